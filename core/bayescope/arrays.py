@@ -1,0 +1,26 @@
+"""The array type used throughout, and the check that turns a user's numbers into it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Span = tuple[float, float]
+
+
+def finite(values: ArrayLike, name: str) -> Array:
+    """`values` as floats, or a ValueError that says which one is not a finite number."""
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype}")
+        array = given.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be real numbers: {error}") from error
+    # The extremes reveal any NaN or infinity without a mask as long as the data.
+    if array.size and not (np.isfinite(array.min()) and np.isfinite(array.max())):
+        position = int(np.argmin(np.isfinite(array)))
+        cause = "NaN" if np.isnan(array.flat[position]) else "infinity"
+        raise ValueError(f"{name} must be finite, but holds {cause} at position {position}")
+    return array

@@ -1,0 +1,1 @@
+"""Pure numerics: bases, priors, beliefs, likelihoods."""

@@ -1,0 +1,14 @@
+"""How long work reports on itself and is stopped."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+"""Called now and then with the fraction done. It stops the work by raising `Cancelled`."""
+
+
+class Cancelled(Exception):
+    """The user no longer wants the result."""
+
+
+def unwatched(fraction: float) -> None:
+    """The progress of work that nobody watches."""

@@ -1,0 +1,1 @@
+"""The study value, its edits, its fit and its file."""

@@ -1,0 +1,1 @@
+"""The window, the exporters and the command line. Importing this package loads no Qt."""

@@ -1,0 +1,84 @@
+"""Long work off the UI thread."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from bayescope.atomic import explain
+from bayescope.progress import Cancelled, Progress
+
+Result = TypeVar("Result")
+
+
+class Worker(QObject):
+    """Runs one job at a time, and the newest request wins. Results and signals arrive on the UI thread."""
+
+    started = Signal(str)
+    progressed = Signal(float)
+    ended = Signal()
+    refused = Signal(str)
+    """Bad input or file trouble, in words for the user. Any other error is raised on the UI thread."""
+    _reported = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._wanted: object | None = None
+        self._threads: list[threading.Thread] = []
+        self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    def run(self, label: str, job: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
+        """Cancel what is running, run `job(progress)` in a thread, and hand its result to `done`."""
+        ticket = self._wanted = object()
+        shown = -1.0
+
+        def progress(fraction: float) -> None:
+            nonlocal shown
+            if self._wanted is not ticket:
+                raise Cancelled
+            if abs(fraction - shown) >= 0.01:
+                shown = fraction
+                self._reported.emit(ticket, lambda: self.progressed.emit(fraction))
+
+        def work() -> None:
+            try:
+                result = job(progress)
+            except Exception as error:
+                failure = error
+                self._reported.emit(ticket, lambda: self._finish(self._fail, failure))
+            else:
+                self._reported.emit(ticket, lambda: self._finish(done, result))
+
+        thread = threading.Thread(target=work, name=label)
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        self.started.emit(label)
+        thread.start()
+
+    def cancel(self) -> None:
+        if self.busy:
+            self._wanted = None
+            self.ended.emit()
+
+    def close(self) -> None:
+        """Cancel, and wait until the jobs have cleaned up after themselves."""
+        self.cancel()
+        for thread in self._threads:
+            thread.join()
+
+    def _deliver(self, ticket: object, report: Callable[[], None]) -> None:
+        if ticket is self._wanted:
+            report()
+
+    def _finish(self, receiver: Callable[[Any], object], outcome: object) -> None:
+        self.cancel()
+        receiver(outcome)
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, ValueError | OSError):
+            raise error
+        self.refused.emit(explain(error))
