@@ -1,0 +1,34 @@
+"""Tables as people have them: text, pastes and workbooks, read into x, y and sd.
+
+A source becomes blocks of UTF-8 lines (`text`, `workbook`). Its first lines give the `layout`, the options
+pick `columns` from that, and pandas parses the `body` block by block.
+"""
+
+from bayescope.data.tables.dates import parse_date
+from bayescope.data.tables.follow import Follower
+from bayescope.data.tables.preview import Preview, preview_table
+from bayescope.data.tables.reader import read_table
+from bayescope.data.tables.records import (
+    MAX_BYTES,
+    MAX_ROWS,
+    AmbiguityError,
+    FileChanged,
+    Reading,
+    ReadOptions,
+    TableError,
+)
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "AmbiguityError",
+    "FileChanged",
+    "Follower",
+    "Preview",
+    "ReadOptions",
+    "Reading",
+    "TableError",
+    "parse_date",
+    "preview_table",
+    "read_table",
+]

@@ -1,0 +1,135 @@
+"""Lines to cells, and what kind of thing a cell holds."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+
+from bayescope.data.tables.dates import is_clock, is_date
+from bayescope.data.tables.numbers import is_missing, respell
+
+WORDS = " "
+PHRASES = "  "
+"""The separator of aligned text whose cells hold single spaces."""
+
+STAMP = (
+    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?= \d\d?:)|\d\d? [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4})"
+    r"(?: \d\d?:\d\d\S*(?: [AaPp][Mm])?(?: UTC| GMT)?)?(?!\S)"
+)
+"""A date with spaces in it, which is one cell even where spaces separate cells."""
+
+_TOKENS = {
+    WORDS: re.compile(rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+'),
+    PHRASES: re.compile(r"[^ \t]+(?: [^ \t]+)*"),
+}
+_SHAPE = str.maketrans("023456789", "111111111")
+_RULE = re.compile(r"[-=_+|:~*`\s,;]*(?:[-=_~]{3}|`{3}\w*)[-=_+|:~*\s,;]*")
+
+
+class Kind(Enum):
+    EMPTY = "empty"
+    MISSING = "missing"
+    NUMBER = "number"
+    DATE = "date"
+    CLOCK = "time"
+    TEXT = "text"
+
+
+VALUES = (Kind.NUMBER, Kind.DATE, Kind.CLOCK)
+
+
+def kind_of(cell: str) -> Kind:
+    if cell.startswith("#") and is_missing(cell):
+        return Kind.MISSING
+    return _kind_of_shape(cell.translate(_SHAPE)) if len(cell) < 400 else Kind.TEXT
+
+
+@lru_cache(maxsize=8192)
+def _kind_of_shape(shape: str) -> Kind:
+    if not shape:
+        return Kind.EMPTY
+    if is_missing(shape):
+        return Kind.MISSING
+    if respell(shape, ".") or respell(shape, ","):
+        return Kind.NUMBER
+    if is_clock(shape):
+        return Kind.CLOCK
+    return Kind.DATE if is_date(shape) else Kind.TEXT
+
+
+def tokens(text: str, separator: str) -> list[re.Match[str]]:
+    return list(_TOKENS[separator].finditer(text))
+
+
+def split(text: str, separator: str) -> list[str]:
+    if separator in _TOKENS:
+        return [token.strip('"').strip() for token in _TOKENS[separator].findall(text)]
+    if '"' in text and len(text) < csv.field_size_limit():
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = text.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def is_comment(text: str) -> bool:
+    """Whether a line starts with a comment mark, as opposed to a spreadsheet error such as #N/A."""
+    text = text.lstrip(" ")
+    return text.startswith(("#", "//")) and not re.match(r"#(?:N/?[AV]\b|[A-ZÜ/0]+[!?]|#{3,}[,;\t])", text)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    cells: list[str]
+    kinds: list[Kind]
+    comment: bool
+
+    @classmethod
+    def of(cls, number: int, text: str, separator: str, comments: bool = True) -> "Line":
+        cells = split(text, separator)
+        return cls(number, text, cells, [kind_of(cell) for cell in cells], comments and is_comment(text))
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def blank(self) -> bool:
+        """Whether it is empty, or only a drawn rule."""
+        return not any(self.cells) or (len(self.text) < 2000 and _RULE.fullmatch(self.text) is not None)
+
+    @property
+    def values(self) -> int:
+        return 0 if self.comment else sum(kind in VALUES for kind in self.kinds)
+
+    def tally(self, columns: Sequence[int]) -> tuple[int, int]:
+        """How many of these columns hold a value, and how many hold text."""
+        kinds = [self.kinds[column] for column in columns if column < len(self.kinds)]
+        return sum(kind in VALUES for kind in kinds), kinds.count(Kind.TEXT)
+
+    def is_heading(self, columns: Sequence[int]) -> bool:
+        """Whether it has different words where the rows have values."""
+        values, texts = self.tally(columns)
+        return not self.comment and texts > values and texts >= 2 and len(set(self.filled)) > 1
+
+    def is_row(self, columns: Sequence[int]) -> bool:
+        """Whether it is a data row, if perhaps one with nothing but missing-value marks."""
+        values, texts = self.tally(columns)
+        if self.comment or self.blank or texts > values:
+            return False
+        return values > 0 or (len(self.filled) > 1 and any(cell.strip("-") for cell in self.filled))
+
+
+def by_position(text: str, extents: Sequence[tuple[int, int]]) -> list[str] | None:
+    """The cells of an aligned line, or None if a word lies under no column or under two."""
+    cells = [""] * len(extents)
+    for token in tokens(text, WORDS):
+        under = [at for at, (start, end) in enumerate(extents) if token.start() < end and start < token.end()]
+        if len(under) == 1:
+            cells[under[0]] = f"{cells[under[0]]} {token[0]}".strip()
+        elif under or kind_of(token[0]) is not Kind.TEXT:
+            return None
+    return cells

@@ -1,0 +1,110 @@
+"""Settling a column's decimal mark or date order from evidence, and asking where there is none."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.columns import Column, sample_of
+from bayescope.data.tables.dates import (
+    as_cells,
+    date_seconds,
+    depends_on_order,
+    has_short_year,
+    order_question,
+)
+from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.numbers import MarkEvidence
+from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, quoted
+
+Cells = list[tuple[int, str]]
+"""Cells of one column, each with its line."""
+
+
+def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stored_numbers: bool) -> None:
+    """Ask the column's first rows, then the other columns, then the rest of the column.
+
+    The mark stays None while no cell depends on it.
+    """
+    own, others = MarkEvidence(stored_numbers), MarkEvidence(stored_numbers)
+    own.add(sample_of(layout, column.index))
+    if not own.mark:
+        for index in layout.grid.value_columns[:100]:
+            others.add(sample_of(layout, index))
+    separator = layout.grid.separator
+    column.decimal = own.mark or (others.mark if own.doubtful else None)
+    if not column.decimal and separator == "," and "." in own.doubtful and "," not in own.doubtful:
+        column.decimal = "."
+    while not column.decimal and (cells := next(deeper, None)) is not None:
+        own.add(cells)
+        column.decimal = own.mark or (others.mark if own.doubtful else None)
+    if column.decimal or not own.doubtful:
+        return
+    line, cell = min(own.doubtful.values())
+    # Points group thousands only where commas are decimal marks. Semicolons hint at that, and so do whole
+    # numbers among the doubtful ones: 987 beside 1.024.
+    if "," in own.doubtful or (separator != "," and (separator == ";" or own.whole_numbers)):
+        small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
+        question = f"Line {line}: {quoted(cell)} could be {small} or {large}, depending on the decimal mark."
+        raise AmbiguityError(question, "decimal", ".,")
+    column.decimal = "."
+    if separator != ",":
+        column.remark(
+            f"the point in {quoted(cell)} is read as a decimal mark; --decimal ',' makes it thousands"
+        )
+
+
+def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -> None:
+    """Drop the orders under which some date does not exist. The order stays None while it makes no difference."""
+    orders = list(DATE_ORDERS)
+    doubt: tuple[int, str] | None = None
+    for part in chain([sample_of(layout, column.index)], deeper):
+        cells = [(line, cell) for line, cell in part if depends_on_order(cell)]
+        if not cells:
+            continue
+        spelled = as_cells([cell for _, cell in cells])
+        seconds = {order: date_seconds(spelled, order) for order in orders}
+        counts = {order: int(np.isfinite(values).sum()) for order, values in seconds.items()}
+        if not any(counts.values()):
+            continue
+        orders = [order for order in orders if counts[order] == max(counts.values())]
+        if "ymd" in orders and len(orders) > 1:
+            # 31/03/21 always has a year-first reading too, but one that scatters the dates over decades.
+            spans = {order: np.nanmax(seconds[order]) - np.nanmin(seconds[order]) for order in orders}
+            if spans["ymd"] > 2 * min(spans.values()):
+                orders.remove("ymd")
+        if len(orders) == 1:
+            column.date_order = orders[0]
+            if has_short_year(cells[0][1]):
+                column.remark(f"dates like {quoted(cells[0][1])} are read {DATE_ORDERS[orders[0]]}")
+            return
+        readings = np.array([seconds[order] for order in orders])
+        if (differ := np.flatnonzero(np.ptp(readings, axis=0) > 0)).size:
+            doubt = doubt or cells[differ[0]]
+    if doubt is None:
+        return
+    line, cell = doubt
+    if orders != ["dmy", "mdy"] or not re.match(r"\d\d?\.", cell):
+        raise order_question(cell, orders, line)
+    column.date_order = "dmy"
+    column.remark(
+        f"dates like {quoted(cell)} are read day first, as is usual with dots; --date-order changes that"
+    )
+
+
+def check_one_order(column: Column, rejected: Cells) -> None:
+    """Ask, if a date exists only under another order: then those that exist under both are in doubt."""
+    if column.kind is not Kind.DATE or column.date_order not in ("dmy", "mdy"):
+        return
+    other = "mdy" if column.date_order == "dmy" else "dmy"
+    cells = as_cells([cell for _, cell in rejected])
+    contrary = np.isfinite(date_seconds(cells, other)) & np.isnan(date_seconds(cells, column.date_order))
+    if contrary.any():
+        line, cell = rejected[int(np.argmax(contrary))]
+        question = (
+            f"Line {line}: {quoted(cell)} has the {DATE_ORDERS[other]}, "
+            f"but other dates have the {DATE_ORDERS[column.date_order]}."
+        )
+        raise AmbiguityError(question, "date_order", ("dmy", "mdy"))

@@ -1,0 +1,230 @@
+"""Dates and times in their usual spellings.
+
+Cells that differ only in their digits have the same shape. A shape is matched once, and tells where the
+fields lie in all its cells, so a million dates cost a handful of matches.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, ReadOptions, TableError, quoted
+
+CELL = "S64"
+"""The array type of cells that hold dates."""
+
+_MONTH_NAMES = (
+    "january januar jänner janvier janv enero ene gennaio gen januari janeiro jan",
+    "february februar février févr febrero febbraio februari fevereiro fev feb",
+    "march märz mär mrz mars marzo maart mrt março mar",
+    "april avril avr abril abr aprile apr",
+    "may mai mayo maggio mag mei maio",
+    "june juni juin junio giugno giu junho jun",
+    "july juli juillet juil julio luglio lug julho jul",
+    "august août agosto ago augustus aug",
+    "september septembre septiembre settembre setembro set sept sep",
+    "october oktober okt octobre octubre ottobre ott outubro out oct",
+    "november novembre noviembre novembro nov",
+    "december dezember dez décembre déc diciembre dicembre dic dezembro dec",
+)
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# Only abbreviations that mean one offset the world over.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+_ZONES |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+
+_YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
+_MONTH, _DAY = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NAME, _GAP = r"(?P<name>[a-z\x80-\xff]{3,10})\.?", r"(?:[-/ ]|[.,] ?| de |  )?"
+_SECONDS = r"(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9})\d*)?"
+_CLOCK = rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::{_SECONDS})?(?: ?(?P<half>[ap])\.?m\.?)?"
+_ZONE = rf"(?: ?(?P<zone>{'|'.join(_ZONES)}))?(?: ?(?P<sign>[-+])(?P<ahead>\d\d?)(?::?(?P<part>\d\d))?)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_TIME = rf"(?:(?:[t_]|,? +| at | - ){_CLOCK}{_ZONE}|z)?"
+_COMPACT = rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)"
+_SPELLINGS = (
+    rf"{_WEEKDAY}{_YEAR}(?P<mark>[-/.]){_MONTH}(?P=mark){_DAY}{_TIME}",
+    rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<middle>\d\d?)(?P=mark) ?{_ANY_YEAR}{_TIME}",
+    rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_GAP}{_ANY_YEAR}{_TIME}",
+    rf"{_NAME}{_GAP}{_YEAR}",
+    rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}(?:[-/ ]|, ?){_ANY_YEAR}{_TIME}",
+    rf"{_WEEKDAY}{_NAME} +{_DAY} {_CLOCK}{_ZONE} {_YEAR}",
+    rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY}{_TIME})?",
+    rf"{_NAME}(?:-| ')(?P<year>\d\d)",
+    rf"{_YEAR}(?:[-/]|[- ]?m){_MONTH}",
+    rf"{_MONTH}[-/]{_YEAR}",
+    rf"{_YEAR}[- ]?q(?P<quarter>\d)",
+    rf"q(?P<quarter>\d)[-/ ]?{_YEAR}",
+    rf"{_YEAR}年{_MONTH}月(?:{_DAY}日{_TIME})?".encode().decode("latin-1"),
+    rf"{_COMPACT}{_TIME}",
+    rf"{_COMPACT}[t_ ]?(?P<hour>\d\d)(?P<minute>\d\d)(?:{_SECONDS})?{_ZONE}",
+)
+_DURATION = rf"(?P<sign>-)?(?P<hour>\d{{1,6}}):(?P<minute>\d\d)(?::{_SECONDS})?(?: ?(?P<half>[ap])\.?m\.?)?"
+_MINUTES = r"(?P<minute>\d\d?):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})"
+_SHAPE = bytes.maketrans(b"123456789", b"000000000")
+
+
+@cache
+def _compiled(spelling: str) -> re.Pattern[bytes]:
+    return re.compile(rf"\s*{spelling}\s*".encode("latin-1"))
+
+
+@lru_cache(maxsize=4096)
+def _match(shape: bytes, clock: bool = False) -> re.Match[bytes] | None:
+    if shape.count(b"0") < 2 or len(shape) >= np.dtype(CELL).itemsize:
+        return None
+    for spelling in (_DURATION, _MINUTES) if clock else _SPELLINGS:
+        match = _compiled(spelling).fullmatch(shape.lower())
+        if match and ("name" not in match.re.groupindex or _named_month(match)):
+            return match
+    return None
+
+
+def _named_month(match: re.Match[bytes]) -> int | None:
+    return _MONTHS.get(match["name"].decode(errors="replace").lower())
+
+
+def is_date(cell: str) -> bool:
+    return _match(cell.encode().translate(_SHAPE)) is not None
+
+
+def is_clock(cell: str) -> bool:
+    return ":" in cell and _match(cell.encode().translate(_SHAPE), clock=True) is not None
+
+
+def depends_on_order(cell: str) -> bool:
+    match = _match(cell.encode().translate(_SHAPE))
+    return match is not None and "first" in match.re.groupindex
+
+
+def has_short_year(cell: str) -> bool:
+    match = _match(cell.encode().translate(_SHAPE))
+    return match is not None and len(match["year"]) == 2
+
+
+def as_cells(texts: Sequence[str]) -> Array:
+    return np.array([text.encode(errors="replace") for text in texts], dtype=CELL)
+
+
+class _Fields:
+    """The fields of the cells of one shape."""
+
+    def __init__(self, match: re.Match[bytes], codes: Array) -> None:
+        self.match = match
+        self.text = {name: text for name, text in match.groupdict().items() if text}
+        self._codes = codes
+
+    def number(self, name: str, default: int = 0) -> Array:
+        if name not in self.text:
+            return np.full(len(self._codes), default)
+        value = np.zeros(len(self._codes), np.int64)
+        for place in range(*self.match.span(name)):
+            value = value * 10 + (self._codes[:, place] - 48)
+        return value
+
+    def day_number(self, order: str) -> Array:
+        """Each day as the number yyyymmdd, whether or not it exists."""
+        year, month, day = self.number("year"), self.number("month", 1), self.number("day", 1)
+        short_year = len(self.text["year"]) == 2
+        if "name" in self.text:
+            month = month * _named_month(self.match)
+        elif "quarter" in self.text:
+            month = 3 * self.number("quarter") - 2
+        elif "first" in self.text:
+            day, month = self.number("first"), self.number("middle")
+            if order == "mdy":
+                day, month = month, day
+            elif order == "ymd":
+                year, day = day, year * (short_year and len(self.text["first"]) == 2)
+        if short_year:
+            year = year + np.where(year < 69, 2000, 1900)
+        return np.asarray(year * 10_000 + month * 100 + day)
+
+    def time(self, longest: float) -> tuple[Array, Array]:
+        """Whole seconds since midnight, NaN for a time that does not exist, and fractions of a second."""
+        hour, minute, second = self.number("hour"), self.number("minute"), self.number("second")
+        exists = (minute < 60) & (second <= 60)
+        if "half" in self.text:
+            exists &= hour <= 12
+            hour = hour % 12 + 12 * (self.text["half"] == b"p")
+        whole = 3600 * hour + 60 * minute + second
+        fraction = self.number("fraction") / 10 ** len(self.text.get("fraction", b""))
+        return np.where(exists & (whole <= longest), whole, np.nan), fraction
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.text.get("sign") == b"-" else 1
+
+    def offset(self) -> Array:
+        named = _ZONES[self.text.get("zone", b"z").decode()]
+        return 3600 * named + self.sign * (3600 * self.number("ahead") + 60 * self.number("part"))
+
+
+def _by_shape(cells: Array, clock: bool) -> Iterator[tuple[Array | slice, _Fields]]:
+    if not len(cells):
+        return
+    cells = cells.astype(f"S{max(int(np.strings.str_len(cells).max()), 1)}")
+    codes = cells.view(np.uint8).reshape(len(cells), -1)
+    shapes = np.frombuffer(cells.tobytes().translate(_SHAPE), cells.dtype)
+    groups: Sequence[Array | slice] = [slice(None)]
+    if shapes.tobytes() != shapes[:1].tobytes() * len(shapes):
+        ranked = np.argsort(shapes, kind="stable")
+        groups = np.split(ranked, np.flatnonzero(shapes[ranked[1:]] != shapes[ranked[:-1]]) + 1)
+    for rows in groups:
+        if match := _match(bytes(shapes[rows][0]), clock):
+            yield rows, _Fields(match, codes[rows])
+
+
+def date_seconds(cells: Array, order: str | None) -> Array:
+    """Seconds since 1970 in UTC, NaN where a cell holds no date."""
+    import pandas as pd
+
+    days = np.zeros(len(cells), np.int64)
+    whole, fraction = np.zeros((2, len(cells)))
+    for rows, fields in _by_shape(cells, clock=False):
+        days[rows] = fields.day_number(order or "dmy")
+        time, fraction[rows] = fields.time(longest=86_400)
+        whole[rows] = time - fields.offset()
+    which, distinct = pd.factorize(days)
+    spelled = [f"{day // 10_000:04}-{day // 100 % 100:02}-{day % 100:02}" for day in distinct.tolist()]
+    midnights = pd.to_datetime(spelled, format="%Y-%m-%d", errors="coerce").to_numpy("datetime64[s]")
+    seconds = np.where(np.isnat(midnights), np.nan, midnights.astype(np.int64))
+    return np.asarray(seconds[which] + whole + fraction)
+
+
+def clock_seconds(cells: Array) -> Array:
+    """Times of day or durations in seconds, NaN where a cell holds none."""
+    seconds = np.full(len(cells), np.nan)
+    for rows, fields in _by_shape(cells, clock=True):
+        whole, fraction = fields.time(longest=np.inf)
+        seconds[rows] = fields.sign * (whole + fraction)
+    return seconds
+
+
+def order_question(cell: str, orders: Sequence[str], line: int | None = None) -> AmbiguityError:
+    readings = (
+        f"{np.datetime64(int(seconds), 's').astype('datetime64[D]')} ({DATE_ORDERS[order]})"
+        for order in orders
+        if np.isfinite(seconds := date_seconds(as_cells([cell]), order)[0])
+    )
+    place = f"Line {line}: " if line else ""
+    return AmbiguityError(f"{place}{quoted(cell)} could be {' or '.join(readings)}.", "date_order", orders)
+
+
+def parse_date(text: str, date_order: str | None = None) -> float:
+    """A typed date, with or without a time, as seconds since 1970 in UTC. A bare year is its first day."""
+    ReadOptions(date_order=date_order)
+    text = text.strip()
+    cells = as_cells([f"{text}-01" if re.fullmatch(r"\d{4}", text) else text])
+    orders = ["dmy"] if re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", text) else list(DATE_ORDERS)
+    seconds = {
+        order: float(date_seconds(cells, order)[0]) for order in ([date_order] if date_order else orders)
+    }
+    possible = {order: value for order, value in seconds.items() if np.isfinite(value)}
+    if not possible:
+        raise TableError(f"{quoted(text)} is not a date. Write it like 2021-03-04 or 2021-03-04 15:30.")
+    if len(set(possible.values())) > 1:
+        raise order_question(text, list(possible))
+    return next(iter(possible.values()))

@@ -1,0 +1,110 @@
+"""Reading a text file while another program appends to it."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from bayescope.data.tables.reader import AUTOMATIC, Attempt, stage
+from bayescope.data.tables.records import (
+    FileChanged,
+    Reading,
+    ReadOptions,
+    TableError,
+    check_rows,
+    check_size,
+)
+from bayescope.data.tables.scan import Scan
+from bayescope.data.tables.text import Block, Decoder, read_pieces
+from bayescope.data.tables.workbook import is_workbook
+from bayescope.progress import Progress, unwatched
+
+_WITNESS_BYTES = 4096
+
+
+class Follower:
+    """`start` gives the rows so far, and each `poll` those that were completed since."""
+
+    def __init__(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
+        self.path = Path(path)
+        self._options = options
+        self._scan: Scan | None = None
+        self._decoder = Decoder()
+        self._unread: list[Block] = []
+        self._offset = self._rows = 0
+        self._seen = (0, 0, 0)
+        self._witness = b""
+        self._told: set[str] = set()
+
+    def start(self, progress: Progress = unwatched) -> Reading:
+        attempt = Attempt(self._options)
+        with self.path.open("rb") as stream:
+            if is_workbook(stream.read(8)):
+                raise TableError("A workbook cannot be followed, only a text file.")
+            stream.seek(0)
+            self._decoder = attempt.decoder
+            attempt.blocks = self._take(stream, stage(progress, 0.0, 0.2))
+        reading = attempt.read_blocks(stage(progress, 0.2, 1.0))
+        self._scan, self._rows, self._told = attempt.scan, len(reading.x), set(reading.notes)
+        self._unread = []
+        return reading
+
+    def poll(self) -> Reading | None:
+        """The new rows, which are none if all were skipped, or None if there is nothing to tell."""
+        if self._scan is None:
+            raise RuntimeError("start() comes before poll()")
+        try:
+            if _signature(self.path.stat()) != self._seen:
+                with self.path.open("rb") as stream:
+                    self._check_unchanged(stream)
+                    self._unread += self._take(stream, unwatched)
+        except FileNotFoundError as error:
+            raise FileChanged(f"{self.path.name} was removed or renamed.") from error
+        if self._scan.next_table:
+            self._unread = []
+        if not self._unread:
+            return None
+        # Rows stay unread if they raise a question, so that none is lost without a word.
+        reading = self._scan.read(self._unread, unwatched)
+        check_rows(self._rows + len(reading.x))
+        self._unread = []
+        self._rows += len(reading.x)
+        notes = tuple(note for note in reading.notes if note not in self._told)
+        self._told = set(reading.notes)
+        return replace(reading, notes=notes) if len(reading.x) or notes else None
+
+    def _take(self, stream: BinaryIO, progress: Progress) -> list[Block]:
+        status = os.fstat(stream.fileno())
+        check_size(status.st_size, "The file")
+        pieces = read_pieces(stream, status.st_size, stage(progress, 0.0, 0.5))
+        if pieces and b"\0" not in pieces[-1]:
+            # Half a line may end in half a character, which must not decide the encoding.
+            whole = max(pieces[-1].rfind(b"\n"), pieces[-1].rfind(b"\r")) + 1
+            stream.seek(whole - len(pieces[-1]), os.SEEK_CUR)
+            pieces[-1] = pieces[-1][:whole]
+        offset = stream.tell()
+        blocks = self._decoder.feed(pieces, stage(progress, 0.5, 1.0), final=False)
+        self._offset, self._seen = offset, _signature(status)
+        self._witness = self._ends(stream)
+        return blocks
+
+    def _ends(self, stream: BinaryIO) -> bytes:
+        """The first and the last bytes that have been read. Leaves the stream after them."""
+        size = min(self._offset, _WITNESS_BYTES)
+        stream.seek(0)
+        first = stream.read(size)
+        stream.seek(self._offset - size)
+        return first + stream.read(size)
+
+    def _check_unchanged(self, stream: BinaryIO) -> None:
+        status = os.fstat(stream.fileno())
+        if status.st_ino != self._seen[0]:
+            raise FileChanged(f"{self.path.name} was replaced by another file.")
+        if status.st_size < self._offset:
+            raise FileChanged(f"{self.path.name} was truncated.")
+        if self._ends(stream) != self._witness:
+            raise FileChanged(f"{self.path.name} was rewritten.")
+
+
+def _signature(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_ino, status.st_size, status.st_mtime_ns

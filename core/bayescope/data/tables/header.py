@@ -1,0 +1,149 @@
+"""Which of the lines above the data names the columns."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, by_position, kind_of, split
+
+_COMMENT_MARK = re.compile(r"\s*(?:#+|//|[%!;](?= |%))+ *")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\d+[sdn]?|[-–%‰°$€£#]+|(?:°|deg ?)[CFKcfk]?|in .+|(?i:units?|ppm|ppb|percent|prozent|utc"
+    r"|(?:sec|second|min|minute|hour|hr|day|metre|meter|degree|count|volt)s?|years|eur|usd|rpm|a\.?u\.?"
+    r"|float\d*|int\d*|string|double|[ymd]{2,4}[-/.].+|hh:mm.*)"
+    r"|(?:[kmcµμunMGh]?(?:m|g|s|V|A|W|Wh|N|Pa|Hz|J|l|L|mol|bar|Ω)|h|K|C|F|ft|lb|dB)(?:\^?-?[23²³])?(?:/\S+)?"
+)
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: without regard to letter case or spacing."""
+    return " ".join(name.casefold().split())
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The shape of the data rows, which a header must fit."""
+
+    separator: str
+    width: int
+    value_columns: tuple[int, ...]
+    extents: tuple[tuple[int, int], ...]
+    """Where each column of aligned text starts and ends. Empty for other text."""
+    widths: frozenset[int]
+    row_names: bool
+    """Whether the first column could be row labels, which some programs leave out of the header."""
+
+    @property
+    def spaced(self) -> bool:
+        return self.separator in (WORDS, PHRASES)
+
+    def names(self, line: Line) -> list[str] | None:
+        """The name that this line gives each column, or None if it does not fit them."""
+        mark = _COMMENT_MARK.match(line.text) if line.comment or self.spaced else None
+        text = " " * mark.end() + line.text[mark.end() :] if mark else line.text
+        if self.spaced:
+            return self._spaced_names(text) or (line.cells if len(line.cells) == self.width else None)
+        cells = split(text, self.separator)
+        if len(cells) == self.width - 1 and self.row_names and all(cells):
+            return ["", *cells]
+        named = [column for column in self.value_columns if column < len(cells) and cells[column]]
+        if line.comment and len(cells) != self.width:
+            return None
+        return cells if len(named) * 2 >= len(self.value_columns) and any(cells[1:]) else None
+
+    def _spaced_names(self, text: str) -> list[str] | None:
+        words = split(text, WORDS)
+        with_units = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", text)
+        stamped = re.findall(r"(?i:date time)\b|\S+", " ".join(text.split()))
+        for cells in (split(text, PHRASES), with_units, words, stamped, split(text, ",")):
+            if len(cells) == self.width:
+                return cells
+        if len(words) in self.widths and len(words) > self.width:
+            return words
+        if self.extents and (placed := by_position(text, self.extents)):
+            named = sum(bool(placed[column]) for column in self.value_columns)
+            if named > 1 and len(" ".join(placed).split()) == len(words) <= self.width:
+                return placed
+        return ["", *words] if self.row_names and len(words) == self.width - 1 > 1 else None
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    names: list[str]
+    others: list[list[str]]
+    """The names in the header's other rows, such as groups above and units below."""
+
+
+def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> Header | None:
+    """The header among the lines above the first complete row. `wanted` holds names that the user gave."""
+    plain: list[Header] = []
+    commented: list[Header] = []
+    for line in reversed(above[-200:]):
+        if line.blank or (line.is_row(grid.value_columns) and not _are_letters(line.cells)):
+            continue
+        names = grid.names(line)
+        if names and any(kind_of(name) is Kind.TEXT for name in names):
+            (commented if line.comment else plain).append(Header(line.number, names, []))
+        elif (
+            not line.comment and len(line.filled) > 1 and not _are_units(line.cells) and (plain or commented)
+        ):
+            break
+    for found in (plain, commented):
+        if named := [header for header in found if wanted and set(wanted) <= set(map(folded, header.names))]:
+            return _with_neighbours(named[0], found)
+    found = plain or commented
+    if not found:
+        return None
+    best = found[0]
+    for header in found[1:]:
+        adjacent = best.line - header.line <= 2
+        if adjacent and _is_better(header.names, best.names):
+            best = header
+    return _with_neighbours(best, found)
+
+
+def _with_neighbours(header: Header, found: Sequence[Header]) -> Header:
+    others = [other.names for other in found if 0 < abs(other.line - header.line) <= 3]
+    return Header(header.line, header.names, others)
+
+
+def _are_letters(cells: Sequence[str]) -> bool:
+    """Whether these are names such as x and na, which below a header would be missing-value marks."""
+    return any(kind_of(cell) is Kind.TEXT for cell in cells) and not any(kind_of(c) in VALUES for c in cells)
+
+
+def _are_units(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in filled) >= len(filled)
+
+
+def _is_better(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    if any(name.endswith(":") or kind_of(name) is Kind.DATE for name in upper):
+        return False
+    more = len(set(upper) - {""}) - len(set(lower) - {""})
+    return more > 0 or (more == 0 and _are_units(lower))
+
+
+def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:
+    """Whether a first row that holds numbers names the columns, as in `depth,1,2` or `Country,2019,2020`."""
+    if not below:
+        return False
+    first = grid.value_columns[0]
+    if first < len(line.kinds) and (line.kinds[first] is Kind.TEXT or line.cells[first].lower() == "x"):
+        return True
+
+    def labels(row: Line) -> list[int]:
+        cells = [cell for cell in row.cells[1:] if kind_of(cell) in VALUES]
+        return (
+            [int(cell) for cell in cells] if all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) else []
+        )
+
+    def are_years(numbers: list[int]) -> bool:
+        return len(set(numbers)) == len(numbers) > 1 and all(1800 <= year <= 2200 for year in numbers)
+
+    numbers = labels(line)
+    counts_columns = not line.cells[0] and numbers == list(range(len(line.cells) - 1))
+    return line.kinds[0] not in VALUES and (
+        counts_columns or (are_years(numbers) and not are_years(labels(below[0])))
+    )

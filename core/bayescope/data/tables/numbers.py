@@ -1,0 +1,93 @@
+"""Numbers as people spell them, brought to the one spelling that a parser takes."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_SIGNS = str.maketrans(
+    {chr(0xFF01 + offset): chr(0x21 + offset) for offset in range(94)}  # full-width forms
+    | dict.fromkeys("−–‐‑‒", "-")
+    | dict.fromkeys("\xa0\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\u200e\u200f")
+    | {"’": "'"}
+)
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_UNGROUP = str.maketrans("", "", ",' ")
+_PLAIN = {
+    mark: re.compile(rf"[-+]?(?:\d++[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII) for mark in ".,"
+}
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF)"
+_DRESSED = re.compile(
+    rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?\ *+(?P<currency>{_CURRENCY})?\ *+(?P<late>-)?
+    (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?[.,]?)(?:[eE](?P<power>[-+]?\d+)|[dD](?P<fortran>[-+]\d+))?
+    \ *+(?P<unit>{_CURRENCY}|[%‰]|°[CF]?)?(?P<trailing>-)?(?P<close>\))?\ *+(?P<flag>[*#†‡]+)?""",
+    re.ASCII | re.VERBOSE,
+)
+_WITH_POINT = re.compile(
+    r"\.\d+|(?:\d+|[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", re.ASCII
+)
+_MISSING = re.compile(
+    r"[-–—_.*?:/x…#]+|n[./]?[adv]\.?|nan|nat|null|none|nil|missing|[-+]?inf(?:inity)?|<na>|\\n|#[a-zü/0]+[!?]?",
+    re.IGNORECASE,
+)
+
+
+class Number(NamedTuple):
+    plain: str
+    remark: str = ""
+    """What was made of anything besides the digits, for the user."""
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(cell) is not None
+
+
+def respell(cell: str, decimal: str) -> Number | None:
+    """The number in `cell` under this decimal mark, or None if it holds none."""
+    if _PLAIN[decimal].fullmatch(cell):
+        return Number(cell.replace(",", "."))
+    match = _DRESSED.fullmatch(cell.translate(_SIGNS).strip()) if len(cell) < 100 else None
+    if match is None or bool(match["open"]) != bool(match["close"]):
+        return None
+    digits = match["digits"] if decimal == "." else match["digits"].translate(_SWAP_MARKS)
+    signs = [sign for sign in match.group("open", "sign", "late", "trailing") if sign]
+    if len(signs) > 1 or not _WITH_POINT.fullmatch(digits):
+        return None
+    remark = ""
+    if match["open"]:
+        remark = "numbers in brackets are read as negative"
+    elif match["flag"]:
+        remark = f"numbers flagged with {match['flag'][0]} are used"
+    elif unit := match["unit"] or match["currency"] or match["before"]:
+        remark = f"the {unit} beside numbers is ignored"
+    sign = "-" if signs and signs != ["+"] else ""
+    return Number(f"{sign}{digits.translate(_UNGROUP)}e{match['power'] or match['fortran'] or 0}", remark)
+
+
+class MarkEvidence:
+    """What cells say about their decimal mark."""
+
+    def __init__(self, stored_numbers: bool) -> None:
+        self._stored_numbers = stored_numbers
+        self.votes = {".": 0, ",": 0}
+        self.doubtful: dict[str, tuple[int, str]] = {}
+        """By mark, the line and text of the first cell in which it could be decimal or group thousands."""
+        self.whole_numbers = False
+
+    def add(self, cells: Iterable[tuple[int, str]]) -> None:
+        for line, cell in cells:
+            if "." not in cell and "," not in cell:
+                self.whole_numbers |= cell.lstrip("-").isdigit()
+                continue
+            point, comma = respell(cell, "."), respell(cell, ",")
+            if point and comma:
+                self.doubtful.setdefault("." if "." in cell else ",", (line, cell))
+            elif comma:
+                self.votes[","] += 1
+            # A workbook's stored numbers say nothing about those typed into it as text.
+            elif point and not (self._stored_numbers and "," not in cell):
+                self.votes["."] += 1
+
+    @property
+    def mark(self) -> str | None:
+        return max(self.votes, key=self.votes.__getitem__) if any(self.votes.values()) else None

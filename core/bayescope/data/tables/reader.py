@@ -1,0 +1,154 @@
+"""From a file or its bytes to a `Reading`."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from bayescope.data.tables import records
+from bayescope.data.tables.cells import Line
+from bayescope.data.tables.layout import Layout, find_layout
+from bayescope.data.tables.records import (
+    AmbiguityError,
+    Reading,
+    ReadOptions,
+    TableError,
+    check_rows,
+    check_size,
+    listed,
+    quoted,
+)
+from bayescope.data.tables.report import line_ranges
+from bayescope.data.tables.scan import Scan
+from bayescope.data.tables.text import Block, Decoder, between, read_pieces
+from bayescope.data.tables.workbook import Workbook, is_workbook
+from bayescope.progress import Progress, unwatched
+
+AUTOMATIC = ReadOptions()
+
+
+def read_table(
+    source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
+) -> Reading:
+    """The usable rows of a text file, a workbook, or the bytes of either.
+
+    Raises `TableError` if there are none, `AmbiguityError` if an option is needed, and `OSError`.
+    """
+    return Attempt(options).read(source, progress)
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    return lambda fraction: progress(start + (end - start) * fraction)
+
+
+@dataclass
+class Attempt:
+    """One reading of a source. What it has found out stays here for a preview, even if it then fails."""
+
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    blocks: list[Block] = field(default_factory=list)
+    complete: bool = True
+    layout: Layout | None = None
+    scan: Scan | None = None
+    end: int | None = None
+    """The line after the last data row."""
+    decoder: Decoder = field(default_factory=Decoder)
+
+    def read(self, source: Path | bytes, progress: Progress, most_blocks: int | None = None) -> Reading:
+        progress(0.0)
+        with _opened(source) as stream:
+            size = stream.seek(0, io.SEEK_END)
+            check_size(size, "The file")
+            stream.seek(0)
+            start = stream.read(8)
+            stream.seek(0)
+            if is_workbook(start):
+                return self._read_workbook(Workbook(stream), progress)
+            pieces = read_pieces(stream, size, stage(progress, 0.0, 0.1), most_blocks)
+            self.complete = most_blocks is None or not stream.read(1)
+        self.blocks = self.decoder.feed(pieces, stage(progress, 0.1, 0.2), final=self.complete)
+        return self.read_blocks(stage(progress, 0.2, 1.0))
+
+    def _read_workbook(self, book: Workbook, progress: Progress) -> Reading:
+        self.sheets = book.sheets
+        failures = []
+        for self.sheet in book.candidates(self.options.sheet):
+            self.blocks = book.blocks(self.sheet, stage(progress, 0.1, 0.7))
+            try:
+                return self.read_blocks(stage(progress, 0.7, 1.0))
+            except AmbiguityError:
+                raise
+            except TableError as error:
+                failures.append((replace(self), error))
+        # The complaint about a sheet that holds a table says more than that about a cover sheet.
+        attempt, failure = min(failures, key=lambda pair: pair[0].layout is None)
+        vars(self).update(vars(attempt))
+        raise TableError(f"Sheet {quoted(self.sheet or '')}: {failure}") if len(self.sheets) > 1 else failure
+
+    def read_blocks(self, progress: Progress) -> Reading:
+        self.layout = self.scan = self.end = None
+        options = replace(self.options, sheet=self.sheet)
+        # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
+        celled = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
+        self.layout = layout = find_layout(
+            self.blocks, replace(options, separator="\t") if celled else options
+        )
+        footer = layout.footer(self.blocks)
+        self.end = self.blocks[-1].first + self.blocks[-1].count - len(footer)
+        body = between(self.blocks, layout.start, self.end)
+        if self.end - layout.start > records.MAX_ROWS:
+            check_rows(sum(block.count - block.lines().count(b"") for block in body))
+        self.scan = Scan(layout, options, stored_numbers=celled)
+        cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer else None
+        if cut is not None and len(cut.cells) < layout.grid.width:
+            body = between(body, layout.start, cut.number)
+        reading = self.scan.read(body, progress)
+        notes = [*reading.notes, *self._notes(layout, footer)]
+        skipped = reading.skipped
+        if cut is not None and len(cut.cells) < layout.grid.width:
+            notes.insert(0, f"Skipped 1 row where the source seems to be cut off: line {cut.number}.")
+            skipped += 1
+        elif cut is not None and cut.cells[-1] and self.scan.uses(len(cut.cells) - 1):
+            notes.append(
+                f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off."
+            )
+        if not len(reading.x):
+            raise TableError(" ".join(["No row is usable.", *notes[:2]]))
+        return replace(reading, skipped=skipped, notes=tuple(notes))
+
+    def _cut_line(self, layout: Layout, body: list[Block]) -> Line | None:
+        """The last line, if it stops short of what the lines before it all have."""
+        block = body[-1].between(body[-1].first + body[-1].count - 6, body[-1].first + body[-1].count)
+        lines = [layout.line(block.first + row, text.decode()) for row, text in enumerate(block.lines())]
+        *before, last = lines
+        before = [line for line in before if line.values]
+        if not before or any(len(line.cells) != layout.grid.width for line in before):
+            return None
+        if len(last.cells) != layout.grid.width:
+            return last if len(last.cells) < layout.grid.width else None
+        places = [len(line.cells[-1].replace(",", ".").partition(".")[2]) for line in (*before, last)]
+        return last if len(before) > 2 and places[-1] < min(places[:-1]) else None
+
+    def _notes(self, layout: Layout, footer: list[Line]) -> Iterator[str]:
+        if layout.stray_rows:
+            yield f"The numbers on {line_ranges(layout.stray_rows)} lie above the table and are left out."
+        if worded := [line for line in footer if not line.blank and not line.comment]:
+            lines = line_ranges([line.number for line in worded])
+            yield f"The footer on {lines} is left out: {quoted(worded[0].text)}."
+        if folded := [line for line in self.decoder.folded if layout.start <= line < (self.end or 0)]:
+            yield f"A quoted cell runs on from {line_ranges(folded)}, and is read as part of one row."
+        if others := [name for name in self.sheets if name != self.sheet and self.options.sheet is None]:
+            yield f"Read sheet {quoted(self.sheet or '')}. The workbook also has {listed(others)}."
+
+
+def _opened(source: Path | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    stream = Path(source).open("rb")  # noqa: SIM115
+    if stream.seekable():
+        return stream
+    with stream:
+        return io.BytesIO(stream.read(records.MAX_BYTES + 1))

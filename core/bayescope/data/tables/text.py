@@ -1,0 +1,179 @@
+"""Bytes to numbered blocks of UTF-8 lines, each line one row that ends in a line feed."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.tables.records import TableError, check_size
+from bayescope.progress import Progress
+
+BLOCK_BYTES = 1 << 21
+_LONGEST_CELL_LINES = 50
+_NOT_TEXT = "This is not a table: it is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252."
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_OPEN_QUOTE = re.compile(rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)')
+_CLOSING_QUOTE = re.compile(rb'(?:[^"]|"")*+" *(?:[,;\t|]|\Z)')
+
+
+@dataclass(frozen=True)
+class Block:
+    first: int
+    """The number of its first line, from 1."""
+    count: int
+    data: bytes
+
+    def lines(self) -> list[bytes]:
+        return self.data.split(b"\n")[:-1]
+
+    def text_finder(self) -> Callable[[int], str]:
+        """A function from a row, counted from 0 in the block, to its text."""
+        ends = np.append(-1, positions(self.data, b"\n"))
+        return lambda row: self.data[ends[row] + 1 : ends[row + 1]].decode(errors="replace")
+
+    def between(self, first: int, stop: int) -> "Block":
+        """The lines numbered from `first` up to, but without, `stop`."""
+        above = min(max(first - self.first, 0), self.count)
+        below = min(max(self.first + self.count - stop, 0), self.count - above)
+        data = self.data.split(b"\n", above)[-1] if above else self.data
+        if below:
+            data = data.rsplit(b"\n", below + 1)[0] + b"\n" if above + below < self.count else b""
+        return Block(self.first + above, self.count - above - below, data)
+
+
+def between(blocks: Sequence[Block], first: int, stop: int) -> list[Block]:
+    return [part for block in blocks if (part := block.between(first, stop)).count]
+
+
+def numbered_lines(blocks: Sequence[Block], first: int = 1) -> Iterator[tuple[int, str]]:
+    """The lines from number `first` on, decoded only as far as they are asked for."""
+    for block in blocks:
+        part = block.between(first, block.first + block.count)
+        start = 0
+        for number in range(part.first, part.first + part.count):
+            end = part.data.index(b"\n", start)
+            yield number, part.data[start:end].decode(errors="replace")
+            start = end + 1
+
+
+def positions(data: bytes, mark: bytes) -> Array:
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == mark[0])
+
+
+def read_pieces(stream: BinaryIO, size: int, progress: Progress, limit: int | None = None) -> list[bytes]:
+    """The stream in up to `limit` pieces that end where lines do."""
+    pieces: list[bytes] = []
+    done = 0
+    while len(pieces) != limit and (piece := stream.read(BLOCK_BYTES)):
+        piece += stream.readline(BLOCK_BYTES)
+        if len(piece) % 2 and b"\0" in piece:
+            piece += stream.read(1)  # the other half of a UTF-16 line feed
+        pieces.append(piece)
+        done += len(piece)
+        check_size(done, "The text")
+        progress(done / max(size, done))
+    return pieces
+
+
+class Decoder:
+    """Turns a source into blocks as its bytes arrive. What is not yet a whole row waits for more."""
+
+    def __init__(self) -> None:
+        self.next_line = 1
+        self.unterminated = False
+        """Whether the source ended without a line end."""
+        self.folded: list[int] = []
+        """The first lines of rows in which a quoted cell runs over several lines."""
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._waiting = b""
+        self._after_return = False
+
+    def feed(self, pieces: list[bytes], progress: Progress, final: bool) -> list[Block]:
+        """Empties `pieces` on the way, so that a large file is never held twice."""
+        blocks = []
+        total = len(pieces)
+        while pieces:
+            data = self._utf8(pieces.pop(0), final and not pieces)
+            blocks.append(self._block(data, final and not pieces))
+            progress(len(blocks) / total)
+        return [block for block in blocks if block.count]
+
+    def _utf8(self, piece: bytes, final: bool) -> bytes:
+        if self._decoder is None:
+            # ASCII reads the same in UTF-8 and cp1252, so the choice waits for a byte that depends on it.
+            if piece.isascii():
+                return piece
+            import charset_normalizer
+
+            # A cut through a character would count against UTF-8.
+            sample = piece if final or b"\0" in piece else piece[: piece.rfind(b"\n") + 1] or piece
+            match = charset_normalizer.from_bytes(
+                sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+            ).best()
+            if match is None:
+                raise TableError(_NOT_TEXT)
+            self._decoder = codecs.getincrementaldecoder(match.encoding)(errors="replace")
+        return self._decoder.decode(piece, final).replace("\ufeff", "").encode()
+
+    def _block(self, data: bytes, final: bool) -> Block:
+        if self.next_line == 1 and len(_CONTROL.findall(data[:2048].rstrip(b"\0"))) > len(data[:2048]) // 50:
+            raise TableError(_NOT_TEXT)
+        if data:
+            ends_in_return = data.endswith(b"\r")
+            data = data.removeprefix(b"\n") if self._after_return else data
+            self._after_return = ends_in_return
+        if b"\r" in data:
+            data = _line_feeds(data)
+        if b"\0" in data:
+            data = re.sub(b"\0+", "\ufffd".encode(), data)
+        data = self._waiting + data
+        if final and data and not data.endswith(b"\n"):
+            self.unterminated = True
+            data = data.removesuffix(b"\x1a") + b"\n"
+        end = data.rfind(b"\n") + 1
+        data, self._waiting = data[:end], data[end:]
+        if b'"' in data:
+            data = self._fold(data, final)
+        block = Block(self.next_line, int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10)), data)
+        self.next_line += block.count
+        return block
+
+    def _fold(self, data: bytes, final: bool) -> bytes:
+        """Put each row on one line. Blank lines take the place of the rest, so that line numbers hold."""
+        quotes_so_far = np.searchsorted(positions(data, b'"'), positions(data, b"\n"))
+        unpaired = np.flatnonzero(np.diff(quotes_so_far, prepend=0) % 2).tolist()
+        if not unpaired:
+            return data
+        lines = data.split(b"\n")[:-1]
+        for row in unpaired:
+            last = row
+            while (quote := _open_quote(lines[row])) is not None:
+                ahead = range(last + 1, min(last + 1 + _LONGEST_CELL_LINES, len(lines)))
+                end = next((at for at in ahead if b'"' in lines[at].replace(b'""', b"")), None)
+                if end is None and not final and len(ahead) < _LONGEST_CELL_LINES:
+                    self._waiting = b"\n".join([*lines[row:], self._waiting])
+                    return b"\n".join([*lines[:row], b""])
+                if end is None or not _CLOSING_QUOTE.match(lines[end]):
+                    lines[row] = lines[row][:quote] + lines[row][quote:].replace(b'"', "”".encode())
+                    break
+                lines[row : end + 1] = [b" ".join(filter(None, lines[row : end + 1]))] + [b""] * (end - row)
+                self.folded.append(self.next_line + row)
+                last = end
+        return b"\n".join([*lines, b""])
+
+
+def _line_feeds(data: bytes) -> bytes:
+    codes = np.frombuffer(data, np.uint8)
+    returns = codes == 13
+    if returns[-1] or np.any(returns[:-1] & (codes[1:] != 10)):
+        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.replace(b"\r", b"")
+
+
+def _open_quote(line: bytes) -> int | None:
+    """Where a quoted cell starts that this line does not close."""
+    return next((match.start() for match in _OPEN_QUOTE.finditer(line) if not match[1]), None)

@@ -1,0 +1,55 @@
+"""The command-line options that say how to read a table."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+
+from bayescope.data.tables.records import DATE_ORDERS, SEPARATORS, ReadOptions
+
+_SEPARATOR_NAMES = SEPARATORS | {"\\t": "\t", "pipe": "|"}
+_DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
+
+
+def add_table_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the table", "What is not given is worked out from the file.")
+    group.add_argument(
+        "--x",
+        metavar="COL",
+        help="the input column: a header in any letter case, or a number from 1 "
+        "(default: the first column of numbers or dates)",
+    )
+    group.add_argument("--y", metavar="COL", help="the output column (default: the next column of numbers)")
+    group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
+    group.add_argument(
+        "--sheet",
+        metavar="NAME",
+        help="a workbook's sheet, by name or number (default: the first with a table)",
+    )
+    group.add_argument(
+        "--header-row",
+        type=int,
+        metavar="LINE",
+        help="the line that names the columns, from 1; 0 if none does",
+    )
+    group.add_argument(
+        "--separator",
+        type=lambda text: _SEPARATOR_NAMES.get(text.lower(), text),
+        metavar="MARK",
+        help=f"what separates the cells: one character, or {', '.join(SEPARATORS)}",
+    )
+    group.add_argument(
+        "--decimal",
+        type=lambda text: _DECIMAL_NAMES.get(text.lower(), text),
+        metavar="MARK",
+        help="the decimal mark, which settles numbers like 1,234: '.' or ',', or point or comma",
+    )
+    group.add_argument(
+        "--date-order",
+        type=str.lower,
+        choices=list(DATE_ORDERS),
+        help="the order of day, month and year, which settles dates like 03/04/2021",
+    )
+
+
+def read_options(namespace: Namespace) -> ReadOptions:
+    """Raises `TableError` for a value that no table could have."""
+    return ReadOptions(**{field.name: getattr(namespace, field.name) for field in fields(ReadOptions)})
