@@ -1,0 +1,309 @@
+"""The preview of a table before it is loaded, where the reader's choices can be overridden."""
+
+from dataclasses import replace
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QPushButton,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, preview_table
+from bayescope.data.tables.records import DATE_ORDERS, SEPARATORS
+from bayescope_gui.jobs import Worker
+
+_MOST_POINTS = 2000
+_MOST_COLUMNS = 100
+_CHOICES = {
+    "separator": {mark: name.capitalize() for name, mark in SEPARATORS.items()},
+    "decimal": {".": "Point (1.5)", ",": "Comma (1,5)"},
+    "date_order": {order: words.capitalize() for order, words in DATE_ORDERS.items()},
+}
+_CONTROLS = {
+    "x": ("&x column", "The input: numbers or dates"),
+    "y": ("&y column", "The output: numbers"),
+    "sd": ("Noise s&d", "A column of each point's known noise standard deviation, if there is one"),
+    "sheet": ("&Sheet", "The sheet of the workbook that holds the table"),
+    "header_row": ("&Header line", "The line that names the columns; 0 if none does"),
+    "separator": ("Se&parator", "What separates the cells of a line"),
+    "decimal": ("Decimal &mark", "Settles whether 1,234 is about one or over a thousand"),
+    "date_order": ("Date o&rder", "Settles whether 03/04/2021 is in April or in March"),
+}
+
+
+class ImportDialog(QDialog):
+    """Once it is accepted, `options` reads the table as shown."""
+
+    def __init__(
+        self, source: Path | bytes, name: str, options: ReadOptions, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Open {name}")
+        self.options = options
+        self.preview: Preview | None = None
+        self._source = source
+        self._accept_when_ready = False
+        self.worker = Worker(self)
+        self.worker.refused.connect(self._refuse)
+
+        self.boxes = {option: self._box(option) for option in _CONTROLS if option != "header_row"}
+        self.header_row = QSpinBox(minimum=-1, maximum=99_999_999, specialValueText="Automatic")
+        self.header_row.setValue(-1 if options.header_row is None else options.header_row)
+        self.header_row.valueChanged.connect(lambda line: self._choose("header_row", None if line < 0 else line))
+        self._fields = {option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS}
+        self.more = QCheckBox("More &options")
+        _describe(self.more, "More options", "Override the header line, separator, decimal mark and date order")
+        self.table = QTableWidget(editTriggers=QTableWidget.EditTrigger.NoEditTriggers, tabKeyNavigation=False)
+        self.table.setWordWrap(False)
+        self.table.horizontalHeader().setMaximumSectionSize(220)
+        _describe(self.table, "The table as understood", "The first lines. Those in grey italics give no point.")
+        self.plot = _Plot()
+        self.message = QLabel("Reading…", textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        font = self.message.font()
+        font.setBold(True)
+        self.message.setFont(font)
+        self.answers: list[QPushButton] = []
+        self._answer_row = QHBoxLayout()
+        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        _describe(self.notes, "Notes", "Which rows are skipped and why, and how cells were understood")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._lay_out(buttons)
+        self.ok.setDefault(True)
+        self.more.setChecked(replace(options, x=None, y=None, sd=None, sheet=None) != ReadOptions())
+        self._refresh()
+
+    def _box(self, option: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=12)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.activated.connect(lambda index: self._choose(option, box.itemData(index)))
+        return box
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        first, overrides = QHBoxLayout(), QWidget()
+        second = QHBoxLayout(overrides)
+        second.setContentsMargins(0, 0, 0, 0)
+        for option, field in self._fields.items():
+            (first if option in ("x", "y", "sd", "sheet") else second).addWidget(field, 1)
+        first.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
+        self.more.toggled.connect(overrides.setVisible)
+        views = QGridLayout()
+        views.addWidget(self.table, 0, 0)
+        views.addWidget(self.plot, 0, 1)
+        views.setColumnStretch(0, 3)
+        views.setColumnStretch(1, 2)
+        self._answer_row.addWidget(self.message, 1)
+        page = QVBoxLayout(self)
+        page.addLayout(first)
+        page.addWidget(overrides)
+        page.addLayout(views, 1)
+        page.addLayout(self._answer_row)
+        page.addWidget(self.notes)
+        page.addWidget(buttons)
+        for widget in (overrides, self.notes, self._fields["sheet"]):
+            widget.hide()
+        self.resize(940, 580)
+
+    def accept(self) -> None:
+        if self.preview is None:
+            self._accept_when_ready = True
+        elif self.preview.reading is not None:
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self.worker.cancel()
+        super().done(result)
+
+    def _choose(self, option: str, value: Any) -> None:
+        changes: dict[str, Any] = {option: value}
+        if option == "sheet":
+            changes["header_row"] = None
+            self.header_row.blockSignals(True)
+            self.header_row.setValue(-1)
+            self.header_row.blockSignals(False)
+        if option in ("sheet", "header_row", "separator"):
+            changes |= {"x": None, "y": None, "sd": None}  # the columns are about to be others
+        elif option in ("x", "y") and self.preview:
+            # The other column stays as shown, unless it was just taken; then the two change places.
+            other, shown = "y" if option == "x" else "x", self.preview.options
+            taken = getattr(shown, other) == value
+            changes[other] = getattr(shown, option if taken else other)
+        self.options = replace(self.options, **changes)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.preview = None
+        self._accept_when_ready = False
+        self.worker.run("Preview", partial(preview_table, self._source, self.options), self._show)
+
+    def _refuse(self, reason: str) -> None:
+        self.message.setText(reason)
+        self.ok.setEnabled(False)
+
+    def _show(self, preview: Preview) -> None:
+        self.preview = preview
+        reading, problem = preview.reading, preview.problem
+        self._fill_boxes(preview)
+        self._fill_table(preview)
+        self.plot.show_points(reading)
+        self.notes.setPlainText("\n".join(reading.notes if reading else ()))
+        self.notes.setVisible(bool(reading and reading.notes))
+        self.ok.setEnabled(reading is not None)
+        question = problem if isinstance(problem, AmbiguityError) else None
+        self._offer(question)
+        if reading is not None:
+            count = len(reading.x)
+            text = f"{count:,} row{'s' * (count != 1)}, {reading.skipped or 0:,} skipped"
+            self.message.setText(text + ("." if preview.complete else " so far. Checking the rest…"))
+        else:
+            self.message.setText(f"{question.question} Which is meant?" if question else str(problem))
+            self.more.setChecked(self.more.isChecked() or question is None)
+        if not preview.complete:
+            self.worker.run("Preview", partial(preview_table, self._source, self.options, whole=True), self._show)
+        if self._accept_when_ready:
+            self._accept_when_ready = False
+            self.accept()
+
+    def _offer(self, question: AmbiguityError | None) -> None:
+        for button in self.answers:
+            button.hide()
+            button.deleteLater()
+        self.answers = []
+        if question is None:
+            return
+        for choice in question.choices:
+            text = _CHOICES.get(question.option, {}).get(choice, f"Column {choice}")
+            button = QPushButton(text, autoDefault=False)
+            _describe(button, text, "Read the whole table this way")
+            button.clicked.connect(partial(self._choose, question.option, choice))
+            self._answer_row.addWidget(button)
+            self.answers.append(button)
+
+    def _fill_boxes(self, preview: Preview) -> None:
+        columns = {column.option: column.name for column in preview.columns}
+        for option, box in self.boxes.items():
+            resolved = getattr(preview.options, option)
+            entries: dict[str | None, str] = {}
+            if option in _CHOICES:
+                given = getattr(self.options, option)
+                found = None if given else _CHOICES[option].get(resolved)
+                entries[None] = f"Automatic: {found.lower()}" if found else "Automatic"
+                entries |= ({given: given} if given else {}) | _CHOICES[option]
+                resolved = given
+            elif option == "sheet":
+                entries |= {name: name for name in preview.sheets}
+            else:
+                entries |= ({None: "None"} if option == "sd" else {}) | columns
+            box.clear()
+            for value, text in entries.items():
+                box.addItem(text, value)
+            box.setCurrentIndex(list(entries).index(resolved) if resolved in entries else -1)
+        line = preview.options.header_row
+        found = {None: "", 0: ": none"}.get(line, f": {line}") if self.options.header_row is None else ""
+        self.header_row.setSpecialValueText(f"Automatic{found}")
+        self._fields["sheet"].setVisible(len(preview.sheets) > 1)
+        self._fields["separator"].setVisible(not preview.sheets)
+
+    def _fill_table(self, preview: Preview) -> None:
+        chosen = {getattr(preview.options, role): f"{role}: " for role in ("sd", "y", "x")}
+        shown = [at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen]
+        titles = [chosen.get(preview.columns[at].option, "") + preview.columns[at].name for at in shown]
+        self.table.clear()
+        self.table.clearSpans()
+        self.table.setColumnCount(max(len(shown), 1))
+        self.table.setRowCount(len(preview.rows))
+        self.table.setHorizontalHeaderLabels(titles or ["Text"])
+        self.table.setVerticalHeaderLabels([str(row.line) for row in preview.rows])
+        grey = self.palette().brush(QPalette.ColorRole.PlaceholderText)
+        italic = self.table.font()
+        italic.setItalic(True)
+        for place, row in enumerate(preview.rows):
+            if len(shown) > 1 and not any(row.cells[1:]):
+                self.table.setSpan(place, 0, 1, len(shown))
+            for column, at in enumerate(shown or [0]):
+                item = QTableWidgetItem(row.cells[at] if at < len(row.cells) else "")
+                if row.left_out:
+                    item.setForeground(grey)
+                    item.setFont(italic)
+                    item.setToolTip(f"<p>Left out: {escape(row.left_out)}</p>")
+                self.table.setItem(place, column, item)
+        self.table.resizeColumnsToContents()
+
+
+class _Plot(pg.PlotWidget):
+    """A glance at the points, in the colours of the palette."""
+
+    def __init__(self) -> None:
+        self.points = None
+        super().__init__(enableMenu=False)
+        self.points = pg.ScatterPlotItem(size=5, pen=None)
+        self.addItem(self.points)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(260, 160)
+        _describe(self, "Plot of y against x", "The points that will be loaded, thinned out if there are many")
+        self._recolour()
+
+    def show_points(self, reading: Reading | None) -> None:
+        dated = reading is not None and reading.x_is_date
+        if dated != isinstance(self.getAxis("bottom"), pg.DateAxisItem):
+            self.setAxisItems({"bottom": pg.DateAxisItem(utcOffset=0) if dated else pg.AxisItem("bottom")})
+        names = (reading.x_name, reading.y_name) if reading else ("", "")
+        for side, name in zip(("bottom", "left"), names, strict=True):
+            self.getAxis(side).enableAutoSIPrefix(False)
+            self.getAxis(side).setLabel(escape(name[:40]))
+        step = len(reading.x) // _MOST_POINTS + 1 if reading else 1
+        self.points.setData(*((reading.x[::step], reading.y[::step]) if reading else ([], [])))
+        self._recolour()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.points is not None:
+            self._recolour()
+        super().changeEvent(event)
+
+    def _recolour(self) -> None:
+        palette = self.palette()
+        self.setBackground(palette.color(QPalette.ColorRole.Base))
+        self.points.setBrush(palette.color(QPalette.ColorRole.Highlight))
+        for side in ("bottom", "left"):
+            self.getAxis(side).setPen(palette.color(QPalette.ColorRole.Text))
+            self.getAxis(side).setTextPen(palette.color(QPalette.ColorRole.Text))
+
+
+def _describe(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+
+
+def _labelled(option: str, control: QWidget) -> QWidget:
+    title, tip = _CONTROLS[option]
+    _describe(control, title.replace("&", ""), tip)
+    field, label = QWidget(), QLabel(title)
+    column = QVBoxLayout(field)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.addWidget(label)
+    column.addWidget(control)
+    label.setBuddy(control)
+    return field
