@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
@@ -65,16 +66,27 @@ class ImportDialog(QDialog):
         self.worker.refused.connect(self._refuse)
 
         self.boxes = {option: self._box(option) for option in _CONTROLS if option != "header_row"}
-        self.header_row = QSpinBox(minimum=-1, maximum=99_999_999, specialValueText="Automatic")
+        self.header_row = QSpinBox(minimum=-1, maximum=99_999_999)
+        self.header_row.setSpecialValueText("Automatic")
         self.header_row.setValue(-1 if options.header_row is None else options.header_row)
-        self.header_row.valueChanged.connect(lambda line: self._choose("header_row", None if line < 0 else line))
-        self._fields = {option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS}
+        self.header_row.valueChanged.connect(
+            lambda line: self._choose("header_row", None if line < 0 else line)
+        )
+        self._fields = {
+            option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS
+        }
         self.more = QCheckBox("More &options")
-        _describe(self.more, "More options", "Override the header line, separator, decimal mark and date order")
-        self.table = QTableWidget(editTriggers=QTableWidget.EditTrigger.NoEditTriggers, tabKeyNavigation=False)
+        _describe(
+            self.more, "More options", "Override the header line, separator, decimal mark and date order"
+        )
+        self.table = QTableWidget()
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.horizontalHeader().setMaximumSectionSize(220)
-        _describe(self.table, "The table as understood", "The first lines. Those in grey italics give no point.")
+        _describe(
+            self.table, "The table as understood", "The first lines. Those in grey italics give no point."
+        )
         self.plot = _Plot()
         self.message = QLabel("Reading…", textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         font = self.message.font()
@@ -85,7 +97,9 @@ class ImportDialog(QDialog):
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         _describe(self.notes, "Notes", "Which rows are skipped and why, and how cells were understood")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
@@ -174,13 +188,15 @@ class ImportDialog(QDialog):
         self._offer(question)
         if reading is not None:
             count = len(reading.x)
-            text = f"{count:,} row{'s' * (count != 1)}, {reading.skipped or 0:,} skipped"
+            text = f"{count:,} row{'s' * (count != 1)}, {reading.skipped:,} skipped"
             self.message.setText(text + ("." if preview.complete else " so far. Checking the rest…"))
         else:
             self.message.setText(f"{question.question} Which is meant?" if question else str(problem))
             self.more.setChecked(self.more.isChecked() or question is None)
         if not preview.complete:
-            self.worker.run("Preview", partial(preview_table, self._source, self.options, whole=True), self._show)
+            self.worker.run(
+                "Preview", partial(preview_table, self._source, self.options, whole=True), self._show
+            )
         if self._accept_when_ready:
             self._accept_when_ready = False
             self.accept()
@@ -227,7 +243,9 @@ class ImportDialog(QDialog):
 
     def _fill_table(self, preview: Preview) -> None:
         chosen = {getattr(preview.options, role): f"{role}: " for role in ("sd", "y", "x")}
-        shown = [at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen]
+        shown = [
+            at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen
+        ]
         titles = [chosen.get(preview.columns[at].option, "") + preview.columns[at].name for at in shown]
         self.table.clear()
         self.table.clearSpans()
@@ -235,7 +253,8 @@ class ImportDialog(QDialog):
         self.table.setRowCount(len(preview.rows))
         self.table.setHorizontalHeaderLabels(titles or ["Text"])
         self.table.setVerticalHeaderLabels([str(row.line) for row in preview.rows])
-        grey = self.palette().brush(QPalette.ColorRole.PlaceholderText)
+        grey = self.palette().color(QPalette.ColorRole.Text)
+        grey.setAlphaF(0.6)
         italic = self.table.font()
         italic.setItalic(True)
         for place, row in enumerate(preview.rows):
@@ -255,7 +274,7 @@ class _Plot(pg.PlotWidget):
     """A glance at the points, in the colours of the palette."""
 
     def __init__(self) -> None:
-        self.points = None
+        self.points: Any = None  # the base class already sends palette events
         super().__init__(enableMenu=False)
         self.points = pg.ScatterPlotItem(size=5, pen=None)
         self.addItem(self.points)
@@ -263,7 +282,9 @@ class _Plot(pg.PlotWidget):
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(260, 160)
-        _describe(self, "Plot of y against x", "The points that will be loaded, thinned out if there are many")
+        _describe(
+            self, "Plot of y against x", "The points that will be loaded, thinned out if there are many"
+        )
         self._recolour()
 
     def show_points(self, reading: Reading | None) -> None:
@@ -272,10 +293,16 @@ class _Plot(pg.PlotWidget):
             self.setAxisItems({"bottom": pg.DateAxisItem(utcOffset=0) if dated else pg.AxisItem("bottom")})
         names = (reading.x_name, reading.y_name) if reading else ("", "")
         for side, name in zip(("bottom", "left"), names, strict=True):
+            self.getAxis(side).setStyle(showValues=reading is not None)
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setLabel(escape(name[:40]))
-        step = len(reading.x) // _MOST_POINTS + 1 if reading else 1
-        self.points.setData(*((reading.x[::step], reading.y[::step]) if reading else ([], [])))
+        if reading is None:
+            self.points.clear()
+        else:
+            # Evenly spaced picks would hide a cycle that the rows go through.
+            count = len(reading.x)
+            shown = np.random.default_rng(0).choice(count, min(count, _MOST_POINTS), replace=False)
+            self.points.setData(reading.x[shown], reading.y[shown])
         self._recolour()
 
     def changeEvent(self, event: QEvent) -> None:

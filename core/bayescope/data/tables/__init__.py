@@ -1,7 +1,8 @@
 """Tables as people have them: text, pastes and workbooks, read into x, y and sd.
 
-A source becomes blocks of UTF-8 lines (`text`, `workbook`). Its first lines give the `layout`, the options
-pick `columns` from that, and pandas parses the `body` block by block.
+A source becomes blocks of UTF-8 lines (`text`, `workbook`). A `search` of its first lines gives the `layout`,
+and the options pick `columns` from that. A `scan` then settles their `conventions`, has pandas parse the
+`body` block by block, and passes the rows through the `sieve`.
 """
 
 from bayescope.data.tables.dates import parse_date

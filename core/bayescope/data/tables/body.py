@@ -8,17 +8,21 @@ from typing import Any
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.cells import Kind, is_comment, split
+from bayescope.data.tables.cells import Kind, Line, is_comment, split
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.dates import CELL, clock_seconds, date_seconds
+from bayescope.data.tables.dates import clock_seconds, date_seconds
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.numbers import Number, respell
+from bayescope.data.tables.numbers import read_numbers, respell
 from bayescope.data.tables.records import TableError
+from bayescope.data.tables.shapes import CELL, CELL_BYTES
 from bayescope.data.tables.text import Block, positions
 
 # pandas would take the truth values for 1 and 0. The rest only spare a block the slower path.
-_MARKS = ("True", "TRUE", "true", "False", "FALSE", "false", "", "NA", "N/A", "n/a", "NaN", "nan", "null")
-_MARKS_TOO = ("NULL", "None", "#N/A", "-", "--", "---", ".", "..", "...", "*", "***", "?", ":", "missing")
+_MARKS = frozenset(
+    {"True", "TRUE", "true", "False", "FALSE", "false"}
+    | {"", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "missing"}
+    | {"-", "--", "---", ".", "..", "...", "*", "***", "?", ":"}
+)
 _MOST_MARKS = 200
 
 
@@ -34,6 +38,8 @@ class Square:
     """Rows, counted from 0 in the block, that were emptied. Likewise `misfits`."""
     misfits: list[int] = field(default_factory=list)
     padded: list[int] = field(default_factory=list)
+    commented_out: list[int] = field(default_factory=list)
+    """The comments that would be rows without their mark."""
 
     def cells(self, types: Mapping[int, Any], **settings: Any) -> dict[int, Array]:
         import pandas as pd
@@ -62,7 +68,7 @@ class Square:
 
     def has_any(self, index: int, marks: bytes) -> bool:
         """Whether one of these characters occurs in a column."""
-        cells = self.cells({index: CELL}, na_filter=False)[index].astype(CELL, copy=False).tobytes()
+        cells = self.cells({index: CELL}, na_filter=False)[index].tobytes()
         return any(mark in cells for mark in marks)
 
     def texts(self, index: int) -> list[tuple[int, str]]:
@@ -89,6 +95,9 @@ def squared(block: Block, layout: Layout) -> Square:
         cells: list[str] | None = nothing
         if layout.comments and is_comment(text):
             square.comments.append(row)
+            line = Line.of(row, text.lstrip("#/ "), grid.separator)
+            if len(line.cells) == grid.width and line.values > 1:
+                square.commented_out.append(row)
         elif text.strip():
             cells = layout.fit(text)
             if cells is None:
@@ -104,7 +113,12 @@ def _single_spaced(data: bytes) -> bytes:
     codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
     # Of a run of spaces keep the last, unless it ends the line; then drop one that starts a line.
     codes = codes[(codes != 32) | ~np.append((codes[1:] == 32) | (codes[1:] == 10), True)]
-    return codes[(codes != 32) | ~np.append(True, codes[:-1] == 10)].tobytes()
+    codes = codes[(codes != 32) | ~np.append(True, codes[:-1] == 10)]
+    if b":" in data:
+        # The space in -03-04 15: separates no cells.
+        stamps = (codes[6:-3] == 32) & (codes[:-9] == 45) & (codes[3:-6] == 45) & (codes[9:] == 58)
+        codes[6:-3][stamps] = ord("T")
+    return bytes(codes.data)
 
 
 def _uneven_rows(data: bytes, separator: str, width: int) -> list[int]:
@@ -115,14 +129,11 @@ def _uneven_rows(data: bytes, separator: str, width: int) -> list[int]:
     if b'"' in data:
         quotes = positions(data, b'"')
         # A quote inside a cell opens nothing, which counting cannot tell; such lines are looked at singly.
+        uneven |= np.diff(np.searchsorted(quotes, ends), prepend=0) % 2 == 1
+        if uneven.any():
+            quotes = quotes[~uneven[np.searchsorted(ends, quotes)]]
         before = codes[quotes[::2] - 1]
         inside = (before != ord(separator)) & (before != 10) & (before != 34)
-        odd = np.diff(np.searchsorted(quotes, ends), prepend=0) % 2 == 1
-        if odd.any():
-            quotes = quotes[~odd[np.searchsorted(ends, quotes)]]
-            before = codes[quotes[::2] - 1]
-            inside = (before != ord(separator)) & (before != 10) & (before != 34)
-        uneven |= odd
         uneven[np.searchsorted(ends, quotes[::2][inside])] = True
         marks = marks[np.searchsorted(quotes, marks) % 2 == 0]
     step = width - 1
@@ -144,7 +155,7 @@ class Parser:
     def __init__(self, columns: Sequence[Column], stored_numbers: bool) -> None:
         self._columns = columns
         self._stored_numbers = stored_numbers
-        self._marks = frozenset(_MARKS + _MARKS_TOO)
+        self._marks = _MARKS
 
     def learn(self, cells: Sequence[str]) -> None:
         """Remember the words that stand in for numbers, so that pandas can pass over them itself."""
@@ -152,43 +163,35 @@ class Parser:
         if len(self._marks) + len(words) <= _MOST_MARKS:
             self._marks |= words
 
-    def parse(self, square: Square) -> list[tuple[Array, list[str]]]:
+    def parse(self, square: Square) -> list[tuple[Array, set[str]]]:
         """For each column its values, not finite where a cell holds none, and remarks on their spelling."""
         numbers = [column for column in self._columns if column.kind is Kind.NUMBER]
         decimal = next((column.decimal for column in numbers if column.decimal), ".")
-        quick = {column.index for column in numbers if column.decimal in (None, decimal)}
+        quick = [column.index for column in numbers if column.decimal in (None, decimal)]
         types: dict[int, Any] = {column.index: CELL for column in self._columns}
         types |= {column.clock: CELL for column in self._columns if column.clock is not None}
-        types |= {column.index: object for column in numbers}
         try:
-            marks = dict.fromkeys(quick, list(self._marks))
+            marks = {index: list(self._marks) for index in quick}
             cells = square.cells(types | dict.fromkeys(quick, np.float64), decimal=decimal, na_values=marks)
         except ValueError:
             cells = square.cells(types, na_filter=False)
-        return [self._values(column, cells) for column in self._columns]
+        return [self._values(column, cells, square) for column in self._columns]
 
-    def _values(self, column: Column, cells: Mapping[int, Array]) -> tuple[Array, list[str]]:
+    def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> tuple[Array, set[str]]:
         own = cells[column.index]
         if own.dtype == np.float64:
-            return own, []
-        if column.kind is Kind.NUMBER:
-            return self._respelled(own, column.decimal or ".")
+            return own, set()
         if column.kind is Kind.CLOCK:
-            return clock_seconds(own.astype(CELL)), []
-        if column.clock is not None:
-            days = np.strings.add(np.strings.strip(own.astype(CELL)), b" ")
-            own = np.strings.add(days, cells[column.clock].astype(CELL))
-        return date_seconds(own.astype(CELL, copy=False), column.date_order), []
-
-    def _respelled(self, cells: Array, decimal: str) -> tuple[Array, list[str]]:
-        import pandas as pd
-
-        which, distinct = pd.factorize(cells)
-        texts = distinct.tolist()
-        found = [respell(text, decimal) for text in texts]
-        if self._stored_numbers and decimal == ",":
-            found = [number or respell(text, ".") for text, number in zip(texts, found, strict=True)]
-        self.learn([text for text, number in zip(texts, found, strict=True) if number is None])
-        numbers = [number or Number("nan") for number in found]
-        values = pd.Series([number.plain for number in numbers], dtype=object).astype(np.float64).to_numpy()
-        return values[which], sorted({number.remark for number in numbers} - {""})
+            return clock_seconds(own), set()
+        if column.kind is Kind.DATE:
+            if column.clock is not None:
+                own = np.strings.strip(own) + np.array(b" ") + cells[column.clock]
+            return date_seconds(own, column.date_order), set()
+        marks = (column.decimal or ".") + "." * self._stored_numbers
+        values, remarks, rejected = read_numbers(own, marks)
+        self.learn(rejected)
+        if (long := np.flatnonzero(np.strings.str_len(own) == CELL_BYTES)).size:
+            texts = square.cells({column.index: object}, na_filter=False)[column.index][long]
+            found = (respell(text.strip(), marks[0]) for text in texts)
+            values[long] = [float(number.plain) if number else np.nan for number in found]
+        return values, remarks

@@ -14,8 +14,10 @@ WORDS = " "
 PHRASES = "  "
 """The separator of aligned text whose cells hold single spaces."""
 
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 STAMP = (
-    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?= \d\d?:)|\d\d? [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4})"
+    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?= \d\d?:)"
+    rf"|\d\d? {_MONTH} \d{{4}}|{_MONTH} \d\d?, \d{{4}})"
     r"(?: \d\d?:\d\d\S*(?: [AaPp][Mm])?(?: UTC| GMT)?)?(?!\S)"
 )
 """A date with spaces in it, which is one cell even where spaces separate cells."""
@@ -118,6 +120,9 @@ class Line:
     def is_row(self, columns: Sequence[int]) -> bool:
         """Whether it is a data row, if perhaps one with nothing but missing-value marks."""
         values, texts = self.tally(columns)
+        if columns[0] < len(self.kinds) and self.kinds[columns[0]] in VALUES:
+            # A word that fills many cells of such a line is a mark, not a name.
+            texts = len({self.cells[at] for at in columns if self.kinds[at : at + 1] == [Kind.TEXT]})
         if self.comment or self.blank or texts > values:
             return False
         return values > 0 or (len(self.filled) > 1 and any(cell.strip("-") for cell in self.filled))

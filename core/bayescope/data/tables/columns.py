@@ -8,12 +8,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.dates import as_cells, date_seconds, has_short_year
+from bayescope.data.tables.dates import date_seconds, has_short_year
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import AmbiguityError, ReadOptions, TableError, listed, quoted
+from bayescope.data.tables.shapes import as_cells
 
-_DATE_NAME = re.compile(r"\b(?:date|datum|fecha|day|time|timestamp|datetime|yyyymmdd\w*)\b")
+_DATE_NAME = re.compile(
+    r"\b(?:date|datum|fecha|day|month|monat|period|when|time|timestamp|datetime|yyyymm\w*)\b"
+)
 
 
 @dataclass
@@ -28,7 +31,6 @@ class Column:
     """The column that holds the times of day of these dates."""
     decimal: str | None = None
     date_order: str | None = None
-    span: tuple[float, float] = (np.inf, -np.inf)
     remarks: list[str] = field(default_factory=list)
 
     def remark(self, text: str) -> None:
@@ -37,7 +39,8 @@ class Column:
 
 
 def label(layout: Layout, index: int) -> str:
-    return layout.names[index] or f"column {index + 1}"
+    rows = [layout.names, *reversed(layout.header.others if layout.header else ())]
+    return next((names[index] for names in rows if any(names[index : index + 1])), f"column {index + 1}")
 
 
 def option_for(layout: Layout, index: int) -> str:
@@ -121,7 +124,7 @@ def _find(layout: Layout, role: str, text: str) -> int:
     number = re.fullmatch(r"(?:column )?([0-9]{1,9})", wanted)
     if not matches and number and 1 <= int(number[1]) <= width:
         return int(number[1]) - 1
-    without_units = [re.sub(r"\s*[(\[].*[)\]]$", "", name) for name in layout.names]
+    without_units = [re.sub(r"(?i)\s*[(\[].*[)\]]$|(?<=^date) time$", "", name) for name in layout.names]
     for names in (*(layout.header.others if layout.header else ()), without_units):
         matches = matches or named(names)
     if len(matches) > 1:
@@ -143,15 +146,14 @@ def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
     cells = [cell for _, cell in sample_of(layout, x.index) if kind_of(cell) in VALUES]
     named_as_date = _DATE_NAME.search(x.name.lower().replace("_", " ")) is not None
     if x.kind is Kind.NUMBER:
-        digits = r"(?:1[89]|2[01])\d{6}" + r"(?:\d{4}|\d{6})?" * named_as_date
+        year = r"(?:1[89]|2[01])\d\d"
+        digits = rf"{year}(?:\d\d){{1,5}}|\d\d\.{year}" if named_as_date else rf"{year}\d{{4}}"
         compact = all(re.fullmatch(digits, cell) for cell in cells)
         if compact and np.isfinite(date_seconds(as_cells(cells), None)).all():
             x.kind = Kind.DATE
-            x.remark(f"numbers like {cells[0]} are read as dates, year first")
-        elif "dat" in x.name.lower() and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
-            x.remark(
-                f"numbers like {cells[0]} may be a spreadsheet's serial dates, but are read as plain numbers"
-            )
+            x.remark(f"numbers like {cells[0]} are read as dates")
+        elif named_as_date and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
+            x.remark(f"numbers like {cells[0]} may be a spreadsheet's dates, but are read as plain numbers")
     if x.kind is not Kind.DATE:
         return
     if any(map(has_short_year, cells)):

@@ -6,10 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from bayescope.data.tables.cells import Kind
 from bayescope.data.tables.columns import Column, sample_of
 from bayescope.data.tables.dates import (
-    as_cells,
     date_seconds,
     depends_on_order,
     has_short_year,
@@ -18,6 +16,7 @@ from bayescope.data.tables.dates import (
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import MarkEvidence
 from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, quoted
+from bayescope.data.tables.shapes import as_cells
 
 Cells = list[tuple[int, str]]
 """Cells of one column, each with its line."""
@@ -57,7 +56,7 @@ def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stor
 
 
 def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -> None:
-    """Drop the orders under which some date does not exist. The order stays None while it makes no difference."""
+    """Drop the orders under which a date does not exist. None stays while the order makes no difference."""
     orders = list(DATE_ORDERS)
     doubt: tuple[int, str] | None = None
     for part in chain([sample_of(layout, column.index)], deeper):
@@ -95,16 +94,17 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
 
 
 def check_one_order(column: Column, rejected: Cells) -> None:
-    """Ask, if a date exists only under another order: then those that exist under both are in doubt."""
-    if column.kind is not Kind.DATE or column.date_order not in ("dmy", "mdy"):
-        return
-    other = "mdy" if column.date_order == "dmy" else "dmy"
+    """Ask, if a rejected date exists under another order: then those that exist under both are in doubt."""
     cells = as_cells([cell for _, cell in rejected])
-    contrary = np.isfinite(date_seconds(cells, other)) & np.isnan(date_seconds(cells, column.date_order))
-    if contrary.any():
-        line, cell = rejected[int(np.argmax(contrary))]
-        question = (
-            f"Line {line}: {quoted(cell)} has the {DATE_ORDERS[other]}, "
-            f"but other dates have the {DATE_ORDERS[column.date_order]}."
-        )
-        raise AmbiguityError(question, "date_order", ("dmy", "mdy"))
+    own = column.date_order
+    unread = np.isnan(date_seconds(cells, own))
+    for other in ("dmy", "mdy"):
+        if (contrary := unread & np.isfinite(date_seconds(cells, other))).any():
+            line, cell = rejected[int(np.argmax(contrary))]
+            if own is None:
+                raise order_question(cell, ("dmy", "mdy"), line)
+            question = (
+                f"Line {line}: {quoted(cell)} has the {DATE_ORDERS[other]}, "
+                f"but other dates have the {DATE_ORDERS[own]}."
+            )
+            raise AmbiguityError(question, "date_order", (own, other))

@@ -1,8 +1,4 @@
-"""Dates and times in their usual spellings.
-
-Cells that differ only in their digits have the same shape. A shape is matched once, and tells where the
-fields lie in all its cells, so a million dates cost a handful of matches.
-"""
+"""Dates and times in their usual spellings."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,9 +8,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, ReadOptions, TableError, quoted
-
-CELL = "S64"
-"""The array type of cells that hold dates."""
+from bayescope.data.tables.shapes import CELL_BYTES, as_cells, by_shape, shape_of
 
 _MONTH_NAMES = (
     "january januar jänner janvier janv enero ene gennaio gen januari janeiro jan",
@@ -39,7 +33,8 @@ _YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 _MONTH, _DAY = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NAME, _GAP = r"(?P<name>[a-z\x80-\xff]{3,10})\.?", r"(?:[-/ ]|[.,] ?| de |  )?"
 _SECONDS = r"(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9})\d*)?"
-_CLOCK = rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::{_SECONDS})?(?: ?(?P<half>[ap])\.?m\.?)?"
+_HALF = r"(?:(?: |\xe2\x80\xaf)?(?P<half>[ap])\.?m\.?)?"
+_CLOCK = rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::{_SECONDS})?{_HALF}"
 _ZONE = rf"(?: ?(?P<zone>{'|'.join(_ZONES)}))?(?: ?(?P<sign>[-+])(?P<ahead>\d\d?)(?::?(?P<part>\d\d))?)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _TIME = rf"(?:(?:[t_]|,? +| at | - ){_CLOCK}{_ZONE}|z)?"
@@ -54,16 +49,16 @@ _SPELLINGS = (
     rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY}{_TIME})?",
     rf"{_NAME}(?:-| ')(?P<year>\d\d)",
     rf"{_YEAR}(?:[-/]|[- ]?m){_MONTH}",
-    rf"{_MONTH}[-/]{_YEAR}",
+    rf"{_MONTH}[-/.]{_YEAR}",
     rf"{_YEAR}[- ]?q(?P<quarter>\d)",
     rf"q(?P<quarter>\d)[-/ ]?{_YEAR}",
     rf"{_YEAR}年{_MONTH}月(?:{_DAY}日{_TIME})?".encode().decode("latin-1"),
+    rf"{_YEAR}(?P<month>\d\d)",
     rf"{_COMPACT}{_TIME}",
     rf"{_COMPACT}[t_ ]?(?P<hour>\d\d)(?P<minute>\d\d)(?:{_SECONDS})?{_ZONE}",
 )
-_DURATION = rf"(?P<sign>-)?(?P<hour>\d{{1,6}}):(?P<minute>\d\d)(?::{_SECONDS})?(?: ?(?P<half>[ap])\.?m\.?)?"
+_DURATION = rf"(?P<sign>-)?(?P<hour>\d{{1,6}}):(?P<minute>\d\d)(?::{_SECONDS})?{_HALF}"
 _MINUTES = r"(?P<minute>\d\d?):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})"
-_SHAPE = bytes.maketrans(b"123456789", b"000000000")
 
 
 @cache
@@ -73,7 +68,7 @@ def _compiled(spelling: str) -> re.Pattern[bytes]:
 
 @lru_cache(maxsize=4096)
 def _match(shape: bytes, clock: bool = False) -> re.Match[bytes] | None:
-    if shape.count(b"0") < 2 or len(shape) >= np.dtype(CELL).itemsize:
+    if shape.count(b"1") < 2 or len(shape) >= CELL_BYTES:
         return None
     for spelling in (_DURATION, _MINUTES) if clock else _SPELLINGS:
         match = _compiled(spelling).fullmatch(shape.lower())
@@ -87,25 +82,21 @@ def _named_month(match: re.Match[bytes]) -> int | None:
 
 
 def is_date(cell: str) -> bool:
-    return _match(cell.encode().translate(_SHAPE)) is not None
+    return _match(shape_of(cell)) is not None
 
 
 def is_clock(cell: str) -> bool:
-    return ":" in cell and _match(cell.encode().translate(_SHAPE), clock=True) is not None
+    return ":" in cell and _match(shape_of(cell), clock=True) is not None
 
 
 def depends_on_order(cell: str) -> bool:
-    match = _match(cell.encode().translate(_SHAPE))
+    match = _match(shape_of(cell))
     return match is not None and "first" in match.re.groupindex
 
 
 def has_short_year(cell: str) -> bool:
-    match = _match(cell.encode().translate(_SHAPE))
+    match = _match(shape_of(cell))
     return match is not None and len(match["year"]) == 2
-
-
-def as_cells(texts: Sequence[str]) -> Array:
-    return np.array([text.encode(errors="replace") for text in texts], dtype=CELL)
 
 
 class _Fields:
@@ -124,7 +115,7 @@ class _Fields:
             value = value * 10 + (self._codes[:, place] - 48)
         return value
 
-    def day_number(self, order: str) -> Array:
+    def day_number(self, order: str | None) -> Array:
         """Each day as the number yyyymmdd, whether or not it exists."""
         year, month, day = self.number("year"), self.number("month", 1), self.number("day", 1)
         short_year = len(self.text["year"]) == 2
@@ -134,7 +125,9 @@ class _Fields:
             month = 3 * self.number("quarter") - 2
         elif "first" in self.text:
             day, month = self.number("first"), self.number("middle")
-            if order == "mdy":
+            if order is None:
+                day = day * (day == month)
+            elif order == "mdy":
                 day, month = month, day
             elif order == "ymd":
                 year, day = day, year * (short_year and len(self.text["first"]) == 2)
@@ -159,32 +152,24 @@ class _Fields:
 
     def offset(self) -> Array:
         named = _ZONES[self.text.get("zone", b"z").decode()]
-        return 3600 * named + self.sign * (3600 * self.number("ahead") + 60 * self.number("part"))
+        ahead: Array = 3600 * self.number("ahead") + 60 * self.number("part")
+        return np.asarray(3600 * named + self.sign * ahead)
 
 
-def _by_shape(cells: Array, clock: bool) -> Iterator[tuple[Array | slice, _Fields]]:
-    if not len(cells):
-        return
-    cells = cells.astype(f"S{max(int(np.strings.str_len(cells).max()), 1)}")
-    codes = cells.view(np.uint8).reshape(len(cells), -1)
-    shapes = np.frombuffer(cells.tobytes().translate(_SHAPE), cells.dtype)
-    groups: Sequence[Array | slice] = [slice(None)]
-    if shapes.tobytes() != shapes[:1].tobytes() * len(shapes):
-        ranked = np.argsort(shapes, kind="stable")
-        groups = np.split(ranked, np.flatnonzero(shapes[ranked[1:]] != shapes[ranked[:-1]]) + 1)
-    for rows in groups:
-        if match := _match(bytes(shapes[rows][0]), clock):
-            yield rows, _Fields(match, codes[rows])
+def _matched(cells: Array, clock: bool) -> Iterator[tuple[Array | slice, _Fields]]:
+    for shape, rows, codes in by_shape(cells):
+        if match := _match(shape, clock):
+            yield rows, _Fields(match, codes)
 
 
 def date_seconds(cells: Array, order: str | None) -> Array:
-    """Seconds since 1970 in UTC, NaN where a cell holds no date."""
+    """Seconds since 1970 in UTC, NaN where a cell holds no date, or needs an order and has none."""
     import pandas as pd
 
     days = np.zeros(len(cells), np.int64)
     whole, fraction = np.zeros((2, len(cells)))
-    for rows, fields in _by_shape(cells, clock=False):
-        days[rows] = fields.day_number(order or "dmy")
+    for rows, fields in _matched(cells, clock=False):
+        days[rows] = fields.day_number(order)
         time, fraction[rows] = fields.time(longest=86_400)
         whole[rows] = time - fields.offset()
     which, distinct = pd.factorize(days)
@@ -197,7 +182,7 @@ def date_seconds(cells: Array, order: str | None) -> Array:
 def clock_seconds(cells: Array) -> Array:
     """Times of day or durations in seconds, NaN where a cell holds none."""
     seconds = np.full(len(cells), np.nan)
-    for rows, fields in _by_shape(cells, clock=True):
+    for rows, fields in _matched(cells, clock=True):
         whole, fraction = fields.time(longest=np.inf)
         seconds[rows] = fields.sign * (whole + fraction)
     return seconds

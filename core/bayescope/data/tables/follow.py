@@ -60,7 +60,7 @@ class Follower:
                     self._unread += self._take(stream, unwatched)
         except FileNotFoundError as error:
             raise FileChanged(f"{self.path.name} was removed or renamed.") from error
-        if self._scan.next_table:
+        if self._scan.sieve.next_table:
             self._unread = []
         if not self._unread:
             return None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, by_position, kind_of, split
+from bayescope.data.tables.cells import VALUES, Kind, Line, kind_of
+from bayescope.data.tables.grid import Grid
 
-_COMMENT_MARK = re.compile(r"\s*(?:#+|//|[%!;](?= |%))+ *")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\d+[sdn]?|[-–%‰°$€£#]+|(?:°|deg ?)[CFKcfk]?|in .+|(?i:units?|ppm|ppb|percent|prozent|utc"
     r"|(?:sec|second|min|minute|hour|hr|day|metre|meter|degree|count|volt)s?|years|eur|usd|rpm|a\.?u\.?"
@@ -18,53 +18,6 @@ _UNIT = re.compile(
 def folded(name: str) -> str:
     """A name as it is compared: without regard to letter case or spacing."""
     return " ".join(name.casefold().split())
-
-
-@dataclass(frozen=True)
-class Grid:
-    """The shape of the data rows, which a header must fit."""
-
-    separator: str
-    width: int
-    value_columns: tuple[int, ...]
-    extents: tuple[tuple[int, int], ...]
-    """Where each column of aligned text starts and ends. Empty for other text."""
-    widths: frozenset[int]
-    row_names: bool
-    """Whether the first column could be row labels, which some programs leave out of the header."""
-
-    @property
-    def spaced(self) -> bool:
-        return self.separator in (WORDS, PHRASES)
-
-    def names(self, line: Line) -> list[str] | None:
-        """The name that this line gives each column, or None if it does not fit them."""
-        mark = _COMMENT_MARK.match(line.text) if line.comment or self.spaced else None
-        text = " " * mark.end() + line.text[mark.end() :] if mark else line.text
-        if self.spaced:
-            return self._spaced_names(text) or (line.cells if len(line.cells) == self.width else None)
-        cells = split(text, self.separator)
-        if len(cells) == self.width - 1 and self.row_names and all(cells):
-            return ["", *cells]
-        named = [column for column in self.value_columns if column < len(cells) and cells[column]]
-        if line.comment and len(cells) != self.width:
-            return None
-        return cells if len(named) * 2 >= len(self.value_columns) and any(cells[1:]) else None
-
-    def _spaced_names(self, text: str) -> list[str] | None:
-        words = split(text, WORDS)
-        with_units = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", text)
-        stamped = re.findall(r"(?i:date time)\b|\S+", " ".join(text.split()))
-        for cells in (split(text, PHRASES), with_units, words, stamped, split(text, ",")):
-            if len(cells) == self.width:
-                return cells
-        if len(words) in self.widths and len(words) > self.width:
-            return words
-        if self.extents and (placed := by_position(text, self.extents)):
-            named = sum(bool(placed[column]) for column in self.value_columns)
-            if named > 1 and len(" ".join(placed).split()) == len(words) <= self.width:
-                return placed
-        return ["", *words] if self.row_names and len(words) == self.width - 1 > 1 else None
 
 
 @dataclass(frozen=True)
@@ -80,7 +33,7 @@ def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> H
     plain: list[Header] = []
     commented: list[Header] = []
     for line in reversed(above[-200:]):
-        if line.blank or (line.is_row(grid.value_columns) and not _are_letters(line.cells)):
+        if line.blank or line.is_row(grid.value_columns):
             continue
         names = grid.names(line)
         if names and any(kind_of(name) is Kind.TEXT for name in names):
@@ -108,11 +61,6 @@ def _with_neighbours(header: Header, found: Sequence[Header]) -> Header:
     return Header(header.line, header.names, others)
 
 
-def _are_letters(cells: Sequence[str]) -> bool:
-    """Whether these are names such as x and na, which below a header would be missing-value marks."""
-    return any(kind_of(cell) is Kind.TEXT for cell in cells) and not any(kind_of(c) in VALUES for c in cells)
-
-
 def _are_units(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
     return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in filled) >= len(filled)
@@ -130,7 +78,7 @@ def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:
     if not below:
         return False
     first = grid.value_columns[0]
-    if first < len(line.kinds) and (line.kinds[first] is Kind.TEXT or line.cells[first].lower() == "x"):
+    if first < len(line.kinds) and line.kinds[first] is Kind.TEXT:
         return True
 
     def labels(row: Line) -> list[int]:

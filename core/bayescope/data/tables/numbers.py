@@ -4,6 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.tables.shapes import by_shape
+from bayescope.data.tables.text import positions
+
 _SIGNS = str.maketrans(
     {chr(0xFF01 + offset): chr(0x21 + offset) for offset in range(94)}  # full-width forms
     | dict.fromkeys("−–‐‑‒", "-")
@@ -18,7 +24,8 @@ _PLAIN = {
 }
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF)"
 _DRESSED = re.compile(
-    rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?\ *+(?P<currency>{_CURRENCY})?\ *+(?P<late>-)?
+    rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?
+    \ *+(?P<currency>{_CURRENCY})?\ *+(?P<late>-)?
     (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?[.,]?)(?:[eE](?P<power>[-+]?\d+)|[dD](?P<fortran>[-+]\d+))?
     \ *+(?P<unit>{_CURRENCY}|[%‰]|°[CF]?)?(?P<trailing>-)?(?P<close>\))?\ *+(?P<flag>[*#†‡]+)?""",
     re.ASCII | re.VERBOSE,
@@ -27,7 +34,7 @@ _WITH_POINT = re.compile(
     r"\.\d+|(?:\d+|[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", re.ASCII
 )
 _MISSING = re.compile(
-    r"[-–—_.*?:/x…#]+|n[./]?[adv]\.?|nan|nat|null|none|nil|missing|[-+]?inf(?:inity)?|<na>|\\n|#[a-zü/0]+[!?]?",
+    r"[-–—_.*?:/…#]+|n[./]?[adv]\.?|nan|nat|null|none|nil|missing|[-+]?inf(?:inity)?|<na>|\\n|#[a-zü/0]+[!?]?",
     re.IGNORECASE,
 )
 
@@ -62,6 +69,34 @@ def respell(cell: str, decimal: str) -> Number | None:
         remark = f"the {unit} beside numbers is ignored"
     sign = "-" if signs and signs != ["+"] else ""
     return Number(f"{sign}{digits.translate(_UNGROUP)}e{match['power'] or match['fortran'] or 0}", remark)
+
+
+def read_numbers(cells: Array, marks: str) -> tuple[Array, set[str], list[str]]:
+    """Values under the first decimal mark that fits (else NaN), remarks, and the rejected shapes."""
+    values = np.full(len(cells), np.nan)
+    remarks, rejected = set(), []
+    for shape, rows, codes in by_shape(cells):
+        text = shape.decode(errors="replace")
+        mark = next((mark for mark in marks if respell(text, mark)), marks[0])
+        number = respell(text, mark)
+        if number is None:
+            rejected.append(text)
+            continue
+        remarks.add(number.remark)
+        if any(char.isdigit() and not char.isascii() for char in text):
+            found = (respell(cell.decode(), mark) for cell in cells[rows].tolist())
+            values[rows] = [float(one.plain) if one else np.nan for one in found]
+            continue
+        # The digits of a cell take the places of the ones in its shape's plain spelling.
+        digits = codes[:, positions(shape, b"1")]
+        plain = np.tile(np.frombuffer(number.plain.encode(), np.uint8), (len(codes), 1))
+        plain[:, positions(number.plain.encode(), b"1")] = digits
+        with np.errstate(over="ignore"):
+            parsed = plain.view(f"S{plain.shape[1]}").ravel().astype(np.float64)
+        if respell(text.replace("1", "0", 1), mark) is None:  # 0,123 groups no thousands
+            parsed[digits[:, 0] == ord("0")] = np.nan
+        values[rows] = parsed
+    return values, remarks - {""}, rejected
 
 
 class MarkEvidence:

@@ -80,12 +80,12 @@ def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
         return tuple(PreviewRow(number, (text[:500],), "") for number, text in lines)
     header = layout.header.line if layout.header else None
     first = max((header or layout.start) - _LINES_ABOVE, 1)
-    skipped = scan.skips.reasons(first + _ROWS) if scan else {}
+    skipped = scan.sieve.skips.reasons(first + _ROWS) if scan else {}
 
     def left_out(line: Line) -> str:
         if line.number < layout.start:
             return "the header" if line.number == header else "above the table"
-        if line.number >= ((scan and scan.next_table) or attempt.end or line.number + 1):
+        if line.number >= ((scan and scan.sieve.next_table) or attempt.end or line.number + 1):
             return "below the table"
         if line.number in skipped:
             return skipped[line.number]
@@ -97,6 +97,12 @@ def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
         cells = (
             layout.names if number == header else (layout.fit(text) if line.values else None) or line.cells
         )
+        if (
+            not layout.start <= number < (attempt.end or number + 1)
+            and layout.grid.spaced
+            and number != header
+        ):
+            cells = layout.grid.names(line) or [text.strip()]
         if len(cells) > layout.grid.width:
             cells = [*cells[: layout.grid.width - 1], " ".join(cells[layout.grid.width - 1 :]).strip()]
         rows.append(PreviewRow(number, tuple(cells), left_out(line)))

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from bayescope.data.tables import records
 from bayescope.data.tables.cells import Line
-from bayescope.data.tables.layout import Layout, find_layout
+from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import (
     AmbiguityError,
     Reading,
@@ -21,6 +21,7 @@ from bayescope.data.tables.records import (
 )
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.scan import Scan
+from bayescope.data.tables.search import find_layout
 from bayescope.data.tables.text import Block, Decoder, between, read_pieces
 from bayescope.data.tables.workbook import Workbook, is_workbook
 from bayescope.progress import Progress, unwatched
@@ -75,8 +76,8 @@ class Attempt:
     def _read_workbook(self, book: Workbook, progress: Progress) -> Reading:
         self.sheets = book.sheets
         failures = []
-        for self.sheet in book.candidates(self.options.sheet):
-            self.blocks = book.blocks(self.sheet, stage(progress, 0.1, 0.7))
+        for name in book.candidates(self.options.sheet):
+            self.sheet, self.blocks = name, book.blocks(name, stage(progress, 0.1, 0.7))
             try:
                 return self.read_blocks(stage(progress, 0.7, 1.0))
             except AmbiguityError:
@@ -133,9 +134,12 @@ class Attempt:
         return last if len(before) > 2 and places[-1] < min(places[:-1]) else None
 
     def _notes(self, layout: Layout, footer: list[Line]) -> Iterator[str]:
+        if layout.header is None and layout.start > 1 and self.options.header_row is None:
+            yield f"Nothing above line {layout.start} fits the {layout.grid.width} columns as a header."
         if layout.stray_rows:
             yield f"The numbers on {line_ranges(layout.stray_rows)} lie above the table and are left out."
-        if worded := [line for line in footer if not line.blank and not line.comment]:
+        worded = [line for line in footer if not line.blank and not line.comment]
+        if worded and not (self.scan and self.scan.sieve.next_table):
             lines = line_ranges([line.number for line in worded])
             yield f"The footer on {lines} is left out: {quoted(worded[0].text)}."
         if folded := [line for line in self.decoder.folded if layout.start <= line < (self.end or 0)]:

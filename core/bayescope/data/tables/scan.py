@@ -9,27 +9,25 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.body import Parser, Square, squared
-from bayescope.data.tables.cells import VALUES, Kind, Line, kind_of
+from bayescope.data.tables.cells import VALUES, Kind, kind_of
 from bayescope.data.tables.columns import Column, choose_columns, column_kind, option_for, sample_of
-from bayescope.data.tables.conventions import Cells, check_one_order, settle_date_order, settle_decimal
+from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
 from bayescope.data.tables.dates import depends_on_order
-from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import Reading, ReadOptions, TableError, quoted
 from bayescope.data.tables.report import Skips, line_ranges
+from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.text import Block
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
-_NO_DATA_CODES = (-99.9, -99.99, -999.0, -999.9, -999.99, -999.25, -9999.0, -9999.9, -9999.99, -99999.0)
-_UNEVEN = "the cells do not match the columns"
 
 
 @dataclass
 class _Parsed:
     square: Square
     values: list[Array]
-    remarks: list[list[str]]
+    remarks: list[set[str]]
 
 
 class Scan:
@@ -38,46 +36,58 @@ class Scan:
     def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
         self.layout = layout
         self.columns = choose_columns(layout, options)
-        self.skips = Skips()
-        self.next_table: int | None = None
-        """The line on which another table's header ended this one."""
+        self.sieve = Sieve(layout, self.columns, order_given=options.date_order is not None)
         self._options = options
         self._stored_numbers = stored_numbers
         self._parser = Parser(self.columns, stored_numbers)
-        self._after_gap = False
         for column in self.columns:
             column.decimal, column.date_order = options.decimal, options.date_order
             self._parser.learn([cell for _, cell in sample_of(layout, column.index)])
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
-        self.skips = Skips()
+        self.sieve.skips = Skips()
         for column in self.columns:
             self._settle(column, blocks, progress)
         total = sum(block.count for block in blocks)
         arrays = [np.empty(total) for _ in self.columns]
         lines = np.empty(total, np.int32)
         padded: list[int] = []
+        commented: list[int] = []
         done = count = 0
         with closing(self._parse(blocks)) as parts:
             for part in parts:
                 block = part.square.block
-                keep = self._sift(part)
+                keep = self.sieve.keep(part.square, part.values)
                 kept = np.flatnonzero(keep)
-                for array, values in zip(arrays, part.values, strict=True):
+                place = slice(count, count + len(kept))
+                for column, array, values, remarks in zip(
+                    self.columns, arrays, part.values, part.remarks, strict=True
+                ):
                     # Adding zero makes one number of 0 and -0.
-                    np.add(values if keep.all() else values[kept], 0.0, out=array[count : count + len(kept)])
-                lines[count : count + len(kept)] = kept + block.first
+                    np.add(values if len(kept) == block.count else values[kept], 0.0, out=array[place])
+                    for remark in sorted(remarks):
+                        column.remark(remark)
+                lines[place] = kept + block.first
                 padded += [block.first + row for row in part.square.padded if keep[row]]
-                count, done = count + len(kept), done + block.count
+                commented += [block.first + row for row in part.square.commented_out]
+                count, done = place.stop, done + block.count
                 progress(done / total)
-                if self.next_table:
+                if self.sieve.next_table:
                     break
-        x, y, *sd = self._without_codes([array[:count] for array in arrays], lines[:count])
-        first, second = self.columns[:2]
+        x, y, *sd = self.sieve.without_codes([array[:count] for array in arrays], lines[:count])
+        notes = list(self._notes(padded, commented))
+        if _ends_in_total(x) and _ends_in_total(y):
+            notes.append("The last row is the sum of the others. It is used, but may be a total.")
         return Reading(
-            *(x, y, sd[0] if sd else None),
-            *(first.name, second.name, first.kind is Kind.DATE),
-            *(self.skips.count, tuple(self._notes(padded)), self.options),
+            x=x,
+            y=y,
+            sd=sd[0] if sd else None,
+            x_name=self.columns[0].name,
+            y_name=self.columns[1].name,
+            x_is_date=self.columns[0].kind is Kind.DATE,
+            skipped=self.sieve.skips.count,
+            notes=tuple(notes),
+            options=self.options,
         )
 
     @property
@@ -99,13 +109,15 @@ class Scan:
     def uses(self, index: int) -> bool:
         return any(index in (column.index, column.clock) for column in self.columns)
 
-    def _notes(self, padded: Sequence[int]) -> Iterator[str]:
-        yield from self.skips.notes()
+    def _notes(self, padded: Sequence[int], commented: Sequence[int]) -> Iterator[str]:
+        yield from self.sieve.skips.notes()
         for column in self.columns:
             yield from (f"In {quoted(column.name)}, {remark}." for remark in column.remarks)
         if padded:
             yield f"Cells are lacking on {line_ranges(padded)}, and are taken to be the last ones."
-        if line := self.next_table:
+        if commented:
+            yield f"The numbers on {line_ranges(commented)} follow a comment mark and are left out."
+        if line := self.sieve.next_table:
             yield f"Another table starts on line {line} and is left out; --header-row {line} reads it."
 
     def _settle(self, column: Column, blocks: Sequence[Block], progress: Progress) -> None:
@@ -123,16 +135,14 @@ class Scan:
         if column.kind is Kind.CLOCK:
             column.remark("times are read as hours:minutes:seconds, or hours:minutes, and counted in seconds")
         elif column.kind is Kind.DATE and not column.date_order:
-            in_doubt = any(depends_on_order(cell) for _, cell in sample)
-            if in_doubt:
+            if any(depends_on_order(cell) for _, cell in sample):
                 settle_date_order(column, self.layout, deeper())
         elif column.kind is Kind.NUMBER and not column.decimal:
             # Between commas, only a quoted number can hold one.
-            marks = b".,"
             if self.layout.grid.separator == "," and not any(b'"' in block.data for block in blocks):
                 column.decimal = "."
             else:
-                settle_decimal(column, self.layout, deeper(marks), self._stored_numbers)
+                settle_decimal(column, self.layout, deeper(b".,"), self._stored_numbers)
 
     def _find_kind(self, column: Column, deeper: Iterator[Cells]) -> Cells:
         """For a column whose first rows are mostly empty or words."""
@@ -145,7 +155,7 @@ class Scan:
                 return values
             words = (f": line {line} has {quoted(cell)}" for line, cell in cells if cell)
             example = example or next(words, "")
-        raise TableError(f"{quoted(column.name)} holds no numbers for {column.role}{example}.")
+        raise TableError(f"{quoted(column.name)} holds no numbers{example}.")
 
     def _parse(self, blocks: Sequence[Block]) -> Generator[_Parsed, None, None]:
         def parse(block: Block) -> _Parsed:
@@ -158,85 +168,13 @@ class Scan:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        import pandas  # noqa: F401  (once, rather than by each thread in turn)
-
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         try:
             yield from pool.map(parse, blocks)
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _sift(self, part: _Parsed) -> Array:
-        """Which rows of a block to keep. The others are reported, unless they are no data rows at all."""
-        block = part.square.block
-        for column, remarks in zip(self.columns, part.remarks, strict=True):
-            for remark in remarks:
-                column.remark(remark)
-        finite = [np.isfinite(values) for values in part.values]
-        keep = np.logical_and.reduce(finite)
-        if len(finite) > 2:
-            keep &= part.values[2] > 0
-        if keep.all():
-            self._after_gap = False
-            return np.asarray(keep)
-        text_of = block.text_finder()
-        unexplained = ~keep
-        unexplained[part.square.comments] = False
-        previous = -1
-        for row in np.flatnonzero(unexplained & ~np.logical_or.reduce(finite)).tolist():
-            self._after_gap &= row == previous + 1
-            previous = row
-            text = text_of(row)
-            line = self.layout.line(block.first + row, text) if text else None
-            if line is None or line.blank or self._repeats_header(line):
-                unexplained[row] = False
-                self._after_gap = line is None or line.blank
-            elif self._starts_table(line):
-                self.next_table = line.number
-                keep[row:] = unexplained[row:] = False
-                break
-        self._after_gap &= previous == block.count - 1
-        if misfits := [row for row in part.square.misfits if unexplained[row]]:
-            self.skips.add(_UNEVEN, np.array(misfits) + block.first, quoted(text_of(misfits[0])))
-            unexplained[misfits] = False
-        for column, present in zip(self.columns, finite, strict=True):
-            rows = np.flatnonzero(unexplained & ~present)
-            unexplained[rows] = False
-            looked_at = rows if column.date_order and not self._options.date_order else rows[:20]
-            fitted = ((block.first + row, self.layout.fit(text_of(row))) for row in looked_at.tolist())
-            cells = [(line, found[column.index]) for line, found in fitted if found and found[column.index]]
-            if cells and not self._options.date_order:
-                check_one_order(column, cells)
-            reason = f"{quoted(column.name)} is missing or not a {column.kind.value}"
-            self.skips.add(reason, rows + block.first, quoted(cells[0][1]) if cells else "")
-        self.skips.add(
-            f"{quoted(self.columns[-1].name)} is not above 0", np.flatnonzero(unexplained) + block.first
-        )
-        return np.asarray(keep)
 
-    def _repeats_header(self, line: Line) -> bool:
-        header = self.layout.header
-        return header is not None and self.layout.grid.names(line) in (header.names, *header.others)
-
-    def _starts_table(self, line: Line) -> bool:
-        if not line.is_heading(self.layout.grid.value_columns) or not self.layout.grid.names(line):
-            return False
-        return self._after_gap or bool(set(map(folded, line.filled)) & set(map(folded, self.layout.names)))
-
-    def _without_codes(self, arrays: list[Array], lines: Array) -> list[Array]:
-        """Drop codes such as -999 where they lie far below all the other values of their column."""
-        for at, column in enumerate(self.columns[:2]):
-            values = arrays[at]
-            if column.kind is not Kind.NUMBER or not len(values):
-                continue
-            lowest, highest = float(values.min()), float(values.max())
-            coded = values == lowest if lowest in _NO_DATA_CODES else None
-            if coded is not None:
-                low = min(column.span[0], float(values.min(where=~coded, initial=np.inf)))
-                high = max(column.span[1], float(values.max(where=~coded, initial=-np.inf)))
-                if low <= high and low - lowest > min(high - low, -0.9 * lowest) and low > lowest / 2:
-                    self.skips.add(f"{quoted(column.name)} is {lowest:g}, a code for no data", lines[coded])
-                    arrays, lines = [array[~coded] for array in arrays], lines[~coded]
-                    lowest, highest = low, high
-            column.span = (min(column.span[0], lowest), max(column.span[1], highest))
-        return arrays
+def _ends_in_total(values: Array) -> bool:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return len(values) > 3 and bool(abs(values[:-1].sum() - values[-1]) < 1e-6 * abs(values[-1]))

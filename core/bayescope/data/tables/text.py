@@ -14,6 +14,7 @@ from bayescope.progress import Progress
 
 BLOCK_BYTES = 1 << 21
 _LONGEST_CELL_LINES = 50
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = "This is not a table: it is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _OPEN_QUOTE = re.compile(rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)')
@@ -110,10 +111,14 @@ class Decoder:
             import charset_normalizer
 
             # A cut through a character would count against UTF-8.
-            sample = piece if final or b"\0" in piece else piece[: piece.rfind(b"\n") + 1] or piece
-            match = charset_normalizer.from_bytes(
-                sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
-            ).best()
+            lines = piece[: piece.rfind(b"\n") + 1]
+            sample = piece if lines.isascii() or b"\0" in piece else lines
+            # Its scores are made for prose, and say little about a file of digits. So the library tells
+            # which encodings can decode the bytes, and the strictest of those is taken.
+            matches = charset_normalizer.from_bytes(
+                sample, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False
+            )
+            match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
             if match is None:
                 raise TableError(_NOT_TEXT)
             self._decoder = codecs.getincrementaldecoder(match.encoding)(errors="replace")

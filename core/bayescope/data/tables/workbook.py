@@ -52,8 +52,10 @@ class Workbook:
 
     def blocks(self, name: str, progress: Progress) -> list[Block]:
         with _explained():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             check_rows(sheet.height - 1)
+            last_row, last_column = sheet.end or (0, 0)
+            check_size(8 * last_row * last_column, f"Sheet {quoted(name)}, out to its farthest cell,")
             rows = sheet.to_python(skip_empty_area=False)
         blocks = []
         for start in range(0, len(rows), _ROWS_PER_BLOCK):
@@ -74,7 +76,9 @@ def _explained() -> Iterator[None]:
     except PasswordError as error:
         raise TableError("The workbook is protected by a password. Save a copy without one.") from error
     except BaseException as error:  # a Rust panic on a damaged file is no Exception
-        raise TableError("This is not an xlsx, xls or ods workbook, or it is damaged or cut off.") from error
+        raise TableError(
+            "This is not an xlsx, xls or ods workbook, or it is damaged, cut off or too large."
+        ) from error
 
 
 def _spelled(cell: object) -> str:

@@ -1,0 +1,160 @@
+import io
+
+import pyqtgraph as pg
+import pytest
+from openpyxl import Workbook
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QDialog
+
+from bayescope.data.tables import ReadOptions, read_table, text
+from bayescope_gui.dialogs.import_table import ImportDialog
+
+TABLE = b"Title\na,b,c\n1,2,3\n4,NA,6\n7,8,9\n"
+
+
+@pytest.fixture
+def opened(qtbot):
+    dialogs = []
+
+    def open_dialog(source, wait=True):
+        dialog = ImportDialog(source, "table.csv", ReadOptions(), None)
+        qtbot.addWidget(dialog)
+        dialogs.append(dialog)
+        dialog.open()
+        if wait:
+            settle(qtbot, dialog)
+        return dialog
+
+    yield open_dialog
+    for dialog in dialogs:
+        dialog.worker.close()
+
+
+def settle(qtbot, dialog):
+    qtbot.waitUntil(lambda: not dialog.worker.busy, timeout=20_000)
+
+
+def press(qtbot, dialog, widget, key):
+    qtbot.keyClick(widget, key)
+    settle(qtbot, dialog)
+
+
+def accepted(dialog):
+    return dialog.result() == QDialog.DialogCode.Accepted
+
+
+def test_it_shows_the_points_and_what_was_skipped(opened):
+    dialog = opened(TABLE)
+    assert dialog.message.text() == "2 rows, 1 skipped."
+    assert "line 4" in dialog.notes.toPlainText()
+    assert sorted(dialog.plot.points.getData()[1]) == [2, 8]
+    assert [dialog.table.item(row, 0).font().italic() for row in range(5)] == [True, True, False, True, False]
+    assert not dialog.header_row.isVisible()
+
+
+@pytest.mark.parametrize("focus", ["table", "notes", "more"])
+def test_enter_accepts_wherever_the_focus_is(qtbot, opened, focus):
+    dialog = opened(TABLE)
+    qtbot.keyClick(getattr(dialog, focus), Qt.Key.Key_Return)
+    assert accepted(dialog)
+
+
+def test_enter_before_the_preview_waits_for_it(qtbot, opened):
+    dialog = opened(TABLE, wait=False)
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    assert not accepted(dialog)
+    settle(qtbot, dialog)
+    assert accepted(dialog)
+
+
+def test_choosing_a_column_changes_the_options(qtbot, opened):
+    dialog = opened(TABLE)
+    press(qtbot, dialog, dialog.boxes["y"], Qt.Key.Key_Down)
+    qtbot.mouseClick(dialog.ok, Qt.MouseButton.LeftButton)
+    assert accepted(dialog)
+    assert read_table(TABLE, dialog.options).y.tolist() == [3, 6, 9]
+
+
+def test_choosing_the_other_axis_column_swaps_the_two(qtbot, opened):
+    dialog = opened(TABLE)
+    press(qtbot, dialog, dialog.boxes["x"], Qt.Key.Key_Down)
+    assert (dialog.options.x, dialog.options.y) == ("b", "a")
+
+
+def test_the_header_line_can_be_overridden(qtbot, opened):
+    dialog = opened(TABLE)
+    qtbot.mouseClick(dialog.more, Qt.MouseButton.LeftButton, pos=QPoint(8, dialog.more.height() // 2))
+    assert dialog.header_row.isVisible()
+    press(qtbot, dialog, dialog.header_row, Qt.Key.Key_Up)
+    assert (dialog.options.header_row, dialog.boxes["x"].currentText()) == (0, "column 1")
+
+
+def test_another_sheet_can_be_chosen(qtbot, opened):
+    book, stream = Workbook(), io.BytesIO()
+    for sheet, name in ((book.active, "first"), (book.create_sheet("Other"), "second")):
+        sheet.append(["x", name])
+        sheet.append([1, 2])
+    book.save(stream)
+    dialog = opened(stream.getvalue())
+    press(qtbot, dialog, dialog.boxes["sheet"], Qt.Key.Key_Down)
+    assert (dialog.options.sheet, dialog.boxes["y"].currentText()) == ("Other", "second")
+
+
+def test_an_ambiguity_must_be_settled_first(qtbot, opened):
+    dialog = opened(b"day,y\n03/04/2021,1\n05/04/2021,2\n")
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    assert not dialog.ok.isEnabled() and not accepted(dialog)
+    assert "'03/04/2021'" in dialog.message.text()
+    assert [button.text() for button in dialog.answers] == ["Day first", "Month first"]
+    qtbot.mouseClick(dialog.answers[1], Qt.MouseButton.LeftButton)
+    settle(qtbot, dialog)
+    assert dialog.ok.isEnabled() and not dialog.answers
+    assert dialog.options.date_order == "mdy"
+    assert isinstance(dialog.plot.getAxis("bottom"), pg.DateAxisItem)
+
+
+def test_an_ambiguity_deep_in_the_file_is_found(opened, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 1000)
+    dialog = opened(b"x;y\n" + b"1;2\n" * 1000 + b"1;1,234\n")
+    assert "Line 1002" in dialog.message.text()
+    assert not dialog.ok.isEnabled()
+
+
+def test_a_source_that_cannot_be_read_gives_the_reason(opened, tmp_path):
+    for source, reason in ((b"", "empty"), (tmp_path / "absent.csv", "absent.csv")):
+        dialog = opened(source)
+        assert reason in dialog.message.text()
+        assert not dialog.ok.isEnabled()
+
+
+def test_users_text_stays_plain(opened):
+    name = "$5 <b> & 50%_x"
+    dialog = opened(f"x,{name}\n1,2\n2,\n3,4\n".encode())
+    assert dialog.boxes["y"].currentText() == name
+    assert dialog.plot.getAxis("left").label.toPlainText().strip() == name
+    assert name in dialog.notes.toPlainText()
+    assert dialog.message.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_the_plot_follows_the_palette(opened):
+    dialog = opened(TABLE)
+    dialog.setPalette(QPalette(QColor("#333333"), QColor("#222222")))
+    assert dialog.plot.backgroundBrush().color() == dialog.palette().color(QPalette.ColorRole.Base)
+    assert dialog.plot.backgroundBrush().color().lightness() < 128
+
+
+def test_it_fits_a_small_screen_and_every_control_is_described(opened):
+    dialog = opened(("x," + "long " * 200 + "\n1,2\n").encode())
+    dialog.more.setChecked(True)
+    size = dialog.size().expandedTo(dialog.minimumSizeHint())
+    assert size.width() <= 1280 and size.height() <= 680
+    controls = [
+        *dialog.boxes.values(),
+        dialog.header_row,
+        dialog.more,
+        dialog.table,
+        dialog.plot,
+        dialog.notes,
+    ]
+    assert all(control.accessibleName() and control.toolTip() for control in controls)
