@@ -1,0 +1,173 @@
+"""What every basis offers, and sums of bases."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, Span, finite
+
+MAX_WEIGHTS = 200
+
+
+def check_size(size: int) -> None:
+    if size > MAX_WEIGHTS:
+        raise ValueError(f"the basis has {size} weights, and the limit is {MAX_WEIGHTS}")
+    if size < 1:
+        raise ValueError("the basis has no weights")
+
+
+class Basis(ABC):
+    """Functions φ₁ … φ_M of x, for the model f(x) = Σ wⱼ φⱼ(x). A subclass is a frozen dataclass.
+
+    The arithmetic runs on `features`, which span the same functions but may be better conditioned.
+    `conversion` leads from their weights back to the user's.
+    """
+
+    intercept: bool
+
+    @abstractmethod
+    def labels(self, variable: str) -> tuple[str, ...]:
+        """A name for each weight, with x written as `variable`."""
+
+    @abstractmethod
+    def features(self, x: Array) -> Array:
+        """The (N, M) matrix that the arithmetic runs on."""
+
+    def row(self, x: Any) -> Array:
+        """The features of one input."""
+        row: Array = self.features(np.array([x]))[0]
+        return row
+
+    def design(self, x: Array, origin: float = 0.0) -> Array:
+        """The (N, M) matrix φⱼ(xᵢ), with powers taken of x − origin."""
+        return self.features(x)
+
+    def conversion(self, origin: float = 0.0) -> Array:
+        """T such that T v holds the weights of `design`, where v holds those of `features`."""
+        return np.eye(self.size)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.labels("x")
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.names)
+
+    @property
+    def constant(self) -> Array:
+        """The weights that give f = 1; zeros for a basis without a constant."""
+        weights: Array = np.eye(self.size)[0] * self.intercept
+        return weights
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        return ()
+
+    @property
+    def largest_input(self) -> float:
+        """A magnitude of x below which no feature overflows."""
+        return 1e100
+
+    @property
+    def local(self) -> bool:
+        """Whether the functions were placed for one range of x, and say nothing true outside it."""
+        return False
+
+    @property
+    def shortest_wave(self) -> float:
+        """The shortest period among the functions."""
+        return np.inf
+
+    def inputs_of(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
+        """Checked inputs, one per row, and the shape that results for them take."""
+        array, tail = finite(x, "x"), self.input_shape
+        if tail == (1,) and array.shape[-1:] != tail:
+            array = array[..., None]
+        if tail and array.shape[-1:] != tail:
+            raise ValueError(f"x must have {tail[0]} columns, but has shape {array.shape}")
+        return array.reshape(-1, *tail), array.shape[: array.ndim - len(tail)]
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return self.design(self.inputs_of(x)[0])
+
+    def __add__(self, other: "Basis") -> "Sum":
+        sides = [side.parts if isinstance(side, Sum) else (side,) for side in (self, other)]
+        return Sum((*sides[0], *sides[1]))
+
+
+def checked_span(domain: ArrayLike) -> Span:
+    ends = finite(domain, "domain")
+    if ends.shape != (2,) or ends[0] >= ends[1]:
+        raise ValueError("domain must be (low, high), with low below high")
+    return float(ends[0]), float(ends[1])
+
+
+def _with_intercept(part: Any, intercept: bool) -> Basis:
+    changed: Basis = part if part.intercept == intercept else replace(part, intercept=intercept)
+    return changed
+
+
+@dataclass(frozen=True)
+class Sum(Basis):
+    """The weights of each part in turn. Only the first part that has a constant keeps it."""
+
+    parts: tuple[Basis, ...]
+
+    def __post_init__(self) -> None:
+        if len({part.input_shape for part in self.parts}) != 1:
+            raise ValueError("the parts of a sum must take the same number of inputs")
+        object.__setattr__(self, "intercept", any(part.intercept for part in self.parts))
+        check_size(self.size)
+
+    @cached_property
+    def _pieces(self) -> list[tuple[Basis, int]]:
+        # With a constant anywhere in the sum, every part may be centred as though it had its own.
+        # Each piece is such a part, and how many leading columns (0 or 1) it leaves out.
+        if not self.intercept:
+            return [(part, 0) for part in self.parts]
+        keeper = [part.intercept for part in self.parts].index(True)
+        return [(_with_intercept(part, True), int(i != keeper)) for i, part in enumerate(self.parts)]
+
+    def labels(self, variable: str) -> tuple[str, ...]:
+        return tuple(name for part, skip in self._pieces for name in part.labels(variable)[skip:])
+
+    def features(self, x: Array) -> Array:
+        return np.hstack([part.features(x)[:, skip:] for part, skip in self._pieces])
+
+    def design(self, x: Array, origin: float = 0.0) -> Array:
+        return np.hstack([part.design(x, origin)[:, skip:] for part, skip in self._pieces])
+
+    def conversion(self, origin: float = 0.0) -> Array:
+        matrix, start = np.zeros((self.size, self.size)), 0
+        for part, skip in self._pieces:
+            own, block = part.conversion(origin), slice(start, start + part.size - skip)
+            matrix[block, block] = own[skip:, skip:]
+            if skip:
+                matrix[:, block] += np.outer(self.constant, own[0, 1:])
+            start = block.stop
+        return matrix
+
+    @property
+    def constant(self) -> Array:
+        return np.concatenate([part.constant[skip:] * (not skip) for part, skip in self._pieces])
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        return self.parts[0].input_shape
+
+    @property
+    def largest_input(self) -> float:
+        return min(part.largest_input for part in self.parts)
+
+    @property
+    def local(self) -> bool:
+        return any(part.local for part in self.parts)
+
+    @property
+    def shortest_wave(self) -> float:
+        return min(part.shortest_wave for part in self.parts)

@@ -1,0 +1,256 @@
+"""The belief: an immutable posterior that gives a new one for every update."""
+
+import math
+import os
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, finite
+from bayescope.atomic import replacing
+from bayescope.inference import stored
+from bayescope.inference.assumptions import Assumptions
+from bayescope.inference.basis import Basis
+from bayescope.inference.noise import Noise, checked_noise
+from bayescope.inference.posterior import Posterior
+from bayescope.inference.prediction import MixedPrediction, Prediction
+from bayescope.inference.prior import Prior
+from bayescope.inference.record import Record
+from bayescope.inference.replay import log_scores, replay
+from bayescope.inference.stream import Gate, Tracker
+from bayescope.inference.summary import Summary, check_magnitude
+from bayescope.inference.tuning import best_scales
+
+_BACKLOG = 512  # single points wait until there are this many, and are then factored together
+
+
+class Belief:
+    """What is believed about the weights w, and perhaps the noise, of y = φ(x)ᵀw + noise.
+
+    `prior_precision` is a number, one per weight, or a matrix; 0 is exactly flat. `noise_precision` is a
+    number or a prior such as `Gamma`. With `forgetting`, a point k before the newest counts forgettingᵏ times.
+    """
+
+    assumptions: Assumptions
+    record: Record
+    _gate: Gate
+    _data: tuple[Summary, float, tuple[tuple[Any, float, float], ...]]
+    """The summary, the summed one-step scores (kept only with forgetting), and points not yet in either."""
+    _tracker: Tracker | None = None
+
+    def __init__(
+        self,
+        basis: Basis,
+        prior_precision: ArrayLike,
+        prior_mean: ArrayLike = 0.0,
+        *,
+        noise_precision: Noise,
+        forgetting: float = 1.0,
+    ) -> None:
+        prior = Prior.of(prior_precision, prior_mean, basis.conversion())
+        assumptions = Assumptions(basis, prior, checked_noise(noise_precision), forgetting)
+        vars(self).update(vars(Belief.of(assumptions, Summary.empty(basis.size))))
+
+    @classmethod
+    def of(
+        cls, assumptions: Assumptions, summary: Summary, score: float = 0.0, record: Record | None = None
+    ) -> "Belief":
+        """A belief from its parts."""
+        belief = object.__new__(cls)
+        belief.assumptions, belief.record, belief._data = (
+            assumptions,
+            record or Record(),
+            (summary, score, ()),
+        )
+        belief._gate = Gate(assumptions.basis, belief.record.scales)
+        return belief
+
+    def with_record(self, record: Record) -> "Belief":
+        return Belief.of(self.assumptions, self.summary, self.score, record)
+
+    def update(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None) -> "Belief":
+        """The belief after one point or a chunk. A point's noise precision is multiplied by its `weight`."""
+        point = self._gate.single_point(x, y, weight)
+        if point is None:
+            return Belief.of(
+                self.assumptions,
+                *self._absorb(*self._settled(), *self._gate.points(x, y, weight)),
+                self.record,
+            )
+        summary, score, waiting = self._data
+        belief = object.__new__(Belief)
+        belief.assumptions, belief.record, belief._gate = self.assumptions, self.record, self._gate
+        belief._data = (summary, score, (*waiting, point))
+        if len(waiting) >= _BACKLOG:
+            belief._settled()
+        elif self._tracker:
+            belief._tracker = self._tracker.after(*point)
+        return belief
+
+    def check_reach(self, x: Array) -> None:
+        """Refuse inputs outside the range for which `fit` or the window placed bumps or splines."""
+        self._gate.check_reach(x)
+
+    def _absorb(
+        self, summary: Summary, score: float, x: Array, y: Array, weight: Array | None
+    ) -> tuple[Summary, float]:
+        if self.assumptions.forgetting < 1 and not self.assumptions.prior.flat:
+            score += float(log_scores(self.assumptions, summary, x, y, weight).sum())
+        return self.assumptions.extend(summary, x, y, weight), score
+
+    def _settled(self) -> tuple[Summary, float]:
+        summary, score, waiting = self._data
+        if waiting:
+            x, y, weight = (np.array(column, float) for column in zip(*waiting, strict=True))
+            summary, score = self._absorb(summary, score, x, y, weight)
+            self._data = (summary, score, ())
+        return summary, score
+
+    @property
+    def basis(self) -> Basis:
+        return self.assumptions.basis
+
+    @property
+    def summary(self) -> Summary:
+        return self._settled()[0]
+
+    @property
+    def score(self) -> float:
+        return self._settled()[1]
+
+    @property
+    def count(self) -> int:
+        """The number of points seen."""
+        return int(self._data[0].count) + len(self._data[2])
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return self.assumptions.posterior(self.summary)
+
+    def _determined(self) -> Posterior:
+        if not self.posterior.conditional.determined:
+            raise ValueError(f"the weights are undetermined: {shortfall(self.posterior)}")
+        return self.posterior
+
+    @property
+    def mean(self) -> Array:
+        return self._determined().project(self.assumptions.conversion).mean
+
+    @property
+    def covariance(self) -> Array:
+        covariance = self._determined().covariance(self.assumptions.conversion)
+        unbounded = self.posterior.unbounded(self.assumptions.conversion)
+        return np.where(np.outer(unbounded, unbounded), np.copysign(np.inf, covariance), covariance)
+
+    @property
+    def log_evidence(self) -> float | None:
+        """ln p(all y seen), or None under a flat prior, where it does not exist."""
+        if not self.count:
+            return 0.0
+        if self.assumptions.prior.flat:
+            return None
+        return self.score if self.assumptions.forgetting < 1 else float(self.posterior.log_evidence)
+
+    def predict(self, x: ArrayLike) -> Prediction:
+        noise = self.assumptions.noise_variance
+        if noise is not None and (single := self._gate.single_input(x)) is not None:
+            if self._tracker is None:
+                given = self._determined().conditional
+                self._tracker = Tracker(self.basis, np.column_stack([given.factor, given.centre]), noise)
+            return self._tracker.predict(single)
+        inputs, shape = self.basis.inputs_of(x)
+        with np.errstate(over="ignore", invalid="ignore"):
+            features = self.basis.features(inputs)
+        check_magnitude(features)
+        posterior = self._determined()
+        function = posterior.project(features)
+        unbounded = np.array([posterior.unbounded(features), np.full(len(features), posterior.tail <= 2)])
+        return MixedPrediction([(function, posterior.with_noise(function))], unbounded, shape)
+
+    def replay(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
+        """Predict each point from this belief and the points before it."""
+        return replay(self.assumptions, self.summary, *self._gate.points(x, y, weight))
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array:
+        """An (n, weights) array."""
+        return self.sample_with_noise(n, rng)[0]
+
+    def sample_with_noise(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """An (n, weights) array, and the noise standard deviation drawn with each row."""
+        weights, noise_sd = self._determined().transform(
+            rng.standard_normal((n, self.basis.size)), rng.random(n)
+        )
+        return weights @ self.assumptions.conversion.T, noise_sd
+
+    def information_gain(self, x: ArrayLike) -> Array:
+        """What an observation at each x is expected to teach about the weights, in nats."""
+        return self._determined().information(self.basis.features(self.basis.inputs_of(x)[0]))
+
+    def suggest(self, candidates: ArrayLike) -> Any:
+        """The candidate x whose observation is expected to teach most about the weights."""
+        inputs = self.basis.inputs_of(finite(candidates, "candidates"))[0]
+        if not len(inputs):
+            raise ValueError("there are no candidates")
+        return inputs[np.argmax(self.information_gain(inputs))]
+
+    def tuned(self) -> "Belief":
+        """The same data, under the prior scale and the known noise precision that maximise the evidence."""
+        if self.assumptions.forgetting < 1:
+            raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
+        factor, noise = best_scales(self.assumptions, self.summary)
+        assumptions = replace(self.assumptions, prior=self.assumptions.prior.scaled(factor), noise=noise)
+        return Belief.of(assumptions, self.summary, record=replace(self.record, scaled=False))
+
+    @property
+    def prior_precision(self) -> Array:
+        """The prior's precision matrix."""
+        root = np.linalg.solve(self.assumptions.conversion.T, self.assumptions.prior.rows[:, :-1].T)
+        precision: Array = root @ root.T
+        return precision
+
+    @property
+    def noise_precision(self) -> Noise:
+        return self.assumptions.noise
+
+    def to_json(self) -> bytes:
+        return stored.dump(self.assumptions, self.summary, self.score, self.record)
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "Belief":
+        return cls.of(*stored.parse(text))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole belief, without its points, as versioned JSON. The write is atomic."""
+        with replacing(path) as stream:
+            stream.write(self.to_json())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Belief":
+        with Path(path).open("rb") as stream:
+            text = stream.read(stored.MAX_BYTES + 1)
+        try:
+            return cls.from_json(text)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from error
+
+    def __repr__(self) -> str:
+        return f"<Belief: {self.basis.size} weights, {self.count} points>"
+
+
+def shortfall(posterior: Posterior) -> str | None:
+    """Why the data so far gives no usable numbers, if it does not."""
+    given = posterior.conditional
+
+    def more(count: float) -> str:
+        return f"{math.ceil(count)} more point{'s' * (count > 1)}"
+
+    if not given.determined:
+        missing = given.prior.flat - given.summary.count
+        return f"a flat prior needs {more(missing) if missing > 0 else 'points at more values of x'}"
+    if not posterior.noise_learned:
+        return f"learning the noise needs {more(max(1, given.size + 1 - given.summary.count))}"
+    return None

@@ -1,0 +1,60 @@
+"""How a new batch sits in the predictions made before it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.assumptions import Assumptions
+from bayescope.inference.summary import Summary, merge, summarise
+
+MOST_POINTS = 2000
+"""A larger batch is judged on this many points, evenly spread through it."""
+
+
+@dataclass(frozen=True)
+class Consistency:
+    """`coverage` is the share inside the 95% band; `chance` is how often so odd a batch would turn up."""
+
+    coverage: float
+    chance: float
+
+    def __str__(self) -> str:
+        verdict = (
+            "consistent" if self.chance >= 0.05 else "unusual" if self.chance >= 0.001 else "very surprising"
+        )
+        chance = f"p = {self.chance:.2g}" if self.chance >= 1e-6 else "p < 0.000001"
+        return f"{self.coverage:.0%} inside the 95% band; {verdict} ({chance})"
+
+
+def consistency(
+    model: Assumptions, summary: Summary, x: Array, y: Array, weight: Array | None
+) -> Consistency | None:
+    """None while the earlier data predicts nothing.
+
+    Given the noise, the misfit that a batch adds is χ². It splits into the batch's scatter about its own
+    fit and the distance of that fit from the earlier one. Each part is tested, and the smaller tail doubled.
+    """
+    from scipy.special import chdtrc
+
+    before = model.posterior(summary)
+    if not (len(y) and before.conditional.determined and before.noise_learned):
+        return None
+    chosen = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
+    x, y, weight = x[chosen], y[chosen], None if weight is None else weight[chosen]
+    shares = before.with_noise(
+        before.project(model.basis.features(x)), 1.0 if weight is None else weight
+    ).cdf(y)
+    batch = summarise(model.basis, x, y, weight)
+    after = replace(model, forgetting=1.0).posterior(merge([summary, batch]))
+    u = before.log_precisions
+    added = after.conditional.misfit_and_volume(u)[0] - before.conditional.misfit_and_volume(u)[0]
+    features, targets = batch.triangle[:, :-1], batch.triangle[:, -1]
+    features = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
+    own, _, rank, _ = np.linalg.lstsq(features, targets, rcond=1e-10)
+    scatter = np.exp(u) * ((targets - features @ own) ** 2).sum()
+    parts = [
+        (free, misfit) for free, misfit in ((len(y) - rank, scatter), (rank, added - scatter)) if free > 0
+    ]
+    tails = [float(before.weights @ chdtrc(free, np.maximum(misfit, 0))) for free, misfit in parts]
+    return Consistency(float(np.mean(np.abs(shares - 0.5) <= 0.475)), min(1.0, len(tails) * min(tails)))

@@ -1,0 +1,61 @@
+"""Integration in one variable, on nodes that follow the integrand's mass. Arrays may have a leading axis."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from bayescope.arrays import Array
+
+_PROBES = np.linspace(0.0, 1.0, 49)
+
+
+def log_sum_exp(values: Array, axis: int = -1) -> Array:
+    top = values.max(axis=axis, keepdims=True)
+    total: Array = np.log(np.exp(values - top).sum(axis=axis)) + top.squeeze(axis)
+    return total
+
+
+def find_mass(
+    log_density: Callable[[Array], Array],
+    low: Array,
+    high: Array,
+    curvature: Array,
+    depth: float,
+    tilt: Array | float = 0.0,
+) -> tuple[Array, Array]:
+    """Narrow (low, high) to where the density, or the density times exp(−tilt · u), is within `depth` of its top.
+
+    `curvature` bounds how sharp a peak can be, and so how much higher than the probes beside it.
+    """
+    for _ in range(12):
+        gap = (high - low) * _PROBES[1]
+        u = low[..., None] + (high - low)[..., None] * _PROBES
+        values = log_density(u)
+        slack = (depth + curvature * gap**2 / 6)[..., None]
+        keep = values >= values.max(axis=-1, keepdims=True) - slack
+        if np.any(tilt):
+            values = values - np.asarray(tilt)[..., None] * u
+            keep |= values >= values.max(axis=-1, keepdims=True) - slack
+        first = np.maximum(keep.argmax(axis=-1) - 1, 0)
+        last = np.minimum(len(_PROBES) - keep[..., ::-1].argmax(axis=-1), len(_PROBES) - 1)
+        low, high = low + first * gap, low + last * gap
+        if (last - first).min() > len(_PROBES) // 3:
+            break
+    return low, high
+
+
+@cache
+def _legendre(count: int) -> tuple[Array, Array]:
+    nodes, weights = np.polynomial.legendre.leggauss(count)
+    return (nodes + 1) / 2, np.log(weights / 2)
+
+
+def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> tuple[Array, Array]:
+    """Gauss–Legendre nodes and their log weights, about `density` to a standard deviation of the sharpest peak."""
+    needed = density * float(np.max((high - low) * np.sqrt(np.maximum(curvature, 1.3))))
+    nodes, log_weights = _legendre(
+        next((n for n in (12, 16, 24, 32, 48, 64, 96, 192) if most > n >= needed), most)
+    )
+    width = (high - low)[..., None]
+    return low[..., None] + width * nodes, np.log(width) + log_weights

@@ -1,0 +1,104 @@
+"""Mixtures of normal distributions in one variable. With known noise they have one component."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array
+from bayescope.inference.grid import log_sum_exp
+
+_ERFC = np.frompyfunc(math.erfc, 1, 1)
+
+
+def _normal_cdf(z: Array) -> Array:
+    # Importing SciPy takes as long as millions of scalar calls, so a table of numbers does without it.
+    if z.size < 1000:
+        return np.asarray(_ERFC(-z / math.sqrt(2)), dtype=float) / 2
+    from scipy.special import ndtr
+
+    return np.asarray(ndtr(z))
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """One mixture for each index of the leading axes. The last axis runs over the components."""
+
+    weights: Array
+    means: Array
+    variances: Array
+
+    @property
+    def mean(self) -> Array:
+        first = self.means[..., :1]
+        mean: Array = first[..., 0] + (self.weights * (self.means - first)).sum(axis=-1)
+        return mean
+
+    @property
+    def sd(self) -> Array:
+        spread = self.variances + (self.means - self.mean[..., None]) ** 2
+        sd: Array = np.sqrt((self.weights * spread).sum(axis=-1))
+        return sd
+
+    @property
+    def _sds(self) -> Array:
+        sds: Array = np.sqrt(self.variances) + 1e-150  # a function can be pinned exactly, as w x is at 0
+        return sds
+
+    def _standardised(self, values: ArrayLike) -> Array:
+        z: Array = np.clip((np.asarray(values)[..., None] - self.means) / self._sds, -1e100, 1e100)
+        return z
+
+    def cdf(self, values: ArrayLike) -> Array:
+        share: Array = (self.weights * _normal_cdf(self._standardised(values))).sum(axis=-1)
+        return share
+
+    def log_density(self, values: ArrayLike) -> Array:
+        heights = np.log(np.maximum(self.weights, 1e-300) / (self._sds * math.sqrt(2 * math.pi)))
+        return log_sum_exp(heights - self._standardised(values) ** 2 / 2)
+
+    def quantile(self, share: float, tolerance: float = 1e-11) -> Array:
+        """Newton's method on the distribution function, kept inside a bracket. `tolerance` is relative."""
+        sds, centre = self._sds, self.mean
+        offsets = self.means - centre[..., None]
+        each = offsets + NormalDist().inv_cdf(share) * sds
+        low, high, value = each.min(axis=-1), each.max(axis=-1), (self.weights * each).sum(axis=-1)
+        for _ in range(100 if each.shape[-1] > 1 else 0):
+            z = np.clip((value[..., None] - offsets) / sds, -40, 40)
+            excess = (self.weights * _normal_cdf(z)).sum(axis=-1) - share
+            settled = ~(np.abs(excess) > tolerance * min(share, 1 - share)) | (
+                high - low <= 1e-14 * np.abs(value)
+            )
+            slope = (self.weights / sds * np.exp(-z * z / 2)).sum(axis=-1) / math.sqrt(2 * math.pi)
+            low, high = np.where(excess < 0, value, low), np.where(excess < 0, high, value)
+            guess = value - excess / np.maximum(slope, 1e-300)
+            value = np.where(
+                (guess >= low) & (guess <= high), guess, np.where(settled, value, (low + high) / 2)
+            )
+            if settled.all():
+                break
+        quantile: Array = centre + value
+        return quantile
+
+    def interval(self, level: float, tolerance: float = 1e-11) -> tuple[Array, Array]:
+        if not 0 < level < 1:
+            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}")
+        return self.quantile((1 - level) / 2, tolerance), self.quantile((1 + level) / 2, tolerance)
+
+    def mode(self) -> Array:
+        """The peak reached from the median, by the fixed point of precision-weighted means."""
+        value = self.quantile(0.5)
+        for _ in range(200 if self.weights.shape[-1] > 1 else 0):
+            pull = (
+                np.log(np.maximum(self.weights, 1e-300))
+                - 3 * np.log(self._sds)
+                - self._standardised(value) ** 2 / 2
+            )
+            pull = np.exp(pull - pull.max(axis=-1, keepdims=True))
+            move = (pull * (self.means - value[..., None])).sum(axis=-1) / pull.sum(axis=-1)
+            value = value + move
+            if (np.abs(move) <= 1e-10 * self._sds.min(axis=-1)).all():
+                break
+        return value

@@ -1,0 +1,146 @@
+"""Priors on an unknown noise precision τ, as densities of u = ln τ."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayescope.arrays import Array, Span, finite
+
+
+class NoisePrior(ABC):
+    @abstractmethod
+    def log_density(self, u: Array) -> Array:
+        """ln p(u), normalised, for u within the support."""
+
+    @property
+    @abstractmethod
+    def support(self) -> Span:
+        """The range of u outside which no data can put mass."""
+
+    @property
+    def pseudo_data(self) -> tuple[float, float]:
+        """The number of points that the prior is worth, and their sum of squared residuals."""
+        return 0.0, 0.0
+
+    @property
+    def tail(self) -> float:
+        """E[σᵖ] is a meaningful number for p below this."""
+        return math.inf
+
+    @property
+    def vague(self) -> bool:
+        """Whether the prior says nothing about the size of the noise, so that data must."""
+        return self.tail == 0
+
+
+Noise = float | NoisePrior
+"""A known noise precision, or the prior on an unknown one."""
+
+
+@dataclass(frozen=True)
+class Gamma(NoisePrior):
+    """p(τ) ∝ τ^(shape − 1) exp(−rate τ)."""
+
+    shape: float
+    rate: float
+
+    def __post_init__(self) -> None:
+        if finite([self.shape, self.rate], "a Gamma prior's shape and rate").min() <= 0:
+            raise ValueError("a Gamma prior's shape and rate must be above 0")
+
+    def log_density(self, u: Array) -> Array:
+        scaled = u + math.log(self.rate)
+        density: Array = self.shape * scaled - np.exp(scaled) - math.lgamma(self.shape)
+        return density
+
+    @property
+    def support(self) -> Span:
+        return -math.inf, math.log(2 * self.shape + 1e10) - math.log(self.rate)
+
+    @property
+    def pseudo_data(self) -> tuple[float, float]:
+        return 2 * self.shape, 2 * self.rate
+
+    @property
+    def tail(self) -> float:
+        return 2 * self.shape
+
+
+@dataclass(frozen=True)
+class LogUniform(NoisePrior):
+    """Uniform in ln σ, for a noise standard deviation σ between `low` and `high`."""
+
+    low: float = 1e-15
+    high: float = 1e15
+
+    def __post_init__(self) -> None:
+        if not 1e-150 < finite(self.low, "low") < finite(self.high, "high") < 1e150:
+            raise ValueError("a log-uniform prior needs 1e-150 < low < high < 1e150")
+
+    def log_density(self, u: Array) -> Array:
+        return np.full_like(u, -math.log(self.support[1] - self.support[0]))
+
+    @property
+    def support(self) -> Span:
+        return -2 * math.log(self.high), -2 * math.log(self.low)
+
+    @property
+    def tail(self) -> float:
+        # The ends of a range this wide stand for 0 and infinity, and are not knowledge.
+        return 0.0 if self.high > 1e6 * self.low else math.inf
+
+
+@dataclass(frozen=True)
+class Tabulated(NoisePrior):
+    """ln p(ln τ), up to a constant, at rising values of ln τ: straight between rows, no mass outside."""
+
+    log_precision: Sequence[float] | Array
+    log_densities: Sequence[float] | Array
+
+    def __post_init__(self) -> None:
+        u, values = finite(self.log_precision, "log precision"), finite(self.log_densities, "log density")
+        if u.ndim != 1 or u.shape != values.shape or len(u) < 2:
+            raise ValueError("a table needs two columns of the same length, with two rows or more")
+        if np.diff(u).min() <= 0 or np.abs(u).max() > 600:
+            raise ValueError("a table's log precisions must rise from row to row, between -600 and 600")
+        object.__setattr__(self, "log_precision", tuple(u.tolist()))
+        object.__setattr__(self, "log_densities", tuple(values.tolist()))
+
+    @cached_property
+    def _masses(self) -> Array:
+        """The integral over each gap between rows, with the peak at 1."""
+        values = np.array(self.log_densities) - max(self.log_densities)
+        drop = np.maximum(np.abs(np.diff(values)), 1e-300)
+        mean = np.exp(np.maximum(values[1:], values[:-1])) * -np.expm1(-drop) / drop
+        masses: Array = mean * np.diff(self.log_precision)
+        return masses
+
+    def log_density(self, u: Array) -> Array:
+        total = max(self.log_densities) + math.log(self._masses.sum())
+        density: Array = np.interp(u, self.log_precision, self.log_densities) - total
+        return density
+
+    @property
+    def support(self) -> Span:
+        return float(self.log_precision[0]), float(self.log_precision[-1])
+
+    @cached_property
+    def pseudo_data(self) -> tuple[float, float]:
+        gaps, shares = np.diff(self.log_precision), self._masses / self._masses.sum()
+        middles = np.array(self.log_precision[:-1]) + gaps / 2
+        centre = float(shares @ middles)
+        points = 2 / float(shares @ ((middles - centre) ** 2 + gaps**2 / 12))
+        return points, points * math.exp(-centre)
+
+
+def checked_noise(noise: Noise) -> Noise:
+    if isinstance(noise, NoisePrior):
+        return noise
+    value = finite(noise, "noise_precision")
+    if value.ndim or value <= 0:
+        raise ValueError("noise_precision must be one positive number, or a prior such as Gamma")
+    return float(value)

@@ -1,0 +1,67 @@
+"""A Gaussian prior on the weights, kept as rows of pseudo-observations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, finite
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """ln p(v) = log_det − |L v − L m|² / 2 + constant, where `rows` is [L, L m] and v weights the features.
+
+    Each of the `flat` directions in which the prior is exactly flat is a row of zeros.
+    """
+
+    rows: Array
+    flat: int
+    log_det: float
+
+    @classmethod
+    def of(cls, precision: ArrayLike, mean: ArrayLike, conversion: Array) -> "Prior":
+        """The prior under which the weights `conversion @ v` have this precision and mean."""
+        size = len(conversion)
+        centre = finite(mean, "prior_mean")
+        if centre.shape not in ((), (1,), (size,)):
+            raise ValueError(f"the prior mean needs one number or {size}, one per weight, not {centre.size}")
+        if not (np.isfinite(conversion).all() and conversion.diagonal().all()):
+            raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
+        root = _root(finite(precision, "prior_precision"), size)
+        flat = int((~root.any(axis=1)).sum())
+        log_det = 0.0 if flat else np.linalg.slogdet(root)[1] + np.log(np.abs(conversion.diagonal())).sum()
+        rows = np.column_stack([root @ conversion, root @ np.broadcast_to(centre, size)])
+        return cls(rows, flat, float(log_det))
+
+    def scaled(self, factor: float) -> "Prior":
+        """The same mean, with the precision multiplied by `factor`."""
+        growth = len(self.rows) * float(np.log(factor)) / 2
+        return Prior(self.rows * np.sqrt(factor), self.flat, self.log_det + growth)
+
+
+def _root(precision: Array, size: int) -> Array:
+    """L with LᵀL = precision."""
+    if precision.shape not in ((), (1,), (size,), (size, size)):
+        raise ValueError(
+            f"the prior precision needs one number, {size} (one per weight) or a {size} × {size} matrix, "
+            f"not {' × '.join(map(str, precision.shape))}"
+        )
+    diagonal = precision.diagonal() if precision.ndim == 2 else np.broadcast_to(precision, size)
+    if diagonal.min() < 0:
+        raise ValueError("the prior precision must not be negative")
+    if precision.ndim < 2:
+        return np.diag(np.sqrt(diagonal))
+    # On a unit diagonal, "zero to rounding" means the same for weights in any units.
+    scale = np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
+    unit = precision / np.outer(scale, scale)
+    if np.abs(unit - unit.T).max() > 1e-6:
+        raise ValueError("the prior precision matrix must be symmetric")
+    values, vectors = np.linalg.eigh((unit + unit.T) / 2)
+    if values[0] < -1e-12 * size:
+        raise ValueError(
+            "the prior precision matrix must be positive semi-definite: it has a negative eigenvalue"
+        )
+    values[values < 4 * size * np.finfo(float).eps] = 0.0
+    root: Array = np.sqrt(values)[:, None] * vectors.T * np.sqrt(diagonal)
+    return root

@@ -1,0 +1,95 @@
+"""The prior scale and the noise precision under which the data is most probable."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.assumptions import Assumptions
+from bayescope.inference.conditional import Conditional
+from bayescope.inference.noise import LogUniform, NoisePrior
+from bayescope.inference.replay import log_scores
+from bayescope.inference.summary import Summary
+from bayescope.progress import Progress
+
+_NO_SIGNAL = (
+    "the evidence has no maximum: it keeps rising as the prior narrows, "
+    "since the prior mean and noise alone explain these points"
+)
+_NO_NOISE = "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
+
+
+def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False) -> tuple[float, float]:
+    """The factor a on the prior precision, and the noise precision β.
+
+    The misfit at (a, β) is a times that at (1, β / a). So for each ratio β / a the best a is known,
+    and the search is over the ratio alone.
+    """
+    free = summary.count - model.prior.flat
+    given = Conditional(summary, model.prior, LogUniform(1e-140, 1e140))
+    if not given.determined or free < (1 if fixed_noise or model.prior.flat == given.size else 2):
+        raise ValueError("there are too few points to tune on")
+    noise = model.noise if fixed_noise and not isinstance(model.noise, NoisePrior) else None
+    rounding = 1e-28 * float((summary.triangle[:, -1] ** 2).sum())
+    squares = float(summary.triangle[-1, -1] ** 2)
+    if model.prior.flat == given.size:
+        if noise is None and squares <= rounding:
+            raise ValueError(_NO_NOISE)
+        return 1.0, noise or free / squares
+
+    def profile(ratios: Array) -> tuple[Array, Array]:
+        misfit, volume = given.misfit_and_volume(ratios)
+        factor = noise * np.exp(-ratios) if noise else free / np.maximum(misfit, 1e-300)
+        return summary.count * ratios + free * np.log(factor) + volume - factor * misfit, factor
+
+    # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
+    mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
+    if not mixed.any():
+        raise ValueError("these points say nothing about the prior's scale")
+    balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
+    ceiling = float(given.reference) + math.log(
+        max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300)
+    )
+    noisy = squares > rounding and summary.count > given.size
+    ratios = np.linspace(
+        balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - given.reference) + 60) * noisy, 2001
+    )
+    values = profile(ratios)[0]
+    if values.max() - values[0] < 1e-6:
+        raise ValueError(_NO_SIGNAL)
+    if values.max() - values[-1] < 1e-6:
+        raise ValueError(_NO_NOISE)
+    for _ in range(4):
+        best, gap = ratios[np.argmax(profile(ratios)[0])], ratios[1] - ratios[0]
+        ratios = np.linspace(best - gap, best + gap, 101)
+    factor = float(profile(ratios)[1][50])
+    return factor, noise or factor * math.exp(ratios[50])
+
+
+def best_scales_in_series(
+    model: Assumptions, x: Array, y: Array, weight: Array | None, fixed_noise: bool, progress: Progress
+) -> tuple[float, float]:
+    """The same with forgetting, where the evidence is a sum of one-step scores and needs the points."""
+    from scipy.optimize import minimize
+
+    empty = Summary.empty(model.basis.size)
+    lasting = replace(model, forgetting=1.0)
+    start = np.log(best_scales(lasting, lasting.extend(empty, x, y, weight), fixed_noise))
+    tried = 0
+
+    def loss(shift: Array) -> float:
+        nonlocal tried
+        tried += 1
+        factor, noise = np.exp(start + shift * [1, not fixed_noise])
+        trial = replace(model, prior=model.prior.scaled(factor), noise=float(noise))
+        return -float(
+            np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0))))
+        )
+
+    options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}
+    shift = minimize(loss, [0, 0], method="Nelder-Mead", bounds=[(-25, 25)] * 2, options=options).x
+    if model.prior.flat < model.basis.size and loss(np.array([25, shift[1]])) < loss(shift) + 1e-6:
+        raise ValueError(_NO_SIGNAL)
+    factor, noise = np.exp(start + shift * [model.prior.flat < model.basis.size, not fixed_noise])
+    return float(factor), float(noise)
