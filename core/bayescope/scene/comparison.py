@@ -1,0 +1,134 @@
+"""Several models on the same points: their predictions, and the probability of each."""
+
+from functools import partial
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.estimates import usable
+from bayescope.inference.noise import NoisePrior
+from bayescope.progress import Progress
+from bayescope.scene.functions import band_edges, truth_marks
+from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
+from bayescope.scene.moment import CROWD, Moment
+from bayescope.scene.observations import point_marks
+from bayescope.scene.ticks import short
+from bayescope.scene.timelines import place_of, timeline
+from bayescope.study.fit import Fit
+from bayescope.study.history import cost, evidence_history, history_steps
+from bayescope.study.model import Model
+from bayescope.study.study import Study
+
+_ALONE = "add a model to compare with, below the plots"
+
+
+def models_of(study: Study) -> list[Model]:
+    return list(dict.fromkeys([study.model, *study.rivals]))
+
+
+def model_names(models: list[Model]) -> list[str]:
+    """Each model by its basis, and by whatever else tells it from the others."""
+
+    def numbers(values: tuple[float, ...]) -> str:
+        return ", ".join(map(short, values[:3])) + "…" * (len(values) > 3)
+
+    def traits(model: Model) -> tuple[str, ...]:
+        noise = model.noise
+        learned = (
+            "noise learned"
+            if noise is None
+            else type(noise).__name__
+            if isinstance(noise, NoisePrior)
+            else f"β {short(noise)}"
+        )
+        precision = f"α {numbers(model.prior_precision)}" + " scaled" * model.scaled
+        return precision, f"mean {numbers(model.prior_mean)}", learned, f"λ {model.forgetting:g}"
+
+    differing = [len(set(column)) > 1 for column in zip(*map(traits, models), strict=True)]
+    return [
+        ", ".join([m.basis, *(trait for trait, told in zip(traits(m), differing, strict=True) if told)])
+        for m in models
+    ]
+
+
+def _fits(moment: Moment) -> list[Fit]:
+    rivals = [] if moment.study.start else models_of(moment.study)[1:]
+    return [
+        moment.fit,
+        *(moment.fit.memo(("rival", model), partial(moment.fit.of_model, model)) for model in rivals),
+    ]
+
+
+def _prepared(moment: Moment) -> bool:
+    fits = moment.shared(_fits)
+
+    def prepare(progress: Progress) -> None:
+        for fit in fits:
+            fit.prepare(progress)
+
+    if not all(fit.ready for fit in fits):
+        moment.fit.slow(("rivals", *models_of(moment.study)), sum(fit.backlog for fit in fits), prepare)
+    return all(fit.ready for fit in fits)
+
+
+def models_panel(moment: Moment) -> Panel:
+    fits, bands, means = moment.shared(_fits), list[Mark](), list[Mark]()
+    ready = moment.shared(_prepared)
+    for number, (fit, name) in enumerate(
+        zip(fits if ready else [], model_names(models_of(moment.study)), strict=False)
+    ):
+        posterior = fit.posterior(moment.step)
+        if usable(posterior):
+            function = posterior.project(fit.assumptions.basis.features(moment.grid))
+            bands.append(
+                Band(moment.grid, *band_edges(function), role=Role.SERIES, series=number, opacity=0.13)
+            )
+            means.append(Curve(moment.grid, function.mean, role=Role.SERIES, series=number, label=name))
+    points = point_marks(moment)
+    under = int(moment.step > CROWD)
+    marks = [*points[:under], *bands, *means, *truth_marks(moment), *points[under:]]
+    if not means:
+        marks.append(note(moment.trouble or "working through the points…", centred=True))
+    return Panel("models", "Each model's mean and 95% band", moment.x_axis, moment.y_axis, tuple(marks))
+
+
+def probabilities_panel(moment: Moment) -> Panel:
+    """Posterior probabilities from equal prior ones."""
+    fits, names = moment.shared(_fits), model_names(models_of(moment.study))
+    flat = [name for name, fit in zip(names, fits, strict=False) if fit.assumptions.prior.flat]
+    marks: list[Mark] = []
+
+    def compute(progress: Progress) -> tuple[Array, Array]:
+        steps = history_steps(moment.fit)
+        evidence = np.array([evidence_history(fit, steps, progress) for fit in fits])
+        odds = np.exp(evidence - evidence.max(axis=0))
+        return steps, odds / odds.sum(axis=0)
+
+    if moment.study.start:
+        missing = "models cannot be compared without the points behind the saved belief"
+    elif len(fits) == 1:
+        missing = _ALONE
+    elif flat:
+        missing = f"undefined: {flat[0]} has a flat prior, and so no evidence"
+    else:
+        missing = "working through the points…"
+        result = moment.fit.slow(
+            ("probabilities", *models_of(moment.study)), sum(map(cost, fits)) / 2, compute
+        )
+        if result is not None:
+            steps, shares = result
+            past = steps <= moment.step
+            x = np.where(past, place_of(moment.fit, steps), np.nan)
+            marks = [
+                Curve(x, share, role=Role.SERIES, series=number, label=f"{name}: {share[past][-1]:.0%}")
+                for number, (name, share) in enumerate(zip(names, shares, strict=True))
+            ]
+    return timeline(
+        moment,
+        "probabilities",
+        "Probability of each model",
+        "posterior probability",
+        marks,
+        np.arange(2.0 * bool(marks)),
+        missing,
+    )

@@ -1,0 +1,127 @@
+"""The update equations, set from text and lines, with this step's numbers filled in."""
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.points import X, Y
+from bayescope.inference.posterior import Posterior
+from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
+from bayescope.scene.moment import Moment
+from bayescope.scene.ticks import short
+from bayescope.scene.weight_space import shown_weights
+
+_LINE = 0.085
+_COLUMNS = (0.19, 0.5, 0.81)
+_ROLES = (Role.AFTER, Role.BEFORE, Role.LIKELIHOOD)
+
+
+def _words(x: float, y: float, text: str, role: Role = Role.DATA, size: float = 1.0) -> Text:
+    return Text(x, y, text, formula=True, role=role, size=size)
+
+
+def _matrix(x: float, y: float, values: Array, role: Role) -> list[Mark]:
+    rows, columns = values.shape
+    cells: list[Mark] = [
+        _words(
+            x + (j - (columns - 1) / 2) * 0.125,
+            y - (i - (rows - 1) / 2) * _LINE * 0.85,
+            short(values[i, j], 4),
+            role,
+            0.8,
+        )
+        for i, j in np.ndindex(rows, columns)
+    ]
+    if values.size == 1:
+        return cells
+    half, tall = columns * 0.0625 + 0.005, rows * _LINE * 0.45
+    across = x + np.outer([-1, 1], [half - 0.008, half, half, half - 0.008])
+    return [*cells, Curve(across, y + np.array([[tall, tall, -tall, -tall]] * 2), role=role, size=0.5)]
+
+
+def _equation(y: float, terms: tuple[str, str, str], signs: str, values: list[Array] | None) -> list[Mark]:
+    """after = before + change, as symbols and, beneath them, as numbers."""
+    marks: list[Mark] = [
+        _words(x, y, term, role) for x, term, role in zip(_COLUMNS, terms, _ROLES, strict=True)
+    ]
+    below = y - 1.6 * _LINE
+    marks += [
+        _words(x, level, sign)
+        for x, sign in zip((0.345, 0.655), signs, strict=True)
+        for level in (y, below)[: 1 + bool(values)]
+    ]
+    for x, value, role in zip(_COLUMNS, values or [], _ROLES, strict=False):
+        marks += _matrix(x, below, value, role)
+    return marks
+
+
+def _given(posterior: Posterior, u: Array, rows: Array) -> tuple[Array, Array] | None:
+    """The mean and the covariance of `rows @ weights` at one noise precision."""
+    given = posterior.conditional
+    if not given.determined:
+        return None
+    (shift, variances), along = given.given(u), rows @ given.factor
+    return (rows @ given.centre + along @ shift[0])[:, None], along * variances @ along.T
+
+
+def equations_panel(moment: Moment) -> Panel:
+    count, small = moment.step - moment.previous, moment.basis.size <= 2
+    new = "y" if count <= 1 else "new y"
+    marks = _equation(0.94, ("p(w | all y)", "p(w | earlier y)", f"p({new} | w)"), "∝×", None)
+    u = np.atleast_1d(moment.after.weights @ moment.after.log_precisions)
+    newest = moment.study.points.table(max(moment.step - 1, 0), moment.step)
+    rows = shown_weights(moment.study).rows if small else moment.basis.features(newest[X])
+    precisions = means = None
+    if count and not moment.trouble:
+        sides = [_given(posterior, u, rows) for posterior in (moment.after, moment.before)]
+        if sides[0] and sides[1]:
+            means = [sides[0][0], sides[1][0], sides[0][0] - sides[1][0]]
+        if small:
+            after, before = (
+                _precision(posterior, float(np.exp(u[0])), rows)
+                for posterior in (moment.after, moment.before)
+            )
+            precisions = [after, before, after - before]
+        elif sides[0] and sides[1] and count == 1 and sides[0][1].all():
+            precisions = [1 / sides[0][1], 1 / sides[1][1], 1 / sides[0][1] - 1 / sides[1][1]]
+    outer, pull = ("β φφᵀ", "Λ′⁻¹ β φ (y − φᵀm)") if count <= 1 else ("β ΦᵀΦ", "Λ′⁻¹ β Φᵀ(y − Φm)")
+    marks += _equation(0.79, ("Λ′", "Λ", outer), "=+", precisions) + _equation(
+        0.47, ("m′", "m", pull), "=+", means
+    )
+    facts = ["Λ: precision", "m: mean"]
+    if count == 1:
+        facts.append(f"x = {short(newest[X, 0], 4)}, y = {short(newest[Y, 0], 4)}")
+    if moment.study.columns.known_sd:
+        facts.append("β = 1 / sd² for each point")
+    elif not moment.trouble:
+        facts.append(f"β {'≈' if moment.after.noise_prior else '='} {short(float(np.exp(u[0])))}")
+    remarks = [
+        ("The numbers are for f = φᵀw at the newest x." if not small and means else ""),
+        ("The noise is learned: the plots average over β." if moment.after.noise_prior else ""),
+        ("Λ and m have faded." if moment.model.forgetting < 1 else ""),
+    ]
+    marks.append(_words(0.5, 0.15, ";  ".join(facts), size=0.8))
+    marks.append(
+        _words(
+            0.5,
+            0.06,
+            " ".join(filter(None, remarks)) if count else "Take a point to fill in the numbers.",
+            Role.GUIDE,
+            0.68,
+        )
+    )
+    x_axis, y_axis = (Axis(f"equations {name}", "", (0.0, 1.0)) for name in "xy")
+    return Panel("equations", "The update", x_axis, y_axis, tuple(marks), bare=True, width=2)
+
+
+def _precision(posterior: Posterior, noise: float, rows: Array) -> Array:
+    """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
+    given = posterior.conditional
+    root = np.vstack([given.summary.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(
+        rows
+    )
+    precision = root.T @ root
+    return np.where(
+        np.abs(precision) < 1e-12 * np.sqrt(np.outer(precision.diagonal(), precision.diagonal())),
+        0.0,
+        precision,
+    )

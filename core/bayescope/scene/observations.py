@@ -1,0 +1,97 @@
+"""Marks for the points themselves: dots, or a density where they are a crowd."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayescope.arrays import Array, Span
+from bayescope.data.points import SD, X, Y
+from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
+from bayescope.scene.moment import CROWD, Moment
+
+_CELLS = (120, 220)
+_GRAIN = 16384
+# A lone point gets almost half the full opacity, so that outliers stay visible beside a million others.
+_SHADES = np.append(0.0, 0.42 + 0.5 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
+
+
+def count_cells(x: Array, y: Array, spans: tuple[Span, Span]) -> Array:
+    """How many points fall in each cell of a grid over the spans."""
+    height, width = _CELLS
+    column, row = (
+        np.clip((values - low) * (cells / (high - low)) + 1, 0, cells + 1).astype(np.intp)
+        for values, (low, high), cells in zip((x, y), spans, (width, height), strict=True)
+    )
+    counts = np.bincount(row * (width + 2) + column, minlength=(height + 2) * (width + 2))
+    return counts.reshape(height + 2, width + 2)[1:-1, 1:-1].astype(np.int32)
+
+
+def density(counts: Array, spans: tuple[Span, Span], label: str) -> Field:
+    """The field covers only the cells that hold points, since painting costs by area."""
+    rows, columns = (np.flatnonzero(counts.any(axis=axis)) for axis in (1, 0))
+    first, last = (np.array([columns[k], rows[k]]) if rows.size else np.zeros(2, int) for k in (0, -1))
+    first, last = np.maximum(first - 1, 0), np.minimum(last + 2, _CELLS[::-1])
+    shown = counts[first[1] : last[1], first[0] : last[0]]
+    levels = (shown * np.float32(254 / max(int(shown.max()), 8)) + np.float32(0.999)).astype(np.uint8)
+    levels[(levels == 0) & (shown > 0)] = 1
+    corner, cell = np.array(spans)[:, 0], np.ptp(spans, axis=1) / _CELLS[::-1]
+    frame = np.vstack([corner + first * cell, np.diag((last - first) * cell)])
+    return Field(_SHADES.take(levels), frame, role=Role.DATA, label=label, opacity=0.8)
+
+
+def _summed(parts: Sequence[Array]) -> Array:
+    total: Array = sum(parts[1:], parts[0])
+    return total
+
+
+def _crowd(moment: Moment) -> Field:
+    held = moment.passing.spans if moment.passing.settled is None else moment.passing.settled
+    spans = held.get("x", moment.data_spans[0]), held.get("y", moment.data_spans[1])
+
+    def draw() -> Field:
+        counts = moment.fit.fold(
+            ("cells", spans), moment.step, _GRAIN, lambda t: count_cells(t[X], t[Y], spans), _summed
+        )
+        return density(counts, spans, "points")
+
+    return moment.fit.memo(("crowd", spans, moment.step), draw)
+
+
+def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:
+    """Points, with their error bars if they have their own sd."""
+    if not table.size:
+        return []
+    x, y, sd = table[X], table[Y], table[SD]
+    size *= (
+        1.0
+        if moment.study.points.count <= 60 or len(x) == 1
+        else 0.75
+        if moment.study.points.count <= 300
+        else 0.55
+    )
+    bars: list[Mark] = (
+        [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if moment.study.columns.known_sd else []
+    )
+    label += " ± sd" * len(bars)
+    return [*bars, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
+
+
+def point_marks(moment: Moment) -> list[Mark]:
+    """The absorbed points, with this step's set apart."""
+    points, several = moment.study.points, moment.step - moment.previous > 1
+    if moment.step > CROWD:
+        marks: list[Mark] = [_crowd(moment)]
+    else:
+        marks = dots(moment, points.table(0, moment.previous), Role.DATA, "points")
+    if moment.step <= CROWD or moment.step - moment.previous <= CROWD // 4:
+        marks += dots(
+            moment,
+            points.table(moment.previous, moment.step),
+            Role.NEWEST,
+            "newest",
+            1.0 if several else 1.35,
+        )
+    if moment.hovered_point is not None:
+        hovered = points.table(moment.hovered_point, moment.hovered_point + 1)
+        marks.append(Dots(hovered[X], hovered[Y], "ring", role=Role.POINTER, size=2.2))
+    return marks

@@ -1,0 +1,244 @@
+"""Panels against the number of points: the weights, their sd, the evidence, surprise, and the band's width."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.points import Points
+from bayescope.progress import Progress, unwatched
+from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
+from bayescope.scene.moment import Moment
+from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks
+from bayescope.scene.weight_space import WeightSpace, shown_weights
+from bayescope.scene.weights import upright
+from bayescope.study.edits import padded
+from bayescope.study.fit import Fit
+from bayescope.study.history import MOST_STEPS, History, cost, history, logarithmic
+from bayescope.study.stepping import go_to
+from bayescope.study.study import Batch, Study, View
+
+
+def history_of(fit: Fit, progress: Progress = unwatched) -> History:
+    """The history of the weights as they are shown."""
+    return history(fit, shown_weights(fit.study).rows, progress)
+
+
+def _history(moment: Moment) -> History | None:
+    return moment.fit.slow("history", cost(moment.fit), lambda progress: history_of(moment.fit, progress))
+
+
+def place_of(fit: Fit, steps: Array) -> Array:
+    """Where steps lie on the axis of N."""
+    return np.log10(np.where(steps > 0, steps, np.nan)) if logarithmic(fit) else steps.astype(float)
+
+
+def step_at(fit: Fit, place: float) -> int:
+    step = 10 ** min(place, 8) if logarithmic(fit) else place
+    return round(min(max(step, 0), fit.study.points.count))
+
+
+def step_axis(moment: Moment) -> Axis:
+    count = max(moment.study.points.count, 5)
+    if logarithmic(moment.fit):
+        return moment.axis("log step", "points absorbed, N", padded(0, np.log10(count), 0.03), log_ticks)
+    return moment.axis("step", "points absorbed, N", padded(0, count, 0.03), count_ticks)
+
+
+def timeline(
+    moment: Moment,
+    name: str,
+    title: str,
+    label: str,
+    marks: list[Mark],
+    ranged: Array,
+    missing: str,
+    log: bool = False,
+) -> Panel:
+    """A panel whose y axis holds the finite values of `ranged`, with the present step marked."""
+    values = ranged[np.isfinite(ranged)]
+    span = padded(values.min(), values.max(), 0.08) if values.size else (0.0, 1.0)
+    y_axis = moment.axis(
+        name,
+        label,
+        span,
+        (log_ticks if log else number_ticks) if values.size else lambda _: (),
+        not values.size,
+    )
+    if not values.size:
+        return Panel(name, title, step_axis(moment), y_axis, (note(missing, centred=True),))
+    now = np.nan_to_num(place_of(moment.fit, np.array([moment.step])), nan=-1.0)[0]
+    return Panel(
+        name,
+        title,
+        step_axis(moment),
+        y_axis,
+        (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks),
+    )
+
+
+def _from_history(
+    moment: Moment,
+    name: str,
+    title: str,
+    label: str,
+    draw: Callable[[History, Array], tuple[list[Mark], Array]],
+    missing: str = "needs more points",
+    log: bool = False,
+) -> Panel:
+    """`draw` gets the history and the place of each step, which is NaN for steps still to come."""
+    past = moment.shared(_history)
+    if past is None:
+        return timeline(moment, name, title, label, [], np.empty(0), "working through the points…")
+    marks, ranged = draw(past, np.where(past.steps <= moment.step, place_of(moment.fit, past.steps), np.nan))
+    return timeline(moment, name, title, label, marks, ranged, missing, log)
+
+
+def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
+    space, alone = moment.shared(WeightSpace), len(indices) == 1
+    role = Role.AFTER if alone else Role.SERIES
+
+    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
+        marks: list[Mark] = []
+        for i in indices[:12]:
+            shown = np.isfinite(x + past.lower[:, i])
+            band = Band(
+                x[shown],
+                past.lower[shown, i],
+                past.upper[shown, i],
+                role=role,
+                series=i,
+                opacity=0.25 if alone else 0.1,
+            )
+            marks.append(replace(band, label="95%" * (i == indices[0])))
+        marks.append(
+            Curve(
+                x,
+                past.least_squares[:, indices].T,
+                dashed=not alone,
+                role=Role.LIKELIHOOD if alone else role,
+                label="least squares",
+                size=0.7 if alone else 0.5,
+            )
+        )
+        marks.append(Curve(x, past.mean[:, indices].T, role=role, label="mean", size=1.0 if alone else 0.7))
+        # The first few steps under a weak prior would flatten all the rest.
+        widths = (past.upper - past.lower)[:, indices]
+        telling = widths <= 12 * np.fmin.reduce(
+            widths[len(widths) // 4 :], axis=0, initial=np.inf
+        ) + 4 * np.nan_to_num(widths[len(widths) // 4])
+        ranged = np.concatenate([past.lower[:, indices][telling], past.upper[:, indices][telling]])
+        if space.truth is not None and alone:
+            marks.append(
+                Curve(
+                    np.array(step_axis(moment).span),
+                    np.full(2, space.truth[indices[0]]),
+                    dashed=True,
+                    role=Role.TRUTH,
+                    label="truth",
+                )
+            )
+            ranged = np.append(ranged, space.truth[indices[0]])
+        return marks, ranged
+
+    label = space.weights.labels[indices[0]] if alone else "weights"
+    return _from_history(
+        moment,
+        f"history {indices[0] if alone else 'all'}",
+        f"History of {label if alone else 'the weights'}",
+        label,
+        draw,
+    )
+
+
+def weight_history_panels(moment: Moment) -> list[Panel]:
+    chosen = moment.shared(WeightSpace).chosen
+    return [_weight_panel(moment, [i]) for i in chosen] or [
+        _weight_panel(moment, list(range(moment.basis.size)))
+    ]
+
+
+def sd_panel(moment: Moment) -> Panel:
+    space = moment.shared(WeightSpace)
+
+    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
+        logs = np.log10(past.sd.T + 1e-300)
+        if not space.chosen:
+            return [Curve(x, logs, role=Role.SERIES, label="each weight", size=0.7)], logs
+        curves: list[Mark] = [
+            Curve(x, logs[i], role=Role.SERIES, series=n, label=space.weights.labels[i])
+            for n, i in enumerate(space.chosen)
+        ]
+        return curves, logs[list(space.chosen)]
+
+    return _from_history(moment, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+
+
+def evidence_panel(moment: Moment) -> Panel:
+    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
+        return [Curve(x, past.log_evidence, role=Role.AFTER, label="log evidence")], past.log_evidence
+
+    return _from_history(
+        moment,
+        "evidence",
+        "Evidence",
+        "ln p(y so far)",
+        draw,
+        "under a flat prior the evidence does not exist",
+    )
+
+
+def surprise_panel(moment: Moment) -> Panel:
+    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
+        shown = np.isfinite(x + past.surprise)
+        label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
+        return [Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=0.7)], past.surprise
+
+    return _from_history(moment, "surprise", "Surprise at each point", "−ln p(y | earlier y)", draw)
+
+
+@lru_cache(maxsize=4)
+def _unguided(empty: Study, count: int) -> History:
+    return history_of(Fit(go_to(empty, count)))
+
+
+_NO_POINTS = Points()
+
+
+def band_panel(moment: Moment) -> Panel:
+    """The widest point of the function's band; for a generator, beside what its own choice of x would give."""
+    study, target = moment.study, moment.view.target_width
+
+    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
+        ranged = np.log10(past.widest_band + 1e-300)
+        marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]
+        count = max(study.points.count, 5)
+        if study.endless and count <= MOST_STEPS and moment.basis.size <= 50:
+            empty = replace(
+                study, points=_NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View()
+            )
+            unguided = _unguided(empty, count)
+            widths = np.log10(unguided.widest_band + 1e-300)
+            marks.insert(
+                0,
+                Curve(unguided.steps.astype(float), widths, role=Role.BEFORE, label="the generator's own x"),
+            )
+            ranged = np.append(ranged, widths)
+        if target > 0:
+            level = np.full(2, np.log10(target))
+            marks.append(
+                Curve(
+                    np.array(step_axis(moment).span),
+                    level,
+                    dashed=True,
+                    role=Role.LIKELIHOOD,
+                    label="target",
+                    size=0.7,
+                )
+            )
+            ranged = np.append(ranged, level)
+        return marks, ranged
+
+    return _from_history(moment, "band", "Widest part of the band", "95% width", draw, log=True)

@@ -1,0 +1,184 @@
+"""Which weights are shown, what they are called, and over what ranges."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from bayescope.arrays import Array, Span
+from bayescope.data.generator import Generator
+from bayescope.inference.basis import Basis
+from bayescope.inference.estimates import usable
+from bayescope.inference.plane import Marginal
+from bayescope.inference.posterior import Posterior
+from bayescope.inference.record import Columns, Scales
+from bayescope.inference.summary import Summary
+from bayescope.scene.marks import Axis
+from bayescope.scene.moment import Moment
+from bayescope.scene.ticks import date_ticks, number_ticks
+from bayescope.study.model import weight_names
+from bayescope.study.study import Study
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_STAGE = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """`rows` lead from the features' weights to those shown, whose powers are of x − `origin`."""
+
+    origin: float
+    rows: Array
+    symbols: tuple[str, ...]
+    labels: tuple[str, ...]
+
+
+@lru_cache(maxsize=16)
+def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
+    # Far from x = 0 intercept and slope correlate almost perfectly, so the level at a central x is shown.
+    centre, origin, place = sum(scales.domain) / 2, 0.0, ""
+    if abs(centre) > 0.75 * (scales.x_high - scales.x_low) or columns.time_unit:
+        ticks = (
+            date_ticks(scales.domain, columns.time_unit) if columns.time_unit else number_ticks(scales.domain)
+        )
+        origin, place = min(ticks, key=lambda tick: abs(tick[0] - centre), default=(centre, "the middle"))
+    rows = basis.conversion(origin)
+    words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}
+    if origin and not np.array_equal(rows, basis.conversion()):
+        words["1"] = f"level at {place}"
+    if columns.time_unit:
+        words[f"per {columns.time_unit}"] = f"slope per {columns.time_unit}"
+    first = 0 if basis.names[0] == "1" else 1
+    symbols = tuple(f"w{first + i}".translate(_SUBSCRIPTS) for i in range(basis.size))
+    names = weight_names(basis, columns)
+    return Weights(
+        origin, rows, symbols, tuple(f"{s}, {words.get(n, n)}" for s, n in zip(symbols, names, strict=True))
+    )
+
+
+def shown_weights(study: Study) -> Weights:
+    return _weights(study.assumptions.basis, study.scales, study.columns)
+
+
+def chosen_weights(study: Study) -> tuple[int, ...]:
+    """The one or two weights on the axes; none if all are shown as intervals."""
+    basis, wish = study.assumptions.basis, study.view.weights
+    if (
+        basis.size > 2
+        and wish is not None
+        and len(set(wish)) == len(wish) <= 2
+        and all(0 <= i < basis.size for i in wish)
+    ):
+        return wish
+    return () if basis.size > 2 and basis.local else (0, 1)[: basis.size]
+
+
+@lru_cache(maxsize=16)
+def _nearest_weights(generator: Generator, basis: Basis) -> tuple[Array, bool]:
+    """The weights of the features that come closest to the truth, and whether they give it exactly."""
+    features, truth = basis.features(generator.grid), generator.function(generator.grid)
+    weights = np.linalg.lstsq(features, truth, rcond=1e-11)[0]
+    return weights, bool(np.abs(features @ weights - truth).max() <= 1e-9 * np.abs(truth).max())
+
+
+def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
+    """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
+    mixture = posterior.project(rows)
+    return mixture.mean, np.exp((mixture.weights * np.log(mixture.variances + 1e-300)).sum(axis=-1) / 2)
+
+
+class WeightSpace:
+    def __init__(self, moment: Moment) -> None:
+        self.moment, self.weights = moment, shown_weights(moment.study)
+        self.chosen = chosen_weights(moment.study)
+        self.rows = self.weights.rows[list(self.chosen)]
+
+    @cached_property
+    def truth(self) -> Array | None:
+        """All the true weights, if they are to be shown and the basis can express the truth."""
+        generator = self.moment.study.generator
+        if not (generator and self.moment.shows_truth):
+            return None
+        weights, exact = _nearest_weights(generator, self.moment.basis)
+        return self.weights.rows @ weights if exact else None
+
+    def marginal(self, posterior: Posterior) -> Marginal:
+        return self.moment.fit.memo(
+            ("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows)
+        )
+
+    def pointed_weights(self) -> Array | None:
+        place = self.moment.pointing(*(f"w{i}" for i in self.chosen)) if self.chosen else None
+        return (
+            self.marginal(self.moment.after).weights_at(np.array(place))
+            if place and self.moment.determined
+            else None
+        )
+
+    def _opening(self) -> tuple[Array, Array]:
+        """The centres and half-widths of the widest stage, which shows the prior."""
+        moment, rows = self.moment, self.weights.rows
+        start = moment.study.start
+        prior = moment.model.posterior(
+            start.summary if start else Summary.empty(moment.basis.size), coarse=True
+        )
+        if prior.conditional.determined:
+            mean, sd = _spread(prior, rows)
+            return mean, 2.4 * sd
+        scales = moment.study.scales
+        return rows @ moment.basis.constant * scales.y_centre, np.abs(rows).sum(axis=1) * 4 * scales.y_size(
+            moment.basis.intercept
+        )
+
+    @cached_property
+    def _ladder(self) -> tuple[Array, Array, Array, Array, float]:
+        """The widest stage, the point that later stages close in on, a half-width on the ladder, and the
+        least half-width in sds. None of these depends on the step, so the axes hold still within a stage."""
+        moment, study, rows = self.moment, self.moment.study, self.weights.rows
+        centre, half = moment.fit.memo("opening", self._opening)
+        last = moment.fit.posterior(study.points.count) if not study.endless else moment.after
+        target, sd = _spread(last, rows) if usable(last) else (centre, half)
+        if study.generator and not study.view.quiz:
+            weights, exact = _nearest_weights(study.generator, moment.basis)
+            target = rows @ weights if exact else target
+        low, high = np.minimum(centre - half, target - half / 3), np.maximum(centre + half, target + half / 3)
+        margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.2, 1.0)
+        weak = study.model.scaled or moment.model.prior.flat or study.start
+        rung = 2.0 ** np.ceil(np.log2(4.6 * sd)) if weak and not study.endless else margin
+        return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.5
+
+    @property
+    def widest(self) -> Array:
+        centre, half = self._ladder[:2]
+        return np.column_stack([centre - half, centre + half])
+
+    def spans(self, indices: tuple[int, ...]) -> list[Span]:
+        """Automatic ranges: the widest stage, until the posterior is too small to read there."""
+        pick = list(indices)
+        widest_centre, widest, target, rung = (part[pick] for part in self._ladder[:4])
+        centre, half = widest_centre, widest
+        if usable(self.moment.after):
+            mean, sd = _spread(self.moment.after, self.weights.rows[pick])
+            needed = np.maximum(
+                self._ladder[4] * sd, np.maximum(np.abs(mean - target) + 3.2 * sd, 1e-13 * np.abs(mean))
+            )
+            stages = np.ceil(np.log(needed / rung) / math.log(_STAGE))
+            if len(pick) == 2 and np.ptp(stages) <= 1:
+                stages[:] = stages.max()
+            half = rung * _STAGE**stages
+            zoomed = (half < widest * 0.999) | (np.abs(mean - widest_centre) + 2 * sd > widest)
+            centre = np.where(zoomed, np.round(target / half * 4) * half / 4, widest_centre)
+            half = np.where(zoomed, half, widest)
+        return list(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))
+
+    @property
+    def provisional(self) -> bool:
+        return bool(self.moment.trouble) or (not self.moment.step and self.moment.study.model.scaled)
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        return [
+            self.moment.axis(f"w{i}", self.weights.labels[i], span, provisional=self.provisional)
+            for i, span in zip(self.chosen, self.spans(self.chosen), strict=True)
+        ]

@@ -1,0 +1,234 @@
+"""The panels over the weights: the belief before a step, the likelihood, and the posterior after it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.belief import shortfall
+from bayescope.inference.estimates import usable
+from bayescope.inference.plane import Likelihood
+from bayescope.inference.posterior import Posterior
+from bayescope.scene import shapes
+from bayescope.scene.functions import band_edges
+from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, note
+from bayescope.scene.moment import Moment
+from bayescope.scene.ticks import Ticks, round_up
+from bayescope.scene.weight_space import WeightSpace
+from bayescope.study.handover import handed_over
+
+
+def upright(x: float, axis: Axis, role: Role, label: str = "") -> Intervals:
+    """A dashed line across the whole of the y axis."""
+    place = np.array([x])
+    return Intervals(
+        place, np.array(axis.span[:1]), place, np.array(axis.span[1:]), dashed=True, role=role, label=label
+    )
+
+
+def _density_axis(space: WeightSpace) -> Axis:
+    """Tall enough for the sharpest peak of this stage, so that the density is seen to grow."""
+    moment, span = space.moment, space.axes[0].span
+    peaks = [2 / np.ptp(span)]
+    for posterior in (moment.after, moment.fit.posterior(moment.study.points.count)):
+        if usable(posterior):
+            peaks.append(float(shapes.density_curve(posterior.project(space.rows), span)[1].max()))
+    top = max(peaks[:2]) if len(peaks) < 3 else max(*peaks[:2], min(peaks[2], 12 / np.ptp(span)))
+    return moment.axis("density", "density", (0, 1.08 * round_up(top)), provisional=space.provisional)
+
+
+def _interval_axes(space: WeightSpace) -> tuple[Axis, Axis]:
+    moment, symbols = space.moment, space.weights.symbols
+
+    def ticks(span: tuple[float, float]) -> Ticks:
+        shown = [(float(i), symbol) for i, symbol in enumerate(symbols) if span[0] <= i <= span[1]]
+        return tuple(shown[:: len(shown) // 13 + 1])
+
+    spans = np.array(space.spans(tuple(range(len(symbols)))))
+    if not (moment.study.model.scaled or moment.model.prior.flat):
+        spans = np.vstack([spans, space.widest])
+    limit = round_up(float(np.abs(spans).max()) * 0.75)
+    value = moment.axis("value", "value", (-limit * 1.3, limit * 1.3), provisional=space.provisional)
+    return moment.axis("index", "weight", (-0.6, len(symbols) - 0.4), ticks), value
+
+
+def _axes(moment: Moment) -> tuple[Axis, Axis]:
+    space = moment.shared(WeightSpace)
+    if not space.chosen:
+        return _interval_axes(space)
+    return space.axes[0], space.axes[1] if len(space.chosen) == 2 else _density_axis(space)
+
+
+def _distribution(
+    space: WeightSpace, posterior: Posterior, role: Role, label: str, filled: bool, offset: float = 0.0
+) -> list[Mark]:
+    """A belief as a curve, a heat map or intervals. One that is not `filled` is a ghost."""
+    moment, size = space.moment, 1.0 if filled else 0.7
+    if not space.chosen:
+        mixture = posterior.project(space.weights.rows)
+        index, (low, high) = np.arange(len(mixture.mean)) + offset, band_edges(mixture)
+        bars = Intervals(index, low, index, high, role=role, label=f"{label}, 95%", size=1.3 * size)
+        return [bars, Dots(index, mixture.mean, role=role, size=size * (1.0 if len(index) < 30 else 0.6))]
+    if len(space.chosen) == 1:
+        x, density = shapes.density_curve(posterior.project(space.rows), space.axes[0].span)
+        area: list[Mark] = [Band(x, np.zeros_like(x), density, role=role, opacity=0.25)] if filled else []
+        return [*area, Curve(x, density, dashed=not filled, role=role, label=label, size=size)]
+    marginal = space.marginal(posterior)
+    outlines, extent = moment.fit.memo(("contours", marginal), lambda: shapes.contours(marginal))
+    if not filled:
+        return [Curve(*outlines[:, -1], dashed=True, role=role, label=f"{label}, 95%", size=0.7)]
+    field = Field(*shapes.density_field(marginal, extent), role=role, opacity=0.75)
+    return [field, Curve(*outlines, role=role, label=f"{label}, 50% and 95%", size=0.7)]
+
+
+def _places(space: WeightSpace, weights: Array, y_axis: Axis) -> tuple[Array, Array]:
+    """Where rows of weights lie on the panel's axes."""
+    if not space.chosen:
+        return np.tile(np.arange(weights.shape[1], dtype=float), len(weights)), weights.ravel()
+    first, *second = weights[:, space.chosen].T
+    return first, second[0] if second else np.full(len(first), y_axis.span[0] + 0.03 * np.ptp(y_axis.span))
+
+
+def _panel(
+    moment: Moment,
+    name: str,
+    title: str,
+    marks: list[Mark],
+    message: str | None = None,
+    y_axis: Axis | None = None,
+) -> Panel:
+    space, x_axis = moment.shared(WeightSpace), moment.shared(_axes)[0]
+    y_axis = y_axis or moment.shared(_axes)[1]
+    notes = [note(message, centred=not marks)] if message else []
+    if space.truth is not None and len(space.chosen) == 1:
+        marks.append(upright(space.truth[space.chosen[0]], y_axis, Role.TRUTH, "truth"))
+    elif space.truth is not None:
+        marks.append(
+            Dots(
+                *_places(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=1.7
+            )
+        )
+    if (pointed := space.pointed_weights()) is not None:
+        marks.append(
+            Dots(
+                *_places(space, (space.weights.rows @ pointed)[None], y_axis),
+                "ring",
+                role=Role.POINTER,
+                size=1.4,
+            )
+        )
+    return Panel(name, title, x_axis, y_axis, (*marks, *notes))
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} point{'s' * (count != 1)}"
+
+
+def posterior_panel(moment: Moment) -> Panel:
+    space, count = moment.shared(WeightSpace), int(moment.after.conditional.summary.count)
+    title = f"Posterior after {_counted(count)}" if count else "Prior"
+    if not moment.determined:
+        return _panel(moment, "posterior", title, [], moment.trouble)
+    marks = _distribution(space, moment.after, Role.AFTER, "now", True) if usable(moment.after) else []
+    if moment.has_ghost and usable(moment.before):
+        marks += _distribution(space, moment.before, Role.BEFORE, "before", False, -0.22)
+    if moment.view.handover and (lossy := handed_over(moment.fit)):
+        marks += _distribution(space, lossy, Role.LIKELIHOOD, "means and sds only", False, 0.22)
+    if moment.previewed and usable(moment.previewed):
+        ghost = _distribution(space, moment.previewed, Role.POINTER, "", False, 0.22)
+        marks += [replace(mark, label="") for mark in ghost]
+    if space.chosen and moment.view.samples:
+        x, y = _places(space, moment.samples @ space.weights.rows.T, moment.shared(_axes)[1])
+        marks.append(Dots(x, y, role=Role.SERIES, label="samples", size=0.8))
+        if (lit := moment.hovered_sample) is not None:
+            marks.append(Dots(x[lit : lit + 1], y[lit : lit + 1], role=Role.SERIES, series=lit, size=1.9))
+    return _panel(moment, "posterior", title, marks, None if usable(moment.after) else moment.trouble)
+
+
+def before_panel(moment: Moment) -> Panel:
+    count = int(moment.before.conditional.summary.count)
+    title = f"Before: {_counted(count)}" if count else "Before: the prior"
+    if not usable(moment.before):
+        return _panel(moment, "before", title, [], shortfall(moment.before))
+    return _panel(
+        moment,
+        "before",
+        title,
+        _distribution(moment.shared(WeightSpace), moment.before, Role.BEFORE, "before", True),
+    )
+
+
+def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterior) -> list[Mark]:
+    """For each weight alone, where the likelihood is within 2 sds of a normal curve's peak."""
+    u, sides = np.atleast_1d(after.weights @ after.log_precisions), []
+    for posterior in (before, after):
+        given, (shift, variances) = posterior.conditional, posterior.conditional.given(u)
+        along = space.weights.rows @ given.factor
+        sides.append((space.weights.rows @ given.centre + along @ shift[0], 1 / (along**2 @ variances[0])))
+    (mean, precision), (later_mean, later_precision) = sides
+    gained = np.maximum(later_precision - precision, 1e-12 * precision)
+    peak = mean + (later_mean - mean) * later_precision / gained
+    low, high = space.moment.shared(_axes)[1].span
+    index, told = np.arange(len(peak), dtype=float), gained > 1e-6 * precision
+    ends = np.where(told, np.clip(peak + np.array([[-2], [2]]) / np.sqrt(gained), low, high), [[low], [high]])
+    bars = Intervals(
+        index,
+        ends[0],
+        index,
+        ends[1],
+        role=Role.LIKELIHOOD,
+        label="likely range, each weight alone",
+        size=1.3,
+    )
+    return [bars, Dots(index[told], peak[told], role=Role.LIKELIHOOD, size=1.0 if len(index) < 30 else 0.6)]
+
+
+def likelihood_panel(moment: Moment) -> Panel:
+    """The newest points, or the one under the pointer, as a function of the weights on the axes."""
+    space, study = moment.shared(WeightSpace), moment.study
+    first, last = (
+        (moment.previous, moment.step)
+        if moment.hovered_point is None
+        else (moment.hovered_point, moment.hovered_point + 1)
+    )
+    if not last:
+        return _panel(moment, "likelihood", "Likelihood", [], "no new point yet")
+    earlier = study.start.count if study.start else 0
+    title = (
+        f"Likelihood of point {earlier + last:,}"
+        if last - first == 1
+        else f"Likelihood of points {earlier + first + 1:,}–{earlier + last:,}"
+    )
+    before, after = moment.fit.posterior(first, last - first), moment.fit.posterior(last)
+    if not after.noise_learned or not (space.chosen or before.conditional.determined):
+        return _panel(moment, "likelihood", title, [], shortfall(after) or "a flat prior needs more points")
+    if not space.chosen:
+        return _panel(moment, "likelihood", title, _likelihood_intervals(space, before, after))
+    spans = np.array([axis.span for axis in space.axes])
+    likelihood = Likelihood.of(before, after, space.marginal, space.rows, spans)
+    if likelihood is None:
+        return _panel(moment, "likelihood", title, [], "a flat prior on the other weights needs more points")
+    if len(space.chosen) == 2:
+        values, frame, lines = shapes.likelihood_field(likelihood, spans)
+        field = Field(values, frame, role=Role.LIKELIHOOD, label="likelihood", opacity=0.7)
+        return _panel(
+            moment,
+            "likelihood",
+            title,
+            [field, Curve(*lines, role=Role.LIKELIHOOD, label="61% and 14% of its peak", size=0.5)],
+        )
+    x, heights = shapes.likelihood_curve(likelihood, space.axes[0].span)
+    relative = last - first > 1 or abs(heights.max()) > 200
+    values = np.exp(heights - heights.max() * relative)
+    label, top = (
+        ("likelihood / its peak", 1.0)
+        if relative
+        else ("likelihood", round_up(float(values.max()) / 1.5) * 1.5)
+    )
+    marks: list[Mark] = [
+        Band(x, np.zeros_like(x), values, role=Role.LIKELIHOOD, opacity=0.25),
+        Curve(x, values, role=Role.LIKELIHOOD, label="likelihood"),
+    ]
+    return _panel(
+        moment, "likelihood", title, marks, y_axis=moment.axis("likelihood", label, (0, 1.08 * top))
+    )

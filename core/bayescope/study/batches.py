@@ -1,0 +1,146 @@
+"""From rows of data to a belief, batch after batch, without counting any row twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, finite
+from bayescope.data.units import time_unit_for
+from bayescope.inference.belief import Belief
+from bayescope.inference.noise import Noise
+from bayescope.inference.record import SECONDS, Absorbed, Columns, Fingerprint, Record, Scales, rows_absorbed
+from bayescope.inference.summary import Summary
+from bayescope.progress import Progress, unwatched
+from bayescope.study.model import WEAK, Model, assumptions_of, scaled_prior, vague_noise
+
+if TYPE_CHECKING:
+    from bayescope.data.tables import Reading
+
+_SLICE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A named batch as it arrives, with x in the unit of its columns."""
+
+    name: str
+    columns: Columns
+    x: Array
+    y: Array
+    sd: Array | None = None
+
+    @classmethod
+    def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
+        """The rows of a table. With `earlier`, they must be able to follow data in those columns."""
+        unit = (
+            time_unit_for(float(np.ptp(reading.x)) if len(reading.x) else 0.0) if reading.x_is_date else None
+        )
+        columns = Columns(reading.x_name, reading.y_name, unit, reading.sd is not None)
+        if earlier:
+            if bool(earlier.time_unit) != reading.x_is_date:
+                kinds = ("dates", "numbers") if reading.x_is_date else ("numbers", "dates")
+                raise ValueError(f"x holds {kinds[0]} in {name}, but {kinds[1]} in the earlier data")
+            if earlier.known_sd != columns.known_sd:
+                had, needed = ("had", "needs an") if earlier.known_sd else ("did not have", "cannot have an")
+                raise ValueError(f"the earlier points {had} their own sd, so {name} {needed} sd column")
+            columns = replace(columns, time_unit=earlier.time_unit)
+        x = reading.x / SECONDS[columns.time_unit] if columns.time_unit else reading.x
+        return cls(name, columns, x, reading.y, reading.sd)
+
+    @property
+    def weight(self) -> Array | None:
+        return None if self.sd is None else self.sd**-2.0
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return Fingerprint.of(self.x, self.y)
+
+    def scales(self, model: Model) -> Scales:
+        return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
+
+    def unseen(self, batches: Sequence[tuple[str, Fingerprint]]) -> "tuple[Rows, str | None]":
+        """Without the leading rows that are among `batches`, and a note if there were any."""
+        seen = rows_absorbed(batches, self.x, self.y)
+        if not seen:
+            return self, None
+        rest = replace(self, x=self.x[seen:], y=self.y[seen:], sd=None if self.sd is None else self.sd[seen:])
+        return (
+            rest,
+            f"Left out the first {seen:,} rows of {self.name}, already absorbed; {len(rest.y):,} are new.",
+        )
+
+
+def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
+    return [(batch.name, batch.fingerprint) for batch in belief.record.batches]
+
+
+def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
+    assumptions = assumptions_of(model, scales, columns)
+    default = model.scaled and (model.prior_precision, model.prior_mean) == ((WEAK,), (0.0,))
+    record = Record(columns, scales, model.basis, default)
+    return Belief.of(assumptions, Summary.empty(assumptions.basis.size), record=record)
+
+
+def widened(belief: Belief, y: Array) -> Belief:
+    """If y has outgrown the scale of a default prior, the belief under a prior that is weak for y too.
+
+    The summary of the data does not depend on the prior, so this is exact and needs no points.
+    """
+    record, old = belief.record, belief.assumptions
+    if not (record.scaled and record.scales) or record.scales.holds(y):
+        return belief
+    scales = replace(record.scales, y_spread=float(np.abs(y - record.scales.y_centre).max()))
+    noise = (
+        vague_noise(old.basis, scales) if old.noise == vague_noise(old.basis, record.scales) else old.noise
+    )
+    new = replace(old, prior=scaled_prior(old.basis, scales, (WEAK,), (0.0,)), noise=noise)
+    return Belief.of(new, belief.summary, belief.score, replace(record, scales=scales))
+
+
+def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember: bool = True) -> Belief:
+    """The belief after a batch. Unless it will never be saved, it should `remember` the batch's hash."""
+    if not len(rows.y):
+        return belief
+    belief, weight = widened(belief, rows.y), rows.weight
+    size = _SLICE if belief.assumptions.forgetting == 1 else _SLICE // 32
+    for start in range(0, len(rows.y), size):
+        part = slice(start, start + size)
+        belief = belief.update(rows.x[part], rows.y[part], None if weight is None else weight[part])
+        progress(min(part.stop / len(rows.y), 1.0))
+    if not remember:
+        return belief
+    batch = Absorbed(rows.name, rows.fingerprint, belief.summary)
+    return belief.with_record(replace(belief.record, batches=(*belief.record.batches, batch)))
+
+
+def fit(
+    x: ArrayLike,
+    y: ArrayLike,
+    basis: str = "poly:1",
+    *,
+    sd: ArrayLike | None = None,
+    noise_precision: Noise | None = None,
+    forgetting: float = 1.0,
+) -> Belief:
+    """The posterior under the defaults of the window and the command line: a weak scaled prior, unknown noise.
+
+    `basis` is written as on the command line. `sd` gives each point's known noise standard deviation.
+    """
+    inputs, targets = finite(x, "x").reshape(-1), finite(y, "y").reshape(-1)
+    if len(inputs) != len(targets) or not len(targets):
+        raise ValueError(
+            f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}"
+        )
+    if not isinstance(basis, str):
+        raise ValueError('write the basis as on the command line, such as "poly:2", or use Belief')
+    sds = None if sd is None else finite(sd, "sd").reshape(-1) * np.ones(len(targets))
+    if sds is not None and (sds.min() <= 0 or noise_precision is not None):
+        raise ValueError("sd must be above 0, and takes the place of noise_precision")
+    names = (str(getattr(column, "name", None) or default) for column, default in ((x, "x"), (y, "y")))
+    rows = Rows("data", Columns(next(names), next(names), known_sd=sds is not None), inputs, targets, sds)
+    model = Model(basis, noise=noise_precision, forgetting=forgetting)
+    return absorb(prior_belief(model, rows.scales(model), rows.columns), rows)

@@ -1,0 +1,177 @@
+"""The belief at any step of a study. This is the one place that caches."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from bayescope.arrays import Array
+from bayescope.data.points import Points
+from bayescope.inference.belief import Belief
+from bayescope.inference.posterior import Posterior
+from bayescope.inference.record import Absorbed
+from bayescope.inference.replay import log_scores
+from bayescope.inference.summary import Summary, merge, summarise
+from bayescope.progress import Progress, unwatched
+from bayescope.study.batches import prior_belief
+from bayescope.study.model import Model
+from bayescope.study.sources import fingerprint_of
+from bayescope.study.study import Study
+
+Value = TypeVar("Value")
+_FRAME = 0.012  # seconds of estimated work that may be done between two frames
+_KEPT, _KEPT_FOLDS = 48, 12
+
+
+def _recent(store: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:
+    value = store.pop(key) if key in store else make()
+    store[key] = value
+    for old in list(store)[:-most]:
+        store.pop(old, None)
+    return value
+
+
+class Fit:
+    """`follow` gives the fit of an edited study, which reuses all that the edit left valid.
+
+    A `patient` fit computes whatever it is asked for. Any other leaves slow work in `wanted`, for its
+    owner to run in the background.
+    """
+
+    def __init__(self, study: Study, patient: bool = True) -> None:
+        self.study, self.patient, self.assumptions = study, patient, study.assumptions
+        self.wanted: dict[Hashable, Callable[[Progress], object]] = {}
+        self._folds: dict[Hashable, WeakKeyDictionary[Points, Any]] = {}
+        self._memo: dict[Hashable, Any] = {}
+        self._slow: dict[Hashable, Any] = {}
+        self._stale: dict[Hashable, Any] = {}
+
+    def follow(self, study: Study, patient: bool | None = None) -> "Fit":
+        fit, old = Fit(study, self.patient if patient is None else patient), self.study
+        fit._folds = self._folds
+        if (fit.assumptions.basis, study.columns) == (self.assumptions.basis, old.columns):
+            fit._stale = self._stale
+        if fit.assumptions is self.assumptions and (study.points, study.start, study.scales) == (
+            old.points,
+            old.start,
+            old.scales,
+        ):
+            fit._memo, fit._slow = self._memo, self._slow
+        return fit
+
+    def of_model(self, model: Model) -> "Fit":
+        """The fit of the same points under another model."""
+        return self.follow(replace(self.study, model=model, start=None), patient=True)
+
+    def memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Remember a value that depends on nothing but the points, the model and `key`."""
+        value: Value = _recent(self._memo, key, compute, _KEPT)
+        return value
+
+    def slow(self, key: Hashable, seconds: float, compute: Callable[[Progress], Value]) -> Value | None:
+        """Like `memo`, for work that takes about this long. Until it is done, the last such value stands in."""
+
+        def run(progress: Progress) -> None:
+            self._slow[key] = self._stale[key] = compute(progress)
+
+        if key not in self._slow:
+            if self.patient or seconds < _FRAME:
+                run(unwatched)
+            else:
+                self.wanted[key] = run
+        value: Value | None = self._slow.get(key, self._stale.get(key))
+        return value
+
+    def fold(
+        self,
+        key: Hashable,
+        stop: int,
+        grain: int,
+        of_table: Callable[[Array], Value],
+        merged: Callable[[Sequence[Value]], Value],
+    ) -> Value:
+        """`Points.fold`, with the values of blocks kept for as long as any study holds those blocks."""
+        return self.study.points.fold(stop, grain, self._cache(key), of_table, merged)
+
+    def _cache(self, key: Hashable) -> "WeakKeyDictionary[Points, Any]":
+        return _recent(self._folds, key, WeakKeyDictionary, _KEPT_FOLDS)
+
+    @property
+    def _summaries(self) -> tuple[Hashable, int]:
+        """The key and the grain of the blocks' summaries, which never outweigh the points by much."""
+        basis = self.assumptions.basis
+        return (basis, self.assumptions.forgetting, self.study.columns.known_sd), max(512, basis.size**2 // 4)
+
+    @property
+    def backlog(self) -> float:
+        """Estimated seconds until every block is summarised."""
+        key, grain = self._summaries
+        return (
+            self.study.points.uncached(grain, self._cache(key)) * (25 + self.assumptions.basis.size) * 1.5e-8
+        )
+
+    @property
+    def ready(self) -> bool:
+        return self.backlog < 3 * _FRAME
+
+    def prepare(self, progress: Progress) -> None:
+        """Summarise every block, after which any step is quick."""
+        done = 0
+
+        def count(points: int) -> None:
+            nonlocal done
+            done += points
+            progress(done / max(self.study.points.count, 1))
+
+        self._summarise(self.study.points.count, count)
+
+    def _summarise(self, step: int, count: Callable[[int], None]) -> Summary:
+        model, (key, grain) = self.assumptions, self._summaries
+
+        def of_table(table: Array) -> Summary:
+            count(table.shape[1])
+            return summarise(model.basis, *self.study.observations(table), model.forgetting)
+
+        own = self.fold(key, step, grain, of_table, lambda parts: merge(parts, model.forgetting))
+        return merge([self.study.start.summary, own], model.forgetting) if self.study.start else own
+
+    def fresh_summary(self, step: int) -> Summary:
+        """`summary`, for a step that is not worth remembering."""
+        return self._summarise(step, unwatched)
+
+    def summary(self, step: int) -> Summary:
+        return self.memo(("summary", step), lambda: self.fresh_summary(step))
+
+    def posterior(self, step: int, faded_by: int = 0) -> Posterior:
+        """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
+        share = self.assumptions.forgetting**faded_by
+        return self.memo(
+            ("posterior", step, share),
+            lambda: self.assumptions.posterior(self.summary(step).faded(share), coarse=True),
+        )
+
+    def exact(self, step: int) -> Posterior:
+        return self.memo(("exact", step), lambda: Posterior(self.posterior(step).conditional))
+
+    def scores(self, stop: int, progress: Progress = unwatched) -> Array:
+        """ln p(y | the points before it) for each of the first `stop` points."""
+        observations = self.study.observations(self.study.points.table(0, stop))
+        return log_scores(self.assumptions, self.fresh_summary(0), *observations, progress)
+
+    def belief(self, progress: Progress = unwatched) -> Belief:
+        """The belief at the study's step, with all that is needed to save it and go on later."""
+        study, step = self.study, self.study.step
+        base = study.start or prior_belief(study.model, study.scales, study.columns)
+        absorbed = list(base.record.batches)
+        for batch, end in zip(study.batches, study.ends, strict=True):
+            first, last = end - batch.count, min(end, step)
+            if first < last:
+                fingerprint = (last == end and batch.fingerprint) or fingerprint_of(
+                    study.points.table(first, last)
+                )
+                absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
+        scored = self.assumptions.forgetting < 1 and not self.assumptions.prior.flat
+        score = base.score + (float(self.scores(step, progress).sum()) if scored else 0.0)
+        return Belief.of(
+            self.assumptions, self.summary(step), score, replace(base.record, batches=tuple(absorbed))
+        )

@@ -1,0 +1,100 @@
+"""Edits that depend on what has been learned: tuning, asking at the best x, and handing the posterior on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.points import X
+from bayescope.inference.belief import shortfall
+from bayescope.inference.posterior import Posterior
+from bayescope.inference.tuning import best_scales, best_scales_in_series
+from bayescope.progress import Progress, unwatched
+from bayescope.study.edits import bring_forward, insert, remove_points
+from bayescope.study.fit import Fit
+from bayescope.study.study import Study
+
+
+def tune(fit: Fit, progress: Progress = unwatched) -> Study:
+    """Move the prior precision and the noise precision to where the evidence of the absorbed points is greatest."""
+    study, fixed_noise = fit.study, fit.study.columns.known_sd
+    if study.start:
+        raise ValueError("the model is fixed by the belief that this study starts from")
+    if fit.assumptions.forgetting < 1:
+        observations = study.observations(study.points.table(0, study.step))
+        factor, noise = best_scales_in_series(fit.assumptions, *observations, fixed_noise, progress)
+    else:
+        factor, noise = best_scales(fit.assumptions, fit.summary(study.step), fixed_noise)
+    precision = tuple(value * factor for value in study.model.prior_precision)
+    return replace(
+        study,
+        model=replace(
+            study.model, prior_precision=precision, noise=study.model.noise if fixed_noise else noise
+        ),
+    )
+
+
+def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
+    """Start from the present posterior. The absorbed points live on in it, and the waiting ones stay."""
+    study = fit.study
+    if not study.step:
+        raise ValueError("no points are absorbed yet, so the posterior is still the prior")
+    rest = remove_points(study, np.arange(study.step))
+    if study.step not in study.ends:
+        rest = replace(rest, batches=(replace(rest.batches[0], fingerprint=None), *rest.batches[1:]))
+    return replace(rest, start=fit.belief(progress), rivals=(), captions=())
+
+
+def candidates(study: Study) -> Array:
+    """The x that can be asked at: the generator's range, or that of the data."""
+    return (
+        study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, 257)
+    )
+
+
+def best_next(fit: Fit) -> tuple[float, int | None] | None:
+    """Where an observation would teach most: x and, for a file, the waiting row there. None if that is unknown."""
+    study, posterior = fit.study, fit.posterior(fit.study.step)
+    if not posterior.conditional.determined:
+        return None
+    grid = candidates(study)
+    if study.source != "file" or study.step == study.points.count:
+        return float(grid[np.argmax(posterior.information(fit.assumptions.basis.features(grid)))]), None
+    stop = study.ends[study.batch_of(study.step)]
+    stride = max(1, -((study.step - stop) // 2000))
+    x, _, weight = study.observations(study.points.spread(study.step, stop, 2000))
+    rows = fit.assumptions.basis.features(x) * (1.0 if weight is None else np.sqrt(weight)[:, None])
+    index = study.step + int(np.argmax(posterior.information(rows))) * stride
+    return float(study.points[index][X]), index
+
+
+def ask_at(study: Study, x: float) -> Study:
+    if not study.generator:
+        raise ValueError("only a generator can be asked for a point")
+    return insert(study, study.generator.answers(np.array([x]), study.points.count))
+
+
+def ask(fit: Fit) -> Study:
+    """Take the next observation where it is expected to teach most."""
+    study, best = fit.study, best_next(fit)
+    if best is None:
+        raise ValueError(f"there is no best x yet: {shortfall(fit.posterior(study.step))}")
+    x, index = best
+    if index is not None:
+        return bring_forward(study, index)
+    if not study.endless:
+        raise ValueError(
+            "there is no point to take: measure where the information gain peaks, and add the result"
+        )
+    return ask_at(study, x)
+
+
+def widest_band(study: Study, posterior: Posterior) -> Array:
+    """The greatest width of the function's 95% band over the candidates."""
+    function = posterior.project(study.assumptions.basis.features(candidates(study)[::4]))
+    widest = function.sd.argmax(axis=-1)[..., None, None]
+    means, variances = (
+        np.take_along_axis(part, widest, axis=-2) for part in (function.means, function.variances)
+    )
+    low, high = replace(function, means=means, variances=variances).interval(0.95, 1e-3)
+    return np.asarray(high - low)[..., 0]

@@ -1,0 +1,159 @@
+"""Edits that bring a study its data: a generator, a file, an empty plot, or a saved belief."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.generator import Drawn, Generator
+from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, table_of
+from bayescope.inference.belief import Belief
+from bayescope.inference.record import Columns, Fingerprint, Scales
+from bayescope.inference.summary import Summary
+from bayescope.study.batches import Rows, fingerprints
+from bayescope.study.edits import accommodate, check_reach, frame_around, padded
+from bayescope.study.model import Model
+from bayescope.study.stepping import go_to
+from bayescope.study.study import Batch, Study, View
+
+_HELD = 20
+
+
+def from_rows(rows: Rows, model: Model | None = None) -> Study:
+    """A study of a table, at its last step."""
+    model, points = model or Model(), Points.of(table_of(rows.x, rows.y, rows.sd))
+    bounds = points.bounds.copy()
+    if rows.sd is not None:
+        bounds[:, Y] = (rows.y - rows.sd).min(), (rows.y + rows.sd).max()
+    return Study(
+        title=rows.name,
+        source="file",
+        points=points,
+        batches=(Batch(rows.name, points.count, rows.fingerprint),),
+        columns=rows.columns,
+        scales=rows.scales(model),
+        frame=frame_around(bounds),
+        model=model,
+        step=points.count,
+    )
+
+
+def from_belief(belief: Belief, name: str) -> Study:
+    """A study without points that starts from a saved belief."""
+    record = belief.record
+    study = Study(
+        title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales()
+    )
+    scales, posterior = study.scales, belief.posterior
+    ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
+    if posterior.conditional.determined:
+        ys = np.append(ys, belief.predict(np.linspace(*scales.domain, 50)).mean)
+    return replace(study, frame=frame_around(np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])))
+
+
+def fingerprint_of(table: Array) -> Fingerprint:
+    """The fingerprint of those points that came from a source, in the source's order."""
+    sourced = table[:, table[ORIGIN] >= 0]
+    x, y = sourced[:2, np.argsort(sourced[ORIGIN], kind="stable")]
+    return Fingerprint.of(x, y)
+
+
+def held_batches(study: Study) -> list[tuple[str, Fingerprint]]:
+    """Every batch that the study holds, or that lies behind its start."""
+    own = [
+        (batch.name, batch.fingerprint or fingerprint_of(study.points.table(end - batch.count, end)))
+        for batch, end in zip(study.batches, study.ends, strict=True)
+    ]
+    return (fingerprints(study.start) if study.start else []) + own
+
+
+def add_batch(study: Study, rows: Rows) -> Study:
+    """The rows wait as the next batch, so that it can be seen how they sit in the present prediction."""
+    if not len(rows.y):
+        return study
+    if not (study.points.count or study.start):
+        return replace(from_rows(rows, study.model), step=0).showing(by_batch=True)
+    table = table_of(rows.x, rows.y, rows.sd)
+    taken = {name for name, _ in fingerprints(study.start)} if study.start else set()
+    taken |= {batch.name for batch in study.batches}
+    name = f"{rows.name} ({len(taken) + 1})" if rows.name in taken else rows.name
+    batches = (*(batch for batch in study.batches if batch.count), Batch(name, len(rows.y), rows.fingerprint))
+    grown = replace(
+        study, source="file", points=study.points + Points.of(table), batches=batches, step=study.points.count
+    )
+    if study.start and not study.start.record.scales and not study.points.count:
+        grown = replace(
+            grown, scales=rows.scales(Model()), frame=frame_around(grown.points.bounds), columns=rows.columns
+        )
+    return accommodate(grown, table).showing(by_batch=True)
+
+
+def append_rows(study: Study, rows: Rows, first_row: int) -> Study:
+    """Rows that a followed file has gained. They are absorbed at once if all the earlier ones are."""
+    count = len(rows.y)
+    table = table_of(rows.x, rows.y, rows.sd, first_row + np.arange(count))
+    *earlier, last = study.batches
+    grown = replace(
+        study,
+        points=study.points + Points.of(table),
+        batches=(*earlier, Batch(last.name, last.count + count)),
+        step=study.step + count * (study.step == study.points.count),
+    )
+    return accommodate(grown, table)
+
+
+def by_hand(study: Study) -> Study:
+    """An empty plot with the same axes and model."""
+    (x_low, x_high), (y_low, y_high) = study.frame
+    scales = Scales(x_low, x_high, (y_low + y_high) / 2, (y_high - y_low) / 4)
+    view = View(study.view.page, samples=study.view.samples)
+    return Study(
+        title="By hand", columns=study.columns, scales=scales, frame=study.frame, model=study.model, view=view
+    )
+
+
+def generating(study: Study) -> Study:
+    """A new study of the default generator, with the same model where that was not made for a file."""
+    model = Model() if study.source == "file" or study.columns != Columns() else study.model
+    fresh = Study(
+        title="Generator", source="generator", generator=Generator(), model=model, view=View(study.view.page)
+    )
+    return replace(go_to(_framed(fresh, Generator()), _HELD), step=0)
+
+
+def _framed(study: Study, generator: Generator) -> Study:
+    truth, noise = generator.function(generator.grid), generator.noise_sd
+    y_low, y_high = padded(truth.min() - 3 * noise, truth.max() + 3 * noise, 0.12)
+    frame = padded(generator.low, generator.high, 0.02), (float(y_low), float(y_high))
+    scales = study.scales if study.start else Scales.of(generator.grid, truth, noise)
+    return replace(study, generator=generator, frame=frame, scales=scales)
+
+
+def set_generator(study: Study, generator: Generator) -> Study:
+    """Make the generated points again under new settings. Points placed by hand stay."""
+    check_reach(study, generator.grid)
+    table = study.points.table()
+    made, asked = table[ORIGIN] >= 0, table[ORIGIN] == ASKED
+    index = table[ORIGIN, made].astype(int)
+    table[:SD, made] = generator.points(0, int(index.max(initial=-1)) + 1)[:SD, index]
+    table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
+    batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
+    remade = replace(study, points=Points.of(table), batches=batches, generator=generator, captions=())
+    if (
+        study.generator
+        and replace(generator, seed=study.generator.seed, spacing=study.generator.spacing) == study.generator
+    ):
+        return remade
+    return accommodate(_framed(remade, generator), table[:, ~made])
+
+
+def draw_truth(study: Study, generator: Generator) -> Study:
+    """Take as the truth a function drawn from the prior, by the generator's seed."""
+    basis = study.assumptions.basis
+    prior = study.assumptions.posterior(study.start.summary if study.start else Summary.empty(basis.size))
+    if not prior.conditional.determined:
+        raise ValueError("nothing can be drawn from a flat prior")
+    rng = np.random.default_rng([generator.seed, 2])
+    weights = prior.transform(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
+    drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
+    return replace(drawn, scales=study.scales)  # the prior stays the one that the truth came from

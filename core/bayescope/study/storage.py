@@ -1,0 +1,77 @@
+"""The study file: a zip archive of study.json, the points as raw floats and, if there is one, the start belief."""
+
+import os
+import zipfile
+import zlib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.atomic import replacing
+from bayescope.data.points import MAX_POINTS, Points, table_of
+from bayescope.inference.belief import Belief
+from bayescope.inference.stored import MAX_BYTES
+from bayescope.progress import Progress, unwatched
+from bayescope.records import document, reading, restore, restore_fields
+from bayescope.study.study import Study
+
+VERSION = 1
+SUFFIX = ".bayescope"
+_APART = ("points", "start")
+_LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
+
+
+def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = unwatched) -> None:
+    """Write atomically. The same study always gives the same bytes."""
+    settings = {field.name: getattr(study, field.name) for field in fields(study) if field.name not in _APART}
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("study.json"), document("study", VERSION, {"study": settings}))
+        if study.start:
+            archive.writestr(zipfile.ZipInfo("start.json"), study.start.to_json())
+        with archive.open(zipfile.ZipInfo("points.f64"), "w") as member:
+            blocks = study.points.blocks()
+            for number, block in enumerate(blocks):
+                member.write(block.T.astype("<f8").tobytes())
+                progress(number / len(blocks))
+
+
+def _study(content: dict[str, Any], table: Array, start: Belief | None) -> Study:
+    settings = restore_fields(Study, content["study"])
+    if (
+        settings.keys() & _APART
+        or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < 2 * MAX_POINTS
+    ):
+        raise ValueError("its points are not valid")
+    return Study(**settings, points=Points.of(table), start=start)
+
+
+def load_study(path: str | os.PathLike[str]) -> Study:
+    """Only numbers and text are read, so opening a study runs no code."""
+    try:
+        with Path(path).open("rb") as stream:
+            try:
+                with zipfile.ZipFile(stream) as archive:
+                    members = {info.filename: info for info in archive.infolist() if info.filename in _LIMITS}
+                    if any(info.file_size > _LIMITS[name] for name, info in members.items()):
+                        raise ValueError(
+                            f"this study is larger than the limit of {MAX_POINTS:,} points allows"
+                        )
+                    parts = {name: archive.read(info) for name, info in members.items()}
+            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError) as error:
+                raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
+        with reading("study", VERSION, lambda: parts["study.json"]) as content:
+            start = Belief.from_json(parts["start.json"]) if "start.json" in parts else None
+            return _study(
+                content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start
+            )
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+
+
+def parse_lesson(text: bytes) -> Study:
+    """A study as plain JSON, with its points in the lists "x" and "y", so that it can be read and edited as text."""
+    with reading("study", VERSION, lambda: text) as content:
+        return _study(content, table_of(restore(Array, content["x"]), restore(Array, content["y"])), None)

@@ -1,0 +1,129 @@
+"""The study: everything that the user chose, as one frozen value."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+
+from bayescope.arrays import Array, Span
+from bayescope.data.generator import Generator
+from bayescope.data.points import SD, Points, X, Y
+from bayescope.inference.assumptions import Assumptions
+from bayescope.inference.belief import Belief
+from bayescope.inference.record import Columns, Fingerprint, Scales
+from bayescope.study.model import Model, assumptions_of
+
+SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
+ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
+MAX_SAMPLES, MAX_RIVALS = 100, 7
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit."""
+
+    name: str
+    count: int
+    fingerprint: Fingerprint | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """How the study is shown and stepped through. Changing it is not an edit to undo."""
+
+    page: str = "overview"
+    chunk: int = 1
+    by_batch: bool = False
+    samples: int = 10
+    seed: int = 0
+    truth: bool = True
+    weights: tuple[int, ...] | None = None
+    """The one or two weights on the axes; none of them for all as intervals; None to leave the choice open."""
+    at: tuple[float, ...] = ()
+    """Where predictions are asked for."""
+    handover: bool = False
+    scaled_basis: bool = False
+    quiz: bool = False
+    """The truth is hidden, and a click asks the generator at that x."""
+    asking: bool = False
+    """Play asks at the best x, until the function's 95% band is narrower than `target_width`."""
+    target_width: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.chunk < 1 or self.seed < 0 or not 0 <= self.samples <= MAX_SAMPLES:
+            raise ValueError(f"the chunk must be 1 or more, and the number of samples at most {MAX_SAMPLES}")
+        if len(self.at) > 50 or any(abs(x) > 1e100 for x in self.at):
+            raise ValueError("predictions can be shown at up to 50 values of x, below 1e100 in size")
+
+
+@dataclass(frozen=True)
+class Study:
+    """The first `step` of the `points` are absorbed. With a `start`, that belief takes the place of the `model`."""
+
+    title: str = "Untitled"
+    credit: str = ""
+    captions: tuple[tuple[int, str], ...] = ()
+    source: str = "hand"
+    generator: Generator | None = None
+    """The truth, where it is known. It makes further points only if it is the source."""
+    generated: int = 0
+    points: Points = field(default_factory=Points)
+    batches: tuple[Batch, ...] = (Batch("points", 0),)
+    order: str = "given"
+    columns: Columns = field(default_factory=Columns)
+    scales: Scales = field(default_factory=Scales)
+    frame: tuple[Span, Span] = ((-1.0, 1.0), (-1.0, 1.0))
+    """The ranges of x and y that the function plots show."""
+    model: Model = field(default_factory=Model)
+    rivals: tuple[Model, ...] = ()
+    start: Belief | None = None
+    step: int = 0
+    view: View = field(default_factory=View)
+
+    def __post_init__(self) -> None:
+        if self.source not in SOURCES or self.order not in ORDERS or (self.endless and not self.generator):
+            raise ValueError("the source or the order of the points is unknown")
+        if (
+            not self.batches
+            or min(batch.count for batch in self.batches) < 0
+            or self.ends[-1] != self.points.count
+        ):
+            raise ValueError("the batches do not add up to the points")
+        if not 0 <= self.step <= self.points.count:
+            raise ValueError(f"there is no step {self.step}: the steps run from 0 to {self.points.count}")
+        if not all(-1e101 < low < high < 1e101 for low, high in self.frame):
+            raise ValueError("the plot's ranges are empty or too large")
+        if len(self.rivals) > MAX_RIVALS:
+            raise ValueError(f"at most {MAX_RIVALS + 1} models can be compared")
+        basis = self.assumptions.basis
+        if basis.input_shape:
+            raise ValueError("a belief over several inputs can be used only from Python")
+        if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(
+            self.scales.x_low
+        ):
+            raise ValueError("x lies so far outside the model's range that the basis overflows")
+        for rival in self.rivals:
+            assumptions_of(rival, self.scales, self.columns)
+
+    @cached_property
+    def assumptions(self) -> Assumptions:
+        return self.start.assumptions if self.start else assumptions_of(self.model, self.scales, self.columns)
+
+    @property
+    def endless(self) -> bool:
+        return self.source == "generator"
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """The step at which each batch is complete."""
+        return list(accumulate(batch.count for batch in self.batches))
+
+    def batch_of(self, index: int) -> int:
+        """The number of the batch that holds the point at `index`; the last, for a point still to come."""
+        return next((number for number, end in enumerate(self.ends) if index < end), len(self.batches) - 1)
+
+    def observations(self, table: Array) -> tuple[Array, Array, Array | None]:
+        """x, y and weight from a table of points."""
+        return table[X], table[Y], table[SD] ** -2.0 if self.columns.known_sd else None
+
+    def showing(self, **options: object) -> "Study":
+        return replace(self, view=replace(self.view, **options))  # type: ignore[arg-type]
