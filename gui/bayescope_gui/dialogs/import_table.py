@@ -57,9 +57,9 @@ class ImportDialog(QDialog):
         self, source: Path | bytes, name: str, options: ReadOptions, parent: QWidget | None = None
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Open {name}")
         self.options = options
         self.preview: Preview | None = None
+        self.setWindowTitle(f"Open {name}")
         self._source = source
         self._accept_when_ready = False
         self.worker = Worker(self)
@@ -148,6 +148,11 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self.worker.cancel()
         super().done(result)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.preview:
+            self._fill_table(self.preview)
+        super().changeEvent(event)
 
     def _choose(self, option: str, value: Any) -> None:
         changes: dict[str, Any] = {option: value}
@@ -258,8 +263,6 @@ class ImportDialog(QDialog):
         italic = self.table.font()
         italic.setItalic(True)
         for place, row in enumerate(preview.rows):
-            if len(shown) > 1 and not any(row.cells[1:]):
-                self.table.setSpan(place, 0, 1, len(shown))
             for column, at in enumerate(shown or [0]):
                 item = QTableWidgetItem(row.cells[at] if at < len(row.cells) else "")
                 if row.left_out:
@@ -267,7 +270,13 @@ class ImportDialog(QDialog):
                     item.setFont(italic)
                     item.setToolTip(f"<p>Left out: {escape(row.left_out)}</p>")
                 self.table.setItem(place, column, item)
+        # A title runs across the table, and must not widen the first column.
+        across = [at for at, row in enumerate(preview.rows) if len(shown) > 1 and not any(row.cells[1:])]
+        lifted = {place: self.table.takeItem(place, 0) for place in across}
         self.table.resizeColumnsToContents()
+        for place, title in lifted.items():
+            self.table.setSpan(place, 0, 1, len(shown))
+            self.table.setItem(place, 0, title)
 
 
 class _Plot(pg.PlotWidget):

@@ -32,6 +32,7 @@ SAME_TABLE = {
     "units": "t,v\ns,kg\n1,2.5\n3,4\n",
     "units in brackets": "t\tv\n[day]\t[widgets]\n1\t2.5\n3\t4\n",
     "groups above the names": "Input,\nt,v\n1,2.5\n3,4\n",
+    "logger preamble": "LOG5,station,model,7\nt,v\nsec,Volts\n,Avg\n1,2.5\n3,4\n",
     "repeated header": "t,v\n1,2.5\nt,v\n3,4\n",
     "empty rows": "t,v\n\n1,2.5\n,\n   \n3,4\n,\n\n",
     "trailing separators": "t,v,\n1,2.5,\n3,4,\n",
@@ -97,6 +98,15 @@ def test_a_gap_in_aligned_text_does_not_move_the_cells_after_it():
     text = "   a    b    c\n   1    2    3\n   4         6\n   7    8    9\n"
     assert points(read(text, y="b")) == [(1, 2), (7, 8)]
     assert points(read(text, y="c")) == [(1, 3), (4, 6), (7, 9)]
+
+
+def test_names_over_some_columns_only_go_to_the_columns_below_them():
+    text = "#           day of  level\n 1958    3     1.5    7.5\n 1958    4     2.5    8.5\n"
+    assert points(read(text, x="day of", y="level")) == [(1.5, 7.5), (2.5, 8.5)]
+
+
+def test_a_column_answers_to_its_name_in_any_header_row():
+    assert points(read("Price,Close\nDay,\n1,2\n3,4\n", x="day", y="close")) == [(1, 2), (3, 4)]
 
 
 def test_a_word_between_numbers_is_not_taken_for_a_month():

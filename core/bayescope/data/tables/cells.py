@@ -128,10 +128,10 @@ class Line:
         return values > 0 or (len(self.filled) > 1 and any(cell.strip("-") for cell in self.filled))
 
 
-def by_position(text: str, extents: Sequence[tuple[int, int]]) -> list[str] | None:
+def by_position(text: str, extents: Sequence[tuple[int, int]], separator: str = WORDS) -> list[str] | None:
     """The cells of an aligned line, or None if a word lies under no column or under two."""
     cells = [""] * len(extents)
-    for token in tokens(text, WORDS):
+    for token in tokens(text, separator):
         under = [at for at, (start, end) in enumerate(extents) if token.start() < end and start < token.end()]
         if len(under) == 1:
             cells[under[0]] = f"{cells[under[0]]} {token[0]}".strip()

@@ -44,7 +44,9 @@ class Grid:
         if self.separator == "\t" and "\t" not in text and (line.comment or self.width == len(text.split())):
             return self._spaced_names(text)
         if self.spaced:
-            return self._spaced_names(text) or (line.cells if len(line.cells) == self.width else None)
+            # A lone # may also be the name of a column that numbers the rows.
+            numbered = self.row_names and len(line.cells) == self.width
+            return self._spaced_names(text) or (line.cells if numbered else None)
         cells = split(text, self.separator)
         if len(cells) == self.width - 1 and self.row_names and all(cells):
             return ["", *cells]
@@ -62,9 +64,11 @@ class Grid:
                 return cells
         if len(words) in self.widths and len(words) > self.width:
             return words
-        if self.extents and (placed := by_position(text, self.extents)):
-            named = sum(bool(placed[column]) for column in self.value_columns)
-            if named > 1 and len(" ".join(placed).split()) == len(words) <= self.width:
+        spread_out = "  " in text.strip()
+        for separator in (PHRASES, WORDS) if self.extents and spread_out else ():
+            placed = by_position(text, self.extents, separator)
+            whole = placed is not None and len(" ".join(placed).split()) == len(words)
+            if placed and whole and sum(bool(placed[column]) for column in self.value_columns) > 1:
                 return placed
         return ["", *words] if self.row_names and len(words) == self.width - 1 > 1 else None
 
@@ -93,11 +97,11 @@ def find_grid(rows: Sequence[Line], separator: str, width: int | None = None) ->
         )
         extents = [(min(start for start, _ in span), max(end for _, end in span)) for span in spans]
     aligned = len(extents) == width and all(left[1] <= right[0] for left, right in pairwise(extents))
-    labelled = 0 not in columns or all(
-        (row.text.startswith('"') and not row.text.endswith('"')) or (spaced and row.cells[0].isdecimal())
-        for row in typical
-    )
-    return Grid(separator, width, tuple(columns), tuple(extents) * aligned, frozenset(widths), labelled)
+    firsts = [row.cells[0] for row in typical[:3]]
+    counted = any(firsts == [str(start + at) for at in range(len(firsts))] for start in (0, 1))
+    in_quotes = all(row.text.startswith('"') and not row.text.endswith('"') for row in typical)
+    labelled = 0 not in columns or in_quotes or (spaced and counted)
+    return Grid(separator, width, tuple(columns), tuple(extents) * aligned, frozenset(dense), labelled)
 
 
 def _last_unworded(row: Line) -> int:

@@ -9,7 +9,8 @@ from bayescope.data.tables.grid import Grid
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\d+[sdn]?|[-–%‰°$€£#]+|(?:°|deg ?)[CFKcfk]?|in .+|(?i:units?|ppm|ppb|percent|prozent|utc"
-    r"|(?:sec|second|min|minute|hour|hr|day|metre|meter|degree|count|volt)s?|years|eur|usd|rpm|a\.?u\.?"
+    r"|(?:sec|second|min|minute|hour|hr|day|metre|meter|degree|count|volt|gram|mile|dollar)s?"
+    r"|inches|feet|years|celsius|kelvin|eur|usd|rpm|a\.?u\.?"
     r"|float\d*|int\d*|string|double|[ymd]{2,4}[-/.].+|hh:mm.*)"
     r"|(?:[kmcµμunMGh]?(?:m|g|s|V|A|W|Wh|N|Pa|Hz|J|l|L|mol|bar|Ω)|h|K|C|F|ft|lb|dB)(?:\^?-?[23²³])?(?:/\S+)?"
 )
@@ -32,28 +33,35 @@ def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> H
     """The header among the lines above the first complete row. `wanted` holds names that the user gave."""
     plain: list[Header] = []
     commented: list[Header] = []
+    partial: list[Header] = []
     for line in reversed(above[-200:]):
         if line.blank or line.is_row(grid.value_columns):
             continue
         names = grid.names(line)
-        if names and any(kind_of(name) is Kind.TEXT for name in names):
+        if names and _could_be_names(names, grid):
             (commented if line.comment else plain).append(Header(line.number, names, []))
-        elif (
-            not line.comment and len(line.filled) > 1 and not _are_units(line.cells) and (plain or commented)
-        ):
+        elif line.comment:
+            continue
+        elif len(line.filled) > 1 and not _are_units(line.cells) and (plain or commented):
             break
+        elif len(line.cells) == grid.width and len(line.filled) == 1 and not plain:
+            partial.append(Header(line.number, line.cells, []))
     for found in (plain, commented):
         if named := [header for header in found if wanted and set(wanted) <= set(map(folded, header.names))]:
-            return _with_neighbours(named[0], found)
+            return _with_neighbours(named[0], partial + found)
     found = plain or commented
     if not found:
         return None
     best = found[0]
     for header in found[1:]:
         adjacent = best.line - header.line <= 2
-        if adjacent and _is_better(header.names, best.names):
+        if (
+            adjacent
+            and not any(header.names[max(grid.width, len(best.names)) :])
+            and _is_better(header.names, best.names)
+        ):
             best = header
-    return _with_neighbours(best, found)
+    return _with_neighbours(best, partial + found)
 
 
 def _with_neighbours(header: Header, found: Sequence[Header]) -> Header:
@@ -61,16 +69,26 @@ def _with_neighbours(header: Header, found: Sequence[Header]) -> Header:
     return Header(header.line, header.names, others)
 
 
+def _could_be_names(names: Sequence[str], grid: Grid) -> bool:
+    # A sentence may happen to have as many words as the table has columns.
+    kinds = set(map(kind_of, names))
+    is_prose = grid.spaced and Kind.NUMBER in kinds and re.search("[=:]", "".join(names)) is not None
+    return Kind.TEXT in kinds and not is_prose
+
+
+def _count_units(cells: Sequence[str]) -> int:
+    return sum(_UNIT.fullmatch(cell) is not None for cell in cells)
+
+
 def _are_units(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in filled) >= len(filled)
+    return 2 * _count_units(cells) >= len(list(filter(None, cells)))
 
 
 def _is_better(upper: Sequence[str], lower: Sequence[str]) -> bool:
     if any(name.endswith(":") or kind_of(name) is Kind.DATE for name in upper):
         return False
     more = len(set(upper) - {""}) - len(set(lower) - {""})
-    return more > 0 or (more == 0 and _are_units(lower))
+    return more > 0 or (more == 0 and (_are_units(lower) or _count_units(lower) > _count_units(upper) + 1))
 
 
 def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:

@@ -27,7 +27,8 @@ _DRESSED = re.compile(
     rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?
     \ *+(?P<currency>{_CURRENCY})?\ *+(?P<late>-)?
     (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?[.,]?)(?:[eE](?P<power>[-+]?\d+)|[dD](?P<fortran>[-+]\d+))?
-    \ *+(?P<unit>{_CURRENCY}|[%‰]|°[CF]?)?(?P<trailing>-)?(?P<close>\))?\ *+(?P<flag>[*#†‡]+)?""",
+    \ *+(?P<unit>{_CURRENCY}|[%‰]|°[CF]?)?(?P<trailing>-)?(?P<close>\))?\ *+
+    (?P<flag>[*#†‡]+|(?<=\ )[bepr]{{1,2}})?""",
     re.ASCII | re.VERBOSE,
 )
 _WITH_POINT = re.compile(
