@@ -1,0 +1,233 @@
+"""The export dialog: options beside a live preview."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QMessageBox,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
+
+from bayescope.progress import Progress
+from bayescope.scene.moment import Passing
+from bayescope.study.fit import Fit
+from bayescope_gui.dialogs.export_controls import described
+from bayescope_gui.dialogs.export_form import FORMAT_TITLES, ExportForm
+from bayescope_gui.dialogs.export_preview import PreviewPane
+from bayescope_gui.export.clipboard import content_of, copy
+from bayescope_gui.export.job import export, targets
+from bayescope_gui.export.preview import Preview, preview_of
+from bayescope_gui.export.request import Request
+from bayescope_gui.jobs import Worker
+
+Result = TypeVar("Result")
+_FOLDER = "export/folder"
+_SETTLE = 120  # milliseconds without a change before the preview is drawn
+
+
+class ExportDialog(QDialog):
+    """It closes once an export or a copy has succeeded, after `exported` has said what was done."""
+
+    exported = Signal(str)
+
+    def __init__(self, fit: Fit, passing: Passing, theme: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self._fit, self._passing = fit.follow(fit.study, patient=True), Passing(dict(passing.spans))
+        self._request: Request | None = None
+        self.form, self.preview = ExportForm(fit.study, theme), PreviewPane()
+        self.about = QLabel(textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.about.setWordWrap(True)
+        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.message.setStyleSheet("font-weight: bold")
+        self.progress = described(QProgressBar(maximum=100), "Progress", "How much of the export is done")
+        self.stop = described(QPushButton("St&op"), "Stop", "Stop the export, and leave every file as it was")
+        self.copy = described(QPushButton("&Copy"), "Copy", "Copy a figure or a table to the clipboard")
+        self.save = described(QPushButton("&Export…"), "Export", "Choose a file, and write it")
+        self.cancel = described(QPushButton("Close"), "Close", "Close without exporting")
+        self._lay_out()
+
+        self.previewer, self.worker = Worker(self), Worker(self)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE)
+        self._settle.timeout.connect(self._draw_preview)
+        self.form.changed.connect(self._read_form)
+        self.previewer.refused.connect(self._refuse_options)
+        self.worker.refused.connect(self._complain)
+        self.worker.started.connect(self._show_state)
+        self.worker.ended.connect(self._show_state)
+        self.worker.progressed.connect(lambda fraction: self.progress.setValue(round(100 * fraction)))
+        self.stop.clicked.connect(self._stop)
+        self.copy.clicked.connect(self._copy)
+        self.save.clicked.connect(self._ask_for_file)
+        self.cancel.clicked.connect(self.reject)
+        self._read_form()
+
+    def _lay_out(self) -> None:
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
+        buttons.addButton(self.save, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
+        foot = QHBoxLayout()
+        for widget, stretch in ((self.message, 1), (self.progress, 1), (self.stop, 0), (buttons, 0)):
+            foot.addWidget(widget, stretch)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(14)
+        grid.addWidget(self.form, 0, 0, 2, 1)
+        grid.addWidget(self.preview, 0, 1)
+        grid.addWidget(self.about, 1, 1)
+        grid.addLayout(foot, 2, 0, 1, 2)
+        grid.setColumnMinimumWidth(0, 26 * self.fontMetrics().averageCharWidth() + 190)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(0, 1)
+        self.save.setDefault(True)
+        self.form.kind.setFocus()
+        self.resize(1060, 600)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.preview.currentWidget() is self.preview.picture:
+            self._settle.start()
+
+    def done(self, result: int) -> None:
+        self._request = None
+        self._settle.stop()
+        self.previewer.cancel()
+        self.worker.close()
+        self.previewer.close()
+        self.form.remember()
+        super().done(result)
+
+    def _show_state(self) -> None:
+        busy, request = self.worker.busy, self._request
+        self.progress.setValue(0)
+        self.progress.setVisible(busy)
+        self.stop.setVisible(busy)
+        self.form.setEnabled(not busy)
+        self.save.setEnabled(bool(request) and not busy)
+        single = request is not None and (request.storyboard or len(request.steps) == 1)
+        self.copy.setEnabled(single and not busy)
+
+    def _complain(self, cause: str) -> None:
+        # A cause may begin with a file's name, whose case must stay.
+        self.message.setText(re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), cause))
+
+    def _refuse_options(self, cause: str) -> None:
+        self._request = None
+        self.preview.display(b"")
+        self.about.clear()
+        self._complain(cause)
+        self._show_state()
+
+    def _read_form(self) -> None:
+        self.previewer.cancel()
+        try:
+            self._request = self.form.request()
+        except ValueError as error:
+            self._refuse_options(str(error))
+            return
+        self.message.clear()
+        self._show_state()
+        self._settle.start()
+
+    def _suggested(self, request: Request) -> Path:
+        folder = Path(str(QSettings().value(_FOLDER, Path.cwd())))
+        title = re.sub(r"\.\w{2,4}$", "", self._fit.study.title)
+        words = re.findall(r"\w+", title.lower())[:6] or ["bayescope"]
+        what = request.table if request.form == "csv" else "storyboard" if request.storyboard else ""
+        name = "-".join(filter(None, [*words, what or {"py": "script"}.get(request.form)]))[-80:]
+        return (folder if folder.is_dir() else Path.cwd()) / f"{name}.{request.form}"
+
+    def _draw_preview(self) -> None:
+        if not (request := self._request) or self.worker.busy:
+            return
+
+        def show(preview: Preview) -> None:
+            self.preview.display(preview.content, request.look.dark)
+            self.about.setText(preview.about)
+
+        job = partial(
+            preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room
+        )
+        self.previewer.run("Drawing the preview", job, show)
+
+    def _ask_for_file(self) -> None:
+        if not (request := self._request):
+            return
+        path = self._suggested(request)
+        chooser = QFileDialog(
+            self, "Export", str(path.parent), f"{FORMAT_TITLES[request.form]} (*.{request.form})"
+        )
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setDefaultSuffix(request.form)
+        chooser.selectFile(path.name)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.fileSelected.connect(lambda name: self._confirm(request, Path(name)))
+        chooser.open()
+
+    def _confirm(self, request: Request, chosen: Path) -> None:
+        """The file chooser has asked about the chosen name alone, so any other file is asked about here."""
+        suffix = f".{request.form}"
+        path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
+        QSettings().setValue(_FOLDER, str(path.parent))
+        taken = [
+            file
+            for file in targets(self._fit.study, request, path)
+            if file != chosen and os.path.lexists(file)
+        ]
+        if not taken:
+            self._write(request, path)
+            return
+        others = f" and {len(taken) - 1:,} more exist" if taken[1:] else " exists"
+        question = QMessageBox(self, icon=QMessageBox.Icon.Warning, textFormat=Qt.TextFormat.PlainText)
+        question.setWindowTitle("Export")
+        question.setText(f"{taken[0].name}{others} already. Replace {'them' if taken[1:] else 'it'}?")
+        question.addButton("&Replace", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
+            lambda: self._write(request, path)
+        )
+        question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
+        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        question.open()
+
+    def _run(self, job: Callable[[Progress], Result], finish: Callable[[Result], str]) -> None:
+        def done(result: Result) -> None:
+            self.exported.emit(finish(result))
+            self.accept()
+
+        self.previewer.cancel()
+        self.message.clear()
+        self.worker.run("Exporting", job, done)
+        self.stop.setFocus()
+
+    def _write(self, request: Request, path: Path) -> None:
+        def written(paths: list[Path]) -> str:
+            more = len(paths) - 1
+            return f"Exported {paths[0]}" + f" and {more:,} more file{'s' * (more > 1)}" * bool(more)
+
+        self._run(partial(export, self._fit, self._passing, request, path), written)
+
+    def _copy(self) -> None:
+        def copied(content: bytes | str) -> str:
+            copy(content)
+            return f"Copied the {'text' if isinstance(content, str) else 'figure'} to the clipboard"
+
+        if self._request:
+            self._run(partial(content_of, self._fit, self._passing, self._request), copied)
+
+    def _stop(self) -> None:
+        self.worker.cancel()
+        self.message.setText("Stopped.")
+        self._settle.start()

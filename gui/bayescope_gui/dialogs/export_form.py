@@ -1,0 +1,203 @@
+"""The export dialog's options. Only those that bear on the chosen kind of export are in sight."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, replace
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from bayescope.scene.views import VIEWS, page_of
+from bayescope.study.study import Study
+from bayescope_gui.dialogs.export_controls import (
+    SizeControls,
+    ViewList,
+    choice,
+    described,
+    fill,
+    number,
+    select,
+)
+from bayescope_gui.export.look import BACKGROUNDS, Look
+from bayescope_gui.export.request import FIGURES, MOST_DRAWS, TABLES, Request
+from bayescope_gui.export.steps import parse_steps, storyboard_steps
+
+FORMAT_TITLES = {
+    "png": "PNG image",
+    "svg": "SVG drawing",
+    "pdf": "PDF document",
+    "gif": "GIF animation",
+    "csv": "CSV table",
+    "md": "Markdown table",
+    "tex": "LaTeX table",
+    "py": "Python script",
+}
+_KINDS = {
+    "figure": ("Figure", FIGURES),
+    "steps": ("Every step", FIGURES),
+    "storyboard": ("Storyboard", FIGURES),
+    "animation": ("Animation", ("gif",)),
+    "numbers": ("Numbers", ("csv", "md", "tex")),
+    "script": ("Python script", ("py",)),
+}
+_KEY = "export/options"
+
+
+class ExportForm(QWidget):
+    """It opens on the figure on screen. The format and the look are those of the last time."""
+
+    changed = Signal()
+
+    def __init__(self, study: Study, theme: str) -> None:
+        super().__init__()
+        self._study, self._screen_theme = study, theme
+        self.kind = choice({key: kind[0] for key, kind in _KINDS.items()}, "What to export", "What to export")
+        self.table = choice(TABLES, "Table", "Which numbers to write")
+        self.draws = number((1, MOST_DRAWS), 0, "", "Samples", "How many samples to draw from the posterior")
+        self.draws.setValue(Request.draws)
+        self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
+        views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
+        self.views = choice(
+            views | {name: view[0] for name, view in VIEWS.items()}, "Views", "Which plots to draw"
+        )
+        self.views.setMaxVisibleItems(self.views.count())
+        self.view_list = ViewList()
+        self.view_list.choose(page_of(study).views)
+        tip = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
+        self.steps = described(QLineEdit("all"), "Steps", tip)
+        self.rows = described(
+            QLineEdit(", ".join(map(str, storyboard_steps(study)))), "Steps, a row each", tip
+        )
+        self.seconds = number((0, 60), 2, " s", "Time per step", "How long the animation stays on each step")
+        self.seconds.setSpecialValueText("Automatic")
+        self.seconds.setSingleStep(0.25)
+        self.sizes = SizeControls()
+        self.theme = choice(
+            {"screen": "As on screen", **BACKGROUNDS}, "Theme", "The colours and the background"
+        )
+        self.greyscale = described(QCheckBox("&Greyscale"), "Greyscale", "Greys and dash patterns, for print")
+        self.captions = described(
+            QCheckBox("Capt&ion"), "Caption", "Write the step's caption under the plots"
+        )
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._fields: list[tuple[str, QWidget]] = [
+            ("&What", self.kind),
+            ("Ta&ble", self.table),
+            ("Sa&mples", self.draws),
+            ("&Format", self.format),
+            ("&Views", self.views),
+            ("", self.view_list),
+            ("&Steps", self.steps),
+            ("&Steps", self.rows),
+            ("Ti&me per step", self.seconds),
+            ("&Preset", self.sizes.preset),
+            ("Si&ze", self.sizes),
+            ("&Resolution", self.sizes.dpi),
+            ("Te&xt size", self.sizes.font_size),
+            ("&Theme", self.theme),
+            ("", self.greyscale),
+            ("", self.captions),
+        ]
+        for label, field in self._fields:
+            self._form.addRow(label, field)
+        self._adapt()
+        self._recall()
+        for signal in (
+            *(
+                box.currentIndexChanged
+                for box in (self.kind, self.table, self.format, self.views, self.theme)
+            ),
+            *(box.valueChanged for box in (self.draws, self.seconds)),
+            *(line.textChanged for line in (self.steps, self.rows)),
+            *(box.toggled for box in (self.greyscale, self.captions)),
+            self.view_list.itemChanged,
+            self.sizes.changed,
+        ):
+            signal.connect(self._adapt)
+
+    def _adapt(self) -> None:
+        kind = self.kind.currentData()
+        forms = _KINDS[kind][1]
+        if kind == "numbers" and self.table.currentData() != "summary":
+            forms = forms[:1]
+        if forms != tuple(map(self.format.itemData, range(self.format.count()))):
+            fill(self.format, {form: FORMAT_TITLES[form] for form in forms})
+        self.views.setItemText(
+            0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen"
+        )
+        drawn = kind not in ("numbers", "script")
+        shown: dict[QWidget, bool] = {
+            self.kind: True,
+            self.table: kind == "numbers",
+            self.draws: kind == "numbers" and self.table.currentData() == "samples",
+            self.format: len(forms) > 1,
+            self.view_list: drawn and self.views.currentData() == "chosen",
+            self.steps: kind in ("steps", "animation"),
+            self.rows: kind == "storyboard",
+            self.seconds: kind == "animation",
+            self.captions: drawn and kind != "storyboard",
+        }
+        for _, field in self._fields:
+            self._form.setRowVisible(field, shown.get(field, drawn))
+        self.changed.emit()
+
+    def _chosen_views(self) -> tuple[str, ...]:
+        views = self.views.currentData()
+        if views == "chosen" and not self.view_list.chosen:
+            raise ValueError("tick at least one view")
+        return {"usual": (), "all": tuple(VIEWS), "chosen": self.view_list.chosen}.get(views, (views,))
+
+    def request(self) -> Request:
+        """Raises ValueError if the options ask for nothing that can be made."""
+        kind, form, steps = self.kind.currentData(), self.format.currentData(), (self._study.step,)
+        if kind == "script":
+            return Request(form, steps)
+        if kind == "numbers":
+            return Request(form, steps, table=self.table.currentData(), draws=int(self.draws.value()))
+        storyboard, theme = kind == "storyboard", self.theme.currentData()
+        return Request(
+            form,
+            steps
+            if kind == "figure"
+            else parse_steps((self.rows if storyboard else self.steps).text(), self._study),
+            self._chosen_views(),
+            storyboard=storyboard,
+            captions=self.captions.isChecked() and not storyboard,
+            look=replace(
+                self.sizes.look,
+                theme=self._screen_theme if theme == "screen" else theme,
+                greyscale=self.greyscale.isChecked(),
+            ),
+            seconds=(self.seconds.value() or None) if kind == "animation" else None,
+        )
+
+    def remember(self) -> None:
+        form = self.format.currentData()
+        options = {
+            "format": form if form in FIGURES else self._recalled_format,
+            "table": self.table.currentData(),
+            "unit": self.sizes.unit.currentData(),
+            "look": asdict(self.sizes.look),
+            "theme": self.theme.currentData(),
+            "greyscale": self.greyscale.isChecked(),
+            "captions": self.captions.isChecked(),
+            "seconds": self.seconds.value(),
+            "draws": self.draws.value(),
+        }
+        QSettings().setValue(_KEY, json.dumps(options))
+
+    def _recall(self) -> None:
+        # Settings from another version, or edited by hand, must not keep the dialog from opening.
+        with suppress(ValueError, TypeError, LookupError, OverflowError):
+            options = json.loads(str(QSettings().value(_KEY, "{}")))
+            boxes = {"format": self.format, "table": self.table, "unit": self.sizes.unit, "theme": self.theme}
+            for name, box in boxes.items():
+                select(box, options[name])
+            self.sizes.display(Look(**options["look"]))
+            self.greyscale.setChecked(bool(options["greyscale"]))
+            self.captions.setChecked(bool(options["captions"]))
+            self.seconds.setValue(float(options["seconds"]))
+            self.draws.setValue(float(options["draws"]))
+        self._recalled_format = self.format.currentData()

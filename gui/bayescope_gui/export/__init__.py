@@ -1,0 +1,1 @@
+"""Figures, animations, numbers and scripts from a study. Only `clipboard` needs Qt."""

@@ -1,0 +1,68 @@
+"""Fonts that hold a text's characters: DejaVu, which comes with matplotlib, and then the system's."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from typing import Literal
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.ft2font import FT2Font
+
+Face = Literal["plain", "bold", "serif"]
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Placeholder boxes, colour bitmaps and TeX's own encodings claim characters that they cannot show here.
+_UNFIT = re.compile(r"last ?resort|color emoji|^cm[a-z]+10$|^STIX(Size|NonUni)|^\.", re.IGNORECASE)
+
+
+def printable(text: str) -> str:
+    """With spaces for the control characters, which no font draws and XML forbids."""
+    return _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
+
+
+def _properties(face: Face, fallbacks: tuple[str, ...] = (), size: float = 10) -> FontProperties:
+    families = ["serif" if face == "serif" else "sans-serif", *fallbacks]
+    return FontProperties(families, weight="bold" if face == "bold" else "normal", size=size)
+
+
+def _holds(path: str, character: str) -> bool:
+    try:
+        return FT2Font(path).get_char_index(ord(character)) > 0
+    except (OSError, RuntimeError):
+        return False
+
+
+@cache
+def _own_characters(face: Face) -> frozenset[int]:
+    return frozenset(FT2Font(fontManager.findfont(_properties(face))).get_charmap())
+
+
+@cache
+def _families() -> dict[str, str]:
+    """A file for each family, the likeliest to match DejaVu Sans first."""
+    # matplotlib lists the fonts once, when it first runs, and so misses any that were installed since.
+    for path in sorted(set(font_manager.findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):
+            fontManager.addfont(path)
+    upright = [e for e in fontManager.ttflist if e.style == "normal" and not _UNFIT.search(e.name)]
+    upright.sort(key=lambda e: (e.name != "DejaVu Sans", "Mono" in e.name, "Serif" in e.name, e.name))
+    paths: dict[str, str] = {}
+    for entry in sorted(upright, key=lambda entry: entry.weight != 400):
+        paths.setdefault(entry.name, entry.fname)
+    return paths
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    return next((name for name, path in _families().items() if _holds(path, character)), None)
+
+
+def fallbacks(text: str, face: Face = "plain") -> tuple[str, ...]:
+    """The families that are needed for characters that DejaVu lacks."""
+    own = _own_characters(face)
+    missing = (character for character in text if ord(character) not in own and character != "\n")
+    return tuple(dict.fromkeys(filter(None, map(_family_with, missing))))
+
+
+def font_for(text: str, face: Face, size: float) -> FontProperties:
+    return _properties(face, fallbacks(text, face), size)

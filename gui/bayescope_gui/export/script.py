@@ -1,0 +1,228 @@
+"""A Python script that rebuilds a study's result with the library, and plots it with matplotlib."""
+
+import sys
+import textwrap
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import bayescope
+from bayescope.data.points import SD, X, Y
+from bayescope.inference.basis import Sum
+from bayescope.inference.belief import shortfall
+from bayescope.inference.estimates import usable
+from bayescope.inference.record import SECONDS, Columns, Scales
+from bayescope.progress import Progress, unwatched
+from bayescope.scene.moment import CROWD, Moment, Passing
+from bayescope.study.fit import Fit
+from bayescope.study.model import Model
+from bayescope.study.study import Study
+from bayescope_gui.export.delimited import Table, write_csv
+from bayescope_gui.export.files import Writer
+
+MOST_INLINE = 200
+_WIDTH = 100
+_IMPORTED = {"bayescope", "matplotlib", "numpy", "scipy", *sys.stdlib_module_names}
+
+
+def _code(value: Any, name: str = "") -> str:
+    """Source for a number, a text, a tuple or a dataclass, without the fields that are at their defaults."""
+    if isinstance(value, Sum):
+        return " + ".join(map(_code, value.parts))
+    if is_dataclass(value):
+        kind = type(value).__name__
+        given = (
+            f"{field.name}={_code(getattr(value, field.name), field.name)}"
+            for field in fields(value)
+            if field.default is MISSING or getattr(value, field.name) != field.default
+        )
+        return f"{'bs.' * (kind in bayescope.__all__)}{kind}({', '.join(given)})"
+    if isinstance(value, tuple):
+        if name == "centres" and np.array_equal(value, np.linspace(value[0], value[-1], len(value))):
+            return f"np.linspace({_code(value[0])}, {_code(value[-1])}, {len(value)})"
+        return f"({', '.join(map(_code, value))}{',' * (len(value) == 1)})"
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def _folded(statement: str) -> list[str]:
+    """A statement that has no text in it, broken after commas, which always lie within brackets."""
+    whole = statement.replace(" ", "\0").replace(",\0", ", ")
+    lines = textwrap.wrap(
+        whole, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )
+    return [line.replace("\0", " ") for line in lines]
+
+
+def _comment(text: str) -> list[str]:
+    plain = "".join(character if character.isprintable() else " " for character in text)
+    return textwrap.wrap(plain, _WIDTH, initial_indent="# ", subsequent_indent="# ")
+
+
+def _point_names(study: Study) -> dict[str, int]:
+    return {"x": X, "y": Y, "sd": SD} if study.columns.known_sd else {"x": X, "y": Y}
+
+
+def _beside(path: Path, ending: str) -> Path:
+    return path.with_name(f"{path.stem}-{ending}")
+
+
+def side_files(study: Study, path: Path, progress: Progress = unwatched) -> dict[Path, Writer]:
+    """What is too long for the script itself: many points, and a belief to start from."""
+    writers: dict[Path, Writer] = {}
+    if study.step > MOST_INLINE:
+        rows = _point_names(study)
+        writers[_beside(path, "points.csv")] = lambda stream: write_csv(
+            stream, Table(list(rows), list(study.points.table(0, study.step)[: len(rows)])), progress
+        )
+    if start := study.start:
+        writers[_beside(path, "start.json")] = lambda stream: stream.write(start.to_json())
+    return writers
+
+
+def _points(study: Study, path: Path) -> list[str]:
+    unit, rows = study.columns.time_unit, _point_names(study)
+    lines = [f"# x counts {unit}s from 1970-01-01."] if unit else []
+    if study.step > MOST_INLINE:
+        return [
+            *lines,
+            f"points = Path(__file__).with_name({_beside(path, 'points.csv').name!r})",
+            f"{', '.join(rows)} = np.loadtxt(points, delimiter=',', skiprows=1, unpack=True)",
+        ]
+    table = study.points.table(0, study.step)
+    return lines + [
+        line for name, row in rows.items() for line in _folded(f"{name} = np.array({table[row].tolist()})")
+    ]
+
+
+def _has_defaults(study: Study) -> bool:
+    """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
+    model, table = study.model, study.points.table(0, study.step)
+    if not study.step or model != Model(model.basis, noise=model.noise, forgetting=model.forgetting):
+        return False
+    noise_sd = float(table[SD].max()) if study.columns.known_sd else model.noise_sd
+    return not study.columns.time_unit and Scales.of(table[X], table[Y], noise_sd) == study.scales
+
+
+def _belief(study: Study, path: Path) -> tuple[list[str], list[str]]:
+    """The further imports, and the lines that make `belief`."""
+    model, known_sd = study.model, study.columns.known_sd
+    fading = [f"forgetting={model.forgetting!r}"] * (model.forgetting < 1)
+    update = f"belief = prior.update(x, y{', weight=sd**-2' * known_sd})"
+    if study.start:
+        name = _beside(path, "start.json").name
+        return [], [f"prior = bs.Belief.load(Path(__file__).with_name({name!r}))", update]
+    if _has_defaults(study):
+        noise = ["sd=sd"] if known_sd else [f"noise_precision={_code(model.noise)}"] * bool(model.noise)
+        call = f"belief = bs.fit({', '.join(['x', 'y', repr(model.basis), *noise, *fading])})"
+        return [], ["# The default prior is weak, and scaled to the data.", call]
+    if model.scaled:
+        columns = Columns(time_unit=study.columns.time_unit, known_sd=known_sd)
+        imports = [
+            "from bayescope.inference.record import Columns, Scales",
+            "from bayescope.study.batches import prior_belief",
+            "from bayescope.study.model import Model",
+        ]
+        return imports, [
+            "# The prior is on the weights of x and y after centring and scaling by these scales.",
+            *_folded(f"scales = {_code(study.scales)}"),
+            f"model = {_code(model)}",
+            f"prior = prior_belief(model, scales, {_code(columns)})",
+            update,
+        ]
+    precision, mean = (v[0] if len(v) == 1 else list(v) for v in (model.prior_precision, model.prior_mean))
+    arguments = ["basis", f"prior_precision={precision}", *[f"prior_mean={mean}"] * any(model.prior_mean)]
+    arguments += [f"noise_precision={_code(study.assumptions.noise)}", *fading]
+    basis = _code(study.assumptions.basis)
+    return [], [
+        *_folded(f"basis = {basis}"),
+        *_folded(f"prior = bs.Belief({', '.join(arguments)})"),
+        update,
+    ]
+
+
+def _results(fit: Fit, passing: Passing) -> list[str]:
+    study, moment, posterior = fit.study, Moment(fit, Passing(passing.spans)), fit.exact(fit.study.step)
+    columns, grid = study.columns, moment.grid
+    x, across = ("dates(x)", "dates(grid)") if columns.time_unit else ("x", "grid")
+    lines, plot = [], ["figure, axes = plt.subplots(layout='constrained')"]
+    noisy = posterior.noise_learned and not columns.known_sd
+    if usable(posterior):
+        lines += [
+            "for name, mean, variance in zip(belief.basis.names, belief.mean, belief.covariance.diagonal()):",
+            "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
+            *["print('log evidence', belief.log_evidence)"] * bool(posterior.noise_learned),
+        ]
+        if study.view.at:
+            lines += _folded(f"at = {list(study.view.at)}")
+            interval = "interval" if noisy else "function_interval"
+            lines.append(
+                f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())"
+            )
+        lines += ["", f"grid = np.linspace({_code(grid[0])}, {_code(grid[-1])}, {max(200, len(grid))})"]
+        lines.append("prediction = belief.predict(grid)")
+        band = (
+            f"axes.fill_between({across}, *prediction.{{}}(0.95), color='C0', alpha={{}}, lw=0, label={{!r}})"
+        )
+        plot += [band.format("interval", 0.15, "95% new point")] * bool(noisy)
+        plot.append(band.format("function_interval", 0.35, "95% function"))
+        plot.append(f"axes.plot({across}, prediction.mean, color='C0', label='mean')")
+    else:
+        lines += [f"print({f'There are no numbers yet: {shortfall(posterior)}.'!r})", ""]
+    if columns.time_unit:
+        milliseconds = f"{SECONDS[columns.time_unit] * 1000:.0f}"
+        lines += [
+            "",
+            "",
+            "def dates(x):",
+            f"    return np.round(x * {milliseconds}).astype('datetime64[ms]')",
+            "",
+            "",
+        ]
+    if study.step > CROWD:
+        plot.append(f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')")
+    elif columns.known_sd:
+        plot.append(f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')")
+    else:
+        plot.append(f"axes.plot({x}, y, 'k.', label='points')")
+    low, high = moment.y_axis.span
+    return [
+        *lines,
+        *_font_lines(study.title + columns.x + columns.y),
+        *plot,
+        f"axes.set_ylim({low!r}, {high!r})",
+        f"axes.set_xlabel({columns.x!r}, parse_math=False)",
+        f"axes.set_ylabel({columns.y!r}, parse_math=False)",
+        f"axes.set_title({study.title!r}, parse_math=False)",
+        "axes.legend(loc='upper left')",
+        "plt.show()",
+    ]
+
+
+def _font_lines(words: str) -> list[str]:
+    if words.isascii():
+        return []
+    from bayescope_gui.export.fonts import fallbacks
+    from bayescope_gui.export.turns import matplotlib_turn
+
+    with matplotlib_turn():
+        families = fallbacks(words)
+    return [f"plt.rcParams['font.family'] = {['sans-serif', *families]!r}"] if families else []
+
+
+def script_text(fit: Fit, passing: Passing, path: Path) -> str:
+    """The user's words go in only as literals and as comments, so they never run."""
+    study = fit.study
+    if path.stem in _IMPORTED:
+        raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
+    imports, belief = _belief(study, path)
+    # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
+    lines = [
+        f'"""Bayesian regression after {study.step:,} point{"s" * (study.step != 1)}, from Bayescope."""',
+        "",
+    ]
+    lines += ["from pathlib import Path", ""] * bool(side_files(study, path))
+    lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", *imports, ""]
+    lines += [*_comment(study.credit), *_points(study, path), "", *belief, "", *_results(fit, passing)]
+    return "\n".join(lines) + "\n"
