@@ -7,6 +7,7 @@ from bayescope.inference.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
 from bayescope.study.batches import fit
 
+__version__ = "0.1.0"
 __all__ = [
     "Basis",
     "Belief",

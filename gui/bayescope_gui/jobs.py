@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -32,8 +33,17 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._wanted is not None
 
-    def run(self, label: str, job: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
-        """Cancel what is running, run `job(progress)` in a thread, and hand its result to `done`."""
+    def run(
+        self,
+        label: str,
+        job: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Cancel what is running, run `job(progress)` in a thread, and hand its result to `done`.
+
+        If the job is refused, `failed` gets the error.
+        """
         ticket = self._wanted = object()
         shown = -1.0
 
@@ -50,7 +60,7 @@ class Worker(QObject):
                 result = job(progress)
             except Exception as error:
                 failure = error
-                self._reported.emit(ticket, lambda: self._finish(self._fail, failure))
+                self._reported.emit(ticket, lambda: self._finish(partial(self._fail, failed), failure))
             else:
                 self._reported.emit(ticket, lambda: self._finish(done, result))
 
@@ -67,6 +77,10 @@ class Worker(QObject):
     def close(self) -> None:
         """Cancel, and wait until the jobs have cleaned up after themselves."""
         self.cancel()
+        self.finish()
+
+    def finish(self) -> None:
+        """Wait until the jobs have ended."""
         for thread in self._threads:
             thread.join()
 
@@ -78,7 +92,9 @@ class Worker(QObject):
         self.cancel()
         receiver(outcome)
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, failed: Callable[[Exception], object] | None, error: Exception) -> None:
         if not isinstance(error, ValueError | OSError):
             raise error
         self.refused.emit(explain(error))
+        if failed:
+            failed(error)

@@ -78,11 +78,25 @@ class Scales:
         return self.y_spread if centred else math.hypot(self.y_centre, self.y_spread)
 
 
+class Fingerprinter:
+    """SHA-256 over x and y, row by row as little-endian doubles, for rows that may come a few at a time."""
+
+    def __init__(self) -> None:
+        self._rows, self._whole, self._head = 0, hashlib.sha256(), hashlib.sha256()
+
+    def add(self, x: Array, y: Array) -> "Fingerprint":
+        for start in range(0, len(y), 2**16):
+            rows = np.column_stack([x[start : start + 2**16], y[start : start + 2**16]]).astype(
+                "<f8", copy=False
+            )
+            self._head.update(rows[: max(0, _HEAD - self._rows)].tobytes())
+            self._whole.update(rows.data)
+            self._rows += len(rows)
+        return Fingerprint(self._rows, self._whole.hexdigest(), self._head.hexdigest())
+
+
 def _digest(x: Array, y: Array) -> str:
-    digest = hashlib.sha256()
-    for column in (x, y):
-        digest.update(np.ascontiguousarray(column, "<f8").data)
-    return digest.hexdigest()
+    return Fingerprinter().add(x, y).digest
 
 
 @dataclass(frozen=True)
@@ -95,7 +109,7 @@ class Fingerprint:
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Fingerprint":
-        return cls(len(y), _digest(x, y), _digest(x[:_HEAD], y[:_HEAD]))
+        return Fingerprinter().add(x, y)
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,12 +62,17 @@ class Rows:
     def scales(self, model: Model) -> Scales:
         return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
 
+    def after(self, count: int) -> "Rows":
+        return replace(
+            self, x=self.x[count:], y=self.y[count:], sd=None if self.sd is None else self.sd[count:]
+        )
+
     def unseen(self, batches: Sequence[tuple[str, Fingerprint]]) -> "tuple[Rows, str | None]":
         """Without the leading rows that are among `batches`, and a note if there were any."""
         seen = rows_absorbed(batches, self.x, self.y)
         if not seen:
             return self, None
-        rest = replace(self, x=self.x[seen:], y=self.y[seen:], sd=None if self.sd is None else self.sd[seen:])
+        rest = self.after(seen)
         return (
             rest,
             f"Left out the first {seen:,} rows of {self.name}, already absorbed; {len(rest.y):,} are new.",

@@ -7,8 +7,10 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.points import BY_HAND, ORIGIN, SD, Points, X, Y, table_of
+from bayescope.data.units import format_x
 from bayescope.inference.record import Scales
 from bayescope.study.batches import widened
+from bayescope.study.model import parse_basis
 from bayescope.study.study import Batch, Study
 
 
@@ -155,3 +157,22 @@ def set_caption(study: Study, text: str) -> Study:
     """The caption of the present step. An empty one is removed."""
     captions = dict(study.captions) | {study.step: " ".join(text.split())}
     return replace(study, captions=tuple(sorted(item for item in captions.items() if item[1])))
+
+
+def set_basis(study: Study, spec: str) -> Study:
+    """A prior given weight by weight cannot carry over to another number of weights; its largest precision does."""
+    model = replace(study.model, basis="".join(spec.lower().split()))
+    if parse_basis(model.basis, study.scales, study.columns).size != study.assumptions.basis.size:
+        mean = model.prior_mean if len(model.prior_mean) == 1 else (0.0,)
+        model = replace(model, prior_precision=(max(model.prior_precision),), prior_mean=mean)
+    return replace(study, model=model)
+
+
+def describe_scales(study: Study) -> str:
+    scales, centred = study.scales, study.assumptions.basis.intercept
+    low, high = (
+        format_x(end, study.columns, 6)[: 10 if study.columns.time_unit in ("year", "day") else None]
+        for end in scales.domain
+    )
+    centre = f"about {scales.y_centre:.4g} " * centred
+    return f"x from {low} to {high}; y {centre}in units of {scales.y_size(centred):.3g}"

@@ -1,7 +1,9 @@
 """The belief at any step of a study. This is the one place that caches."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -24,7 +26,11 @@ _KEPT, _KEPT_FOLDS = 48, 12
 
 
 def _recent(store: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:
-    value = store.pop(key) if key in store else make()
+    """A least-recently-used cache. A thread that loses a race only computes the value again."""
+    try:
+        value = store.pop(key)
+    except KeyError:
+        value = make()
     store[key] = value
     for old in list(store)[:-most]:
         store.pop(old, None)
@@ -158,10 +164,29 @@ class Fit:
         observations = self.study.observations(self.study.points.table(0, stop))
         return log_scores(self.assumptions, self.fresh_summary(0), *observations, progress)
 
+    def _base(self) -> Belief:
+        return self.study.start or prior_belief(self.study.model, self.study.scales, self.study.columns)
+
+    @property
+    def _scored(self) -> bool:
+        return self.assumptions.forgetting < 1 and not self.assumptions.prior.flat
+
+    def glance(self) -> Belief:
+        """The belief at the study's step, quickly: without its batches, and without an evidence that is slow to sum."""
+        base, step, count = self._base(), self.study.step, self.study.points.count
+        score = 0.0
+        if self._scored:
+            self._stale.pop("scores", None)
+            scores = self.slow(
+                "scores", count * (2e-5 + 2e-7 * base.basis.size**2), partial(self.scores, count)
+            )
+            score = math.nan if scores is None else base.score + float(scores[:step].sum())
+        return Belief.of(self.assumptions, self.summary(step), score, base.record)
+
     def belief(self, progress: Progress = unwatched) -> Belief:
         """The belief at the study's step, with all that is needed to save it and go on later."""
         study, step = self.study, self.study.step
-        base = study.start or prior_belief(study.model, study.scales, study.columns)
+        base = self._base()
         absorbed = list(base.record.batches)
         for batch, end in zip(study.batches, study.ends, strict=True):
             first, last = end - batch.count, min(end, step)
@@ -170,8 +195,7 @@ class Fit:
                     study.points.table(first, last)
                 )
                 absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
-        scored = self.assumptions.forgetting < 1 and not self.assumptions.prior.flat
-        score = base.score + (float(self.scores(step, progress).sum()) if scored else 0.0)
+        score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
         return Belief.of(
             self.assumptions, self.summary(step), score, replace(base.record, batches=tuple(absorbed))
         )

@@ -88,15 +88,18 @@ def add_batch(study: Study, rows: Rows) -> Study:
     return accommodate(grown, table).showing(by_batch=True)
 
 
-def append_rows(study: Study, rows: Rows, first_row: int) -> Study:
-    """Rows that a followed file has gained. They are absorbed at once if all the earlier ones are."""
+def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
+    """Rows that the last batch's file has gained. They are absorbed at once if all the earlier ones are.
+
+    `whole` is the fingerprint of that batch with these rows.
+    """
     count = len(rows.y)
-    table = table_of(rows.x, rows.y, rows.sd, first_row + np.arange(count))
+    table = table_of(rows.x, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
     *earlier, last = study.batches
     grown = replace(
         study,
         points=study.points + Points.of(table),
-        batches=(*earlier, Batch(last.name, last.count + count)),
+        batches=(*earlier, Batch(last.name, last.count + count, whole)),
         step=study.step + count * (study.step == study.points.count),
     )
     return accommodate(grown, table)
@@ -157,3 +160,27 @@ def draw_truth(study: Study, generator: Generator) -> Study:
     weights = prior.transform(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
     drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
     return replace(drawn, scales=study.scales)  # the prior stays the one that the truth came from
+
+
+def quiz(study: Study, seed: int) -> Study:
+    """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
+    usable = (
+        study.endless
+        and study.generator
+        and not (study.model.scaled or study.assumptions.prior.flat or study.start)
+    )
+    base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
+    generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
+    view = View(study.view.page, samples=study.view.samples, quiz=True)
+    empty = Study(
+        "Hidden truth",
+        source="generator",
+        generator=generator,
+        scales=base.scales,
+        model=base.model,
+        view=view,
+    )
+    prior = empty.assumptions.posterior(Summary.empty(empty.assumptions.basis.size))
+    low, high = prior.project(empty.assumptions.basis.features(generator.grid)).interval(0.998)
+    drawn = draw_truth(empty, generator)
+    return replace(drawn, frame=(drawn.frame[0], padded(float(low.min()), float(high.max()), 0.05)))

@@ -19,7 +19,6 @@ from bayescope.records import document, reading, restore, restore_fields
 from bayescope.study.study import Study
 
 VERSION = 1
-SUFFIX = ".bayescope"
 _APART = ("points", "start")
 _LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
 

@@ -12,6 +12,7 @@ from bayescope.inference.belief import Belief
 from bayescope.inference.record import Columns, Fingerprint, Scales
 from bayescope.study.model import Model, assumptions_of
 
+SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
 ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
 MAX_SAMPLES, MAX_RIVALS = 100, 7

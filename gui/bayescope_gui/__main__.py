@@ -1,0 +1,3 @@
+from bayescope_gui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,41 @@
+"""Typing a point: from the keyboard, or for a click that needs an sd."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from bayescope.data.points import SD
+from bayescope.data.units import format_x, parse_number, parse_x
+from bayescope.study.edits import add_point
+from bayescope.study.informed import ask_at
+from bayescope.study.study import Study
+from bayescope_gui.panels.controls import Notice, described, plain_label
+from bayescope_gui.session import Session
+
+
+def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:
+    study, dialog = session.study, QDialog(parent.window())
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Add a point")
+    form, notice, boxes = QFormLayout(dialog), Notice(), list[QLineEdit]()
+    fields = [(study.columns.x, "" if x is None else format_x(x, study.columns))]
+    if not study.view.quiz:
+        fields.append((study.columns.y, "" if y is None else f"{y:.12g}"))
+        if study.columns.known_sd:
+            fields.append(("Its noise sd", f"{study.points[study.step - 1][SD]:.6g}" if study.step else ""))
+    for name, text in fields:
+        boxes.append(described(QLineEdit(text), name, f"{name}, for the new point"))
+        form.addRow(plain_label(name), boxes[-1])
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    form.addRow(notice)
+    form.addRow(buttons)
+
+    def added(now: Study) -> Study:
+        place, rest = parse_x(boxes[0].text(), now.columns), [parse_number(box.text()) for box in boxes[1:]]
+        return add_point(now, place, *rest) if rest else ask_at(now, place)
+
+    buttons.accepted.connect(lambda: session.edit("Add point", added, report=notice.tell) and dialog.accept())
+    buttons.rejected.connect(dialog.reject)
+    first = boxes[0 if x is None else -1]
+    first.setFocus()
+    first.selectAll()
+    dialog.open()

@@ -1,0 +1,118 @@
+"""Starting the window, or saying why that cannot be done here."""
+
+import ctypes
+import errno
+import os
+import signal
+import sys
+from argparse import Namespace
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayescope.progress import unwatched
+from bayescope.study.model import Model
+from bayescope.study.study import Study
+from bayescope_gui.cli.inputs import asked_at, names_study, study_of
+from bayescope_gui.cli.model_options import chosen_model
+from bayescope_gui.cli.table_options import read_options
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from bayescope_gui.window import Window
+
+QT_LIBRARIES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
+    "libxcb-keysyms1 libxcb-shape0"
+)
+_HEADLESS = "`bayescope fit` and `bayescope export` work without a window."
+
+
+def _missing_library(error: Exception) -> str:
+    return f"Qt cannot load a system library ({error}).\nOn Debian or Ubuntu, run:\n  sudo apt install {QT_LIBRARIES}\n{_HEADLESS}"
+
+
+def _application() -> "QApplication":
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise ValueError(
+            f"there is no display. Start it from a desktop, or connect with `ssh -X`.\n{_HEADLESS}"
+        )
+    try:
+        from PySide6 import QtCore, QtWidgets
+    except ImportError as error:
+        raise ValueError(_missing_library(error)) from error
+
+    def explain_abort(kind: QtCore.QtMsgType, _: object, text: str) -> None:
+        """Qt aborts if it finds no way to show a window, so the advice must be given from its last message."""
+        if kind != QtCore.QtMsgType.QtFatalMsg:
+            return
+        advice = f"the display cannot be opened. Check DISPLAY and QT_QPA_PLATFORM.\n{_HEADLESS}\nQt says: {text.splitlines()[0]}"
+        for plugin in Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)).glob(
+            "platforms/libqxcb.so"
+        ):
+            try:
+                ctypes.CDLL(str(plugin))
+            except OSError as error:
+                advice = _missing_library(error)
+        print(f"bayescope: {advice}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+    QtCore.qInstallMessageHandler(explain_abort)
+    application = QtWidgets.QApplication(sys.argv[:1])
+    QtCore.qInstallMessageHandler(None)
+    application.setOrganizationName("Bayescope")
+    application.setApplicationName("Bayescope")
+    return application
+
+
+def open_window(options: Namespace) -> "Window":
+    """A table loads after the window shows, with progress; one that raises a question gets its preview."""
+    from bayescope_gui.window import Window
+
+    table = options.source and not names_study(options) and not options.belief and not options.lesson
+    notes: list[str] = []
+    window = Window(
+        Study(title=Path(options.source).name) if table else study_of(options, unwatched, notes.append)
+    )
+    window.show()
+    window.session.say(" ".join(notes))
+    if table:
+        path, reading, model = Path(options.source), read_options(options), chosen_model(options, Model())
+
+        def opened() -> None:
+            window.importer.follow(options.follow)
+            window.session.attempt(
+                lambda: window.session.view(at=asked_at(options, window.session.study.columns))
+            )
+
+        window.importer.load(path, path.name, reading, model, opened, ask_if_unclear=True)
+    elif names_study(options):
+        window.documents.adopt(Path(options.source))
+    window.recovery.offer()
+    return window
+
+
+def launch(options: Namespace) -> int:
+    if options.source and not Path(options.source).is_file():
+        code = errno.EISDIR if Path(options.source).is_dir() else errno.ENOENT
+        raise OSError(code, os.strerror(code), options.source)
+    application = _application()
+    from PySide6.QtGui import QIcon
+
+    from bayescope_gui.dialogs.messages import report_fault
+
+    application.setWindowIcon(QIcon(str(files("bayescope_assets") / "icon.svg")))
+    window = open_window(options)
+
+    def report(kind: type[BaseException], error: BaseException, trace: object) -> None:
+        sys.__excepthook__(kind, error, error.__traceback__)
+        window.player.stop()
+        report_fault(window, error)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setswitchinterval(0.001)  # background work then hands the interpreter back well within a frame
+    return application.exec()

@@ -1,0 +1,45 @@
+"""Progress of background work, with a button that cancels it. Work that ends at once is never shown."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+
+from bayescope_gui.jobs import Worker
+from bayescope_gui.panels.controls import button, described, plain_label
+
+
+class Activity(QWidget):
+    def __init__(self, workers: Sequence[Worker], cancel: Callable[[], object]) -> None:
+        super().__init__()
+        self._workers, self._label = workers, plain_label()
+        self.bar = described(
+            QProgressBar(textVisible=False, maximum=100), "Progress", "How far the work has come"
+        )
+        self.bar.setFixedSize(140, 10)
+        self.cancel = button("Cancel", "Stop this work (Esc)", cancel)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self._label, self.bar, self.cancel):
+            layout.addWidget(widget)
+        self.hide()
+        self._delay = QTimer(self, singleShot=True, interval=300)
+        self._delay.timeout.connect(self.show)
+        for worker in workers:
+            worker.started.connect(self._start)
+            worker.progressed.connect(lambda fraction: self.bar.setValue(round(100 * fraction)))
+            worker.ended.connect(self._end)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self._workers)
+
+    def _start(self, label: str) -> None:
+        self._label.setText(f"{label}…")
+        self.bar.setValue(0)
+        self._delay.start()
+
+    def _end(self) -> None:
+        if not self.busy:
+            self._delay.stop()
+            self.hide()

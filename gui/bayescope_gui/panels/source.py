@@ -1,0 +1,185 @@
+"""Where the points come from: a generator, a file, or the user's hand."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from bayescope.data.generator import SPACINGS, TRUTHS
+from bayescope.data.units import parse_number
+from bayescope.study import edits, sources
+from bayescope.study.fit import Fit
+from bayescope.study.study import ORDERS, SOURCES, Study
+from bayescope_gui.importer import Importer
+from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, plain_label, row, set_tip
+from bayescope_gui.panels.section import Section
+from bayescope_gui.session import Session
+
+_TIPS = {
+    "generator": "Endless noisy points from a function that you know",
+    "file": "Your own table: CSV, text or a workbook",
+    "hand": "An empty plot to click points into",
+}
+_TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {
+    "drawn": "Drawn from the prior",
+    "typed": "A formula",
+}
+
+
+def reorder(session: Session, order: str) -> None:
+    seed = session.history.count()
+    session.work(
+        "Shuffle" if order == "shuffled" else "Change the order",
+        lambda fit, _: edits.reorder(fit.study, order, seed),
+    )
+
+
+class SourceSection(Section):
+    def __init__(self, session: Session, importer: Importer, show_points: Callable[[], object]) -> None:
+        super().__init__(session, "Data source")
+        self._importer = importer
+        self.buttons = {
+            name: button(title, _TIPS[name], lambda name=name: self._switch(name))
+            for name, title in SOURCES.items()
+        }  # type: ignore[misc]
+        for widget in self.buttons.values():
+            widget.setCheckable(True)
+            widget.setMinimumWidth(40)
+        self.truth = Choice("Truth", "The function that the points come from", _TRUTHS, self._choose_truth)
+        self.formula = Entry(
+            "Formula",
+            "Any formula in x, such as exp(-x) * sin(3*x)",
+            lambda text: self._set("truth", str, text),
+        )
+        self.low = Entry(
+            "Lowest x", "Where the generator's x begin", lambda text: self._set("low", parse_number, text)
+        )
+        self.high = Entry(
+            "Highest x", "Where the generator's x end", lambda text: self._set("high", parse_number, text)
+        )
+        self.noise = Entry(
+            "True noise sd",
+            "The sd of the noise that the generator adds",
+            lambda text: self._set("noise_sd", parse_number, text),
+        )
+        self.seed = Count(
+            "Seed", "The same seed gives the same points", 0, 9999, lambda seed: self._set("seed", int, seed)
+        )
+        self.spacing = Choice(
+            "Spacing",
+            "How the generator picks each x",
+            SPACINGS,
+            lambda spacing: self._set("spacing", str, spacing),
+        )
+        self.about = plain_label(wrap=True)
+        self.columns = button(
+            "Columns…", "Choose other columns, or read the file in another way", importer.choose_columns
+        )
+        add = button(
+            "Add batch…", "Add another file as the next batch", lambda: importer.choose(as_batch=True)
+        )
+        self.order = Choice(
+            "Order",
+            "The order in which the points of each batch arrive",
+            ORDERS,
+            lambda order: reorder(session, order),
+        )
+        self.follow = check(
+            "Follow the file as it grows", "Absorb rows as another program appends them", importer.follow
+        )
+        self.form.addRow(row(*self.buttons.values()))
+        self._rows: dict[QWidget, str] = {}
+        for source, label, widget in (
+            ("generator", "Truth", self.truth),
+            ("generator", "y =", self.formula),
+            ("generator", "x from", row(self.low, "to", self.high)),
+            ("generator", "Noise sd", row(self.noise, "Seed", self.seed)),
+            ("generator", "Spacing", self.spacing),
+            ("about", None, self.about),
+            ("file", None, row(self.columns, add)),
+            ("file", "Order", self.order),
+            ("file", None, self.follow),
+        ):
+            self.form.addRow(label, widget) if label else self.form.addRow(widget)
+            self._rows[widget] = source
+        self.form.addRow(button("Table of points", "See and edit the points as numbers", show_points))
+        importer.changed.connect(self.refresh)
+        self.finish()
+
+    def watched(self, study: Study) -> object:
+        names = [batch.name for batch in study.batches]
+        return (
+            study.source,
+            study.generator,
+            study.view.quiz,
+            study.order,
+            study.columns,
+            names,
+            study.title,
+            self._importer.origin,
+            self._importer.following.active,
+        )
+
+    def display(self, study: Study) -> None:
+        generator, source = study.generator, "quiz" if study.view.quiz else study.source
+        for name, widget in self.buttons.items():
+            widget.setChecked(name == study.source)
+        for holder, owner in self._rows.items():
+            self.form.setRowVisible(holder, owner == source or (owner == "about" and source != "generator"))
+        if generator and source == "generator":
+            formula = generator.truth if isinstance(generator.truth, str) else ""
+            self.truth.display(formula if formula in _TRUTHS else "typed" if formula else "drawn")
+            self.formula.display(formula)
+            for box, value in (
+                (self.low, generator.low),
+                (self.high, generator.high),
+                (self.noise, generator.noise_sd),
+            ):
+                box.display(f"{value:.6g}")
+            self.seed.display(generator.seed)
+            self.spacing.display(generator.spacing)
+        origin = self._importer.origin
+        name = study.batches[0].name if origin and len(study.batches) == 1 else study.title
+        batches = f", in {len(study.batches)} batches" * (len(study.batches) > 1)
+        about = {
+            "hand": "Click on either function plot to place a point.",
+            "quiz": "The truth is hidden until you reveal it.",
+        }
+        self.about.setText(
+            about.get(source, f"{name[:80]}\n{study.columns.y[:60]} against {study.columns.x[:60]}{batches}")
+        )
+        set_tip(self.about, "\n".join([study.credit, *(origin.notes if origin else ())]).strip())
+        self.order.display(study.order)
+        self.columns.setEnabled(origin is not None)
+        self.follow.setEnabled(self._importer.can_follow)
+        self.follow.setChecked(self._importer.following.active)
+
+    def _switch(self, source: str) -> None:
+        if source == "file":
+            self._importer.choose()
+        elif source != self.session.study.source:
+            self.edit("Change the source", sources.by_hand if source == "hand" else sources.generating)
+        self.display(self.session.study)
+
+    def _set(self, field: str, parse: Callable[[Any], Any], value: Any) -> None:
+        def changed(fit: Fit, _: object) -> Study:
+            assert fit.study.generator
+            generator = replace(fit.study.generator, **{field: parse(value)})
+            drawn = field == "seed" and not isinstance(generator.truth, str)
+            return (sources.draw_truth if drawn else sources.set_generator)(fit.study, generator)
+
+        if self.session.study.generator:
+            self.session.work("Change the generator", changed, self.refuse)
+
+    def _choose_truth(self, key: str) -> None:
+        generator = self.session.study.generator
+        if key == "typed":
+            self.formula.setFocus()
+            self.formula.selectAll()
+        elif key == "drawn" and generator:
+            self.session.work(
+                "Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), self.refuse
+            )
+        else:
+            self._set("truth", str, key)

@@ -1,0 +1,1 @@
+"""The on-screen renderer and its gestures."""

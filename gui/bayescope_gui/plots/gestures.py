@@ -1,0 +1,149 @@
+"""What the mouse does on a plot. A press becomes a click, a drag of a point, or a pan, and never two of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+
+from bayescope.arrays import Span
+from bayescope.data.points import X, Y
+from bayescope.scene.moment import Pointer, point_under
+from bayescope.scene.timelines import step_at
+from bayescope.study import edits, informed
+from bayescope_gui.dialogs.point import ask_for_point
+from bayescope_gui.plots.plot import Plot
+from bayescope_gui.plots.viewport import Viewport
+from bayescope_gui.session import Session
+
+_SLOP = 4.0  # pixels that a click may wander
+_LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+@dataclass(eq=False)
+class _Press:
+    button: Qt.MouseButton
+    place: QPointF
+    point: int | None
+    grip: tuple[float, float]
+    """From the pointer to the point that it holds."""
+    trying: bool
+    moved: bool = False
+
+
+class Gestures:
+    def __init__(
+        self, session: Session, viewport: Viewport, shown_spans: Callable[[], dict[str, Span]]
+    ) -> None:
+        self._session, self._viewport, self._shown_spans = session, viewport, shown_spans
+        self._press: _Press | None = None
+        self._count = 0
+
+    def press(self, plot: Plot, event: QMouseEvent) -> None:
+        if board := plot.parentWidget():
+            board.setFocus()
+        if self._press or plot.panel.bare or not plot.area.contains(event.position()):
+            return
+        pointer = plot.pointer_at(event.position(), pressed=True)
+        plain = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        index = point_under(self._session.fit, pointer) if plain else None
+        held = (0.0, 0.0) if index is None else self._session.study.points[index]
+        grip = held[X] - pointer.at.get("x", 0.0), held[Y] - pointer.at.get("y", 0.0)
+        trying = plain and event.button() == _LEFT and plot.panel.x.link.startswith("w")
+        self._press, self._count = (
+            _Press(event.button(), event.position(), index, grip, trying),
+            self._session.study.points.count,
+        )
+        if trying:
+            self._viewport.point(pointer)
+
+    def move(self, plot: Plot, event: QMouseEvent) -> None:
+        press, position = self._press, event.position()
+        if press and not event.buttons() & press.button:
+            press = self._press = None  # the release went to a menu or a dialog
+            self._viewport.hold({})
+        if press is None:
+            self._hover(plot, position)
+        elif press.trying:
+            self._viewport.point(plot.pointer_at(position, pressed=True))
+        elif press.moved or (position - press.place).manhattanLength() > _SLOP:
+            if press.point is not None and press.button == _LEFT:
+                self._drag(press, press.point, plot, position)
+            else:
+                shift, press.place = position - press.place, position
+                self._viewport.point(None)
+                self._viewport.move(plot.panel.x, -shift.x() / plot.area.width())
+                self._viewport.move(plot.panel.y, shift.y() / plot.area.height())
+            press.moved = True
+
+    def _hover(self, plot: Plot, position: QPointF) -> None:
+        pointer = plot.pointer_at(position) if plot.area.contains(position) and not plot.panel.bare else None
+        shape = Qt.CursorShape.ArrowCursor
+        if pointer and "y" in pointer.at:
+            shape = (
+                Qt.CursorShape.CrossCursor
+                if point_under(self._session.fit, pointer) is None
+                else Qt.CursorShape.OpenHandCursor
+            )
+        plot.viewport().setCursor(shape)
+        self._viewport.point(pointer)
+
+    def _drag(self, press: _Press, index: int, plot: Plot, position: QPointF) -> None:
+        study, area = self._session.study, plot.area
+        if index >= study.points.count or (study.points.count < self._count):
+            return  # a key removed points under the drag
+        if not press.moved:
+            self._viewport.point(None)
+            self._viewport.hold(self._shown_spans())
+        inside = QPointF(
+            min(max(position.x(), area.left()), area.right()),
+            min(max(position.y(), area.top()), area.bottom()),
+        )
+        at = plot.pointer_at(inside).at
+        if "y" in at:
+            x, y = at["x"] + press.grip[0], at["y"] + press.grip[1]
+            self._session.edit("Move point", lambda now: edits.move_point(now, index, x, y), press)
+
+    def release(self, plot: Plot, event: QMouseEvent) -> None:
+        press = self._press
+        if press is None or event.button() != press.button:
+            return
+        self._press = None
+        if press.moved:
+            self._viewport.hold({})
+        elif (event.position() - press.place).manhattanLength() <= _SLOP:
+            self._click(press, plot, plot.pointer_at(press.place))
+        # The pointer now rests on what was just changed. Hovering resumes when it moves.
+        self._viewport.point(plot.pointer_at(event.position()) if press.trying else None)
+
+    def _click(self, press: _Press, plot: Plot, pointer: Pointer) -> None:
+        session, at = self._session, pointer.at
+        if press.button == _RIGHT and (index := point_under(session.fit, pointer)) is not None:
+            session.edit("Remove point", lambda study: edits.remove_points(study, [index]))
+        if press.button != _LEFT or press.point is not None:
+            return
+        if plot.panel.x.link.endswith("step"):
+            session.go_to(step_at(session.fit, at[plot.panel.x.link]))
+        elif "x" in at and (
+            session.study.view.quiz or (plot.panel.name == "information" and session.study.endless)
+        ):
+            session.edit("Ask for a point", lambda study: informed.ask_at(study, at["x"]))
+        elif "y" in at and session.study.columns.known_sd:
+            ask_for_point(session, plot, at["x"], at["y"])
+        elif "y" in at:
+            session.edit("Add point", lambda study: edits.add_point(study, at["x"], at["y"]))
+
+    def wheel(self, plot: Plot, event: QWheelEvent) -> None:
+        """Over an axis, only that axis zooms."""
+        position, factor = event.position(), 0.8 ** (event.angleDelta().y() / 120)
+        at, inside = plot.pointer_at(position).at, plot.area.contains(position)
+        for axis, alone in (
+            (plot.panel.x, position.y() > plot.area.bottom()),
+            (plot.panel.y, position.x() < plot.area.left()),
+        ):
+            if (inside or alone) and not plot.panel.bare:
+                self._viewport.move(axis, factor=factor, about=at[axis.link])
+
+    def leave(self) -> None:
+        if self._press is None:
+            self._viewport.point(None)

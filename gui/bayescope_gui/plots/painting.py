@@ -1,0 +1,237 @@
+"""Marks as pixels. Nothing here knows what a mark means."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
+
+from bayescope.arrays import Array, Span
+from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
+from bayescope_gui.theme import DASHES, DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
+
+_FAR = 20_000.0  # pixels; Qt's rasteriser overflows not far beyond
+_LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+_FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A theme at a size. `scale` is 1, or more for a projector."""
+
+    theme: Theme
+    scale: float = 1.0
+
+    def font(self, size: float = 1.0, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setPixelSize(round(FONT_SIZE * self.scale * size))
+        font.setBold(bold)
+        return font
+
+
+@lru_cache(maxsize=512)
+def colour_of(name: str, opacity: float = 1.0) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+@lru_cache(maxsize=256)
+def _pen(name: str, opacity: float, width: float, dashed: bool) -> QPen:
+    pen = QPen(colour_of(name, opacity), width)
+    if dashed:
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern(DASHES)
+    return pen
+
+
+@lru_cache(maxsize=128)
+def _stamp(name: str, paper: str, shape: str, diameter: float, ratio: float) -> QPixmap:
+    side = int((diameter + 5) * ratio) | 1
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        radius = diameter / 2
+        if shape == "cross":
+            for pen in (QPen(QColor(paper), diameter / 3), QPen(QColor(name), diameter / 6)):
+                painter.setPen(pen)
+                painter.drawLines([QLineF(-radius, 0, radius, 0), QLineF(0, -radius, 0, radius)])
+        else:
+            painter.setPen(
+                QPen(QColor(name), 1.3) if shape == "ring" else QPen(QColor(paper), min(1.0, diameter / 8))
+            )
+            painter.setBrush(Qt.BrushStyle.NoBrush if shape == "ring" else QColor(name))
+            painter.drawEllipse(QPointF(), radius, radius)
+    return pixmap
+
+
+@lru_cache(maxsize=16)
+def _shades(name: str) -> Array:
+    """Premultiplied ARGB for 256 opacities of a colour."""
+    colour, alpha = QColor(name), np.arange(256, dtype=np.uint32)
+    red, green, blue = (alpha * part // 255 for part in (colour.red(), colour.green(), colour.blue()))
+    shades: Array = alpha << 24 | red << 16 | green << 8 | blue
+    return shades
+
+
+def _polygon(x: Array, y: Array) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
+    points = pg.functions.ndarray_from_qpolygonf(polygon)
+    points[:, 0], points[:, 1] = x, y
+    return polygon
+
+
+class Brush:
+    """Paints marks into a rectangle that shows the given ranges."""
+
+    def __init__(self, painter: QPainter, area: QRectF, spans: tuple[Span, Span], look: Look) -> None:
+        self.painter, self.area, self.look, self.theme = painter, area, look, look.theme
+        (self._x0, x1), (self._y0, y1) = spans
+        self._dx, self._dy = area.width() / (x1 - self._x0), -area.height() / (y1 - self._y0)
+
+    def across(self, x: Any) -> Any:
+        return (x - self._x0) * self._dx + self.area.left()
+
+    def down(self, y: Any) -> Any:
+        return (y - self._y0) * self._dy + self.area.bottom()
+
+    def _pixels(self, x: Array, y: Array) -> tuple[Array, Array]:
+        return self.across(x).clip(-_FAR, _FAR), self.down(y).clip(-_FAR, _FAR)
+
+    def paint(self, mark: Mark) -> None:
+        PAINTERS[type(mark)](self, mark)
+
+    def _use_pen(self, mark: Curve | Intervals, number: int = 0, most: float = np.inf) -> None:
+        width = min(LINE_WIDTH * mark.size * self.look.scale, most)
+        self.painter.setPen(_pen(self.theme.colour(mark, number), mark.opacity, width, mark.dashed))
+
+    def _segments(self, ends: Array) -> None:
+        _LINES.resize(len(ends))
+        _LINES.ndarray()[:] = ends
+        if len(ends):
+            self.painter.drawLines(*_LINES.drawargs())
+
+    def curve(self, mark: Curve) -> None:
+        x, y = np.broadcast_arrays(*map(np.atleast_2d, self._pixels(mark.x, mark.y)))
+        if x.shape[1] < 2:
+            return
+        bends = np.abs(np.diff(y, 2)).sum(axis=1) + np.abs(np.diff(x, 2)).sum(axis=1)
+        ends = np.stack([x[:, :-1], y[:, :-1], x[:, 1:], y[:, 1:]], axis=-1)
+        top, bottom = self.area.top() - 5, self.area.bottom() + 5
+        # A comparison with NaN is false, so this also drops the segments at a break.
+        visible = (
+            (np.maximum(y[:, 1:], y[:, :-1]) > top)
+            & (np.minimum(y[:, 1:], y[:, :-1]) < bottom)
+            & np.isfinite(np.diff(x))
+        )
+        for number, bend in enumerate(bends.tolist()):
+            # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
+            self._use_pen(
+                mark,
+                number,
+                1 / self.painter.device().devicePixelRatioF()
+                if x.shape[1] > 250 and self.look.scale == 1
+                else np.inf,
+            )
+            if bend < 0.01:
+                self.painter.drawLine(QLineF(x[number, 0], y[number, 0], x[number, -1], y[number, -1]))
+            elif mark.dashed:
+                shown = np.append(visible[number], False)
+                self.painter.strokePath(pg.arrayToQPath(x[number], y[number], shown), self.painter.pen())
+            else:
+                self._segments(ends[number, visible[number]])  # several times quicker than stroking a path
+
+    def band(self, mark: Band) -> None:
+        if len(mark.x) < 2:
+            return
+        x, y = self._pixels(
+            np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
+        )
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(colour_of(self.theme.colour(mark), mark.opacity))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= 250)
+        self.painter.drawPolygon(_polygon(x, y))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def dots(self, mark: Dots) -> None:
+        x, y = self._pixels(mark.x, mark.y)
+        ratio, diameter = (
+            self.painter.device().devicePixelRatioF(),
+            round(DOT_DIAMETER * mark.size * self.look.scale, 1),
+        )
+        if mark.role is Role.SERIES:
+            for number, place in enumerate(zip(x.tolist(), y.tolist(), strict=True)):
+                stamp = _stamp(self.theme.colour(mark, number), self.theme.paper, mark.shape, diameter, ratio)
+                side = stamp.width() / ratio
+                self.painter.drawPixmap(
+                    QRectF(place[0] - side / 2, place[1] - side / 2, side, side), stamp, QRectF(stamp.rect())
+                )
+        elif len(x):
+            stamp = _stamp(self.theme.colour(mark), self.theme.paper, mark.shape, diameter, ratio)
+            _FRAGMENTS.resize(len(x))
+            fragments = _FRAGMENTS.ndarray()
+            fragments[:, 0], fragments[:, 1] = x, y
+            fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, mark.opacity
+            self.painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), stamp)
+
+    def intervals(self, mark: Intervals) -> None:
+        self._use_pen(mark)
+        self._segments(np.column_stack([*self._pixels(mark.x0, mark.y0), *self._pixels(mark.x1, mark.y1)]))
+
+    def field(self, mark: Field) -> None:
+        height, width = mark.values.shape
+        (x, y), first, second = mark.frame.tolist()
+        edges = (
+            first[0] * self._dx / width,
+            first[1] * self._dy / width,
+            second[0] * self._dx / height,
+            second[1] * self._dy / height,
+        )
+        if not max(map(abs, edges)) < _FAR:
+            return
+        pixels = _shades(self.theme.colour(mark)).take((mark.values * (255 * mark.opacity)).astype(np.uint8))
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.setTransform(QTransform(*edges, self.across(x), self.down(y)), True)
+        self.painter.drawImage(
+            0, 0, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        )
+        self.painter.restore()
+
+    def text(self, mark: Text) -> None:
+        area, font = self.area, self.look.font(mark.size)
+        flags = Qt.AlignmentFlag.AlignHCenter if mark.anchor[0] == 0.5 else Qt.AlignmentFlag.AlignLeft
+        if mark.formula:
+            font.setFamilies(["STIX Two Text", "Cambria", "DejaVu Serif", "serif"])
+            font.setPixelSize(max(1, round(FORMULA_EM * mark.size * min(area.width(), 2 * area.height()))))
+        options = int(flags) | int(Qt.TextFlag.TextDontClip if mark.formula else Qt.TextFlag.TextWordWrap)
+        box = QFontMetricsF(font).boundingRect(
+            QRectF(0, 0, area.width() * 0.96, area.height()), options, mark.text
+        )
+        box.moveTo(
+            area.left() + mark.x * area.width() - mark.anchor[0] * box.width(),
+            area.bottom() - mark.y * area.height() - (1 - mark.anchor[1]) * box.height(),
+        )
+        if not mark.formula:
+            self.painter.fillRect(box.adjusted(-3, -1, 3, 1), colour_of(self.theme.paper, 0.85))
+        self.painter.setFont(font)
+        self.painter.setPen(colour_of(self.theme.colour(mark)))
+        self.painter.drawText(box, options, mark.text)
+
+
+PAINTERS: dict[type[Mark], Callable[[Brush, Any], None]] = {
+    Curve: Brush.curve,
+    Band: Brush.band,
+    Dots: Brush.dots,
+    Intervals: Brush.intervals,
+    Field: Brush.field,
+    Text: Brush.text,
+}
