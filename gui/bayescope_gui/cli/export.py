@@ -3,6 +3,7 @@
 import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -118,8 +119,8 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
         options.table or ("history" if form == "csv" and len(steps) > 1 else "summary"),
         options.draws,
     )
-    source = Path(options.source) if options.source else None
-    for target in targets(study, request, path):
-        if source and source.exists() and target.exists() and target.samefile(source):
-            raise ValueError(f"{target} is the input file: choose another name for the output")
+    inputs = [Path(name) for name in (options.source, getattr(options, "belief", None)) if name]
+    for target, source in product(targets(study, request, path), filter(Path.exists, inputs)):
+        if target.exists() and target.samefile(source):
+            raise ValueError(f"{target} is an input file: choose another name for the output")
     return export(Fit(study), Passing(), request, path, progress)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._fit, self._passing = fit.follow(fit.study, patient=True), Passing(dict(passing.spans))
         self._request: Request | None = None
+        self._fit_in_use = threading.Lock()
         self.form, self.preview = ExportForm(fit.study, theme), PreviewPane()
         self.about = QLabel(textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignCenter)
         self.about.setWordWrap(True)
@@ -151,6 +153,12 @@ class ExportDialog(QDialog):
         name = "-".join(filter(None, [*words, what or {"py": "script"}.get(request.form)]))[-80:]
         return (folder if folder.is_dir() else Path.cwd()) / f"{name}.{request.form}"
 
+    def _in_turn(self, job: Callable[[Progress], Result], progress: Progress) -> Result:
+        """A cancelled job runs on until it next reports, and two at once would race for the fit's caches."""
+        with self._fit_in_use:
+            progress(0.0)
+            return job(progress)
+
     def _draw_preview(self) -> None:
         if not (request := self._request) or self.worker.busy:
             return
@@ -162,7 +170,7 @@ class ExportDialog(QDialog):
         job = partial(
             preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room
         )
-        self.previewer.run("Drawing the preview", job, show)
+        self.previewer.run("Drawing the preview", partial(self._in_turn, job), show)
 
     def _ask_for_file(self) -> None:
         if not (request := self._request):
@@ -209,7 +217,7 @@ class ExportDialog(QDialog):
 
         self.previewer.cancel()
         self.message.clear()
-        self.worker.run("Exporting", job, done)
+        self.worker.run("Exporting", partial(self._in_turn, job), done)
         self.stop.setFocus()
 
     def _write(self, request: Request, path: Path) -> None:

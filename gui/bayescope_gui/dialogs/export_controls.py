@@ -26,9 +26,8 @@ def choice(options: Mapping[str, str], name: str, tip: str) -> QComboBox:
     return box
 
 
-def fill(box: QComboBox, options: Mapping[str, str]) -> None:
-    """Offer these options, and keep the choice if it is among them."""
-    chosen = box.currentData()
+def fill(box: QComboBox, options: Mapping[str, str], chosen: str | None = None) -> None:
+    """Offer these options, with the first selected unless `chosen` is among them."""
     with QSignalBlocker(box):
         box.clear()
         for key, title in options.items():

@@ -50,7 +50,7 @@ class ExportForm(QWidget):
 
     def __init__(self, study: Study, theme: str) -> None:
         super().__init__()
-        self._study, self._screen_theme = study, theme
+        self._study, self._screen_theme, self._figure_format = study, theme, FIGURES[0]
         self.kind = choice({key: kind[0] for key, kind in _KINDS.items()}, "What to export", "What to export")
         self.table = choice(TABLES, "Table", "Which numbers to write")
         self.draws = number((1, MOST_DRAWS), 0, "", "Samples", "How many samples to draw from the posterior")
@@ -104,6 +104,7 @@ class ExportForm(QWidget):
             self._form.addRow(label, field)
         self._adapt()
         self._recall()
+        self._adapt()
         for signal in (
             *(
                 box.currentIndexChanged
@@ -122,8 +123,10 @@ class ExportForm(QWidget):
         forms = _KINDS[kind][1]
         if kind == "numbers" and self.table.currentData() != "summary":
             forms = forms[:1]
+        if self.format.currentData() in FIGURES:
+            self._figure_format = self.format.currentData()
         if forms != tuple(map(self.format.itemData, range(self.format.count()))):
-            fill(self.format, {form: FORMAT_TITLES[form] for form in forms})
+            fill(self.format, {form: FORMAT_TITLES[form] for form in forms}, self._figure_format)
         self.views.setItemText(
             0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen"
         )
@@ -174,9 +177,8 @@ class ExportForm(QWidget):
         )
 
     def remember(self) -> None:
-        form = self.format.currentData()
         options = {
-            "format": form if form in FIGURES else self._recalled_format,
+            "format": self._figure_format,
             "table": self.table.currentData(),
             "unit": self.sizes.unit.currentData(),
             "look": asdict(self.sizes.look),
@@ -200,4 +202,3 @@ class ExportForm(QWidget):
             self.captions.setChecked(bool(options["captions"]))
             self.seconds.setValue(float(options["seconds"]))
             self.draws.setValue(float(options["draws"]))
-        self._recalled_format = self.format.currentData()

@@ -39,19 +39,19 @@ class Frames:
     def _snapshot(self) -> Any:
         return self._renderer.copy_from_bbox(self._drawing.figure.bbox)
 
-    def paint(self, sheet: Sheet) -> Image.Image:
-        drawing, panels = self._drawing, sheet.panels
-        axes = tuple((panel.x, panel.y) for panel in panels)
-        legends = tuple((mark.label, mark.role, mark.size) for panel in panels for mark in panel.legend)
-        words = axes, legends, sheet.caption, tuple(panel.title for panel in panels)
+    def paint(self, sheet: Sheet, between: Sheet | None = None) -> Image.Image:
+        """The sheet; or its words, over the plots of a picture on the way to it."""
+        drawing, plots = self._drawing, between or sheet
+        axes = tuple((panel.x, panel.y) for panel in plots.panels)
+        words = axes, sheet
         if axes != self._axes[0]:
             self._renderer.clear()
-            self._paint([drawing.figure.patch, *drawing.axes_layer(sheet)], None)
+            self._paint([drawing.figure.patch, *drawing.axes_layer(plots)], None)
             self._axes = axes, self._snapshot()
         if words != self._words[0]:
             self._paint(drawing.words_layer(sheet), self._axes[1])
             self._words = words, self._snapshot()
-        self._paint(drawing.marks_layer(sheet), self._words[1])
+        self._paint(drawing.marks_layer(plots), self._words[1])
         return Image.fromarray(np.asarray(self._renderer.buffer_rgba())).convert("RGB")
 
 
@@ -73,7 +73,7 @@ def write_gif(
     frames = Frames(drawing)
     picks = np.unique(np.geomspace(1, len(sheets), _PALETTE_SAMPLES).round().astype(int) - 1)
     writer = GifWriter(stream, (frames.paint(sheets[pick]) for pick in picks), drawing.pen.theme)
-    for sheet, milliseconds, number in timed_sheets(sheets, seconds):
+    for between, milliseconds, number in timed_sheets(sheets, seconds):
         progress(number / len(sheets))
-        writer.add(frames.paint(sheet), milliseconds)
+        writer.add(frames.paint(sheets[number], between), milliseconds)
     writer.finish()

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any, BinaryIO
 
 from matplotlib.artist import Artist
@@ -17,7 +18,7 @@ from bayescope_gui.export.look import Look
 from bayescope_gui.export.marks import Plot, mark_artists
 from bayescope_gui.export.palette import theme_of
 from bayescope_gui.export.pen import Pen
-from bayescope_gui.export.sheets import Sheet
+from bayescope_gui.export.sheets import Sheet, is_corner_note
 
 MOST_PIXELS = 100_000_000
 _FINEST_IMAGE = 3000  # pixels along a vector figure; fields have far fewer cells than that
@@ -34,7 +35,8 @@ class Drawing:
         theme = theme_of(look)
         self.figure = Figure(dpi=look.dpi, facecolor="none" if look.transparent else theme.paper)
         self.canvas = FigureCanvasAgg(self.figure)
-        self.pen = Pen(Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans, theme, look, self.layout.em)
+        points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+        self.pen = Pen(points, theme, look, self.layout.em, self.layout.pixel)
         self.marks: list[Artist] = []
         self._resize(raster=True)
 
@@ -64,7 +66,7 @@ class Drawing:
     def axes_layer(self, sheet: Sheet) -> list[Artist]:
         artists = []
         for number, (panel, cell) in enumerate(zip(sheet.panels, self.layout.cells, strict=True)):
-            artists += furniture.axes_artists(panel, sheet.x_label(number), cell, self.pen)
+            artists += furniture.axes_artists(panel, sheet.shares_x(number), cell, self.pen)
         return self._own(artists)
 
     def words_layer(self, sheet: Sheet) -> list[Artist]:
@@ -78,7 +80,8 @@ class Drawing:
         artists = []
         for panel, cell in zip(sheet.panels, self.layout.cells, strict=True):
             plot = Plot(cell.plot, panel.x.span, panel.y.span)
-            artists += [artist for mark in panel.marks for artist in mark_artists(mark, plot, self.pen)]
+            for mark in filterfalse(is_corner_note, panel.marks):
+                artists += mark_artists(mark, plot, self.pen)
         return self._own(artists)
 
     def show(self, sheet: Sheet) -> Figure:

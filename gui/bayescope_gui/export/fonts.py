@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 def _properties(face: Face, fallbacks: tuple[str, ...] = (), size: float = 10) -> FontProperties:
     families = ["serif" if face == "serif" else "sans-serif", *fallbacks]
-    return FontProperties(families, weight="bold" if face == "bold" else "normal", size=size)
+    return FontProperties(family=families, weight="bold" if face == "bold" else "normal", size=size)
 
 
 def _holds(path: str, character: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from matplotlib.artist import Artist
 
-from bayescope.scene.marks import Axis, Mark, Panel
+from bayescope.scene.marks import Axis, Mark, Panel, Text
 from bayescope_gui.export import layout as sizes
 from bayescope_gui.export.layout import Box, Cell, caption_block, legend_entries, title_block
 from bayescope_gui.export.lettering import LEADING, Block, fitted, width_of
@@ -21,8 +21,15 @@ def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
     return [(start + share * length, text) for share, text in shares if -1e-6 <= share <= 1 + 1e-6]
 
 
+def _merit(ticks: Sequence[Tick]) -> tuple[int, bool, int, float]:
+    """Two labels give a scale. Then come zero, the date that names its day or year, and round numbers."""
+    texts = [text for _, text in ticks]
+    words = max(text.count(" ") for text in texts)
+    return min(len(texts), 2), "0" in texts, words, -sum(map(len, texts)) / len(texts)
+
+
 def thinned(ticks: Sequence[Tick], lengths: Sequence[float]) -> list[Tick]:
-    """Every n-th tick, for the least n at which labels of these lengths stay apart. Zero is preferred."""
+    """Every n-th tick, for the least n at which labels of these lengths stay apart."""
     for stride in range(1, len(ticks) + 1):
         runs = [range(first, len(ticks), stride) for first in range(stride)]
         clear = [
@@ -31,11 +38,11 @@ def thinned(ticks: Sequence[Tick], lengths: Sequence[float]) -> list[Tick]:
             if all(ticks[j][0] - ticks[i][0] >= (lengths[i] + lengths[j]) / 2 for i, j in pairwise(run))
         ]
         if clear:
-            return max(clear, key=lambda kept: (min(len(kept), 2), any(text == "0" for _, text in kept)))
+            return max(clear, key=_merit)
     return []
 
 
-def axes_artists(panel: Panel, x_label: str, cell: Cell, pen: Pen) -> list[Artist]:
+def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Artist]:
     if panel.bare:
         return []
     plot, outer, em, theme = cell.plot, cell.outer, pen.em, pen.theme
@@ -55,7 +62,7 @@ def axes_artists(panel: Panel, x_label: str, cell: Cell, pen: Pen) -> list[Artis
     frame += [[(x, plot.bottom), (x, plot.bottom - tick)] for x, _ in xs]
     frame += [[(plot.left, y), (plot.left - tick, y)] for y, _ in ys]
     artists = [pen.lines(grid, theme.grid, pen.pixel), pen.lines(frame, theme.faint_ink, pen.pixel)]
-    for x, text in xs:
+    for x, text in [] if shares_x else xs:
         artists += pen.words(
             Block((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink
         )
@@ -63,7 +70,7 @@ def axes_artists(panel: Panel, x_label: str, cell: Cell, pen: Pen) -> list[Artis
         artists += pen.words(
             Block((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink
         )
-    label = fitted(x_label, em, outer.width)
+    label = fitted("" if shares_x else panel.x.label, em, outer.width)
     middle = min(plot.left + plot.width / 2, outer.right - label.width / 2)
     artists += pen.words(label, middle, plot.bottom - tick - size * LEADING - 0.1 * em, (0.5, 1), theme.ink)
     label = fitted(panel.y.label, em, plot.height)
@@ -79,6 +86,9 @@ def legend_artists(marks: Sequence[Mark], cell: Cell, pen: Pen) -> list[Artist]:
     em, artists = pen.em, list[Artist]()
     for entry in legend_entries(marks, em, cell.outer.width)[0]:
         left, top = cell.outer.left + entry.across, cell.legend_top - entry.down
+        if isinstance(entry.mark, Text):
+            artists += pen.words(entry.words, left, top, (0, 1), pen.theme.colour(entry.mark))
+            continue
         middle = top - entry.words.size * LEADING / 2
         artists += swatch_artists(entry.mark, Box(left, middle - 0.35 * em, sizes.SWATCH * em, 0.7 * em), pen)
         artists += pen.words(entry.words, left + sizes.SWATCH_ROOM * em, top, (0, 1), pen.theme.faint_ink)

@@ -23,7 +23,7 @@ def _palette(samples: Iterable[Image.Image], theme: Theme) -> Image.Image:
     reduced = Image.fromarray(pool[None]).quantize(_UNCHANGED - len(exact), Image.Quantize.MEDIANCUT)
     others = np.reshape(reduced.getpalette() or [], (-1, 3))
     # Pillow looks colours up to 6 bits, so an entry very near the paper's could take its place.
-    others = others[np.abs(others - exact[0]).max(axis=1) > 6]
+    others = others[np.linalg.norm(others - exact[0] // 4 * 4, axis=1) > 6]
     palette = Image.new("P", (1, 1))
     palette.putpalette(np.vstack([exact, others]).astype(np.uint8).tobytes())
     return palette

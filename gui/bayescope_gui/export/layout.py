@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bayescope.scene.marks import Mark, arrange
+from bayescope.scene.marks import Mark, Text, arrange
 from bayescope_gui.export.lettering import LEADING, Block, fitted, width_of
 from bayescope_gui.export.look import LONGEST_SIDE, Look
 from bayescope_gui.export.sheets import Sheet
+from bayescope_gui.theme import FONT_SIZE
 
 # All in ems of an axis label.
 MARGIN, GAP = 0.8, 1.3
@@ -14,7 +15,8 @@ SMALL, TITLE = 0.9, 1.08
 TICK, TICK_ROOM, LABEL_GAP = 0.3, 0.55, 0.3
 SWATCH, SWATCH_ROOM, ENTRY_GAP = 1.4, 1.75, 0.9
 _ROOMY_CELL, _LEAST_CELL, _LEAST_PLOT = 15.0, 12.5, 6.0
-_LEAST_EM = 2.5
+_FULL_MARKS = 16.0
+_LEAST_EM = 2.5  # points
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,12 @@ class Layout:
     cells: tuple[Cell, ...]
     caption: Box
 
+    @property
+    def pixel(self) -> float:
+        """Marks keep the size that they have beside the text on screen, unless they would swamp the plots."""
+        side = min(min(cell.plot.width, cell.plot.height) for cell in self.cells)
+        return self.em / FONT_SIZE * min(1.0, 0.5 + 0.5 * side / (_FULL_MARKS * self.em))
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -72,11 +80,14 @@ def caption_block(text: str, em: float, width: float) -> Block:
 
 
 def legend_entries(marks: Sequence[Mark], em: float, width: float) -> tuple[list[Entry], float]:
-    """The entries, flowing in rows, and the height that they take."""
+    """The entries, flowing in rows, and the height that they take. A note has a row to itself."""
     entries, across, down, bottom = [], 0.0, 0.0, 0.0
     for mark in marks:
-        words = fitted(mark.label, SMALL * em, width - SWATCH_ROOM * em)
-        length = SWATCH_ROOM * em + words.width
+        if isinstance(mark, Text):
+            words, length = fitted(mark.text, SMALL * em, width, usual=3), width
+        else:
+            words = fitted(mark.label, SMALL * em, width - SWATCH_ROOM * em)
+            length = SWATCH_ROOM * em + words.width
         if across and across + length > width:
             across, down = 0.0, bottom
         entries.append(Entry(mark, words, across, down))
@@ -92,8 +103,8 @@ def _row_room(sheets: Sequence[Sheet], widths: dict[int, float], em: float) -> t
             panel = sheet.panels[number]
             title = max(title, title_block(panel.title, em, width).height + 0.15 * em)
             legend = max(legend, legend_entries(sheet.legend(number), em, width)[1])
-            if not panel.bare:
-                label = fitted(sheet.x_label(number), em, width).height
+            if not (panel.bare or sheet.shares_x(number)):
+                label = fitted(panel.x.label, em, width).height
                 foot = max(foot, (TICK + SMALL * LEADING + 0.1) * em + label)
     return title, legend + 0.55 * em, foot
 
@@ -107,14 +118,13 @@ def _left_room(sheets: Sequence[Sheet], number: int, em: float, height: float) -
     return label + ticks + (LABEL_GAP + TICK_ROOM) * em
 
 
-def _attempt(sheets: Sequence[Sheet], look: Look, em: float) -> Layout | None:
+def _attempt(sheets: Sequence[Sheet], look: Look, em: float, columns: int) -> Layout | None:
     """The layout at this size of text, if it leaves the plots enough room."""
     first, width = sheets[0], look.width * 72
     inner, gap = width - 2 * MARGIN * em, GAP * em
-    rows, columns, places = arrange(first.panels, first.columns)
     if look.height is None and not first.storyboard:
-        roomy = max(1, int((inner + gap) // (_ROOMY_CELL * em + gap)))
-        rows, columns, places = arrange(first.panels, min(columns, roomy))
+        columns = min(columns, max(1, int((inner + gap) // (_ROOMY_CELL * em + gap))))
+    rows, columns, places = arrange(first.panels, columns)
     pitch = (inner + gap) / columns
     if pitch - gap < _LEAST_CELL * em:
         return None
@@ -124,7 +134,8 @@ def _attempt(sheets: Sequence[Sheet], look: Look, em: float) -> Layout | None:
     caption = max(caption_block(sheet.caption, em, inner).height for sheet in sheets)
     taken = sum(map(sum, rooms)) + (rows - 1 + bool(caption)) * 0.7 * gap + caption + 2 * MARGIN * em
     if look.height is None:
-        usual = max((pitch - gap) * (0.28 if columns == 1 < rows else 0.54), 8.5 * em)
+        shape = 0.28 if columns == 1 < rows else 0.62 if first.storyboard else 0.54
+        usual = max((pitch - gap) * shape, 8.5 * em)
         # Formulas scale with the lesser of the width and twice the height.
         formulas = [[min(widths[n] / 2, 18 * em) for n in row if first.panels[n].bare] for row in members]
         heights = [max([usual, *wanted]) for wanted in formulas]
@@ -154,12 +165,16 @@ def _attempt(sheets: Sequence[Sheet], look: Look, em: float) -> Layout | None:
 
 def lay_out(sheets: Sequence[Sheet], look: Look) -> Layout:
     """One layout with room for the words of every sheet, so that no plot moves from one to the next."""
-    em = look.font_size
+    em, first = look.font_size, sheets[0]
+    usual = arrange(first.panels, first.columns)[1]
+    # In a frame of fixed shape, another grid is better than smaller text.
+    free = look.height is not None and first.columns is None
+    grids = sorted(range(1, 9), key=lambda columns: abs(columns - usual)) if free else [usual]
     while em >= _LEAST_EM:
-        if layout := _attempt(sheets, look, em):
+        if layout := next(filter(None, (_attempt(sheets, look, em, columns) for columns in grids)), None):
             if layout.height > 72 * LONGEST_SIDE:
                 raise ValueError(f"the figure would be over {LONGEST_SIDE} inches tall: make it narrower")
             return layout
         em *= 0.94
-    count = len(sheets[0].panels)
+    count = len(first.panels)
     raise ValueError(f"the figure is too small for {count} plot{'s' * (count > 1)}: make it larger")

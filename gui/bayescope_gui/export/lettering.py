@@ -63,7 +63,7 @@ def fitted(
     if not text:
         return Block((), size, face)
     # Slightly smaller type looks better than one word alone on a second line.
-    for scale, allowed in ((1.0, 1), (0.92, 1), (1.0, usual), (0.85, usual), (0.72, most)):
+    for scale, allowed in ((1.0, 1), (0.93, 1), (0.86, 1), (1.0, usual), (0.86, usual), (0.72, most)):
         lines = _wrapped(text, width / (size * scale), face, allowed)
         if len(lines) <= allowed:
             return Block(tuple(lines), size * scale, face)

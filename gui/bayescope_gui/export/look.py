@@ -50,7 +50,7 @@ class Look:
 
 PRESETS = {
     "standard": ("Standard", Look()),
-    "slide": ("Slide, 16:9", Look(40 / 3, 7.5, 144, 14)),
+    "slide": ("Slide, 16:9", Look(40 / 3, 7.5, 144, 13)),
     "one-column": ("One journal column", Look(8.5 / 2.54, None, 300, 7)),
     "two-column": ("Two journal columns", Look(17.5 / 2.54, None, 300, 8)),
 }

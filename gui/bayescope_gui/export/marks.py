@@ -110,7 +110,7 @@ def _dots(mark: Dots, plot: Plot, pen: Pen) -> list[Artist]:
     if mark.shape == "ring":
         return [stamped(_DISC, "none", colours, 1.3)]
     shape = _DIAMOND if pen.look.greyscale and mark.role is Role.NEWEST else _DISC
-    return [stamped(shape, colours, pen.theme.paper, 0.8 * min(mark.size, 1.0))]
+    return [stamped(shape, colours, pen.theme.paper, 0.8 * min(mark.size, 1.0) ** 2)]
 
 
 def _field(mark: Field, plot: Plot, pen: Pen) -> list[Artist]:
@@ -130,7 +130,6 @@ def _text(mark: Text, plot: Plot, pen: Pen) -> list[Artist]:
         size, pad = SMALL * pen.em * mark.size, 0.2 * pen.em
         lines = max(1, int(0.95 * box.height / (size * LEADING)))
         block = fitted(mark.text, size, 0.96 * box.width - 2 * pad, usual=min(3, lines), most=lines)
-        x += pad * (1 - 2 * mark.anchor[0])
         left, bottom = x - mark.anchor[0] * block.width - pad, y - mark.anchor[1] * block.height
         right, top = left + block.width + 2 * pad, bottom + block.height
         if not pen.look.transparent:

@@ -12,22 +12,20 @@ from matplotlib.transforms import Transform
 from bayescope_gui.export.fonts import font_for
 from bayescope_gui.export.lettering import BASELINE, LEADING, Block
 from bayescope_gui.export.look import Look
-from bayescope_gui.theme import FONT_SIZE, Theme
+from bayescope_gui.theme import Theme
 
 _ALIGNMENTS = {0.0: "left", 0.5: "center", 1.0: "right"}
 
 
 @dataclass(frozen=True)
 class Pen:
+    """`em` is the size of an axis label, and `pixel` the length that stands for a pixel of the screen."""
+
     points: Transform
     theme: Theme
     look: Look
     em: float
-
-    @property
-    def pixel(self) -> float:
-        """What stands for one pixel of the screen, so that marks keep their size beside the text."""
-        return self.em / FONT_SIZE
+    pixel: float
 
     def lines(self, lines: Any, colours: str | Sequence[str], width: float, **style: Any) -> Artist:
         return LineCollection(lines, colors=colours, linewidths=width, transform=self.points, **style)

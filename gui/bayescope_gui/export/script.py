@@ -11,7 +11,6 @@ import numpy as np
 import bayescope
 from bayescope.data.points import SD, X, Y
 from bayescope.inference.basis import Sum
-from bayescope.inference.belief import shortfall
 from bayescope.inference.estimates import usable
 from bayescope.inference.record import SECONDS, Columns, Scales
 from bayescope.progress import Progress, unwatched
@@ -142,56 +141,64 @@ def _belief(study: Study, path: Path) -> tuple[list[str], list[str]]:
     ]
 
 
-def _results(fit: Fit, passing: Passing) -> list[str]:
-    study, moment, posterior = fit.study, Moment(fit, Passing(passing.spans)), fit.exact(fit.study.step)
-    columns, grid = study.columns, moment.grid
-    x, across = ("dates(x)", "dates(grid)") if columns.time_unit else ("x", "grid")
-    lines, plot = [], ["figure, axes = plt.subplots(layout='constrained')"]
-    noisy = posterior.noise_learned and not columns.known_sd
-    if usable(posterior):
-        lines += [
-            "for name, mean, variance in zip(belief.basis.names, belief.mean, belief.covariance.diagonal()):",
-            "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
-            *["print('log evidence', belief.log_evidence)"] * bool(posterior.noise_learned),
-        ]
-        if study.view.at:
-            lines += _folded(f"at = {list(study.view.at)}")
-            interval = "interval" if noisy else "function_interval"
-            lines.append(
-                f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())"
-            )
-        lines += ["", f"grid = np.linspace({_code(grid[0])}, {_code(grid[-1])}, {max(200, len(grid))})"]
-        lines.append("prediction = belief.predict(grid)")
-        band = (
-            f"axes.fill_between({across}, *prediction.{{}}(0.95), color='C0', alpha={{}}, lw=0, label={{!r}})"
+def _noisy(moment: Moment) -> bool:
+    return bool(moment.after.noise_learned) and not moment.study.columns.known_sd
+
+
+def _printing(moment: Moment) -> list[str]:
+    if not usable(moment.after):
+        return [f"print({f'There are no numbers yet: {moment.trouble}.'!r})"]
+    lines = [
+        "for name, mean, variance in zip(belief.basis.names, belief.mean, belief.covariance.diagonal()):",
+        "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
+    ]
+    if moment.after.noise_learned and not moment.model.prior.flat:
+        lines.append("print('log evidence', belief.log_evidence)")
+    if moment.view.at:
+        interval = "interval" if _noisy(moment) else "function_interval"
+        lines += _folded(f"at = {list(moment.view.at)}")
+        lines.append(
+            f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())"
         )
-        plot += [band.format("interval", 0.15, "95% new point")] * bool(noisy)
-        plot.append(band.format("function_interval", 0.35, "95% function"))
-        plot.append(f"axes.plot({across}, prediction.mean, color='C0', label='mean')")
-    else:
-        lines += [f"print({f'There are no numbers yet: {shortfall(posterior)}.'!r})", ""]
+    return lines
+
+
+def _prediction(moment: Moment, across: str) -> list[str]:
+    if not usable(moment.after):
+        return []
+    grid = moment.grid
+    lines = [
+        f"grid = np.linspace({_code(grid[0])}, {_code(grid[-1])}, {max(200, len(grid))})",
+        "prediction = belief.predict(grid)",
+    ]
+    bands = [("interval", 0.15, "95% new point"), ("function_interval", 0.35, "95% function")]
+    for interval, opacity, label in bands if _noisy(moment) else bands[1:]:
+        lines.append(f"low, high = prediction.{interval}(0.95)")
+        lines.append(
+            f"axes.fill_between({across}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})"
+        )
+    return [*lines, f"axes.plot({across}, prediction.mean, color='C0', label='mean')"]
+
+
+def _plotting(moment: Moment) -> list[str]:
+    study, columns, lines = moment.study, moment.study.columns, []
+    x, across = ("dates(x)", "dates(grid)") if columns.time_unit else ("x", "grid")
     if columns.time_unit:
-        milliseconds = f"{SECONDS[columns.time_unit] * 1000:.0f}"
-        lines += [
-            "",
-            "",
-            "def dates(x):",
-            f"    return np.round(x * {milliseconds}).astype('datetime64[ms]')",
-            "",
-            "",
-        ]
+        milliseconds = f"np.round(x * {SECONDS[columns.time_unit] * 1000:_.0f})"
+        lines = ["", "def dates(x):", f"    return {milliseconds}.astype('datetime64[ms]')", "", ""]
     if study.step > CROWD:
-        plot.append(f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')")
+        points = f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"
     elif columns.known_sd:
-        plot.append(f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')")
+        points = f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')"
     else:
-        plot.append(f"axes.plot({x}, y, 'k.', label='points')")
-    low, high = moment.y_axis.span
+        points = f"axes.plot({x}, y, 'k.', label='points')"
     return [
         *lines,
         *_font_lines(study.title + columns.x + columns.y),
-        *plot,
-        f"axes.set_ylim({low!r}, {high!r})",
+        "figure, axes = plt.subplots(layout='constrained')",
+        *_prediction(moment, across),
+        points,
+        f"axes.set_ylim{moment.y_axis.span}",
         f"axes.set_xlabel({columns.x!r}, parse_math=False)",
         f"axes.set_ylabel({columns.y!r}, parse_math=False)",
         f"axes.set_title({study.title!r}, parse_math=False)",
@@ -213,7 +220,7 @@ def _font_lines(words: str) -> list[str]:
 
 def script_text(fit: Fit, passing: Passing, path: Path) -> str:
     """The user's words go in only as literals and as comments, so they never run."""
-    study = fit.study
+    study, moment = fit.study, Moment(fit, Passing(passing.spans))
     if path.stem in _IMPORTED:
         raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
     imports, belief = _belief(study, path)
@@ -224,5 +231,14 @@ def script_text(fit: Fit, passing: Passing, path: Path) -> str:
     ]
     lines += ["from pathlib import Path", ""] * bool(side_files(study, path))
     lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", *imports, ""]
-    lines += [*_comment(study.credit), *_points(study, path), "", *belief, "", *_results(fit, passing)]
+    lines += [
+        *_comment(study.credit),
+        *_points(study, path),
+        "",
+        *belief,
+        "",
+        *_printing(moment),
+        "",
+        *_plotting(moment),
+    ]
     return "\n".join(lines) + "\n"

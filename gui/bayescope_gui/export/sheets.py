@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bayescope.progress import Progress, unwatched
-from bayescope.scene.marks import Mark, Panel
+from bayescope.scene.marks import Mark, Panel, Text
 from bayescope.scene.moment import Passing
 from bayescope.scene.views import VIEWS, caption, common_spans, page_of, scene
 from bayescope.study.fit import Fit
@@ -13,9 +13,14 @@ from bayescope_gui.export.steps import fits_at
 STORYBOARD = ("likelihood", "posterior", "samples")
 
 
+def is_corner_note(mark: Mark) -> bool:
+    """A reader cannot pan a file to see what a note hides, so these are set above the plot."""
+    return isinstance(mark, Text) and not mark.formula and mark.anchor == (0.0, 1.0) and mark.y > 0.9
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """In a `storyboard` the columns are kept at any size, and each has one legend and one x label."""
+    """In a `storyboard` the columns are kept at any size, and each has one legend and one x axis."""
 
     panels: list[Panel]
     columns: int | None = None
@@ -23,16 +28,18 @@ class Sheet:
     storyboard: bool = False
 
     def legend(self, number: int) -> list[Mark]:
-        if not (self.storyboard and self.columns):
-            return self.panels[number].legend
-        if number >= self.columns:
-            return []
-        column = self.panels[number :: self.columns]
-        return list({mark.label: mark for panel in reversed(column) for mark in panel.legend}.values())
+        """What goes between a panel's title and its plot: the labelled marks, and then the notes."""
+        panel, columns = self.panels[number], self.columns or 1
+        notes: list[Mark] = [mark for mark in panel.marks if is_corner_note(mark)]
+        if not self.storyboard:
+            return panel.legend + notes
+        column = self.panels[number::columns] if number < columns else []
+        return [*{mark.label: mark for each in reversed(column) for mark in each.legend}.values(), *notes]
 
-    def x_label(self, number: int) -> str:
-        repeated = self.storyboard and number < len(self.panels) - (self.columns or 0)
-        return "" if repeated else self.panels[number].x.label
+    def shares_x(self, number: int) -> bool:
+        """Whether the panel leaves the words of its x axis to the one below it."""
+        below = self.panels[number + (self.columns or 1) :][:1]
+        return self.storyboard and [panel.x for panel in below] == [self.panels[number].x]
 
 
 def sheets_of(fit: Fit, passing: Passing, request: Request, progress: Progress = unwatched) -> list[Sheet]:
