@@ -1,5 +1,6 @@
 """Fonts that hold a text's characters: DejaVu, which comes with matplotlib, and then the system's."""
 
+import logging
 import re
 from contextlib import suppress
 from functools import cache
@@ -10,6 +11,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
 
 Face = Literal["plain", "bold", "serif"]
+_LOG = logging.getLogger(__name__)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Placeholder boxes, colour bitmaps and TeX's own encodings claim characters that they cannot show here.
 _UNFIT = re.compile(r"last ?resort|color emoji|^cm[a-z]+10$|^STIX(Size|NonUni)|^\.", re.IGNORECASE)
@@ -54,7 +56,12 @@ def _families() -> dict[str, str]:
 
 @cache
 def _family_with(character: str) -> str | None:
-    return next((name for name, path in _families().items() if _holds(path, character)), None)
+    family = next((name for name, path in _families().items() if _holds(path, character)), None)
+    if family is None:
+        _LOG.warning(
+            "No installed font has “%s” (U+%04X), so it may show as a box.", character, ord(character)
+        )
+    return family
 
 
 def fallbacks(text: str, face: Face = "plain") -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -26,7 +27,8 @@ def matplotlib_turn() -> Iterator[None]:
     """Sole use of matplotlib, under settings that owe nothing to the user's matplotlibrc."""
     # Fonts for other scripts often have no bold face or carry unusual tables, which is nothing to report.
     loggers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
-    with _LOCK, matplotlib.rc_context(_SETTINGS):
+    with _LOCK, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the search for a font says so, once
         levels = [logger.level for logger in loggers]
         for logger in loggers:
             logger.setLevel(logging.ERROR)

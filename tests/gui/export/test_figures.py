@@ -164,11 +164,16 @@ def test_a_storyboard_has_a_row_per_step(write):
     assert (found.count("Sampled functions"), found.count("newest"), found.count("x")) == (4, 1, 1)
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("words", AWKWARD)
 def test_the_users_words_stay_text_in_an_svg(write, words):
     found = texts(write(named(words), "a.svg", "--views prediction --captions")[0])
     assert [found.count(line) for line in words.split("\n")] == [3] * len(words.split("\n"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_character_that_no_font_has_is_reported_once(write, caplog):
+    assert "\U0010fff0" in texts(write(table(x="\U0010fff0"), "a.svg")[0])
+    assert [record.getMessage().count("U+10FFF0") for record in caplog.records] == [1]
 
 
 def test_control_characters_do_not_break_an_svg(write):
