@@ -1,6 +1,6 @@
 """Start Bayescope from a checkout: `uv run main.py`."""
 
-from bayescope_gui.cli.main import main
+from bayescope_gui.cli.entry import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

@@ -5,21 +5,27 @@ from bayescope.inference.basis import Basis
 from bayescope.inference.belief import Belief
 from bayescope.inference.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
-from bayescope.study.batches import fit
+from bayescope.inference.record import Columns, Scales
+from bayescope.study.batches import fit, prior_belief
+from bayescope.study.model import Model
 
 __version__ = "0.1.0"
 __all__ = [
     "Basis",
     "Belief",
+    "Columns",
     "Fourier",
     "Gamma",
     "Gaussian",
     "Linear",
     "LogUniform",
+    "Model",
     "Polynomial",
     "Prediction",
+    "Scales",
     "Sigmoid",
     "Spline",
     "Tabulated",
     "fit",
+    "prior_belief",
 ]

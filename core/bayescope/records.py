@@ -20,6 +20,8 @@ def plain(value: Any) -> Any:
         return {"kind": type(value).__name__} | {
             field.name: plain(getattr(value, field.name)) for field in fields(value)
         }
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [plain(item) for item in value] if isinstance(value, tuple | list) else value
@@ -68,9 +70,7 @@ def restore_fields(kind: type, value: dict[str, Any]) -> dict[str, Any]:
 
 
 def document(form: str, version: int, content: Mapping[str, Any]) -> bytes:
-    body = {"format": f"bayescope {form}", "version": version} | {
-        key: plain(item) for key, item in content.items()
-    }
+    body = {"format": f"bayescope {form}", "version": version} | plain(content)
     return json.dumps(body, ensure_ascii=False, allow_nan=False).encode() + b"\n"
 
 

@@ -1,3 +1,3 @@
-from bayescope_gui.cli.main import main
+from bayescope_gui.cli.entry import run
 
-raise SystemExit(main())
+run()

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import os
 import signal
 import sys
@@ -115,4 +116,6 @@ def launch(options: Namespace) -> int:
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(0.001)  # background work then hands the interpreter back well within a frame
+    gc.freeze()  # full collections then skip all that start-up made, and fit within a frame
+    gc.set_threshold(5000)
     return application.exec()

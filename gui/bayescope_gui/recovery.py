@@ -75,7 +75,7 @@ class Recovery(QObject):
                 answers = {
                     "&Restore": lambda: self._restore(copy),
                     "&Discard": lambda: copy.unlink(missing_ok=True),
-                }  # noqa: B023
+                }
                 ask(
                     self._documents.window,
                     "Bayescope did not close properly last time. Restore the unsaved work?",
@@ -94,7 +94,7 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._due.stop()
-        self._session.history.indexChanged.disconnect(self._schedule)
+        self._due.blockSignals(True)
         self.worker.close()
         if self._lock.isLocked():
             self.copy.unlink(missing_ok=True)

@@ -85,7 +85,7 @@ class Window(QMainWindow):
         )
         side.setWidget(_column(self.source, self.model))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 37)
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 36)
         self.docks = {
             "Settings": self._dock("Settings", side, _Area.LeftDockWidgetArea),
             "Points": self._dock("Points", self.points, _Area.RightDockWidgetArea),
@@ -98,6 +98,7 @@ class Window(QMainWindow):
         )
         self.transport = Transport(session, self.player, self.commands, self.activity)
         bar = QToolBar("Steps", objectName="Steps", movable=False)
+        self.transport.setAutoFillBackground(True)
         bar.addWidget(self.transport)
         self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
 

@@ -60,6 +60,7 @@ class Conditional:
             lengths = np.linalg.norm(root, axis=-2)
             self.determined = (root.diagonal(0, -2, -1) > 1e-14 * lengths).all(axis=-1)
             self.determined &= self.summary.count + self.prior.rows.any(axis=1).sum() >= self.size
+            self.determined &= (lengths > 1e-150).all(axis=-1)
             root = np.where(self.determined[..., None, None], root, identity)
             self.determined &= np.abs(lengths[..., None] * np.linalg.inv(root)).max(axis=(-2, -1)) < 1e13
             root = np.where(self.determined[..., None, None], root, identity)

@@ -41,9 +41,7 @@ def weight_estimates(posterior: Posterior, rows: Array, names: tuple[str, ...]) 
         return [Estimate(name) for name in names]
     mixture = posterior.project(rows)
     sd = np.where(posterior.unbounded(rows), np.nan, mixture.sd)
-    table = np.column_stack(
-        [mixture.mean, sd, *(mixture.quantile(share) for share in _SHARES), mixture.mode()]
-    )
+    table = np.column_stack([mixture.mean, sd, *mixture.quantiles(_SHARES), mixture.mode()])
     return [
         Estimate(name, *(value if np.isfinite(value) else None for value in row))
         for name, row in zip(names, table.tolist(), strict=True)

@@ -1,6 +1,8 @@
 """Mixtures of normal distributions in one variable. With known noise they have one component."""
 
 import math
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -15,8 +17,8 @@ _ERFC = np.frompyfunc(math.erfc, 1, 1)
 
 def _normal_cdf(z: Array) -> Array:
     # Importing SciPy takes as long as millions of scalar calls, so a table of numbers does without it.
-    if z.size < 1000:
-        return np.asarray(_ERFC(-z / math.sqrt(2)), dtype=float) / 2
+    if z.size < 5000 and "scipy.special" not in sys.modules:
+        return np.asarray(_ERFC(-z / math.sqrt(2)) / 2, dtype=float)
     from scipy.special import ndtr
 
     return np.asarray(ndtr(z))
@@ -59,37 +61,41 @@ class Mixture:
         heights = np.log(np.maximum(self.weights, 1e-300) / (self._sds * math.sqrt(2 * math.pi)))
         return log_sum_exp(heights - self._standardised(values) ** 2 / 2)
 
-    def quantile(self, share: float, tolerance: float = 1e-11) -> Array:
-        """Newton's method on the distribution function, kept inside a bracket. `tolerance` is relative."""
-        sds, centre = self._sds, self.mean
+    def quantiles(self, shares: Sequence[float], tolerance: float = 1e-11) -> Array:
+        """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""
+        sds, share = self._sds, np.reshape(shares, (-1,) + (1,) * (self.means.ndim - 1))
+        normal = np.reshape([NormalDist().inv_cdf(one) for one in shares], share.shape)[..., None]
+        if self.weights.shape[-1] == 1:
+            return np.asarray(self.means + normal * sds)[..., 0]
+        centre = self.mean
         offsets = self.means - centre[..., None]
-        each = offsets + NormalDist().inv_cdf(share) * sds
+        each = offsets + normal * sds
         low, high, value = each.min(axis=-1), each.max(axis=-1), (self.weights * each).sum(axis=-1)
-        for _ in range(100 if each.shape[-1] > 1 else 0):
-            z = np.clip((value[..., None] - offsets) / sds, -40, 40)
+        allowed, heights = (
+            tolerance * np.minimum(share, 1 - share),
+            self.weights / sds / math.sqrt(2 * math.pi),
+        )
+        for _ in range(100):
+            z = np.clip((value[..., None] - offsets) / sds, -37, 37)
             excess = (self.weights * _normal_cdf(z)).sum(axis=-1) - share
-            settled = ~(np.abs(excess) > tolerance * min(share, 1 - share)) | (
-                high - low <= 1e-14 * np.abs(value)
-            )
-            slope = (self.weights / sds * np.exp(-z * z / 2)).sum(axis=-1) / math.sqrt(2 * math.pi)
+            settled = ~(np.abs(excess) > allowed) | (high - low <= 1e-14 * np.abs(value))
             low, high = np.where(excess < 0, value, low), np.where(excess < 0, high, value)
-            guess = value - excess / np.maximum(slope, 1e-300)
-            value = np.where(
-                (guess >= low) & (guess <= high), guess, np.where(settled, value, (low + high) / 2)
-            )
+            guess = value - excess / np.maximum((heights * np.exp(-z * z / 2)).sum(axis=-1), 1e-300)
+            inside = (guess >= low) & (guess <= high)
+            value = np.where(inside, guess, np.where(settled, value, (low + high) / 2))
             if settled.all():
                 break
-        quantile: Array = centre + value
-        return quantile
+        return np.asarray(centre + value)
 
     def interval(self, level: float, tolerance: float = 1e-11) -> tuple[Array, Array]:
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}")
-        return self.quantile((1 - level) / 2, tolerance), self.quantile((1 + level) / 2, tolerance)
+        lower, upper = self.quantiles([(1 - level) / 2, (1 + level) / 2], tolerance)
+        return lower, upper
 
     def mode(self) -> Array:
         """The peak reached from the median, by the fixed point of precision-weighted means."""
-        value = self.quantile(0.5)
+        value = self.quantiles([0.5])[0]
         for _ in range(200 if self.weights.shape[-1] > 1 else 0):
             pull = (
                 np.log(np.maximum(self.weights, 1e-300))

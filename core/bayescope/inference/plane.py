@@ -30,6 +30,8 @@ class Marginal:
 
     def component(self, u: Array) -> tuple[Array, Array]:
         """The mean and a square root of the covariance at one log precision."""
+        if not self.posterior.noise_prior:
+            return self.centre, self.root
         shift, variances = self.posterior.conditional.given(u)
         root = self.root @ np.linalg.qr(np.sqrt(variances).T * self._whitened.T, mode="r").T
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root

@@ -19,7 +19,7 @@ from bayescope.study.history import cost, evidence_history, history_steps
 from bayescope.study.model import Model
 from bayescope.study.study import Study
 
-_ALONE = "add a model to compare with, below the plots"
+_ALONE = "there is no second model to compare with yet"
 
 
 def models_of(study: Study) -> list[Model]:

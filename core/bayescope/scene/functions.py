@@ -1,8 +1,11 @@
 """The panels over x and y: sampled functions and the prediction."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, Span
+from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
 from bayescope.data.units import format_x
 from bayescope.inference.consistency import MOST_POINTS, consistency
@@ -13,23 +16,25 @@ from bayescope.scene.observations import dots, point_marks
 from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
-from bayescope.study.report import figures
 
-TOLERANCE = 0.1
-"""The last Newton step from within a tenth of the tail's mass leaves a band's edge right to 0.2% of its width."""
+TOLERANCE = 0.25
+"""One more Newton step from within a quarter of the tail's mass leaves a band's edge right to a pixel."""
 
 
 def band_edges(mixture: Mixture) -> tuple[Array, Array]:
     return mixture.interval(0.95, TOLERANCE)
 
 
+@lru_cache(maxsize=4)
+def _truth(generator: Generator, span: Span) -> Curve:
+    x = np.linspace(*span, 160)
+    y = generator.function(x)
+    return Curve(x, np.where(np.abs(y) < 1e100, y, np.nan), dashed=True, role=Role.TRUTH, label="truth")
+
+
 def truth_marks(moment: Moment) -> list[Mark]:
     generator = moment.study.generator
-    if not (generator and moment.shows_truth):
-        return []
-    x = np.linspace(*moment.x_axis.span, 160)
-    y = generator.function(x)
-    return [Curve(x, np.where(np.abs(y) < 1e100, y, np.nan), dashed=True, role=Role.TRUTH, label="truth")]
+    return [_truth(generator, moment.x_axis.span)] if generator and moment.shows_truth else []
 
 
 def _tried_marks(moment: Moment) -> list[Mark]:
@@ -68,7 +73,7 @@ def _panel(moment: Moment, name: str, title: str, marks: list[Mark], last: list[
         and not any(isinstance(m, Text) for m in last)
     ):
         last = [*last, note(moment.trouble, centred=not moment.determined)]
-    points = point_marks(moment)
+    points = moment.shared(point_marks)
     # A crowd would hide the curves, so it goes beneath them.
     crowd, points = (points[:1], points[1:]) if moment.step > CROWD else ([], points)
     marks = [
@@ -76,8 +81,8 @@ def _panel(moment: Moment, name: str, title: str, marks: list[Mark], last: list[
         *marks,
         *truth_marks(moment),
         *points,
-        *_preview_marks(moment),
-        *_tried_marks(moment),
+        *moment.shared(_preview_marks),
+        *moment.shared(_tried_marks),
         *last,
     ]
     return Panel(name, title, moment.x_axis, moment.y_axis, tuple(marks))
@@ -115,7 +120,8 @@ def _density_marks(moment: Moment) -> list[Mark]:
     if not place or moment.hovered_point is not None or not moment.after.noise_learned:
         return []
     mixture = moment.observed(moment.after, moment.after.project(moment.basis.features(np.array(place))))
-    y = np.linspace(*(float(edge[0]) for edge in mixture.interval(0.998, TOLERANCE)), 41)
+    low, high = mixture.interval(0.998, TOLERANCE)
+    y = np.linspace(low[0], high[0], 41)
     log_density = mixture.log_density(y)
     x = place[0] + np.exp(log_density - log_density.max()) * np.ptp(moment.x_axis.span) * 0.07
     return [
@@ -152,7 +158,7 @@ def _asked_marks(moment: Moment) -> list[Mark]:
             ),
         )
     spread = float(high[-1] - low[-1]) / 2
-    value = figures(mean[-1], spread).replace("-", "−")
+    value = short(mean[-1], int(np.clip(np.log10(abs(mean[-1]) / (spread or 1) + 1) + 3, 3, 15)))
     return [*marks, note(f"at {format_x(at[-1], study.columns)}: {value} ± {short(spread)}")]
 
 

@@ -63,7 +63,7 @@ def _panel(
     y_axis = moment.axis(f"{link} density", "density", (0, 1.08 * top), provisional=not moment.step)
     marks: list[Mark] = [Band(x, np.zeros_like(x), density, role=Role.AFTER, opacity=0.22)]
     marks += [
-        Curve(*others[i], role=Role.SERIES, series=i + 1, label=name, size=0.8)
+        Curve(*others[i], role=Role.SERIES, series=(4, 2, 8, 6, 9)[i], label=name, size=0.8)
         for i, (name, _) in enumerate(earlier)
     ]
     if lossy:

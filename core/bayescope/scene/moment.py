@@ -141,10 +141,8 @@ class Moment:
                 low, high = self.observed(last, last.project(self.basis.features(beyond))).interval(
                     0.95, 1e-2
                 )
-                y_low, y_high = (
-                    min(y_low, padded(low.min(), y_high, 0.05)[0]),
-                    max(y_high, padded(y_low, high.max(), 0.05)[1]),
-                )
+                margin = (y_high - y_low) / 20
+                y_low, y_high = min(y_low, low.min() - margin), max(y_high, high.max() + margin)
         return (x_low, x_high), (y_low, y_high)
 
     def observed(self, posterior: Posterior, function: Mixture) -> Mixture:
@@ -169,7 +167,7 @@ class Moment:
         waves = (high - low) / self.basis.shortest_wave
         zoom = max(1.0, (high - low) / (self.study.scales.x_high - self.study.scales.x_low))
         grid = np.linspace(
-            low, high, int(min(max(min(32 + 5 * self.basis.size, 200) * zoom, 6 * waves), _MOST_X))
+            low, high, int(min(max(min(24 + 5 * self.basis.size, 200) * zoom, 6 * waves), _MOST_X))
         )
         if waves > _MOST_X / 3:
             # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
@@ -200,7 +198,7 @@ class Moment:
 
     @cached_property
     def hovered_point(self) -> int | None:
-        return self.passing.pointer and point_under(self.fit, self.passing.pointer)
+        return point_under(self.fit, self.passing.pointer) if self.passing.pointer else None
 
     @cached_property
     def hovered_sample(self) -> int | None:

@@ -11,8 +11,8 @@ from bayescope.scene.moment import CROWD, Moment
 
 _CELLS = (120, 220)
 _GRAIN = 16384
-# A lone point gets almost half the full opacity, so that outliers stay visible beside a million others.
-_SHADES = np.append(0.0, 0.42 + 0.5 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
+# A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
+_SHADES = np.append(0.0, 0.55 + 0.3 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
 
 
 def count_cells(x: Array, y: Array, spans: tuple[Span, Span]) -> Array:
@@ -36,7 +36,7 @@ def density(counts: Array, spans: tuple[Span, Span], label: str) -> Field:
     levels[(levels == 0) & (shown > 0)] = 1
     corner, cell = np.array(spans)[:, 0], np.ptp(spans, axis=1) / _CELLS[::-1]
     frame = np.vstack([corner + first * cell, np.diag((last - first) * cell)])
-    return Field(_SHADES.take(levels), frame, role=Role.DATA, label=label, opacity=0.8)
+    return Field(_SHADES.take(levels), frame, role=Role.GUIDE, label=label, opacity=0.8)
 
 
 def _summed(parts: Sequence[Array]) -> Array:

@@ -1,9 +1,10 @@
 """Distributions over one or two weights, turned into curves, fields and contours."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.mixture import Mixture
@@ -12,10 +13,18 @@ from bayescope.inference.plane import Likelihood, Marginal
 LEVELS = np.array([0.5, 0.95])
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
-_RAYS = _ANGLES[:-1:4]
+_RAYS = _ANGLES[:-1:6]
 _STRETCH = np.linspace(0, 5.5, 56)
 _RADII = np.sinh(_STRETCH)
-_POLAR = (_CIRCLE[:, :-1:4, None] * _RADII).reshape(2, -1)
+_POLAR = (_CIRCLE[:, :-1:6, None] * _RADII).reshape(2, -1)
+_BREAK = np.full((1, 2), np.nan)
+_TRACING: dict[str, Any] = {
+    "corner_mask": False,
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 
 
 @lru_cache(maxsize=8)
@@ -32,9 +41,8 @@ def density_curve(mixture: Mixture, span: Span) -> tuple[Array, Array]:
         float(mixture.mean.item()),
         float(np.exp((mixture.weights * np.log(mixture.variances + 1e-300)).sum() / 2)),
     )
-    x = mean + sd * 1.5 * np.sinh(
-        np.linspace(*np.clip(np.arcsinh((np.array(span) - mean) / sd / 1.5), -3.5, 3.5), 81)
-    )
+    first, last = np.clip(np.arcsinh((np.array(span) - mean) / sd / 1.5), -3.5, 3.5)
+    x = mean + sd * 1.5 * np.sinh(np.linspace(first, last, 81))
     x = np.clip(np.concatenate([span[:1], x, span[1:]]), *span)
     return x, np.exp(mixture.log_density(x))
 
@@ -63,48 +71,56 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
 
 def density_field(marginal: Marginal, extent: float) -> tuple[Array, Array]:
     """The values and frame of a field that follows the distribution's own axes, however thin it is."""
-    z = (2 * _cells(41, 41) - 1) * extent
+    side = 27 if extent < 5 else 45
+    z = (2 * _cells(side, side) - 1) * extent
     heights = marginal.standard_log_density(z) if marginal.posterior.noise_prior else -(z * z).sum(axis=0) / 2
     edges = 2 * extent * marginal.root.T
-    return np.exp(heights - heights.max()).reshape(41, 41), np.vstack(
-        [marginal.centre - edges.sum(axis=0) / 2, edges]
-    )
+    frame = np.vstack([marginal.centre - edges.sum(axis=0) / 2, edges])
+    return np.exp(heights - heights.max()).reshape(side, side), frame
 
 
-def _ridge(likelihood: Likelihood, spans: Array) -> tuple[Array, Array]:
-    """The likelihood's own directions as columns, with the view as [−1, 1]ᴰ, and its (2, D) range along each."""
-    curvature, pull = likelihood.quadratic(spans.mean(axis=1), np.ptp(spans, axis=1) / 2)
-    values, directions = np.linalg.eigh(curvature)
-    values, reach = np.maximum(values, 1e-9), np.abs(directions).sum(axis=0) * 1.04
-    sds = 12.0 if likelihood.after.posterior.noise_prior else 3.6
-    ends = np.clip(directions.T @ pull / values + np.array([[-sds], [sds]]) / np.sqrt(values), -reach, reach)
-    return directions, np.where(ends[0] < ends[1], ends, [-reach, reach])
+class _Ridge:
+    """The likelihood's own directions, as columns, in coordinates where the view is [−1, 1]ᴰ."""
+
+    def __init__(self, likelihood: Likelihood, spans: Array) -> None:
+        self.centre, self.half = (spans[:, 0] + spans[:, 1]) / 2, (spans[:, 1] - spans[:, 0]) / 2
+        curvature, pull = likelihood.quadratic(self.centre, self.half)
+        values, self.directions = np.linalg.eigh(curvature)
+        self.curvatures, self.pulls = np.maximum(values, 1e-9), self.directions.T @ pull
+        reach = np.abs(self.directions).sum(axis=0) * 1.04
+        sds = 9.0 if likelihood.after.posterior.noise_prior else 3.4
+        ends = self.pulls / self.curvatures + np.array([[-sds], [sds]]) / np.sqrt(self.curvatures)
+        ends = np.clip(ends, -reach, reach)
+        self.ends = np.where(ends[0] < ends[1], ends, [-reach, reach])
+        """The (2, D) range along each direction in which there is something to see."""
 
 
 def likelihood_curve(likelihood: Likelihood, span: Span) -> tuple[Array, Array]:
     """x across `span`, and the log likelihood there."""
-    direction, ends = _ridge(likelihood, np.array([span]))
-    near = np.clip(direction[0, 0] * np.linspace(*ends[:, 0], 81), -1, 1)
-    x = sum(span) / 2 + (span[1] - span[0]) / 2 * np.sort(np.append(near, np.linspace(-1, 1, 41)))
+    ridge = _Ridge(likelihood, np.array([span]))
+    near = np.clip(ridge.directions[0, 0] * np.linspace(ridge.ends[0, 0], ridge.ends[1, 0], 81), -1, 1)
+    x = ridge.centre[0] + ridge.half[0] * np.sort(np.append(near, np.linspace(-1, 1, 41)))
     return x, likelihood.log_value(x[None])
 
 
 def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array, Array]:
-    """The values relative to the greatest, their frame, and (2, n) contours at 1 and 2 sds of a normal curve."""
-    directions, ends = _ridge(likelihood, spans)
-    half = np.ptp(spans, axis=1) / 2
-    frame = np.vstack(
-        [spans.mean(axis=1) + half * (directions @ ends[0]), (directions * (ends[1] - ends[0])).T * half]
-    )
-    ridge = (
-        likelihood.after.posterior.conditional.summary.count
-        - likelihood.before.posterior.conditional.summary.count
-        == 1
-    )
-    shape = (61 if likelihood.after.posterior.noise_prior else 41, 15 if ridge else 51)
-    heights = likelihood.log_value(frame[0][:, None] + frame[1:].T @ _cells(*shape)).reshape(shape)
-    heights = heights - heights.max()
-    tracer = contour_generator(z=heights, line_type="ChunkCombinedNan")
+    """The values over the greatest, their frame, and (2, n) contours at 1 and 2 sds of a normal curve."""
+    ridge, learned = _Ridge(likelihood, spans), likelihood.after.posterior.noise_prior
+    first, extent = ridge.ends[0], ridge.ends[1] - ridge.ends[0]
+    corner = ridge.centre + ridge.half * (ridge.directions @ first)
+    frame = np.vstack([corner, (ridge.directions * extent).T * ridge.half])
+    along = 27 if ridge.curvatures[0] * extent[0] ** 2 > 0.1 else 21 if learned else 2
+    shape = (49 if learned else 33, along)
+    cells = _cells(*shape)
+    if learned:
+        heights = likelihood.log_value(corner[:, None] + frame[1:].T @ cells)
+    else:
+        places = first[:, None] + extent[:, None] * cells
+        heights = ridge.pulls @ places - ridge.curvatures @ places**2 / 2
+    heights = (heights - heights.max()).reshape(shape)
+    # Contours run to the frame's edge, which is half a cell beyond the outermost centres.
+    across = cells[0].reshape(shape) if along > 2 else np.tile([0.0, 1.0], (shape[0], 1))
+    tracer = SerialContourGenerator(across, cells[1].reshape(shape), heights, None, **_TRACING)
     traced = [line for level in (-0.5, -2.0) for line in tracer.lines(level)[0] if line is not None]
-    lines = np.concatenate([np.empty((0, 2)), *(np.vstack([line, [np.nan, np.nan]]) for line in traced)])
-    return np.exp(heights), frame, (frame[0] + (lines + 0.5) / shape[::-1] @ frame[1:]).T
+    lines = np.concatenate([_BREAK, *(part for line in traced for part in (line, _BREAK))])
+    return np.exp(heights), frame, (corner + lines @ frame[1:]).T

@@ -40,8 +40,13 @@ def step_at(fit: Fit, place: float) -> int:
     return round(min(max(step, 0), fit.study.points.count))
 
 
+def _last_step(study: Study) -> int:
+    """While a generator is being asked, the axis leaves room for the points to come."""
+    return max(study.points.count, 40 if study.endless and study.view.asking else 5)
+
+
 def step_axis(moment: Moment) -> Axis:
-    count = max(moment.study.points.count, 5)
+    count = _last_step(moment.study)
     if logarithmic(moment.fit):
         return moment.axis("log step", "points absorbed, N", padded(0, np.log10(count), 0.03), log_ticks)
     return moment.axis("step", "points absorbed, N", padded(0, count, 0.03), count_ticks)
@@ -165,6 +170,8 @@ def sd_panel(moment: Moment) -> Panel:
 
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
         logs = np.log10(past.sd.T + 1e-300)
+        if moment.study.model.scaled:
+            logs[:, 0] = np.nan  # a weak prior's sd would flatten all the rest
         if not space.chosen:
             return [Curve(x, logs, role=Role.SERIES, label="each weight", size=0.7)], logs
         curves: list[Mark] = [
@@ -214,7 +221,7 @@ def band_panel(moment: Moment) -> Panel:
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
         ranged = np.log10(past.widest_band + 1e-300)
         marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]
-        count = max(study.points.count, 5)
+        count = _last_step(study)
         if study.endless and count <= MOST_STEPS and moment.basis.size <= 50:
             empty = replace(
                 study, points=_NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View()

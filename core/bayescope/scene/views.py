@@ -80,8 +80,9 @@ def caption(study: Study) -> str:
     """One line: what just happened, and what to try."""
     if study.view.quiz:
         return "The truth is hidden. Click to ask for a point at that x; when you think you know it, press Reveal."
-    if own := dict(study.captions).get(study.step):
-        return own
+    told = [text for step, text in sorted(study.captions) if step <= study.step]
+    if told and study.step <= max(study.captions)[0]:
+        return told[-1]
     left, count = study.points.count - study.step, study.step - previous_step(study)
     if study.view.by_batch and left:
         return f"{study.batches[study.batch_of(study.step)].name} is waiting. See how it sits in the band, then press Next batch."

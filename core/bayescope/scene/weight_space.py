@@ -8,12 +8,14 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
+from bayescope.data.points import X, Y
+from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.basis import Basis
 from bayescope.inference.estimates import usable
 from bayescope.inference.plane import Marginal
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.record import Columns, Scales
-from bayescope.inference.summary import Summary
+from bayescope.inference.summary import Summary, summarise
 from bayescope.scene.marks import Axis
 from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import date_ticks, number_ticks
@@ -82,6 +84,13 @@ def _nearest_weights(generator: Generator, basis: Basis) -> tuple[Array, bool]:
     return weights, bool(np.abs(features @ weights - truth).max() <= 1e-9 * np.abs(truth).max())
 
 
+@lru_cache(maxsize=16)
+def _typical_fit(generator: Generator, model: Assumptions) -> Array:
+    """Where the weights are heading, for a truth that the basis can only approximate."""
+    table = generator.points(0, 100)
+    return model.posterior(summarise(model.basis, table[X], table[Y]), coarse=True).conditional.centre
+
+
 def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
     """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
     mixture = posterior.project(rows)
@@ -125,7 +134,7 @@ class WeightSpace:
         )
         if prior.conditional.determined:
             mean, sd = _spread(prior, rows)
-            return mean, 2.4 * sd
+            return mean, 2.55 * sd
         scales = moment.study.scales
         return rows @ moment.basis.constant * scales.y_centre, np.abs(rows).sum(axis=1) * 4 * scales.y_size(
             moment.basis.intercept
@@ -139,14 +148,17 @@ class WeightSpace:
         centre, half = moment.fit.memo("opening", self._opening)
         last = moment.fit.posterior(study.points.count) if not study.endless else moment.after
         target, sd = _spread(last, rows) if usable(last) else (centre, half)
+        exact = False
         if study.generator and not study.view.quiz:
             weights, exact = _nearest_weights(study.generator, moment.basis)
-            target = rows @ weights if exact else target
-        low, high = np.minimum(centre - half, target - half / 3), np.maximum(centre + half, target + half / 3)
+            if exact or study.endless:
+                target = rows @ (weights if exact else _typical_fit(study.generator, moment.model))
+        room = half * (0.6 if exact else 0.9)
+        low, high = np.minimum(centre - half, target - room), np.maximum(centre + half, target + room)
         margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.2, 1.0)
         weak = study.model.scaled or moment.model.prior.flat or study.start
-        rung = 2.0 ** np.ceil(np.log2(4.6 * sd)) if weak and not study.endless else margin
-        return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.5
+        rung = 2.0 ** (np.ceil(2 * np.log2(4.6 * sd)) / 2) if weak and not study.endless else margin
+        return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.0
 
     @property
     def widest(self) -> Array:
@@ -167,7 +179,7 @@ class WeightSpace:
             if len(pick) == 2 and np.ptp(stages) <= 1:
                 stages[:] = stages.max()
             half = rung * _STAGE**stages
-            zoomed = (half < widest * 0.999) | (np.abs(mean - widest_centre) + 2 * sd > widest)
+            zoomed = (half < widest * 0.999) | (np.abs(mean - widest_centre) + sd > widest)
             centre = np.where(zoomed, np.round(target / half * 4) * half / 4, widest_centre)
             half = np.where(zoomed, half, widest)
         return list(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))

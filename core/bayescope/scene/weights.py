@@ -1,5 +1,6 @@
 """The panels over the weights: the belief before a step, the likelihood, and the posterior after it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -47,8 +48,10 @@ def _interval_axes(space: WeightSpace) -> tuple[Axis, Axis]:
     spans = np.array(space.spans(tuple(range(len(symbols)))))
     if not (moment.study.model.scaled or moment.model.prior.flat):
         spans = np.vstack([spans, space.widest])
-    limit = round_up(float(np.abs(spans).max()) * 0.75)
-    value = moment.axis("value", "value", (-limit * 1.3, limit * 1.3), provisional=space.provisional)
+    low, high = float(spans.min()), float(spans.max())
+    step = round_up((high - low) / 10)
+    span = (math.floor(low / step - 0.3) * step, math.ceil(high / step + 0.3) * step)
+    value = moment.axis("value", "value", span, provisional=space.provisional)
     return moment.axis("index", "weight", (-0.6, len(symbols) - 0.4), ticks), value
 
 
@@ -105,7 +108,7 @@ def _panel(
     elif space.truth is not None:
         marks.append(
             Dots(
-                *_places(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=1.7
+                *_places(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=1.3
             )
         )
     if (pointed := space.pointed_weights()) is not None:
@@ -192,7 +195,12 @@ def likelihood_panel(moment: Moment) -> Panel:
         else (moment.hovered_point, moment.hovered_point + 1)
     )
     if not last:
-        return _panel(moment, "likelihood", "Likelihood", [], "no new point yet")
+        y_axis = (
+            moment.axis("likelihood", "likelihood", (0, 1), provisional=True)
+            if len(space.chosen) == 1
+            else None
+        )
+        return _panel(moment, "likelihood", "Likelihood", [], "no new point yet", y_axis)
     earlier = study.start.count if study.start else 0
     title = (
         f"Likelihood of point {earlier + last:,}"

@@ -84,6 +84,7 @@ def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
 
 
 def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
+    """The belief before any data, with the model's basis and prior placed on these scales."""
     assumptions = assumptions_of(model, scales, columns)
     default = model.scaled and (model.prior_precision, model.prior_mean) == ((WEAK,), (0.0,))
     record = Record(columns, scales, model.basis, default)

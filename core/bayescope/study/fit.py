@@ -106,7 +106,9 @@ class Fit:
     def _summaries(self) -> tuple[Hashable, int]:
         """The key and the grain of the blocks' summaries, which never outweigh the points by much."""
         basis = self.assumptions.basis
-        return (basis, self.assumptions.forgetting, self.study.columns.known_sd), max(512, basis.size**2 // 4)
+        return (basis, self.assumptions.forgetting, self.study.columns.known_sd), max(
+            16384 // basis.size, basis.size**2 // 4
+        )
 
     @property
     def backlog(self) -> float:

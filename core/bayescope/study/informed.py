@@ -42,7 +42,8 @@ def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
     rest = remove_points(study, np.arange(study.step))
     if study.step not in study.ends:
         rest = replace(rest, batches=(replace(rest.batches[0], fingerprint=None), *rest.batches[1:]))
-    return replace(rest, start=fit.belief(progress), rivals=(), captions=())
+    captions = tuple((step - study.step, text) for step, text in study.captions if step > study.step)
+    return replace(rest, start=fit.belief(progress), rivals=(), captions=captions)
 
 
 def candidates(study: Study) -> Array:

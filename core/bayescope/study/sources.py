@@ -141,7 +141,7 @@ def set_generator(study: Study, generator: Generator) -> Study:
     table[:SD, made] = generator.points(0, int(index.max(initial=-1)) + 1)[:SD, index]
     table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
     batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
-    remade = replace(study, points=Points.of(table), batches=batches, generator=generator, captions=())
+    remade = replace(study, points=Points.of(table), batches=batches, generator=generator)
     if (
         study.generator
         and replace(generator, seed=study.generator.seed, spacing=study.generator.spacing) == study.generator

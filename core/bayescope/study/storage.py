@@ -27,7 +27,10 @@ def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = 
     """Write atomically. The same study always gives the same bytes."""
     settings = {field.name: getattr(study, field.name) for field in fields(study) if field.name not in _APART}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("study.json"), document("study", VERSION, {"study": settings}))
+        archive.writestr(
+            zipfile.ZipInfo("study.json"),
+            document("study", VERSION, {"study": settings, "has_start": bool(study.start)}),
+        )
         if study.start:
             archive.writestr(zipfile.ZipInfo("start.json"), study.start.to_json())
         with archive.open(zipfile.ZipInfo("points.f64"), "w") as member:
@@ -62,7 +65,7 @@ def load_study(path: str | os.PathLike[str]) -> Study:
             except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError) as error:
                 raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
         with reading("study", VERSION, lambda: parts["study.json"]) as content:
-            start = Belief.from_json(parts["start.json"]) if "start.json" in parts else None
+            start = Belief.from_json(parts["start.json"]) if content["has_start"] else None
             return _study(
                 content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start
             )

@@ -118,16 +118,12 @@ def _belief(study: Study, path: Path) -> tuple[list[str], list[str]]:
         return [], ["# The default prior is weak, and scaled to the data.", call]
     if model.scaled:
         columns = Columns(time_unit=study.columns.time_unit, known_sd=known_sd)
-        imports = [
-            "from bayescope.inference.record import Columns, Scales",
-            "from bayescope.study.batches import prior_belief",
-            "from bayescope.study.model import Model",
-        ]
+        imports = []
         return imports, [
             "# The prior is on the weights of x and y after centring and scaling by these scales.",
             *_folded(f"scales = {_code(study.scales)}"),
             f"model = {_code(model)}",
-            f"prior = prior_belief(model, scales, {_code(columns)})",
+            f"prior = bs.prior_belief(model, scales, {_code(columns)})",
             update,
         ]
     precision, mean = (v[0] if len(v) == 1 else list(v) for v in (model.prior_precision, model.prior_mean))

@@ -6,6 +6,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -63,6 +64,35 @@ def check(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
     widget = described(QCheckBox(text), text, tip)
     widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
+
+
+class Ticker(QWidget):
+    """Text that changes on every step. Unlike a label, it never makes the window lay itself out again."""
+
+    def __init__(self, name: str, alignment: Qt.AlignmentFlag) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.text, self._flags = (
+            "",
+            int(alignment | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap),
+        )
+
+    def display(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            font = self.font()
+            while (
+                painter.boundingRect(self.rect(), self._flags, self.text).height() > self.height()
+                and font.pointSizeF() > 6
+            ):
+                font.setPointSizeF(font.pointSizeF() * 0.9)
+                painter.setFont(font)
+            painter.drawText(self.rect(), self._flags, self.text)
 
 
 class Notice(QLabel):

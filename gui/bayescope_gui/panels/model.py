@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QPalette
 
 from bayescope.data.units import parse_number, parse_numbers
 from bayescope.inference.basis import MAX_WEIGHTS
@@ -73,6 +74,7 @@ class ModelSection(Section):
             MAX_WEIGHTS,
             self._choose_count,
         )
+        self.count.setFixedWidth(52)
         forms = ", ".join(kind.form for kind in BASES.values())
         self.spec = Entry("Basis, typed", f"{forms}, joined by +", self._set_basis)
         self.mean = Entry(
@@ -90,7 +92,7 @@ class ModelSection(Section):
             check("Prior scaled to the data", tip, self._set_scaled),
             plain_label(wrap=True),
         )
-        self.scales.setEnabled(False)
+        self.scales.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.noise = Choice(
             "Noise", "Whether the noise is known, or learned with the weights", _NOISES, self._choose_noise
         )

@@ -79,7 +79,9 @@ class OptionStrip(QWidget):
             (row(keep, clear), lambda study, views: "models" in views and not study.start),
             (
                 row("Weights", self.first, self.second),
-                lambda study, views: study.assumptions.basis.size > 2 and views & {"posterior", "weights"},
+                lambda study, views: (
+                    study.assumptions.basis.size > 2 and views & {"likelihood", "weights", "marginals"}
+                ),
             ),
             (self.scaled, lambda _, views: "basis" in views),
             (self.handover, lambda study, _: len(study.batches) > 1 or (study.start and study.points.count)),

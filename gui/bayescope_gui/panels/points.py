@@ -117,7 +117,9 @@ class PointsTable(QWidget):
         session.changed.connect(self._schedule)
 
     def _schedule(self) -> None:
-        if self.isVisible() and not self._due.isActive():
+        if self.isVisible() and self._session.study.points.count < self.model.rowCount():
+            self.model.refresh()  # rows that are gone must not be selected or edited
+        elif self.isVisible() and not self._due.isActive():
             self._due.start()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QWidget
 
 from bayescope.scene.views import caption
 from bayescope.study.stepping import next_step
@@ -13,10 +13,10 @@ from bayescope_gui.panels.controls import (
     Choice,
     Count,
     Notice,
+    Ticker,
     button,
     check,
     described,
-    plain_label,
     row,
     set_tip,
 )
@@ -67,10 +67,8 @@ class Transport(QWidget):
         )
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Scrub through the points")
         self.slider.valueChanged.connect(session.go_to)
-        self.counter, self.caption, self.notice = plain_label(), plain_label(wrap=True), Notice()
-        self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.caption.setAccessibleName("Caption")
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight)
+        self.caption, self.notice = Ticker("Caption", Qt.AlignmentFlag.AlignLeft), Notice()
         self._chunking = row("Chunk", self.chunk)
         self._extras = row(self.speed, self._chunking, self.by_batch)
         controls, words, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
@@ -94,7 +92,9 @@ class Transport(QWidget):
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.15 * scale)
         self.caption.setFont(font)
-        self.caption.setFixedHeight(self.caption.fontMetrics().lineSpacing() * (2 if scale > 1 else 1) + 8)
+        height = self.caption.fontMetrics().lineSpacing() * (2 if scale > 1 else 1) + 10
+        self.caption.setFixedHeight(height)
+        self.notice.setMinimumHeight(height)
         self._extras.setVisible(scale == 1)
 
     def _icon(self, name: str) -> QIcon:
@@ -134,7 +134,7 @@ class Transport(QWidget):
         if self._said_at is not None and self._said_at is not study:
             self._say("", False)
             self._said_at = None
-        self.caption.setText(caption(study))
+        self.caption.display(caption(study))
         self.buttons["next"].setText(
             "Next batch"
             if batches
@@ -153,4 +153,4 @@ class Transport(QWidget):
         self.slider.setValue(study.step)
         self.slider.blockSignals(False)
         self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * (2 * len(f"{count:,}") + 5))
-        self.counter.setText(f"{study.step:,} of {count:,}")
+        self.counter.display(f"{study.step:,} of {count:,}")

@@ -34,7 +34,7 @@ class Board(QWidget):
         self._gestures = Gestures(session, self.viewport, self._shown_spans)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(1)
+        self._grid.setSpacing(0)
         self._drawn: Study | None = None
         self._layout: object = None
         self._origin: list[Panel] = []
@@ -47,14 +47,17 @@ class Board(QWidget):
         session.changed.connect(self._due.start)
         session.opened.connect(self._forget)
         self.viewport.changed.connect(self._due.start)
-        self._due.start()
+        self.setAutoFillBackground(True)
+        self.set_look(look)
 
     @property
     def settled(self) -> bool:
         return not (self._due.isActive() or self._frames.isActive())
 
     def set_look(self, look: Look) -> None:
-        self.look = look
+        self.look, palette = look, self.palette()
+        palette.setColor(self.backgroundRole(), look.theme.paper)
+        self.setPalette(palette)
         self._due.start()
 
     def nudge(self, across: float = 0.0, up: float = 0.0, factor: float = 1.0) -> None:

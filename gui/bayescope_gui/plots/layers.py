@@ -1,6 +1,5 @@
 """The parts of a plot. Each is repainted only when what it shows has changed."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -19,25 +18,25 @@ _UNIT = ((0.0, 1.0), (0.0, 1.0))
 
 
 class _Layer(QGraphicsWidget):
-    panel: Panel
+    shown: Panel
     look: Look
-    _shown: Hashable = None
+    _key: object = None
 
-    def key(self, panel: Panel) -> Hashable:
+    def key(self, panel: Panel) -> object:
         return panel
 
     def present(self, panel: Panel, look: Look) -> None:
-        self.panel, self.look = panel, look
-        if (key := (self.key(panel), look)) != self._shown:
-            self._shown = key
+        self.shown, self.look = panel, look
+        if (key := (self.key(panel), look)) != self._key:
+            self._key = key
             self.update()
 
 
 class Canvas(_Layer):
     """The grid and the marks."""
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
-        panel, area = self.panel, self.rect()
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        panel, area = self.shown, self.rect()
         brush = Brush(painter, area, (panel.x.span, panel.y.span), self.look)
         painter.setClipRect(area)
         painter.setPen(colour_of(self.look.theme.grid))
@@ -57,15 +56,15 @@ class Canvas(_Layer):
 
 
 class Title(_Layer):
-    def key(self, panel: Panel) -> Hashable:
+    def key(self, panel: Panel) -> object:
         return panel.title
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setFont(self.look.font(TITLE_FONT, bold=True))
         painter.setPen(colour_of(self.look.theme.ink))
-        text = painter.fontMetrics().elidedText(
-            self.panel.title, Qt.TextElideMode.ElideRight, int(self.rect().width())
-        )
+        text, room = self.shown.title, int(self.rect().width())
+        if len(text) * painter.font().pixelSize() > room:
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
         painter.drawText(
             self.rect(), int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text
         )
@@ -115,15 +114,15 @@ class Legend(_Layer):
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def key(self, panel: Panel) -> Hashable:
+    def key(self, panel: Panel) -> object:
         return tuple((type(mark), mark.label, mark.role, mark.series) for mark in panel.legend)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: Any) -> None:
         look, height = self.look, 15 * self.look.scale
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(look.font(LEGEND_FONT))
         for mark, (left, row, width) in zip(
-            self.panel.legend, legend_places(self.panel, look, self.rect().width()), strict=True
+            self.shown.legend, legend_places(self.shown, look, self.rect().width()), strict=True
         ):
             for specimen in _specimens(mark):
                 Brush(painter, QRectF(left, row * height, 17 * look.scale, height), _UNIT, look).paint(

@@ -15,6 +15,7 @@ from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Interval
 from bayescope_gui.theme import DASHES, DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
 
 _FAR = 20_000.0  # pixels; Qt's rasteriser overflows not far beyond
+_JAGGED = 250  # only curves with many waves have more points than this
 _LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
 _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
@@ -88,65 +89,76 @@ def _polygon(x: Array, y: Array) -> QPolygonF:
     return polygon
 
 
+def _simplified(points: Array) -> Array:
+    """(curves, n, 2) points, without those that lie within a fifth of a pixel of the line through the rest."""
+    count = points.shape[1]
+    if count < 5:
+        return points
+    bend = np.abs(points[:, 2:] + points[:, :-2] - 2 * points[:, 1:-1]).max()
+    if not bend < 0.4:
+        return points
+    stride = min(int((1.6 / max(bend, 1e-9)) ** 0.5), count)  # a chord over k steps strays k² bend / 8
+    return points[:, [*range(0, count - 1, stride), count - 1]]
+
+
 class Brush:
     """Paints marks into a rectangle that shows the given ranges."""
 
     def __init__(self, painter: QPainter, area: QRectF, spans: tuple[Span, Span], look: Look) -> None:
         self.painter, self.area, self.look, self.theme = painter, area, look, look.theme
+        self._ratio = painter.device().devicePixelRatioF()
+        self._left, self._bottom = area.left(), area.bottom()
         (self._x0, x1), (self._y0, y1) = spans
         self._dx, self._dy = area.width() / (x1 - self._x0), -area.height() / (y1 - self._y0)
 
     def across(self, x: Any) -> Any:
-        return (x - self._x0) * self._dx + self.area.left()
+        return (x - self._x0) * self._dx + self._left
 
     def down(self, y: Any) -> Any:
-        return (y - self._y0) * self._dy + self.area.bottom()
+        return (y - self._y0) * self._dy + self._bottom
 
     def _pixels(self, x: Array, y: Array) -> tuple[Array, Array]:
-        return self.across(x).clip(-_FAR, _FAR), self.down(y).clip(-_FAR, _FAR)
+        return np.minimum(np.maximum(self.across(x), -_FAR), _FAR), np.minimum(
+            np.maximum(self.down(y), -_FAR), _FAR
+        )
 
     def paint(self, mark: Mark) -> None:
         PAINTERS[type(mark)](self, mark)
 
-    def _use_pen(self, mark: Curve | Intervals, number: int = 0, most: float = np.inf) -> None:
-        width = min(LINE_WIDTH * mark.size * self.look.scale, most)
+    def _use_pen(self, mark: Curve | Intervals, number: int = 0, hairline: bool = False) -> None:
+        width = 1 / self._ratio if hairline else max(LINE_WIDTH * mark.size * self.look.scale, 1.15)
         self.painter.setPen(_pen(self.theme.colour(mark, number), mark.opacity, width, mark.dashed))
 
     def _segments(self, ends: Array) -> None:
-        _LINES.resize(len(ends))
-        _LINES.ndarray()[:] = ends
         if len(ends):
+            _LINES.resize(len(ends))
+            _LINES.ndarray()[:] = ends
             self.painter.drawLines(*_LINES.drawargs())
 
     def curve(self, mark: Curve) -> None:
-        x, y = np.broadcast_arrays(*map(np.atleast_2d, self._pixels(mark.x, mark.y)))
-        if x.shape[1] < 2:
+        count = mark.y.shape[-1]
+        if count < 2 or not mark.y.size:
             return
-        bends = np.abs(np.diff(y, 2)).sum(axis=1) + np.abs(np.diff(x, 2)).sum(axis=1)
-        ends = np.stack([x[:, :-1], y[:, :-1], x[:, 1:], y[:, 1:]], axis=-1)
-        top, bottom = self.area.top() - 5, self.area.bottom() + 5
+        points = np.empty((mark.y.size // count, count, 2))
+        points[..., 0], points[..., 1] = self._pixels(mark.x, mark.y)
+        # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
+        hairline = count > _JAGGED and self.look.scale == 1
+        points = _simplified(points)
+        ends = np.concatenate([points[:, :-1], points[:, 1:]], axis=-1)
         # A comparison with NaN is false, so this also drops the segments at a break.
-        visible = (
-            (np.maximum(y[:, 1:], y[:, :-1]) > top)
-            & (np.minimum(y[:, 1:], y[:, :-1]) < bottom)
-            & np.isfinite(np.diff(x))
+        heights = ends[..., 1], ends[..., 3] + 0 * (ends[..., 0] + ends[..., 2])
+        visible = (np.maximum(*heights) > self.area.top() - 5) & (
+            np.minimum(*heights) < self.area.bottom() + 5
         )
-        for number, bend in enumerate(bends.tolist()):
-            # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
-            self._use_pen(
-                mark,
-                number,
-                1 / self.painter.device().devicePixelRatioF()
-                if x.shape[1] > 250 and self.look.scale == 1
-                else np.inf,
-            )
-            if bend < 0.01:
-                self.painter.drawLine(QLineF(x[number, 0], y[number, 0], x[number, -1], y[number, -1]))
-            elif mark.dashed:
-                shown = np.append(visible[number], False)
-                self.painter.strokePath(pg.arrayToQPath(x[number], y[number], shown), self.painter.pen())
+        for number, (line, shown) in enumerate(zip(points, visible, strict=True)):
+            self._use_pen(mark, number, hairline)
+            if not mark.dashed or len(line) == 2:
+                self._segments(ends[number, shown])  # several times quicker than stroking a path
+            elif shown.all():
+                self.painter.drawPolyline(_polygon(line[:, 0], line[:, 1]))
             else:
-                self._segments(ends[number, visible[number]])  # several times quicker than stroking a path
+                path = pg.arrayToQPath(line[:, 0], line[:, 1], np.append(shown, False))
+                self.painter.strokePath(path, self.painter.pen())
 
     def band(self, mark: Band) -> None:
         if len(mark.x) < 2:
@@ -156,14 +168,14 @@ class Brush:
         )
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(colour_of(self.theme.colour(mark), mark.opacity))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= 250)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
         self.painter.drawPolygon(_polygon(x, y))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def dots(self, mark: Dots) -> None:
         x, y = self._pixels(mark.x, mark.y)
         ratio, diameter = (
-            self.painter.device().devicePixelRatioF(),
+            self._ratio,
             round(DOT_DIAMETER * mark.size * self.look.scale, 1),
         )
         if mark.role is Role.SERIES:

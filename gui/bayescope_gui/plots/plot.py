@@ -28,6 +28,9 @@ class Plot(pg.GraphicsView):
         self._layers: tuple[Title, Legend, Canvas] | None = None
         super().__init__(parent, background=look.theme.paper)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -38,6 +41,7 @@ class Plot(pg.GraphicsView):
         """Where the data is drawn, in this widget's pixels."""
         self._room = (0.0, 0)
         self._measured: object = None
+        self._placed: object = None
         self.present(panel, look)
 
     def sizeHint(self) -> QSize:
@@ -75,6 +79,9 @@ class Plot(pg.GraphicsView):
         self.area = QRectF(
             left, top, max(width - left - round(16 * scale), 10), max(height - top - bottom, 10)
         )
+        if (placed := (self.area, panel.x, panel.y, look, height)) == self._placed:
+            return
+        self._placed = placed
         layers[0].setGeometry(QRectF(12 * scale, 4 * scale, width - 24 * scale, 20 * scale))
         layers[1].setGeometry(QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale))
         layers[1].setVisible(not panel.bare)

@@ -1,0 +1,63 @@
+"""The Python interface, against river and scikit-learn."""
+
+import tracemalloc
+from functools import partial
+
+import numpy as np
+from river.linear_model import BayesianLinearRegression
+from sklearn.linear_model import BayesianRidge
+
+import bayescope as bs
+from tests.benchmarks.timing import faster, side_by_side
+
+
+def problem(count, size):
+    rng = np.random.default_rng()
+    x = rng.standard_normal((count, size))
+    return x, x @ rng.standard_normal(size) + rng.standard_normal(count)
+
+
+def prior(size, noise=1.0):
+    return bs.Belief(bs.Linear(size, intercept=False), 1.0, noise_precision=noise)
+
+
+def our_loop(belief, rows, targets):
+    for row, target in zip(rows, targets, strict=True):
+        _ = belief.predict(row).sd
+        belief = belief.update(row, target)
+
+
+def river_loop(rows, targets):
+    model = BayesianLinearRegression()
+    for row, target in zip(rows, targets, strict=True):
+        model.predict_dist_one(row)
+        model.learn_one(row, target)
+
+
+def one_update(size, x, y):
+    return prior(size, bs.LogUniform()).update(x, y).covariance
+
+
+def run():
+    for size in (2, 10, 50):
+        x, y = problem(100_000, size)
+        rows, targets = [dict(enumerate(row)) for row in x.tolist()], y.tolist()
+        loops = (
+            partial(our_loop, prior(size), list(x[:5000]), targets[:5000]),
+            partial(river_loop, rows[:5000], targets[:5000]),
+        )
+        ours, theirs = side_by_side(*loops)
+        yield faster(f"predict then update, {size} weights", ours / 5000, theirs / 5000, "river")
+        times = side_by_side(partial(prior(size).replay, x, y), partial(river_loop, rows, targets), rounds=3)
+        yield faster(f"replay of 100,000 points, {size} weights", *times, "river's loop")
+    for count, size in ((1_000_000, 2), (1_000_000, 10), (200_000, 50)):
+        x, y = problem(count, size)
+        times = side_by_side(partial(one_update, size, x, y), partial(BayesianRidge().fit, x, y), rounds=3)
+        peaks = []
+        for part in (count, count // 10):
+            tracemalloc.start()
+            one_update(size, x[:part], y[:part])
+            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+            tracemalloc.stop()
+        memory = "{:.1f} MB extra; {:.1f} MB for a tenth".format(*peaks)
+        yield faster(f"update with {count:,} points, {size} weights ({memory})", *times, "BayesianRidge")

@@ -1,0 +1,42 @@
+"""A real window whose plots measure 1400 × 900, with settings of its own."""
+
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QStandardPaths, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from bayescope.inference.record import Columns
+from bayescope.study.batches import Rows
+from bayescope.study.model import Model
+from bayescope.study.sources import from_rows
+from tests.gui.user import User
+
+
+@contextmanager
+def stage():
+    QStandardPaths.setTestModeEnabled(True)
+    qInstallMessageHandler(lambda *_: None)
+    (QApplication.instance() or QApplication([])).setOrganizationName("Bayescope benchmarks")
+    user = User(size=(1400, 900))
+    user.window.resize(2800 - user.board.width(), 1800 - user.board.height())
+    user.window.recovery.close()  # backups of edits would write to the disk during the timings
+    user.settle()
+    yield user
+    user.leave()
+
+
+def study_of(count, basis, noise=10.0):
+    rng = np.random.default_rng()
+    x = rng.uniform(0, 10, count)
+    y = 0.4 * x + np.sin(x) * (basis != "poly:1") + 0.3 * rng.standard_normal(count)
+    return from_rows(Rows("data", Columns(), x, y), Model(basis, (1.0,), scaled=False, noise=noise)).showing(
+        weights=(0, 1)
+    )
+
+
+def paint(user):
+    """Everything from the change to the pixels."""
+    QApplication.processEvents()
+    QApplication.processEvents()
+    assert user.board.settled

@@ -1,0 +1,170 @@
+"""Saved studies and beliefs. The files in saved/ were written by the release of their format, and never change."""
+
+import json
+import subprocess
+import sys
+import time
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import bayescope as bs
+from bayescope.scene.views import scene
+from bayescope.study import sources
+from bayescope.study.fit import Fit
+from bayescope.study.report import report
+from bayescope.study.storage import load_study, save_study
+from bayescope_gui.lessons import lesson_names, load_lesson
+from tests.core import direct
+
+SAVED = Path(__file__).parent / "saved"
+
+
+def test_a_belief_of_format_1_opens_whole():
+    belief = bs.Belief.load(SAVED / "belief-1.json")
+    assert (belief.count, belief.noise_precision, belief.record.batches[0].name) == (
+        100,
+        bs.Gamma(1, 5e-5),
+        "batch 1",
+    )
+    assert_allclose(belief.mean, [5.395015, 3.998646], atol=1e-6)
+    assert belief.record.batches[0].fingerprint == sources.fingerprint_of(
+        load_lesson("batches").points.table(0, 100)
+    )
+
+
+def test_a_study_of_format_1_opens_whole():
+    study = load_study(SAVED / "study-1.bayescope")
+    assert (study.step, study.start.count, study.view.at, study.captions[0][1]) == (
+        20,
+        100,
+        (50.5,),
+        "$5 <b> & 温度",
+    )
+    assert Fit(study).belief().predict(50.5).function_sd == pytest.approx(0.2424052, abs=1e-6)
+
+
+@given(
+    direct.bases,
+    st.one_of(direct.noises, st.just(bs.Tabulated([0, 2, 5], [0, 1, -3]))),
+    st.sampled_from([1, 0.9]),
+)
+def test_any_belief_comes_back_exactly(basis, noise, forgetting):
+    belief = bs.Belief(basis, 2, 0.3, noise_precision=noise, forgetting=forgetting).update(
+        *direct.points(0, 9)
+    )
+    loaded = bs.Belief.from_json(belief.to_json())
+    assert (loaded.basis, loaded.noise_precision) == (basis, noise)
+    first, second = (one.update([0.1], [0.2]) for one in (belief, loaded))
+    assert_array_equal(first.covariance, second.covariance)
+    assert first.log_evidence == second.log_evidence
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_any_study_comes_back_exactly(name, tmp_path):
+    study = load_lesson(name).showing(at=(0.5,), scaled_basis=True, weights=(), target_width=0.3)
+    study = sources.draw_truth(study, study.generator) if study.endless else study
+    save_study(study, tmp_path / "a.bayescope")
+    loaded = load_study(tmp_path / "a.bayescope")
+    assert replace(loaded, points=study.points) == study
+    assert_array_equal(loaded.points.table(), study.points.table())
+
+
+def test_a_newer_format_is_refused_by_name():
+    with pytest.raises(ValueError, match="newer version"):
+        bs.Belief.from_json((SAVED / "belief-1.json").read_bytes().replace(b'"version": 1', b'"version": 2'))
+
+
+def rewritten(folder, member, change):
+    with (
+        zipfile.ZipFile(SAVED / "study-1.bayescope") as old,
+        zipfile.ZipFile(folder / "changed.bayescope", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
+    return folder / "changed.bayescope"
+
+
+def damaged(text, seed):
+    """The document, with one of its values replaced or removed."""
+    rng, content = np.random.default_rng(seed), json.loads(text)
+    places, queue = [], [content]
+    for holder in queue:
+        for key in holder if isinstance(holder, dict) else range(len(holder)):
+            places.append((holder, key))
+            queue += [holder[key]] if isinstance(holder[key], dict | list) else []
+    holder, key = places[rng.integers(len(places))]
+    values = [
+        None,
+        -1,
+        0,
+        3,
+        10**30,
+        1e308,
+        -1e-320,
+        float("nan"),
+        "",
+        "\ud800",
+        True,
+        [],
+        [[]],
+        {},
+        {"kind": "Sum"},
+    ]
+    holder[key] = values[rng.integers(len(values))]
+    if rng.random() < 0.1:
+        del holder[key]
+    return json.dumps(content).encode()
+
+
+@settings(max_examples=400)
+@given(direct.seeds, st.sampled_from(["study.json", "start.json"]))
+def test_a_damaged_value_gives_a_working_study_or_a_clear_error(tmp_path_factory, seed, member):
+    path = rewritten(tmp_path_factory.getbasetemp(), member, lambda text: damaged(text, seed))
+    try:
+        study = load_study(path)
+    except ValueError as error:
+        assert "changed.bayescope: this " in str(error)
+    else:
+        assert scene(Fit(study))
+        assert report(Fit(study).belief()).count >= study.step
+
+
+@settings(max_examples=200)
+@given(direct.seeds, st.booleans())
+def test_damaged_bytes_never_give_another_study(tmp_path_factory, seed, cut):
+    content, path = (
+        bytearray((SAVED / "study-1.bayescope").read_bytes()),
+        tmp_path_factory.getbasetemp() / "bytes.bayescope",
+    )
+    place = len(content) - 1 - seed % (len(content) if seed % 2 else 250)
+    content[place] ^= 1 << seed % 7
+    path.write_bytes(content[:place] if cut else content)
+    try:
+        study = load_study(path)
+    except ValueError as error:
+        assert "bytes.bayescope: this " in str(error)
+    else:
+        assert Fit(study).belief().predict(50.5).function_sd == pytest.approx(0.2424052, abs=1e-6)
+
+
+def test_killing_a_process_that_saves_leaves_a_whole_file(tmp_path):
+    script = (
+        "import sys; from bayescope.study import stepping, storage; from bayescope_gui.lessons import load_lesson\n"
+        "study = stepping.go_to(load_lesson('line'), 200_000)\n"
+        "while True: storage.save_study(study, sys.argv[1]); print(flush=True)"
+    )
+    for delay in (0.001, 0.005, 0.02):
+        with subprocess.Popen(
+            [sys.executable, "-c", script, tmp_path / "a.bayescope"], stdout=subprocess.PIPE
+        ) as process:
+            process.stdout.readline()
+            time.sleep(delay)
+            process.kill()
+        assert load_study(tmp_path / "a.bayescope").points.count == 200_000

@@ -1,0 +1,241 @@
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import bayescope as bs
+from bayescope_gui.cli.main import main
+from tests.core import direct
+
+X, Y = direct.points(0, 60)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("all.csv", 0, 60)
+    write("first.csv", 0, 40)
+
+
+def write(name, start, stop, header="t,v,s"):
+    np.savetxt(
+        name, np.column_stack([X, Y, 0.3 + X**2])[start:stop], delimiter=",", header=header, comments=""
+    )
+
+
+@pytest.fixture
+def fit(capsys):
+    def run(line):
+        assert main(["fit", *line.split(), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    def run(line):
+        assert main(line.split()) == 2
+        printed = capsys.readouterr()
+        assert not printed.out
+        return printed.err
+
+    return run
+
+
+def process(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, *arguments], capture_output=True, text=True, check=False, **options
+    )
+
+
+def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
+    result, belief = fit("all.csv --at 0.5 --at -1e0"), bs.fit(X, Y)
+    assert list(result) == [
+        "n",
+        "skipped",
+        "weights",
+        "covariance",
+        "noise_sd",
+        "log_evidence",
+        "predictions",
+    ]
+    assert (
+        list(result["weights"][0])
+        == ["name", *result["noise_sd"]]
+        == ["name", "mean", "sd", "q025", "q50", "q975", "mode"]
+    )
+    assert_allclose(result["covariance"], belief.covariance)
+    prediction = belief.predict(-1.0)
+    assert result["predictions"][1] == pytest.approx(
+        {
+            "x": -1,
+            "mean": prediction.mean,
+            "function_sd": prediction.function_sd,
+            "sd": prediction.sd,
+            "lower": prediction.interval(0.95)[0],
+            "upper": prediction.interval(0.95)[1],
+        }
+    )
+
+
+def test_the_table_is_printed_for_people(capsys):
+    assert main(["fit", "all.csv", "--basis", "poly:2"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "v against t: 60 points"
+    assert lines[5].split()[:2] == ["x²", f"{bs.fit(X, Y, 'poly:2').mean[2]:.6g}"]
+
+
+def test_model_options_are_in_the_files_own_units(fit):
+    result = fit("all.csv --prior-precision 0,3 --prior-mean -1,2 --noise-precision 5 --forgetting 0.9")
+    belief = bs.Belief(bs.Polynomial(1), [0, 3], [-1, 2], noise_precision=5, forgetting=0.9).update(X, Y)
+    assert_allclose([weight["mean"] for weight in result["weights"]], belief.mean)
+    assert (result["log_evidence"], result["noise_sd"]["mean"]) == (None, pytest.approx(5**-0.5))
+
+
+def test_a_column_of_sds_gives_the_band_of_the_function_alone(fit):
+    result = fit("all.csv --sd s --at 0")
+    assert_allclose(result["covariance"], bs.fit(X, Y, sd=0.3 + X**2).covariance)
+    assert (result["noise_sd"], result["predictions"][0]["sd"]) == (None, None)
+
+
+def test_a_growing_log_is_never_counted_twice_unless_asked(fit):
+    model = "--prior-precision 0,0.001 --noise-prior gamma:1,5e-5"
+    fit(f"first.csv {model} --save b.json")
+    for _ in range(2):
+        resumed = fit(f"all.csv {model} --from b.json --save b.json")
+        assert resumed["n"] == 60
+        assert_allclose(resumed["covariance"], fit(f"all.csv {model}")["covariance"], rtol=1e-10)
+    assert fit("all.csv --from b.json --again")["n"] == 120
+
+
+def test_a_belief_finds_its_columns_by_name(fit):
+    fit("first.csv --save b.json")
+    np.savetxt("swapped.csv", np.column_stack([Y, X])[40:], delimiter=",", header="V,T", comments="")
+    assert_allclose(
+        fit("swapped.csv --from b.json")["covariance"],
+        bs.fit(X[:40], Y[:40]).update(X[40:], Y[40:]).covariance,
+    )
+
+
+def test_a_belief_saved_in_python_goes_on_from_the_command_line(fit):
+    belief = bs.Belief(bs.Gaussian([0, 1], 1), 2, noise_precision=9).update(0.0, 1.0)
+    belief.save("b.json")
+    assert_allclose(fit("all.csv --from b.json")["covariance"], belief.update(X, Y).covariance)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("all.csv --basis poly:2", "its basis is poly:1"),
+        ("all.csv --prior-precision 1", "another prior"),
+        ("all.csv --noise-precision 1", "its noise is learned"),
+        ("all.csv --forgetting 0.5", "its forgetting is 1"),
+        ("all.csv --sd s", "cannot have an sd"),
+        ("all.csv --y s", "“s” was chosen"),
+        ("renamed.csv", "name its stand-in"),
+        ("short.csv", "count twice"),
+    ],
+)
+def test_what_contradicts_a_belief_is_refused_and_the_belief_kept(fit, refusal, tmp_path, options, cause):
+    fit("first.csv --save b.json")
+    write("renamed.csv", 40, 60, "a,b,c")
+    write("short.csv", 0, 30)
+    before = (tmp_path / "b.json").read_bytes()
+    assert cause in refusal(f"fit {options} --from b.json --save b.json")
+    assert (tmp_path / "b.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fit missing.csv", "missing.csv"),
+        ("fit .", "directory"),
+        ("fit all.csv --y nope", "nope"),
+        ("fit all.csv --basis poly:500", "limit is 200"),
+        ("fit all.csv --at soon", "soon"),
+        ("fit all.csv --noise-precision -1", "positive"),
+        ("fit all.csv --noise-prior gamma:1", "gamma:SHAPE,RATE"),
+        ("fit all.csv --from all.csv", "not a Bayescope belief"),
+        ("fit all.csv --save first.csv", "will not replace"),
+        ("fit all.csv --save nowhere/b.json", "nowhere/b.json"),
+        ("export --lesson nope -o a.png", "choose from line"),
+        ("export -o a.png", "name a file"),
+        ("missing.csv", "missing.csv"),
+    ],
+)
+def test_bad_input_ends_with_status_2_and_its_cause(refusal, line, cause):
+    assert cause in refusal(line)
+
+
+def test_dates_give_a_slope_per_year_and_take_dates_to_predict_at(fit, tmp_path):
+    (tmp_path / "d.csv").write_text(
+        "day,v\n" + "".join(f"{2000 + i}-01-01,{3 * i + (-1) ** i / 100}\n" for i in range(20))
+    )
+    result = fit("d.csv --at 2030-01-01")
+    assert (result["weights"][1]["name"], result["weights"][1]["mean"]) == (
+        "per year",
+        pytest.approx(3, abs=0.01),
+    )
+    assert (result["predictions"][0]["x"], result["predictions"][0]["mean"]) == (
+        "2030-01-01",
+        pytest.approx(90, abs=0.05),
+    )
+
+
+def test_every_real_file_gives_its_rows_and_line(reference, capsys):
+    for entry in json.loads((reference / "real/index.json").read_text()):
+        at = [word for x in entry["at"] for word in ("--at", x)]
+        assert (
+            main(
+                [
+                    "fit",
+                    str(reference / "real" / entry["file"]),
+                    "--x",
+                    entry["x"],
+                    "--y",
+                    entry["y"],
+                    *at,
+                    "--json",
+                ]
+            )
+            == 0
+        )
+        result = json.loads(capsys.readouterr().out)
+        assert result["n"] == entry["rows"]
+        for prediction, value in zip(result["predictions"], entry["line"], strict=True):
+            assert prediction["mean"] == pytest.approx(value, abs=0.1 * prediction["function_sd"])
+
+
+def test_fit_reads_standard_input_without_qt_or_matplotlib():
+    script = "import sys; from bayescope_gui.cli.main import main; main(['fit', '-']); print({'PySide6', 'matplotlib'} & set(sys.modules))"
+    printed = process("-c", script, input="1 2\n2 4\n3 7\n4 8\n").stdout
+    assert ("4 points" in printed, printed.splitlines()[-1]) == (True, "set()")
+
+
+def test_the_window_starts_without_the_slow_imports(tmp_path):
+    script = (
+        "import sys; from bayescope_gui import launch; from bayescope_gui.cli.main import parse\n"
+        "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
+        "app = launch._application(); launch.open_window(parse([])[1]).grab()\n"
+        "print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"
+    )
+    assert process("-c", script).stdout == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    ("variables", "advice"), [({}, "there is no display"), ({"QT_QPA_PLATFORM": "none"}, "`bayescope fit`")]
+)
+def test_without_a_display_the_app_says_what_to_do(variables, advice):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    ended = process("-m", "bayescope_gui", env=bare | variables)
+    assert (ended.returncode, advice in ended.stderr, "Traceback" in ended.stderr) == (2, True, False)

@@ -1,0 +1,177 @@
+"""A seeded walk through the real window. BAYESCOPE_WALK and BAYESCOPE_WALK_SEED choose a longer or another one."""
+
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from bayescope_gui.lessons import lesson_names
+from tests.gui.user import LEFT, RIGHT
+
+TYPED = {
+    "Formula": ["x^3", "1/x", "sin(40*x)", "1e9*x", "1e-9", "0", "(", "exp(x)"],
+    "Lowest x": ["-3", "0", "0.5", "-1e6"],
+    "Highest x": ["2", "1", "1e-3", "1e6"],
+    "True noise sd": ["0", "0.01", "5", "-1"],
+    "Seed": ["1", "2"],
+    "Prior mean": ["0", "1, -1", "100", "a"],
+    "Prior precision α, typed": ["0", "1e-12", "1", "1e12", "0, 1"],
+    "Noise precision β, typed": ["1e-8", "25", "1e12"],
+    "Noise prior": ["gamma:1,5e-5", "gamma:0.001,0.001", "loguniform:0.1,1", "table:0,0,3,1,6,-4", "x"],
+    "Forgetting": ["1", "1", "0.9", "0.2", "0"],
+    "Size of the basis": ["0", "1", "2", "5", "12"],
+    "Basis, typed": ["poly:1+fourier:2,1", "slope+rbf:3", "spline:5+poly:1", "poly:2+fourier:1,1y", "?"],
+    "Chunk": ["1", "1", "3", "40", "700"],
+    "Samples": ["0", "1", "10"],
+    "Predict at": ["", "3", "-50; 2000", "2030-01-01"],
+    "Target width": ["0", "0.5"],
+}
+CHOICES = ["Basis", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up"]
+BUTTONS = [
+    "Generator",
+    "By hand",
+    "Prior scaled to the data",
+    "Keep this model",
+    "Clear",
+    "By batch",
+    "Means and sds only",
+    "Times their weights",
+    "Play asks, until the band is under",
+    "Remove",
+    "As batch",
+]
+KEYS = ["Space"] * 6 + ["Left", "Left", "Home", "End", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]
+
+
+class Walk:
+    def __init__(self, user, rng):
+        self.user, self.rng = user, rng
+
+    def place(self):
+        name = self.rng.choice(list(self.user.board.plots))
+        panel, study = self.user.board.plots[name].panel, self.user.study
+        if panel.y.link == "y" and study.step and self.rng.random() < 0.5:
+            x, y = study.points[self.rng.randrange(study.step)][:2]
+            if panel.x.span[0] < x < panel.x.span[1] and panel.y.span[0] < y < panel.y.span[1]:
+                return name, x, y
+        return name, self.rng.uniform(*panel.x.span), self.rng.uniform(*panel.y.span)
+
+    def click(self):
+        self.user.click(*self.place(), self.rng.choice([LEFT, LEFT, RIGHT]))
+
+    def drag(self):
+        name, *start = self.place()
+        panel = self.user.board.plots[name].panel
+        self.user.drag(name, start, (self.rng.uniform(*panel.x.span), self.rng.uniform(*panel.y.span)))
+
+    def hover(self):
+        self.user.hover(*self.place())
+
+    def wheel(self):
+        self.user.wheel(*self.place(), self.rng.choice([-9, -1, 1, 9]))
+
+    def key(self):
+        self.user.press("Esc", self.rng.choice(KEYS))
+
+    def visible(self, names):
+        return next(
+            (name for name in self.rng.sample(list(names), len(names)) if self.user.control(name)), None
+        )
+
+    def type(self):
+        if name := self.visible(TYPED):
+            self.user.type(name, self.rng.choice(TYPED[name]))
+
+    def choose(self):
+        if (name := self.visible(CHOICES)) and hasattr(box := self.user.control(name), "itemData"):
+            self.user.choose(name, box.itemData(self.rng.randrange(box.count())))
+
+    def push(self):
+        if name := self.visible(BUTTONS):
+            self.user.window.points.table.selectRow(self.rng.randrange(3))
+            self.user.push(name)
+
+    def slide(self):
+        if name := self.visible(["Prior precision α", "Noise precision β", "Step"]):
+            QTest.keyClick(self.user.control(name), self.rng.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+
+    def action(self):
+        """Any action but those that leave the study, which would end its history."""
+        names = [
+            name for name in self.user.window.commands if not name.startswith(("lesson", "quit", "paste"))
+        ]
+        name = self.rng.choice(names)
+        self.user.menu(name)
+        self.user.window.player.stop()
+        if name == "present":
+            self.user.press("PgDown", "Esc")
+
+    def batch(self):
+        unit = self.user.study.columns.time_unit
+        xs = [
+            f"{self.rng.randrange(1960, 2020)}-03-15" if unit else f"{self.rng.uniform(-2, 9):.4f}"
+            for _ in range(self.rng.choice([1, 8]))
+        ]
+        QApplication.clipboard().setText("x,y\n" + "".join(f"{x},{self.rng.gauss(0, 3):.4f}\n" for x in xs))
+        self.user.menu("paste batch")
+        self.user.accept_preview()
+
+    def step(self):
+        moves = {
+            "click": 8,
+            "drag": 4,
+            "hover": 4,
+            "wheel": 1,
+            "key": 14,
+            "type": 8,
+            "choose": 5,
+            "push": 4,
+            "slide": 2,
+            "action": 12,
+            "batch": 0.5,
+        }
+        getattr(self, self.rng.choices(list(moves), list(moves.values()))[0])()
+        if (box := self.user.control("Its noise sd")) and isinstance(box, QLineEdit):
+            self.user.type(box, "0.3")
+        while dialog := self.user.dialog():
+            dialog.reject()
+            self.user.settle()
+        self.user.settle()
+
+
+def check_against_a_fresh_fit(user):
+    """Equal summaries give equal posteriors, and can be compared however ill-determined the weights are."""
+    shown, fresh = user.session.fit.summary(user.study.step), user.fresh_fit().summary
+    assert user.session.fit.assumptions is user.study.assumptions
+    assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
+    scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140
+    assert_allclose(
+        *((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9
+    )
+
+
+def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user):
+    rng = random.Random(int(os.environ.get("BAYESCOPE_WALK_SEED", "0")))
+    walk = Walk(user, rng)
+    for _ in range(int(os.environ.get("BAYESCOPE_WALK", "300")) // 100):
+        user.session.history.setClean()
+        user.menu(f"lesson {rng.choice(lesson_names())}")
+        first = user.study
+        for _ in range(100):
+            walk.step()
+            check_against_a_fresh_fit(user)
+        while user.session.history.canUndo():
+            user.menu("undo")
+        # Stepping is not undone, so a generator may hold more points than at first: its own, after the first ones.
+        held = first.points.count
+        assert np.array_equal(user.study.points.table(0, held), first.points.table())
+        assert user.study.points.count - held == user.study.generated - first.generated
+        unstepped = {
+            name: getattr(first, name) for name in ("points", "batches", "generated", "step", "view")
+        }
+        assert replace(user.study, **unstepped) == first

@@ -1,0 +1,171 @@
+"""Drives a window with real mouse and key events, at data coordinates."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
+
+from bayescope.inference.belief import Belief
+from bayescope.inference.summary import Summary
+from bayescope_gui.cli.main import parse
+from bayescope_gui.launch import open_window
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition, seconds=60):
+    """Sleeping lets worker threads run, which Qt's own waiting does not."""
+    deadline = time.monotonic() + seconds
+    QApplication.processEvents()
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        time.sleep(0.002)
+        QApplication.processEvents()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class User:
+    def __init__(self, *arguments, size=(1280, 720)):
+        self.window = open_window(parse(arguments)[1])
+        self.window.resize(*size)
+        self.session, self.board = self.window.session, self.window.board
+        self.board.motion = False
+        self.settle()
+
+    @property
+    def study(self):
+        return self.session.study
+
+    @property
+    def message(self):
+        notice = self.window.transport.notice
+        return notice.text() if notice.isVisible() else ""
+
+    def settle(self):
+        wait_until(lambda: self.board.settled and not self.window.activity.busy)
+        if not self.dialog() and self.window.isVisible() and not self.window.isActiveWindow():
+            self.window.activateWindow()
+            wait_until(self.window.isActiveWindow)
+        QApplication.processEvents()
+
+    def leave(self):
+        self.session.history.setClean()
+        self.window.close()
+        self.window.deleteLater()
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+            self.settle()
+
+    def pixel(self, name, x, y):
+        plot = self.board.plots[name]
+        (left, right), (bottom, top), area = plot.panel.x.span, plot.panel.y.span, plot.area
+        across, up = (x - left) / (right - left), (y - bottom) / (top - bottom)
+        return QPoint(round(area.left() + across * area.width()), round(area.bottom() - up * area.height()))
+
+    def _mouse(self, send, name, place, *button):
+        """Through the window's own handle, as the system sends it."""
+        send(self.window.windowHandle(), *button, self.board.plots[name].viewport().mapTo(self.window, place))
+        self.settle()
+
+    def hover(self, name, x, y):
+        self._mouse(QTest.mouseMove, name, self.pixel(name, x, y))
+
+    def click(self, name, x, y, button=LEFT):
+        self._mouse(QTest.mouseClick, name, self.pixel(name, x, y), button, PLAIN)
+
+    def drag(self, name, start, end, during=lambda: None, modifier=PLAIN):
+        first, last = self.pixel(name, *start), self.pixel(name, *end)
+        self._mouse(QTest.mousePress, name, first, LEFT, modifier)
+        for share in (0.5, 1.0):
+            self._mouse(QTest.mouseMove, name, first + (last - first) * share)
+            during()
+        self._mouse(QTest.mouseRelease, name, last, LEFT, modifier)
+
+    def wheel(self, name, x, y, notches):
+        place, viewport = QPointF(self.pixel(name, x, y)), self.board.plots[name].viewport()
+        turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(
+            place, viewport.mapToGlobal(place), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
+        )
+        QApplication.sendEvent(viewport, event)
+        self.settle()
+
+    def control(self, name, within=None):
+        found = [
+            widget
+            for widget in (within or self.window).findChildren(QWidget)
+            if widget.accessibleName() == name
+        ]
+        return next((widget for widget in found if widget.isVisible() and widget.isEnabled()), None)
+
+    def push(self, name):
+        widget = self.control(name) if isinstance(name, str) else name
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def type(self, name, text):
+        box = self.control(name) if isinstance(name, str) else name
+        box.setFocus()
+        QTest.keyClick(box, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClick(box, Qt.Key.Key_Backspace)
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, name, key):
+        box = self.control(name)
+        QTest.mouseClick(box, LEFT)
+        box.view().setCurrentIndex(box.model().index(box.findData(key), 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def menu(self, name):
+        self.window.commands[name].trigger()
+        self.settle()
+
+    def dialog(self, kind=QDialog):
+        return next(
+            (dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None
+        )
+
+    def answer(self, label):
+        self.push(
+            next(
+                button
+                for button in self.dialog(QMessageBox).buttons()
+                if button.text().replace("&", "") == label
+            )
+        )
+
+    def pick_file(self, path):
+        self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    def accept_preview(self):
+        wait_until(lambda: self.dialog() and self.dialog().preview and not self.dialog().worker.busy)
+        QTest.keyClick(self.dialog(), Qt.Key.Key_Return)
+        wait_until(lambda: not hasattr(self.dialog(), "preview"))
+        self.settle()
+
+    def marks(self, name, role=None, kind=object):
+        panel = self.board.plots[name].panel
+        return [mark for mark in panel.marks if isinstance(mark, kind) and role in (None, mark.role)]
+
+    def picture(self):
+        image = self.board.grab().toImage()
+        return np.frombuffer(image.constBits(), np.uint8).copy()
+
+    def fresh_fit(self):
+        """The absorbed points in one update, with no cache involved."""
+        study = self.study
+        summary = study.start.summary if study.start else Summary.empty(study.assumptions.basis.size)
+        observations = study.observations(study.points.table(0, study.step))
+        return Belief.of(study.assumptions, study.assumptions.extend(summary, *observations))
