@@ -1,5 +1,6 @@
 """The array type used throughout, and the check that turns a user's numbers into it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,8 @@ def finite(values: ArrayLike, name: str) -> Array:
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers: {error}") from error
     # The extremes reveal any NaN or infinity without a mask as long as the data.
-    if array.size and not (np.isfinite(array.min()) and np.isfinite(array.max())):
+    extremes = array.ravel().tolist() if array.size < 16 else (array.min(), array.max())
+    if not all(map(math.isfinite, extremes)):
         position = int(np.argmin(np.isfinite(array)))
         cause = "NaN" if np.isnan(array.flat[position]) else "infinity"
         raise ValueError(f"{name} must be finite, but holds {cause} at position {position}")

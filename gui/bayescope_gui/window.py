@@ -78,6 +78,8 @@ class Window(QMainWindow):
             SourceSection(session, self.importer, lambda: self.toggle_dock("Points")),
             ModelSection(session),
         )
+        for slider in (self.model.alpha, self.model.beta):
+            slider.held.connect(self.board.hold)
         self.points = PointsTable(session)
         self.summary = SummaryTable(session, [self.commands[name] for name in ("prior", "save belief")])
         side = QScrollArea(
@@ -155,8 +157,13 @@ class Window(QMainWindow):
         self.board.set_look(Look(THEMES[self.theme_name], _PRESENTING if self.presenting else 1.0))
 
     def _retitle(self) -> None:
-        self.setWindowTitle(self.documents.name.replace("[*]", "[*][*]") + "[*] – Bayescope")
-        self.setWindowModified(self.documents.unsaved)
+        title, unsaved = (
+            self.documents.name.replace("[*]", "[*][*]") + "[*] – Bayescope",
+            self.documents.unsaved,
+        )
+        if (title, unsaved) != (self.windowTitle(), self.isWindowModified()):
+            self.setWindowTitle(title)
+            self.setWindowModified(unsaved)
 
     def _list_recent(self) -> None:
         self._recent.clear()

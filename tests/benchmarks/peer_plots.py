@@ -56,16 +56,18 @@ def replot(figure, panels):
 
 
 class Blitter:
-    """Axes, ticks, titles and legends are drawn once. Each frame sets the marks' data and draws only them."""
+    """Axes and legends are drawn once. A frame draws only the marks, and the two titles that count steps."""
 
     def __init__(self, figure, panels):
         self.figure, self.artists = figure, replot(figure, panels)
         for artist in (artist for group in self.artists for artist in group):
             artist.set_animated(True)
+        for axes in figure.axes[2:]:
+            axes.title.set_animated(True)
         figure.canvas.draw()
         self.background = figure.canvas.copy_from_bbox(figure.bbox)
 
-    def show(self, panels):
+    def show(self, panels, titles):
         self.figure.canvas.restore_region(self.background)
         for mark, artists in zip(
             (mark for panel in panels for mark in panel.marks), self.artists, strict=True
@@ -81,4 +83,7 @@ class Blitter:
                 artists[0].set_transform(place)
             for artist in artists:
                 self.figure.draw_artist(artist)
+        for axes, panel in zip(self.figure.axes[2:], panels[2:], strict=True) if titles else ():
+            axes.title.set_text(panel.title)
+            self.figure.draw_artist(axes.title)
         self.figure.canvas.blit(self.figure.bbox)

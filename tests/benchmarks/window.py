@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.progress import unwatched
 from bayescope.scene.views import scene
-from bayescope.study import edits
+from bayescope.study import edits, model
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import go_to
 from bayescope_gui.documents import prepared
@@ -23,42 +24,55 @@ from tests.benchmarks.timing import as_long, duration, faster, take_turns
 
 BASES = {2: "poly:1", 10: "rbf:9", 50: "rbf:49"}
 RNG = np.random.default_rng()
+GESTURES = ("step", "prior slider", "noise slider", "drag", "scrub")
 
 
-def gestures(user):
-    """Each makes a change that no cache has seen."""
+@contextmanager
+def gesture(user, name):
+    """A function that makes the gesture's next change, to a picture that no cache holds, and paints it."""
     session, count = user.session, user.study.points.count
-    steps = itertools.cycle(range(count - 7, count + 1))
+    steps, sway = itertools.cycle(range(count - 7, count + 1)), itertools.cycle([1, 1, 1, -1, -1, -1])
+    slider = {"prior slider": user.window.model.alpha, "noise slider": user.window.model.beta}.get(name)
 
     def go(step):
-        session.fit._memo.pop(("summary", step), None)
-        session.fit._memo.pop(("posterior", step, 1.0), None)
+        for memo in (session.fit._memo, session.fit._data):
+            for key in [key for key in memo if step in key[1:]]:
+                del memo[key]
         session.go_to(step)
 
-    def slide(**change):
-        session.edit("Slide", lambda study: replace(study, model=replace(study.model, **change)), "slide")
+    def drag(study):
+        x, y = study.points[count // 3][:2]
+        return edits.move_point(study, count // 3, x, y + RNG.normal(0, 0.01))
 
-    def drag():
-        x, y = user.study.points[count // 3][:2]
-        session.edit(
-            "Drag", lambda study: edits.move_point(study, count // 3, x, y + RNG.normal(0, 0.01)), "drag"
-        )
-
-    return {
-        "step": lambda: go(next(steps)),
-        "prior slider": lambda: slide(prior_precision=(RNG.uniform(0.9, 1.1),)),
-        "noise slider": lambda: slide(noise=RNG.uniform(9, 11)),
-        "drag": drag,
-        "scrub": lambda: go(count - int(RNG.integers(count // 3)) - (user.study.step == count)),
-    }
-
-
-def frames(user, change, count=40):
     def frame():
-        change()
+        if slider:
+            model.assumptions_of.cache_clear()
+            if name == "prior slider":
+                model._prior.cache_clear()
+            slider.slider.setValue(slider.slider.value() + next(sway))
+        elif name == "drag":
+            session.edit("Drag", drag, "drag")
+        else:
+            go(
+                next(steps)
+                if name == "step"
+                else (user.study.step + RNG.integers(1, count // 3).item()) % (count // 3)
+                + count
+                - count // 3
+            )
         paint(user)
 
-    return take_turns(frame, rounds=count)[0]
+    def hold(on):
+        slider.slider.setSliderDown(on) if slider else user.board.hold(on and name == "drag")
+
+    hold(True)
+    yield frame
+    hold(False)
+
+
+def frames(user, name, count=40):
+    with gesture(user, name) as frame:
+        return take_turns(frame, rounds=count)[0]
 
 
 def begin(user, study):
@@ -66,45 +80,48 @@ def begin(user, study):
     user.settle()
 
 
-def peer_times(study):
-    scenes = [scene(Fit(go_to(study, step))) for step in range(study.step - 3, study.step + 1)]
-    canvas, cycle = FigureCanvasQTAgg(Figure((14, 9), 100)), itertools.cycle(scenes)
+def peer_canvas():
+    canvas = FigureCanvasQTAgg(Figure((14, 9), 100))
     canvas.figure.subplots(2, 2)
     canvas.show()
     QApplication.processEvents()
+    return canvas
 
-    def replotting():
-        replot(canvas.figure, next(cycle))
-        canvas.draw()
+
+def against_matplotlib(user, size):
+    study, blitting, replotting = study_of(20, BASES[size]), peer_canvas(), peer_canvas()
+    scenes = itertools.cycle([scene(Fit(go_to(study, step))) for step in range(17, 21)])
+    blitter = Blitter(blitting.figure, next(scenes))
+
+    def blit():
+        blitter.show(next(scenes), titles=name in ("step", "scrub"))
         QApplication.processEvents()
 
-    replotted = take_turns(replotting, rounds=7)[0]
-    blitter = Blitter(canvas.figure, scenes[0])
-    blitted = take_turns(lambda: (blitter.show(next(cycle)), QApplication.processEvents()), rounds=40)[0]
-    canvas.close()
-    return np.median(blitted), np.median(replotted)
+    def plot_again():
+        replot(replotting.figure, next(scenes))
+        replotting.draw()
+        QApplication.processEvents()
+
+    for name in GESTURES:
+        begin(user, study)
+        with gesture(user, name) as frame:
+            ours, blitted, replotted = in_bursts((frame, 12), (blit, 12), (plot_again, 1))
+        work, taken, peer, result = faster(f"{name}, 20 points, {size} weights", ours, blitted, "blitting")
+        yield work, taken, f"{peer}; replotting: {duration(replotted)}", f"{result}; {replotted / ours:.0f}×"
+    blitting.close()
+    replotting.close()
 
 
-def against_matplotlib(user):
-    for size in (2, 10):
-        study = study_of(20, BASES[size])
-        blitted, replotted = peer_times(study)
-        for name in gestures(user):
-            begin(user, study)
-            ours = np.median(frames(user, gestures(user)[name]))
-            work, time_taken, peer, result = faster(
-                f"{name}, 20 points, {size} weights", ours, blitted, "blitting"
-            )
-            yield (
-                work,
-                time_taken,
-                f"{peer}; replotting: {duration(replotted)}",
-                f"{result}; {replotted / ours:.0f}×",
-            )
+def in_bursts(*jobs):
+    """Median seconds. Each job runs a burst of frames in its turn, as it would in use."""
+    times = [[] for _ in jobs]
+    for _, ((job, count), taken) in itertools.product(range(5), list(zip(jobs, times, strict=True))):
+        taken += take_turns(job, rounds=count)[0]
+    return [np.median(taken) for taken in times]
 
 
-def at_scale(user):
-    """Each case is the slowest of the five gestures, against that gesture on a small study just before."""
+def at_scale(user, small):
+    """The gesture that slows most, against the same gesture in a second window with 20 points."""
     for count, size in (
         (10_000, 2),
         (1_000_000, 2),
@@ -113,37 +130,29 @@ def at_scale(user):
         (20, 50),
         (1_000_000, 50),
     ):
-        studies, results = (study_of(20, BASES[min(size, 10)]), study_of(count, BASES[size])), []
-        for name in gestures(user):
-            times = []
-            for study in studies:
-                begin(user, study)
-                times.append(frames(user, gestures(user)[name]))
-            results.append((np.median(times[1]) / np.median(times[0]), name, *times))
-        _, name, small, large = max(results)
-        work, ours, other, ratio = as_long(
-            f"{count:,} points, {size} weights; worst: {name}",
-            np.median(large),
-            np.median(small),
-            f"20 points, {min(size, 10)} weights",
+        begin(user, study_of(count, BASES[size]))
+        begin(small, study_of(20, BASES[min(size, 10)]))
+        results, every = [], []
+        for name in GESTURES:
+            with gesture(user, name) as large_frame, gesture(small, name) as small_frame:
+                large, little = in_bursts((large_frame, 10), (small_frame, 10))
+                every += take_turns(large_frame, rounds=40)[0]
+            results.append((large / little, name, large, little))
+        _, name, *times = max(results)
+        *row, ratio = as_long(
+            f"{count:,} points, {size} weights; worst: {name}", *times, f"20 points, {min(size, 10)} weights"
         )
-        yield (
-            work,
-            ours,
-            other,
-            f"{ratio}; 95% of all frames within {duration(np.quantile([row[3] for row in results], 0.95))}",
-        )
+        yield *row, f"{ratio}; 95% of frames within {duration(np.quantile(every, 0.95))}"
 
 
-def unknown_noise(user):
+def unknown_noise(user, other):
     for size in (2, 10):
-        study, times = study_of(100, BASES[size]), ([], [])
-        for _, (noise, taken) in itertools.product(range(3), zip((None, 10.0), times, strict=True)):
-            begin(user, replace(study, model=replace(study.model, noise=noise)))
-            taken += frames(user, gestures(user)["step"], 24)
-        yield as_long(
-            f"step with unknown noise, 100 points, {size} weights", *map(np.median, times), "known noise"
-        )
+        study = study_of(100, BASES[size])
+        begin(user, replace(study, model=replace(study.model, noise=None)))
+        begin(other, study)
+        with gesture(user, "step") as unknown, gesture(other, "step") as known:
+            times = in_bursts((unknown, 16), (known, 16))
+        yield as_long(f"step with unknown noise, 100 points, {size} weights", *times, "known noise")
 
 
 def lessons(user):
@@ -155,12 +164,11 @@ def lessons(user):
         def hover(plot=plot):
             place = plot.area.topLeft() + QPointF(*RNG.random(2) * plot.area.size().toTuple())
             user.board.viewport.point(plot.pointer_at(place))
+            paint(user)
 
-        hovered = frames(user, hover)
+        hovered = take_turns(hover, rounds=60)[0]
         user.board.viewport.point(None)
-        user.board.viewport.hold(user.board._shown_spans())
-        dragged = frames(user, gestures(user)["drag"])
-        user.board.viewport.hold({})
+        dragged = frames(user, "drag", 60)
         medians, slow = (
             f"{duration(measure(hovered))}; {duration(measure(dragged))}"
             for measure in (np.median, lambda t: np.quantile(t, 0.95))
@@ -188,5 +196,10 @@ def history(user):
 
 def run():
     with stage() as user:
-        for part in (against_matplotlib, at_scale, unknown_noise, lessons, history):
-            yield from part(user)
+        for size in (2, 10):
+            yield from against_matplotlib(user, size)
+        with stage() as other:
+            yield from at_scale(user, other)
+            yield from unknown_noise(user, other)
+        yield from lessons(user)
+        yield from history(user)

@@ -55,7 +55,10 @@ def test_handing_on_only_means_and_sds_makes_the_line_less_certain():
         Fit(go_to(load_lesson("batches"), 120)),
         load_lesson("batches").assumptions.basis.features(np.array([50.5])),
     )
-    sds = [posterior.project(row).sd[0] for posterior in (fit.exact(100), fit.exact(120), handed_over(fit))]
+    sds = [
+        posterior.project(row).sd[0]
+        for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))
+    ]
     assert_allclose(sds, [0.271, 0.242, 0.456], atol=1e-3)
 
 

@@ -73,11 +73,19 @@ class Polynomial(Basis):
         return Polynomial(self.degree, self.intercept).features(x - origin * self.intercept)
 
     def conversion(self, origin: float = 0.0) -> Array:
+        return self._conversion_about_zero if origin == 0 else self._convert(origin)
+
+    @cached_property
+    def _conversion_about_zero(self) -> Array:
+        return self._convert(0.0)
+
+    def _convert(self, origin: float) -> Array:
         x = np.polynomial.Polynomial([origin * self.intercept, 1.0])
         matrix = np.zeros((self.degree + 1, self.size))
         with np.errstate(all="ignore"):
             for column, term in enumerate(self._terms(x, x**0)):
                 matrix[: len(term.coef), column] = term.coef
+        matrix.flags.writeable = False
         return matrix[1 - self.intercept :]
 
     @property

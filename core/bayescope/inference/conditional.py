@@ -31,10 +31,10 @@ class Conditional:
         )
         """ln τ₀."""
         data = summary.triangle * np.exp(self.reference / 2)[..., None, None]
-        stacked = np.concatenate([data, np.broadcast_to(prior.rows, data.shape[:-2] + prior.rows.shape)], -2)
+        stacked = np.concatenate([data, prior.rows + np.zeros((*data.shape[:-2], 1, 1))], -2)
         # Householder QR keeps small rows accurate only when the large ones come first.
-        order = np.argsort(-np.abs(stacked[..., :size]).max(axis=-1), axis=-1, kind="stable")[..., None]
-        stacked = np.take_along_axis(stacked, order, axis=-2)
+        order = (-np.abs(stacked[..., :size]).max(axis=-1)).argsort(axis=-1, kind="stable")
+        stacked = _reordered(stacked, order)
         if unknown:
             orthogonal, triangle = np.linalg.qr(stacked)
         else:
@@ -45,11 +45,11 @@ class Conditional:
         self.centre: Array = np.linalg.solve(self._root, triangle[..., :size, size:])[..., 0]
         self.misfit: Array = triangle[..., size, size] ** 2
         self.rotation = np.eye(size)
-        self.from_data, self.from_prior = np.zeros_like(self.centre), np.ones_like(self.centre)
+        self.from_data, self.from_prior = np.zeros(self.centre.shape), np.ones(self.centre.shape)
         """c² and s²: the shares of the precision at τ₀ in each direction."""
-        self.tension, self.residual = np.zeros_like(self.centre), np.zeros_like(self.misfit)
+        self.tension, self.residual = self.from_data, np.zeros(self.centre.shape[:-1])
         if unknown:
-            orthogonal = np.take_along_axis(orthogonal, np.argsort(order, axis=-2), axis=-2)
+            orthogonal = _reordered(orthogonal, order.argsort(axis=-1))
             self._separate(orthogonal * signs[..., None, :], data[..., size, size])
 
     def _invert(self, root: Array) -> Array:
@@ -114,6 +114,11 @@ class Conditional:
         data = (self.summary.log_weights - self.summary.mass * _LOG_2PI) / 2
         constant: Array = data + self.prior.log_det - np.log(self._root.diagonal(0, -2, -1)).sum(axis=-1)
         return constant[..., None]
+
+
+def _reordered(rows: Array, order: Array) -> Array:
+    reordered: Array = rows[order] if order.ndim == 1 else rows[np.arange(len(order))[:, None], order]
+    return reordered
 
 
 def _reference(summary: Summary, prior: Prior, noise: NoisePrior) -> Array:

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -24,6 +25,13 @@ def _normal_cdf(z: Array) -> Array:
     return np.asarray(ndtr(z))
 
 
+@lru_cache(maxsize=16)
+def _normal_quantiles(shares: tuple[float, ...], dimensions: int) -> tuple[Array, Array]:
+    """The shares and the standard normal's quantiles, along a new first axis."""
+    share = np.reshape(shares, (-1,) + (1,) * (dimensions - 1))
+    return share, np.reshape([NormalDist().inv_cdf(one) for one in shares], (*share.shape, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Mixture:
     """One mixture for each index of the leading axes. The last axis runs over the components."""
@@ -35,6 +43,8 @@ class Mixture:
     @property
     def mean(self) -> Array:
         first = self.means[..., :1]
+        if self.means.shape[-1] == 1:
+            return first[..., 0]
         mean: Array = first[..., 0] + (self.weights * (self.means - first)).sum(axis=-1)
         return mean
 
@@ -43,6 +53,13 @@ class Mixture:
         spread = self.variances + (self.means - self.mean[..., None]) ** 2
         sd: Array = np.sqrt((self.weights * spread).sum(axis=-1))
         return sd
+
+    @property
+    def near_normal(self) -> bool:
+        """Whether the components differ no more than those of Student's t with 25 degrees of freedom."""
+        spread = self.variances + 10 * (self.means - self.mean[..., None]) ** 2 + 1e-300
+        ratios = spread / (self.weights * spread).sum(axis=-1, keepdims=True)
+        return bool((self.weights * ratios * ratios).sum(axis=-1).max(initial=0.0) < 1.095)
 
     @property
     def _sds(self) -> Array:
@@ -63,8 +80,7 @@ class Mixture:
 
     def quantiles(self, shares: Sequence[float], tolerance: float = 1e-11) -> Array:
         """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""
-        sds, share = self._sds, np.reshape(shares, (-1,) + (1,) * (self.means.ndim - 1))
-        normal = np.reshape([NormalDist().inv_cdf(one) for one in shares], share.shape)[..., None]
+        sds, (share, normal) = self._sds, _normal_quantiles(tuple(shares), self.means.ndim)
         if self.weights.shape[-1] == 1:
             return np.asarray(self.means + normal * sds)[..., 0]
         centre = self.mean

@@ -33,7 +33,7 @@ class Posterior:
         """False while a vague prior's noise posterior reflects only the ends of its range."""
         given = self.conditional
         if not (self.noise_prior and self.noise_prior.vague):
-            return np.ones_like(given.determined)
+            return given.determined | True
         return np.asarray((given.summary.count > (given.from_data > 1e-18).sum(axis=-1)) & (self.tail > 0))
 
     @cached_property
@@ -59,7 +59,9 @@ class Posterior:
         if not self.noise_prior:
             u = self.conditional.reference[..., None]
             return u, self.conditional.log_joint(u)
-        u, log_weights = quadrature(low, high, self.curvature, *((1.3, 96) if self.coarse else (2.8, 384)))
+        u, log_weights = quadrature(
+            low, high, self.curvature, *((1.3, 32 if low.ndim else 96) if self.coarse else (2.8, 384))
+        )
         return u, log_weights + self.conditional.log_joint(u)
 
     @cached_property
@@ -89,9 +91,11 @@ class Posterior:
 
     def project(self, rows: Array) -> Mixture:
         """The distribution of `rows @ weights`, for (P, M) rows."""
+        along, means = rows @ self.conditional.factor, rows @ self.conditional.centre[..., None]
+        if not self.noise_prior:
+            return Mixture(self.weights, means, (along * along).sum(axis=-1, keepdims=True))
         shifts, variances = (part.swapaxes(-2, -1) for part in self.components)
-        along = rows @ self.conditional.factor
-        means = rows @ self.conditional.centre[..., None] + along @ shifts
+        means = means + along @ shifts
         return Mixture(self.weights[..., None, :], means, along**2 @ variances)
 
     def with_noise(self, function: Mixture, weight: Array | float = 1.0) -> Mixture:

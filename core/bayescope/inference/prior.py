@@ -31,7 +31,7 @@ class Prior:
         root = _root(finite(precision, "prior_precision"), size)
         flat = int((~root.any(axis=1)).sum())
         log_det = 0.0 if flat else np.linalg.slogdet(root)[1] + np.log(np.abs(conversion.diagonal())).sum()
-        rows = np.column_stack([root @ conversion, root @ np.broadcast_to(centre, size)])
+        rows = np.column_stack([root @ conversion, root @ (centre + np.zeros(size))])
         return cls(rows, flat, float(log_det))
 
     def scaled(self, factor: float) -> "Prior":
@@ -47,7 +47,7 @@ def _root(precision: Array, size: int) -> Array:
             f"the prior precision needs one number, {size} (one per weight) or a {size} × {size} matrix, "
             f"not {' × '.join(map(str, precision.shape))}"
         )
-    diagonal = precision.diagonal() if precision.ndim == 2 else np.broadcast_to(precision, size)
+    diagonal = precision.diagonal() if precision.ndim == 2 else precision + np.zeros(size)
     if diagonal.min() < 0:
         raise ValueError("the prior precision must not be negative")
     if precision.ndim < 2:

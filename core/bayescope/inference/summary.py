@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,15 @@ from bayescope.inference.basis import Basis
 _BLOCK = 4096  # rows factored at once: they stay in the processor's cache
 
 
+@cache
+def _upper(width: int) -> Array:
+    return np.triu(np.ones((width, width)))
+
+
 def triangle_of(rows: Array) -> Array:
-    """Upper-triangular R with RᵀR = rowsᵀrows, for one matrix or a stack."""
-    triangle: Array = np.linalg.qr(rows, mode="r")
+    """Upper-triangular R with RᵀR = rowsᵀrows, for one tall matrix or a stack of them."""
+    factored = np.linalg.qr(rows, mode="raw")[0].swapaxes(-2, -1)
+    triangle: Array = factored[..., : rows.shape[-1], :] * _upper(rows.shape[-1])
     return triangle
 
 

@@ -13,7 +13,7 @@ from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
 from bayescope.scene.moment import CROWD, Moment
 from bayescope.scene.observations import point_marks
 from bayescope.scene.ticks import short
-from bayescope.scene.timelines import place_of, timeline
+from bayescope.scene.timelines import BUSY, place_of, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import cost, evidence_history, history_steps
 from bayescope.study.model import Model
@@ -88,7 +88,7 @@ def models_panel(moment: Moment) -> Panel:
     under = int(moment.step > CROWD)
     marks = [*points[:under], *bands, *means, *truth_marks(moment), *points[under:]]
     if not means:
-        marks.append(note(moment.trouble or "working through the points…", centred=True))
+        marks.append(note(moment.trouble or BUSY, centred=True))
     return Panel("models", "Each model's mean and 95% band", moment.x_axis, moment.y_axis, tuple(marks))
 
 
@@ -111,7 +111,7 @@ def probabilities_panel(moment: Moment) -> Panel:
     elif flat:
         missing = f"undefined: {flat[0]} has a flat prior, and so no evidence"
     else:
-        missing = "working through the points…"
+        missing = BUSY
         result = moment.fit.slow(
             ("probabilities", *models_of(moment.study)), sum(map(cost, fits)) / 2, compute
         )

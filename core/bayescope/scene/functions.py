@@ -22,6 +22,10 @@ TOLERANCE = 0.25
 
 
 def band_edges(mixture: Mixture) -> tuple[Array, Array]:
+    """The central 95%. Where a normal with the same moments is right to 1%, it stands in."""
+    if mixture.weights.shape[-1] > 1 and mixture.near_normal:
+        mean, reach = mixture.mean, 1.959964 * mixture.sd
+        return mean - reach, mean + reach
     return mixture.interval(0.95, TOLERANCE)
 
 

@@ -10,7 +10,6 @@ from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
 from bayescope.scene.moment import CROWD, Moment
 
 _CELLS = (120, 220)
-_GRAIN = 16384
 # A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
 _SHADES = np.append(0.0, 0.55 + 0.3 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
 
@@ -48,13 +47,15 @@ def _crowd(moment: Moment) -> Field:
     held = moment.passing.spans if moment.passing.settled is None else moment.passing.settled
     spans = held.get("x", moment.data_spans[0]), held.get("y", moment.data_spans[1])
 
+    grain = max(2048, 2 ** (moment.study.points.count // 64).bit_length())  # a hundred grids or so in all
+
     def draw() -> Field:
         counts = moment.fit.fold(
-            ("cells", spans), moment.step, _GRAIN, lambda t: count_cells(t[X], t[Y], spans), _summed
+            ("cells", spans), moment.step, grain, lambda t: count_cells(t[X], t[Y], spans), _summed
         )
         return density(counts, spans, "points")
 
-    return moment.fit.memo(("crowd", spans, moment.step), draw)
+    return moment.fit.data_memo(("crowd", spans, moment.step), draw)
 
 
 def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:

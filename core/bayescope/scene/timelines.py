@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import Points
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import unwatched
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
 from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks
@@ -16,18 +16,16 @@ from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.scene.weights import upright
 from bayescope.study.edits import padded
 from bayescope.study.fit import Fit
-from bayescope.study.history import MOST_STEPS, History, cost, history, logarithmic
+from bayescope.study.history import MOST_STEPS, History, band_history, cost, history, logarithmic
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Batch, Study, View
 
-
-def history_of(fit: Fit, progress: Progress = unwatched) -> History:
-    """The history of the weights as they are shown."""
-    return history(fit, shown_weights(fit.study).rows, progress)
+BUSY = "working through the points…"
 
 
 def _history(moment: Moment) -> History | None:
-    return moment.fit.slow("history", cost(moment.fit), lambda progress: history_of(moment.fit, progress))
+    fit, rows = moment.fit, shown_weights(moment.study).rows
+    return fit.slow("history", cost(fit), lambda progress: history(fit, rows, progress, coarse=True))
 
 
 def place_of(fit: Fit, steps: Array) -> Array:
@@ -96,7 +94,7 @@ def _from_history(
     """`draw` gets the history and the place of each step, which is NaN for steps still to come."""
     past = moment.shared(_history)
     if past is None:
-        return timeline(moment, name, title, label, [], np.empty(0), "working through the points…")
+        return timeline(moment, name, title, label, [], np.empty(0), BUSY)
     marks, ranged = draw(past, np.where(past.steps <= moment.step, place_of(moment.fit, past.steps), np.nan))
     return timeline(moment, name, title, label, marks, ranged, missing, log)
 
@@ -207,45 +205,29 @@ def surprise_panel(moment: Moment) -> Panel:
 
 
 @lru_cache(maxsize=4)
-def _unguided(empty: Study, count: int) -> History:
-    return history_of(Fit(go_to(empty, count)))
+def _unguided(empty: Study, count: int) -> tuple[Array, Array]:
+    return band_history(Fit(go_to(empty, count)), unwatched)
 
 
 _NO_POINTS = Points()
 
 
 def band_panel(moment: Moment) -> Panel:
-    """The widest point of the function's band; for a generator, beside what its own choice of x would give."""
-    study, target = moment.study, moment.view.target_width
-
-    def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
-        ranged = np.log10(past.widest_band + 1e-300)
-        marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]
-        count = _last_step(study)
-        if study.endless and count <= MOST_STEPS and moment.basis.size <= 50:
-            empty = replace(
-                study, points=_NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View()
-            )
-            unguided = _unguided(empty, count)
-            widths = np.log10(unguided.widest_band + 1e-300)
-            marks.insert(
-                0,
-                Curve(unguided.steps.astype(float), widths, role=Role.BEFORE, label="the generator's own x"),
-            )
-            ranged = np.append(ranged, widths)
-        if target > 0:
-            level = np.full(2, np.log10(target))
-            marks.append(
-                Curve(
-                    np.array(step_axis(moment).span),
-                    level,
-                    dashed=True,
-                    role=Role.LIKELIHOOD,
-                    label="target",
-                    size=0.7,
-                )
-            )
-            ranged = np.append(ranged, level)
-        return marks, ranged
-
-    return _from_history(moment, "band", "Widest part of the band", "95% width", draw, log=True)
+    """The widest point of the function's band; for a generator, beside what its own x would give."""
+    study, target, count = moment.study, moment.view.target_width, _last_step(moment.study)
+    past = moment.fit.slow(("band", study.generator), cost(moment.fit) / 2, partial(band_history, moment.fit))
+    steps, widths = past or (np.zeros(1), np.full(1, np.nan))
+    ranged, x = np.log10(widths + 1e-300), np.where(steps <= moment.step, place_of(moment.fit, steps), np.nan)
+    marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]
+    if study.endless and count <= MOST_STEPS and moment.basis.size <= 50:
+        empty = replace(study, points=_NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View())
+        steps, widths = _unguided(empty, count)
+        own = np.log10(widths + 1e-300)
+        marks.insert(0, Curve(steps.astype(float), own, role=Role.BEFORE, label="the generator's own x"))
+        ranged = np.append(ranged, own)
+    if target > 0:
+        ends, level = np.array(step_axis(moment).span), np.full(2, np.log10(target))
+        marks.append(Curve(ends, level, dashed=True, role=Role.LIKELIHOOD, label="target", size=0.7))
+        ranged = np.append(ranged, level)
+    missing = "needs more points" if past else BUSY
+    return timeline(moment, "band", "Widest part of the band", "95% width", marks, ranged, missing, log=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.scene import along_x, comparison, equations, functions, marginals, timelines, weights
@@ -11,26 +12,43 @@ from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 
-VIEWS: dict[str, tuple[str, Callable[[Moment], Panel | list[Panel]]]] = {
-    "samples": ("Sampled functions", functions.samples_panel),
-    "prediction": ("Prediction", functions.prediction_panel),
-    "before": ("Belief before the step", weights.before_panel),
-    "likelihood": ("Likelihood", weights.likelihood_panel),
-    "posterior": ("Posterior", weights.posterior_panel),
-    "equations": ("Update equations", equations.equations_panel),
-    "marginals": ("Marginals", marginals.marginal_panels),
-    "residuals": ("Residuals", along_x.residuals_panel),
-    "basis": ("Basis functions", along_x.basis_panel),
-    "information": ("Information gain", along_x.information_panel),
-    "weights": ("History of the weights", timelines.weight_history_panels),
-    "sd": ("History of the sd", timelines.sd_panel),
-    "evidence": ("History of the evidence", timelines.evidence_panel),
-    "surprise": ("Surprise", timelines.surprise_panel),
-    "band": ("Width of the band", timelines.band_panel),
-    "models": ("Compared predictions", comparison.models_panel),
-    "probabilities": ("Model probabilities", comparison.probabilities_panel),
+
+def _pointer(moment: Moment) -> object:
+    return moment.passing.pointer, moment.passing.preview
+
+
+def _point_or_weights(moment: Moment) -> object:
+    pointer = moment.passing.pointer
+    return moment.hovered_point if not pointer or "x" in pointer.at else pointer
+
+
+class ViewKind(NamedTuple):
+    """`pointed` gives what the view takes from the pointer. While that stays the same, so do its panels."""
+
+    title: str
+    make: Callable[[Moment], Panel | list[Panel]]
+    pointed: Callable[[Moment], object] = lambda _: None
+
+
+VIEWS: dict[str, ViewKind] = {
+    "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer),
+    "prediction": ViewKind("Prediction", functions.prediction_panel, _pointer),
+    "before": ViewKind("Belief before the step", weights.before_panel, _point_or_weights),
+    "likelihood": ViewKind("Likelihood", weights.likelihood_panel, _point_or_weights),
+    "posterior": ViewKind("Posterior", weights.posterior_panel, _pointer),
+    "equations": ViewKind("Update equations", equations.equations_panel),
+    "marginals": ViewKind("Marginals", marginals.marginal_panels),
+    "residuals": ViewKind("Residuals", along_x.residuals_panel),
+    "basis": ViewKind("Basis functions", along_x.basis_panel),
+    "information": ViewKind("Information gain", along_x.information_panel),
+    "weights": ViewKind("History of the weights", timelines.weight_history_panels),
+    "sd": ViewKind("History of the sd", timelines.sd_panel),
+    "evidence": ViewKind("History of the evidence", timelines.evidence_panel),
+    "surprise": ViewKind("Surprise", timelines.surprise_panel),
+    "band": ViewKind("Width of the band", timelines.band_panel),
+    "models": ViewKind("Compared predictions", comparison.models_panel, _point_or_weights),
+    "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
 }
-"""Each view's title, and the function that makes its panel or panels."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +75,24 @@ def page_of(study: Study) -> Page:
     return PAGES.get(study.view.page, PAGES["overview"])
 
 
-def scene(fit: Fit, views: Sequence[str] | None = None, passing: Passing | None = None) -> list[Panel]:
-    """The panels of the named views, or of the study's page. Nothing else is computed."""
+def scene(
+    fit: Fit,
+    views: Sequence[str] | None = None,
+    passing: Passing | None = None,
+    kept: dict[str, tuple[object, list[Panel]]] | None = None,
+) -> list[Panel]:
+    """The panels of the named views, or of the study's page. Nothing else is computed.
+
+    `kept` remembers panels between calls. Its owner empties it when anything but the pointer changes.
+    """
     moment, panels = Moment(fit, passing or Passing()), []
+    kept = {} if kept is None else kept
     for name in views or page_of(fit.study).views:
-        made = VIEWS[name][1](moment)
-        panels += made if isinstance(made, list) else [made]
+        pointed = VIEWS[name].pointed(moment)
+        if name not in kept or kept[name][0] != pointed:
+            made = VIEWS[name].make(moment)
+            kept[name] = pointed, made if isinstance(made, list) else [made]
+        panels += kept[name][1]
     return panels
 
 

@@ -11,6 +11,7 @@ from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.basis import Basis
+from bayescope.inference.belief import Belief
 from bayescope.inference.estimates import usable
 from bayescope.inference.plane import Marginal
 from bayescope.inference.posterior import Posterior
@@ -91,6 +92,11 @@ def _typical_fit(generator: Generator, model: Assumptions) -> Array:
     return model.posterior(summarise(model.basis, table[X], table[Y]), coarse=True).conditional.centre
 
 
+@lru_cache(maxsize=4)
+def _prior_of(model: Assumptions, start: Belief | None) -> Posterior:
+    return model.posterior(start.summary if start else Summary.empty(model.basis.size), coarse=True)
+
+
 def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
     """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
     mixture = posterior.project(rows)
@@ -129,9 +135,7 @@ class WeightSpace:
         """The centres and half-widths of the widest stage, which shows the prior."""
         moment, rows = self.moment, self.weights.rows
         start = moment.study.start
-        prior = moment.model.posterior(
-            start.summary if start else Summary.empty(moment.basis.size), coarse=True
-        )
+        prior = _prior_of(moment.model, start)
         if prior.conditional.determined:
             mean, sd = _spread(prior, rows)
             return mean, 2.55 * sd
@@ -142,11 +146,16 @@ class WeightSpace:
 
     @cached_property
     def _ladder(self) -> tuple[Array, Array, Array, Array, float]:
+        study = self.moment.study
+        key = ("ladder", study.generator, study.view.quiz, study.source, len(self.chosen))
+        return self._climb() if study.view.quiz else self.moment.fit.memo(key, self._climb)
+
+    def _climb(self) -> tuple[Array, Array, Array, Array, float]:
         """The widest stage, the point that later stages close in on, a half-width on the ladder, and the
         least half-width in sds. None of these depends on the step, so the axes hold still within a stage."""
         moment, study, rows = self.moment, self.moment.study, self.weights.rows
-        centre, half = moment.fit.memo("opening", self._opening)
-        last = moment.fit.posterior(study.points.count) if not study.endless else moment.after
+        centre, half = self._opening()
+        last = moment.after if study.endless else moment.fit.posterior(study.points.count)
         target, sd = _spread(last, rows) if usable(last) else (centre, half)
         exact = False
         if study.generator and not study.view.quiz:
@@ -155,7 +164,10 @@ class WeightSpace:
                 target = rows @ (weights if exact else _typical_fit(study.generator, moment.model))
         room = half * (0.6 if exact else 0.9)
         low, high = np.minimum(centre - half, target - room), np.maximum(centre + half, target + room)
-        margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.2, 1.0)
+        # Rounded outwards, so that small edits leave the axes where they are.
+        notch = 2.0 ** np.ceil(np.log2((high - low) / 32)) * np.where(high - low > 3 * half, 2, 1)
+        low, high = np.floor(low / notch) * notch, np.ceil(high / notch) * notch
+        margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.15, 1.0)
         weak = study.model.scaled or moment.model.prior.flat or study.start
         rung = 2.0 ** (np.ceil(2 * np.log2(4.6 * sd)) / 2) if weak and not study.endless else margin
         return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.0
@@ -190,7 +202,9 @@ class WeightSpace:
 
     @cached_property
     def axes(self) -> list[Axis]:
+        held = [span for i in self.chosen if (span := self.moment.passing.spans.get(f"w{i}"))]
+        spans = held if len(held) == len(self.chosen) else self.spans(self.chosen)
         return [
             self.moment.axis(f"w{i}", self.weights.labels[i], span, provisional=self.provisional)
-            for i, span in zip(self.chosen, self.spans(self.chosen), strict=True)
+            for i, span in zip(self.chosen, spans, strict=True)
         ]

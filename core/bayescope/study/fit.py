@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -49,6 +49,7 @@ class Fit:
         self.wanted: dict[Hashable, Callable[[Progress], object]] = {}
         self._folds: dict[Hashable, WeakKeyDictionary[Points, Any]] = {}
         self._memo: dict[Hashable, Any] = {}
+        self._data: dict[Hashable, Any] = {}
         self._slow: dict[Hashable, Any] = {}
         self._stale: dict[Hashable, Any] = {}
 
@@ -57,12 +58,10 @@ class Fit:
         fit._folds = self._folds
         if (fit.assumptions.basis, study.columns) == (self.assumptions.basis, old.columns):
             fit._stale = self._stale
-        if fit.assumptions is self.assumptions and (study.points, study.start, study.scales) == (
-            old.points,
-            old.start,
-            old.scales,
-        ):
-            fit._memo, fit._slow = self._memo, self._slow
+        if (study.points, study.start, study.scales) == (old.points, old.start, old.scales):
+            fit._data = self._data
+            if fit.assumptions is self.assumptions:
+                fit._memo, fit._slow = self._memo, self._slow
         return fit
 
     def of_model(self, model: Model) -> "Fit":
@@ -72,6 +71,11 @@ class Fit:
     def memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Remember a value that depends on nothing but the points, the model and `key`."""
         value: Value = _recent(self._memo, key, compute, _KEPT)
+        return value
+
+    def data_memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Remember a value that depends on the points and `key` alone, and so outlasts a slider."""
+        value: Value = _recent(self._data, key, compute, _KEPT)
         return value
 
     def slow(self, key: Hashable, seconds: float, compute: Callable[[Progress], Value]) -> Value | None:
@@ -100,9 +104,9 @@ class Fit:
         return self.study.points.fold(stop, grain, self._cache(key), of_table, merged)
 
     def _cache(self, key: Hashable) -> "WeakKeyDictionary[Points, Any]":
-        return _recent(self._folds, key, WeakKeyDictionary, _KEPT_FOLDS)
+        return _recent(self._folds, key, WeakKeyDictionary[Points, Any], _KEPT_FOLDS)
 
-    @property
+    @cached_property
     def _summaries(self) -> tuple[Hashable, int]:
         """The key and the grain of the blocks' summaries, which never outweigh the points by much."""
         basis = self.assumptions.basis
@@ -148,7 +152,7 @@ class Fit:
         return self._summarise(step, unwatched)
 
     def summary(self, step: int) -> Summary:
-        return self.memo(("summary", step), lambda: self.fresh_summary(step))
+        return self.data_memo((self._summaries[0], step), lambda: self.fresh_summary(step))
 
     def posterior(self, step: int, faded_by: int = 0) -> Posterior:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
@@ -157,9 +161,6 @@ class Fit:
             ("posterior", step, share),
             lambda: self.assumptions.posterior(self.summary(step).faded(share), coarse=True),
         )
-
-    def exact(self, step: int) -> Posterior:
-        return self.memo(("exact", step), lambda: Posterior(self.posterior(step).conditional))
 
     def scores(self, stop: int, progress: Progress = unwatched) -> Array:
         """ln p(y | the points before it) for each of the first `stop` points."""

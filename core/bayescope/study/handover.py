@@ -22,15 +22,15 @@ def _handed_over(fit: Fit) -> Posterior | None:
     ends = [end for end in ([0] if study.start else []) + study.ends if end < study.step]
     if not ends:
         return None
-    posterior = fit.exact(ends[0])
+    posterior = fit.posterior(ends[0])
     for start, stop in zip(ends, [*ends[1:], study.step], strict=True):
         if not usable(posterior):
             return None
         weights, noise = posterior.project(model.conversion), model.noise
         if posterior.noise_prior:
             u, density, _ = posterior.noise_table
-            noise = Tabulated(u[::16], np.log(density[::16] + 1e-300))
+            noise = Tabulated(u[::2], np.log(density[::2] + 1e-300))
         model = replace(model, prior=Prior.of(weights.sd**-2, weights.mean, model.conversion), noise=noise)
         batch = summarise(model.basis, *study.observations(study.points.table(start, stop)), model.forgetting)
-        posterior = model.posterior(batch)
-    return Posterior(posterior.conditional, coarse=True)
+        posterior = model.posterior(batch, coarse=True)
+    return posterior

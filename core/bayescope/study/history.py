@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.points import table_of
+from bayescope.inference.conditional import Conditional
 from bayescope.inference.estimates import usable
+from bayescope.inference.noise import NoisePrior
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.prior import Prior
 from bayescope.inference.summary import Summary, running
@@ -29,7 +32,6 @@ class History:
     log_evidence: Array
     surprise: Array
     """−ln p(the step's point | the points before it)."""
-    widest_band: Array
 
 
 def logarithmic(fit: Fit) -> bool:
@@ -47,19 +49,23 @@ def history_steps(fit: Fit) -> Array:
 
 def cost(fit: Fit) -> float:
     """Estimated seconds that `history` takes."""
-    count, size = fit.study.points.count, fit.assumptions.basis.size
-    each = 2e-5 + 2e-7 * size**2 + 3e-4 * (count > MOST_STEPS)
-    return fit.backlog + each * (min(count, MOST_STEPS) + (count / 10) * (fit.assumptions.forgetting < 1))
+    count, model = fit.study.points.count, fit.assumptions
+    each = (1e-5 + 2e-7 * model.basis.size**2) * (5 if isinstance(model.noise, NoisePrior) else 1)
+    steps = min(count, MOST_STEPS) + count * (model.forgetting < 1 and count > MOST_STEPS)
+    return fit.backlog + each * steps + 0.1 * (count > MOST_STEPS)
 
 
-def _summaries(fit: Fit, steps: Array, progress: Progress) -> tuple[Summary, Summary, Array]:
-    """The series at the steps, the series one point before each but the first, and those points."""
+def _summaries(fit: Fit, steps: Array, progress: Progress) -> tuple[Summary, Summary | None, Array]:
+    """The series at the steps, the series one point before each but the first, and those points.
+
+    Where no step is left out, the second is None: the first serves for it, with one spare entry at the end.
+    """
     study, model = fit.study, fit.assumptions
     if len(steps) == study.points.count + 1:
         table = study.points.table()
         x, y, weight = study.observations(table)
         series = running(fit.fresh_summary(0), model.rows(x, y, weight), weight, model.forgetting)
-        return series, series[:-1], table
+        return series, None, table
     table = np.column_stack([study.points[step - 1] for step in steps[1:].tolist()])
     before, after = [], [fit.fresh_summary(0)]
     for number, step in enumerate(steps[1:].tolist()):
@@ -69,46 +75,59 @@ def _summaries(fit: Fit, steps: Array, progress: Progress) -> tuple[Summary, Sum
     return Summary.stack(after), Summary.stack(before), table
 
 
-def _evidence(fit: Fit, steps: Array, series: Posterior, progress: Progress) -> Array:
+def _evidence(
+    fit: Fit, steps: Array, series: Posterior, progress: Progress, scores: Array | None = None
+) -> Array:
+    """`scores` are those of every point, if they are at hand."""
     if fit.assumptions.prior.flat:
         return np.full(len(steps), np.nan)
     if fit.assumptions.forgetting == 1:
         return np.where(series.conditional.summary.count > 0, series.log_evidence, 0.0)
-    earlier = fit.study.start.score if fit.study.start else 0.0
-    return np.asarray(np.cumsum(np.append(earlier, fit.scores(int(steps[-1]), progress)))[steps])
+    scores = fit.scores(int(steps[-1]), progress) if scores is None else scores
+    return np.asarray(np.cumsum(np.append(fit.study.start.score if fit.study.start else 0.0, scores))[steps])
 
 
 def evidence_history(fit: Fit, steps: Array, progress: Progress) -> Array:
     return _evidence(fit, steps, fit.assumptions.posterior(_summaries(fit, steps, progress)[0]), progress)
 
 
-def history(fit: Fit, rows: Array, progress: Progress, steps: Array | None = None) -> History:
-    """The history of `rows @ weights`. `steps` rise from 0; by default they are `history_steps`."""
+def band_history(fit: Fit, progress: Progress) -> tuple[Array, Array]:
+    """The steps, and at each the greatest width of the function's 95% band."""
+    steps = history_steps(fit)
+    posterior = fit.assumptions.posterior(_summaries(fit, steps, progress)[0], coarse=True)
+    return steps, np.where(usable(posterior), widest_band(fit.study, posterior), np.nan)
+
+
+def history(
+    fit: Fit, rows: Array, progress: Progress, steps: Array | None = None, coarse: bool = False
+) -> History:
+    """The history of `rows @ weights`, at `steps` that rise from 0. A `coarse` one is only for pictures."""
     study, model = fit.study, fit.assumptions
     steps = history_steps(fit) if steps is None else steps
     series, before, table = _summaries(fit, steps, progress)
-    posterior = model.posterior(series)
-    shown, weights = usable(posterior), posterior.project(rows)
-    flat = replace(model, prior=Prior(np.zeros_like(model.prior.rows), model.basis.size, 0.0), noise=1.0)
-    classical = flat.posterior(series).conditional
-    x, y, weight = study.observations(table)
-    surprise = np.full(len(steps), np.nan)
-    if len(y):
-        earlier = model.posterior(before, coarse=True)
-        function = earlier.project(model.basis.features(x)[:, None])
-        scores = earlier.with_noise(function, 1.0 if weight is None else weight[:, None]).log_density(
-            y[:, None]
-        )[:, 0]
-        surprise[1:] = np.where(earlier.conditional.determined & earlier.noise_learned, -scores, np.nan)
-    evidence = _evidence(fit, steps, posterior, progress)
-    mean, sd, lower, upper = (
-        np.where(shown[:, None], values, np.nan)
-        for values in (
-            weights.mean,
-            np.where(posterior.unbounded(rows), np.nan, weights.sd),
-            *weights.interval(0.95, 1e-6),
-        )
+    posterior = model.posterior(series, coarse)
+    complete = before is None
+    earlier = posterior if before is None else model.posterior(before, coarse)
+    x, y, weight = study.observations(
+        np.hstack([table, table_of(study.scales.x_low, 0.0)]) if complete else table
     )
+    function = earlier.project(model.basis.features(x)[:, None])
+    observation = earlier.with_noise(function, 1.0 if weight is None else weight[:, None])
+    scores = observation.log_density(y[:, None])[: len(steps) - 1, 0]
+    foreseen = (earlier.conditional.determined & earlier.noise_learned)[: len(scores)]
+    surprise = np.append(np.nan, np.where(foreseen, -scores, np.nan))
+    evidence = _evidence(fit, steps, posterior, progress, scores if complete else None)
+
+    weights, shown = posterior.project(rows), usable(posterior)[:, None]
+    # Mixtures that are not shown can be wild, and would keep the search for quantiles going.
+    weights = replace(
+        weights,
+        variances=np.where(shown[..., None], weights.variances, 1.0),
+        means=weights.means * shown[..., None],
+    )
+    sd = np.where(posterior.unbounded(rows), np.nan, weights.sd)
+    bounds = weights.interval(0.95, 0.1 if coarse else 1e-9)
+    mean, sd, lower, upper = (np.where(shown, values, np.nan) for values in (weights.mean, sd, *bounds))
+    classical = Conditional(series, Prior(np.zeros_like(model.prior.rows), model.basis.size, 0.0), 1.0)
     least_squares = np.where(classical.determined[:, None], classical.centre @ rows.T, np.nan)
-    widest = np.where(shown, widest_band(study, posterior), np.nan)
-    return History(steps, mean, sd, lower, upper, least_squares, evidence, surprise, widest)
+    return History(steps, mean, sd, lower, upper, least_squares, evidence, surprise)

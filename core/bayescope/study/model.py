@@ -131,13 +131,21 @@ def vague_noise(basis: Basis, scales: Scales) -> LogUniform:
     return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
 
 
+@lru_cache(maxsize=8)
+def _prior(
+    basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]
+) -> Prior:
+    return (
+        scaled_prior(basis, scales, precision, mean)
+        if scales
+        else Prior.of(precision, mean, basis.conversion())
+    )
+
+
 @lru_cache(maxsize=64)
 def assumptions_of(model: Model, scales: Scales, columns: Columns) -> Assumptions:
     basis = parse_basis(model.basis, scales, columns)
-    if model.scaled:
-        prior = scaled_prior(basis, scales, model.prior_precision, model.prior_mean)
-    else:
-        prior = Prior.of(model.prior_precision, model.prior_mean, basis.conversion())
+    prior = _prior(basis, scales if model.scaled else None, model.prior_precision, model.prior_mean)
     noise: Noise = vague_noise(basis, scales) if model.noise is None else checked_noise(model.noise)
     return Assumptions(basis, prior, 1.0 if columns.known_sd else noise, model.forgetting)
 

@@ -119,7 +119,7 @@ class ViewList(QListWidget):
         super().__init__()
         described(self, "Chosen views", "Tick the views to draw")
         self.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        for title, _ in VIEWS.values():
+        for title in (view.title for view in VIEWS.values()):
             QListWidgetItem(title, self).setCheckState(Qt.CheckState.Unchecked)
 
     @property

@@ -58,7 +58,7 @@ class ExportForm(QWidget):
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
         self.views = choice(
-            views | {name: view[0] for name, view in VIEWS.items()}, "Views", "Which plots to draw"
+            views | {name: view.title for name, view in VIEWS.items()}, "Views", "Which plots to draw"
         )
         self.views.setMaxVisibleItems(self.views.count())
         self.view_list = ViewList()

@@ -104,22 +104,21 @@ def _has_defaults(study: Study) -> bool:
     return not study.columns.time_unit and Scales.of(table[X], table[Y], noise_sd) == study.scales
 
 
-def _belief(study: Study, path: Path) -> tuple[list[str], list[str]]:
-    """The further imports, and the lines that make `belief`."""
+def _belief(study: Study, path: Path) -> list[str]:
+    """The lines that make `belief`."""
     model, known_sd = study.model, study.columns.known_sd
     fading = [f"forgetting={model.forgetting!r}"] * (model.forgetting < 1)
     update = f"belief = prior.update(x, y{', weight=sd**-2' * known_sd})"
     if study.start:
         name = _beside(path, "start.json").name
-        return [], [f"prior = bs.Belief.load(Path(__file__).with_name({name!r}))", update]
+        return [f"prior = bs.Belief.load(Path(__file__).with_name({name!r}))", update]
     if _has_defaults(study):
         noise = ["sd=sd"] if known_sd else [f"noise_precision={_code(model.noise)}"] * bool(model.noise)
         call = f"belief = bs.fit({', '.join(['x', 'y', repr(model.basis), *noise, *fading])})"
-        return [], ["# The default prior is weak, and scaled to the data.", call]
+        return ["# The default prior is weak, and scaled to the data.", call]
     if model.scaled:
         columns = Columns(time_unit=study.columns.time_unit, known_sd=known_sd)
-        imports = []
-        return imports, [
+        return [
             "# The prior is on the weights of x and y after centring and scaling by these scales.",
             *_folded(f"scales = {_code(study.scales)}"),
             f"model = {_code(model)}",
@@ -130,7 +129,7 @@ def _belief(study: Study, path: Path) -> tuple[list[str], list[str]]:
     arguments = ["basis", f"prior_precision={precision}", *[f"prior_mean={mean}"] * any(model.prior_mean)]
     arguments += [f"noise_precision={_code(study.assumptions.noise)}", *fading]
     basis = _code(study.assumptions.basis)
-    return [], [
+    return [
         *_folded(f"basis = {basis}"),
         *_folded(f"prior = bs.Belief({', '.join(arguments)})"),
         update,
@@ -219,14 +218,14 @@ def script_text(fit: Fit, passing: Passing, path: Path) -> str:
     study, moment = fit.study, Moment(fit, Passing(passing.spans))
     if path.stem in _IMPORTED:
         raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
-    imports, belief = _belief(study, path)
+    belief = _belief(study, path)
     # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
     lines = [
         f'"""Bayesian regression after {study.step:,} point{"s" * (study.step != 1)}, from Bayescope."""',
         "",
     ]
     lines += ["from pathlib import Path", ""] * bool(side_files(study, path))
-    lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", *imports, ""]
+    lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", ""]
     lines += [
         *_comment(study.credit),
         *_points(study, path),

@@ -194,6 +194,7 @@ class PrecisionSlider(QWidget):
 
     slid = Signal(float, object)
     """The new value, and a token that is the same throughout one drag."""
+    held = Signal(bool)
     _STEPS, _DECADES = 40, 4
 
     def __init__(self, name: str, tip: str, typed: Callable[[str], object]) -> None:
@@ -201,25 +202,32 @@ class PrecisionSlider(QWidget):
         self.slider = described(
             QSlider(Qt.Orientation.Horizontal, singleStep=4, pageStep=self._STEPS), name, tip
         )
-        self.box, self._sd = Entry(f"{name}, typed", tip, typed, 76), plain_label()
-        self._sd.setFixedWidth(76)
+        self.box, self._sd = (
+            Entry(f"{name}, typed", tip, typed, 76),
+            Ticker("Its sd", Qt.AlignmentFlag.AlignLeft),
+        )
+        self._sd.setFixedSize(76, self.fontMetrics().height() + 2)
         self._gesture: object = None
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(1)
         for place, widget in enumerate((plain_label(name), self.box, self.slider, self._sd)):
             grid.addWidget(widget, *divmod(place, 2))
-        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
-        self.slider.sliderReleased.connect(lambda: setattr(self, "_gesture", None))
+        self.slider.sliderPressed.connect(lambda: self._hold(True))
+        self.slider.sliderReleased.connect(lambda: self._hold(False))
         self.slider.valueChanged.connect(
             lambda place: self.slid.emit(float(f"{10 ** (place / self._STEPS):.3g}"), self._gesture)
         )
+
+    def _hold(self, on: bool) -> None:
+        self._gesture = object() if on else None
+        self.held.emit(on)
 
     def display(self, values: tuple[float, ...], natural: float) -> None:
         """The slider reaches four decades to each side of `natural`, and further if the value lies further."""
         largest, reach = max(values), self._STEPS * self._DECADES
         self.box.display(numbers_text(values))
-        self._sd.setText(
+        self._sd.display(
             "flat" if not largest else "sd " + short(largest**-0.5, 2) + "+" * (len(set(values)) > 1)
         )
         if not self.slider.isSliderDown():

@@ -132,6 +132,15 @@ class ModelSection(Section):
     def display(self, study: Study) -> None:
         model, free, basis = study.model, study.start is None, study.assumptions.basis
         name, _, size = model.basis.partition(":")
+        unit = study.scales.y_size(basis.intercept)
+        if not self.beta.slider.isSliderDown():
+            self.alpha.display(model.prior_precision, 1.0 if model.scaled else unit**-2)
+        if not (
+            self.alpha.slider.isSliderDown() or model.noise is None or isinstance(model.noise, NoisePrior)
+        ):
+            self.beta.display((model.noise,), 10 * unit**-2)
+        if self.alpha.slider.isSliderDown() or self.beta.slider.isSliderDown():
+            return
         typed, noise = "+" in model.basis, model.noise
         mode = (
             "each"
@@ -157,8 +166,8 @@ class ModelSection(Section):
             self._last_row,
             *shown,
         ):
-            self.form.setRowVisible(widget, free and shown.get(widget, True))
-        self.form.setRowVisible(self.locked, not free)
+            self.show_row(widget, free and shown.get(widget, True))
+        self.show_row(self.locked, not free)
         if study.start:
             described = study.start.record.basis or f"{basis.size} weights"
             self.locked.setText(
@@ -169,15 +178,11 @@ class ModelSection(Section):
         self.count.display(int(size.partition(",")[0]) if size and not typed else 0)
         self.spec.display(model.basis)
         self.mean.display(numbers_text(model.prior_mean))
-        unit = study.scales.y_size(basis.intercept)
-        self.alpha.display(model.prior_precision, 1.0 if model.scaled else unit**-2)
         self.scaled.setChecked(model.scaled)
-        self.scales.setText(edits.describe_scales(study))
+        self.scales.setText(edits.describe_scales(study) if model.scaled else "")
         self.noise.display(mode)
         if isinstance(noise, NoisePrior):
             self.noise_prior.display(_noise_spec(noise))
-        elif noise is not None:
-            self.beta.display((noise,), 10 * unit**-2)
         self.forgetting.display(f"{model.forgetting:g}")
 
     def refuse(self, reason: str) -> None:

@@ -38,6 +38,10 @@ class Section(QWidget):
     def display(self, study: Study) -> None:
         raise NotImplementedError
 
+    def show_row(self, widget: QWidget, shown: bool) -> None:
+        if shown != self.form.isRowVisible(widget):
+            self.form.setRowVisible(widget, shown)
+
     def refresh(self) -> None:
         if (watched := self.watched(self.session.study)) != self._shown:
             self._shown = watched

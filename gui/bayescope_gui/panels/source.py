@@ -126,7 +126,7 @@ class SourceSection(Section):
         for name, widget in self.buttons.items():
             widget.setChecked(name == study.source)
         for holder, owner in self._rows.items():
-            self.form.setRowVisible(holder, owner == source or (owner == "about" and source != "generator"))
+            self.show_row(holder, owner == source or (owner == "about" and source != "generator"))
         if generator and source == "generator":
             formula = generator.truth if isinstance(generator.truth, str) else ""
             self.truth.display(formula if formula in _TRUTHS else "typed" if formula else "drawn")

@@ -5,7 +5,6 @@ import time
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from bayescope.arrays import Span
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Panel, arrange
 from bayescope.scene.views import page_of, scene
@@ -31,12 +30,14 @@ class Board(QWidget):
         self.viewport, self.plots = Viewport(self), dict[str, Plot]()
         self.panels: list[Panel] = []
         """The scene that is shown, or being eased towards."""
-        self._gestures = Gestures(session, self.viewport, self._shown_spans)
+        self._gestures = Gestures(session, self.viewport, self.hold)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._drawn: Study | None = None
         self._layout: object = None
+        self._ranges: object = None
+        self._kept: dict[str, tuple[object, list[Panel]]] = {}
         self._origin: list[Panel] = []
         self._began = self._duration = 0.0
         # However many changes arrive between two frames, there is one scene for them.
@@ -44,6 +45,7 @@ class Board(QWidget):
         self._due.timeout.connect(self.refresh)
         self._frames = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._present)
+        session.changed.connect(self._kept.clear)
         session.changed.connect(self._due.start)
         session.opened.connect(self._forget)
         self.viewport.changed.connect(self._due.start)
@@ -71,8 +73,16 @@ class Board(QWidget):
         self._drawn = self._layout = self.viewport.pointer = None
         self.viewport.reset()
 
-    def _shown_spans(self) -> dict[str, Span]:
-        return {axis.link: axis.span for panel in self.panels for axis in (panel.x, panel.y)}
+    def hold(self, on: bool) -> None:
+        """Keep the automatic ranges as they are during a drag, so that the belief is seen to move."""
+        self.viewport.hold(
+            {
+                axis.link: axis.span
+                for panel in self.panels
+                for axis in (panel.x, panel.y)
+                if on and not axis.provisional
+            }
+        )
 
     def refresh(self) -> None:
         self._due.stop()
@@ -90,7 +100,11 @@ class Board(QWidget):
                 link: span for link, span in self.viewport.spans.items() if link not in stale
             }
         if fit.ready:
-            self.panels, self._drawn = scene(fit, passing=self.viewport.passing), study
+            passing = self.viewport.passing
+            if (ranges := (passing.spans, passing.settled)) != self._ranges:
+                self._ranges = ranges
+                self._kept.clear()
+            self.panels, self._drawn = scene(fit, None, passing, self._kept), study
             if was and was.step != study.step:
                 # Steps that come faster than the easing would never be seen whole, so they get less of it.
                 now = time.monotonic()

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
-from bayescope.arrays import Span
 from bayescope.data.points import X, Y
 from bayescope.scene.moment import Pointer, point_under
 from bayescope.scene.timelines import step_at
@@ -32,10 +31,8 @@ class _Press:
 
 
 class Gestures:
-    def __init__(
-        self, session: Session, viewport: Viewport, shown_spans: Callable[[], dict[str, Span]]
-    ) -> None:
-        self._session, self._viewport, self._shown_spans = session, viewport, shown_spans
+    def __init__(self, session: Session, viewport: Viewport, hold: Callable[[bool], None]) -> None:
+        self._session, self._viewport, self._hold = session, viewport, hold
         self._press: _Press | None = None
         self._count = 0
 
@@ -61,7 +58,7 @@ class Gestures:
         press, position = self._press, event.position()
         if press and not event.buttons() & press.button:
             press = self._press = None  # the release went to a menu or a dialog
-            self._viewport.hold({})
+            self._hold(False)
         if press is None:
             self._hover(plot, position)
         elif press.trying:
@@ -94,7 +91,7 @@ class Gestures:
             return  # a key removed points under the drag
         if not press.moved:
             self._viewport.point(None)
-            self._viewport.hold(self._shown_spans())
+            self._hold(True)
         inside = QPointF(
             min(max(position.x(), area.left()), area.right()),
             min(max(position.y(), area.top()), area.bottom()),
@@ -110,7 +107,7 @@ class Gestures:
             return
         self._press = None
         if press.moved:
-            self._viewport.hold({})
+            self._hold(False)
         elif (event.position() - press.place).manhattanLength() <= _SLOP:
             self._click(press, plot, plot.pointer_at(press.place))
         # The pointer now rests on what was just changed. Hovering resumes when it moves.

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from html import escape
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role
 from bayescope_gui.plots.painting import Brush, Look, colour_of
@@ -17,13 +16,28 @@ LEGEND_FONT, TITLE_FONT = 0.92, 1.12
 _UNIT = ((0.0, 1.0), (0.0, 1.0))
 
 
-class _Layer(QGraphicsWidget):
+class _Layer(QWidget):
+    """An opaque widget. Unlike an item of the graphics scene, it is painted without anything beneath it."""
+
     shown: Panel
     look: Look
     _key: object = None
 
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
     def key(self, panel: Panel) -> object:
         return panel
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colour_of(self.look.theme.paper))
+            self.paint(painter, QRectF(self.rect()))
 
     def present(self, panel: Panel, look: Look) -> None:
         self.shown, self.look = panel, look
@@ -35,10 +49,9 @@ class _Layer(QGraphicsWidget):
 class Canvas(_Layer):
     """The grid and the marks."""
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        panel, area = self.shown, self.rect()
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        panel = self.shown
         brush = Brush(painter, area, (panel.x.span, panel.y.span), self.look)
-        painter.setClipRect(area)
         painter.setPen(colour_of(self.look.theme.grid))
         across, down = (
             (round(brush.across(x)) for x, _ in panel.x.ticks),
@@ -59,15 +72,13 @@ class Title(_Layer):
     def key(self, panel: Panel) -> object:
         return panel.title
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, area: QRectF) -> None:
         painter.setFont(self.look.font(TITLE_FONT, bold=True))
         painter.setPen(colour_of(self.look.theme.ink))
-        text, room = self.shown.title, int(self.rect().width())
+        text, room = self.shown.title, int(area.width())
         if len(text) * painter.font().pixelSize() > room:
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(
-            self.rect(), int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text
-        )
+        painter.drawText(area, int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text)
 
 
 def _specimens(mark: Mark) -> list[Mark]:
@@ -110,19 +121,15 @@ def legend_places(panel: Panel, look: Look, width: float) -> list[tuple[float, i
 class Legend(_Layer):
     """A strip above the plot, where it can cover no data."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-
     def key(self, panel: Panel) -> object:
         return tuple((type(mark), mark.label, mark.role, mark.series) for mark in panel.legend)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, area: QRectF) -> None:
         look, height = self.look, 15 * self.look.scale
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(look.font(LEGEND_FONT))
         for mark, (left, row, width) in zip(
-            self.shown.legend, legend_places(self.shown, look, self.rect().width()), strict=True
+            self.shown.legend, legend_places(self.shown, look, area.width()), strict=True
         ):
             for specimen in _specimens(mark):
                 Brush(painter, QRectF(left, row * height, 17 * look.scale, height), _UNIT, look).paint(

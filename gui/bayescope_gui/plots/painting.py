@@ -1,5 +1,6 @@
 """Marks as pixels. Nothing here knows what a mark means."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,8 +17,24 @@ from bayescope_gui.theme import DASHES, DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, The
 
 _FAR = 20_000.0  # pixels; Qt's rasteriser overflows not far beyond
 _JAGGED = 250  # only curves with many waves have more points than this
-_LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-_FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+class _Buffer:
+    """Rows of numbers that Qt reads in place as its own structures, so that Python never loops over them."""
+
+    def __init__(self, kind: type, fields: int) -> None:
+        self._array = pg.Qt.internals.PrimitiveArray(kind, fields)
+        self._array.resize(2048)
+        self._rows, self._pointer = self._array.ndarray(), self._array.drawargs()[0]
+
+    def draw(self, rows: Array, method: Callable[..., None], *rest: object) -> None:
+        for start in range(0, len(rows), len(self._rows)):
+            part = rows[start : start + len(self._rows)]
+            self._rows[: len(part)] = part
+            method(self._pointer, len(part), *rest)
+
+
+_LINES, _FRAGMENTS = _Buffer(QLineF, 4), _Buffer(QPainter.PixmapFragment, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +45,17 @@ class Look:
     scale: float = 1.0
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
-        font = QFont()
-        font.setPixelSize(round(FONT_SIZE * self.scale * size))
-        font.setBold(bold)
-        return font
+        return _font(round(FONT_SIZE * self.scale * size), bold)
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int, bold: bool = False, serif: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(1, pixels))
+    font.setBold(bold)
+    if serif:
+        font.setFamilies(["STIX Two Text", "Cambria", "DejaVu Serif", "serif"])
+    return font
 
 
 @lru_cache(maxsize=512)
@@ -44,8 +68,8 @@ def colour_of(name: str, opacity: float = 1.0) -> QColor:
 @lru_cache(maxsize=256)
 def _pen(name: str, opacity: float, width: float, dashed: bool) -> QPen:
     pen = QPen(colour_of(name, opacity), width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashed:
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         pen.setDashPattern(DASHES)
     return pen
 
@@ -82,23 +106,23 @@ def _shades(name: str) -> Array:
     return shades
 
 
-def _polygon(x: Array, y: Array) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
-    points = pg.functions.ndarray_from_qpolygonf(polygon)
-    points[:, 0], points[:, 1] = x, y
+def _polygon(points: Array) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(points))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
     return polygon
 
 
 def _simplified(points: Array) -> Array:
-    """(curves, n, 2) points, without those that lie within a fifth of a pixel of the line through the rest."""
+    """(curves, n, 2) points, without those within a fifth of a pixel of the line through the rest."""
     count = points.shape[1]
     if count < 5:
         return points
-    bend = np.abs(points[:, 2:] + points[:, :-2] - 2 * points[:, 1:-1]).max()
+    steps = points[:, 1:] - points[:, :-1]
+    bend = float(np.abs(steps[:, 1:] - steps[:, :-1]).max())
     if not bend < 0.4:
         return points
     stride = min(int((1.6 / max(bend, 1e-9)) ** 0.5), count)  # a chord over k steps strays k² bend / 8
-    return points[:, [*range(0, count - 1, stride), count - 1]]
+    return points.take([*range(0, count - 1, stride), count - 1], axis=1)
 
 
 class Brush:
@@ -107,20 +131,21 @@ class Brush:
     def __init__(self, painter: QPainter, area: QRectF, spans: tuple[Span, Span], look: Look) -> None:
         self.painter, self.area, self.look, self.theme = painter, area, look, look.theme
         self._ratio = painter.device().devicePixelRatioF()
-        self._left, self._bottom = area.left(), area.bottom()
-        (self._x0, x1), (self._y0, y1) = spans
-        self._dx, self._dy = area.width() / (x1 - self._x0), -area.height() / (y1 - self._y0)
+        (x0, x1), (y0, y1) = spans
+        self._dx, self._dy = area.width() / (x1 - x0), -area.height() / (y1 - y0)
+        self._x0, self._y0 = x0 - area.left() / self._dx, y0 - area.bottom() / self._dy
 
-    def across(self, x: Any) -> Any:
-        return (x - self._x0) * self._dx + self._left
+    def across(self, x: float) -> float:
+        return (x - self._x0) * self._dx
 
-    def down(self, y: Any) -> Any:
-        return (y - self._y0) * self._dy + self._bottom
+    def down(self, y: float) -> float:
+        return (y - self._y0) * self._dy
 
-    def _pixels(self, x: Array, y: Array) -> tuple[Array, Array]:
-        return np.minimum(np.maximum(self.across(x), -_FAR), _FAR), np.minimum(
-            np.maximum(self.down(y), -_FAR), _FAR
-        )
+    def _pixels(self, x: Array, y: Array) -> Array:
+        """Of shape (*y.shape, 2)."""
+        points = np.empty((*y.shape, 2))
+        points[..., 0], points[..., 1] = (x - self._x0) * self._dx, (y - self._y0) * self._dy
+        return np.minimum(np.maximum(points, -_FAR, out=points), _FAR, out=points)
 
     def paint(self, mark: Mark) -> None:
         PAINTERS[type(mark)](self, mark)
@@ -129,73 +154,56 @@ class Brush:
         width = 1 / self._ratio if hairline else max(LINE_WIDTH * mark.size * self.look.scale, 1.15)
         self.painter.setPen(_pen(self.theme.colour(mark, number), mark.opacity, width, mark.dashed))
 
-    def _segments(self, ends: Array) -> None:
-        if len(ends):
-            _LINES.resize(len(ends))
-            _LINES.ndarray()[:] = ends
-            self.painter.drawLines(*_LINES.drawargs())
-
     def curve(self, mark: Curve) -> None:
         count = mark.y.shape[-1]
         if count < 2 or not mark.y.size:
             return
-        points = np.empty((mark.y.size // count, count, 2))
-        points[..., 0], points[..., 1] = self._pixels(mark.x, mark.y)
+        points = _simplified(self._pixels(mark.x, mark.y).reshape(-1, count, 2))
+        ends = np.concatenate([points[:, :-1], points[:, 1:]], axis=-1)
+        broken = math.isnan(points.sum())
         # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
         hairline = count > _JAGGED and self.look.scale == 1
-        points = _simplified(points)
-        ends = np.concatenate([points[:, :-1], points[:, 1:]], axis=-1)
-        # A comparison with NaN is false, so this also drops the segments at a break.
-        heights = ends[..., 1], ends[..., 3] + 0 * (ends[..., 0] + ends[..., 2])
-        visible = (np.maximum(*heights) > self.area.top() - 5) & (
-            np.minimum(*heights) < self.area.bottom() + 5
-        )
-        for number, (line, shown) in enumerate(zip(points, visible, strict=True)):
+        for number, (line, segments) in enumerate(zip(points, ends, strict=True)):
             self._use_pen(mark, number, hairline)
-            if not mark.dashed or len(line) == 2:
-                self._segments(ends[number, shown])  # several times quicker than stroking a path
-            elif shown.all():
-                self.painter.drawPolyline(_polygon(line[:, 0], line[:, 1]))
+            whole = np.isfinite(segments.sum(axis=1)) if broken else None
+            if len(line) == 2 or not (mark.dashed or hairline):
+                # Separate segments are several times quicker than a stroked path.
+                _LINES.draw(segments if whole is None else segments[whole], self.painter.drawLines)
+            elif whole is None:
+                self.painter.drawPolyline(_polygon(line))
             else:
-                path = pg.arrayToQPath(line[:, 0], line[:, 1], np.append(shown, False))
+                path = pg.arrayToQPath(line[:, 0], line[:, 1], np.append(whole, False))
                 self.painter.strokePath(path, self.painter.pen())
 
     def band(self, mark: Band) -> None:
         if len(mark.x) < 2:
             return
-        x, y = self._pixels(
+        outline = self._pixels(
             np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
         )
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(colour_of(self.theme.colour(mark), mark.opacity))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
-        self.painter.drawPolygon(_polygon(x, y))
+        self.painter.drawPolygon(_polygon(outline))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def dots(self, mark: Dots) -> None:
-        x, y = self._pixels(mark.x, mark.y)
-        ratio, diameter = (
-            self._ratio,
-            round(DOT_DIAMETER * mark.size * self.look.scale, 1),
-        )
-        if mark.role is Role.SERIES:
-            for number, place in enumerate(zip(x.tolist(), y.tolist(), strict=True)):
-                stamp = _stamp(self.theme.colour(mark, number), self.theme.paper, mark.shape, diameter, ratio)
-                side = stamp.width() / ratio
-                self.painter.drawPixmap(
-                    QRectF(place[0] - side / 2, place[1] - side / 2, side, side), stamp, QRectF(stamp.rect())
-                )
-        elif len(x):
-            stamp = _stamp(self.theme.colour(mark), self.theme.paper, mark.shape, diameter, ratio)
-            _FRAGMENTS.resize(len(x))
-            fragments = _FRAGMENTS.ndarray()
-            fragments[:, 0], fragments[:, 1] = x, y
-            fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, mark.opacity
-            self.painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), stamp)
+        ratio, diameter = self._ratio, round(DOT_DIAMETER * mark.size * self.look.scale, 1)
+        colours = min(len(self.theme.series) if mark.role is Role.SERIES else 1, len(mark.x))
+        stamps = [
+            _stamp(self.theme.colour(mark, k), self.theme.paper, mark.shape, diameter, ratio)
+            for k in range(colours)
+        ]
+        fragments, side = np.empty((len(mark.x), 10)), stamps[0].width() if stamps else 0
+        fragments[:, :2] = self._pixels(mark.x, mark.y)
+        fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, mark.opacity
+        for number, stamp in enumerate(stamps):
+            _FRAGMENTS.draw(fragments[number::colours], self.painter.drawPixmapFragments, stamp)
 
     def intervals(self, mark: Intervals) -> None:
         self._use_pen(mark)
-        self._segments(np.column_stack([*self._pixels(mark.x0, mark.y0), *self._pixels(mark.x1, mark.y1)]))
+        ends = np.concatenate([self._pixels(mark.x0, mark.y0), self._pixels(mark.x1, mark.y1)], axis=1)
+        _LINES.draw(ends, self.painter.drawLines)
 
     def field(self, mark: Field) -> None:
         height, width = mark.values.shape
@@ -222,8 +230,7 @@ class Brush:
         area, font = self.area, self.look.font(mark.size)
         flags = Qt.AlignmentFlag.AlignHCenter if mark.anchor[0] == 0.5 else Qt.AlignmentFlag.AlignLeft
         if mark.formula:
-            font.setFamilies(["STIX Two Text", "Cambria", "DejaVu Serif", "serif"])
-            font.setPixelSize(max(1, round(FORMULA_EM * mark.size * min(area.width(), 2 * area.height()))))
+            font = _font(round(FORMULA_EM * mark.size * min(area.width(), 2 * area.height())), serif=True)
         options = int(flags) | int(Qt.TextFlag.TextDontClip if mark.formula else Qt.TextFlag.TextWordWrap)
         box = QFontMetricsF(font).boundingRect(
             QRectF(0, 0, area.width() * 0.96, area.height()), options, mark.text

@@ -34,8 +34,11 @@ class Plot(pg.GraphicsView):
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._layers, self._rulers = (Title(), Legend(), Canvas()), (Ruler("bottom"), Ruler("left"))
-        for item in (*self._layers, *self._rulers):
+        self._layers, self._rulers = (
+            (Title(self), Legend(self), Canvas(self)),
+            (Ruler("bottom"), Ruler("left")),
+        )
+        for item in self._rulers:
             self.addItem(item)
         self.area = QRectF(0, 0, 1, 1)
         """Where the data is drawn, in this widget's pixels."""
@@ -70,10 +73,13 @@ class Plot(pg.GraphicsView):
             self._measured, metrics = measured, QFontMetricsF(look.font(LEGEND_FONT))
             labels = max([30 * scale, *(metrics.horizontalAdvance(text) for _, text in panel.y.ticks)])
             rows = 1 + max((row for _, row, _ in legend_places(panel, look, width - 24 * scale)), default=0)
-            self._room = max(self._room[0], labels), max(self._room[1], rows, 1 + (width < 620 * scale))
+            self._room = (
+                max(self._room[0], labels),
+                max(self._room[1], rows, 1 + (width < 620 * scale)),
+            )
         left = 8 if panel.bare else min(math.ceil(self._room[0] + 32 * scale), width // 2)
         top, bottom = (
-            round((28 + 15 * self._room[1] * (not panel.bare)) * scale),
+            round((30 + 15 * self._room[1] * (not panel.bare)) * scale),
             4 if panel.bare else round(40 * scale),
         )
         self.area = QRectF(
@@ -82,10 +88,12 @@ class Plot(pg.GraphicsView):
         if (placed := (self.area, panel.x, panel.y, look, height)) == self._placed:
             return
         self._placed = placed
-        layers[0].setGeometry(QRectF(12 * scale, 4 * scale, width - 24 * scale, 20 * scale))
-        layers[1].setGeometry(QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale))
+        layers[0].setGeometry(QRectF(12 * scale, 4 * scale, width - 24 * scale, 20 * scale).toRect())
+        layers[1].setGeometry(
+            QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale).toRect()
+        )
         layers[1].setVisible(not panel.bare)
-        layers[2].setGeometry(self.area)
+        layers[2].setGeometry(self.area.toRect())
         places = (
             QRectF(left, self.area.bottom(), self.area.width(), bottom - 4),
             QRectF(6, top, left - 6, self.area.height()),
