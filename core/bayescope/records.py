@@ -32,7 +32,7 @@ def _annotations(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-def _descendants(kind: type) -> list[type]:
+def _descendants(kind: Any) -> list[type]:
     return [kind, *(descendant for child in kind.__subclasses__() for descendant in _descendants(child))]
 
 
@@ -85,9 +85,7 @@ def reading(form: str, version: int, read: Callable[[], bytes]) -> Iterator[dict
         raise ValueError(f"this is not a Bayescope {form}")
     found = content.get("version")
     if isinstance(found, int) and found > version:
-        raise ValueError(
-            f"this {form} was saved by a newer version of Bayescope (format {found}): upgrade to open it"
-        )
+        raise ValueError(f"this {form} was saved by a newer version of Bayescope (format {found}): upgrade to open it")
     try:
         if found != version:
             raise ValueError("it has no valid version")

@@ -45,35 +45,78 @@ def _open_lesson(name: str, window: "Window") -> None:
 
 
 def _switch(name: str, text: str, tip: str) -> Action:
-    return Action(
-        name, text, tip, lambda w: w.prefer(name, not w.prefers(name)), checked=lambda w: w.prefers(name)
-    )
+    return Action(name, text, tip, lambda w: w.prefer(name, not w.prefers(name)), checked=lambda w: w.prefers(name))
 
 
-# fmt: off
 def menus() -> dict[str, list[Action]]:
     """By menu; "a/b" is a submenu of a."""
     return {
         "&File": [
             Action("open", "&Open…", "Open a table, a study or a belief", lambda w: w.importer.choose(), (_Key.Open,)),
-            Action("batch", "Add &batch…", "Add another file as the next batch", lambda w: w.importer.choose(True), ("Ctrl+B",)),
-            Action("save", "&Save", "Save the study, with its data", lambda w: w.documents.save(), (_Key.Save,), apart=True),
-            Action("save as", "Save &as…", "Save the study under another name", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",)),
-            Action("save belief", "Save be&lief…", "Save the posterior without its points, to go on from it later",
-                   lambda w: w.documents.save_belief()),
-            Action("export", "&Export…", "Figures, animations, numbers or a script", commands.export, ("Ctrl+E",), apart=True),
+            Action(
+                "batch",
+                "Add &batch…",
+                "Add another file as the next batch",
+                lambda w: w.importer.choose(True),
+                ("Ctrl+B",),
+            ),
+            Action(
+                "save", "&Save", "Save the study, with its data", lambda w: w.documents.save(), (_Key.Save,), apart=True
+            ),
+            Action(
+                "save as",
+                "Save &as…",
+                "Save the study under another name",
+                lambda w: w.documents.save_as(),
+                ("Ctrl+Shift+S",),
+            ),
+            Action(
+                "save belief",
+                "Save be&lief…",
+                "Save the posterior without its points, to go on from it later",
+                lambda w: w.documents.save_belief(),
+            ),
+            Action(
+                "export",
+                "&Export…",
+                "Figures, animations, numbers or a script",
+                commands.export,
+                ("Ctrl+E",),
+                apart=True,
+            ),
             Action("quit", "&Quit", "Close Bayescope", lambda w: w.close(), ("Ctrl+Q",), apart=True),
         ],
         "&Edit": [
             Action("undo", "&Undo", "Take back the last edit", lambda w: w.session.history.undo(), (_Key.Undo,)),
-            Action("redo", "&Redo", "Make the edit again", lambda w: w.session.history.redo(), (_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")),
+            Action(
+                "redo",
+                "&Redo",
+                "Make the edit again",
+                lambda w: w.session.history.redo(),
+                (_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+            ),
             Action("add", "&Add point…", "Type a new point", lambda w: ask_for_point(w.session, w), ("A",), apart=True),
-            Action("shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)),
+            Action(
+                "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
+            ),
             Action("tune", "&Tune", "Move α and β to where the evidence is greatest", lambda w: tune(w.session)),
             Action("prior", "Use as pr&ior", "Make the present posterior the start", commands.use_as_prior),
             Action("caption", "Captio&n…", "Write the caption of this step", commands.edit_caption, ("C",)),
-            Action("paste", "&Paste table", "Open cells copied from a spreadsheet", lambda w: w.importer.paste(), (_Key.Paste,), apart=True),
-            Action("paste batch", "Paste as &batch", "Add copied cells as the next batch", lambda w: w.importer.paste(True), ("Ctrl+Shift+V",)),
+            Action(
+                "paste",
+                "&Paste table",
+                "Open cells copied from a spreadsheet",
+                lambda w: w.importer.paste(),
+                (_Key.Paste,),
+                apart=True,
+            ),
+            Action(
+                "paste batch",
+                "Paste as &batch",
+                "Add copied cells as the next batch",
+                lambda w: w.importer.paste(True),
+                ("Ctrl+Shift+V",),
+            ),
             Action("copy", "&Copy figure", "Put the plots on the clipboard", commands.copy_figure, ("Ctrl+Shift+C",)),
         ],
         "&Edit/Copy su&mmary": [
@@ -82,29 +125,92 @@ def menus() -> dict[str, list[Action]]:
             Action("latex", "As &LaTeX", "The summary table", partial(commands.copy_summary, form="latex")),
         ],
         "&Step": [
-            Action("next", "&Next point", "Absorb the next point", lambda w: w.session.go_to(next_step(w.session.study)),
-                   ("Space", "Right", "PgDown")),
-            Action("back", "&Back", "Go back one step", lambda w: w.session.go_to(previous_step(w.session.study)), ("Left", "PgUp")),
+            Action(
+                "next",
+                "&Next point",
+                "Absorb the next point",
+                lambda w: w.session.go_to(next_step(w.session.study)),
+                ("Space", "Right", "PgDown"),
+            ),
+            Action(
+                "back",
+                "&Back",
+                "Go back one step",
+                lambda w: w.session.go_to(previous_step(w.session.study)),
+                ("Left", "PgUp"),
+            ),
             Action("first", "&First", "Go to the prior", lambda w: w.session.go_to(0), ("Home",)),
-            Action("last", "&Last", "Absorb all the data", lambda w: w.session.go_to(w.session.study.points.count), ("End",)),
+            Action(
+                "last",
+                "&Last",
+                "Absorb all the data",
+                lambda w: w.session.go_to(w.session.study.points.count),
+                ("End",),
+            ),
             Action("play", "&Play", "Play or pause", lambda w: w.player.toggle(), ("P",)),
-            Action("ask", "&Ask here", "Take the next point where it would teach most", commands.ask_here, ("N",), apart=True),
+            Action(
+                "ask",
+                "&Ask here",
+                "Take the next point where it would teach most",
+                commands.ask_here,
+                ("N",),
+                apart=True,
+            ),
             Action("quiz", "&Hide a new truth", "Find a hidden function by choosing where to ask", commands.hide_truth),
             Action("reveal", "&Reveal", "Show the hidden truth", lambda w: w.session.view(quiz=False, truth=True)),
         ],
         "&View": [
-            *(Action(f"page {name}", page.title, f"Show “{page.title}”", partial(_open_page, name), (f"Ctrl+{number}",) * (number < 10))
-              for number, (name, page) in enumerate(PAGES.items(), 1)),
-            Action("summary", "&Summary", "Show or hide the table of estimates and predictions", lambda w: w.toggle_dock("Summary"),
-                   ("Ctrl+I",), lambda w: w.docks["Summary"].isVisible(), apart=True),
-            Action("points", "&Table of points", "Show or hide the points as numbers", lambda w: w.toggle_dock("Points"),
-                   ("Ctrl+T",), lambda w: w.docks["Points"].isVisible()),
-            Action("present", "&Presenter mode", "Full screen, with large type and no panels", lambda w: w.present(not w.presenting),
-                   ("F5",), lambda w: w.presenting),
-            Action("redraw", "&Redraw samples", "Draw other functions from the same posterior",
-                   lambda w: w.session.view(seed=w.session.study.view.seed + 1), ("R",), apart=True),
-            Action("truth", "Tr&uth", "Show or hide the truth", lambda w: w.session.view(truth=not w.session.study.view.truth),
-                   ("T",), lambda w: w.session.study.view.truth),
+            *(
+                Action(
+                    f"page {name}",
+                    page.title,
+                    f"Show “{page.title}”",
+                    partial(_open_page, name),
+                    (f"Ctrl+{number}",) * (number < 10),
+                )
+                for number, (name, page) in enumerate(PAGES.items(), 1)
+            ),
+            Action(
+                "summary",
+                "&Summary",
+                "Show or hide the table of estimates and predictions",
+                lambda w: w.toggle_dock("Summary"),
+                ("Ctrl+I",),
+                lambda w: w.docks["Summary"].isVisible(),
+                apart=True,
+            ),
+            Action(
+                "points",
+                "&Table of points",
+                "Show or hide the points as numbers",
+                lambda w: w.toggle_dock("Points"),
+                ("Ctrl+T",),
+                lambda w: w.docks["Points"].isVisible(),
+            ),
+            Action(
+                "present",
+                "&Presenter mode",
+                "Full screen, with large type and no panels",
+                lambda w: w.present(not w.presenting),
+                ("F5",),
+                lambda w: w.presenting,
+            ),
+            Action(
+                "redraw",
+                "&Redraw samples",
+                "Draw other functions from the same posterior",
+                lambda w: w.session.view(seed=w.session.study.view.seed + 1),
+                ("R",),
+                apart=True,
+            ),
+            Action(
+                "truth",
+                "Tr&uth",
+                "Show or hide the truth",
+                lambda w: w.session.view(truth=not w.session.study.view.truth),
+                ("T",),
+                lambda w: w.session.study.view.truth,
+            ),
             _switch("preview", "Preview of a &click", "Show a ghost of what a click would do"),
             _switch("motion", "&Motion", "Ease from one step to the next"),
         ],
@@ -115,17 +221,19 @@ def menus() -> dict[str, list[Action]]:
             Action("right", "Pan &right", "Pan right", lambda w: w.board.nudge(across=0.1), ("Shift+Right",)),
             Action("up", "Pan &up", "Pan up", lambda w: w.board.nudge(up=0.1), ("Shift+Up",)),
             Action("down", "Pan &down", "Pan down", lambda w: w.board.nudge(up=-0.1), ("Shift+Down",)),
-            Action("reset", "R&eset zoom", "Return to the automatic axes", lambda w: w.board.viewport.reset(), ("Ctrl+0",)),
+            Action(
+                "reset", "R&eset zoom", "Return to the automatic axes", lambda w: w.board.viewport.reset(), ("Ctrl+0",)
+            ),
         ],
         "&Lessons": [
-            Action(f"lesson {name}", lesson_title(name), "Open this lesson", partial(_open_lesson, name)) for name in lesson_names()
+            Action(f"lesson {name}", lesson_title(name), "Open this lesson", partial(_open_lesson, name))
+            for name in lesson_names()
         ],
         "&Help": [
             Action("keys", "&Keys and mouse", "List the keys and gestures", show_keys, ("F1",)),
             Action("about", "&About Bayescope", "The version, and credit for this lesson", show_about),
         ],
     }
-# fmt: on
 
 
 def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
@@ -140,8 +248,7 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
                 entry.text, window, statusTip=entry.tip, checkable=bool(entry.checked)
             )
             keys = [
-                QKeySequence.keyBindings(key) if isinstance(key, _Key) else [QKeySequence(key)]
-                for key in entry.keys
+                QKeySequence.keyBindings(key) if isinstance(key, _Key) else [QKeySequence(key)] for key in entry.keys
             ]
             action.setShortcuts(list({key.toString(): key for group in keys for key in group}.values()))
             action.triggered.connect(lambda *_, run=entry.run: run(window))

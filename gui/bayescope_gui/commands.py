@@ -33,9 +33,7 @@ def export(window: "Window") -> None:
 def copy_figure(window: "Window") -> None:
     from bayescope_gui.export import clipboard
 
-    if window.session.attempt(
-        lambda: clipboard.copy_figure(window.session.fit, _as_shown(window), window.theme_name)
-    ):
+    if window.session.attempt(lambda: clipboard.copy_figure(window.session.fit, _as_shown(window), window.theme_name)):
         window.session.say("The figure is on the clipboard.")
 
 
@@ -43,9 +41,7 @@ def copy_summary(window: "Window", form: Literal["markdown", "latex", "text"]) -
     from bayescope_gui.export import clipboard
 
     session = window.session
-    if session.attempt(
-        lambda: clipboard.copy_summary(report(session.fit.glance(), session.study.view.at), form)
-    ):
+    if session.attempt(lambda: clipboard.copy_summary(report(session.fit.glance(), session.study.view.at), form)):
         session.say("The summary is on the clipboard.")
 
 
@@ -68,7 +64,8 @@ def ask_here(window: "Window") -> None:
     best = informed.best_next(session.fit)
     if best and best[1] is None and not study.endless:
         session.say(
-            f"Measure at {study.columns.x} = {format_x(best[0], study.columns, 6)}, and add the result: that would teach most."
+            f"Measure at {study.columns.x} = {format_x(best[0], study.columns, 6)}, "
+            "and add the result: that would teach most."
         )
     else:
         session.edit("Ask for a point", lambda _: informed.ask(session.fit))

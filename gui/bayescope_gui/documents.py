@@ -61,9 +61,7 @@ class Documents(QObject):
         """Call `then` once the present study may be dropped."""
         if self.unsaved:
             ask(
-                self.window,
-                f"Save the changes to “{self.name}”?",
-                {"&Save": lambda: self.save(then), "&Discard": then},
+                self.window, f"Save the changes to “{self.name}”?", {"&Save": lambda: self.save(then), "&Discard": then}
             )
         else:
             then()
@@ -115,9 +113,7 @@ class Documents(QObject):
     def open_belief(self, path: Path) -> None:
         def opened() -> None:
             remember(path)
-            self.session.say(
-                "This belief is now the prior. Add a batch, or click on a plot, to go on from it."
-            )
+            self.session.say("This belief is now the prior. Add a batch, or click on a plot, to go on from it.")
 
         self.load("Opening", lambda _: from_belief(Belief.load(path), path.name), then=opened)
 
@@ -128,18 +124,11 @@ class Documents(QObject):
             self.save_as(then)
 
     def _suggested(self, suffix: str) -> str:
-        return (
-            "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80])
-            + suffix
-        )
+        return "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80]) + suffix
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         choose_file(
-            self.window,
-            "Save the study",
-            STUDIES,
-            lambda path: self.save_to(path, then),
-            self._suggested(SUFFIX),
+            self.window, "Save the study", STUDIES, lambda path: self.save_to(path, then), self._suggested(SUFFIX)
         )
 
     def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:

@@ -87,10 +87,7 @@ class Following(QObject):
         if len(rows.y):
             whole = self._expected = self._hasher.add(rows.x, rows.y)
             self._session.edit(
-                "Follow the file",
-                lambda study: sources.append_rows(study, rows, whole),
-                self._follower,
-                self._give_up,
+                "Follow the file", lambda study: sources.append_rows(study, rows, whole), self._follower, self._give_up
             )
 
     def _give_up(self, reason: str) -> None:

@@ -31,26 +31,23 @@ _HEADLESS = "`bayescope fit` and `bayescope export` work without a window."
 
 
 def _missing_library(error: Exception) -> str:
-    return f"Qt cannot load a system library ({error}).\nOn Debian or Ubuntu, run:\n  sudo apt install {QT_LIBRARIES}\n{_HEADLESS}"
+    advice = f"On Debian or Ubuntu, run:\n  sudo apt install {QT_LIBRARIES}"
+    return f"Qt cannot load a system library ({error}).\n{advice}\n{_HEADLESS}"
 
 
 def _application() -> "QApplication":
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise ValueError(
-            f"there is no display. Start it from a desktop, or connect with `ssh -X`.\n{_HEADLESS}"
-        )
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise ValueError(f"there is no display. Start it from a desktop, or connect with `ssh -X`.\n{_HEADLESS}")
     try:
         from PySide6 import QtCore, QtWidgets
     except ImportError as error:
         raise ValueError(_missing_library(error)) from error
 
-    def explain_abort(kind: QtCore.QtMsgType, _: object, text: str) -> None:
+    def explain_abort(kind: QtCore.QtMsgType, _: object, __: str) -> None:
         """Qt aborts if it finds no way to show a window, so the advice must be given from its last message."""
         if kind != QtCore.QtMsgType.QtFatalMsg:
             return
-        advice = f"the display cannot be opened. Check DISPLAY and QT_QPA_PLATFORM.\n{_HEADLESS}\nQt says: {text.splitlines()[0]}"
+        advice = f"the display cannot be opened. Check DISPLAY and QT_QPA_PLATFORM.\n{_HEADLESS}"
         for plugin in Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)).glob(
             "platforms/libqxcb.so"
         ):
@@ -75,9 +72,7 @@ def open_window(options: Namespace) -> "Window":
 
     table = options.source and not names_study(options) and not options.belief and not options.lesson
     notes: list[str] = []
-    window = Window(
-        Study(title=Path(options.source).name) if table else study_of(options, unwatched, notes.append)
-    )
+    window = Window(Study(title=Path(options.source).name) if table else study_of(options, unwatched, notes.append))
     window.show()
     window.session.say(" ".join(notes))
     if table:
@@ -85,9 +80,7 @@ def open_window(options: Namespace) -> "Window":
 
         def opened() -> None:
             window.importer.follow(options.follow)
-            window.session.attempt(
-                lambda: window.session.view(at=asked_at(options, window.session.study.columns))
-            )
+            window.session.attempt(lambda: window.session.view(at=asked_at(options, window.session.study.columns)))
 
         window.importer.load(path, path.name, reading, model, opened, ask_if_unclear=True)
     elif names_study(options):

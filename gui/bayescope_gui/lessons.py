@@ -14,11 +14,7 @@ FIRST = "line"
 @cache
 def _files() -> dict[str, Traversable]:
     found = sorted(files("bayescope_assets").joinpath("lessons").iterdir(), key=lambda file: file.name)
-    return {
-        file.name.removesuffix(".json").partition("-")[2]: file
-        for file in found
-        if file.name.endswith(".json")
-    }
+    return {file.name.removesuffix(".json").partition("-")[2]: file for file in found if file.name.endswith(".json")}
 
 
 def lesson_names() -> list[str]:

@@ -1,6 +1,7 @@
 """A copy of unsaved work on disk, offered at the next start if this run never closes."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
@@ -13,10 +14,7 @@ from bayescope_gui.jobs import Worker
 
 
 def recovery_folder() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "recovery"
-    )
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
 
 
 def _lock_of(copy: Path) -> QLockFile:
@@ -52,17 +50,13 @@ class Recovery(QObject):
         elif not self._documents.unsaved:
             self.copy.unlink(missing_ok=True)
         elif self._session.attempt(self._claim):
-            self.worker.run(
-                "Backing up", lambda progress: save_study(study, self.copy, progress), lambda _: None
-            )
+            self.worker.run("Backing up", lambda progress: save_study(study, self.copy, progress), lambda _: None)
 
     def _claim(self) -> None:
         try:
             self.copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise ValueError(
-                f"Unsaved work cannot be backed up in {self.copy.parent}: {error.strerror}"
-            ) from error
+            raise ValueError(f"Unsaved work cannot be backed up in {self.copy.parent}: {error.strerror}") from error
         if not self._lock.isLocked():
             self._lock.tryLock(0)
 
@@ -72,10 +66,7 @@ class Recovery(QObject):
             lock = _lock_of(copy)
             if copy != self.copy and lock.tryLock(0):
                 lock.unlock()
-                answers = {
-                    "&Restore": lambda: self._restore(copy),
-                    "&Discard": lambda: copy.unlink(missing_ok=True),
-                }
+                answers = {"&Restore": partial(self._restore, copy), "&Discard": partial(copy.unlink, True)}
                 ask(
                     self._documents.window,
                     "Bayescope did not close properly last time. Restore the unsaved work?",

@@ -42,9 +42,7 @@ class _Swap(QUndoCommand):
         """Stepping and view options since the edit are not part of it, so they carry over."""
         now = self.session.study
         if now is not old:
-            edited = {
-                name: value for name, value in vars(new.view).items() if value != getattr(old.view, name)
-            }
+            edited = {name: value for name, value in vars(new.view).items() if value != getattr(old.view, name)}
             new = go_to(replace(new, view=replace(now.view, **edited)), new.step + now.step - old.step)
         self.session.edits += 1
         self.session.show(new)
@@ -112,11 +110,7 @@ class Session(QObject):
         return True
 
     def edit(
-        self,
-        label: str,
-        change: Change,
-        gesture: Hashable | None = None,
-        report: Callable[[str], object] | None = None,
+        self, label: str, change: Change, gesture: Hashable | None = None, report: Callable[[str], object] | None = None
     ) -> bool:
         """One entry in the history, or part of one if the last edit had the same `gesture`."""
 
@@ -141,10 +135,7 @@ class Session(QObject):
 
         def done(study: Study) -> None:
             if replace(self.study, view=fit.study.view, step=0) == replace(fit.study, step=0):
-                self.edit(
-                    label,
-                    lambda now: study if study.view != fit.study.view else replace(study, view=now.view),
-                )
+                self.edit(label, lambda now: study if study.view != fit.study.view else replace(study, view=now.view))
             else:
                 self.complain(f"“{label}” was dropped, because the study changed meanwhile.")
 
@@ -159,26 +150,17 @@ class Session(QObject):
         if (ready and not fit.wanted) or fit is self._declined:
             return
         running = self._working_on
-        if (
-            self.background.busy
-            and running
-            and running.assumptions is fit.assumptions
-            and (ready or not running.ready)
-        ):
+        if self.background.busy and running and running.assumptions is fit.assumptions and (ready or not running.ready):
             return
         jobs = [fit.wanted.pop(key) for key in list(fit.wanted)] if ready else [fit.prepare]
-        self._working_on = self._declined = (
-            fit  # so that a job that fails or is cancelled does not start again
-        )
+        self._working_on = self._declined = fit  # so that a job that fails or is cancelled does not start again
 
         def done(_: object) -> None:
             self._declined = None
             self.changed.emit()
 
         self.background.run(
-            "Working through the points" if ready else "Fitting",
-            lambda progress: [job(progress) for job in jobs],
-            done,
+            "Working through the points" if ready else "Fitting", lambda progress: [job(progress) for job in jobs], done
         )
 
     def cancel(self) -> None:
@@ -189,5 +171,6 @@ class Session(QObject):
             self.history.setIndex(self._last_ready)
 
     def close(self) -> None:
+        self.history.blockSignals(True)  # it would announce its own destruction
         self.editor.close()
         self.background.close()

@@ -28,19 +28,8 @@ class Theme:
 
 
 def _theme(paper: str, ink: str, faint_ink: str, grid: str, roles: str, series: str) -> Theme:
-    order = (
-        Role.BEFORE,
-        Role.LIKELIHOOD,
-        Role.AFTER,
-        Role.TRUTH,
-        Role.DATA,
-        Role.NEWEST,
-        Role.POINTER,
-        Role.GUIDE,
-    )
-    return Theme(
-        paper, ink, faint_ink, grid, dict(zip(order, roles.split(), strict=True)), tuple(series.split())
-    )
+    order = (Role.BEFORE, Role.LIKELIHOOD, Role.AFTER, Role.TRUTH, Role.DATA, Role.NEWEST, Role.POINTER, Role.GUIDE)
+    return Theme(paper, ink, faint_ink, grid, dict(zip(order, roles.split(), strict=True)), tuple(series.split()))
 
 
 THEMES = {

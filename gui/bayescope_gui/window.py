@@ -1,6 +1,7 @@
 """The main window: it puts the parts in place, and looks after its own state."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt
@@ -82,9 +83,9 @@ class Window(QMainWindow):
             slider.held.connect(self.board.hold)
         self.points = PointsTable(session)
         self.summary = SummaryTable(session, [self.commands[name] for name in ("prior", "save belief")])
-        side = QScrollArea(
-            widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        side = QScrollArea(widgetResizable=True)
+        side.setFrameShape(QFrame.Shape.NoFrame)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setWidget(_column(self.source, self.model))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 36)
@@ -99,7 +100,8 @@ class Window(QMainWindow):
             [session.editor, session.background, self.documents.loader, self.documents.saver], self._cancel
         )
         self.transport = Transport(session, self.player, self.commands, self.activity)
-        bar = QToolBar("Steps", objectName="Steps", movable=False)
+        bar = QToolBar("Steps", movable=False)
+        bar.setObjectName("Steps")
         self.transport.setAutoFillBackground(True)
         bar.addWidget(self.transport)
         self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
@@ -117,7 +119,8 @@ class Window(QMainWindow):
         self.board.setFocus()
 
     def _dock(self, name: str, content: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = QDockWidget(name, self, objectName=name)
+        dock = QDockWidget(name, self)
+        dock.setObjectName(name)
         dock.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
@@ -128,9 +131,7 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         self.resize(
-            self.screen()
-            .availableSize()
-            .boundedTo(self.size().scaled(1400, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
+            self.screen().availableSize().boundedTo(self.size().scaled(1400, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
         )
         restorers: dict[str, Callable[[QByteArray], bool]] = {
             "geometry": self.restoreGeometry,
@@ -157,10 +158,7 @@ class Window(QMainWindow):
         self.board.set_look(Look(THEMES[self.theme_name], _PRESENTING if self.presenting else 1.0))
 
     def _retitle(self) -> None:
-        title, unsaved = (
-            self.documents.name.replace("[*]", "[*][*]") + "[*] – Bayescope",
-            self.documents.unsaved,
-        )
+        title, unsaved = (self.documents.name.replace("[*]", "[*][*]") + "[*] – Bayescope", self.documents.unsaved)
         if (title, unsaved) != (self.windowTitle(), self.isWindowModified()):
             self.setWindowTitle(title)
             self.setWindowModified(unsaved)
@@ -168,9 +166,12 @@ class Window(QMainWindow):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_files():
-            self._recent.addAction(str(path).replace("&", "&&"), lambda path=path: self.importer.open(path))
+            self._recent.addAction(str(path).replace("&", "&&"), partial(self._reopen, path))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)
+
+    def _reopen(self, path: Path, *_: object) -> None:
+        self.importer.open(path)
 
     def _name_undo(self) -> None:
         history = self.session.history

@@ -43,13 +43,7 @@ def replot(figure, panels):
     for axes, panel in zip(figure.axes, panels, strict=True):
         axes.clear()
         artists += [_plot(axes, mark) for mark in panel.marks]
-        axes.set(
-            xlim=panel.x.span,
-            ylim=panel.y.span,
-            xlabel=panel.x.label,
-            ylabel=panel.y.label,
-            title=panel.title,
-        )
+        axes.set(xlim=panel.x.span, ylim=panel.y.span, xlabel=panel.x.label, ylabel=panel.y.label, title=panel.title)
         axes.grid()
         axes.legend(loc="upper left")
     return artists
@@ -69,9 +63,7 @@ class Blitter:
 
     def show(self, panels, titles):
         self.figure.canvas.restore_region(self.background)
-        for mark, artists in zip(
-            (mark for panel in panels for mark in panel.marks), self.artists, strict=True
-        ):
+        for mark, artists in zip((mark for panel in panels for mark in panel.marks), self.artists, strict=True):
             if isinstance(mark, Curve | Dots):
                 for artist, line in zip(artists, _lines(mark), strict=True):
                     artist.set_data(*line)

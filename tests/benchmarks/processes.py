@@ -55,10 +55,11 @@ def fit(path):
 
 def peak_gigabytes(path):
     """A small go-between starts the fit, since a child's peak counts what its parent held."""
-    script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True); print(resource.getrusage(-1).ru_maxrss)"
-    peak = subprocess.check_output(
-        [sys.executable, "-c", script, sys.executable, "-m", "bayescope_gui", "fit", path]
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True)\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
+    peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, "-m", "bayescope_gui", "fit", path])
     return int(peak) / (1e9 if sys.platform == "darwin" else 1e6)
 
 
@@ -70,9 +71,7 @@ def run():
     )
     rng = np.random.default_rng()
     x = rng.uniform(0, 1000, 1_000_000)
-    text = pd.DataFrame({"x": x, "y": 3 * x + rng.normal(0, 50, len(x))}).to_csv(
-        index=False, float_format="%.6f"
-    )
+    text = pd.DataFrame({"x": x, "y": 3 * x + rng.normal(0, 50, len(x))}).to_csv(index=False, float_format="%.6f")
     texts = {
         "clean": text,
         "a title line": "Measurements of May\n" + text,
@@ -85,9 +84,7 @@ def run():
         for name, path in paths.items():
             path.write_text(texts[name])
         peers = (partial(python, "-c", THEIR_FIT, paths[name]) for name in ("clean", "small"))
-        clean, titled, commas, ten, small, theirs, theirs_small = side_by_side(
-            *map(fit, paths.values()), *peers
-        )
+        clean, titled, commas, ten, small, theirs, theirs_small = side_by_side(*map(fit, paths.values()), *peers)
         yield faster("fit, 100 rows", small, theirs_small, "pandas and BayesianRidge")
         yield faster("fit, 1,000,000 rows", clean, theirs, "pandas and BayesianRidge")
         yield as_long("the same with a title line", titled, clean, "clean")

@@ -56,9 +56,7 @@ def gesture(user, name):
             go(
                 next(steps)
                 if name == "step"
-                else (user.study.step + RNG.integers(1, count // 3).item()) % (count // 3)
-                + count
-                - count // 3
+                else (user.study.step + RNG.integers(1, count // 3).item()) % (count // 3) + count - count // 3
             )
         paint(user)
 
@@ -122,14 +120,7 @@ def in_bursts(*jobs):
 
 def at_scale(user, small):
     """The gesture that slows most, against the same gesture in a second window with 20 points."""
-    for count, size in (
-        (10_000, 2),
-        (1_000_000, 2),
-        (10_000, 10),
-        (1_000_000, 10),
-        (20, 50),
-        (1_000_000, 50),
-    ):
+    for count, size in ((10_000, 2), (1_000_000, 2), (10_000, 10), (1_000_000, 10), (20, 50), (1_000_000, 50)):
         begin(user, study_of(count, BASES[size]))
         begin(small, study_of(20, BASES[min(size, 10)]))
         results, every = [], []
@@ -146,13 +137,13 @@ def at_scale(user, small):
 
 
 def unknown_noise(user, other):
-    for size in (2, 10):
-        study = study_of(100, BASES[size])
+    for count, size in itertools.product((20, 1000), (2, 10)):
+        study = study_of(count, BASES[size])
         begin(user, replace(study, model=replace(study.model, noise=None)))
         begin(other, study)
         with gesture(user, "step") as unknown, gesture(other, "step") as known:
             times = in_bursts((unknown, 16), (known, 16))
-        yield as_long(f"step with unknown noise, 100 points, {size} weights", *times, "known noise")
+        yield as_long(f"step with unknown noise, {count:,} points, {size} weights", *times, "known noise")
 
 
 def lessons(user):

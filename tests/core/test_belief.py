@@ -29,9 +29,7 @@ def test_posterior_and_evidence_match_the_textbook_formulas(basis, seed, count):
     variance = np.diag(at @ expected[1] @ at.T)
     prediction = belief.predict([0.3, 1.2])
     assert_allclose(prediction.function_sd**2, variance)
-    assert_allclose(
-        prediction.interval(0.9), stats.norm(at @ expected[0], np.sqrt(variance + 1 / 7)).interval(0.9)
-    )
+    assert_allclose(prediction.interval(0.9), stats.norm(at @ expected[0], np.sqrt(variance + 1 / 7)).interval(0.9))
 
 
 @given(direct.bases, direct.noises, direct.seeds)
@@ -59,9 +57,7 @@ def test_replay_equals_predicting_then_updating(basis, noise, forgetting, seed):
         rows.append([one.mean, one.function_sd, one.sd, one.interval(0.8)[1]])
         belief = belief.update(*point)
     assert_allclose(
-        np.transpose(rows),
-        [replayed.mean, replayed.function_sd, replayed.sd, replayed.interval(0.8)[1]],
-        atol=1e-7,
+        np.transpose(rows), [replayed.mean, replayed.function_sd, replayed.sd, replayed.interval(0.8)[1]], atol=1e-7
     )
     assert belief.log_evidence == pytest.approx(first + replayed.log_density(y).sum(), abs=1e-6)
 
@@ -106,9 +102,7 @@ def test_a_singular_precision_matrix_is_flat_along_its_null_space():
 
 @pytest.mark.parametrize("noise", [4.0, bs.Gamma(3, 1)])
 def test_samples_have_the_posterior_moments(noise):
-    belief = bs.Belief(bs.Polynomial(2, domain=(0, 3)), 1.0, noise_precision=noise).update(
-        *direct.points(1, 8)
-    )
+    belief = bs.Belief(bs.Polynomial(2, domain=(0, 3)), 1.0, noise_precision=noise).update(*direct.points(1, 8))
     samples = belief.sample(200_000, np.random.default_rng(0))
     assert_allclose(samples.mean(axis=0), belief.mean, atol=0.006)
     assert_allclose(np.cov(samples.T), belief.covariance, atol=0.006)
@@ -131,9 +125,7 @@ def test_forgetting_weights_old_points_and_never_fades_the_prior():
 def test_a_million_updates_at_one_x_leave_the_covariance_right():
     x, y = direct.points(3, 1_000_000)
     x[1000:] = 0.7
-    belief = bs.Belief(bs.Polynomial(1), 2.0, noise_precision=25.0, forgetting=0.98).update(
-        x[:-3000], y[:-3000]
-    )
+    belief = bs.Belief(bs.Polynomial(1), 2.0, noise_precision=25.0, forgetting=0.98).update(x[:-3000], y[:-3000])
     for point in zip(x[-3000:], y[-3000:], strict=True):
         belief = belief.update(*point)
     row = np.array([1, 0.7])

@@ -37,10 +37,7 @@ def test_a_straight_line_has_the_classical_intervals(seed, count, slope, offset)
     y = 50 + slope * x + rng.standard_normal(count)
     line, width = stats.linregress(x, y), stats.t(count - 2).ppf(0.975)
     for weight, value, error in zip(
-        report(bs.fit(x, y)).weights,
-        (line.intercept, line.slope),
-        (line.intercept_stderr, line.stderr),
-        strict=True,
+        report(bs.fit(x, y)).weights, (line.intercept, line.slope), (line.intercept_stderr, line.stderr), strict=True
     ):
         assert_allclose(
             [weight.q025, weight.q975],
@@ -62,9 +59,7 @@ def test_units_do_not_matter(spec, stretch, shift, gain):
     plain = bs.fit(x, y, spec.format(90))
     moved = bs.fit(x * stretch + shift, y * gain, spec.format(90 * abs(stretch)))
     assert_allclose(
-        np.divide(moved.predict(at * stretch + shift).interval(0.95), gain),
-        plain.predict(at).interval(0.95),
-        atol=1e-6,
+        np.divide(moved.predict(at * stretch + shift).interval(0.95), gain), plain.predict(at).interval(0.95), atol=1e-6
     )
     assert moved.log_evidence + 40 * np.log(gain) == pytest.approx(plain.log_evidence, abs=1e-5)
     assert report(moved).noise.q50 == pytest.approx(report(plain).noise.q50 * gain, rel=1e-5)
@@ -134,10 +129,7 @@ def test_a_batch_from_the_same_source_is_rarely_called_unusual_and_a_shifted_one
         x, y = rng.random(60), rng.standard_normal(60)
         belief = bs.fit(x[:30], y[:30])
         chances.append(
-            [
-                consistency(belief.assumptions, belief.summary, x[30:], y[30:] + shift, None).chance
-                for shift in (0, 1.5)
-            ]
+            [consistency(belief.assumptions, belief.summary, x[30:], y[30:] + shift, None).chance for shift in (0, 1.5)]
         )
     assert 0.01 < np.mean(np.less(chances, 0.05), axis=0)[0] < 0.08
     assert np.mean(np.less(chances, 0.05), axis=0)[1] > 0.97

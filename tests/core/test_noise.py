@@ -26,15 +26,11 @@ def test_flat_weights_and_log_uniform_noise_give_students_t(count):
     belief = bs.Belief(bs.Polynomial(1), 0, noise_precision=bs.LogUniform()).update(x, y)
     line, free = stats.linregress(x, y), count - 2
     slope = weight_estimates(belief.posterior, np.eye(2), ("1", "x"))[1]
-    assert_allclose(
-        [slope.q025, slope.q975], stats.t(free, line.slope, line.stderr).interval(0.95), rtol=1e-7
-    )
+    assert_allclose([slope.q025, slope.q975], stats.t(free, line.slope, line.stderr).interval(0.95), rtol=1e-7)
     assert slope.sd == (pytest.approx(stats.t(free, scale=line.stderr).std()) if free > 2 else None)
     squares = ((y - line.intercept - line.slope * x) ** 2).sum()
     noise = noise_estimate(belief.posterior)
-    assert_allclose(
-        [noise.q025, noise.q975], np.sqrt(squares / stats.chi2(free).ppf([0.975, 0.025])), rtol=1e-4
-    )
+    assert_allclose([noise.q025, noise.q975], np.sqrt(squares / stats.chi2(free).ppf([0.975, 0.025])), rtol=1e-4)
     assert noise.mode == pytest.approx(np.sqrt(squares / (free + 1)), rel=1e-4)
 
 
@@ -42,9 +38,7 @@ def test_a_table_of_a_gamma_prior_acts_like_it():
     u = np.linspace(-6, 6, 600)
     table = bs.Tabulated(u, 2 * u - 0.5 * np.exp(u) + 17)
     x, y = direct.points(0, 15)
-    one, other = (
-        bs.Belief(bs.Polynomial(1), 1, noise_precision=n).update(x, y) for n in (table, bs.Gamma(2, 0.5))
-    )
+    one, other = (bs.Belief(bs.Polynomial(1), 1, noise_precision=n).update(x, y) for n in (table, bs.Gamma(2, 0.5)))
     assert_allclose(one.covariance, other.covariance, rtol=1e-4)
     assert one.log_evidence == pytest.approx(other.log_evidence, abs=1e-3)
 
@@ -55,9 +49,7 @@ def test_a_confident_wrong_prior_is_explained_by_large_noise():
     noise = bs.LogUniform(1e-9, 1e6)
     belief = bs.Belief(bs.Polynomial(1), 1.0, noise_precision=noise).update(x, y)
     design = belief.basis(x)
-    assert belief.log_evidence == pytest.approx(
-        direct.log_density_over_noise(y, design @ design.T, noise), abs=1e-4
-    )
+    assert belief.log_evidence == pytest.approx(direct.log_density_over_noise(y, design @ design.T, noise), abs=1e-4)
 
 
 @pytest.mark.parametrize("known", [True, False])
@@ -72,21 +64,12 @@ def test_intervals_cover_at_their_stated_rates(known):
         prediction = prior.update(x[1:], y[1:]).predict(x[0])
         for i, level in enumerate((0.5, 0.95)):
             bands = prediction.interval(level), prediction.function_interval(level)
-            hits[i] += [
-                low < value < high for (low, high), value in zip(bands, (y[0], function[0]), strict=True)
-            ]
+            hits[i] += [low < value < high for (low, high), value in zip(bands, (y[0], function[0]), strict=True)]
     for row, level in zip(hits, (0.5, 0.95), strict=True):
         assert_allclose(row / trials, level, atol=3.3 * np.sqrt(level * (1 - level) / trials))
 
 
-@given(
-    direct.bases,
-    direct.noises,
-    direct.seeds,
-    st.integers(0, 12),
-    st.sampled_from([1, 2, 30]),
-    st.integers(1, 2),
-)
+@given(direct.bases, direct.noises, direct.seeds, st.integers(0, 12), st.sampled_from([1, 2, 30]), st.integers(1, 2))
 def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, earlier, chunk, shown):
     x, y = direct.points(seed, earlier + chunk)
     rng = np.random.default_rng(seed)
@@ -95,12 +78,8 @@ def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, ea
     before, after = prior.update(x[:earlier], y[:earlier]), prior.update(x, y)
     axes = basis.conversion()[chosen]
     theta = after.sample(4, rng)[:, chosen].T
-    likelihood = Likelihood(Marginal(before.posterior, axes), Marginal(after.posterior, axes)).log_value(
-        theta
-    )
-    ratio = Marginal(after.posterior, axes).log_density(theta) - Marginal(before.posterior, axes).log_density(
-        theta
-    )
+    likelihood = Likelihood(Marginal(before.posterior, axes), Marginal(after.posterior, axes)).log_value(theta)
+    ratio = Marginal(after.posterior, axes).log_density(theta) - Marginal(before.posterior, axes).log_density(theta)
     assert_allclose(ratio - likelihood, before.log_evidence - after.log_evidence, atol=1e-5)
 
     def direct_density(count, weights):
@@ -109,20 +88,14 @@ def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, ea
             y[:count] - basis(x[:count])[:, chosen] @ weights, rest @ rest.T / 1.5, noise
         )
 
-    assert_allclose(
-        likelihood, [direct_density(len(x), w) - direct_density(earlier, w) for w in theta.T], atol=1e-5
-    )
+    assert_allclose(likelihood, [direct_density(len(x), w) - direct_density(earlier, w) for w in theta.T], atol=1e-5)
 
 
 def test_the_likelihood_exists_while_a_flat_prior_is_still_undetermined():
     flat = bs.Belief(bs.Polynomial(1), 0, noise_precision=4.0)
     theta = np.array([[0.0, 1.0], [2.0, -1.0]])
     likelihood = Likelihood.of(
-        flat.posterior,
-        flat.update(0.5, 1.2).posterior,
-        lambda side: Marginal(side, np.eye(2)),
-        np.eye(2),
-        np.eye(2),
+        flat.posterior, flat.update(0.5, 1.2).posterior, lambda side: Marginal(side, np.eye(2)), np.eye(2), np.eye(2)
     )
     assert_allclose(likelihood.log_value(theta), stats.norm(theta[0] + 0.5 * theta[1], 0.5).logpdf(1.2))
 
@@ -144,11 +117,7 @@ def test_tuning_finds_the_greatest_evidence(noise):
     basis = bs.Gaussian(np.linspace(-1, 1, 6), 0.4)
     tuned = bs.Belief(basis, 1.0, noise_precision=noise).update(x, y).tuned()
     best = optimize.minimize(
-        lambda p: (
-            -direct.log_evidence(
-                basis(x), y, np.exp(p[0]) * np.eye(7), np.zeros(7), np.full(40, np.exp(p[1]))
-            )
-        ),
+        lambda p: -direct.log_evidence(basis(x), y, np.exp(p[0]) * np.eye(7), np.zeros(7), np.full(40, np.exp(p[1]))),
         [0, 0],
     )
     assert_allclose([tuned.prior_precision[0, 0], tuned.noise_precision], np.exp(best.x), rtol=1e-4)
@@ -162,9 +131,7 @@ def test_tuning_keeps_flat_weights_flat():
     assert partly.prior_precision[0, 0] == 0
     assert 1 / partly.prior_precision[1, 1] == pytest.approx(line.slope**2 - line.stderr**2, rel=1e-5)
     wholly = bs.Belief(bs.Polynomial(1), 0, noise_precision=1.0).update(x, y).tuned()
-    assert 1 / wholly.noise_precision == pytest.approx(
-        ((y - line.intercept - line.slope * x) ** 2).sum() / 38
-    )
+    assert 1 / wholly.noise_precision == pytest.approx(((y - line.intercept - line.slope * x) ** 2).sum() / 38)
 
 
 @pytest.mark.parametrize(

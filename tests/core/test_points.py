@@ -27,18 +27,11 @@ def test_the_tree_behaves_like_one_array_under_any_edits(seed):
         if rng.random() < 0.3:
             points, table = points + Points.of(new), np.hstack([table, new])
         else:
-            points, table = (
-                points.spliced(start, stop, new),
-                np.hstack([table[:, :start], new, table[:, stop:]]),
-            )
+            points, table = (points.spliced(start, stop, new), np.hstack([table[:, :start], new, table[:, stop:]]))
         start, stop = sorted(rng.integers(points.count + 1, size=2).tolist())
         assert_array_equal(points.table(), table)
-        assert_array_equal(
-            points.spread(start, stop, 50), table[:, start : stop : max(1, -((start - stop) // 50))]
-        )
-        assert points.fold(stop, 600, cache, lambda part: part[0].sum(), sum) == pytest.approx(
-            table[0, :stop].sum()
-        )
+        assert_array_equal(points.spread(start, stop, 50), table[:, start : stop : max(1, -((start - stop) // 50))])
+        assert points.fold(stop, 600, cache, lambda part: part[0].sum(), sum) == pytest.approx(table[0, :stop].sum())
 
 
 def test_an_edit_to_one_point_of_many_reads_one_block_again():
@@ -46,9 +39,7 @@ def test_an_edit_to_one_point_of_many_reads_one_block_again():
     points.fold(points.count, 512, cache, len, sum)
     edited = points.spliced(12_345, 12_346, table_of(0.0, 0.0))
     assert 0 < edited.uncached(512, cache) <= 512
-    assert (
-        sum(not any(block.base is old.base for old in points.blocks()[:1]) for block in edited.blocks()) == 1
-    )
+    assert sum(not any(block.base is old.base for old in points.blocks()[:1]) for block in edited.blocks()) == 1
 
 
 def test_the_tree_stays_shallow_under_endless_appends():
@@ -66,9 +57,7 @@ def test_the_tree_stays_shallow_under_endless_appends():
 def test_a_generator_gives_the_same_points_however_they_are_asked_for(spacing):
     generator = Generator("x^2", 2.0, 5.0, 0.5, spacing, seed=3)
     whole = generator.points(0, 5000)
-    assert_array_equal(
-        np.hstack([generator.points(a, b) for a, b in ((0, 1), (1, 1024), (1024, 5000))]), whole
-    )
+    assert_array_equal(np.hstack([generator.points(a, b) for a, b in ((0, 1), (1, 1024), (1024, 5000))]), whole)
     assert 2 <= whole[0].min() < 2.1 < 4.9 < whole[0].max() <= 5
     assert np.std(whole[1] - whole[0] ** 2) == pytest.approx(0.5, rel=0.04)
 

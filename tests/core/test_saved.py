@@ -1,6 +1,7 @@
 """Saved studies and beliefs. The files in saved/ were written by the release of their format, and never change."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -28,37 +29,20 @@ SAVED = Path(__file__).parent / "saved"
 
 def test_a_belief_of_format_1_opens_whole():
     belief = bs.Belief.load(SAVED / "belief-1.json")
-    assert (belief.count, belief.noise_precision, belief.record.batches[0].name) == (
-        100,
-        bs.Gamma(1, 5e-5),
-        "batch 1",
-    )
+    assert (belief.count, belief.noise_precision, belief.record.batches[0].name) == (100, bs.Gamma(1, 5e-5), "batch 1")
     assert_allclose(belief.mean, [5.395015, 3.998646], atol=1e-6)
-    assert belief.record.batches[0].fingerprint == sources.fingerprint_of(
-        load_lesson("batches").points.table(0, 100)
-    )
+    assert belief.record.batches[0].fingerprint == sources.fingerprint_of(load_lesson("batches").points.table(0, 100))
 
 
 def test_a_study_of_format_1_opens_whole():
     study = load_study(SAVED / "study-1.bayescope")
-    assert (study.step, study.start.count, study.view.at, study.captions[0][1]) == (
-        20,
-        100,
-        (50.5,),
-        "$5 <b> & 温度",
-    )
+    assert (study.step, study.start.count, study.view.at, study.captions[0][1]) == (20, 100, (50.5,), "$5 <b> & 温度")
     assert Fit(study).belief().predict(50.5).function_sd == pytest.approx(0.2424052, abs=1e-6)
 
 
-@given(
-    direct.bases,
-    st.one_of(direct.noises, st.just(bs.Tabulated([0, 2, 5], [0, 1, -3]))),
-    st.sampled_from([1, 0.9]),
-)
+@given(direct.bases, st.one_of(direct.noises, st.just(bs.Tabulated([0, 2, 5], [0, 1, -3]))), st.sampled_from([1, 0.9]))
 def test_any_belief_comes_back_exactly(basis, noise, forgetting):
-    belief = bs.Belief(basis, 2, 0.3, noise_precision=noise, forgetting=forgetting).update(
-        *direct.points(0, 9)
-    )
+    belief = bs.Belief(basis, 2, 0.3, noise_precision=noise, forgetting=forgetting).update(*direct.points(0, 9))
     loaded = bs.Belief.from_json(belief.to_json())
     assert (loaded.basis, loaded.noise_precision) == (basis, noise)
     first, second = (one.update([0.1], [0.2]) for one in (belief, loaded))
@@ -82,10 +66,7 @@ def test_a_newer_format_is_refused_by_name():
 
 
 def rewritten(folder, member, change):
-    with (
-        zipfile.ZipFile(SAVED / "study-1.bayescope") as old,
-        zipfile.ZipFile(folder / "changed.bayescope", "w") as new,
-    ):
+    with zipfile.ZipFile(SAVED / "study-1.bayescope") as old, zipfile.ZipFile(folder / "changed.bayescope", "w") as new:
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name == member else old.read(name))
     return folder / "changed.bayescope"
@@ -100,23 +81,7 @@ def damaged(text, seed):
             places.append((holder, key))
             queue += [holder[key]] if isinstance(holder[key], dict | list) else []
     holder, key = places[rng.integers(len(places))]
-    values = [
-        None,
-        -1,
-        0,
-        3,
-        10**30,
-        1e308,
-        -1e-320,
-        float("nan"),
-        "",
-        "\ud800",
-        True,
-        [],
-        [[]],
-        {},
-        {"kind": "Sum"},
-    ]
+    values = [None, -1, 0, 3, 10**30, 1e308, -1e-320, float("nan"), "", "\ud800", True, [], [[]], {}, {"kind": "Sum"}]
     holder[key] = values[rng.integers(len(values))]
     if rng.random() < 0.1:
         del holder[key]
@@ -168,3 +133,11 @@ def test_killing_a_process_that_saves_leaves_a_whole_file(tmp_path):
             time.sleep(delay)
             process.kill()
         assert load_study(tmp_path / "a.bayescope").points.count == 200_000
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes here")
+def test_saving_never_replaces_a_pipe_or_a_device(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(OSError, match="not a plain file"):
+        bs.fit([1, 2], [1, 2]).save(tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()

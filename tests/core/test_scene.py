@@ -51,16 +51,14 @@ def test_the_likelihood_curve_is_the_density_of_the_newest_point(step):
 def test_the_heat_maps_show_the_posterior_and_the_likelihood(chunk):
     study = go_to(load_lesson("line"), 3).showing(chunk=chunk)
     belief, (x, y) = Fit(study).belief(), study.points.table(3 - chunk, 3)[:2]
-    posterior, likelihood = (
-        marks_of(panel_of(study, view), Field)[0] for view in ("posterior", "likelihood")
-    )
+    posterior, likelihood = (marks_of(panel_of(study, view), Field)[0] for view in ("posterior", "likelihood"))
     density = stats.multivariate_normal(belief.mean, belief.covariance).pdf(cell_centres(posterior))
     assert_allclose(posterior.values, density / density.max(), atol=1e-9)
     product = stats.norm(cell_centres(likelihood) @ belief.basis(x).T, 0.2).pdf(y).prod(axis=-1)
     assert_allclose(likelihood.values, product / product.max(), atol=1e-6)
 
 
-@pytest.mark.parametrize("count", [4, 6, 12, 300])
+@pytest.mark.parametrize("count", [4, 6, 9, 11, 14, 30, 300])
 def test_contours_and_bands_hold_their_share_under_unknown_noise(count):
     study = own_data(*direct.points(2, count))
     belief = Fit(study).belief()
@@ -149,12 +147,8 @@ def test_model_probabilities_follow_from_the_evidence():
 
 def test_easing_runs_from_one_picture_to_the_next():
     old, new = (scene(Fit(go_to(load_lesson("line"), step))) for step in (1, 2))
-    first, middle, last = (
-        marks_of(blend(old, new, time)[1], Curve, Role.AFTER)[0].y[0] for time in (0, 0.3, 1)
-    )
-    assert (first, last) == pytest.approx(
-        [marks_of(panels[1], Curve, Role.AFTER)[0].y[0] for panels in (old, new)]
-    )
+    first, middle, last = (marks_of(blend(old, new, time)[1], Curve, Role.AFTER)[0].y[0] for time in (0, 0.3, 1))
+    assert (first, last) == pytest.approx([marks_of(panels[1], Curve, Role.AFTER)[0].y[0] for panels in (old, new)])
     assert last < middle < first
 
 
@@ -171,9 +165,7 @@ def test_ticks_are_distinct_and_say_where_they_stand(low, power):
     )
 
 
-@pytest.mark.parametrize(
-    ("days", "second"), [(9000, "2030"), (200, "May 2021"), (5, "3 Jan"), (0.2, "01:00")]
-)
+@pytest.mark.parametrize(("days", "second"), [(9000, "2030"), (200, "May 2021"), (5, "3 Jan"), (0.2, "01:00")])
 def test_date_ticks_suit_the_span(days, second):
     start = 1_609_459_200 / SECONDS["day"] + (days > 1)
     assert date_ticks((start, start + days), "day")[1][1] == second

@@ -38,9 +38,7 @@ def test_the_lessons_match_the_course_book_at_every_step(reference):
         )
     for row in answers["one-weight"]["posterior"]:
         belief = Fit(go_to(load_lesson("one-weight"), row["n"])).belief()
-        assert_allclose(
-            [belief.mean[0], belief.covariance[0, 0] ** 0.5], [row["mean"], row["sd"]], atol=1e-5, rtol=0
-        )
+        assert_allclose([belief.mean[0], belief.covariance[0, 0] ** 0.5], [row["mean"], row["sd"]], atol=1e-5, rtol=0)
 
 
 @pytest.mark.parametrize("name", ["line", "rbf", "one-weight"])
@@ -55,10 +53,7 @@ def test_handing_on_only_means_and_sds_makes_the_line_less_certain():
         Fit(go_to(load_lesson("batches"), 120)),
         load_lesson("batches").assumptions.basis.features(np.array([50.5])),
     )
-    sds = [
-        posterior.project(row).sd[0]
-        for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))
-    ]
+    sds = [posterior.project(row).sd[0] for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))]
     assert_allclose(sds, [0.271, 0.242, 0.456], atol=1e-3)
 
 
@@ -110,10 +105,7 @@ def test_scales_hold_under_a_drag_and_grow_with_new_data():
 
 def test_data_behind_a_start_goes_on_fading_and_keeps_its_evidence():
     study = study_of(60, forgetting=0.9)
-    whole, resumed = (
-        Fit(study).belief(),
-        Fit(go_to(informed.use_as_prior(Fit(go_to(study, 25))), 35)).belief(),
-    )
+    whole, resumed = (Fit(study).belief(), Fit(go_to(informed.use_as_prior(Fit(go_to(study, 25))), 35)).belief())
     assert_allclose(resumed.covariance, whole.covariance)
     assert (resumed.count, resumed.log_evidence) == (60, pytest.approx(whole.log_evidence))
 
@@ -130,9 +122,7 @@ def test_history_agrees_with_the_belief_at_each_step(count, forgetting):
             [*belief.mean, *belief.covariance.diagonal(), belief.log_evidence],
             rtol=1e-6,
         )
-        assert_allclose(
-            past.least_squares[row], np.polyfit(x, y, 1, w=forgetting ** (np.arange(step)[::-1] / 2))[::-1]
-        )
+        assert_allclose(past.least_squares[row], np.polyfit(x, y, 1, w=forgetting ** (np.arange(step)[::-1] / 2))[::-1])
         assert past.surprise[row] == pytest.approx(
             -Fit(go_to(study, step - 1)).belief().predict(x[-1]).log_density(y[-1]), abs=0.02
         )

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from bayescope_gui import recovery
@@ -10,6 +10,7 @@ from tests.gui.user import User
 def home(qapp, tmp_path, monkeypatch):
     """Settings and recovery copies of their own, so that no test touches the real ones."""
     qapp.setOrganizationName("Bayescope tests")
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "recovery")

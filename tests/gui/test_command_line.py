@@ -22,9 +22,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def write(name, start, stop, header="t,v,s"):
-    np.savetxt(
-        name, np.column_stack([X, Y, 0.3 + X**2])[start:stop], delimiter=",", header=header, comments=""
-    )
+    np.savetxt(name, np.column_stack([X, Y, 0.3 + X**2])[start:stop], delimiter=",", header=header, comments="")
 
 
 @pytest.fixture
@@ -48,22 +46,12 @@ def refusal(capsys):
 
 
 def process(*arguments, **options):
-    return subprocess.run(
-        [sys.executable, *arguments], capture_output=True, text=True, check=False, **options
-    )
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False, **options)
 
 
 def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
     result, belief = fit("all.csv --at 0.5 --at -1e0"), bs.fit(X, Y)
-    assert list(result) == [
-        "n",
-        "skipped",
-        "weights",
-        "covariance",
-        "noise_sd",
-        "log_evidence",
-        "predictions",
-    ]
+    assert list(result) == ["n", "skipped", "weights", "covariance", "noise_sd", "log_evidence", "predictions"]
     assert (
         list(result["weights"][0])
         == ["name", *result["noise_sd"]]
@@ -117,8 +105,7 @@ def test_a_belief_finds_its_columns_by_name(fit):
     fit("first.csv --save b.json")
     np.savetxt("swapped.csv", np.column_stack([Y, X])[40:], delimiter=",", header="V,T", comments="")
     assert_allclose(
-        fit("swapped.csv --from b.json")["covariance"],
-        bs.fit(X[:40], Y[:40]).update(X[40:], Y[40:]).covariance,
+        fit("swapped.csv --from b.json")["covariance"], bs.fit(X[:40], Y[:40]).update(X[40:], Y[40:]).covariance
     )
 
 
@@ -177,10 +164,7 @@ def test_dates_give_a_slope_per_year_and_take_dates_to_predict_at(fit, tmp_path)
         "day,v\n" + "".join(f"{2000 + i}-01-01,{3 * i + (-1) ** i / 100}\n" for i in range(20))
     )
     result = fit("d.csv --at 2030-01-01")
-    assert (result["weights"][1]["name"], result["weights"][1]["mean"]) == (
-        "per year",
-        pytest.approx(3, abs=0.01),
-    )
+    assert (result["weights"][1]["name"], result["weights"][1]["mean"]) == ("per year", pytest.approx(3, abs=0.01))
     assert (result["predictions"][0]["x"], result["predictions"][0]["mean"]) == (
         "2030-01-01",
         pytest.approx(90, abs=0.05),
@@ -191,18 +175,7 @@ def test_every_real_file_gives_its_rows_and_line(reference, capsys):
     for entry in json.loads((reference / "real/index.json").read_text()):
         at = [word for x in entry["at"] for word in ("--at", x)]
         assert (
-            main(
-                [
-                    "fit",
-                    str(reference / "real" / entry["file"]),
-                    "--x",
-                    entry["x"],
-                    "--y",
-                    entry["y"],
-                    *at,
-                    "--json",
-                ]
-            )
+            main(["fit", str(reference / "real" / entry["file"]), "--x", entry["x"], "--y", entry["y"], *at, "--json"])
             == 0
         )
         result = json.loads(capsys.readouterr().out)
@@ -212,7 +185,10 @@ def test_every_real_file_gives_its_rows_and_line(reference, capsys):
 
 
 def test_fit_reads_standard_input_without_qt_or_matplotlib():
-    script = "import sys; from bayescope_gui.cli.main import main; main(['fit', '-']); print({'PySide6', 'matplotlib'} & set(sys.modules))"
+    script = (
+        "import sys; from bayescope_gui.cli.main import main; main(['fit', '-'])\n"
+        "print({'PySide6', 'matplotlib'} & set(sys.modules))"
+    )
     printed = process("-c", script, input="1 2\n2 4\n3 7\n4 8\n").stdout
     assert ("4 points" in printed, printed.splitlines()[-1]) == (True, "set()")
 

@@ -50,9 +50,7 @@ def test_a_dropped_file_and_pasted_cells_open(user, log):
     QApplication.sendEvent(
         user.window, QDragEnterEvent(QPointF(600, 200).toPoint(), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
     )
-    QApplication.sendEvent(
-        user.window, QDropEvent(QPointF(600, 200), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
-    )
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(600, 200), Qt.DropAction.CopyAction, mime, LEFT, PLAIN))
     user.accept_preview()
     assert user.study.step == 30
     QApplication.clipboard().setText("a\tb\n1\t2,5\n2\t3,5\n3\tn/a\n")
@@ -187,3 +185,16 @@ def test_a_slow_refit_runs_in_the_background_and_can_be_taken_back(user):
     assert user.window.activity.busy
     user.push(user.window.activity.cancel)
     assert (user.study.model.basis, user.study.step) == ("poly:1", 300_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "signature"), [("figure.png", b"\x89PNG"), ("figure.svg", b"<?xml"), ("figure.pdf", b"%PDF")]
+)
+def test_the_figure_on_screen_exports_from_the_keyboard(user, home, name, signature):
+    user.press("Space", "Ctrl+E")
+    dialog = user.dialog()
+    user.choose(user.control("Format", dialog), name[-3:])
+    user.push(dialog.save)
+    user.pick_file(home / name)
+    wait_until(lambda: name in user.message)
+    assert (home / name).read_bytes().startswith(signature)

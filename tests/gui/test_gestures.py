@@ -89,10 +89,7 @@ def test_dragging_in_weight_space_tries_weights_against_the_data(user):
     user.press("End")
     stems = []
     user.drag(
-        "posterior",
-        (0, 0),
-        (1.0, 0.0),
-        lambda: stems.append(user.marks("prediction", Role.POINTER, Intervals)[0]),
+        "posterior", (0, 0), (1.0, 0.0), lambda: stems.append(user.marks("prediction", Role.POINTER, Intervals)[0])
     )
     assert_allclose(stems[-1].y1, 1.0, atol=0.03)
     assert not user.board.viewport.spans

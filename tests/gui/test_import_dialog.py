@@ -149,12 +149,5 @@ def test_it_fits_a_small_screen_and_every_control_is_described(opened):
     dialog.more.setChecked(True)
     size = dialog.size().expandedTo(dialog.minimumSizeHint())
     assert size.width() <= 1280 and size.height() <= 680
-    controls = [
-        *dialog.boxes.values(),
-        dialog.header_row,
-        dialog.more,
-        dialog.table,
-        dialog.plot,
-        dialog.notes,
-    ]
+    controls = [*dialog.boxes.values(), dialog.header_row, dialog.more, dialog.table, dialog.plot, dialog.notes]
     assert all(control.accessibleName() and control.toolTip() for control in controls)

@@ -14,11 +14,7 @@ from tests.gui.user import LEFT, wait_until
 def test_a_slider_drag_shows_live_and_is_one_edit(user):
     slider, seen = user.control("Prior precision α"), []
     place = QPoint(
-        7
-        + (slider.width() - 14)
-        * (slider.value() - slider.minimum())
-        // (slider.maximum() - slider.minimum()),
-        7,
+        7 + (slider.width() - 14) * (slider.value() - slider.minimum()) // (slider.maximum() - slider.minimum()), 7
     )
     QTest.mousePress(slider, LEFT, pos=place)
     for shift in (15, 30):
@@ -89,9 +85,7 @@ def test_tune_moves_the_sliders_to_the_greatest_evidence(user):
     x, y = user.study.points.table()[:2]
     best = bs.Belief(bs.Polynomial(1), 1, noise_precision=1).update(x, y).tuned()
     user.push("Tune")
-    assert float(user.control("Noise precision β, typed").text()) == pytest.approx(
-        best.noise_precision, rel=1e-4
-    )
+    assert float(user.control("Noise precision β, typed").text()) == pytest.approx(best.noise_precision, rel=1e-4)
     assert user.control("Prior precision α").value() == round(40 * math.log10(best.prior_precision[0, 0]))
 
 
@@ -100,9 +94,7 @@ def test_the_table_edits_removes_and_batches_points(user):
     table = user.window.points.table
 
     def select(row, column=0, modifier=Qt.KeyboardModifier.NoModifier):
-        QTest.mouseClick(
-            table.viewport(), LEFT, modifier, table.visualRect(table.model().index(row, column)).center()
-        )
+        QTest.mouseClick(table.viewport(), LEFT, modifier, table.visualRect(table.model().index(row, column)).center())
 
     select(2, 1)
     user.press("F2")

@@ -79,9 +79,7 @@ class Walk:
         self.user.press("Esc", self.rng.choice(KEYS))
 
     def visible(self, names):
-        return next(
-            (name for name in self.rng.sample(list(names), len(names)) if self.user.control(name)), None
-        )
+        return next((name for name in self.rng.sample(list(names), len(names)) if self.user.control(name)), None)
 
     def type(self):
         if name := self.visible(TYPED):
@@ -102,9 +100,7 @@ class Walk:
 
     def action(self):
         """Any action but those that leave the study, which would end its history."""
-        names = [
-            name for name in self.user.window.commands if not name.startswith(("lesson", "quit", "paste"))
-        ]
+        names = [name for name in self.user.window.commands if not name.startswith(("lesson", "quit", "paste"))]
         name = self.rng.choice(names)
         self.user.menu(name)
         self.user.window.player.stop()
@@ -150,9 +146,7 @@ def check_against_a_fresh_fit(user):
     assert user.session.fit.assumptions is user.study.assumptions
     assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
     scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140
-    assert_allclose(
-        *((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9
-    )
+    assert_allclose(*((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9)
 
 
 def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user):
@@ -171,7 +165,5 @@ def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user):
         held = first.points.count
         assert np.array_equal(user.study.points.table(0, held), first.points.table())
         assert user.study.points.count - held == user.study.generated - first.generated
-        unstepped = {
-            name: getattr(first, name) for name in ("points", "batches", "generated", "step", "view")
-        }
+        unstepped = {name: getattr(first, name) for name in ("points", "batches", "generated", "step", "view")}
         assert replace(user.study, **unstepped) == first

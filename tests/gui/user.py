@@ -100,11 +100,7 @@ class User:
         self.settle()
 
     def control(self, name, within=None):
-        found = [
-            widget
-            for widget in (within or self.window).findChildren(QWidget)
-            if widget.accessibleName() == name
-        ]
+        found = [widget for widget in (within or self.window).findChildren(QWidget) if widget.accessibleName() == name]
         return next((widget for widget in found if widget.isVisible() and widget.isEnabled()), None)
 
     def push(self, name):
@@ -122,7 +118,7 @@ class User:
         self.settle()
 
     def choose(self, name, key):
-        box = self.control(name)
+        box = self.control(name) if isinstance(name, str) else name
         QTest.mouseClick(box, LEFT)
         box.view().setCurrentIndex(box.model().index(box.findData(key), 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
@@ -133,17 +129,11 @@ class User:
         self.settle()
 
     def dialog(self, kind=QDialog):
-        return next(
-            (dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None
-        )
+        return next((dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None)
 
     def answer(self, label):
         self.push(
-            next(
-                button
-                for button in self.dialog(QMessageBox).buttons()
-                if button.text().replace("&", "") == label
-            )
+            next(button for button in self.dialog(QMessageBox).buttons() if button.text().replace("&", "") == label)
         )
 
     def pick_file(self, path):

@@ -12,21 +12,7 @@ from bayescope.arrays import Array
 MAX_LENGTH = 300
 FUNCTIONS = {
     name: getattr(np, name)
-    for name in (
-        "sin",
-        "cos",
-        "tan",
-        "tanh",
-        "arctan",
-        "exp",
-        "log",
-        "log10",
-        "sqrt",
-        "abs",
-        "sign",
-        "floor",
-        "sinc",
-    )
+    for name in ("sin", "cos", "tan", "tanh", "arctan", "exp", "log", "log10", "sqrt", "abs", "sign", "floor", "sinc")
 }
 _OPERATORS = {
     ast.Add: np.add,
@@ -51,9 +37,7 @@ def _parse(text: str) -> ast.expr:
         raise ValueError("the formula cannot be read: write it like 2*x + sin(pi*x)") from error
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-            node.value = float(
-                str(node.value)
-            )  # floats overflow at once, where integers would grow without end
+            node.value = float(str(node.value))  # floats overflow at once, where integers would grow without end
         elif not isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, *_OPERATORS)) and not (
             isinstance(node, ast.Call) and len(node.args) == 1
         ):
@@ -67,8 +51,6 @@ def evaluate(text: str, x: Array) -> Array:
     evaluator = simpleeval.SimpleEval(_OPERATORS, FUNCTIONS | {"ln": np.log}, names)
     try:
         with np.errstate(all="ignore"):
-            return np.zeros_like(x) + np.asarray(evaluator.eval(text, _parse(text)), float)
+            return np.full(x.shape, evaluator.eval(text, _parse(text)), float)
     except (simpleeval.InvalidExpression, TypeError) as error:
-        raise ValueError(
-            f"a formula may use x, pi, e and {', '.join(f'{name}()' for name in FUNCTIONS)}"
-        ) from error
+        raise ValueError(f"a formula may use x, pi, e and {', '.join(f'{name}()' for name in FUNCTIONS)}") from error

@@ -80,9 +80,7 @@ class Generator:
         if self.spacing == "sweep":
             place = index % _SWEEP / (_SWEEP - 1)
         elif self.spacing == "even":
-            place = (
-                0.5 + index * (math.sqrt(5) - 1) / 2
-            ) % 1  # the golden ratio spreads any number of points well
+            place = (0.5 + index * (math.sqrt(5) - 1) / 2) % 1  # the golden ratio spreads any number of points well
         x = self.low + (self.high - self.low) * place
         return table_of(x, self._checked(x) + self.noise_sd * noise, self.noise_sd or 1.0, index)
 

@@ -18,9 +18,7 @@ _BLOCK = 512
 Value = TypeVar("Value")
 
 
-def table_of(
-    x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: ArrayLike | None = None
-) -> Array:
+def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: ArrayLike | None = None) -> Array:
     """A (4, N) table. Without `origin`, the points are numbered in order."""
     table = np.empty((4, np.size(y)))
     table[X], table[Y], table[SD] = x, y, 1.0 if sd is None else sd
@@ -54,9 +52,7 @@ class Points:
             return [self._block[:, start : max(stop, 0)]]
         left, right = self._halves
         earlier = left.blocks(start, stop) if start < left.count else []
-        return earlier + (
-            right.blocks(max(start - left.count, 0), stop - left.count) if stop > left.count else []
-        )
+        return earlier + (right.blocks(max(start - left.count, 0), stop - left.count) if stop > left.count else [])
 
     def table(self, start: int = 0, stop: int | None = None) -> Array:
         return np.concatenate(self.blocks(start, stop), axis=1)
@@ -78,9 +74,7 @@ class Points:
         if self._halves:
             left, right = (half.bounds for half in self._halves)
             return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
-        return np.array(
-            [self._block[:2].min(axis=1, initial=np.inf), self._block[:2].max(axis=1, initial=-np.inf)]
-        )
+        return np.array([self._block[:2].min(axis=1, initial=np.inf), self._block[:2].max(axis=1, initial=-np.inf)])
 
     def __add__(self, later: "Points") -> "Points":
         """Joined like a binary counter, so that the tree stays shallow under any number of appends."""
@@ -124,7 +118,8 @@ class Points:
             return cache[node]
 
         parts, node = [], self
-        while node._halves and grain < node.count > stop > 0:
+        # The last, partial node is split finer, so that neighbouring stops share most of their work.
+        while node._halves and grain // 8 < node.count > stop > 0:
             left, right = node._halves
             node = left
             if stop >= left.count:

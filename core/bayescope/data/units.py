@@ -12,9 +12,7 @@ EARLIEST, LATEST = -62_000_000_000.0, 253_000_000_000.0
 
 def time_unit_for(seconds: float) -> str:
     """The longest unit that fits twice into this span of time."""
-    return next(
-        (unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second" if seconds else "day"
-    )
+    return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second" if seconds else "day")
 
 
 def to_date(x: float, unit: str) -> datetime:

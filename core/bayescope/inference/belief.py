@@ -61,11 +61,7 @@ class Belief:
     ) -> "Belief":
         """A belief from its parts."""
         belief = object.__new__(cls)
-        belief.assumptions, belief.record, belief._data = (
-            assumptions,
-            record or Record(),
-            (summary, score, ()),
-        )
+        belief.assumptions, belief.record, belief._data = (assumptions, record or Record(), (summary, score, ()))
         belief._gate = Gate(assumptions.basis, belief.record.scales)
         return belief
 
@@ -76,11 +72,9 @@ class Belief:
         """The belief after one point or a chunk. A point's noise precision is multiplied by its `weight`."""
         point = self._gate.single_point(x, y, weight)
         if point is None:
-            return Belief.of(
-                self.assumptions,
-                *self._absorb(*self._settled(), *self._gate.points(x, y, weight)),
-                self.record,
-            )
+            summary, score = self._settled()
+            summary, score = self._absorb(summary, score, *self._gate.points(x, y, weight))
+            return Belief.of(self.assumptions, summary, score, self.record)
         summary, score, waiting = self._data
         belief = object.__new__(Belief)
         belief.assumptions, belief.record, belief._gate = self.assumptions, self.record, self._gate
@@ -181,9 +175,7 @@ class Belief:
 
     def sample_with_noise(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """An (n, weights) array, and the noise standard deviation drawn with each row."""
-        weights, noise_sd = self._determined().transform(
-            rng.standard_normal((n, self.basis.size)), rng.random(n)
-        )
+        weights, noise_sd = self._determined().transform(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.assumptions.conversion.T, noise_sd
 
     def information_gain(self, x: ArrayLike) -> Array:

@@ -87,9 +87,7 @@ class Conditional:
     def given(self, u: Array) -> tuple[Array, Array]:
         """The shifts and variances, each (K, M), at K values of u = ln τ."""
         t, variances = self._variances(u)
-        return (t[..., None] - 1) * variances * (np.sqrt(self.from_data) * self.tension)[
-            ..., None, :
-        ], variances
+        return (t[..., None] - 1) * variances * (np.sqrt(self.from_data) * self.tension)[..., None, :], variances
 
     def _variances(self, u: Array) -> tuple[Array, Array]:
         t = np.exp(u - self.reference[..., None])

@@ -20,16 +20,12 @@ class Consistency:
     chance: float
 
     def __str__(self) -> str:
-        verdict = (
-            "consistent" if self.chance >= 0.05 else "unusual" if self.chance >= 0.001 else "very surprising"
-        )
+        verdict = "consistent" if self.chance >= 0.05 else "unusual" if self.chance >= 0.001 else "very surprising"
         chance = f"p = {self.chance:.2g}" if self.chance >= 1e-6 else "p < 0.000001"
         return f"{self.coverage:.0%} inside the 95% band; {verdict} ({chance})"
 
 
-def consistency(
-    model: Assumptions, summary: Summary, x: Array, y: Array, weight: Array | None
-) -> Consistency | None:
+def consistency(model: Assumptions, summary: Summary, x: Array, y: Array, weight: Array | None) -> Consistency | None:
     """None while the earlier data predicts nothing.
 
     Given the noise, the misfit that a batch adds is χ². It splits into the batch's scatter about its own
@@ -42,9 +38,7 @@ def consistency(
         return None
     chosen = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
     x, y, weight = x[chosen], y[chosen], None if weight is None else weight[chosen]
-    shares = before.with_noise(
-        before.project(model.basis.features(x)), 1.0 if weight is None else weight
-    ).cdf(y)
+    shares = before.with_noise(before.project(model.basis.features(x)), 1.0 if weight is None else weight).cdf(y)
     batch = summarise(model.basis, x, y, weight)
     after = replace(model, forgetting=1.0).posterior(merge([summary, batch]))
     u = before.log_precisions
@@ -53,8 +47,6 @@ def consistency(
     features = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
     own, _, rank, _ = np.linalg.lstsq(features, targets, rcond=1e-10)
     scatter = np.exp(u) * ((targets - features @ own) ** 2).sum()
-    parts = [
-        (free, misfit) for free, misfit in ((len(y) - rank, scatter), (rank, added - scatter)) if free > 0
-    ]
+    parts = [(free, misfit) for free, misfit in ((len(y) - rank, scatter), (rank, added - scatter)) if free > 0]
     tails = [float(before.weights @ chdtrc(free, np.maximum(misfit, 0))) for free, misfit in parts]
     return Consistency(float(np.mean(np.abs(shares - 0.5) <= 0.475)), min(1.0, len(tails) * min(tails)))

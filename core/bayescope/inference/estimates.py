@@ -64,11 +64,5 @@ def noise_estimate(posterior: Posterior) -> Estimate:
         mode = float(np.exp(-u[20] / 2))
     low, median, high = posterior.noise_sd_at(np.array(_SHARES)).tolist()
     return Estimate(
-        name,
-        mean if posterior.tail > 1 else None,
-        sd if posterior.tail > 2 else None,
-        low,
-        median,
-        high,
-        mode,
+        name, mean if posterior.tail > 1 else None, sd if posterior.tail > 2 else None, low, median, high, mode
     )

@@ -7,8 +7,6 @@ import numpy as np
 
 from bayescope.arrays import Array
 
-_PROBES = np.linspace(0.0, 1.0, 49)
-
 
 def log_sum_exp(values: Array, axis: int = -1) -> Array:
     top = values.max(axis=axis, keepdims=True)
@@ -23,14 +21,15 @@ def find_mass(
     curvature: Array,
     depth: float,
     tilt: Array | float = 0.0,
+    probes: int = 49,
 ) -> tuple[Array, Array]:
     """Narrow (low, high) to where the density, or the density times exp(−tilt · u), is within `depth` of its top.
 
     `curvature` bounds how sharp a peak can be, and so how much higher than the probes beside it.
     """
     for _ in range(12):
-        gap = (high - low) * _PROBES[1]
-        u = low[..., None] + (high - low)[..., None] * _PROBES
+        gap = (high - low) / (probes - 1)
+        u = low[..., None] + gap[..., None] * np.arange(probes)
         values = log_density(u)
         slack = (depth + curvature * gap**2 / 6)[..., None]
         keep = values >= values.max(axis=-1, keepdims=True) - slack
@@ -38,9 +37,9 @@ def find_mass(
             values = values - np.asarray(tilt)[..., None] * u
             keep |= values >= values.max(axis=-1, keepdims=True) - slack
         first = np.maximum(keep.argmax(axis=-1) - 1, 0)
-        last = np.minimum(len(_PROBES) - keep[..., ::-1].argmax(axis=-1), len(_PROBES) - 1)
+        last = np.minimum(probes - keep[..., ::-1].argmax(axis=-1), probes - 1)
         low, high = low + first * gap, low + last * gap
-        if (last - first).min() > len(_PROBES) // 3:
+        if (last - first).min() > 16:
             break
     return low, high
 
@@ -54,8 +53,6 @@ def _legendre(count: int) -> tuple[Array, Array]:
 def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> tuple[Array, Array]:
     """Gauss–Legendre nodes and their log weights, about `density` to a standard deviation of the sharpest peak."""
     needed = density * float(np.max((high - low) * np.sqrt(np.maximum(curvature, 1.3))))
-    nodes, log_weights = _legendre(
-        next((n for n in (12, 16, 24, 32, 48, 64, 96, 192) if most > n >= needed), most)
-    )
+    nodes, log_weights = _legendre(next((n for n in (12, 16, 24, 32, 48, 64, 96, 192) if most > n >= needed), most))
     width = (high - low)[..., None]
     return low[..., None] + width * nodes, np.log(width) + log_weights

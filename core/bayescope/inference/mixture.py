@@ -54,12 +54,22 @@ class Mixture:
         sd: Array = np.sqrt((self.weights * spread).sum(axis=-1))
         return sd
 
-    @property
-    def near_normal(self) -> bool:
-        """Whether the components differ no more than those of Student's t with 25 degrees of freedom."""
-        spread = self.variances + 10 * (self.means - self.mean[..., None]) ** 2 + 1e-300
-        ratios = spread / (self.weights * spread).sum(axis=-1, keepdims=True)
-        return bool((self.weights * ratios * ratios).sum(axis=-1).max(initial=0.0) < 1.095)
+    def rough_95(self) -> tuple[Array, Array]:
+        """The central 95% to within 1% of its width, for pictures.
+
+        From 8 degrees of freedom up, Student's t has its 97.5% point between 1.96 and 2.00 sds. So where the
+        components differ no more than those of such a t, how much they differ is enough to place it.
+        """
+        if self.weights.shape[-1] > 1:
+            mean = self.mean
+            offsets = (self.means - mean[..., None]) ** 2
+            variance = (self.weights * (self.variances + offsets)).sum(axis=-1)
+            ratios = (self.variances + 10 * offsets) / (variance[..., None] + 1e-300)
+            excess = np.abs((self.weights * ratios * ratios).sum(axis=-1) - 1)
+            if excess.max(initial=0.0) < 0.45:
+                reach = np.sqrt(variance) * (1.96 + 0.048 * excess / (excess + 0.15))
+                return mean - reach, mean + reach
+        return self.interval(0.95, 0.25)
 
     @property
     def _sds(self) -> Array:
@@ -87,10 +97,7 @@ class Mixture:
         offsets = self.means - centre[..., None]
         each = offsets + normal * sds
         low, high, value = each.min(axis=-1), each.max(axis=-1), (self.weights * each).sum(axis=-1)
-        allowed, heights = (
-            tolerance * np.minimum(share, 1 - share),
-            self.weights / sds / math.sqrt(2 * math.pi),
-        )
+        allowed, heights = (tolerance * np.minimum(share, 1 - share), self.weights / sds / math.sqrt(2 * math.pi))
         for _ in range(100):
             z = np.clip((value[..., None] - offsets) / sds, -37, 37)
             excess = (self.weights * _normal_cdf(z)).sum(axis=-1) - share
@@ -111,13 +118,9 @@ class Mixture:
 
     def mode(self) -> Array:
         """The peak reached from the median, by the fixed point of precision-weighted means."""
-        value = self.quantiles([0.5])[0]
+        value: Array = self.quantiles([0.5])[0]
         for _ in range(200 if self.weights.shape[-1] > 1 else 0):
-            pull = (
-                np.log(np.maximum(self.weights, 1e-300))
-                - 3 * np.log(self._sds)
-                - self._standardised(value) ** 2 / 2
-            )
+            pull = np.log(np.maximum(self.weights, 1e-300)) - 3 * np.log(self._sds) - self._standardised(value) ** 2 / 2
             pull = np.exp(pull - pull.max(axis=-1, keepdims=True))
             move = (pull * (self.means - value[..., None])).sum(axis=-1) / pull.sum(axis=-1)
             value = value + move

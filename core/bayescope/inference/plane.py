@@ -3,12 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.conditional import Conditional
 from bayescope.inference.posterior import Posterior
+from bayescope.inference.summary import triangle_of
+
+_LOG_2PI = math.log(2 * math.pi)
 
 
 class Marginal:
@@ -18,52 +22,66 @@ class Marginal:
         self.posterior = posterior
         given = posterior.conditional
         # `centre` and the lower-triangular `root` describe the Gaussian at a typical noise level.
-        typical = np.atleast_1d(posterior.weights @ posterior.log_precisions)
-        shift, variances = given.given(typical)
+        self.typical = posterior.typical
+        shift, variances = given.given(self.typical)
         along = axes @ given.factor
         self.centre: Array = axes @ given.centre + along @ shift[0]
-        orthogonal, upper = np.linalg.qr((along * np.sqrt(variances)).T)
-        signs = np.where(upper.diagonal() < 0, -1.0, 1.0)
-        self.root: Array = upper.T * signs
-        self._whitened = (orthogonal * signs).T / np.sqrt(variances)
+        upper = triangle_of((along * np.sqrt(variances)).T)
+        self.root: Array = upper.T * np.sign(upper.diagonal())
+        self._inverse = np.linalg.inv(self.root)
+        self._whitened = self._inverse @ along
         self._typical_shift, self._typical_variances = shift, variances
 
     def component(self, u: Array) -> tuple[Array, Array]:
         """The mean and a square root of the covariance at one log precision."""
-        if not self.posterior.noise_prior:
+        if u[0] == self.typical[0]:
             return self.centre, self.root
         shift, variances = self.posterior.conditional.given(u)
-        root = self.root @ np.linalg.qr(np.sqrt(variances).T * self._whitened.T, mode="r").T
+        root = self.root @ triangle_of(np.sqrt(variances).T * self._whitened.T).T
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
     def standardise(self, theta: Array) -> Array:
-        z: Array = np.linalg.inv(self.root) @ (theta - self.centre[:, None])
+        z: Array = self._inverse @ (theta - self.centre[:, None])
         return z
 
     def log_density(self, theta: Array) -> Array:
         return self.standard_log_density(self.standardise(theta)) - float(np.log(self.root.diagonal()).sum())
 
+    def _terms(self, u: Array, log_weights: Array) -> Array:
+        """Each component's exponent is linear in (z zᵀ, z, 1). These are its coefficients, a row per node."""
+        shifts, variances = self.posterior.conditional.given(u)
+        means = (shifts - self._typical_shift) @ self._whitened.T
+        # The determinant as a sum of squared minors (Cauchy–Binet) stays positive however thin a component is.
+        covariances = variances @ self._products
+        if len(self.centre) == 1:
+            volumes, precisions = covariances[:, 0], 1 / covariances
+        else:
+            volumes = ((variances @ self._minors) * variances).sum(axis=1) / 2
+            precisions = covariances[:, ::-1] * [1, -1, -1, 1] / volumes[:, None]
+        pulls = (precisions.reshape(*means.shape, -1) @ means[..., None])[..., 0]
+        heights = log_weights - (np.log(volumes) + len(self.centre) * _LOG_2PI + (pulls * means).sum(axis=1)) / 2
+        return np.concatenate([precisions / -2, pulls, heights[:, None]], axis=1)
+
+    @cached_property
+    def _products(self) -> Array:
+        return np.asarray((self._whitened[:, None] * self._whitened).reshape(-1, self._whitened.shape[1]).T)
+
+    @cached_property
+    def _minors(self) -> Array:
+        outer = self._whitened[0][:, None] * self._whitened[1]
+        return np.asarray((outer - outer.T) ** 2)
+
+    @cached_property
+    def _own_terms(self) -> Array:
+        return self._terms(self.posterior.log_precisions, np.log(np.maximum(self.posterior.weights, 1e-300)))
+
     def standard_log_density(self, z: Array, nodes: tuple[Array, Array] | None = None) -> Array:
         """ln p(z), for θ = centre + root @ z. `nodes` replaces the posterior's own nodes and log weights."""
-        posterior = self.posterior
-        u, log_weights = nodes or (posterior.log_precisions, np.log(np.maximum(posterior.weights, 1e-300)))
-        shifts, variances = posterior.conditional.given(u)
-        means = (shifts - self._typical_shift) @ self._whitened.T
-        roots = np.linalg.qr(np.sqrt(variances)[:, :, None] * self._whitened.T, mode="r")
-        inverses = np.linalg.inv(roots).swapaxes(1, 2)
-        heights = log_weights - np.log(np.abs(roots.diagonal(0, 1, 2)) * math.sqrt(2 * math.pi)).sum(axis=1)
-        # Each component's exponent is linear in (z zᵀ, z, 1), so that one product gives them all.
-        precisions = inverses.swapaxes(1, 2) @ inverses
-        pulls = (precisions @ means[..., None])[..., 0]
-        terms = np.column_stack(
-            [-precisions.reshape(len(u), -1) / 2, pulls, heights - (pulls * means).sum(axis=1) / 2]
-        )
-        exponents = terms @ np.vstack([(z[:, None] * z).reshape(-1, z.shape[1]), z, np.ones(z.shape[1])])
+        powers = np.concatenate([(z[:, None] * z).reshape(-1, z.shape[1]), z, np.ones((1, z.shape[1]))])
+        exponents = (self._terms(*nodes) if nodes else self._own_terms) @ powers
         top: Array = exponents.max(axis=0)
-        if len(u) == 1:
-            return top
         exponents -= top
-        shares = np.exp(np.maximum(exponents, -80.0, dtype=np.float32 if posterior.coarse else float))
+        shares = np.exp(np.maximum(exponents, -80.0, dtype=np.float32 if self.posterior.coarse else float))
         return np.asarray(top + np.log(shares.sum(axis=0)))
 
     def weights_at(self, theta: Array) -> Array:
@@ -87,12 +105,7 @@ class Likelihood:
 
     @classmethod
     def of(
-        cls,
-        before: Posterior,
-        after: Posterior,
-        marginal: Callable[[Posterior], Marginal],
-        axes: Array,
-        spans: Array,
+        cls, before: Posterior, after: Posterior, marginal: Callable[[Posterior], Marginal], axes: Array, spans: Array
     ) -> "Likelihood | None":
         """None while a flat prior leaves the other weights undetermined. `spans` say roughly which θ matter."""
         if not (before.conditional.determined and after.conditional.determined):
@@ -110,9 +123,7 @@ class Likelihood:
             nodes = [side.posterior.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
         else:
             # On shared nodes the ratio is an average of each node's likelihood, and grid errors cancel.
-            u, joint = self.after.posterior.nodes_over(
-                min(low for low, _ in spans), max(high for _, high in spans)
-            )
+            u, joint = self.after.posterior.nodes_over(min(low for low, _ in spans), max(high for _, high in spans))
             earlier, later = (side.posterior.conditional.log_joint(u) for side in sides)
             nodes = [(u, joint - later + earlier), (u, joint)]
         before, after = (
@@ -128,8 +139,7 @@ class Likelihood:
 
     def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
         """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a. Exact for known noise."""
-        after = self.after.posterior
-        u = np.atleast_1d(after.weights @ after.log_precisions)
+        u = self.after.typical
         terms = []
         for side in (self.before, self.after):
             mean, root = side.component(u)

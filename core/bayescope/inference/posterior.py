@@ -50,7 +50,9 @@ class Posterior:
         low, high = self.noise_prior.support
         ends = np.maximum(low, reference - 100), np.minimum(high, reference + 300)
         if self.coarse:
-            return find_mass(self.conditional.log_joint, *ends, self.curvature, 6.5)
+            return find_mass(
+                self.conditional.log_joint, *ends, self.curvature, 7.0, probes=193 if not reference.ndim else 49
+            )
         # Variances weigh each node by 1 / τ, so where they exist the grid must cover that product too.
         return find_mass(self.conditional.log_joint, *ends, self.curvature, 30.0, 1.0 * (self.tail > 2))
 
@@ -85,6 +87,11 @@ class Posterior:
         return self._nodes[0] if self.noise_prior else self.conditional.reference[..., None]
 
     @cached_property
+    def typical(self) -> Array:
+        """The mean of ln τ, as an array of one node."""
+        return np.asarray((self.weights * self.log_precisions).sum(axis=-1, keepdims=True))
+
+    @cached_property
     def components(self) -> tuple[Array, Array]:
         """The shifts and variances at the nodes."""
         return self.conditional.given(self.log_precisions)
@@ -115,9 +122,7 @@ class Posterior:
     def unbounded(self, rows: Array) -> Array:
         """Which of `rows @ weights` have no finite variance, since they follow the noise's heavy tail."""
         along = np.abs(rows @ self.conditional.factor)
-        flat = (self.conditional.from_prior < 1e-24)[..., None, :] & (
-            along > 1e-9 * along.max(-1, keepdims=True)
-        )
+        flat = (self.conditional.from_prior < 1e-24)[..., None, :] & (along > 1e-9 * along.max(-1, keepdims=True))
         return np.asarray(flat.any(axis=-1) & (self.tail <= 2)[..., None] & (self.conditional.prior.flat > 0))
 
     def information(self, rows: Array) -> Array:
@@ -150,6 +155,4 @@ class Posterior:
         """
         given, noise_sd = self.conditional, self.noise_sd_at(uniforms)
         shifts, variances = given.given(-2 * np.log(noise_sd))
-        return given.centre + (
-            shifts + np.sqrt(variances) * (normals @ given.rotation.T)
-        ) @ given.factor.T, noise_sd
+        return given.centre + (shifts + np.sqrt(variances) * (normals @ given.rotation.T)) @ given.factor.T, noise_sd

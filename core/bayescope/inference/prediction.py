@@ -68,15 +68,11 @@ class Prediction:
 class MixedPrediction(Prediction):
     """Predictions that are mixtures over the noise. `unbounded` marks the infinite function and total sds."""
 
-    def __init__(
-        self, parts: Sequence[tuple[Mixture, Mixture]], unbounded: Array, shape: tuple[int, ...]
-    ) -> None:
+    def __init__(self, parts: Sequence[tuple[Mixture, Mixture]], unbounded: Array, shape: tuple[int, ...]) -> None:
         self._parts = parts
         self.mean = np.empty(shape)
         self.mean = self._gather([function.mean for function, _ in parts])
         self.function_sd, self.sd = (
-            np.where(
-                unbounded[which].reshape(shape), np.inf, self._gather([part[which].sd for part in parts])
-            )[()]
+            np.where(unbounded[which].reshape(shape), np.inf, self._gather([part[which].sd for part in parts]))[()]
             for which in (0, 1)
         )

@@ -59,9 +59,7 @@ def _root(precision: Array, size: int) -> Array:
         raise ValueError("the prior precision matrix must be symmetric")
     values, vectors = np.linalg.eigh((unit + unit.T) / 2)
     if values[0] < -1e-12 * size:
-        raise ValueError(
-            "the prior precision matrix must be positive semi-definite: it has a negative eigenvalue"
-        )
+        raise ValueError("the prior precision matrix must be positive semi-definite: it has a negative eigenvalue")
     values[values < 4 * size * np.finfo(float).eps] = 0.0
     root: Array = np.sqrt(values)[:, None] * vectors.T * np.sqrt(diagonal)
     return root

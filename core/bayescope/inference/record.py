@@ -38,10 +38,7 @@ class Scales:
     y_spread: float = 1.0
 
     def __post_init__(self) -> None:
-        if not (
-            max(map(abs, vars(self).values())) < 1e100
-            and min(self.x_high - self.x_low, self.y_spread) > 1e-100
-        ):
+        if not (max(map(abs, vars(self).values())) < 1e100 and min(self.x_high - self.x_low, self.y_spread) > 1e-100):
             raise ValueError("x and y must be below 1e100 in size, and vary by more than 1e-100")
 
     @classmethod
@@ -86,9 +83,7 @@ class Fingerprinter:
 
     def add(self, x: Array, y: Array) -> "Fingerprint":
         for start in range(0, len(y), 2**16):
-            rows = np.column_stack([x[start : start + 2**16], y[start : start + 2**16]]).astype(
-                "<f8", copy=False
-            )
+            rows = np.column_stack([x[start : start + 2**16], y[start : start + 2**16]]).astype("<f8", copy=False)
             self._head.update(rows[: max(0, _HEAD - self._rows)].tobytes())
             self._whole.update(rows.data)
             self._rows += len(rows)

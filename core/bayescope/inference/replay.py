@@ -29,12 +29,7 @@ def replay(model: Assumptions, start: Summary, x: Array, y: Array, weight: Array
 
 
 def log_scores(
-    model: Assumptions,
-    start: Summary,
-    x: Array,
-    y: Array,
-    weight: Array | None,
-    progress: Progress = unwatched,
+    model: Assumptions, start: Summary, x: Array, y: Array, weight: Array | None, progress: Progress = unwatched
 ) -> Array:
     """ln p(each y | the points before it), without keeping the mixtures."""
     scores = np.empty(len(y))
@@ -81,21 +76,15 @@ def _by_blocks(model: Assumptions, summary: Summary, x: Array, y: Array, weight:
         rows = model.rows(x[run], y[run], None if weight is None else weight[run])
         check_magnitude(rows)
         if given.determined:
-            whitened = (
-                rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
-            )
+            whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
             leverage = np.cumsum(np.einsum("ij,ij->i", whitened[:, :size], whitened[:, :size]))
             count = max(1, int(np.searchsorted(leverage, MAX_GAIN)))
             run = slice(done, done + count)
-            errors[run], gains[run] = (
-                _innovations(whitened[:count]) if count > 1 else (whitened[0, -1], leverage[0])
-            )
+            errors[run], gains[run] = _innovations(whitened[:count]) if count > 1 else (whitened[0, -1], leverage[0])
         else:
             # Points that leave the rank as it is are skipped together.
             series = running(summary, rows, None, 1.0)
-            count = max(
-                1, int(np.argmax(np.append(model.posterior(series[:-1]).conditional.determined, True)))
-            )
+            count = max(1, int(np.argmax(np.append(model.posterior(series[:-1]).conditional.determined, True))))
         newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(summary.triangle)]))
         summary = merge([summary, Summary(newer, count, float(count))])
         done, length = done + count, min(max(64, 8 * count), max(2048, 2**16 // size))

@@ -13,9 +13,7 @@ MAX_BYTES = 2**28
 
 
 def dump(assumptions: Assumptions, summary: Summary, score: float, record: Record) -> bytes:
-    return document(
-        "belief", VERSION, {"assumptions": assumptions, "data": summary, "score": score, "record": record}
-    )
+    return document("belief", VERSION, {"assumptions": assumptions, "data": summary, "score": score, "record": record})
 
 
 def parse(text: bytes) -> tuple[Assumptions, Summary, float, Record]:

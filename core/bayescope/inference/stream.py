@@ -20,9 +20,7 @@ class Gate:
     def __init__(self, basis: Basis, scales: Scales | None) -> None:
         self._basis, self._shape = basis, basis.input_shape
         self._scales = scales if basis.local else None
-        self._low, self._high = (
-            self._scales.reach if self._scales else (-basis.largest_input, basis.largest_input)
-        )
+        self._low, self._high = self._scales.reach if self._scales else (-basis.largest_input, basis.largest_input)
 
     def single_input(self, x: Any) -> Any:
         if not self._shape:
@@ -43,13 +41,12 @@ class Gate:
     def check_reach(self, inputs: Array) -> None:
         if self._scales and not self._scales.reaches(inputs):
             raise ValueError(
-                f"this belief's basis was placed for x from {self._scales.x_low:g} to {self._scales.x_high:g}, and does "
-                f"not reach data from {inputs.min():g} to {inputs.max():g}: fit all the points together instead"
+                f"this belief's basis was placed for x from {self._scales.x_low:g} to {self._scales.x_high:g}, "
+                f"and does not reach data from {inputs.min():g} to {inputs.max():g}: "
+                "fit all the points together instead"
             )
 
-    def points(
-        self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None
-    ) -> tuple[Array, Array, Array | None]:
+    def points(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None) -> tuple[Array, Array, Array | None]:
         inputs, shape = self._basis.inputs_of(x)
         targets = finite(y, "y")
         for name, given in (("x", shape), ("y", targets.shape)):

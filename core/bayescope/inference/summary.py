@@ -44,9 +44,7 @@ class Summary:
 
     @classmethod
     def stack(cls, summaries: Sequence["Summary"]) -> "Summary":
-        return cls(
-            *(np.array(field) for field in zip(*(vars(one).values() for one in summaries), strict=True))
-        )
+        return cls(*(np.array(field) for field in zip(*(vars(one).values() for one in summaries), strict=True)))
 
     def __getitem__(self, index: Any) -> "Summary":
         return Summary(*(field[index] for field in vars(self).values()))
@@ -55,9 +53,7 @@ class Summary:
         """The same points, each counting `share` times as much."""
         if share == 1:
             return self
-        return Summary(
-            self.triangle * math.sqrt(share), self.count, self.mass * share, self.log_weights * share
-        )
+        return Summary(self.triangle * math.sqrt(share), self.count, self.mass * share, self.log_weights * share)
 
 
 def merge(parts: Sequence[Summary], forgetting: float = 1.0) -> Summary:
@@ -72,9 +68,7 @@ def merge(parts: Sequence[Summary], forgetting: float = 1.0) -> Summary:
     return Summary(triangle, later, sum(part.mass for part in faded), sum(part.log_weights for part in faded))
 
 
-def summarise(
-    basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0
-) -> Summary:
+def summarise(basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0) -> Summary:
     """The summary of points in order, in memory that does not grow with their number."""
     width = basis.size + 1
     triangle, mass, log_weights = np.zeros((width, width)), 0.0, 0.0

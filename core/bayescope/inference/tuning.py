@@ -17,7 +17,9 @@ _NO_SIGNAL = (
     "the evidence has no maximum: it keeps rising as the prior narrows, "
     "since the prior mean and noise alone explain these points"
 )
-_NO_NOISE = "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
+_NO_NOISE = (
+    "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
+)
 
 
 def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False) -> tuple[float, float]:
@@ -48,12 +50,10 @@ def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False)
     if not mixed.any():
         raise ValueError("these points say nothing about the prior's scale")
     balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
-    ceiling = float(given.reference) + math.log(
-        max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300)
-    )
+    ceiling = float(given.reference) + math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
     noisy = squares > rounding and summary.count > given.size
     ratios = np.linspace(
-        balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - given.reference) + 60) * noisy, 2001
+        balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - float(given.reference)) + 60) * noisy, 2001
     )
     values = profile(ratios)[0]
     if values.max() - values[0] < 1e-6:
@@ -83,9 +83,7 @@ def best_scales_in_series(
         tried += 1
         factor, noise = np.exp(start + shift * [1, not fixed_noise])
         trial = replace(model, prior=model.prior.scaled(factor), noise=float(noise))
-        return -float(
-            np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0))))
-        )
+        return -float(np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0)))))
 
     options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}
     shift = minimize(loss, [0, 0], method="Nelder-Mead", bounds=[(-25, 25)] * 2, options=options).x

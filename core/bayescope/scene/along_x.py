@@ -5,10 +5,10 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.points import SD, X, Y
 from bayescope.data.units import format_x
-from bayescope.scene.functions import band_edges, band_marks
+from bayescope.scene.functions import band_marks
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role, note
 from bayescope.scene.moment import CROWD, Moment
-from bayescope.scene.observations import count_cells, density, dots
+from bayescope.scene.observations import Tally, density, dots
 from bayescope.scene.ticks import round_up, short
 from bayescope.scene.weight_space import shown_weights
 from bayescope.scene.weights import upright
@@ -38,14 +38,10 @@ def residuals_panel(moment: Moment) -> Panel:
 
     crowded, waiting = moment.step > CROWD, moment.view.by_batch and moment.step < study.points.count
     older = residuals(
-        0,
-        moment.step if crowded else moment.previous,
-        max(CROWD, 10 * _MOST_RESIDUALS // (8 + moment.basis.size)),
+        0, moment.step if crowded else moment.previous, max(CROWD, 10 * _MOST_RESIDUALS // (8 + moment.basis.size))
     )
     newest = residuals(moment.previous, moment.step, CROWD // (4 if crowded else 1))
-    coming = residuals(
-        moment.step, study.ends[study.batch_of(moment.step)] if waiting else moment.step, CROWD // 2
-    )
+    coming = residuals(moment.step, study.ends[study.batch_of(moment.step)] if waiting else moment.step, CROWD // 2)
     every = np.hstack([older, newest, coming])
     sizes = np.abs(every[Y]) + every[SD] * study.columns.known_sd
     noise = float(moment.after.noise_sd_at(np.array([0.5]))[0]) * bool(
@@ -53,9 +49,7 @@ def residuals_panel(moment: Moment) -> Panel:
     )
     limit = max(float(sizes.max(initial=0.0)), 2.2 * noise) or study.scales.y_spread
     limit = 1.5 * round_up(limit / 1.4)
-    y_axis = moment.axis(
-        "residuals", label, (-limit, limit), provisional=bool(moment.trouble) or not moment.step
-    )
+    y_axis = moment.axis("residuals", label, (-limit, limit), provisional=bool(moment.trouble) or not moment.step)
     spans = moment.x_axis.span, y_axis.span
     marks: list[Mark] = [
         *band_marks(moment, moment.function.mean),
@@ -63,14 +57,12 @@ def residuals_panel(moment: Moment) -> Panel:
     ]
     if crowded:
         label = "points" if older.shape[1] == moment.step else f"{older.shape[1]:,} of the points"
-        marks.insert(0, density(count_cells(older[X], older[Y], spans), spans, label))
+        marks.insert(0, density(Tally.of(older, spans), spans, label))
     else:
         marks += dots(moment, older, Role.DATA, "points")
     if moment.view.handover and (lossy := handed_over(moment.fit)):
-        edges = np.array(band_edges(lossy.project(moment.features))) - moment.function.mean
-        marks.append(
-            Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7)
-        )
+        edges = np.array(lossy.project(moment.features).rough_95()) - moment.function.mean
+        marks.append(Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7))
     marks += dots(moment, newest, Role.NEWEST, "newest") + dots(moment, coming, Role.GUIDE, "next batch")
     return Panel("residuals", "Residuals", moment.x_axis, y_axis, tuple(marks))
 
@@ -83,9 +75,7 @@ def basis_panel(moment: Moment) -> Panel:
     marks: list[Mark] = []
     if scaled:
         curves = curves * moment.after.project(weights.rows).mean[:, None]
-        marks.append(
-            Curve(moment.grid, curves.sum(axis=0), role=Role.AFTER, label="their sum: the mean", size=1.4)
-        )
+        marks.append(Curve(moment.grid, curves.sum(axis=0), role=Role.AFTER, label="their sum: the mean", size=1.4))
     shown = np.vstack([curves, curves.sum(axis=0)]) if scaled else curves
     step = round_up(float(np.ptp(shown)) / 4 or 1.0)
     span = padded(np.floor(shown.min() / step) * step, np.ceil(shown.max() / step) * step, 0.06)
@@ -95,13 +85,9 @@ def basis_panel(moment: Moment) -> Panel:
             for i, curve in enumerate(curves)
         ]
     else:
-        marks.insert(
-            0, Curve(moment.grid, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=0.7)
-        )
+        marks.insert(0, Curve(moment.grid, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=0.7))
     y_axis = moment.axis("basis", "wⱼ φⱼ(x)" if scaled else "φⱼ(x)", span)
-    return Panel(
-        "basis", "Basis functions" + " times their weights" * scaled, moment.x_axis, y_axis, tuple(marks)
-    )
+    return Panel("basis", "Basis functions" + " times their weights" * scaled, moment.x_axis, y_axis, tuple(marks))
 
 
 def information_panel(moment: Moment) -> Panel:
@@ -110,28 +96,16 @@ def information_panel(moment: Moment) -> Panel:
     if best is None or not moment.after.noise_learned:
         return _waiting(moment, "information", title, label)
     study, x = moment.study, np.array(best[:1])
-    sd = (
-        study.points.spread(0, study.points.count, 1)[SD]
-        if study.columns.known_sd and study.points.count
-        else 1.0
-    )
+    sd = study.points.spread(0, study.points.count, 1)[SD] if study.columns.known_sd and study.points.count else 1.0
     gain, peak = (moment.after.information(rows / sd) for rows in (moment.features, moment.basis.features(x)))
     y_axis = moment.axis("information", label, (0, 1.25 * round_up(max(float(gain.max()), 1e-200))))
     place = (
-        format_x(best[0], study.columns)
-        if study.columns.time_unit
-        else short(best[0], 6 if abs(best[0]) > 100 else 3)
+        format_x(best[0], study.columns) if study.columns.time_unit else short(best[0], 6 if abs(best[0]) > 100 else 3)
     )
     marks = (
         Band(moment.grid, np.zeros_like(gain), gain, role=Role.LIKELIHOOD, opacity=0.2),
         Curve(moment.grid, gain, role=Role.LIKELIHOOD, label="information gain"),
         upright(best[0], y_axis, Role.GUIDE),
-        Dots(
-            x,
-            peak,
-            role=Role.NEWEST,
-            label=f"{'best' if best[1] is None else 'best unused row'}: {place}",
-            size=1.4,
-        ),
+        Dots(x, peak, role=Role.NEWEST, label=f"{'best' if best[1] is None else 'best unused row'}: {place}", size=1.4),
     )
     return Panel("information", title, moment.x_axis, y_axis, marks)

@@ -8,7 +8,7 @@ from bayescope.arrays import Array
 from bayescope.inference.estimates import usable
 from bayescope.inference.noise import NoisePrior
 from bayescope.progress import Progress
-from bayescope.scene.functions import band_edges, truth_marks
+from bayescope.scene.functions import preview_marks, truth_marks
 from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
 from bayescope.scene.moment import CROWD, Moment
 from bayescope.scene.observations import point_marks
@@ -46,17 +46,13 @@ def model_names(models: list[Model]) -> list[str]:
 
     differing = [len(set(column)) > 1 for column in zip(*map(traits, models), strict=True)]
     return [
-        ", ".join([m.basis, *(trait for trait, told in zip(traits(m), differing, strict=True) if told)])
-        for m in models
+        ", ".join([m.basis, *(trait for trait, told in zip(traits(m), differing, strict=True) if told)]) for m in models
     ]
 
 
 def _fits(moment: Moment) -> list[Fit]:
     rivals = [] if moment.study.start else models_of(moment.study)[1:]
-    return [
-        moment.fit,
-        *(moment.fit.memo(("rival", model), partial(moment.fit.of_model, model)) for model in rivals),
-    ]
+    return [moment.fit, *(moment.fit.memo(("rival", model), partial(moment.fit.of_model, model)) for model in rivals)]
 
 
 def _prepared(moment: Moment) -> bool:
@@ -80,13 +76,11 @@ def models_panel(moment: Moment) -> Panel:
         posterior = fit.posterior(moment.step)
         if usable(posterior):
             function = posterior.project(fit.assumptions.basis.features(moment.grid))
-            bands.append(
-                Band(moment.grid, *band_edges(function), role=Role.SERIES, series=number, opacity=0.13)
-            )
+            bands.append(Band(moment.grid, *function.rough_95(), role=Role.SERIES, series=number, opacity=0.13))
             means.append(Curve(moment.grid, function.mean, role=Role.SERIES, series=number, label=name))
     points = point_marks(moment)
     under = int(moment.step > CROWD)
-    marks = [*points[:under], *bands, *means, *truth_marks(moment), *points[under:]]
+    marks = [*points[:under], *bands, *means, *truth_marks(moment), *points[under:], *preview_marks(moment)]
     if not means:
         marks.append(note(moment.trouble or BUSY, centred=True))
     return Panel("models", "Each model's mean and 95% band", moment.x_axis, moment.y_axis, tuple(marks))
@@ -112,9 +106,7 @@ def probabilities_panel(moment: Moment) -> Panel:
         missing = f"undefined: {flat[0]} has a flat prior, and so no evidence"
     else:
         missing = BUSY
-        result = moment.fit.slow(
-            ("probabilities", *models_of(moment.study)), sum(map(cost, fits)) / 2, compute
-        )
+        result = moment.fit.slow(("probabilities", *models_of(moment.study)), sum(map(cost, fits)) / 2, compute)
         if result is not None:
             steps, shares = result
             past = steps <= moment.step

@@ -1,7 +1,6 @@
 """Pictures between two steps, for motion on screen and in animations."""
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +10,9 @@ from bayescope.scene.marks import Axis, Field, Mark, Panel, Role
 _STILL = (Role.DATA, Role.NEWEST, Role.TRUTH, Role.POINTER, Role.GUIDE, Role.LIKELIHOOD)
 
 
-def _keyed(panel: Panel) -> dict[Hashable, Mark]:
-    seen: Counter[Hashable] = Counter()
-    marks: dict[Hashable, Mark] = {}
+def _keyed(panel: Panel) -> dict[object, Mark]:
+    seen: Counter[object] = Counter()
+    marks: dict[object, Mark] = {}
     for mark in panel.marks:
         kind = type(mark), mark.role, mark.series
         seen[kind] += 1
@@ -32,9 +31,7 @@ def _mark(old: Mark | None, new: Mark, share: float) -> Mark:
     ):
         return new
     between = {name: value + (getattr(old, name) - value) * (1 - share) for name, value in arrays.items()}
-    return replace(
-        new, **{name: np.where(np.isnan(value), arrays[name], value) for name, value in between.items()}
-    )  # type: ignore[arg-type]
+    return replace(new, **{name: np.where(np.isnan(value), arrays[name], value) for name, value in between.items()})  # type: ignore[arg-type]
 
 
 def _axis(old: Axis, new: Axis, share: float) -> Axis:

@@ -25,7 +25,7 @@ def _matrix(x: float, y: float, values: Array, role: Role) -> list[Mark]:
         _words(
             x + (j - (columns - 1) / 2) * 0.125,
             y - (i - (rows - 1) / 2) * _LINE * 0.85,
-            short(values[i, j], 4),
+            short(float(values[i, j]), 4),
             role,
             0.8,
         )
@@ -40,9 +40,7 @@ def _matrix(x: float, y: float, values: Array, role: Role) -> list[Mark]:
 
 def _equation(y: float, terms: tuple[str, str, str], signs: str, values: list[Array] | None) -> list[Mark]:
     """after = before + change, as symbols and, beneath them, as numbers."""
-    marks: list[Mark] = [
-        _words(x, y, term, role) for x, term, role in zip(_COLUMNS, terms, _ROLES, strict=True)
-    ]
+    marks: list[Mark] = [_words(x, y, term, role) for x, term, role in zip(_COLUMNS, terms, _ROLES, strict=True)]
     below = y - 1.6 * _LINE
     marks += [
         _words(x, level, sign)
@@ -67,7 +65,7 @@ def equations_panel(moment: Moment) -> Panel:
     count, small = moment.step - moment.previous, moment.basis.size <= 2
     new = "y" if count <= 1 else "new y"
     marks = _equation(0.94, ("p(w | all y)", "p(w | earlier y)", f"p({new} | w)"), "∝×", None)
-    u = np.atleast_1d(moment.after.weights @ moment.after.log_precisions)
+    u = moment.after.typical
     newest = moment.study.points.table(max(moment.step - 1, 0), moment.step)
     rows = shown_weights(moment.study).rows if small else moment.basis.features(newest[X])
     precisions = means = None
@@ -77,16 +75,13 @@ def equations_panel(moment: Moment) -> Panel:
             means = [sides[0][0], sides[1][0], sides[0][0] - sides[1][0]]
         if small:
             after, before = (
-                _precision(posterior, float(np.exp(u[0])), rows)
-                for posterior in (moment.after, moment.before)
+                _precision(posterior, float(np.exp(u[0])), rows) for posterior in (moment.after, moment.before)
             )
             precisions = [after, before, after - before]
         elif sides[0] and sides[1] and count == 1 and sides[0][1].all():
             precisions = [1 / sides[0][1], 1 / sides[1][1], 1 / sides[0][1] - 1 / sides[1][1]]
     outer, pull = ("β φφᵀ", "Λ′⁻¹ β φ (y − φᵀm)") if count <= 1 else ("β ΦᵀΦ", "Λ′⁻¹ β Φᵀ(y − Φm)")
-    marks += _equation(0.79, ("Λ′", "Λ", outer), "=+", precisions) + _equation(
-        0.47, ("m′", "m", pull), "=+", means
-    )
+    marks += _equation(0.79, ("Λ′", "Λ", outer), "=+", precisions) + _equation(0.47, ("m′", "m", pull), "=+", means)
     facts = ["Λ: precision", "m: mean"]
     if count == 1:
         facts.append(f"x = {short(newest[X, 0], 4)}, y = {short(newest[Y, 0], 4)}")
@@ -116,12 +111,8 @@ def equations_panel(moment: Moment) -> Panel:
 def _precision(posterior: Posterior, noise: float, rows: Array) -> Array:
     """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
     given = posterior.conditional
-    root = np.vstack([given.summary.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(
-        rows
-    )
+    root = np.vstack([given.summary.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
     precision = root.T @ root
     return np.where(
-        np.abs(precision) < 1e-12 * np.sqrt(np.outer(precision.diagonal(), precision.diagonal())),
-        0.0,
-        precision,
+        np.abs(precision) < 1e-12 * np.sqrt(np.outer(precision.diagonal(), precision.diagonal())), 0.0, precision
     )

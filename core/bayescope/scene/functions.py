@@ -9,24 +9,12 @@ from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
 from bayescope.data.units import format_x
 from bayescope.inference.consistency import MOST_POINTS, consistency
-from bayescope.inference.mixture import Mixture
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.moment import CROWD, Moment
 from bayescope.scene.observations import dots, point_marks
 from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
-
-TOLERANCE = 0.25
-"""One more Newton step from within a quarter of the tail's mass leaves a band's edge right to a pixel."""
-
-
-def band_edges(mixture: Mixture) -> tuple[Array, Array]:
-    """The central 95%. Where a normal with the same moments is right to 1%, it stands in."""
-    if mixture.weights.shape[-1] > 1 and mixture.near_normal:
-        mean, reach = mixture.mean, 1.959964 * mixture.sd
-        return mean - reach, mean + reach
-    return mixture.interval(0.95, TOLERANCE)
 
 
 @lru_cache(maxsize=4)
@@ -58,12 +46,12 @@ def _tried_marks(moment: Moment) -> list[Mark]:
     return marks
 
 
-def _preview_marks(moment: Moment) -> list[Mark]:
+def preview_marks(moment: Moment) -> list[Mark]:
     place = moment.pointing("x", "y")
     if not (place and moment.previewed):
         return []
     function = moment.previewed.project(moment.features)
-    curves = np.array([function.mean, *band_edges(function)])
+    curves = np.array([function.mean, *function.rough_95()])
     return [
         Curve(moment.grid, curves, dashed=True, role=Role.POINTER, size=0.5, opacity=0.9),
         Dots(np.array(place[:1]), np.array(place[1:]), "ring", role=Role.POINTER, size=1.2),
@@ -71,11 +59,7 @@ def _preview_marks(moment: Moment) -> list[Mark]:
 
 
 def _panel(moment: Moment, name: str, title: str, marks: list[Mark], last: list[Mark]) -> Panel:
-    if (
-        moment.trouble
-        and (moment.step or not moment.determined)
-        and not any(isinstance(m, Text) for m in last)
-    ):
+    if moment.trouble and (moment.step or not moment.determined) and not any(isinstance(m, Text) for m in last):
         last = [*last, note(moment.trouble, centred=not moment.determined)]
     points = moment.shared(point_marks)
     # A crowd would hide the curves, so it goes beneath them.
@@ -85,7 +69,7 @@ def _panel(moment: Moment, name: str, title: str, marks: list[Mark], last: list[
         *marks,
         *truth_marks(moment),
         *points,
-        *moment.shared(_preview_marks),
+        *moment.shared(preview_marks),
         *moment.shared(_tried_marks),
         *last,
     ]
@@ -107,15 +91,10 @@ def band_marks(moment: Moment, shift: Array | float = 0.0) -> list[Mark]:
     """One band for a new observation and one for the function, both less `shift`."""
     marks: list[Mark] = []
     if moment.after.noise_learned and not moment.study.columns.known_sd:
-        low, high = band_edges(moment.after.with_noise(moment.function))
-        marks.append(
-            Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% new point", opacity=0.14)
-        )
-    low, high = band_edges(moment.function)
-    return [
-        *marks,
-        Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% function", opacity=0.32),
-    ]
+        low, high = moment.after.with_noise(moment.function).rough_95()
+        marks.append(Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% new point", opacity=0.14))
+    low, high = moment.function.rough_95()
+    return [*marks, Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% function", opacity=0.32)]
 
 
 def _density_marks(moment: Moment) -> list[Mark]:
@@ -124,13 +103,11 @@ def _density_marks(moment: Moment) -> list[Mark]:
     if not place or moment.hovered_point is not None or not moment.after.noise_learned:
         return []
     mixture = moment.observed(moment.after, moment.after.project(moment.basis.features(np.array(place))))
-    low, high = mixture.interval(0.998, TOLERANCE)
+    low, high = mixture.interval(0.998, 0.25)
     y = np.linspace(low[0], high[0], 41)
     log_density = mixture.log_density(y)
     x = place[0] + np.exp(log_density - log_density.max()) * np.ptp(moment.x_axis.span) * 0.07
-    return [
-        Curve(np.concatenate([place, x, place, place]), y[[0, *range(41), 40, 0]], role=Role.AFTER, size=0.5)
-    ]
+    return [Curve(np.concatenate([place, x, place, place]), y[[0, *range(41), 40, 0]], role=Role.AFTER, size=0.5)]
 
 
 def _asked_marks(moment: Moment) -> list[Mark]:
@@ -139,27 +116,19 @@ def _asked_marks(moment: Moment) -> list[Mark]:
     if not at.size or not moment.after.noise_learned:
         return []
     mixture = moment.observed(moment.after, moment.after.project(moment.basis.features(at)))
-    (low, high), mean, study = band_edges(mixture), mixture.mean, moment.study
+    (low, high), mean, study = mixture.rough_95(), mixture.mean, moment.study
     marks: list[Mark] = [
         Intervals(at, low, at, high, role=Role.POINTER),
         Dots(at, mean, role=Role.POINTER, label="asked for"),
     ]
     first, last = study.points.bounds[:, X] if study.points.count and not study.start else study.scales.domain
     bottom, top = (np.full(2, edge) for edge in moment.y_axis.span)
-    sides = [(moment.x_axis.span[0], first)] * bool(at.min() < first) + [
-        (last, moment.x_axis.span[1])
-    ] * bool(at.max() > last)
+    sides = [(moment.x_axis.span[0], first)] * bool(at.min() < first) + [(last, moment.x_axis.span[1])] * bool(
+        at.max() > last
+    )
     for number, side in enumerate(sides):
         marks.insert(
-            0,
-            Band(
-                np.array(side),
-                bottom,
-                top,
-                role=Role.GUIDE,
-                label="beyond the data" * (not number),
-                opacity=0.16,
-            ),
+            0, Band(np.array(side), bottom, top, role=Role.GUIDE, label="beyond the data" * (not number), opacity=0.16)
         )
     spread = float(high[-1] - low[-1]) / 2
     value = short(mean[-1], int(np.clip(np.log10(abs(mean[-1]) / (spread or 1) + 1) + 3, 3, 15)))
@@ -182,11 +151,7 @@ def _waiting_marks(moment: Moment) -> list[Mark]:
             *study.observations(study.points.spread(moment.step, stop, MOST_POINTS)),
         ),
     )
-    return (
-        [*marks, note(f"next batch: {verdict}")]
-        if verdict and moment.after.conditional.summary.count
-        else marks
-    )
+    return [*marks, note(f"next batch: {verdict}")] if verdict and moment.after.conditional.summary.count else marks
 
 
 def prediction_panel(moment: Moment) -> Panel:
@@ -196,19 +161,11 @@ def prediction_panel(moment: Moment) -> Panel:
     marks = band_marks(moment)
     if moment.has_ghost:
         marks.append(
-            Curve(
-                moment.grid,
-                moment.before.project(moment.features).mean,
-                role=Role.BEFORE,
-                label="before",
-                size=0.7,
-            )
+            Curve(moment.grid, moment.before.project(moment.features).mean, role=Role.BEFORE, label="before", size=0.7)
         )
     marks.append(Curve(moment.grid, moment.function.mean, role=Role.AFTER, label="mean"))
     if moment.view.handover and (lossy := handed_over(moment.fit)):
-        edges = np.array(band_edges(lossy.project(moment.features)))
-        marks.append(
-            Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7)
-        )
+        edges = np.array(lossy.project(moment.features).rough_95())
+        marks.append(Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7))
     extra = _waiting_marks(moment) or _asked_marks(moment)
     return _panel(moment, "prediction", "Prediction", marks, _density_marks(moment) + extra)

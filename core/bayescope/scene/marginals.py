@@ -27,17 +27,10 @@ def _earlier(moment: Moment) -> Shown:
     summaries = [(batch.name, batch.summary) for batch in study.start.record.batches] if study.start else []
     if study.start and (not summaries or summaries[-1][1].count < study.start.count):
         summaries.append(("the saved belief", study.start.summary))
-    own = [
-        (batch.name, end)
-        for batch, end in zip(study.batches, study.ends, strict=True)
-        if 0 < end < moment.step
-    ]
+    own = [(batch.name, end) for batch, end in zip(study.batches, study.ends, strict=True) if 0 < end < moment.step]
     summaries += [(name, moment.fit.summary(end)) for name, end in own[-_MOST_BATCHES:]]
     posteriors = [
-        (
-            f"after {name}",
-            moment.fit.memo(("batch", summary), partial(moment.model.posterior, summary, coarse=True)),
-        )
+        (f"after {name}", moment.fit.memo(("batch", summary), partial(moment.model.posterior, summary, coarse=True)))
         for name, summary in summaries[-_MOST_BATCHES:]
         if 0 < summary.count < count
     ]
@@ -54,9 +47,7 @@ def _panel(
 ) -> Panel:
     earlier, lossy = moment.shared(_earlier), handed_over(moment.fit) if moment.view.handover else None
     posteriors = [moment.after, *(posterior for _, posterior in earlier), *([lossy] if lossy else [])]
-    places = np.concatenate(
-        [*(ends(posterior).ravel() for posterior in posteriors), [] if truth is None else [truth]]
-    )
+    places = np.concatenate([*(ends(posterior).ravel() for posterior in posteriors), [] if truth is None else [truth]])
     x_axis = moment.axis(link, label, padded(places.min(), places.max(), 0.15), provisional=not moment.step)
     (x, density), *others = (curve(posterior, x_axis.span) for posterior in posteriors)
     top = max(density.max(), *(heights.max() for _, heights in others), 1e-200)
@@ -67,9 +58,7 @@ def _panel(
         for i, (name, _) in enumerate(earlier)
     ]
     if lossy:
-        marks.append(
-            Curve(*others[-1], dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.8)
-        )
+        marks.append(Curve(*others[-1], dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.8))
     study = moment.study
     whole = moment.step in study.ends and moment.step and (earlier or len(study.batches) > 1)
     marks.append(
@@ -119,9 +108,7 @@ def _noise_panel(moment: Moment) -> Panel:
     if moment.study.columns.known_sd:
         return _message(moment, link, label, "each point has its own, known sd")
     if not moment.after.noise_prior:
-        return _message(
-            moment, link, label, f"taken as known: {short(float(moment.after.noise_sd_at(np.ones(1))[0]))}"
-        )
+        return _message(moment, link, label, f"taken as known: {short(float(moment.after.noise_sd_at(np.ones(1))[0]))}")
     if moment.trouble:
         return _message(moment, link, label, moment.trouble)
     truth = generator.noise_sd if generator and moment.shows_truth else None
@@ -133,7 +120,4 @@ def marginal_panels(moment: Moment) -> list[Panel]:
     """Of very many weights, a run is shown that begins at the first one chosen."""
     size, chosen = moment.basis.size, moment.shared(WeightSpace).chosen
     first = max(0, min(chosen[0] if chosen else 0, size - _MOST_WEIGHTS))
-    return [
-        *(_weight_panel(moment, i) for i in range(first, min(size, first + _MOST_WEIGHTS))),
-        _noise_panel(moment),
-    ]
+    return [*(_weight_panel(moment, i) for i in range(first, min(size, first + _MOST_WEIGHTS))), _noise_panel(moment)]

@@ -136,9 +136,7 @@ def note(text: str, centred: bool = False) -> Text:
     return Text(*place, text[0].upper() + text[1:], anchor, role=Role.DATA)
 
 
-def arrange(
-    panels: Sequence[Panel], columns: int | None = None
-) -> tuple[int, int, list[tuple[int, int, int]]]:
+def arrange(panels: Sequence[Panel], columns: int | None = None) -> tuple[int, int, list[tuple[int, int, int]]]:
     """The rows and columns of a grid, and each panel's row, column and width in it."""
     cells = sum(panel.width for panel in panels)
     columns = min(cells, columns or (2 if cells <= 4 else 3 if cells <= 9 else 4))

@@ -10,9 +10,11 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.points import SD
+from bayescope.inference.basis import Basis
 from bayescope.inference.belief import shortfall
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import Posterior
+from bayescope.inference.record import Scales
 from bayescope.scene.marks import Axis
 from bayescope.scene.ticks import Ticks, date_ticks, number_ticks
 from bayescope.study.edits import padded
@@ -58,15 +60,25 @@ def _draws(seed: int, count: int, size: int) -> tuple[Array, Array]:
     return np.array([stream.standard_normal(size) for stream in streams]).reshape(count, size), uniforms
 
 
+@lru_cache(maxsize=4)
+def _sampled(basis: Basis, span: Span, scales: Scales) -> tuple[Array, Array]:
+    """No more x than the curves need, and the features there."""
+    limit = basis.largest_input + abs(scales.x_low)
+    low, high = np.clip(span, -limit, limit)
+    waves = (high - low) / basis.shortest_wave
+    zoom = max(1.0, (high - low) / (scales.x_high - scales.x_low))
+    grid = np.linspace(low, high, int(min(max(min(24 + 5 * basis.size, 160) * zoom, 6 * waves), _MOST_X)))
+    if waves > _MOST_X / 3:
+        # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
+        grid[1:-1] += (np.arange(len(grid) - 2) ** 2 * 0.618034 % 1 - 0.5) * (grid[1] - grid[0])
+    return grid, basis.features(grid)
+
+
 def point_under(fit: Fit, pointer: Pointer) -> int | None:
     """The index of the absorbed point at the pointer. In a crowd, only the newest can be told from the rest."""
     if not {"x", "y"} <= pointer.at.keys():
         return None
-    study, (x, y), (dx, dy) = (
-        fit.study,
-        (pointer.at[k] for k in "xy"),
-        (pointer.pixel[k] * REACH for k in "xy"),
-    )
+    study, (x, y), (dx, dy) = (fit.study, (pointer.at[k] for k in "xy"), (pointer.pixel[k] * REACH for k in "xy"))
     if study.step > CROWD:
         newest = study.points[study.step - 1]
         if math.hypot((newest[0] - x) / dx, (newest[1] - y) / dy) <= 1:
@@ -131,16 +143,12 @@ class Moment:
     def data_spans(self) -> tuple[Span, Span]:
         """The study's frame, widened for the predictions that are asked for."""
         (x_low, x_high), (y_low, y_high) = self.study.frame
-        beyond = np.array(
-            [x for x in self.view.at if not x_low <= x <= x_high and abs(x) < self.basis.largest_input]
-        )
+        beyond = np.array([x for x in self.view.at if not x_low <= x <= x_high and abs(x) < self.basis.largest_input])
         if beyond.size:
             x_low, x_high = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), 0.03)
             last = self.fit.posterior(self.study.points.count)
             if last.conditional.determined and last.noise_learned:
-                low, high = self.observed(last, last.project(self.basis.features(beyond))).interval(
-                    0.95, 1e-2
-                )
+                low, high = self.observed(last, last.project(self.basis.features(beyond))).interval(0.95, 1e-2)
                 margin = (y_high - y_low) / 20
                 y_low, y_high = min(y_low, low.min() - margin), max(y_high, high.max() + margin)
         return (x_low, x_high), (y_low, y_high)
@@ -161,22 +169,11 @@ class Moment:
 
     @cached_property
     def grid(self) -> Array:
-        """No more x than the curves need."""
-        limit = self.basis.largest_input + abs(self.study.scales.x_low)
-        low, high = np.clip(self.x_axis.span, -limit, limit)
-        waves = (high - low) / self.basis.shortest_wave
-        zoom = max(1.0, (high - low) / (self.study.scales.x_high - self.study.scales.x_low))
-        grid = np.linspace(
-            low, high, int(min(max(min(24 + 5 * self.basis.size, 200) * zoom, 6 * waves), _MOST_X))
-        )
-        if waves > _MOST_X / 3:
-            # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
-            grid[1:-1] += (np.arange(len(grid) - 2) ** 2 * 0.618034 % 1 - 0.5) * (grid[1] - grid[0])
-        return grid
+        return _sampled(self.basis, self.x_axis.span, self.study.scales)[0]
 
     @cached_property
     def features(self) -> Array:
-        return self.basis.features(self.grid)
+        return _sampled(self.basis, self.x_axis.span, self.study.scales)[1]
 
     @cached_property
     def function(self) -> Mixture:

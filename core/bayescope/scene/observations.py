@@ -1,6 +1,8 @@
 """Marks for the points themselves: dots, or a density where they are a crowd."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,24 +11,42 @@ from bayescope.data.points import SD, X, Y
 from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
 from bayescope.scene.moment import CROWD, Moment
 
-_CELLS = (120, 220)
+_CELLS = (110, 200)
 # A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
 _SHADES = np.append(0.0, 0.55 + 0.3 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
 
 
-def count_cells(x: Array, y: Array, spans: tuple[Span, Span]) -> Array:
-    """How many points fall in each cell of a grid over the spans."""
-    height, width = _CELLS
-    column, row = (
-        np.clip((values - low) * (cells / (high - low)) + 1, 0, cells + 1).astype(np.intp)
-        for values, (low, high), cells in zip((x, y), spans, (width, height), strict=True)
-    )
-    counts = np.bincount(row * (width + 2) + column, minlength=(height + 2) * (width + 2))
-    return counts.reshape(height + 2, width + 2)[1:-1, 1:-1].astype(np.int32)
+class Tally(NamedTuple):
+    """Points on a grid with a border for those outside it: a count per cell, and a list of further cells.
+
+    A few points take less room as a list, and many as counts.
+    """
+
+    counted: Array | int
+    listed: Array
+
+    @classmethod
+    def of(cls, table: Array, spans: tuple[Span, Span]) -> "Tally":
+        column, row = (
+            np.clip((values - low) * (cells / (high - low)) + 1, 0, cells + 1).astype(np.uint16)
+            for values, (low, high), cells in zip(table[:2], spans, _CELLS[::-1], strict=True)
+        )
+        return cls(0, row * np.uint16(_CELLS[1] + 2) + column)
+
+    @classmethod
+    def merged(cls, parts: Sequence["Tally"]) -> "Tally":
+        grids = [part.counted for part in parts if not isinstance(part.counted, int)]
+        whole = cls(sum(grids[1:], grids[0]) if grids else 0, np.concatenate([part.listed for part in parts]))
+        return cls(whole.counts(), whole.listed[:0].copy()) if len(whole.listed) > 20_000 else whole
+
+    def counts(self) -> Array:
+        cells = (_CELLS[0] + 2) * (_CELLS[1] + 2)
+        return np.asarray(np.bincount(self.listed, minlength=cells).astype(np.int32) + self.counted)
 
 
-def density(counts: Array, spans: tuple[Span, Span], label: str) -> Field:
+def density(tally: Tally, spans: tuple[Span, Span], label: str) -> Field:
     """The field covers only the cells that hold points, since painting costs by area."""
+    counts = tally.counts().reshape(_CELLS[0] + 2, -1)[1:-1, 1:-1]
     rows, columns = (np.flatnonzero(counts.any(axis=axis)) for axis in (1, 0))
     first, last = (np.array([columns[k], rows[k]]) if rows.size else np.zeros(2, int) for k in (0, -1))
     first, last = np.maximum(first - 1, 0), np.minimum(last + 2, _CELLS[::-1])
@@ -38,22 +58,13 @@ def density(counts: Array, spans: tuple[Span, Span], label: str) -> Field:
     return Field(_SHADES.take(levels), frame, role=Role.GUIDE, label=label, opacity=0.8)
 
 
-def _summed(parts: Sequence[Array]) -> Array:
-    total: Array = sum(parts[1:], parts[0])
-    return total
-
-
 def _crowd(moment: Moment) -> Field:
     held = moment.passing.spans if moment.passing.settled is None else moment.passing.settled
     spans = held.get("x", moment.data_spans[0]), held.get("y", moment.data_spans[1])
 
-    grain = max(2048, 2 ** (moment.study.points.count // 64).bit_length())  # a hundred grids or so in all
-
     def draw() -> Field:
-        counts = moment.fit.fold(
-            ("cells", spans), moment.step, grain, lambda t: count_cells(t[X], t[Y], spans), _summed
-        )
-        return density(counts, spans, "points")
+        tally = moment.fit.fold(("cells", spans), moment.step, 8192, partial(Tally.of, spans=spans), Tally.merged)
+        return density(tally, spans, "points")
 
     return moment.fit.data_memo(("crowd", spans, moment.step), draw)
 
@@ -64,15 +75,9 @@ def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0
         return []
     x, y, sd = table[X], table[Y], table[SD]
     size *= (
-        1.0
-        if moment.study.points.count <= 60 or len(x) == 1
-        else 0.75
-        if moment.study.points.count <= 300
-        else 0.55
+        1.0 if moment.study.points.count <= 60 or len(x) == 1 else 0.75 if moment.study.points.count <= 300 else 0.55
     )
-    bars: list[Mark] = (
-        [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if moment.study.columns.known_sd else []
-    )
+    bars: list[Mark] = [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if moment.study.columns.known_sd else []
     label += " ± sd" * len(bars)
     return [*bars, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
 
@@ -86,11 +91,7 @@ def point_marks(moment: Moment) -> list[Mark]:
         marks = dots(moment, points.table(0, moment.previous), Role.DATA, "points")
     if moment.step <= CROWD or moment.step - moment.previous <= CROWD // 4:
         marks += dots(
-            moment,
-            points.table(moment.previous, moment.step),
-            Role.NEWEST,
-            "newest",
-            1.0 if several else 1.35,
+            moment, points.table(moment.previous, moment.step), Role.NEWEST, "newest", 1.0 if several else 1.35
         )
     if moment.hovered_point is not None:
         hovered = points.table(moment.hovered_point, moment.hovered_point + 1)

@@ -19,6 +19,7 @@ _RADII = np.sinh(_STRETCH)
 _POLAR = (_CIRCLE[:, :-1:6, None] * _RADII).reshape(2, -1)
 _BREAK = np.full((1, 2), np.nan)
 _TRACING: dict[str, Any] = {
+    "mask": None,
     "corner_mask": False,
     "line_type": LineType.ChunkCombinedNan,
     "fill_type": FillType.OuterOffset,
@@ -30,9 +31,7 @@ _TRACING: dict[str, Any] = {
 @lru_cache(maxsize=8)
 def _cells(height: int, width: int) -> Array:
     """The (2, height · width) centres of a field's cells, in the unit square."""
-    return np.array(
-        np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
-    ).reshape(2, -1)
+    return np.array(np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)).reshape(2, -1)
 
 
 def density_curve(mixture: Mixture, span: Span) -> tuple[Array, Array]:
@@ -58,9 +57,7 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
         inside = np.cumsum(mass, axis=1) - mass / 2
         # The mass inside each ray's crossing of a level, averaged over the rays, for a run of trial levels.
         trials = heights.mean(axis=0)
-        held = np.sum(
-            [np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0
-        )
+        held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
         levels = np.append(np.interp(LEVELS * held[-1], held, trials), -5.3)
         crossings = np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
         radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in crossings[:-1]])
@@ -71,7 +68,7 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
 
 def density_field(marginal: Marginal, extent: float) -> tuple[Array, Array]:
     """The values and frame of a field that follows the distribution's own axes, however thin it is."""
-    side = 27 if extent < 5 else 45
+    side = 23 if extent < 4.5 else 45
     z = (2 * _cells(side, side) - 1) * extent
     heights = marginal.standard_log_density(z) if marginal.posterior.noise_prior else -(z * z).sum(axis=0) / 2
     edges = 2 * extent * marginal.root.T
@@ -109,8 +106,8 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
     first, extent = ridge.ends[0], ridge.ends[1] - ridge.ends[0]
     corner = ridge.centre + ridge.half * (ridge.directions @ first)
     frame = np.vstack([corner, (ridge.directions * extent).T * ridge.half])
-    along = 27 if ridge.curvatures[0] * extent[0] ** 2 > 0.1 else 21 if learned else 2
-    shape = (49 if learned else 33, along)
+    along = 27 if ridge.curvatures[0] * extent[0] ** 2 > 0.1 else 15 if learned else 2
+    shape = (41 if learned else 33, along)
     cells = _cells(*shape)
     if learned:
         heights = likelihood.log_value(corner[:, None] + frame[1:].T @ cells)
@@ -120,7 +117,7 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
     heights = (heights - heights.max()).reshape(shape)
     # Contours run to the frame's edge, which is half a cell beyond the outermost centres.
     across = cells[0].reshape(shape) if along > 2 else np.tile([0.0, 1.0], (shape[0], 1))
-    tracer = SerialContourGenerator(across, cells[1].reshape(shape), heights, None, **_TRACING)
+    tracer = SerialContourGenerator(across, cells[1].reshape(shape), heights, **_TRACING)
     traced = [line for level in (-0.5, -2.0) for line in tracer.lines(level)[0] if line is not None]
     lines = np.concatenate([_BREAK, *(part for line in traced for part in (line, _BREAK))])
     return np.exp(heights), frame, (corner + lines @ frame[1:]).T

@@ -52,16 +52,10 @@ def log_ticks(span: Span) -> Ticks:
             else ()
         )
     if high - low < 2.2:
-        values = [
-            step * 10.0**power for power in range(math.floor(low), math.ceil(high)) for step in (1, 2, 5)
-        ]
-        return tuple(
-            (math.log10(value), short(value)) for value in values if low <= math.log10(value) <= high
-        )
+        values = [step * 10.0**power for power in range(math.floor(low), math.ceil(high)) for step in (1, 2, 5)]
+        return tuple((math.log10(value), short(value)) for value in values if low <= math.log10(value) <= high)
     powers = _multiples((low, high), max(1, round_up((high - low) / 7)))
-    return tuple(
-        (p, short(10.0**p) if abs(p) <= 3 else "10" + f"{p:.0f}".translate(_SUPERSCRIPTS)) for p in powers
-    )
+    return tuple((p, short(10.0**p) if abs(p) <= 3 else "10" + f"{p:.0f}".translate(_SUPERSCRIPTS)) for p in powers)
 
 
 @lru_cache(maxsize=64)
@@ -75,10 +69,7 @@ def date_ticks(span: Span, unit: str) -> Ticks:
     elif wanted > 14 * 86400:
         step = next(months for months in (1, 2, 3, 6) if months * 30.5 * 86400 >= wanted)
         months = _multiples((first.year * 12 + first.month - 1, last.year * 12 + last.month - 1), step)
-        dated = [
-            (datetime(int(m // 12), int(m % 12) + 1, 1), f"{_MONTHS[int(m % 12)]} {m // 12:.0f}")
-            for m in months
-        ]
+        dated = [(datetime(int(m // 12), int(m % 12) + 1, 1), f"{_MONTHS[int(m % 12)]} {m // 12:.0f}") for m in months]
     elif wanted > 0:
         steps = (0.001, 0.01, 0.1, 0.5, 1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200)
         gap = next(gap for gap in (*steps, *(days * 86400 for days in (1, 2, 7, 14))) if gap >= wanted)
@@ -91,8 +82,6 @@ def date_ticks(span: Span, unit: str) -> Ticks:
             if gap >= 86400:
                 dated.append((date, day if dated else f"{day} {date.year}"))
             else:
-                dated.append(
-                    (date, clock if dated and dated[-1][0].date() == date.date() else f"{day} {clock}")
-                )
+                dated.append((date, clock if dated and dated[-1][0].date() == date.date() else f"{day} {clock}"))
     ticks = ((from_date(date, unit), text) for date, text in dated)
     return tuple(tick for tick in ticks if span[0] <= tick[0] <= span[1])

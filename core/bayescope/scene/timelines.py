@@ -51,34 +51,19 @@ def step_axis(moment: Moment) -> Axis:
 
 
 def timeline(
-    moment: Moment,
-    name: str,
-    title: str,
-    label: str,
-    marks: list[Mark],
-    ranged: Array,
-    missing: str,
-    log: bool = False,
+    moment: Moment, name: str, title: str, label: str, marks: list[Mark], ranged: Array, missing: str, log: bool = False
 ) -> Panel:
     """A panel whose y axis holds the finite values of `ranged`, with the present step marked."""
     values = ranged[np.isfinite(ranged)]
     span = padded(values.min(), values.max(), 0.08) if values.size else (0.0, 1.0)
     y_axis = moment.axis(
-        name,
-        label,
-        span,
-        (log_ticks if log else number_ticks) if values.size else lambda _: (),
-        not values.size,
+        name, label, span, (log_ticks if log else number_ticks) if values.size else lambda _: (), not values.size
     )
     if not values.size:
         return Panel(name, title, step_axis(moment), y_axis, (note(missing, centred=True),))
     now = np.nan_to_num(place_of(moment.fit, np.array([moment.step])), nan=-1.0)[0]
     return Panel(
-        name,
-        title,
-        step_axis(moment),
-        y_axis,
-        (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks),
+        name, title, step_axis(moment), y_axis, (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks)
     )
 
 
@@ -129,9 +114,9 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
         marks.append(Curve(x, past.mean[:, indices].T, role=role, label="mean", size=1.0 if alone else 0.7))
         # The first few steps under a weak prior would flatten all the rest.
         widths = (past.upper - past.lower)[:, indices]
-        telling = widths <= 12 * np.fmin.reduce(
-            widths[len(widths) // 4 :], axis=0, initial=np.inf
-        ) + 4 * np.nan_to_num(widths[len(widths) // 4])
+        telling = widths <= 12 * np.fmin.reduce(widths[len(widths) // 4 :], axis=0, initial=np.inf) + 4 * np.nan_to_num(
+            widths[len(widths) // 4]
+        )
         ranged = np.concatenate([past.lower[:, indices][telling], past.upper[:, indices][telling]])
         if space.truth is not None and alone:
             marks.append(
@@ -158,9 +143,7 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
 
 def weight_history_panels(moment: Moment) -> list[Panel]:
     chosen = moment.shared(WeightSpace).chosen
-    return [_weight_panel(moment, [i]) for i in chosen] or [
-        _weight_panel(moment, list(range(moment.basis.size)))
-    ]
+    return [_weight_panel(moment, [i]) for i in chosen] or [_weight_panel(moment, list(range(moment.basis.size)))]
 
 
 def sd_panel(moment: Moment) -> Panel:
@@ -186,12 +169,7 @@ def evidence_panel(moment: Moment) -> Panel:
         return [Curve(x, past.log_evidence, role=Role.AFTER, label="log evidence")], past.log_evidence
 
     return _from_history(
-        moment,
-        "evidence",
-        "Evidence",
-        "ln p(y so far)",
-        draw,
-        "under a flat prior the evidence does not exist",
+        moment, "evidence", "Evidence", "ln p(y so far)", draw, "under a flat prior the evidence does not exist"
     )
 
 

@@ -46,7 +46,7 @@ VIEWS: dict[str, ViewKind] = {
     "evidence": ViewKind("History of the evidence", timelines.evidence_panel),
     "surprise": ViewKind("Surprise", timelines.surprise_panel),
     "band": ViewKind("Width of the band", timelines.band_panel),
-    "models": ViewKind("Compared predictions", comparison.models_panel, _point_or_weights),
+    "models": ViewKind("Compared predictions", comparison.models_panel, _pointer),
     "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
 }
 
@@ -115,7 +115,8 @@ def caption(study: Study) -> str:
         return told[-1]
     left, count = study.points.count - study.step, study.step - previous_step(study)
     if study.view.by_batch and left:
-        return f"{study.batches[study.batch_of(study.step)].name} is waiting. See how it sits in the band, then press Next batch."
+        name = study.batches[study.batch_of(study.step)].name
+        return f"{name} is waiting. See how it sits in the band, then press Next batch."
     if not study.step:
         belief = "the belief that the study starts from" if study.start else "the prior"
         return (

@@ -42,9 +42,7 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
     # Far from x = 0 intercept and slope correlate almost perfectly, so the level at a central x is shown.
     centre, origin, place = sum(scales.domain) / 2, 0.0, ""
     if abs(centre) > 0.75 * (scales.x_high - scales.x_low) or columns.time_unit:
-        ticks = (
-            date_ticks(scales.domain, columns.time_unit) if columns.time_unit else number_ticks(scales.domain)
-        )
+        ticks = date_ticks(scales.domain, columns.time_unit) if columns.time_unit else number_ticks(scales.domain)
         origin, place = min(ticks, key=lambda tick: abs(tick[0] - centre), default=(centre, "the middle"))
     rows = basis.conversion(origin)
     words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}
@@ -55,9 +53,7 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
     first = 0 if basis.names[0] == "1" else 1
     symbols = tuple(f"w{first + i}".translate(_SUBSCRIPTS) for i in range(basis.size))
     names = weight_names(basis, columns)
-    return Weights(
-        origin, rows, symbols, tuple(f"{s}, {words.get(n, n)}" for s, n in zip(symbols, names, strict=True))
-    )
+    return Weights(origin, rows, symbols, tuple(f"{s}, {words.get(n, n)}" for s, n in zip(symbols, names, strict=True)))
 
 
 def shown_weights(study: Study) -> Weights:
@@ -119,16 +115,12 @@ class WeightSpace:
         return self.weights.rows @ weights if exact else None
 
     def marginal(self, posterior: Posterior) -> Marginal:
-        return self.moment.fit.memo(
-            ("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows)
-        )
+        return self.moment.fit.memo(("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows))
 
     def pointed_weights(self) -> Array | None:
         place = self.moment.pointing(*(f"w{i}" for i in self.chosen)) if self.chosen else None
         return (
-            self.marginal(self.moment.after).weights_at(np.array(place))
-            if place and self.moment.determined
-            else None
+            self.marginal(self.moment.after).weights_at(np.array(place)) if place and self.moment.determined else None
         )
 
     def _opening(self) -> tuple[Array, Array]:

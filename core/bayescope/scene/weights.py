@@ -11,7 +11,6 @@ from bayescope.inference.estimates import usable
 from bayescope.inference.plane import Likelihood
 from bayescope.inference.posterior import Posterior
 from bayescope.scene import shapes
-from bayescope.scene.functions import band_edges
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, note
 from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import Ticks, round_up
@@ -69,7 +68,7 @@ def _distribution(
     moment, size = space.moment, 1.0 if filled else 0.7
     if not space.chosen:
         mixture = posterior.project(space.weights.rows)
-        index, (low, high) = np.arange(len(mixture.mean)) + offset, band_edges(mixture)
+        index, (low, high) = np.arange(len(mixture.mean)) + offset, mixture.rough_95()
         bars = Intervals(index, low, index, high, role=role, label=f"{label}, 95%", size=1.3 * size)
         return [bars, Dots(index, mixture.mean, role=role, size=size * (1.0 if len(index) < 30 else 0.6))]
     if len(space.chosen) == 1:
@@ -79,7 +78,7 @@ def _distribution(
     marginal = space.marginal(posterior)
     outlines, extent = moment.fit.memo(("contours", marginal), lambda: shapes.contours(marginal))
     if not filled:
-        return [Curve(*outlines[:, -1], dashed=True, role=role, label=f"{label}, 95%", size=0.7)]
+        return [Curve(outlines[0, -1], outlines[1, -1], dashed=True, role=role, label=f"{label}, 95%", size=0.7)]
     field = Field(*shapes.density_field(marginal, extent), role=role, opacity=0.75)
     return [field, Curve(*outlines, role=role, label=f"{label}, 50% and 95%", size=0.7)]
 
@@ -93,12 +92,7 @@ def _places(space: WeightSpace, weights: Array, y_axis: Axis) -> tuple[Array, Ar
 
 
 def _panel(
-    moment: Moment,
-    name: str,
-    title: str,
-    marks: list[Mark],
-    message: str | None = None,
-    y_axis: Axis | None = None,
+    moment: Moment, name: str, title: str, marks: list[Mark], message: str | None = None, y_axis: Axis | None = None
 ) -> Panel:
     space, x_axis = moment.shared(WeightSpace), moment.shared(_axes)[0]
     y_axis = y_axis or moment.shared(_axes)[1]
@@ -107,18 +101,11 @@ def _panel(
         marks.append(upright(space.truth[space.chosen[0]], y_axis, Role.TRUTH, "truth"))
     elif space.truth is not None:
         marks.append(
-            Dots(
-                *_places(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=1.3
-            )
+            Dots(*_places(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=1.3)
         )
     if (pointed := space.pointed_weights()) is not None:
         marks.append(
-            Dots(
-                *_places(space, (space.weights.rows @ pointed)[None], y_axis),
-                "ring",
-                role=Role.POINTER,
-                size=1.4,
-            )
+            Dots(*_places(space, (space.weights.rows @ pointed)[None], y_axis), "ring", role=Role.POINTER, size=1.4)
         )
     return Panel(name, title, x_axis, y_axis, (*marks, *notes))
 
@@ -154,16 +141,13 @@ def before_panel(moment: Moment) -> Panel:
     if not usable(moment.before):
         return _panel(moment, "before", title, [], shortfall(moment.before))
     return _panel(
-        moment,
-        "before",
-        title,
-        _distribution(moment.shared(WeightSpace), moment.before, Role.BEFORE, "before", True),
+        moment, "before", title, _distribution(moment.shared(WeightSpace), moment.before, Role.BEFORE, "before", True)
     )
 
 
 def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterior) -> list[Mark]:
     """For each weight alone, where the likelihood is within 2 sds of a normal curve's peak."""
-    u, sides = np.atleast_1d(after.weights @ after.log_precisions), []
+    u, sides = after.typical, []
     for posterior in (before, after):
         given, (shift, variances) = posterior.conditional, posterior.conditional.given(u)
         along = space.weights.rows @ given.factor
@@ -175,13 +159,7 @@ def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterio
     index, told = np.arange(len(peak), dtype=float), gained > 1e-6 * precision
     ends = np.where(told, np.clip(peak + np.array([[-2], [2]]) / np.sqrt(gained), low, high), [[low], [high]])
     bars = Intervals(
-        index,
-        ends[0],
-        index,
-        ends[1],
-        role=Role.LIKELIHOOD,
-        label="likely range, each weight alone",
-        size=1.3,
+        index, ends[0], index, ends[1], role=Role.LIKELIHOOD, label="likely range, each weight alone", size=1.3
     )
     return [bars, Dots(index[told], peak[told], role=Role.LIKELIHOOD, size=1.0 if len(index) < 30 else 0.6)]
 
@@ -195,11 +173,7 @@ def likelihood_panel(moment: Moment) -> Panel:
         else (moment.hovered_point, moment.hovered_point + 1)
     )
     if not last:
-        y_axis = (
-            moment.axis("likelihood", "likelihood", (0, 1), provisional=True)
-            if len(space.chosen) == 1
-            else None
-        )
+        y_axis = moment.axis("likelihood", "likelihood", (0, 1), provisional=True) if len(space.chosen) == 1 else None
         return _panel(moment, "likelihood", "Likelihood", [], "no new point yet", y_axis)
     earlier = study.start.count if study.start else 0
     title = (
@@ -229,14 +203,10 @@ def likelihood_panel(moment: Moment) -> Panel:
     relative = last - first > 1 or abs(heights.max()) > 200
     values = np.exp(heights - heights.max() * relative)
     label, top = (
-        ("likelihood / its peak", 1.0)
-        if relative
-        else ("likelihood", round_up(float(values.max()) / 1.5) * 1.5)
+        ("likelihood / its peak", 1.0) if relative else ("likelihood", round_up(float(values.max()) / 1.5) * 1.5)
     )
     marks: list[Mark] = [
         Band(x, np.zeros_like(x), values, role=Role.LIKELIHOOD, opacity=0.25),
         Curve(x, values, role=Role.LIKELIHOOD, label="likelihood"),
     ]
-    return _panel(
-        moment, "likelihood", title, marks, y_axis=moment.axis("likelihood", label, (0, 1.08 * top))
-    )
+    return _panel(moment, "likelihood", title, marks, y_axis=moment.axis("likelihood", label, (0, 1.08 * top)))

@@ -36,9 +36,7 @@ class Rows:
     @classmethod
     def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
         """The rows of a table. With `earlier`, they must be able to follow data in those columns."""
-        unit = (
-            time_unit_for(float(np.ptp(reading.x)) if len(reading.x) else 0.0) if reading.x_is_date else None
-        )
+        unit = time_unit_for(float(np.ptp(reading.x)) if len(reading.x) else 0.0) if reading.x_is_date else None
         columns = Columns(reading.x_name, reading.y_name, unit, reading.sd is not None)
         if earlier:
             if bool(earlier.time_unit) != reading.x_is_date:
@@ -63,9 +61,7 @@ class Rows:
         return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
 
     def after(self, count: int) -> "Rows":
-        return replace(
-            self, x=self.x[count:], y=self.y[count:], sd=None if self.sd is None else self.sd[count:]
-        )
+        return replace(self, x=self.x[count:], y=self.y[count:], sd=None if self.sd is None else self.sd[count:])
 
     def unseen(self, batches: Sequence[tuple[str, Fingerprint]]) -> "tuple[Rows, str | None]":
         """Without the leading rows that are among `batches`, and a note if there were any."""
@@ -73,10 +69,7 @@ class Rows:
         if not seen:
             return self, None
         rest = self.after(seen)
-        return (
-            rest,
-            f"Left out the first {seen:,} rows of {self.name}, already absorbed; {len(rest.y):,} are new.",
-        )
+        return (rest, f"Left out the first {seen:,} rows of {self.name}, already absorbed; {len(rest.y):,} are new.")
 
 
 def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
@@ -100,9 +93,7 @@ def widened(belief: Belief, y: Array) -> Belief:
     if not (record.scaled and record.scales) or record.scales.holds(y):
         return belief
     scales = replace(record.scales, y_spread=float(np.abs(y - record.scales.y_centre).max()))
-    noise = (
-        vague_noise(old.basis, scales) if old.noise == vague_noise(old.basis, record.scales) else old.noise
-    )
+    noise = vague_noise(old.basis, scales) if old.noise == vague_noise(old.basis, record.scales) else old.noise
     new = replace(old, prior=scaled_prior(old.basis, scales, (WEAK,), (0.0,)), noise=noise)
     return Belief.of(new, belief.summary, belief.score, replace(record, scales=scales))
 
@@ -138,9 +129,7 @@ def fit(
     """
     inputs, targets = finite(x, "x").reshape(-1), finite(y, "y").reshape(-1)
     if len(inputs) != len(targets) or not len(targets):
-        raise ValueError(
-            f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}"
-        )
+        raise ValueError(f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}")
     if not isinstance(basis, str):
         raise ValueError('write the basis as on the command line, such as "poly:2", or use Belief')
     sds = None if sd is None else finite(sd, "sd").reshape(-1) * np.ones(len(targets))

@@ -37,9 +37,7 @@ def accommodate(study: Study, new: Array) -> Study:
         return study
     wanted = frame_around(study.points.bounds)
     x_span, y_span = (
-        held
-        if held[0] <= values.min() and values.max() <= held[1]
-        else (min(held[0], wide[0]), max(held[1], wide[1]))
+        held if held[0] <= values.min() and values.max() <= held[1] else (min(held[0], wide[0]), max(held[1], wide[1]))
         for held, wide, values in zip(study.frame, wanted, new[:2], strict=True)
     )
     study = replace(study, frame=(x_span, y_span))
@@ -53,9 +51,7 @@ def accommodate(study: Study, new: Array) -> Study:
 def scales_for(study: Study) -> Scales:
     """Scales for all the points. Those of a study that did not get its scales from data only ever grow."""
     table = study.points.table()
-    scales = Scales.of(
-        table[X], table[Y], table[SD].max() if study.columns.known_sd else study.model.noise_sd
-    )
+    scales = Scales.of(table[X], table[Y], table[SD].max() if study.columns.known_sd else study.model.noise_sd)
     if study.source == "file":
         return scales
     old, (low, high) = study.scales, study.points.bounds[:, X].tolist()
@@ -64,10 +60,7 @@ def scales_for(study: Study) -> Scales:
 
 
 def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:
-    batches = [
-        replace(batch, count=batch.count + change)
-        for batch, change in zip(study.batches, changes, strict=True)
-    ]
+    batches = [replace(batch, count=batch.count + change) for batch, change in zip(study.batches, changes, strict=True)]
     return tuple(batch for batch in batches if batch.count) or (replace(batches[0], fingerprint=None),)
 
 
@@ -118,9 +111,7 @@ def split_off_batch(study: Study, indices: Sequence[int] | Array) -> Study:
         raise ValueError("select some of the points, but not all, to make a batch of them")
     chosen = Points.of(study.points.table()[:, np.unique(indices)])
     batches = (*rest.batches, Batch(f"batch {len(rest.batches) + 1}", chosen.count))
-    return replace(rest, points=rest.points + chosen, batches=batches, step=rest.points.count).showing(
-        by_batch=True
-    )
+    return replace(rest, points=rest.points + chosen, batches=batches, step=rest.points.count).showing(by_batch=True)
 
 
 def bring_forward(study: Study, index: int) -> Study:

@@ -18,11 +18,13 @@ from bayescope.progress import Progress, unwatched
 from bayescope.study.batches import prior_belief
 from bayescope.study.model import Model
 from bayescope.study.sources import fingerprint_of
-from bayescope.study.study import Study
+from bayescope.study.study import MAX_RIVALS, Study
 
 Value = TypeVar("Value")
 _FRAME = 0.012  # seconds of estimated work that may be done between two frames
-_KEPT, _KEPT_FOLDS = 48, 12
+_KEPT = 48
+_KEPT_FOLDS = {"summaries": MAX_RIVALS + 3, "cells": 2}
+FoldKey = tuple[str, Hashable]
 
 
 def _recent(store: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:
@@ -47,7 +49,7 @@ class Fit:
     def __init__(self, study: Study, patient: bool = True) -> None:
         self.study, self.patient, self.assumptions = study, patient, study.assumptions
         self.wanted: dict[Hashable, Callable[[Progress], object]] = {}
-        self._folds: dict[Hashable, WeakKeyDictionary[Points, Any]] = {}
+        self._folds: dict[str, dict[Hashable, WeakKeyDictionary[Points, Any]]] = {}
         self._memo: dict[Hashable, Any] = {}
         self._data: dict[Hashable, Any] = {}
         self._slow: dict[Hashable, Any] = {}
@@ -94,33 +96,31 @@ class Fit:
 
     def fold(
         self,
-        key: Hashable,
+        key: FoldKey,
         stop: int,
         grain: int,
         of_table: Callable[[Array], Value],
         merged: Callable[[Sequence[Value]], Value],
     ) -> Value:
         """`Points.fold`, with the values of blocks kept for as long as any study holds those blocks."""
-        return self.study.points.fold(stop, grain, self._cache(key), of_table, merged)
+        value: Value = self.study.points.fold(stop, grain, self._cache(key), of_table, merged)
+        return value
 
-    def _cache(self, key: Hashable) -> "WeakKeyDictionary[Points, Any]":
-        return _recent(self._folds, key, WeakKeyDictionary[Points, Any], _KEPT_FOLDS)
+    def _cache(self, key: FoldKey) -> "WeakKeyDictionary[Points, Any]":
+        return _recent(self._folds.setdefault(key[0], {}), key, WeakKeyDictionary[Points, Any], _KEPT_FOLDS[key[0]])
 
     @cached_property
-    def _summaries(self) -> tuple[Hashable, int]:
+    def _summaries(self) -> tuple[FoldKey, int]:
         """The key and the grain of the blocks' summaries, which never outweigh the points by much."""
         basis = self.assumptions.basis
-        return (basis, self.assumptions.forgetting, self.study.columns.known_sd), max(
-            16384 // basis.size, basis.size**2 // 4
-        )
+        key = "summaries", (basis, self.assumptions.forgetting, self.study.columns.known_sd)
+        return key, max(16384 // basis.size, basis.size**2 // 4)
 
     @property
     def backlog(self) -> float:
         """Estimated seconds until every block is summarised."""
         key, grain = self._summaries
-        return (
-            self.study.points.uncached(grain, self._cache(key)) * (25 + self.assumptions.basis.size) * 1.5e-8
-        )
+        return self.study.points.uncached(grain, self._cache(key)) * (25 + self.assumptions.basis.size) * 1.5e-8
 
     @property
     def ready(self) -> bool:
@@ -158,8 +158,7 @@ class Fit:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
         share = self.assumptions.forgetting**faded_by
         return self.memo(
-            ("posterior", step, share),
-            lambda: self.assumptions.posterior(self.summary(step).faded(share), coarse=True),
+            ("posterior", step, share), lambda: self.assumptions.posterior(self.summary(step).faded(share), coarse=True)
         )
 
     def scores(self, stop: int, progress: Progress = unwatched) -> Array:
@@ -180,9 +179,7 @@ class Fit:
         score = 0.0
         if self._scored:
             self._stale.pop("scores", None)
-            scores = self.slow(
-                "scores", count * (2e-5 + 2e-7 * base.basis.size**2), partial(self.scores, count)
-            )
+            scores = self.slow("scores", count * (2e-5 + 2e-7 * base.basis.size**2), partial(self.scores, count))
             score = math.nan if scores is None else base.score + float(scores[:step].sum())
         return Belief.of(self.assumptions, self.summary(step), score, base.record)
 
@@ -194,11 +191,7 @@ class Fit:
         for batch, end in zip(study.batches, study.ends, strict=True):
             first, last = end - batch.count, min(end, step)
             if first < last:
-                fingerprint = (last == end and batch.fingerprint) or fingerprint_of(
-                    study.points.table(first, last)
-                )
+                fingerprint = (last == end and batch.fingerprint) or fingerprint_of(study.points.table(first, last))
                 absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
         score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
-        return Belief.of(
-            self.assumptions, self.summary(step), score, replace(base.record, batches=tuple(absorbed))
-        )
+        return Belief.of(self.assumptions, self.summary(step), score, replace(base.record, batches=tuple(absorbed)))

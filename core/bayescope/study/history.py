@@ -75,9 +75,7 @@ def _summaries(fit: Fit, steps: Array, progress: Progress) -> tuple[Summary, Sum
     return Summary.stack(after), Summary.stack(before), table
 
 
-def _evidence(
-    fit: Fit, steps: Array, series: Posterior, progress: Progress, scores: Array | None = None
-) -> Array:
+def _evidence(fit: Fit, steps: Array, series: Posterior, progress: Progress, scores: Array | None = None) -> Array:
     """`scores` are those of every point, if they are at hand."""
     if fit.assumptions.prior.flat:
         return np.full(len(steps), np.nan)
@@ -98,9 +96,7 @@ def band_history(fit: Fit, progress: Progress) -> tuple[Array, Array]:
     return steps, np.where(usable(posterior), widest_band(fit.study, posterior), np.nan)
 
 
-def history(
-    fit: Fit, rows: Array, progress: Progress, steps: Array | None = None, coarse: bool = False
-) -> History:
+def history(fit: Fit, rows: Array, progress: Progress, steps: Array | None = None, coarse: bool = False) -> History:
     """The history of `rows @ weights`, at `steps` that rise from 0. A `coarse` one is only for pictures."""
     study, model = fit.study, fit.assumptions
     steps = history_steps(fit) if steps is None else steps
@@ -108,9 +104,7 @@ def history(
     posterior = model.posterior(series, coarse)
     complete = before is None
     earlier = posterior if before is None else model.posterior(before, coarse)
-    x, y, weight = study.observations(
-        np.hstack([table, table_of(study.scales.x_low, 0.0)]) if complete else table
-    )
+    x, y, weight = study.observations(np.hstack([table, table_of(study.scales.x_low, 0.0)]) if complete else table)
     function = earlier.project(model.basis.features(x)[:, None])
     observation = earlier.with_noise(function, 1.0 if weight is None else weight[:, None])
     scores = observation.log_density(y[:, None])[: len(steps) - 1, 0]
@@ -121,9 +115,7 @@ def history(
     weights, shown = posterior.project(rows), usable(posterior)[:, None]
     # Mixtures that are not shown can be wild, and would keep the search for quantiles going.
     weights = replace(
-        weights,
-        variances=np.where(shown[..., None], weights.variances, 1.0),
-        means=weights.means * shown[..., None],
+        weights, variances=np.where(shown[..., None], weights.variances, 1.0), means=weights.means * shown[..., None]
     )
     sd = np.where(posterior.unbounded(rows), np.nan, weights.sd)
     bounds = weights.interval(0.95, 0.1 if coarse else 1e-9)

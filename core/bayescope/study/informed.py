@@ -27,10 +27,7 @@ def tune(fit: Fit, progress: Progress = unwatched) -> Study:
         factor, noise = best_scales(fit.assumptions, fit.summary(study.step), fixed_noise)
     precision = tuple(value * factor for value in study.model.prior_precision)
     return replace(
-        study,
-        model=replace(
-            study.model, prior_precision=precision, noise=study.model.noise if fixed_noise else noise
-        ),
+        study, model=replace(study.model, prior_precision=precision, noise=study.model.noise if fixed_noise else noise)
     )
 
 
@@ -48,9 +45,7 @@ def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
 
 def candidates(study: Study) -> Array:
     """The x that can be asked at: the generator's range, or that of the data."""
-    return (
-        study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, 257)
-    )
+    return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, 257)
 
 
 def best_next(fit: Fit) -> tuple[float, int | None] | None:
@@ -84,9 +79,7 @@ def ask(fit: Fit) -> Study:
     if index is not None:
         return bring_forward(study, index)
     if not study.endless:
-        raise ValueError(
-            "there is no point to take: measure where the information gain peaks, and add the result"
-        )
+        raise ValueError("there is no point to take: measure where the information gain peaks, and add the result")
     return ask_at(study, x)
 
 
@@ -94,8 +87,6 @@ def widest_band(study: Study, posterior: Posterior) -> Array:
     """The greatest width of the function's 95% band over the candidates."""
     function = posterior.project(study.assumptions.basis.features(candidates(study)[::4]))
     widest = function.sd.argmax(axis=-1)[..., None, None]
-    means, variances = (
-        np.take_along_axis(part, widest, axis=-2) for part in (function.means, function.variances)
-    )
+    means, variances = (np.take_along_axis(part, widest, axis=-2) for part in (function.means, function.variances))
     low, high = replace(function, means=means, variances=variances).interval(0.95, 1e-3)
     return np.asarray(high - low)[..., 0]

@@ -58,9 +58,7 @@ def _period(text: str, columns: Columns) -> float:
     for suffix, unit in _TIME_SUFFIXES.items():
         if match := re.fullmatch(rf"(.*[\d.])(?:{suffix}|{unit}s?)", text):
             return parse_number(match[1]) * SECONDS[unit] / SECONDS[columns.time_unit]
-    raise ValueError(
-        f"x is a date, so the period needs a unit: {text}y, {text}d, {text}h, {text}min or {text}s"
-    )
+    raise ValueError(f"x is a date, so the period needs a unit: {text}y, {text}d, {text}h, {text}min or {text}s")
 
 
 @lru_cache(maxsize=64)
@@ -73,12 +71,8 @@ def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
             forms = ", ".join(kind.form for kind in BASES.values())
             raise ValueError(f"“{part}” is not a basis: use {forms}, or several joined by +")
         kind = BASES[name]
-        if len(arguments) != len(re.findall("[:,]", kind.form)) or not all(
-            n.isdecimal() for n in arguments[:1]
-        ):
-            raise ValueError(
-                f"“{part}” should be written {kind.form}" + ", with a whole number N" * (":" in kind.form)
-            )
+        if len(arguments) != len(re.findall("[:,]", kind.form)) or not all(n.isdecimal() for n in arguments[:1]):
+            raise ValueError(f"“{part}” should be written {kind.form}" + ", with a whole number N" * (":" in kind.form))
         period = _period(arguments[1], columns) if len(arguments) > 1 else 0.0
         parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, period))
     return reduce(add, parts)
@@ -117,9 +111,7 @@ class Model:
         return 0.0 if self.noise is None or isinstance(self.noise, NoisePrior) else float(self.noise**-0.5)
 
 
-def scaled_prior(
-    basis: Basis, scales: Scales, precision: tuple[float, ...], mean: tuple[float, ...]
-) -> Prior:
+def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
     unit = scales.y_size(basis.intercept)
     prior = Prior.of(precision, mean, np.eye(basis.size) / unit)
     prior.rows[:, -1] += prior.rows[:, :-1] @ basis.constant * scales.y_centre
@@ -132,14 +124,8 @@ def vague_noise(basis: Basis, scales: Scales) -> LogUniform:
 
 
 @lru_cache(maxsize=8)
-def _prior(
-    basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]
-) -> Prior:
-    return (
-        scaled_prior(basis, scales, precision, mean)
-        if scales
-        else Prior.of(precision, mean, basis.conversion())
-    )
+def _prior(basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
+    return scaled_prior(basis, scales, precision, mean) if scales else Prior.of(precision, mean, basis.conversion())
 
 
 @lru_cache(maxsize=64)

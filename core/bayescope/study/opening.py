@@ -33,9 +33,7 @@ def read_batch(
         ):
             continue
         if getattr(matching_options(source, replace(options, x=None, y=None), earlier), axis):
-            raise ValueError(
-                f"the earlier data has “{was}” as {axis}, and so has {name}, but “{now}” was chosen"
-            )
+            raise ValueError(f"the earlier data has “{was}” as {axis}, and so has {name}, but “{now}” was chosen")
         if getattr(options, axis) is None:
             raise ValueError(
                 f"the earlier data has “{was}” as {axis}, which {name} lacks: name its stand-in with --{axis}"

@@ -50,9 +50,7 @@ class Report:
             "skipped": skipped,
             "weights": [asdict(weight) for weight in self.weights],
             "covariance": self.covariance,
-            "noise_sd": None
-            if self.columns.known_sd
-            else {k: v for k, v in asdict(self.noise).items() if k != "name"},
+            "noise_sd": None if self.columns.known_sd else {k: v for k, v in asdict(self.noise).items() if k != "name"},
             "log_evidence": self.log_evidence,
             "predictions": [asdict(forecast) | {"x": x(forecast)} for forecast in self.forecasts],
         }
@@ -70,9 +68,7 @@ def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
     if not belief.posterior.noise_learned:
         rest = [missing] * 3
     else:
-        rest = (
-            [prediction.sd, *prediction.interval()] if noisy else [missing, *prediction.function_interval()]
-        )
+        rest = [prediction.sd, *prediction.interval()] if noisy else [missing, *prediction.function_interval()]
     table = np.column_stack([prediction.mean, prediction.function_sd, *rest])
     return [Forecast(x, *map(_existing, row)) for x, row in zip(at, table, strict=True)]
 
@@ -81,28 +77,16 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
     posterior, record, size = belief.posterior, belief.record, belief.basis.size
     if not np.abs(belief.assumptions.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
-    weights = weight_estimates(
-        posterior, belief.assumptions.conversion, weight_names(belief.basis, record.columns)
-    )
+    weights = weight_estimates(posterior, belief.assumptions.conversion, weight_names(belief.basis, record.columns))
     covariance = belief.covariance if usable(posterior) else np.full((size, size), np.nan)
     noise, notes = noise_estimate(posterior), []
     if cause := shortfall(posterior):
         notes.append(f"Some numbers do not exist yet: {cause}.")
     elif belief.count:
         features = belief.summary.triangle[:, :-1]
-        if (
-            np.linalg.matrix_rank(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300), tol=1e-12)
-            < size
-        ):
-            notes.append(
-                "The points have too few different x to determine every weight, so some rest on the prior."
-            )
-        if (
-            posterior.noise_prior
-            and noise.q50
-            and record.scales
-            and noise.q50 < 1e-12 * record.scales.y_size(False)
-        ):
+        if np.linalg.matrix_rank(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300), tol=1e-12) < size:
+            notes.append("The points have too few different x to determine every weight, so some rest on the prior.")
+        if posterior.noise_prior and noise.q50 and record.scales and noise.q50 < 1e-12 * record.scales.y_size(False):
             notes.append("The points lie on the curve to within rounding, so the noise is as good as zero.")
     if record.scales and not record.scales.reaches(np.array(at)):
         notes.append("A prediction lies beyond the data, and holds only if the model still does there.")
@@ -111,20 +95,11 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
         and belief.basis.intercept
         and f"per {record.columns.time_unit}" in (w.name for w in weights)
     ):
-        notes.append(
-            f"x counts {record.columns.time_unit}s from 1970-01-01, where the weight 1 is the level."
-        )
+        notes.append(f"x counts {record.columns.time_unit}s from 1970-01-01, where the weight 1 is the level.")
     evidence = belief.log_evidence if posterior.noise_learned else None
     matrix = [[_existing(value) for value in row] for row in covariance.tolist()]
     return Report(
-        record.columns,
-        belief.count,
-        weights,
-        matrix,
-        noise,
-        _existing(evidence),
-        forecasts(belief, at),
-        notes,
+        record.columns, belief.count, weights, matrix, noise, _existing(evidence), forecasts(belief, at), notes
     )
 
 

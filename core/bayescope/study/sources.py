@@ -41,9 +41,7 @@ def from_rows(rows: Rows, model: Model | None = None) -> Study:
 def from_belief(belief: Belief, name: str) -> Study:
     """A study without points that starts from a saved belief."""
     record = belief.record
-    study = Study(
-        title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales()
-    )
+    study = Study(title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales())
     scales, posterior = study.scales, belief.posterior
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
     if posterior.conditional.determined:
@@ -110,17 +108,13 @@ def by_hand(study: Study) -> Study:
     (x_low, x_high), (y_low, y_high) = study.frame
     scales = Scales(x_low, x_high, (y_low + y_high) / 2, (y_high - y_low) / 4)
     view = View(study.view.page, samples=study.view.samples)
-    return Study(
-        title="By hand", columns=study.columns, scales=scales, frame=study.frame, model=study.model, view=view
-    )
+    return Study(title="By hand", columns=study.columns, scales=scales, frame=study.frame, model=study.model, view=view)
 
 
 def generating(study: Study) -> Study:
     """A new study of the default generator, with the same model where that was not made for a file."""
     model = Model() if study.source == "file" or study.columns != Columns() else study.model
-    fresh = Study(
-        title="Generator", source="generator", generator=Generator(), model=model, view=View(study.view.page)
-    )
+    fresh = Study(title="Generator", source="generator", generator=Generator(), model=model, view=View(study.view.page))
     return replace(go_to(_framed(fresh, Generator()), _HELD), step=0)
 
 
@@ -165,20 +159,13 @@ def draw_truth(study: Study, generator: Generator) -> Study:
 def quiz(study: Study, seed: int) -> Study:
     """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
     usable = (
-        study.endless
-        and study.generator
-        and not (study.model.scaled or study.assumptions.prior.flat or study.start)
+        study.endless and study.generator and not (study.model.scaled or study.assumptions.prior.flat or study.start)
     )
     base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
     generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
     view = View(study.view.page, samples=study.view.samples, quiz=True)
     empty = Study(
-        "Hidden truth",
-        source="generator",
-        generator=generator,
-        scales=base.scales,
-        model=base.model,
-        view=view,
+        "Hidden truth", source="generator", generator=generator, scales=base.scales, model=base.model, view=view
     )
     prior = empty.assumptions.posterior(Summary.empty(empty.assumptions.basis.size))
     low, high = prior.project(empty.assumptions.basis.features(generator.grid)).interval(0.998)

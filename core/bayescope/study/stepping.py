@@ -15,9 +15,7 @@ def go_to(study: Study, step: int) -> Study:
     new = Points.of(study.generator.points(study.generated, study.generated + missing))
     *earlier, last = study.batches
     batches = (*earlier, replace(last, count=last.count + missing, fingerprint=None))
-    return replace(
-        study, points=study.points + new, batches=batches, generated=study.generated + missing, step=step
-    )
+    return replace(study, points=study.points + new, batches=batches, generated=study.generated + missing, step=step)
 
 
 def next_step(study: Study) -> int:

@@ -42,10 +42,7 @@ def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = 
 
 def _study(content: dict[str, Any], table: Array, start: Belief | None) -> Study:
     settings = restore_fields(Study, content["study"])
-    if (
-        settings.keys() & _APART
-        or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < 2 * MAX_POINTS
-    ):
+    if settings.keys() & _APART or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < 2 * MAX_POINTS:
         raise ValueError("its points are not valid")
     return Study(**settings, points=Points.of(table), start=start)
 
@@ -58,17 +55,13 @@ def load_study(path: str | os.PathLike[str]) -> Study:
                 with zipfile.ZipFile(stream) as archive:
                     members = {info.filename: info for info in archive.infolist() if info.filename in _LIMITS}
                     if any(info.file_size > _LIMITS[name] for name, info in members.items()):
-                        raise ValueError(
-                            f"this study is larger than the limit of {MAX_POINTS:,} points allows"
-                        )
+                        raise ValueError(f"this study is larger than the limit of {MAX_POINTS:,} points allows")
                     parts = {name: archive.read(info) for name, info in members.items()}
             except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError) as error:
                 raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
         with reading("study", VERSION, lambda: parts["study.json"]) as content:
             start = Belief.from_json(parts["start.json"]) if content["has_start"] else None
-            return _study(
-                content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start
-            )
+            return _study(content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 

@@ -83,11 +83,7 @@ class Study:
     def __post_init__(self) -> None:
         if self.source not in SOURCES or self.order not in ORDERS or (self.endless and not self.generator):
             raise ValueError("the source or the order of the points is unknown")
-        if (
-            not self.batches
-            or min(batch.count for batch in self.batches) < 0
-            or self.ends[-1] != self.points.count
-        ):
+        if not self.batches or min(batch.count for batch in self.batches) < 0 or self.ends[-1] != self.points.count:
             raise ValueError("the batches do not add up to the points")
         if not 0 <= self.step <= self.points.count:
             raise ValueError(f"there is no step {self.step}: the steps run from 0 to {self.points.count}")
@@ -98,9 +94,7 @@ class Study:
         basis = self.assumptions.basis
         if basis.input_shape:
             raise ValueError("a belief over several inputs can be used only from Python")
-        if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(
-            self.scales.x_low
-        ):
+        if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(self.scales.x_low):
             raise ValueError("x lies so far outside the model's range that the basis overflows")
         for rival in self.rivals:
             assumptions_of(rival, self.scales, self.columns)

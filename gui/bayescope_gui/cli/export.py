@@ -42,9 +42,7 @@ def add_export_options(parser: ArgumentParser) -> None:
     what.add_argument("--captions", action="store_true", help="write each step's caption under the plots")
     what.add_argument("--seconds", type=float, metavar="S", help="how long a GIF stays on each step")
     what.add_argument(
-        "--table",
-        choices=list(TABLES),
-        help="the numbers in a CSV file (default: summary; history for several steps)",
+        "--table", choices=list(TABLES), help="the numbers in a CSV file (default: summary; history for several steps)"
     )
     what.add_argument(
         "--draws", type=int, default=Request.draws, metavar="N", help="rows of samples (default: %(default)s)"
@@ -52,9 +50,7 @@ def add_export_options(parser: ArgumentParser) -> None:
     look = parser.add_argument_group("the look of a figure", "Each option changes one part of the preset.")
     look.add_argument("--preset", choices=list(PRESETS), default="standard", help="default: %(default)s")
     look.add_argument(
-        "--size",
-        metavar="W[xH]",
-        help="such as 16x9, 6in or 1200x800px; a width alone lets the height follow",
+        "--size", metavar="W[xH]", help="such as 16x9, 6in or 1200x800px; a width alone lets the height follow"
     )
     look.add_argument("--unit", choices=UNITS, default="cm", help="of a size that names none (default: cm)")
     look.add_argument("--dpi", type=float, help="the resolution, in dots per inch")
@@ -66,15 +62,11 @@ def add_export_options(parser: ArgumentParser) -> None:
 
 def _look(options: Namespace) -> Look:
     given = {name: getattr(options, name) for name in ("dpi", "font_size", "theme", "greyscale")}
-    look = replace(
-        PRESETS[options.preset][1], **{k: value for k, value in given.items() if value is not None}
-    )
+    look = replace(PRESETS[options.preset][1], **{k: value for k, value in given.items() if value is not None})
     if options.size is None:
         return look
     number = r"(\d+\.?\d*|\.\d+)"
-    match = re.fullmatch(
-        rf"{number}(?:[x×]{number})?({'|'.join(UNITS)})?", "".join(options.size.lower().split())
-    )
+    match = re.fullmatch(rf"{number}(?:[x×]{number})?({'|'.join(UNITS)})?", "".join(options.size.lower().split()))
     if not match:
         raise ValueError(f"“{options.size}” is not a size: write it like 16x9, 6in or 1200x800px")
     scale = per_inch(match[3] or options.unit, look.dpi)

@@ -46,9 +46,7 @@ def _belief(options: Namespace, progress: Progress, tell: Tell) -> tuple[Belief,
         start.check_reach(rows.x)
         if verdict := consistency(start.assumptions, start.summary, rows.x, rows.y, rows.weight):
             tell(f"Under the earlier belief, {rows.name} has {verdict}.")
-    return absorb(
-        start, rows, lambda share: progress(0.7 + 0.3 * share), remember=bool(options.save)
-    ), skipped
+    return absorb(start, rows, lambda share: progress(0.7 + 0.3 * share), remember=bool(options.save)), skipped
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -75,9 +73,7 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> str:
     result = report(belief, asked_at(options, belief.record.columns))
     for note in result.notes:
         tell(note)
-    output = (
-        json.dumps(result.as_json(skipped), indent=1, allow_nan=False) if options.json else as_text(result)
-    )
+    output = json.dumps(result.as_json(skipped), indent=1, allow_nan=False) if options.json else as_text(result)
     if options.save:
         belief.save(options.save)
     return output

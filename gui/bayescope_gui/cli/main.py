@@ -26,7 +26,8 @@ _ABOUT = {
     ),
     "fit": (
         "Print the posterior of a linear model for two columns of a table.",
-        "bayescope fit flow.csv --x year --y volume --at 1980\n  bayescope fit today.csv --from belief.json --save belief.json",
+        "bayescope fit flow.csv --x year --y volume --at 1980\n"
+        "  bayescope fit today.csv --from belief.json --save belief.json",
     ),
     "export": (
         "Write a figure, a series of figures, an animation, numbers or a script.",
@@ -40,18 +41,14 @@ def _parser(command: str) -> ArgumentParser:
     parser = ArgumentParser(
         f"bayescope {command}".strip(),
         "%(prog)s "
-        + {"": "[FILE | STUDY]", "fit": "FILE", "export": "(FILE | STUDY | --lesson NAME) -o OUT.ext"}[
-            command
-        ]
+        + {"": "[FILE | STUDY]", "fit": "FILE", "export": "(FILE | STUDY | --lesson NAME) -o OUT.ext"}[command]
         + " [options]",
         description,
         f"examples:\n  {examples}",
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"bayescope {__version__}")
-    kinds = "a table (CSV, TSV, text, xlsx, xls, ods) or a .bayescope study" + "; - is standard input" * bool(
-        command
-    )
+    kinds = "a table (CSV, TSV, text, xlsx, xls, ods) or a .bayescope study" + "; - is standard input" * bool(command)
     parser.add_argument("source", metavar="FILE", nargs=None if command == "fit" else "?", help=kinds)
     if command == "fit":
         add_fit_options(parser)
@@ -63,9 +60,7 @@ def _parser(command: str) -> ArgumentParser:
     if command == "export":
         add_export_options(parser)
     if not command:
-        parser.add_argument(
-            "--follow", action="store_true", help="absorb rows as another program appends them to FILE"
-        )
+        parser.add_argument("--follow", action="store_true", help="absorb rows as another program appends them to FILE")
     add_table_options(parser)
     add_model_options(parser)
     return parser
@@ -94,9 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif command == "export":
             if not (options.source or options.lesson or options.belief):
                 raise ValueError("name a file, a study or a --lesson to export")
-            written = run_export(
-                study_of(options, terminal.progress, terminal.tell), options, terminal.progress
-            )
+            written = run_export(study_of(options, terminal.progress, terminal.tell), options, terminal.progress)
             output = "\n".join(map(str, written))
         else:
             from bayescope_gui.launch import launch

@@ -20,27 +20,19 @@ def add_model_options(parser: ArgumentParser) -> None:
     forms = ", ".join(kind.form for kind in BASES.values())
     group.add_argument("--basis", metavar="SPEC", help=f"{forms}, or several joined by + (default: poly:1)")
     group.add_argument(
-        "--prior-precision",
-        metavar="A[,A…]",
-        help="one value, or one per weight, in the file's own units; 0 is flat",
+        "--prior-precision", metavar="A[,A…]", help="one value, or one per weight, in the file's own units; 0 is flat"
     )
     group.add_argument("--prior-mean", metavar="M[,M…]", help="goes with --prior-precision (default: 0)")
     noise = group.add_mutually_exclusive_group()
     noise.add_argument("--noise-precision", metavar="B", help="known noise: 1 / sd², in the file's own units")
     noise.add_argument("--noise-prior", metavar="PRIOR", help=f"unknown noise, under {NOISE_FORMS}")
-    group.add_argument(
-        "--forgetting", metavar="L", help="a point k before the newest counts L^k times (default: 1)"
-    )
+    group.add_argument("--forgetting", metavar="L", help="a point k before the newest counts L^k times (default: 1)")
     group.add_argument("--from", dest="belief", metavar="BELIEF", help="start from a saved belief")
     group.add_argument(
         "--again", action="store_true", help="with --from: also absorb rows that the belief has absorbed"
     )
     group.add_argument(
-        "--at",
-        action="append",
-        default=[],
-        metavar="X",
-        help="predict at X, a number or a date; may be repeated",
+        "--at", action="append", default=[], metavar="X", help="predict at X, a number or a date; may be repeated"
     )
 
 
@@ -51,19 +43,14 @@ def chosen_model(options: Namespace, model: Model) -> Model:
     if options.prior_precision is not None:
         precision = parse_numbers(options.prior_precision)
         model = replace(
-            model,
-            prior_precision=precision,
-            prior_mean=(0.0,) if model.scaled else model.prior_mean,
-            scaled=False,
+            model, prior_precision=precision, prior_mean=(0.0,) if model.scaled else model.prior_mean, scaled=False
         )
     if options.prior_mean is not None:
         if model.scaled:
             raise ValueError("--prior-mean needs --prior-precision, which says how sure of it you are")
         model = replace(model, prior_mean=parse_numbers(options.prior_mean))
     if options.sd is not None and (options.noise_precision or options.noise_prior):
-        raise ValueError(
-            "--sd gives the noise of each point, so --noise-precision and --noise-prior do not apply"
-        )
+        raise ValueError("--sd gives the noise of each point, so --noise-precision and --noise-prior do not apply")
     if options.noise_precision is not None:
         model = replace(model, noise=checked_noise(parse_number(options.noise_precision)))
     if options.noise_prior is not None:
@@ -82,12 +69,10 @@ def check_agreement(options: Namespace, belief: Belief) -> None:
         basis = parse_basis(wanted.basis, record.scales or Scales(), record.columns)
         x = np.linspace(*(record.scales or Scales()).domain, 7)
         if basis.names != held.basis.names or not np.allclose(basis(x), held.basis(x)):
-            clashes.append(
-                f"--basis {options.basis}: its basis is {record.basis or ', '.join(held.basis.names)}"
-            )
+            clashes.append(f"--basis {options.basis}: its basis is {record.basis or ', '.join(held.basis.names)}")
     if not wanted.scaled and not clashes:
-        rows = (Prior.of(wanted.prior_precision, wanted.prior_mean, held.conversion).rows, held.prior.rows)
-        if not np.allclose(*(part.T @ part for part in rows), rtol=1e-9, atol=0):
+        ours, theirs = (Prior.of(wanted.prior_precision, wanted.prior_mean, held.conversion).rows, held.prior.rows)
+        if not np.allclose(ours.T @ ours, theirs.T @ theirs, rtol=1e-9, atol=0):
             clashes.append("--prior-precision or --prior-mean: it was started under another prior")
     if wanted.noise != held.noise:
         known = (
@@ -100,5 +85,6 @@ def check_agreement(options: Namespace, belief: Belief) -> None:
         clashes.append(f"--forgetting {options.forgetting}: its forgetting is {held.forgetting:g}")
     if clashes:
         raise ValueError(
-            f"the belief fixes the model, and contradicts {'; and '.join(clashes)}. Leave that out, or fit all the data afresh"
+            f"the belief fixes the model, and contradicts {'; and '.join(clashes)}. "
+            "Leave that out, or fit all the data afresh"
         )

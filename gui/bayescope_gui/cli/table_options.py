@@ -20,15 +20,10 @@ def add_table_options(parser: ArgumentParser) -> None:
     group.add_argument("--y", metavar="COL", help="the output column (default: the next column of numbers)")
     group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
     group.add_argument(
-        "--sheet",
-        metavar="NAME",
-        help="a workbook's sheet, by name or number (default: the first with a table)",
+        "--sheet", metavar="NAME", help="a workbook's sheet, by name or number (default: the first with a table)"
     )
     group.add_argument(
-        "--header-row",
-        type=int,
-        metavar="LINE",
-        help="the line that names the columns, from 1; 0 if none does",
+        "--header-row", type=int, metavar="LINE", help="the line that names the columns, from 1; 0 if none does"
     )
     group.add_argument(
         "--separator",

@@ -18,9 +18,7 @@ class Terminal:
     def progress(self, fraction: float) -> None:
         if time.monotonic() >= self._due:
             self._due, self._drawn = time.monotonic() + 0.1, True
-            print(
-                f"\r[{'#' * round(30 * fraction):<30}] {fraction:4.0%}", end="", file=sys.stderr, flush=True
-            )
+            print(f"\r[{'#' * round(30 * fraction):<30}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self._drawn:

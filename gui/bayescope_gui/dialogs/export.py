@@ -167,18 +167,14 @@ class ExportDialog(QDialog):
             self.preview.display(preview.content, request.look.dark)
             self.about.setText(preview.about)
 
-        job = partial(
-            preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room
-        )
+        job = partial(preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room)
         self.previewer.run("Drawing the preview", partial(self._in_turn, job), show)
 
     def _ask_for_file(self) -> None:
         if not (request := self._request):
             return
         path = self._suggested(request)
-        chooser = QFileDialog(
-            self, "Export", str(path.parent), f"{FORMAT_TITLES[request.form]} (*.{request.form})"
-        )
+        chooser = QFileDialog(self, "Export", str(path.parent), f"{FORMAT_TITLES[request.form]} (*.{request.form})")
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(request.form)
         chooser.selectFile(path.name)
@@ -191,11 +187,7 @@ class ExportDialog(QDialog):
         suffix = f".{request.form}"
         path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
         QSettings().setValue(_FOLDER, str(path.parent))
-        taken = [
-            file
-            for file in targets(self._fit.study, request, path)
-            if file != chosen and os.path.lexists(file)
-        ]
+        taken = [file for file in targets(self._fit.study, request, path) if file != chosen and os.path.lexists(file)]
         if not taken:
             self._write(request, path)
             return

@@ -59,12 +59,8 @@ class SizeControls(QWidget):
         self.down = number((0, 1), 2, "", "Height", "The figure's height; at 0, what the plots need")
         self.down.setSpecialValueText("Auto")
         self.unit = choice({unit: unit for unit in UNITS}, "Unit", "Centimetres, inches or pixels")
-        self.dpi = number(
-            DPI_RANGE, 0, " dpi", "Resolution", "Dots per inch; in SVG and PDF, of heat maps only"
-        )
-        self.font_size = number(
-            FONT_RANGE, 1, " pt", "Text size", "Of an axis label. Lines and dots scale with it"
-        )
+        self.dpi = number(DPI_RANGE, 0, " dpi", "Resolution", "Dots per inch; in SVG and PDF, of heat maps only")
+        self.font_size = number(FONT_RANGE, 1, " pt", "Text size", "Of an axis label. Lines and dots scale with it")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget, stretch in ((self.across, 1), (self.down, 1), (self.unit, 0)):
@@ -124,9 +120,7 @@ class ViewList(QListWidget):
 
     @property
     def chosen(self) -> tuple[str, ...]:
-        return tuple(
-            name for row, name in enumerate(VIEWS) if self.item(row).checkState() == Qt.CheckState.Checked
-        )
+        return tuple(name for row, name in enumerate(VIEWS) if self.item(row).checkState() == Qt.CheckState.Checked)
 
     def choose(self, names: Sequence[str]) -> None:
         for row, name in enumerate(VIEWS):

@@ -9,15 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from bayescope.scene.views import VIEWS, page_of
 from bayescope.study.study import Study
-from bayescope_gui.dialogs.export_controls import (
-    SizeControls,
-    ViewList,
-    choice,
-    described,
-    fill,
-    number,
-    select,
-)
+from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, described, fill, number, select
 from bayescope_gui.export.look import BACKGROUNDS, Look
 from bayescope_gui.export.request import FIGURES, MOST_DRAWS, TABLES, Request
 from bayescope_gui.export.steps import parse_steps, storyboard_steps
@@ -57,28 +49,20 @@ class ExportForm(QWidget):
         self.draws.setValue(Request.draws)
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
-        self.views = choice(
-            views | {name: view.title for name, view in VIEWS.items()}, "Views", "Which plots to draw"
-        )
+        self.views = choice(views | {name: view.title for name, view in VIEWS.items()}, "Views", "Which plots to draw")
         self.views.setMaxVisibleItems(self.views.count())
         self.view_list = ViewList()
         self.view_list.choose(page_of(study).views)
         tip = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
         self.steps = described(QLineEdit("all"), "Steps", tip)
-        self.rows = described(
-            QLineEdit(", ".join(map(str, storyboard_steps(study)))), "Steps, a row each", tip
-        )
+        self.rows = described(QLineEdit(", ".join(map(str, storyboard_steps(study)))), "Steps, a row each", tip)
         self.seconds = number((0, 60), 2, " s", "Time per step", "How long the animation stays on each step")
         self.seconds.setSpecialValueText("Automatic")
         self.seconds.setSingleStep(0.25)
         self.sizes = SizeControls()
-        self.theme = choice(
-            {"screen": "As on screen", **BACKGROUNDS}, "Theme", "The colours and the background"
-        )
+        self.theme = choice({"screen": "As on screen", **BACKGROUNDS}, "Theme", "The colours and the background")
         self.greyscale = described(QCheckBox("&Greyscale"), "Greyscale", "Greys and dash patterns, for print")
-        self.captions = described(
-            QCheckBox("Capt&ion"), "Caption", "Write the step's caption under the plots"
-        )
+        self.captions = described(QCheckBox("Capt&ion"), "Caption", "Write the step's caption under the plots")
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -106,10 +90,7 @@ class ExportForm(QWidget):
         self._recall()
         self._adapt()
         for signal in (
-            *(
-                box.currentIndexChanged
-                for box in (self.kind, self.table, self.format, self.views, self.theme)
-            ),
+            *(box.currentIndexChanged for box in (self.kind, self.table, self.format, self.views, self.theme)),
             *(box.valueChanged for box in (self.draws, self.seconds)),
             *(line.textChanged for line in (self.steps, self.rows)),
             *(box.toggled for box in (self.greyscale, self.captions)),
@@ -127,9 +108,7 @@ class ExportForm(QWidget):
             self._figure_format = self.format.currentData()
         if forms != tuple(map(self.format.itemData, range(self.format.count()))):
             fill(self.format, {form: FORMAT_TITLES[form] for form in forms}, self._figure_format)
-        self.views.setItemText(
-            0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen"
-        )
+        self.views.setItemText(0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen")
         drawn = kind not in ("numbers", "script")
         shown: dict[QWidget, bool] = {
             self.kind: True,
@@ -162,9 +141,7 @@ class ExportForm(QWidget):
         storyboard, theme = kind == "storyboard", self.theme.currentData()
         return Request(
             form,
-            steps
-            if kind == "figure"
-            else parse_steps((self.rows if storyboard else self.steps).text(), self._study),
+            steps if kind == "figure" else parse_steps((self.rows if storyboard else self.steps).text(), self._study),
             self._chosen_views(),
             storyboard=storyboard,
             captions=self.captions.isChecked() and not storyboard,

@@ -31,10 +31,7 @@ def _show(window: "Window", title: str, html: str, height: int) -> None:
     dialog = QDialog(window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
-    page, buttons = (
-        described(QTextBrowser(), title, title),
-        QDialogButtonBox(QDialogButtonBox.StandardButton.Close),
-    )
+    page, buttons = (described(QTextBrowser(), title, title), QDialogButtonBox(QDialogButtonBox.StandardButton.Close))
     page.setHtml(html)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
@@ -53,8 +50,7 @@ def show_keys(window: "Window") -> None:
         if action.shortcuts()
     }
     rows = "".join(
-        f"<tr><td><b>{escape(key)}</b></td><td>{escape(text)}</td></tr>"
-        for key, text in (_GESTURES | keys).items()
+        f"<tr><td><b>{escape(key)}</b></td><td>{escape(text)}</td></tr>" for key, text in (_GESTURES | keys).items()
     )
     _show(window, "Keys and mouse", f"<table cellpadding='3'>{rows}</table>", 620)
 

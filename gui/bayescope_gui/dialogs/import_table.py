@@ -53,9 +53,7 @@ _CONTROLS = {
 class ImportDialog(QDialog):
     """Once it is accepted, `options` reads the table as shown."""
 
-    def __init__(
-        self, source: Path | bytes, name: str, options: ReadOptions, parent: QWidget | None = None
-    ) -> None:
+    def __init__(self, source: Path | bytes, name: str, options: ReadOptions, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.options = options
         self.preview: Preview | None = None
@@ -69,24 +67,16 @@ class ImportDialog(QDialog):
         self.header_row = QSpinBox(minimum=-1, maximum=99_999_999)
         self.header_row.setSpecialValueText("Automatic")
         self.header_row.setValue(-1 if options.header_row is None else options.header_row)
-        self.header_row.valueChanged.connect(
-            lambda line: self._choose("header_row", None if line < 0 else line)
-        )
-        self._fields = {
-            option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS
-        }
+        self.header_row.valueChanged.connect(lambda line: self._choose("header_row", None if line < 0 else line))
+        self._fields = {option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS}
         self.more = QCheckBox("More &options")
-        _describe(
-            self.more, "More options", "Override the header line, separator, decimal mark and date order"
-        )
+        _describe(self.more, "More options", "Override the header line, separator, decimal mark and date order")
         self.table = QTableWidget()
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.horizontalHeader().setMaximumSectionSize(220)
-        _describe(
-            self.table, "The table as understood", "The first lines. Those in grey italics give no point."
-        )
+        _describe(self.table, "The table as understood", "The first lines. Those in grey italics give no point.")
         self.plot = _Plot()
         self.message = QLabel("Reading…", textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         font = self.message.font()
@@ -97,9 +87,7 @@ class ImportDialog(QDialog):
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         _describe(self.notes, "Notes", "Which rows are skipped and why, and how cells were understood")
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
@@ -199,9 +187,7 @@ class ImportDialog(QDialog):
             self.message.setText(f"{question.question} Which is meant?" if question else str(problem))
             self.more.setChecked(self.more.isChecked() or question is None)
         if not preview.complete:
-            self.worker.run(
-                "Preview", partial(preview_table, self._source, self.options, whole=True), self._show
-            )
+            self.worker.run("Preview", partial(preview_table, self._source, self.options, whole=True), self._show)
         if self._accept_when_ready:
             self._accept_when_ready = False
             self.accept()
@@ -248,9 +234,7 @@ class ImportDialog(QDialog):
 
     def _fill_table(self, preview: Preview) -> None:
         chosen = {getattr(preview.options, role): f"{role}: " for role in ("sd", "y", "x")}
-        shown = [
-            at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen
-        ]
+        shown = [at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen]
         titles = [chosen.get(preview.columns[at].option, "") + preview.columns[at].name for at in shown]
         self.table.clear()
         self.table.clearSpans()
@@ -291,9 +275,7 @@ class _Plot(pg.PlotWidget):
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(260, 160)
-        _describe(
-            self, "Plot of y against x", "The points that will be loaded, thinned out if there are many"
-        )
+        _describe(self, "Plot of y against x", "The points that will be loaded, thinned out if there are many")
         self._recolour()
 
     def show_points(self, reading: Reading | None) -> None:

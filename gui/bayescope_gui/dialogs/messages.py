@@ -18,9 +18,7 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
-def ask(
-    parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], escape: str = "Cancel"
-) -> None:
+def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], escape: str = "Cancel") -> None:
     """The first answer is the default. `escape` does nothing."""
     box = _box(parent, QMessageBox.Icon.Question, question)
     for number, (label, action) in enumerate(answers.items()):

@@ -33,7 +33,11 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
         place, rest = parse_x(boxes[0].text(), now.columns), [parse_number(box.text()) for box in boxes[1:]]
         return add_point(now, place, *rest) if rest else ask_at(now, place)
 
-    buttons.accepted.connect(lambda: session.edit("Add point", added, report=notice.tell) and dialog.accept())
+    def accept() -> None:
+        if session.edit("Add point", added, report=notice.tell):
+            dialog.accept()
+
+    buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
     first = boxes[0 if x is None else -1]
     first.setFocus()

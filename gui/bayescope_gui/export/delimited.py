@@ -51,9 +51,7 @@ def delimited(table: Table, separator: str, progress: Progress) -> Iterator[str]
     count, size = len(table.columns[0]), max(1, _CELLS_AT_ONCE // len(table.columns))
     for start in range(0, count, size):
         progress(start / count)
-        rows = zip(
-            *(_cells(column[start : start + size], separator) for column in table.columns), strict=True
-        )
+        rows = zip(*(_cells(column[start : start + size], separator) for column in table.columns), strict=True)
         yield "\n".join(map(separator.join, rows)) + "\n"
 
 

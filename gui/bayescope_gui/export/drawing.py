@@ -47,9 +47,7 @@ class Drawing:
     def check_pixels(self) -> None:
         width, height = self.pixels
         if width * height > MOST_PIXELS or max(width, height) >= 2**16 or min(width, height) < 16:
-            raise ValueError(
-                f"an image cannot be {width:,} × {height:,} pixels: change its size or its resolution"
-            )
+            raise ValueError(f"an image cannot be {width:,} × {height:,} pixels: change its size or its resolution")
 
     def _resize(self, raster: bool) -> None:
         # matplotlib cuts a fraction of a pixel off, so a rounding error could cost a whole one.
@@ -111,9 +109,7 @@ def _metadata(form: str, title: str) -> dict[str, Any]:
     return {**unsaid, "Title": printable(title)} if title else unsaid
 
 
-def write_pdf(
-    stream: BinaryIO, drawing: Drawing, sheets: Sequence[Sheet], title: str, progress: Progress
-) -> None:
+def write_pdf(stream: BinaryIO, drawing: Drawing, sheets: Sequence[Sheet], title: str, progress: Progress) -> None:
     from matplotlib.backends.backend_pdf import PdfPages
 
     with PdfPages(stream, metadata=_metadata("pdf", title)) as pages:

@@ -16,9 +16,7 @@ _FINE = 1 / 80
 class FieldImage(Artist):
     """Opacities on a parallelogram, whose `corner` and `edges` are in shares of the `box`."""
 
-    def __init__(
-        self, values: Array, corner: Array, edges: Array, colour: str, box: Box, points: Transform
-    ) -> None:
+    def __init__(self, values: Array, corner: Array, edges: Array, colour: str, box: Box, points: Transform) -> None:
         super().__init__()
         self._values, self._corner, self._edges, self._colour = values, corner, edges, colour
         self._box, self._points = box, points

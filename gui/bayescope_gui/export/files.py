@@ -1,21 +1,15 @@
 """Writing several files so that either all of them are in place, or nothing has changed."""
 
-import errno
-import os
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from bayescope.atomic import replacing
+from bayescope.atomic import check_replaceable, draft_beside, replacing
 from bayescope.progress import Progress
 
 Writer = Callable[[BinaryIO], object]
-
-
-def _aside(target: Path) -> Path:
-    return target.with_name(f".bayescope-{os.urandom(6).hex()}.part")
 
 
 def _swap_in(drafts: Mapping[Path, Path]) -> None:
@@ -26,7 +20,7 @@ def _swap_in(drafts: Mapping[Path, Path]) -> None:
         for target, draft in drafts.items():
             if target.exists():
                 shutil.copymode(target, draft)
-                old[target] = target.replace(_aside(target))
+                old[target] = target.replace(draft_beside(target))
             placed.append(draft.replace(target))
     except BaseException:
         for target in placed:
@@ -42,15 +36,14 @@ def _swap_in(drafts: Mapping[Path, Path]) -> None:
 def write_files(writers: Mapping[Path, Writer], progress: Progress) -> None:
     """`progress` is asked a last time before anything is replaced, so a late cancel still changes nothing."""
     for path in writers:
-        if path.is_dir():
-            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+        check_replaceable(path)
     if len(writers) == 1:
         ((path, write),) = writers.items()
         with replacing(path) as stream:
             write(stream)
             progress(1.0)
         return
-    drafts = {path.resolve(): _aside(path.resolve()) for path in writers}
+    drafts = {path.resolve(): draft_beside(path.resolve()) for path in writers}
     try:
         for path, write in writers.items():
             try:

@@ -58,9 +58,7 @@ def _families() -> dict[str, str]:
 def _family_with(character: str) -> str | None:
     family = next((name for name, path in _families().items() if _holds(path, character)), None)
     if family is None:
-        _LOG.warning(
-            "No installed font has “%s” (U+%04X), so it may show as a box.", character, ord(character)
-        )
+        _LOG.warning("No installed font has “%s” (U+%04X), so it may show as a box.", character, ord(character))
     return family
 
 

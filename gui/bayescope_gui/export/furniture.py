@@ -51,11 +51,7 @@ def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Art
     grid = [[(x, plot.bottom), (x, plot.top)] for x, _ in xs]
     grid += [[(plot.left, y), (plot.right, y)] for y, _ in ys]
     # A label may reach into the gap between panels, but no further than half way.
-    xs = [
-        (x, text)
-        for x, text in xs
-        if width_of(text, size) / 2 <= min(x - outer.left, outer.right - x) + 0.6 * em
-    ]
+    xs = [(x, text) for x, text in xs if width_of(text, size) / 2 <= min(x - outer.left, outer.right - x) + 0.6 * em]
     xs = thinned(xs, [width_of(text, size) + 0.6 * em for _, text in xs])
     ys = thinned(ys, [size * LEADING] * len(ys))
     frame = [[(plot.left, plot.top), (plot.left, plot.bottom), (plot.right, plot.bottom)]]
@@ -63,13 +59,9 @@ def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Art
     frame += [[(plot.left, y), (plot.left - tick, y)] for y, _ in ys]
     artists = [pen.lines(grid, theme.grid, pen.pixel), pen.lines(frame, theme.faint_ink, pen.pixel)]
     for x, text in [] if shares_x else xs:
-        artists += pen.words(
-            Block((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink
-        )
+        artists += pen.words(Block((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink)
     for y, text in ys:
-        artists += pen.words(
-            Block((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink
-        )
+        artists += pen.words(Block((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink)
     label = fitted("" if shares_x else panel.x.label, em, outer.width)
     middle = min(plot.left + plot.width / 2, outer.right - label.width / 2)
     artists += pen.words(label, middle, plot.bottom - tick - size * LEADING - 0.1 * em, (0.5, 1), theme.ink)

@@ -68,9 +68,7 @@ def _draw(sheets: Sequence[Sheet], request: Request, path: Path, title: str, pro
         write_files({page: partial(write, n) for n, page in enumerate(request.pages(path))}, progress)
 
 
-def export(
-    fit: Fit, passing: Passing, request: Request, path: Path, progress: Progress = unwatched
-) -> list[Path]:
+def export(fit: Fit, passing: Passing, request: Request, path: Path, progress: Progress = unwatched) -> list[Path]:
     """Write all the files or, on any error or a cancel, none. Returns their paths."""
     preparing, writing = portion(progress, 0, _PREPARING), portion(progress, _PREPARING, 1)
     if request.form in (*FIGURES, "gif"):

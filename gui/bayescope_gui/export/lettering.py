@@ -55,9 +55,7 @@ def _wrapped(text: str, ems: float, face: Face, most: int) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def fitted(
-    text: str, size: float, width: float, face: Face = "plain", usual: int = 2, most: int = 6
-) -> Block:
+def fitted(text: str, size: float, width: float, face: Face = "plain", usual: int = 2, most: int = 6) -> Block:
     """`text` within `width`, smaller if it needs more than the `usual` lines, and cut after the `most`."""
     text = printable(text).strip()
     if not text:

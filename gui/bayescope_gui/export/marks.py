@@ -46,9 +46,7 @@ class Plot:
     def place(self, x: Any, y: Any) -> Array:
         """Values as (…, 2) points on the sheet."""
         box = self.box
-        return np.asarray(
-            self.shares(x, y).clip(-_FAR, _FAR) * (box.width, box.height) + (box.left, box.bottom)
-        )
+        return np.asarray(self.shares(x, y).clip(-_FAR, _FAR) * (box.width, box.height) + (box.left, box.bottom))
 
 
 def _colours(mark: Mark, count: int, pen: Pen) -> list[str]:

@@ -36,13 +36,7 @@ class Pen:
         )
 
     def words(
-        self,
-        block: Block,
-        x: float,
-        y: float,
-        anchor: tuple[float, float],
-        colour: str,
-        upright: bool = False,
+        self, block: Block, x: float, y: float, anchor: tuple[float, float], colour: str, upright: bool = False
     ) -> list[Artist]:
         """The block with its `anchor` at (x, y). An `upright` block reads from the bottom up."""
         # Lines are anchored in the file too, so they stay in place where a viewer substitutes the font.

@@ -30,9 +30,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _picture(
-    fit: Fit, passing: Passing, request: Request, room: tuple[int, int], progress: Progress
-) -> Preview:
+def _picture(fit: Fit, passing: Passing, request: Request, room: tuple[int, int], progress: Progress) -> Preview:
     from bayescope_gui.export.drawing import Drawing
     from bayescope_gui.export.turns import matplotlib_turn
 
@@ -69,7 +67,5 @@ def preview_of(
     if request.form in ("md", "tex", "py"):
         text, beside = text_of(fit, passing, request, path, progress), targets(fit.study, request, path)[1:]
         about = _counted(text.count("\n"), "line")
-        return Preview(
-            text, about + f", with {_counted(len(beside), 'file')} of data beside it" * bool(beside)
-        )
+        return Preview(text, about + f", with {_counted(len(beside), 'file')} of data beside it" * bool(beside))
     return _picture(fit, passing, request, room, progress)

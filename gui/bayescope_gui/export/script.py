@@ -48,9 +48,7 @@ def _code(value: Any, name: str = "") -> str:
 def _folded(statement: str) -> list[str]:
     """A statement that has no text in it, broken after commas, which always lie within brackets."""
     whole = statement.replace(" ", "\0").replace(",\0", ", ")
-    lines = textwrap.wrap(
-        whole, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-    )
+    lines = textwrap.wrap(whole, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
     return [line.replace("\0", " ") for line in lines]
 
 
@@ -90,9 +88,7 @@ def _points(study: Study, path: Path) -> list[str]:
             f"{', '.join(rows)} = np.loadtxt(points, delimiter=',', skiprows=1, unpack=True)",
         ]
     table = study.points.table(0, study.step)
-    return lines + [
-        line for name, row in rows.items() for line in _folded(f"{name} = np.array({table[row].tolist()})")
-    ]
+    return lines + [line for name, row in rows.items() for line in _folded(f"{name} = np.array({table[row].tolist()})")]
 
 
 def _has_defaults(study: Study) -> bool:
@@ -129,11 +125,7 @@ def _belief(study: Study, path: Path) -> list[str]:
     arguments = ["basis", f"prior_precision={precision}", *[f"prior_mean={mean}"] * any(model.prior_mean)]
     arguments += [f"noise_precision={_code(study.assumptions.noise)}", *fading]
     basis = _code(study.assumptions.basis)
-    return [
-        *_folded(f"basis = {basis}"),
-        *_folded(f"prior = bs.Belief({', '.join(arguments)})"),
-        update,
-    ]
+    return [*_folded(f"basis = {basis}"), *_folded(f"prior = bs.Belief({', '.join(arguments)})"), update]
 
 
 def _noisy(moment: Moment) -> bool:
@@ -152,9 +144,7 @@ def _printing(moment: Moment) -> list[str]:
     if moment.view.at:
         interval = "interval" if _noisy(moment) else "function_interval"
         lines += _folded(f"at = {list(moment.view.at)}")
-        lines.append(
-            f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())"
-        )
+        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())")
     return lines
 
 
@@ -169,9 +159,7 @@ def _prediction(moment: Moment, across: str) -> list[str]:
     bands = [("interval", 0.15, "95% new point"), ("function_interval", 0.35, "95% function")]
     for interval, opacity, label in bands if _noisy(moment) else bands[1:]:
         lines.append(f"low, high = prediction.{interval}(0.95)")
-        lines.append(
-            f"axes.fill_between({across}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})"
-        )
+        lines.append(f"axes.fill_between({across}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})")
     return [*lines, f"axes.plot({across}, prediction.mean, color='C0', label='mean')"]
 
 
@@ -220,10 +208,7 @@ def script_text(fit: Fit, passing: Passing, path: Path) -> str:
         raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
     belief = _belief(study, path)
     # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
-    lines = [
-        f'"""Bayesian regression after {study.step:,} point{"s" * (study.step != 1)}, from Bayescope."""',
-        "",
-    ]
+    lines = [f'"""Bayesian regression after {study.step:,} point{"s" * (study.step != 1)}, from Bayescope."""', ""]
     lines += ["from pathlib import Path", ""] * bool(side_files(study, path))
     lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", ""]
     lines += [

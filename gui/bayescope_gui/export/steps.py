@@ -20,8 +20,7 @@ def parse_steps(text: str, study: Study) -> tuple[int, ...]:
         match = re.fullmatch(r"(\d{1,12})(?:[-–](\d{1,12})(?::([1-9]\d{0,11}))?)?", part)
         if not match or int(match[1]) > int(match[2] or match[1]):
             raise ValueError(
-                f"“{part}” is not a step: write all, a number from 0, a list such as 0,1,2,20, "
-                "or a range such as 0-10"
+                f"“{part}” is not a step: write all, a number from 0, a list such as 0,1,2,20, or a range such as 0-10"
             )
         first, last = int(match[1]), int(match[2] or match[1])
         _check_step(last, study)

@@ -75,8 +75,7 @@ def _latex_number(text: str) -> str:
 def _latex_table(table: Table) -> str:
     headings, *rows = table
     head, *body = (
-        " & ".join(row) + r" \\"
-        for row in [map(_latex_words, headings), *(map(_latex_number, row) for row in rows)]
+        " & ".join(row) + r" \\" for row in [map(_latex_words, headings), *(map(_latex_number, row) for row in rows)]
     )
     begin = r"\begin{tabular}{l" + "r" * (len(headings) - 1) + "}"
     return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])

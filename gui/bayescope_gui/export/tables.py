@@ -79,9 +79,7 @@ def _prediction(asked: _Asked) -> Table:
     named = [(study.columns.x, _inputs(x, study.columns)), ("mean", prediction.mean)]
     named += [("function sd", prediction.function_sd), ("function 2.5%", low), ("function 97.5%", high)]
     if not study.columns.known_sd:
-        spread = (
-            (prediction.sd, *prediction.interval()) if belief.posterior.noise_learned else [x * np.nan] * 3
-        )
+        spread = (prediction.sd, *prediction.interval()) if belief.posterior.noise_learned else [x * np.nan] * 3
         named += zip(("sd", "2.5%", "97.5%"), spread, strict=True)
     return _table(named)
 
@@ -100,9 +98,7 @@ def _covariance(asked: _Asked) -> Table:
 def _samples(asked: _Asked) -> Table:
     belief, draws = asked.usable_belief(), asked.request.draws
     if draws * belief.basis.size > _MOST_SAMPLED:
-        raise ValueError(
-            f"at most {_MOST_SAMPLED // belief.basis.size:,} samples of these weights can be drawn"
-        )
+        raise ValueError(f"at most {_MOST_SAMPLED // belief.basis.size:,} samples of these weights can be drawn")
     weights, noise = belief.sample_with_noise(draws, np.random.default_rng(asked.fit.study.view.seed))
     named = list(zip(asked.names, weights.T, strict=True))
     if belief.posterior.noise_prior and belief.posterior.noise_learned:
@@ -123,11 +119,9 @@ def _history(asked: _Asked) -> Table:
         progress(0.0)
         past = history(fit, fit.assumptions.conversion, progress, np.union1d(0, run))
         weights = np.stack([past.mean, past.sd, past.lower, past.upper], axis=-1).reshape(len(past.steps), -1)
-        parts.append(
-            np.column_stack([weights, past.log_evidence, past.surprise, past.widest_band])[-len(run) :]
-        )
+        parts.append(np.column_stack([weights, past.log_evidence, past.surprise])[-len(run) :])
     headings = [f"{what} of {name}" for name in asked.names for what in ("mean", "sd", "2.5%", "97.5%")]
-    return Table(["step", *headings, "log evidence", "surprise", "widest band"], [steps, *np.vstack(parts).T])
+    return Table(["step", *headings, "log evidence", "surprise"], [steps, *np.vstack(parts).T])
 
 
 def _table(named: list[tuple[str, Array]]) -> Table:

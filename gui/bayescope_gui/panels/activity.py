@@ -13,9 +13,7 @@ class Activity(QWidget):
     def __init__(self, workers: Sequence[Worker], cancel: Callable[[], object]) -> None:
         super().__init__()
         self._workers, self._label = workers, plain_label()
-        self.bar = described(
-            QProgressBar(textVisible=False, maximum=100), "Progress", "How far the work has come"
-        )
+        self.bar = described(QProgressBar(textVisible=False, maximum=100), "Progress", "How far the work has come")
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", "Stop this work (Esc)", cancel)
         layout = QHBoxLayout(self)

@@ -72,10 +72,7 @@ class Ticker(QWidget):
     def __init__(self, name: str, alignment: Qt.AlignmentFlag) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.text, self._flags = (
-            "",
-            int(alignment | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap),
-        )
+        self.text, self._flags = ("", int(alignment | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap))
 
     def display(self, text: str) -> None:
         if text != self.text:
@@ -116,9 +113,7 @@ class Notice(QLabel):
 
 
 class Choice(QComboBox):
-    def __init__(
-        self, name: str, tip: str, options: Mapping[str, str], chosen: Callable[[str], object]
-    ) -> None:
+    def __init__(self, name: str, tip: str, options: Mapping[str, str], chosen: Callable[[str], object]) -> None:
         super().__init__()
         described(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -146,9 +141,7 @@ def _give_keys_back(box: QWidget) -> None:
 class Entry(QLineEdit):
     """Text that counts once Enter is pressed or the box is left."""
 
-    def __init__(
-        self, name: str, tip: str, entered: Callable[[str], object], width: int | None = None
-    ) -> None:
+    def __init__(self, name: str, tip: str, entered: Callable[[str], object], width: int | None = None) -> None:
         super().__init__()
         described(self, name, tip)
         self._entered = entered
@@ -171,7 +164,8 @@ class Entry(QLineEdit):
 
 class Count(QSpinBox):
     def __init__(self, name: str, tip: str, least: int, most: int, chosen: Callable[[int], object]) -> None:
-        super().__init__(minimum=least, maximum=most, keyboardTracking=False)
+        super().__init__(minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
         described(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.lineEdit().setAccessibleName(name)
@@ -199,13 +193,10 @@ class PrecisionSlider(QWidget):
 
     def __init__(self, name: str, tip: str, typed: Callable[[str], object]) -> None:
         super().__init__()
-        self.slider = described(
-            QSlider(Qt.Orientation.Horizontal, singleStep=4, pageStep=self._STEPS), name, tip
-        )
-        self.box, self._sd = (
-            Entry(f"{name}, typed", tip, typed, 76),
-            Ticker("Its sd", Qt.AlignmentFlag.AlignLeft),
-        )
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+        self.slider.setSingleStep(4)
+        self.slider.setPageStep(self._STEPS)
+        self.box, self._sd = (Entry(f"{name}, typed", tip, typed, 76), Ticker("Its sd", Qt.AlignmentFlag.AlignLeft))
         self._sd.setFixedSize(76, self.fontMetrics().height() + 2)
         self._gesture: object = None
         grid = QGridLayout(self)
@@ -227,9 +218,7 @@ class PrecisionSlider(QWidget):
         """The slider reaches four decades to each side of `natural`, and further if the value lies further."""
         largest, reach = max(values), self._STEPS * self._DECADES
         self.box.display(numbers_text(values))
-        self._sd.display(
-            "flat" if not largest else "sd " + short(largest**-0.5, 2) + "+" * (len(set(values)) > 1)
-        )
+        self._sd.display("flat" if not largest else "sd " + short(largest**-0.5, 2) + "+" * (len(set(values)) > 1))
         if not self.slider.isSliderDown():
             centre = round(self._STEPS * math.log10(natural))
             place = round(self._STEPS * math.log10(largest)) if largest else centre - reach

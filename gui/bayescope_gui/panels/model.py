@@ -27,12 +27,7 @@ from bayescope_gui.panels.controls import (
 from bayescope_gui.panels.section import Section
 from bayescope_gui.session import Session
 
-_NOISES = {
-    "known": "Known",
-    "learned": "Learned",
-    "prior": "Learned, own prior",
-    "each": "Each point's own sd",
-}
+_NOISES = {"known": "Known", "learned": "Learned", "prior": "Learned, own prior", "each": "Each point's own sd"}
 
 
 def tune(session: Session, report: Callable[[str], object] | None = None) -> None:
@@ -48,9 +43,7 @@ def tune(session: Session, report: Callable[[str], object] | None = None) -> Non
 def _noise_spec(prior: NoisePrior) -> str:
     if isinstance(prior, Tabulated):
         return "table:" + ",".join(
-            f"{value:.12g}"
-            for pair in zip(prior.log_precision, prior.log_densities, strict=True)
-            for value in pair
+            f"{value:.12g}" for pair in zip(prior.log_precision, prior.log_densities, strict=True) for value in pair
         )
     first, second = (
         (prior.shape, prior.rate)
@@ -88,10 +81,7 @@ class ModelSection(Section):
         )
         self.alpha.slid.connect(self._slide_alpha)
         tip = "Put the prior on centred, scaled x and y, so that it means the same in any units"
-        self.scaled, self.scales = (
-            check("Prior scaled to the data", tip, self._set_scaled),
-            plain_label(wrap=True),
-        )
+        self.scaled, self.scales = (check("Prior scaled to the data", tip, self._set_scaled), plain_label(wrap=True))
         self.scales.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.noise = Choice(
             "Noise", "Whether the noise is known, or learned with the weights", _NOISES, self._choose_noise
@@ -102,16 +92,10 @@ class ModelSection(Section):
             lambda text: self._type("noise", parse_number, text),
         )
         self.beta.slid.connect(lambda value, gesture: self._set("noise", lambda: value, gesture))
-        self.noise_prior = Entry(
-            "Noise prior", NOISE_FORMS, lambda text: self._type("noise", parse_noise_prior, text)
-        )
-        tip = (
-            "For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing"
-        )
+        self.noise_prior = Entry("Noise prior", NOISE_FORMS, lambda text: self._type("noise", parse_noise_prior, text))
+        tip = "For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing"
         self.forgetting = Entry("Forgetting", tip, lambda text: self._type("forgetting", parse_number, text))
-        self.tune = button(
-            "Tune", "Move α and β to where the evidence is greatest", lambda: tune(session, self.refuse)
-        )
+        self.tune = button("Tune", "Move α and β to where the evidence is greatest", lambda: tune(session, self.refuse))
         self.locked = plain_label(wrap=True)
         self._basis_row, self._last_row = row(self.kind, self.count), row(self.forgetting, self.tune)
         self.form.addRow(self.locked)
@@ -135,9 +119,7 @@ class ModelSection(Section):
         unit = study.scales.y_size(basis.intercept)
         if not self.beta.slider.isSliderDown():
             self.alpha.display(model.prior_precision, 1.0 if model.scaled else unit**-2)
-        if not (
-            self.alpha.slider.isSliderDown() or model.noise is None or isinstance(model.noise, NoisePrior)
-        ):
+        if not (self.alpha.slider.isSliderDown() or model.noise is None or isinstance(model.noise, NoisePrior)):
             self.beta.display((model.noise,), 10 * unit**-2)
         if self.alpha.slider.isSliderDown() or self.beta.slider.isSliderDown():
             return
@@ -157,21 +139,14 @@ class ModelSection(Section):
             self.beta: mode == "known",
             self.noise_prior: mode == "prior",
         }
-        for widget in (
-            self._basis_row,
-            self.mean,
-            self.alpha,
-            self.scaled,
-            self.noise,
-            self._last_row,
-            *shown,
-        ):
+        for widget in (self._basis_row, self.mean, self.alpha, self.scaled, self.noise, self._last_row, *shown):
             self.show_row(widget, free and shown.get(widget, True))
         self.show_row(self.locked, not free)
         if study.start:
             described = study.start.record.basis or f"{basis.size} weights"
             self.locked.setText(
-                f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. It fixes the basis and the noise model."
+                f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. "
+                "It fixes the basis and the noise model."
             )
         self.kind.display("sum" if typed else name)
         self.count.setVisible(bool(size) and not typed)
@@ -187,17 +162,13 @@ class ModelSection(Section):
 
     def refuse(self, reason: str) -> None:
         self.kind.display(
-            "sum"
-            if "+" in self.session.study.model.basis
-            else self.session.study.model.basis.partition(":")[0]
+            "sum" if "+" in self.session.study.model.basis else self.session.study.model.basis.partition(":")[0]
         )
         super().refuse(reason)
 
     def _set(self, field: str, value: Callable[[], Any], gesture: object = None) -> None:
         label = "Change the " + field.replace("_", " ")
-        self.edit(
-            label, lambda study: replace(study, model=replace(study.model, **{field: value()})), gesture
-        )
+        self.edit(label, lambda study: replace(study, model=replace(study.model, **{field: value()})), gesture)
 
     def _type(self, field: str, parse: Callable[[str], object], text: str) -> None:
         self._set(field, lambda: parse(text))
@@ -245,7 +216,11 @@ class ModelSection(Section):
             and posterior.conditional.determined
         ):
             sd = float(f"{posterior.noise_sd_at(np.array([0.5]))[0]:.3g}")
-        noise = {"known": float(f"{sd**-2:.3g}"), "prior": Gamma(1.0, float(f"{sd**2:.3g}"))}.get(mode)
+        starts: dict[str, float | NoisePrior] = {
+            "known": float(f"{sd**-2:.3g}"),
+            "prior": Gamma(1.0, float(f"{sd**2:.3g}")),
+        }
+        noise = starts.get(mode)
         if (mode == "each") != study.columns.known_sd:
             self.edit(
                 "Change the noise",

@@ -30,17 +30,11 @@ class OptionStrip(QWidget):
             MAX_SAMPLES,
             lambda n: session.view(samples=n),
         )
-        self.first = Choice(
-            "Weight across", "The weight on the horizontal axis", {}, lambda _: self._choose_weights()
-        )
-        self.second = Choice(
-            "Weight up", "The weight on the vertical axis", {}, lambda _: self._choose_weights()
-        )
+        self.first = Choice("Weight across", "The weight on the horizontal axis", {}, lambda _: self._choose_weights())
+        self.second = Choice("Weight up", "The weight on the vertical axis", {}, lambda _: self._choose_weights())
         for box in (self.first, self.second):
             box.setMinimumContentsLength(12)
-        self.truth = check(
-            "Truth", "Show the function that the points come from", lambda on: session.view(truth=on)
-        )
+        self.truth = check("Truth", "Show the function that the points come from", lambda on: session.view(truth=on))
         self.scaled = check(
             "Times their weights",
             "Multiply each basis function by the mean of its weight",
@@ -61,9 +55,7 @@ class OptionStrip(QWidget):
         )
         self.reset = acting("reset", "Reset zoom")
         keep = button(
-            "Keep this model",
-            "Keep the present model in the comparison; then change it on the left",
-            self._keep,
+            "Keep this model", "Keep the present model in the comparison; then change it on the left", self._keep
         )
         clear = button(
             "Clear",
@@ -72,10 +64,7 @@ class OptionStrip(QWidget):
         )
         self._parts: list[tuple[QWidget, Callable[[Study, set[str]], object]]] = [
             (row("Samples", self.samples, acting("redraw", "Redraw")), lambda _, views: "samples" in views),
-            (
-                row(acting("ask", "Ask here"), self.asking, self.target),
-                lambda _, views: "information" in views,
-            ),
+            (row(acting("ask", "Ask here"), self.asking, self.target), lambda _, views: "information" in views),
             (row(keep, clear), lambda study, views: "models" in views and not study.start),
             (
                 row("Weights", self.first, self.second),
@@ -105,14 +94,7 @@ class OptionStrip(QWidget):
         study = self._session.study
         view, weights = study.view, shown_weights(study)
         if (
-            watched := (
-                view,
-                weights,
-                study.generator,
-                len(study.batches),
-                study.start,
-                not study.points.count,
-            )
+            watched := (view, weights, study.generator, len(study.batches), study.start, not study.points.count)
         ) == self._shown:
             return
         self._shown, views = watched, set(page_of(study).views)
@@ -122,10 +104,7 @@ class OptionStrip(QWidget):
             {str(i): label for i, label in enumerate(weights.labels)},
             [*map(str, chosen_weights(study)), "", ""],
         )
-        for box, key, none in (
-            (self.first, chosen[0], "All, as intervals"),
-            (self.second, chosen[1], "alone"),
-        ):
+        for box, key, none in ((self.first, chosen[0], "All, as intervals"), (self.second, chosen[1], "alone")):
             box.offer({"": none} | labels)
             box.display(key)
         self.second.setVisible(bool(chosen[0]))
@@ -148,7 +127,6 @@ class OptionStrip(QWidget):
 
     def _keep(self) -> None:
         if self._session.edit(
-            "Keep the model",
-            lambda study: replace(study, rivals=tuple(dict.fromkeys([*study.rivals, study.model]))),
+            "Keep the model", lambda study: replace(study, rivals=tuple(dict.fromkeys([*study.rivals, study.model])))
         ):
             self._session.say("Kept. Now change the model on the left, and the two are compared.")

@@ -52,9 +52,7 @@ class PointsModel(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return None
         columns = self._study.columns
-        return (
-            (columns.x, columns.y, "sd")[section] if orientation == Qt.Orientation.Horizontal else section + 1
-        )
+        return (columns.x, columns.y, "sd")[section] if orientation == Qt.Orientation.Horizontal else section + 1
 
     def _text(self, index: Index, digits: int) -> str:
         value = float(self._study.points[index.row()][index.column()])
@@ -76,9 +74,7 @@ class PointsModel(QAbstractTableModel):
             return edits.set_point(study, index.row(), *point)
 
         self._notice.tell("")
-        return value == self._text(index, 15) or self._session.edit(
-            "Edit point", changed, report=self._notice.tell
-        )
+        return value == self._text(index, 15) or self._session.edit("Edit point", changed, report=self._notice.tell)
 
 
 class PointsTable(QWidget):
@@ -97,12 +93,7 @@ class PointsTable(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
             header.setHighlightSections(False)  # highlighting would visit every selected row on each paint
-        QShortcut(
-            QKeySequence.StandardKey.Delete,
-            self.table,
-            self.remove,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        QShortcut(QKeySequence.StandardKey.Delete, self.table, self.remove, context=Qt.ShortcutContext.WidgetShortcut)
         buttons = (
             button("Add…", "Type a new point", lambda: ask_for_point(session, self)),
             button("Remove", "Remove the selected points", self.remove),
@@ -134,9 +125,7 @@ class PointsTable(QWidget):
 
     def remove(self) -> None:
         if (chosen := self._selected()).size:
-            self._session.work(
-                "Remove points", lambda fit, _: edits.remove_points(fit.study, chosen), self.notice.tell
-            )
+            self._session.work("Remove points", lambda fit, _: edits.remove_points(fit.study, chosen), self.notice.tell)
 
     def split(self) -> None:
         if (chosen := self._selected()).size:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -21,17 +22,13 @@ _TIPS = {
     "file": "Your own table: CSV, text or a workbook",
     "hand": "An empty plot to click points into",
 }
-_TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {
-    "drawn": "Drawn from the prior",
-    "typed": "A formula",
-}
+_TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {"drawn": "Drawn from the prior", "typed": "A formula"}
 
 
 def reorder(session: Session, order: str) -> None:
     seed = session.history.count()
     session.work(
-        "Shuffle" if order == "shuffled" else "Change the order",
-        lambda fit, _: edits.reorder(fit.study, order, seed),
+        "Shuffle" if order == "shuffled" else "Change the order", lambda fit, _: edits.reorder(fit.study, order, seed)
     )
 
 
@@ -40,21 +37,16 @@ class SourceSection(Section):
         super().__init__(session, "Data source")
         self._importer = importer
         self.buttons = {
-            name: button(title, _TIPS[name], lambda name=name: self._switch(name))
-            for name, title in SOURCES.items()
-        }  # type: ignore[misc]
-        for widget in self.buttons.values():
-            widget.setCheckable(True)
-            widget.setMinimumWidth(40)
+            name: button(title, _TIPS[name], partial(self._switch, name)) for name, title in SOURCES.items()
+        }
+        for switch in self.buttons.values():
+            switch.setCheckable(True)
+            switch.setMinimumWidth(40)
         self.truth = Choice("Truth", "The function that the points come from", _TRUTHS, self._choose_truth)
         self.formula = Entry(
-            "Formula",
-            "Any formula in x, such as exp(-x) * sin(3*x)",
-            lambda text: self._set("truth", str, text),
+            "Formula", "Any formula in x, such as exp(-x) * sin(3*x)", lambda text: self._set("truth", str, text)
         )
-        self.low = Entry(
-            "Lowest x", "Where the generator's x begin", lambda text: self._set("low", parse_number, text)
-        )
+        self.low = Entry("Lowest x", "Where the generator's x begin", lambda text: self._set("low", parse_number, text))
         self.high = Entry(
             "Highest x", "Where the generator's x end", lambda text: self._set("high", parse_number, text)
         )
@@ -67,23 +59,15 @@ class SourceSection(Section):
             "Seed", "The same seed gives the same points", 0, 9999, lambda seed: self._set("seed", int, seed)
         )
         self.spacing = Choice(
-            "Spacing",
-            "How the generator picks each x",
-            SPACINGS,
-            lambda spacing: self._set("spacing", str, spacing),
+            "Spacing", "How the generator picks each x", SPACINGS, lambda spacing: self._set("spacing", str, spacing)
         )
         self.about = plain_label(wrap=True)
         self.columns = button(
             "Columns…", "Choose other columns, or read the file in another way", importer.choose_columns
         )
-        add = button(
-            "Add batch…", "Add another file as the next batch", lambda: importer.choose(as_batch=True)
-        )
+        add = button("Add batch…", "Add another file as the next batch", lambda: importer.choose(as_batch=True))
         self.order = Choice(
-            "Order",
-            "The order in which the points of each batch arrive",
-            ORDERS,
-            lambda order: reorder(session, order),
+            "Order", "The order in which the points of each batch arrive", ORDERS, lambda order: reorder(session, order)
         )
         self.follow = check(
             "Follow the file as it grows", "Absorb rows as another program appends them", importer.follow
@@ -101,7 +85,10 @@ class SourceSection(Section):
             ("file", "Order", self.order),
             ("file", None, self.follow),
         ):
-            self.form.addRow(label, widget) if label else self.form.addRow(widget)
+            if label:
+                self.form.addRow(label, widget)
+            else:
+                self.form.addRow(widget)
             self._rows[widget] = source
         self.form.addRow(button("Table of points", "See and edit the points as numbers", show_points))
         importer.changed.connect(self.refresh)
@@ -178,8 +165,6 @@ class SourceSection(Section):
             self.formula.setFocus()
             self.formula.selectAll()
         elif key == "drawn" and generator:
-            self.session.work(
-                "Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), self.refuse
-            )
+            self.session.work("Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), self.refuse)
         else:
             self._set("truth", str, key)

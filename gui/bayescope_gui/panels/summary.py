@@ -46,9 +46,7 @@ class SummaryTable(QWidget):
         )
         self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", FORECAST_HEADINGS)
         self.at = Entry("Predict at", "One x or date, or several with semicolons between", self._ask, 150)
-        buttons = [
-            button(action.text().replace("&", ""), action.statusTip(), action.trigger) for action in actions
-        ]
+        buttons = [button(action.text().replace("&", ""), action.statusTip(), action.trigger) for action in actions]
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)
         grid.setVerticalSpacing(3)
@@ -79,9 +77,7 @@ class SummaryTable(QWidget):
         self.notice.tell("")
         parts = [part for part in text.split(";") if part.strip()]
         self._session.attempt(
-            lambda: self._session.show(
-                study.showing(at=tuple(parse_x(part, study.columns) for part in parts))
-            ),
+            lambda: self._session.show(study.showing(at=tuple(parse_x(part, study.columns) for part in parts))),
             self.notice.tell,
         )
 

@@ -9,21 +9,11 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QW
 from bayescope.scene.views import caption
 from bayescope.study.stepping import next_step
 from bayescope_gui.panels.activity import Activity
-from bayescope_gui.panels.controls import (
-    Choice,
-    Count,
-    Notice,
-    Ticker,
-    button,
-    check,
-    described,
-    row,
-    set_tip,
-)
+from bayescope_gui.panels.controls import Choice, Count, Notice, Ticker, button, check, described, row, set_tip
 from bayescope_gui.player import SPEEDS, Player
 from bayescope_gui.session import Session
 
-_GLYPHS = {  # polygons on a 16 × 16 grid
+_GLYPHS: dict[str, list[tuple[float, ...]]] = {  # polygons on a 16 × 16 grid
     "first": [(3, 3, 5, 3, 5, 13, 3, 13), (13, 3, 13, 13, 5, 8)],
     "back": [(11, 3, 11, 13, 3.5, 8)],
     "last": [(13, 3, 11, 3, 11, 13, 13, 13), (3, 3, 3, 13, 11, 8)],
@@ -33,24 +23,22 @@ _GLYPHS = {  # polygons on a 16 × 16 grid
 
 
 class Transport(QWidget):
-    def __init__(
-        self, session: Session, player: Player, actions: Mapping[str, QAction], activity: Activity
-    ) -> None:
+    def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction], activity: Activity) -> None:
         super().__init__()
         self._session, self._player = session, player
         self.buttons: dict[str, QPushButton] = {}
         for name in ("first", "back", "next", "play", "last"):
             action = actions[name]
             self.buttons[name] = button(
-                action.text().replace("&", ""),
-                f"{action.statusTip()} ({action.shortcut().toString()})",
-                action.trigger,
+                action.text().replace("&", ""), f"{action.statusTip()} ({action.shortcut().toString()})", action.trigger
             )
             if name in ("first", "back", "last"):
                 self.buttons[name].setText("")
         self.buttons["next"].setStyleSheet(
-            "QPushButton { background: #0072b2; color: white; font-weight: bold; border-radius: 4px; padding: 5px 18px }"
-            "QPushButton:hover, QPushButton:focus { background: #1a88c6 } QPushButton:disabled { background: rgba(128, 128, 128, 110) }"
+            "QPushButton { background: #0072b2; color: white; font-weight: bold;"
+            " border-radius: 4px; padding: 5px 18px }"
+            "QPushButton:hover, QPushButton:focus { background: #1a88c6 }"
+            "QPushButton:disabled { background: rgba(128, 128, 128, 110) }"
         )
         self.speed = Choice(
             "Speed",
@@ -62,9 +50,7 @@ class Transport(QWidget):
         self.chunk = Count(
             "Chunk", "How many points each step takes", 1, 100_000, lambda count: session.view(chunk=count)
         )
-        self.by_batch = check(
-            "By batch", "Step a whole batch at a time", lambda on: session.view(by_batch=on)
-        )
+        self.by_batch = check("By batch", "Step a whole batch at a time", lambda on: session.view(by_batch=on))
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Scrub through the points")
         self.slider.valueChanged.connect(session.go_to)
         self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight)
@@ -105,16 +91,12 @@ class Transport(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(self.palette().buttonText())
             for polygon in _GLYPHS[name]:
-                painter.drawPolygon(
-                    [QPointF(4 * x, 4 * y) for x, y in zip(polygon[::2], polygon[1::2], strict=True)]
-                )
+                painter.drawPolygon([QPointF(4 * x, 4 * y) for x, y in zip(polygon[::2], polygon[1::2], strict=True)])
         return QIcon(pixmap)
 
     def _paint_icons(self) -> None:
         for name in ("first", "back", "last", "play"):
-            self.buttons[name].setIcon(
-                self._icon("pause" if name == "play" and self._player.playing else name)
-            )
+            self.buttons[name].setIcon(self._icon("pause" if name == "play" and self._player.playing else name))
         self.buttons["play"].setText("Pause" if self._player.playing else "Play")
 
     def changeEvent(self, event: QEvent) -> None:
@@ -136,11 +118,7 @@ class Transport(QWidget):
             self._said_at = None
         self.caption.display(caption(study))
         self.buttons["next"].setText(
-            "Next batch"
-            if batches
-            else "Next point"
-            if study.view.chunk == 1
-            else f"Next {study.view.chunk:,} points"
+            "Next batch" if batches else "Next point" if study.view.chunk == 1 else f"Next {study.view.chunk:,} points"
         )
         self.buttons["next"].setEnabled(next_step(study) > study.step)
         self.chunk.display(study.view.chunk)

@@ -93,12 +93,8 @@ class Board(QWidget):
             study.columns.x,
             fit.assumptions.basis.names,
         ):
-            stale = [
-                link for link in self.viewport.spans if was.source != study.source or link not in ("x", "y")
-            ]
-            self.viewport.spans = {
-                link: span for link, span in self.viewport.spans.items() if link not in stale
-            }
+            stale = [link for link in self.viewport.spans if was.source != study.source or link not in ("x", "y")]
+            self.viewport.spans = {link: span for link, span in self.viewport.spans.items() if link not in stale}
         if fit.ready:
             passing = self.viewport.passing
             if (ranges := (passing.spans, passing.settled)) != self._ranges:
@@ -108,9 +104,7 @@ class Board(QWidget):
             if was and was.step != study.step:
                 # Steps that come faster than the easing would never be seen whole, so they get less of it.
                 now = time.monotonic()
-                self._duration = (
-                    min(EASING, now - self._began) if self.motion and now - self._began > 0.04 else 0.0
-                )
+                self._duration = min(EASING, now - self._began) if self.motion and now - self._began > 0.04 else 0.0
                 self._origin, self._began = [plot.panel for plot in self.plots.values()], now
             self._place(page_of(study).columns)
             self._present()
@@ -121,7 +115,7 @@ class Board(QWidget):
             return
         self._layout, old = layout, self.plots
         self.plots = {
-            panel.name: old.pop(panel.name, None) or Plot(panel, self.look, self._gestures, self)
+            panel.name: old.pop(panel.name) if panel.name in old else Plot(panel, self.look, self._gestures, self)
             for panel in self.panels
         }
         for plot in old.values():

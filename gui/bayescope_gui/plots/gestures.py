@@ -93,8 +93,7 @@ class Gestures:
             self._viewport.point(None)
             self._hold(True)
         inside = QPointF(
-            min(max(position.x(), area.left()), area.right()),
-            min(max(position.y(), area.top()), area.bottom()),
+            min(max(position.x(), area.left()), area.right()), min(max(position.y(), area.top()), area.bottom())
         )
         at = plot.pointer_at(inside).at
         if "y" in at:
@@ -121,9 +120,7 @@ class Gestures:
             return
         if plot.panel.x.link.endswith("step"):
             session.go_to(step_at(session.fit, at[plot.panel.x.link]))
-        elif "x" in at and (
-            session.study.view.quiz or (plot.panel.name == "information" and session.study.endless)
-        ):
+        elif "x" in at and (session.study.view.quiz or (plot.panel.name == "information" and session.study.endless)):
             session.edit("Ask for a point", lambda study: informed.ask_at(study, at["x"]))
         elif "y" in at and session.study.columns.known_sd:
             ask_for_point(session, plot, at["x"], at["y"])

@@ -58,10 +58,7 @@ class Canvas(_Layer):
             (round(brush.down(y)) for y, _ in panel.y.ticks),
         )
         painter.drawLines(
-            [
-                *(QLineF(x, 0, x, area.height()) for x in across),
-                *(QLineF(0, y, area.width(), y) for y in down),
-            ]
+            [*(QLineF(x, 0, x, area.height()) for x in across), *(QLineF(0, y, area.width(), y) for y in down)]
         )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in panel.marks:
@@ -100,9 +97,7 @@ def _specimens(mark: Mark) -> list[Mark]:
     if isinstance(mark, Intervals):
         return [replace(mark, x0=ends[:1], y0=middle, x1=ends[1:], y1=middle)]
     opacity = mark.opacity * (0.7 if isinstance(mark, Field) else 1.0)
-    return [
-        Band(ends, np.full(2, 0.15), np.full(2, 0.85), role=mark.role, series=mark.series, opacity=opacity)
-    ]
+    return [Band(ends, np.full(2, 0.15), np.full(2, 0.85), role=mark.role, series=mark.series, opacity=opacity)]
 
 
 def legend_places(panel: Panel, look: Look, width: float) -> list[tuple[float, int, float]]:
@@ -132,9 +127,7 @@ class Legend(_Layer):
             self.shown.legend, legend_places(self.shown, look, area.width()), strict=True
         ):
             for specimen in _specimens(mark):
-                Brush(painter, QRectF(left, row * height, 17 * look.scale, height), _UNIT, look).paint(
-                    specimen
-                )
+                Brush(painter, QRectF(left, row * height, 17 * look.scale, height), _UNIT, look).paint(specimen)
             painter.setPen(colour_of(look.theme.faint_ink))
             text = QFontMetricsF(painter.font()).elidedText(
                 " ".join(mark.label.split()), Qt.TextElideMode.ElideRight, width + 1
@@ -160,15 +153,9 @@ class Ruler(pg.AxisItem):
         if look is not self._look:
             self.setPen(look.theme.faint_ink)
             self.setTextPen(look.theme.faint_ink)
-            self.setStyle(
-                tickFont=look.font(LEGEND_FONT), hideOverlappingLabels=False, tickTextOffset=3, tickAlpha=255
-            )
+            self.setStyle(tickFont=look.font(LEGEND_FONT), hideOverlappingLabels=False, tickTextOffset=3, tickAlpha=255)
             self.label.setFont(look.font())
-        if (
-            look is not self._look
-            or not self._shown
-            or (self._shown[0].label, self._shown[1]) != (axis.label, area)
-        ):
+        if look is not self._look or not self._shown or (self._shown[0].label, self._shown[1]) != (axis.label, area):
             label = metrics.elidedText(axis.label, Qt.TextElideMode.ElideRight, length + 20)
             self.setLabel(escape(label), **{"color": look.theme.ink, "white-space": "pre"})
             (self.setWidth if upright else self.setHeight)(area.width() if upright else area.height())

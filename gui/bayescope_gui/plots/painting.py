@@ -89,9 +89,7 @@ def _stamp(name: str, paper: str, shape: str, diameter: float, ratio: float) -> 
                 painter.setPen(pen)
                 painter.drawLines([QLineF(-radius, 0, radius, 0), QLineF(0, -radius, 0, radius)])
         else:
-            painter.setPen(
-                QPen(QColor(name), 1.3) if shape == "ring" else QPen(QColor(paper), min(1.0, diameter / 8))
-            )
+            painter.setPen(QPen(QColor(name), 1.3) if shape == "ring" else QPen(QColor(paper), min(1.0, diameter / 8)))
             painter.setBrush(Qt.BrushStyle.NoBrush if shape == "ring" else QColor(name))
             painter.drawEllipse(QPointF(), radius, radius)
     return pixmap
@@ -104,6 +102,13 @@ def _shades(name: str) -> Array:
     red, green, blue = (alpha * part // 255 for part in (colour.red(), colour.green(), colour.blue()))
     shades: Array = alpha << 24 | red << 16 | green << 8 | blue
     return shades
+
+
+def _image(values: Array, opacity: float, colour: str) -> QImage:
+    image = QImage(values.shape[1], values.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+    pixels = np.frombuffer(image.bits(), np.uint32).reshape(values.shape)
+    _shades(colour).take((values * (255 * opacity)).astype(np.uint8), out=pixels, mode="clip")
+    return image
 
 
 def _polygon(points: Array) -> QPolygonF:
@@ -178,9 +183,7 @@ class Brush:
     def band(self, mark: Band) -> None:
         if len(mark.x) < 2:
             return
-        outline = self._pixels(
-            np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
-        )
+        outline = self._pixels(np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]]))
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(colour_of(self.theme.colour(mark), mark.opacity))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
@@ -191,8 +194,7 @@ class Brush:
         ratio, diameter = self._ratio, round(DOT_DIAMETER * mark.size * self.look.scale, 1)
         colours = min(len(self.theme.series) if mark.role is Role.SERIES else 1, len(mark.x))
         stamps = [
-            _stamp(self.theme.colour(mark, k), self.theme.paper, mark.shape, diameter, ratio)
-            for k in range(colours)
+            _stamp(self.theme.colour(mark, k), self.theme.paper, mark.shape, diameter, ratio) for k in range(colours)
         ]
         fragments, side = np.empty((len(mark.x), 10)), stamps[0].width() if stamps else 0
         fragments[:, :2] = self._pixels(mark.x, mark.y)
@@ -216,14 +218,13 @@ class Brush:
         )
         if not max(map(abs, edges)) < _FAR:
             return
-        pixels = _shades(self.theme.colour(mark)).take((mark.values * (255 * mark.opacity)).astype(np.uint8))
+        # Upright cells of a few pixels need no smoothing, which costs several times as much.
+        coarse = bool(first[1] or second[0]) or max(map(abs, edges)) > 4.5
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, coarse)
         self.painter.setTransform(QTransform(*edges, self.across(x), self.down(y)), True)
-        self.painter.drawImage(
-            0, 0, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-        )
+        self.painter.drawImage(0, 0, _image(mark.values, mark.opacity, self.theme.colour(mark)))
         self.painter.restore()
 
     def text(self, mark: Text) -> None:
@@ -232,9 +233,7 @@ class Brush:
         if mark.formula:
             font = _font(round(FORMULA_EM * mark.size * min(area.width(), 2 * area.height())), serif=True)
         options = int(flags) | int(Qt.TextFlag.TextDontClip if mark.formula else Qt.TextFlag.TextWordWrap)
-        box = QFontMetricsF(font).boundingRect(
-            QRectF(0, 0, area.width() * 0.96, area.height()), options, mark.text
-        )
+        box = QFontMetricsF(font).boundingRect(QRectF(0, 0, area.width() * 0.96, area.height()), options, mark.text)
         box.moveTo(
             area.left() + mark.x * area.width() - mark.anchor[0] * box.width(),
             area.bottom() - mark.y * area.height() - (1 - mark.anchor[1]) * box.height(),

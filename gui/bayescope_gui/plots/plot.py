@@ -34,10 +34,7 @@ class Plot(pg.GraphicsView):
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._layers, self._rulers = (
-            (Title(self), Legend(self), Canvas(self)),
-            (Ruler("bottom"), Ruler("left")),
-        )
+        self._layers, self._rulers = ((Title(self), Legend(self), Canvas(self)), (Ruler("bottom"), Ruler("left")))
         for item in self._rulers:
             self.addItem(item)
         self.area = QRectF(0, 0, 1, 1)
@@ -73,25 +70,18 @@ class Plot(pg.GraphicsView):
             self._measured, metrics = measured, QFontMetricsF(look.font(LEGEND_FONT))
             labels = max([30 * scale, *(metrics.horizontalAdvance(text) for _, text in panel.y.ticks)])
             rows = 1 + max((row for _, row, _ in legend_places(panel, look, width - 24 * scale)), default=0)
-            self._room = (
-                max(self._room[0], labels),
-                max(self._room[1], rows, 1 + (width < 620 * scale)),
-            )
+            self._room = (max(self._room[0], labels), max(self._room[1], rows, 1 + (width < 620 * scale)))
         left = 8 if panel.bare else min(math.ceil(self._room[0] + 32 * scale), width // 2)
         top, bottom = (
             round((30 + 15 * self._room[1] * (not panel.bare)) * scale),
             4 if panel.bare else round(40 * scale),
         )
-        self.area = QRectF(
-            left, top, max(width - left - round(16 * scale), 10), max(height - top - bottom, 10)
-        )
+        self.area = QRectF(left, top, max(width - left - round(16 * scale), 10), max(height - top - bottom, 10))
         if (placed := (self.area, panel.x, panel.y, look, height)) == self._placed:
             return
         self._placed = placed
         layers[0].setGeometry(QRectF(12 * scale, 4 * scale, width - 24 * scale, 20 * scale).toRect())
-        layers[1].setGeometry(
-            QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale).toRect()
-        )
+        layers[1].setGeometry(QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale).toRect())
         layers[1].setVisible(not panel.bare)
         layers[2].setGeometry(self.area.toRect())
         places = (
@@ -105,16 +95,10 @@ class Plot(pg.GraphicsView):
     def pointer_at(self, position: QPointF, pressed: bool = False) -> Pointer:
         (x_low, x_high), (y_low, y_high) = self.panel.x.span, self.panel.y.span
         dx, dy = (x_high - x_low) / self.area.width(), (y_high - y_low) / self.area.height()
-        x, y = (
-            x_low + (position.x() - self.area.left()) * dx,
-            y_low + (self.area.bottom() - position.y()) * dy,
-        )
+        x, y = (x_low + (position.x() - self.area.left()) * dx, y_low + (self.area.bottom() - position.y()) * dy)
         links = self.panel.x.link, self.panel.y.link
         return Pointer(
-            self.panel.name,
-            dict(zip(links, (x, y), strict=True)),
-            dict(zip(links, (dx, dy), strict=True)),
-            pressed,
+            self.panel.name, dict(zip(links, (x, y), strict=True)), dict(zip(links, (dx, dy), strict=True)), pressed
         )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

@@ -51,9 +51,7 @@ def test_new_rows_can_raise_a_question_and_later_ones_settle_it(log):
     assert follower.poll().y.tolist() == [2, 3]
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"), [(b"x,y\n", "truncated"), (b"x,y\n5,6\n7,8\n9,10\n", "rewritten")]
-)
+@pytest.mark.parametrize(("content", "cause"), [(b"x,y\n", "truncated"), (b"x,y\n5,6\n7,8\n9,10\n", "rewritten")])
 def test_a_file_that_is_written_anew_is_noticed(log, content, cause):
     follower, _ = following(log, b"x,y\n1,2\n3,4\n")
     log.write_bytes(content)

@@ -7,20 +7,7 @@ from hypothesis import strategies as st
 
 from bayescope.data.tables import ReadOptions, TableError, parse_date, preview_table, read_table, text
 
-PIECES = [
-    *',;\t |"#\n\n\n\r.-',
-    "1",
-    "23",
-    "4.5",
-    "6,7",
-    "1,234",
-    "x",
-    "NA",
-    "03/04/21",
-    "2021-03-04",
-    "1:30",
-    "é",
-]
+PIECES = [*',;\t |"#\n\n\n\r.-', "1", "23", "4.5", "6,7", "1,234", "x", "NA", "03/04/21", "2021-03-04", "1:30", "é"]
 TABLE_LIKE = st.lists(st.sampled_from(PIECES), max_size=60).map(lambda pieces: "".join(pieces).encode())
 OPTIONS = st.builds(
     ReadOptions,

@@ -18,16 +18,7 @@ def seconds(*fields):
 @pytest.mark.parametrize(
     "cell",
     [
-        *(
-            "-1234.5",
-            "-1,234.5",
-            "-1.234,5",
-            "-1 234,5",
-            "-1\u202f234,5",
-            "-1'234.5",
-            "−1234.5",
-            "(1,234.50)",
-        ),
+        *("-1234.5", "-1,234.5", "-1.234,5", "-1 234,5", "-1\u202f234,5", "-1'234.5", "−1234.5", "(1,234.50)"),
         *("1234.5-", "-$1,234.50", "-1.234,50 €", "-1.2345E+03", "-1.2345D+03", "-1234.5*", "-１２３４.５"),
         "-1234,5 p",
         "-" + "0" * 70 + "1234.5",
@@ -37,9 +28,7 @@ def test_spelling_does_not_change_a_number(cell):
     assert column([cell, "7"], "y").y.tolist() == [-1234.5, 7]
 
 
-@pytest.mark.parametrize(
-    "cell", ["1,23.5", "0,123", "about 3", "<0.5", "1e999", "True", "10²", "1.2.3", "#DIV/0!"]
-)
+@pytest.mark.parametrize("cell", ["1,23.5", "0,123", "about 3", "<0.5", "1e999", "True", "10²", "1.2.3", "#DIV/0!"])
 def test_what_is_not_quite_a_number_is_skipped(cell):
     reading = column(["1.5", cell, "2.5", "3.5"], "y")
     assert (reading.y.tolist(), reading.skipped) == ([1.5, 2.5, 3.5], 1)
@@ -84,24 +73,8 @@ def test_a_doubtful_number_far_down_is_a_question():
 @pytest.mark.parametrize(
     "cell",
     [
-        *(
-            "2021-03-14",
-            "2021/3/14",
-            "14.03.2021",
-            "14/03/2021",
-            "3/14/2021",
-            "3/14/21",
-            "14-Mar-21",
-            "20210314",
-        ),
-        *(
-            "14 March 2021",
-            "March 14th, 2021",
-            "Sun, 14 Mar 2021",
-            "14. März 2021",
-            "2021年3月14日",
-            "14MAR2021",
-        ),
+        *("2021-03-14", "2021/3/14", "14.03.2021", "14/03/2021", "3/14/2021", "3/14/21", "14-Mar-21", "20210314"),
+        *("14 March 2021", "March 14th, 2021", "Sun, 14 Mar 2021", "14. März 2021", "2021年3月14日", "14MAR2021"),
         *("2021-03-14T01:00:00+01:00", "2021-03-13 19:00 EST", "3/14/2021 12:00 AM", "20210314T000000Z"),
         "Sun Mar 14 00:00:00 2021",
     ],
@@ -112,9 +85,7 @@ def test_spelling_does_not_change_a_date(cell):
     assert reading.x[0] == parse_date(cell) == seconds(2021, 3, 14)
 
 
-@pytest.mark.parametrize(
-    "cell", ["2021-04", "Apr 2021", "2021M04", "2021-Q2", "Q2 2021", "04/2021", "Apr-21"]
-)
+@pytest.mark.parametrize("cell", ["2021-04", "Apr 2021", "2021M04", "2021-Q2", "Q2 2021", "04/2021", "Apr-21"])
 def test_a_month_or_quarter_is_its_first_day(cell):
     assert column([cell], "x").x[0] == seconds(2021, 4, 1)
 
@@ -155,11 +126,7 @@ def test_a_date_far_down_settles_the_order():
 
 @pytest.mark.parametrize(
     "cells",
-    [
-        ["13/04/2021"] * 1000 + ["04/14/2021"],
-        ["2021-04-13"] * 1000 + ["03/04/2021"],
-        ["21-03-04", "21-03-05"],
-    ],
+    [["13/04/2021"] * 1000 + ["04/14/2021"], ["2021-04-13"] * 1000 + ["03/04/2021"], ["21-03-04", "21-03-05"]],
     ids=["mixed orders", "another spelling far down", "year perhaps first"],
 )
 def test_an_order_is_never_assumed(cells):

@@ -14,17 +14,14 @@ def frames_of(path):
     """Each frame's pixels, and its milliseconds."""
     with Image.open(path) as image:
         return [
-            (np.asarray(frame.convert("RGB"), int), frame.info["duration"])
-            for frame in ImageSequence.Iterator(image)
+            (np.asarray(frame.convert("RGB"), int), frame.info["duration"]) for frame in ImageSequence.Iterator(image)
         ]
 
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_an_animation_rests_on_the_still_figure_of_each_step(write, theme):
     options = f"{SMALL} --step 0-2 --theme {theme}"
-    rests = [
-        pixels for pixels, length in frames_of(write(lesson("line"), "a.gif", options)[0]) if length > 100
-    ]
+    rests = [pixels for pixels, length in frames_of(write(lesson("line"), "a.gif", options)[0]) if length > 100]
     for pixels, path in zip(rests, write(lesson("line"), "a.png", options), strict=True):
         with Image.open(path) as still:
             difference = np.abs(pixels - np.asarray(still.convert("RGB")))

@@ -32,8 +32,7 @@ def test_the_step_is_the_studys_or_its_last_and_a_generator_goes_on(write, study
 
 
 @pytest.mark.parametrize(
-    ("text", "steps"),
-    [("ALL", (0, 100, 120)), ("2, 0,2", (0, 2)), ("3-5,9", (3, 4, 5, 9)), ("0-100:50", (0, 50, 100))],
+    ("text", "steps"), [("ALL", (0, 100, 120)), ("2, 0,2", (0, 2)), ("3-5,9", (3, 4, 5, 9)), ("0-100:50", (0, 50, 100))]
 )
 def test_steps_are_all_or_lists_of_numbers_and_ranges(text, steps):
     assert parse_steps(text, lesson("batches")) == steps
@@ -122,12 +121,8 @@ def fail_at_call(monkeypatch, owner, name, failing):
     monkeypatch.setattr(owner, name, flaky)
 
 
-@pytest.mark.parametrize(
-    ("owner", "name", "call"), [(Drawing, "save", 3), *((Path, "replace", n) for n in (4, 7, 8))]
-)
-def test_a_failure_among_numbered_files_replaces_none_of_them(
-    write, tmp_path, monkeypatch, owner, name, call
-):
+@pytest.mark.parametrize(("owner", "name", "call"), [(Drawing, "save", 3), *((Path, "replace", n) for n in (4, 7, 8))])
+def test_a_failure_among_numbered_files_replaces_none_of_them(write, tmp_path, monkeypatch, owner, name, call):
     for old in ("a-0.svg", "a-2.svg"):
         (tmp_path / old).write_bytes(b"old")
     fail_at_call(monkeypatch, owner, name, call)

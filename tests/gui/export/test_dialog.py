@@ -4,14 +4,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSpinBox,
-    QComboBox,
-    QFileDialog,
-    QLineEdit,
-    QMessageBox,
-)
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QMessageBox
 
 from bayescope.scene.moment import Passing
 from bayescope.study.fit import Fit
@@ -30,8 +23,7 @@ def opened(qtbot, tmp_path, tmp_path_factory, monkeypatch):
     settings = str(tmp_path_factory.mktemp("settings") / "settings.ini")
     for module in ("export", "export_form"):
         monkeypatch.setattr(
-            f"bayescope_gui.dialogs.{module}.QSettings",
-            lambda: QSettings(settings, QSettings.Format.IniFormat),
+            f"bayescope_gui.dialogs.{module}.QSettings", lambda: QSettings(settings, QSettings.Format.IniFormat)
         )
     monkeypatch.chdir(tmp_path)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
@@ -189,9 +181,7 @@ def test_a_file_that_cannot_be_written_is_reported_and_the_dialog_stays(qtbot, o
     pick(qtbot, dialog.form.kind, "steps")
     enter(qtbot, dialog.form.steps, "0,1")
     export_as(qtbot, dialog, "s.png")
-    click(
-        qtbot, next(button for button in shown(dialog, QMessageBox).buttons() if "Replace" in button.text())
-    )
+    click(qtbot, next(button for button in shown(dialog, QMessageBox).buttons() if "Replace" in button.text()))
     qtbot.waitUntil(lambda: "s-1.png: " in dialog.message.text(), timeout=PATIENCE)
     assert (dialog.isVisible(), dialog.save.isEnabled()) == (True, True)
 
@@ -230,9 +220,7 @@ def test_a_table_is_previewed_as_plain_text_and_copied_as_cells(qtbot, opened):
 
 def test_every_control_has_a_name_and_a_tooltip(opened):
     dialog = opened()
-    controls = [
-        c for kind in (QComboBox, QAbstractSpinBox, QAbstractButton) for c in dialog.findChildren(kind)
-    ]
+    controls = [c for kind in (QComboBox, QAbstractSpinBox, QAbstractButton) for c in dialog.findChildren(kind)]
     controls += [dialog.form.steps, dialog.form.rows, dialog.form.view_list]
     assert [control for control in controls if not (control.accessibleName() and control.toolTip())] == []
 

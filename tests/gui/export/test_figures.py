@@ -95,9 +95,7 @@ def test_neither_other_threads_nor_the_users_matplotlib_settings_change_a_figure
 
 def test_an_svg_keeps_curves_as_paths_and_only_heat_maps_as_images(write):
     def images(view):
-        return len(
-            list(ElementTree.parse(write(lesson("line"), "a.svg", f"--views {view}")[0]).iter(f"{SVG}image"))
-        )
+        return len(list(ElementTree.parse(write(lesson("line"), "a.svg", f"--views {view}")[0]).iter(f"{SVG}image")))
 
     assert (images("prediction"), images("posterior")) == (0, 1)
 

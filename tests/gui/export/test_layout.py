@@ -33,8 +33,7 @@ def faults(drawing, sheet):
     figure, renderer = drawing.show(sheet), drawing.canvas.get_renderer()
     words = [(text, text.get_window_extent(renderer).padded(-0.5)) for text in figure.findobj(Text)]
     plots = [
-        Bbox.from_bounds(*vars(cell.plot).values()).transformed(drawing.pen.points)
-        for cell in drawing.layout.cells
+        Bbox.from_bounds(*vars(cell.plot).values()).transformed(drawing.pen.points) for cell in drawing.layout.cells
     ]
     for text, box in words:
         frame = text.get_clip_box() or figure.bbox

@@ -19,9 +19,7 @@ STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if le
     "known noise": lambda: table(model=Model("spline:6", noise=11.0)).showing(at=(2.0, 3.0)),
     "known sd": lambda: table(known_sd=True).showing(at=(2.0,)),
     "known sd, own units": lambda: table(model=Model(prior_precision=(1, 2), scaled=False), known_sd=True),
-    "a sum of bases": lambda: table(
-        model=Model("poly:1+fourier:2,3+sigmoid:3", prior_mean=(1,), scaled=False)
-    ),
+    "a sum of bases": lambda: table(model=Model("poly:1+fourier:2,3+sigmoid:3", prior_mean=(1,), scaled=False)),
     "tabulated noise": lambda: table(model=Model(scaled=False, noise=Tabulated([0, 2, 5], [0, 1, 0]))),
     "forgetting": lambda: table(model=Model(forgetting=0.9)),
     "dates": lambda: table(shift=19_000, time_unit="day"),

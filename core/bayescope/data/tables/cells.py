@@ -22,10 +22,7 @@ STAMP = (
 )
 """A date with spaces in it, which is one cell even where spaces separate cells."""
 
-_TOKENS = {
-    WORDS: re.compile(rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+'),
-    PHRASES: re.compile(r"[^ \t]+(?: [^ \t]+)*"),
-}
+_TOKENS = {WORDS: re.compile(rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+'), PHRASES: re.compile(r"[^ \t]+(?: [^ \t]+)*")}
 _SHAPE = str.maketrans("023456789", "111111111")
 _RULE = re.compile(r"[-=_+|:~*`\s,;]*(?:[-=_~]{3}|`{3}\w*)[-=_+|:~*\s,;]*")
 

@@ -14,9 +14,7 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import AmbiguityError, ReadOptions, TableError, listed, quoted
 from bayescope.data.tables.shapes import as_cells
 
-_DATE_NAME = re.compile(
-    r"\b(?:date|datum|fecha|day|month|monat|period|when|time|timestamp|datetime|yyyymm\w*)\b"
-)
+_DATE_NAME = re.compile(r"\b(?:date|datum|fecha|day|month|monat|period|when|time|timestamp|datetime|yyyymm\w*)\b")
 
 
 @dataclass

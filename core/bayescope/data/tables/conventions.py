@@ -7,12 +7,7 @@ from itertools import chain
 import numpy as np
 
 from bayescope.data.tables.columns import Column, sample_of
-from bayescope.data.tables.dates import (
-    date_seconds,
-    depends_on_order,
-    has_short_year,
-    order_question,
-)
+from bayescope.data.tables.dates import date_seconds, depends_on_order, has_short_year, order_question
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import MarkEvidence
 from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, quoted
@@ -50,9 +45,7 @@ def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stor
         raise AmbiguityError(question, "decimal", ".,")
     column.decimal = "."
     if separator != ",":
-        column.remark(
-            f"the point in {quoted(cell)} is read as a decimal mark; --decimal ',' makes it thousands"
-        )
+        column.remark(f"the point in {quoted(cell)} is read as a decimal mark; --decimal ',' makes it thousands")
 
 
 def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -> None:
@@ -88,9 +81,7 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
     if orders != ["dmy", "mdy"] or not re.match(r"\d\d?\.", cell):
         raise order_question(cell, orders, line)
     column.date_order = "dmy"
-    column.remark(
-        f"dates like {quoted(cell)} are read day first, as is usual with dots; --date-order changes that"
-    )
+    column.remark(f"dates like {quoted(cell)} are read day first, as is usual with dots; --date-order changes that")
 
 
 def check_one_order(column: Column, rejected: Cells) -> None:

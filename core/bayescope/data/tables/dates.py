@@ -204,9 +204,7 @@ def parse_date(text: str, date_order: str | None = None) -> float:
     text = text.strip()
     cells = as_cells([f"{text}-01" if re.fullmatch(r"\d{4}", text) else text])
     orders = ["dmy"] if re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", text) else list(DATE_ORDERS)
-    seconds = {
-        order: float(date_seconds(cells, order)[0]) for order in ([date_order] if date_order else orders)
-    }
+    seconds = {order: float(date_seconds(cells, order)[0]) for order in ([date_order] if date_order else orders)}
     possible = {order: value for order, value in seconds.items() if np.isfinite(value)}
     if not possible:
         raise TableError(f"{quoted(text)} is not a date. Write it like 2021-03-04 or 2021-03-04 15:30.")

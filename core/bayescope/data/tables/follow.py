@@ -6,14 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bayescope.data.tables.reader import AUTOMATIC, Attempt, stage
-from bayescope.data.tables.records import (
-    FileChanged,
-    Reading,
-    ReadOptions,
-    TableError,
-    check_rows,
-    check_size,
-)
+from bayescope.data.tables.records import FileChanged, Reading, ReadOptions, TableError, check_rows, check_size
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.text import Block, Decoder, read_pieces
 from bayescope.data.tables.workbook import is_workbook

@@ -6,16 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bayescope.data.tables.cells import (
-    PHRASES,
-    VALUES,
-    WORDS,
-    Kind,
-    Line,
-    by_position,
-    split,
-    tokens,
-)
+from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, by_position, split, tokens
 
 _COMMENT_MARK = re.compile(r"\s*(?:#+|//|[%!;](?= |%))+ *")
 
@@ -92,9 +83,7 @@ def find_grid(rows: Sequence[Line], separator: str, width: int | None = None) ->
     columns = columns or [at for at, kind in enumerate(typical[0].kinds) if kind in VALUES]
     extents: list[tuple[int, int]] = []
     if spaced and any("  " in row.text for row in rows):
-        spans = zip(
-            *([token.span() for token in tokens(row.text, separator)] for row in typical), strict=True
-        )
+        spans = zip(*([token.span() for token in tokens(row.text, separator)] for row in typical), strict=True)
         extents = [(min(start for start, _ in span), max(end for _, end in span)) for span in spans]
     aligned = len(extents) == width and all(left[1] <= right[0] for left, right in pairwise(extents))
     firsts = [row.cells[0] for row in typical[:3]]

@@ -101,15 +101,11 @@ def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:
 
     def labels(row: Line) -> list[int]:
         cells = [cell for cell in row.cells[1:] if kind_of(cell) in VALUES]
-        return (
-            [int(cell) for cell in cells] if all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) else []
-        )
+        return [int(cell) for cell in cells] if all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) else []
 
     def are_years(numbers: list[int]) -> bool:
         return len(set(numbers)) == len(numbers) > 1 and all(1800 <= year <= 2200 for year in numbers)
 
     numbers = labels(line)
     counts_columns = not line.cells[0] and numbers == list(range(len(line.cells) - 1))
-    return line.kinds[0] not in VALUES and (
-        counts_columns or (are_years(numbers) and not are_years(labels(below[0])))
-    )
+    return line.kinds[0] not in VALUES and (counts_columns or (are_years(numbers) and not are_years(labels(below[0]))))

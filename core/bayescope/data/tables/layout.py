@@ -4,15 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayescope.data.tables.cells import (
-    PHRASES,
-    VALUES,
-    Kind,
-    Line,
-    by_position,
-    kind_of,
-    split,
-)
+from bayescope.data.tables.cells import PHRASES, VALUES, Kind, Line, by_position, kind_of, split
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.text import Block

@@ -19,9 +19,7 @@ _SIGNS = str.maketrans(
 )
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _UNGROUP = str.maketrans("", "", ",' ")
-_PLAIN = {
-    mark: re.compile(rf"[-+]?(?:\d++[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII) for mark in ".,"
-}
+_PLAIN = {mark: re.compile(rf"[-+]?(?:\d++[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII) for mark in ".,"}
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF)"
 _DRESSED = re.compile(
     rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?

@@ -45,10 +45,7 @@ class Preview:
 
 
 def preview_table(
-    source: Path | bytes,
-    options: ReadOptions = AUTOMATIC,
-    progress: Progress = unwatched,
-    whole: bool = False,
+    source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched, whole: bool = False
 ) -> Preview:
     """Read the first few megabytes, or the `whole` source. Only `OSError` is raised."""
     attempt = Attempt(options)
@@ -61,16 +58,12 @@ def preview_table(
     resolved = replace(options, sheet=attempt.sheet)
     columns: list[PreviewColumn] = []
     if layout:
-        columns = [
-            PreviewColumn(label(layout, at), option_for(layout, at)) for at in range(layout.grid.width)
-        ]
+        columns = [PreviewColumn(label(layout, at), option_for(layout, at)) for at in range(layout.grid.width)]
         header_row = layout.header.line if layout.header else 0
         resolved = replace(resolved, header_row=header_row, separator=layout.grid.separator[0])
     if attempt.scan:
         resolved = attempt.scan.options
-    return Preview(
-        reading, problem, attempt.complete, resolved, attempt.sheets, tuple(columns), _rows(attempt)
-    )
+    return Preview(reading, problem, attempt.complete, resolved, attempt.sheets, tuple(columns), _rows(attempt))
 
 
 def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
@@ -94,14 +87,8 @@ def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
     rows = []
     for number, text in islice(numbered_lines(attempt.blocks, first), _ROWS):
         line = layout.line(number, text)
-        cells = (
-            layout.names if number == header else (layout.fit(text) if line.values else None) or line.cells
-        )
-        if (
-            not layout.start <= number < (attempt.end or number + 1)
-            and layout.grid.spaced
-            and number != header
-        ):
+        cells = layout.names if number == header else (layout.fit(text) if line.values else None) or line.cells
+        if not layout.start <= number < (attempt.end or number + 1) and layout.grid.spaced and number != header:
             cells = layout.grid.names(line) or [text.strip()]
         if len(cells) > layout.grid.width:
             cells = [*cells[: layout.grid.width - 1], " ".join(cells[layout.grid.width - 1 :]).strip()]

@@ -29,9 +29,7 @@ from bayescope.progress import Progress, unwatched
 AUTOMATIC = ReadOptions()
 
 
-def read_table(
-    source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
-) -> Reading:
+def read_table(source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Reading:
     """The usable rows of a text file, a workbook, or the bytes of either.
 
     Raises `TableError` if there are none, `AmbiguityError` if an option is needed, and `OSError`.
@@ -94,9 +92,7 @@ class Attempt:
         options = replace(self.options, sheet=self.sheet)
         # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
         celled = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
-        self.layout = layout = find_layout(
-            self.blocks, replace(options, separator="\t") if celled else options
-        )
+        self.layout = layout = find_layout(self.blocks, replace(options, separator="\t") if celled else options)
         footer = layout.footer(self.blocks)
         self.end = self.blocks[-1].first + self.blocks[-1].count - len(footer)
         body = between(self.blocks, layout.start, self.end)
@@ -113,9 +109,7 @@ class Attempt:
             notes.insert(0, f"Skipped 1 row where the source seems to be cut off: line {cut.number}.")
             skipped += 1
         elif cut is not None and cut.cells[-1] and self.scan.uses(len(cut.cells) - 1):
-            notes.append(
-                f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off."
-            )
+            notes.append(f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off.")
         if not len(reading.x):
             raise TableError(" ".join(["No row is usable.", *notes[:2]]))
         return replace(reading, skipped=skipped, notes=tuple(notes))

@@ -60,9 +60,7 @@ class Scan:
                 keep = self.sieve.keep(part.square, part.values)
                 kept = np.flatnonzero(keep)
                 place = slice(count, count + len(kept))
-                for column, array, values, remarks in zip(
-                    self.columns, arrays, part.values, part.remarks, strict=True
-                ):
+                for column, array, values, remarks in zip(self.columns, arrays, part.values, part.remarks, strict=True):
                     # Adding zero makes one number of 0 and -0.
                     np.add(values if len(kept) == block.count else values[kept], 0.0, out=array[place])
                     for remark in sorted(remarks):

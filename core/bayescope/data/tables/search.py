@@ -4,13 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bayescope.data.tables.cells import (
-    PHRASES,
-    STAMP,
-    WORDS,
-    Line,
-    is_comment,
-)
+from bayescope.data.tables.cells import PHRASES, STAMP, WORDS, Line, is_comment
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, find_header, folded, is_numeric_header
 from bayescope.data.tables.layout import Layout
@@ -69,9 +63,7 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
     return f"No rows of numbers or dates were found. Line {filled[1].number} is {quoted(filled[1].text)}."
 
 
-def _lay_out(
-    lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions
-) -> Layout:
+def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions) -> Layout:
     wanted = [folded(name) for name in (options.x, options.y) if name and not name.strip().isdecimal()]
     if options.header_row:
         columns = find_grid(rows[:10], separator).value_columns
@@ -150,9 +142,7 @@ def _names_all(header: Header | None, grid: Grid) -> bool:
     return header is not None and len(list(filter(None, header.names))) >= grid.width
 
 
-def _check_header_width(
-    header: Header | None, above: Sequence[Line], body: Sequence[Line], grid: Grid
-) -> None:
+def _check_header_width(header: Header | None, above: Sequence[Line], body: Sequence[Line], grid: Grid) -> None:
     """Refuse rows that are wider than their header, as unquoted commas in numbers make them."""
     if grid.separator != "," or not above:
         return

@@ -76,9 +76,7 @@ def _explained() -> Iterator[None]:
     except PasswordError as error:
         raise TableError("The workbook is protected by a password. Save a copy without one.") from error
     except BaseException as error:  # a Rust panic on a damaged file is no Exception
-        raise TableError(
-            "This is not an xlsx, xls or ods workbook, or it is damaged, cut off or too large."
-        ) from error
+        raise TableError("This is not an xlsx, xls or ods workbook, or it is damaged, cut off or too large.") from error
 
 
 def _spelled(cell: object) -> str:

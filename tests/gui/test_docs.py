@@ -1,0 +1,57 @@
+"""The examples and links of the README and the manual."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bayescope.scene.moment import Moment, Passing
+from bayescope.study.fit import Fit
+from bayescope_gui.cli.main import main
+from bayescope_gui.launch import QT_LIBRARIES
+from bayescope_gui.lessons import lesson_names, load_lesson
+
+ROOT = Path(__file__).parents[2]
+PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[name].read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = load_lesson("nile").points.table()[:2].T
+    for name, rows in (("flow", table), ("monday", table[:60]), ("tuesday", table[60:])):
+        np.savetxt(f"{name}.csv", rows, "%g", ",", header="year,volume", comments="")
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "sh")])
+def test_commands_succeed(name):
+    for line in "".join(blocks(name, "sh")).splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert (program, main(arguments)) == ("bayescope", 0), line
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
+def test_python_examples_run(name):
+    names = {"__name__": __name__}
+    exec("\n".join(blocks(name, "python")), names)
+    if name == "architecture.md":
+        assert names["sd_panel"](Moment(Fit(load_lesson("line")), Passing())).marks
+    else:
+        assert np.isfinite(names["belief"].mean).all()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_the_docs_name_every_lesson_and_the_libraries_that_the_app_asks_for():
+    assert all(f"`{name}`" in PAGES["teaching.md"].read_text(encoding="utf-8") for name in lesson_names())
+    assert QT_LIBRARIES in PAGES["README.md"].read_text(encoding="utf-8")
