@@ -42,6 +42,8 @@ def test_python_examples_run(name):
     exec("\n".join(blocks(name, "python")), names)
     if name == "architecture.md":
         assert names["sd_panel"](Moment(Fit(load_lesson("line")), Passing())).marks
+    elif name == "tables.md":
+        assert len(names["reading"].x) == 100
     else:
         assert np.isfinite(names["belief"].mean).all()
 
