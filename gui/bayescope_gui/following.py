@@ -62,9 +62,12 @@ class Following(QObject):
             self._expected = self._hasher.add(rows.x, rows.y)
             self._session.edit(
                 "Read the file again",
-                lambda now: replace(sources.from_rows(rows, now.model), view=now.view),
+                lambda now: replace(
+                    sources.from_rows(rows, now.model), view=now.view, captions=now.captions, rivals=now.rivals
+                ),
                 report=self._give_up,
             )
+            self._session.say(f"{name} has changed, so it was read again. Undo brings back the earlier points.")
         else:
             raise ValueError(f"{name} has changed since it was read.")
 

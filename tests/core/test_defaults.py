@@ -12,7 +12,7 @@ from scipy import stats
 import bayescope as bs
 from bayescope.inference.consistency import consistency
 from bayescope.inference.record import Columns, Fingerprint, PartlyAbsorbed, rows_absorbed
-from bayescope.study.batches import Rows, absorb
+from bayescope.study.batches import Rows, absorb, fingerprints
 from bayescope.study.report import report
 from tests.core import direct
 
@@ -133,3 +133,13 @@ def test_a_batch_from_the_same_source_is_rarely_called_unusual_and_a_shifted_one
         )
     assert 0.01 < np.mean(np.less(chances, 0.05), axis=0)[0] < 0.08
     assert np.mean(np.less(chances, 0.05), axis=0)[1] > 0.97
+
+
+def test_a_belief_fed_daily_stays_small_and_remembers_every_day():
+    x, y = direct.points(0, 900)
+    belief, sizes = bs.fit(x[:3], y[:3], "poly:20"), []
+    for day in range(3, 900, 3):
+        belief = absorb(belief, Rows("log", Columns(), x[day : day + 3], y[day : day + 3]))
+        sizes += [len(belief.to_json())] if day in (60, 897) else []
+    assert sizes[1] - sizes[0] < 300 * 280
+    assert rows_absorbed(fingerprints(belief), x, y) == 900

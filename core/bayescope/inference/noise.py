@@ -51,6 +51,8 @@ class Gamma(NoisePrior):
     def __post_init__(self) -> None:
         if finite([self.shape, self.rate], "a Gamma prior's shape and rate").min() <= 0:
             raise ValueError("a Gamma prior's shape and rate must be above 0")
+        if self.shape > 1e12 or not 1e-100 <= self.shape / self.rate <= 1e100:
+            raise ValueError("a Gamma prior's shape must be at most 1e12, and its mean between 1e-100 and 1e100")
 
     def log_density(self, u: Array) -> Array:
         scaled = u + math.log(self.rate)
@@ -105,8 +107,8 @@ class Tabulated(NoisePrior):
         u, values = finite(self.log_precision, "log precision"), finite(self.log_densities, "log density")
         if u.ndim != 1 or u.shape != values.shape or len(u) < 2:
             raise ValueError("a table needs two columns of the same length, with two rows or more")
-        if np.diff(u).min() <= 0 or np.abs(u).max() > 600:
-            raise ValueError("a table's log precisions must rise from row to row, between -600 and 600")
+        if np.diff(u).min() <= 0 or np.abs(u).max() > 230:
+            raise ValueError("a table's log precisions must rise from row to row, between -230 and 230")
         object.__setattr__(self, "log_precision", tuple(u.tolist()))
         object.__setattr__(self, "log_densities", tuple(values.tolist()))
 
@@ -143,4 +145,6 @@ def checked_noise(noise: Noise) -> Noise:
     value = finite(noise, "noise_precision")
     if value.ndim or value <= 0:
         raise ValueError("noise_precision must be one positive number, or a prior such as Gamma")
+    if not 1e-100 <= value <= 1e100:
+        raise ValueError("noise_precision must lie between 1e-100 and 1e100")
     return float(value)

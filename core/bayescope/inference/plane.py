@@ -15,6 +15,14 @@ from bayescope.inference.summary import triangle_of
 _LOG_2PI = math.log(2 * math.pi)
 
 
+def _lower_root(rows: Array) -> Array:
+    """L with L Lᵀ = rows rowsᵀ and a positive diagonal, even where the distribution is thinner than rounding."""
+    upper = triangle_of(rows.T)
+    root: Array = upper.T * np.where(upper.diagonal() < 0, -1.0, 1.0)
+    root[-1, -1] = max(root[-1, -1], 1e-15 * abs(root[-1, 0]))
+    return root
+
+
 class Marginal:
     """The distribution of θ = axes @ weights, for (D, M) axes. Points θ come as a (D, P) array."""
 
@@ -26,8 +34,7 @@ class Marginal:
         shift, variances = given.given(self.typical)
         along = axes @ given.factor
         self.centre: Array = axes @ given.centre + along @ shift[0]
-        upper = triangle_of((along * np.sqrt(variances)).T)
-        self.root: Array = upper.T * np.sign(upper.diagonal())
+        self.root = _lower_root(along * np.sqrt(variances))
         self._inverse = np.linalg.inv(self.root)
         self._whitened = self._inverse @ along
         self._typical_shift, self._typical_variances = shift, variances
@@ -37,7 +44,7 @@ class Marginal:
         if u[0] == self.typical[0]:
             return self.centre, self.root
         shift, variances = self.posterior.conditional.given(u)
-        root = self.root @ triangle_of(np.sqrt(variances).T * self._whitened.T).T
+        root = self.root @ _lower_root(self._whitened * np.sqrt(variances))
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
     def standardise(self, theta: Array) -> Array:

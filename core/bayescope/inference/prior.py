@@ -31,7 +31,10 @@ class Prior:
         root = _root(finite(precision, "prior_precision"), size)
         flat = int((~root.any(axis=1)).sum())
         log_det = 0.0 if flat else np.linalg.slogdet(root)[1] + np.log(np.abs(conversion.diagonal())).sum()
-        rows = np.column_stack([root @ conversion, root @ (centre + np.zeros(size))])
+        with np.errstate(over="ignore", invalid="ignore"):
+            rows = np.column_stack([root @ conversion, root @ (centre + np.zeros(size))])
+        if not np.abs(rows).max() < 1e150:
+            raise ValueError("the prior's precision or mean is too large: the numbers overflow")
         return cls(rows, flat, float(log_det))
 
     def scaled(self, factor: float) -> "Prior":

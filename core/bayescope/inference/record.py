@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from bayescope.inference.summary import Summary
 
 SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
 _HEAD = 5
+KEPT_SUMMARIES = 6
 
 
 @dataclass(frozen=True)
@@ -109,11 +110,11 @@ class Fingerprint:
 
 @dataclass(frozen=True, eq=False)
 class Absorbed:
-    """A batch behind a belief, with the summary of all the data up to its end."""
+    """A batch behind a belief, with the summary of all the data up to its end if it is among the last few."""
 
     name: str
     fingerprint: Fingerprint
-    summary: Summary
+    summary: Summary | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +127,12 @@ class Record:
     scaled: bool = False
     batches: tuple[Absorbed, ...] = ()
 
+    def after(self, *newer: Absorbed) -> "Record":
+        """With more batches. Old ones keep only their fingerprints, so that a daily belief stays small."""
+        batches = (*self.batches, *newer)
+        old = (replace(batch, summary=None) for batch in batches[:-KEPT_SUMMARIES])
+        return replace(self, batches=(*old, *batches[-KEPT_SUMMARIES:]))
+
 
 class PartlyAbsorbed(ValueError):
     """Rows that begin like a batch already absorbed, and then differ from it."""
@@ -135,11 +142,8 @@ def rows_absorbed(batches: Sequence[tuple[str, Fingerprint]], x: Array, y: Array
     """How many rows at the top of (x, y) are whole batches among the named ones."""
     done, left = 0, [batch for batch in batches if batch[1].rows]
     while done < len(y):
-        alike = [
-            (name, seen)
-            for name, seen in left
-            if seen.head == _digest(*(column[done : done + min(seen.rows, _HEAD)] for column in (x, y)))
-        ]
+        heads = [_digest(x[done : done + rows], y[done : done + rows]) for rows in range(1, _HEAD + 1)]
+        alike = [(name, seen) for name, seen in left if seen.head == heads[min(seen.rows, _HEAD) - 1]]
         for name, seen in alike:
             if seen.digest == _digest(x[done : done + seen.rows], y[done : done + seen.rows]):
                 left.remove((name, seen))

@@ -26,7 +26,7 @@ def parse(text: bytes) -> tuple[Assumptions, Summary, float, Record]:
         check_magnitude(prior.rows)
         if prior.rows.shape != (size, size + 1) or prior.flat != (~prior.rows[:, :-1].any(axis=1)).sum():
             raise ValueError("its prior does not match its basis")
-        for part in (summary, *(batch.summary for batch in record.batches)):
+        for part in (summary, *(batch.summary for batch in record.batches if batch.summary)):
             check_magnitude(part.triangle)
             counted = isinstance(part.count, int) and 0 <= part.mass <= part.count * (1 + 1e-9) < 2**62
             if part.triangle.shape != (size + 1, size + 1) or np.tril(part.triangle, -1).any() or not counted:

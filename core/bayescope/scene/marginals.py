@@ -8,6 +8,7 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.inference.estimates import usable
 from bayescope.inference.posterior import Posterior
+from bayescope.inference.record import KEPT_SUMMARIES
 from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
 from bayescope.scene.moment import Moment
 from bayescope.scene.shapes import density_curve
@@ -17,18 +18,22 @@ from bayescope.scene.weights import upright
 from bayescope.study.edits import padded
 from bayescope.study.handover import handed_over
 
-_MOST_WEIGHTS, _MOST_BATCHES = 11, 5
+_MOST_WEIGHTS, _MOST_BATCHES = 11, KEPT_SUMMARIES - 1
 Shown = list[tuple[str, Posterior]]
 
 
 def _earlier(moment: Moment) -> Shown:
     """The posterior after each of the last few batches that are complete before this step."""
     study, count = moment.study, moment.after.conditional.summary.count
-    summaries = [(batch.name, batch.summary) for batch in study.start.record.batches] if study.start else []
+    summaries = (
+        [(batch.name, batch.summary) for batch in study.start.record.batches if batch.summary] if study.start else []
+    )
     if study.start and (not summaries or summaries[-1][1].count < study.start.count):
         summaries.append(("the saved belief", study.start.summary))
     own = [(batch.name, end) for batch, end in zip(study.batches, study.ends, strict=True) if 0 < end < moment.step]
     summaries += [(name, moment.fit.summary(end)) for name, end in own[-_MOST_BATCHES:]]
+    names = [name for name, _ in summaries]
+    summaries = [(f"{name}, N = {part.count:,}" if names.count(name) > 1 else name, part) for name, part in summaries]
     posteriors = [
         (f"after {name}", moment.fit.memo(("batch", summary), partial(moment.model.posterior, summary, coarse=True)))
         for name, summary in summaries[-_MOST_BATCHES:]

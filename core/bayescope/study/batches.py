@@ -111,7 +111,7 @@ def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember:
     if not remember:
         return belief
     batch = Absorbed(rows.name, rows.fingerprint, belief.summary)
-    return belief.with_record(replace(belief.record, batches=(*belief.record.batches, batch)))
+    return belief.with_record(belief.record.after(batch))
 
 
 def fit(

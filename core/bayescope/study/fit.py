@@ -187,11 +187,11 @@ class Fit:
         """The belief at the study's step, with all that is needed to save it and go on later."""
         study, step = self.study, self.study.step
         base = self._base()
-        absorbed = list(base.record.batches)
+        absorbed = []
         for batch, end in zip(study.batches, study.ends, strict=True):
             first, last = end - batch.count, min(end, step)
             if first < last:
                 fingerprint = (last == end and batch.fingerprint) or fingerprint_of(study.points.table(first, last))
                 absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
         score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
-        return Belief.of(self.assumptions, self.summary(step), score, replace(base.record, batches=tuple(absorbed)))
+        return Belief.of(self.assumptions, self.summary(step), score, base.record.after(*absorbed))
