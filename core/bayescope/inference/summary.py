@@ -11,7 +11,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.basis import Basis
 
-_BLOCK = 4096  # rows factored at once: they stay in the processor's cache
+_CACHED = 2**16  # numbers factored at once: they stay in the processor's cache
 
 
 @cache
@@ -72,8 +72,9 @@ def summarise(basis: Basis, x: Array, y: Array, weight: Array | None = None, for
     """The summary of points in order, in memory that does not grow with their number."""
     width = basis.size + 1
     triangle, mass, log_weights = np.zeros((width, width)), 0.0, 0.0
-    for start in range(0, len(y), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    length = min(max(_CACHED // width, 8 * width), 8192)
+    for start in range(0, len(y), length):
+        block = slice(start, start + length)
         count = len(y[block])
         stacked = np.empty((width + count, width), order="F")
         stacked[:width] = triangle
