@@ -42,7 +42,6 @@ from bayescope_gui.recovery import Recovery
 from bayescope_gui.session import Session
 from bayescope_gui.theme import THEMES
 
-_PRESENTING = 1.6
 _Area = Qt.DockWidgetArea
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -154,8 +153,13 @@ class Window(QMainWindow):
     def theme_name(self) -> str:
         return "dark" if self.palette().window().color().lightness() < 128 else "light"
 
+    @property
+    def _scale(self) -> float:
+        """Type for presenting is as large as the screen's height leaves room for."""
+        return min(max(self.screen().size().height() / 560, 1.2), 2.2) if self.presenting else 1.0
+
     def _restyle(self) -> None:
-        self.board.set_look(Look(THEMES[self.theme_name], _PRESENTING if self.presenting else 1.0))
+        self.board.set_look(Look(THEMES[self.theme_name], self._scale))
 
     def _retitle(self) -> None:
         title, unsaved = (self.documents.name.replace("[*]", "[*][*]") + "[*] – Bayescope", self.documents.unsaved)
@@ -194,7 +198,7 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not on)
         self.options.setVisible(not on)
         self.tabs.setMaximumHeight(0 if on else 100)
-        self.transport.set_scale(_PRESENTING if on else 1.0)
+        self.transport.set_scale(self._scale)
         self.setWindowState(Qt.WindowState.WindowFullScreen if on else self._normal[1])
         self._restyle()
         self.board.setFocus()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
+import bayescope as bs
 from bayescope.inference.record import SECONDS, Columns
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Role, Text
@@ -169,3 +170,17 @@ def test_ticks_are_distinct_and_say_where_they_stand(low, power):
 def test_date_ticks_suit_the_span(days, second):
     start = 1_609_459_200 / SECONDS["day"] + (days > 1)
     assert date_ticks((start, start + days), "day")[1][1] == second
+
+
+@pytest.mark.parametrize(("count", "chunk"), [(6, 1), (25, 1), (25, 8), (400, 1)])
+def test_the_likelihood_under_unknown_noise_is_drawn_to_a_percent(count, chunk):
+    study = own_data(*direct.points(3, count), scaled=False, prior_precision=(1.0,), noise=bs.Gamma(2.0, 0.3))
+    study = go_to(study, count - 1).showing(chunk=chunk)
+    field = marks_of(panel_of(study, "likelihood"), Field)[0]
+    x, y = study.points.table(0, study.step)[:2]
+    squares = (y - cell_centres(field) @ np.array([x**0, x])) ** 2
+    exact = sum(
+        sign * (2 + n / 2) * np.log(0.3 + squares[..., :n].sum(axis=-1) / 2)
+        for sign, n in ((-1, len(x)), (1, len(x) - chunk))
+    )
+    assert_allclose(field.values, np.exp(exact - exact.max()), atol=0.01)

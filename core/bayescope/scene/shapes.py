@@ -1,5 +1,6 @@
 """Distributions over one or two weights, turned into curves, fields and contours."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -85,7 +86,7 @@ class _Ridge:
         values, self.directions = np.linalg.eigh(curvature)
         self.curvatures, self.pulls = np.maximum(values, 1e-9), self.directions.T @ pull
         reach = np.abs(self.directions).sum(axis=0) * 1.04
-        sds = 9.0 if likelihood.after.posterior.noise_prior else 3.4
+        sds = 24.0 if likelihood.after.posterior.noise_prior else 3.4
         ends = self.pulls / self.curvatures + np.array([[-sds], [sds]]) / np.sqrt(self.curvatures)
         ends = np.clip(ends, -reach, reach)
         self.ends = np.where(ends[0] < ends[1], ends, [-reach, reach])
@@ -100,24 +101,53 @@ def likelihood_curve(likelihood: Likelihood, span: Span) -> tuple[Array, Array]:
     return x, likelihood.log_value(x[None])
 
 
+def _crowded(middle: float, width: float, count: int) -> Array:
+    """Places from 0 to 1 that lie closest together within `width` of `middle`."""
+    middle, width = min(max(middle, 0.0), 1.0), min(max(width, 1e-3), 1.0)
+    first, last = math.asinh(-middle / width), math.asinh((1 - middle) / width)
+    return np.asarray(middle + width * np.sinh(first + (last - first) / (count - 1) * np.arange(count)))
+
+
+def _resampled(values: Array, places: Array, count: int) -> Array:
+    """Rows at the centres of `count` even cells, from rows at rising `places`."""
+    position = np.interp((np.arange(count) + 0.5) / count, places, np.arange(len(places)))
+    below = np.minimum(position.astype(int), len(places) - 2)
+    return np.asarray(values[below] + (position - below)[:, None] * (values[below + 1] - values[below]))
+
+
 def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array, Array]:
     """The values over the greatest, their frame, and (2, n) contours at 1 and 2 sds of a normal curve."""
-    ridge, learned = _Ridge(likelihood, spans), likelihood.after.posterior.noise_prior
+    ridge = _Ridge(likelihood, spans)
     first, extent = ridge.ends[0], ridge.ends[1] - ridge.ends[0]
     corner = ridge.centre + ridge.half * (ridge.directions @ first)
     frame = np.vstack([corner, (ridge.directions * extent).T * ridge.half])
-    along = 27 if ridge.curvatures[0] * extent[0] ** 2 > 0.1 else 15 if learned else 2
-    shape = (41 if learned else 33, along)
-    cells = _cells(*shape)
-    if learned:
-        heights = likelihood.log_value(corner[:, None] + frame[1:].T @ cells)
+    curved = ridge.curvatures[0] * extent[0] ** 2 > 0.1
+    if likelihood.after.posterior.noise_prior:
+        # Unknown noise gives a sharp core and wide skirts. So it is sampled unevenly, and then spread evenly.
+        middles, widths = (ridge.pulls / ridge.curvatures - first) / extent, 1.5 / np.sqrt(ridge.curvatures) / extent
+        if not curved:
+            middles[0] = (
+                ridge.directions[:, 0] @ ((likelihood.after.centre - ridge.centre) / ridge.half) - first[0]
+            ) / extent[0]
+            widths[0] = 0.25
+        finer = 1 + bool(likelihood.after.posterior.curvature < 6)  # few points give the sharpest cores
+        along = _crowded(middles[0], widths[0], finer * (29 if curved else 19))
+        across = _crowded(middles[1], widths[1], finer * 37)
+        places = np.array([np.tile(along, len(across)), np.repeat(across, len(along))])
+        heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)
+        heights -= heights.max()
+        image = _resampled(_resampled(np.exp(heights).T, along, 96 if curved else 32).T, across, 128)
     else:
-        places = first[:, None] + extent[:, None] * cells
-        heights = ridge.pulls @ places - ridge.curvatures @ places**2 / 2
-    heights = (heights - heights.max()).reshape(shape)
-    # Contours run to the frame's edge, which is half a cell beyond the outermost centres.
-    across = cells[0].reshape(shape) if along > 2 else np.tile([0.0, 1.0], (shape[0], 1))
-    tracer = SerialContourGenerator(across, cells[1].reshape(shape), heights, **_TRACING)
+        places = _cells(33, 27 if curved else 2)
+        offsets = first[:, None] + extent[:, None] * places
+        heights = (ridge.pulls @ offsets - ridge.curvatures @ offsets**2 / 2).reshape(33, -1)
+        heights -= heights.max()
+        image = np.exp(heights)
+        if not curved:
+            places = np.array([places[0].round(), places[1]])  # so that straight contours reach the frame's edges
+    tracer = SerialContourGenerator(
+        places[0].reshape(heights.shape), places[1].reshape(heights.shape), heights, **_TRACING
+    )
     traced = [line for level in (-0.5, -2.0) for line in tracer.lines(level)[0] if line is not None]
     lines = np.concatenate([_BREAK, *(part for line in traced for part in (line, _BREAK))])
-    return np.exp(heights), frame, (corner + lines @ frame[1:]).T
+    return image, frame, (corner + lines @ frame[1:]).T

@@ -192,12 +192,16 @@ def likelihood_panel(moment: Moment) -> Panel:
         return _panel(moment, "likelihood", title, [], "a flat prior on the other weights needs more points")
     if len(space.chosen) == 2:
         values, frame, lines = shapes.likelihood_field(likelihood, spans)
-        field = Field(values, frame, role=Role.LIKELIHOOD, label="likelihood", opacity=0.7)
+        # A likelihood that is high everywhere would be a slab of colour, so it is paler the flatter it is.
+        floor = float(values.min())
+        field = Field(values, frame, role=Role.LIKELIHOOD, label="likelihood", opacity=0.7 - 0.6 * min(floor, 0.8))
+        remark = "nearly flat here: it barely moves the belief" if floor > 0.5 else None
         return _panel(
             moment,
             "likelihood",
             title,
             [field, Curve(*lines, role=Role.LIKELIHOOD, label="61% and 14% of its peak", size=0.5)],
+            remark,
         )
     x, heights = shapes.likelihood_curve(likelihood, space.axes[0].span)
     relative = last - first > 1 or abs(heights.max()) > 200
