@@ -3,11 +3,11 @@
 from bayescope.inference.bases import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
 from bayescope.inference.basis import Basis
 from bayescope.inference.belief import Belief
+from bayescope.inference.model import Model
 from bayescope.inference.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
-from bayescope.inference.record import Columns, Scales
+from bayescope.inference.scales import Columns, Scales
 from bayescope.study.batches import fit, prior_belief
-from bayescope.study.model import Model
 
 __version__ = "0.1.0"
 __all__ = [

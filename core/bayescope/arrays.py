@@ -13,6 +13,8 @@ Span = tuple[float, float]
 def finite(values: ArrayLike, name: str) -> Array:
     """`values` as floats, or a ValueError that says which one is not a finite number."""
     try:
+        if np.any(getattr(values, "_mask", False)):
+            raise ValueError("some are masked or missing")
         given = np.asarray(values)
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype}")

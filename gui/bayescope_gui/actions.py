@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from bayescope.scene.views import PAGES
-from bayescope.study.stepping import next_step, previous_step
+from bayescope.study.stepping import previous_step
 from bayescope_gui import commands
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
@@ -126,11 +126,7 @@ def menus() -> dict[str, list[Action]]:
         ],
         "&Step": [
             Action(
-                "next",
-                "&Next point",
-                "Absorb the next point",
-                lambda w: w.session.go_to(next_step(w.session.study)),
-                ("Space", "Right", "PgDown"),
+                "next", "&Next point", "Absorb the next point", lambda w: w.player.step(), ("Space", "Right", "PgDown")
             ),
             Action(
                 "back",
@@ -248,7 +244,8 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
                 entry.text, window, statusTip=entry.tip, checkable=bool(entry.checked)
             )
             keys = [
-                QKeySequence.keyBindings(key) if isinstance(key, _Key) else [QKeySequence(key)] for key in entry.keys
+                QKeySequence.keyBindings(key)[:1] if isinstance(key, _Key) else [QKeySequence(key)]
+                for key in entry.keys
             ]
             action.setShortcuts(list({key.toString(): key for group in keys for key in group}.values()))
             action.triggered.connect(lambda *_, run=entry.run: run(window))

@@ -79,4 +79,4 @@ def use_as_prior(window: "Window") -> None:
 
 
 def hide_truth(window: "Window") -> None:
-    window.session.edit("Hide a new truth", lambda study: sources.quiz(study, secrets.randbelow(10_000)))
+    window.session.start_over("Hide a new truth", lambda study: sources.quiz(study, secrets.randbelow(10_000)))

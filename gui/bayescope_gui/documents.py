@@ -43,11 +43,15 @@ class Documents(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self.session, self.window = session, window
-        self.path: Path | None = None
+        self._paths: dict[object, Path] = {}
         self.loader, self.saver = Worker(self), Worker(self)
         for worker in (self.loader, self.saver):
             worker.refused.connect(session.complain)
         session.history.cleanChanged.connect(self.changed)
+
+    @property
+    def path(self) -> Path | None:
+        return self._paths.get(self.session.document)
 
     @property
     def unsaved(self) -> bool:
@@ -67,13 +71,13 @@ class Documents(QObject):
             then()
 
     def begin(self, fit: Fit, path: Path | None = None) -> None:
-        self.path = path
         self.session.open(fit)
+        self._paths = {self.session.document: path} if path else {}
         self.changed.emit()
 
     def adopt(self, path: Path) -> None:
         """Note that the study on screen came from this file."""
-        self.path = path
+        self._paths[self.session.document] = path
         remember(path)
         self.changed.emit()
 
@@ -144,7 +148,7 @@ class Documents(QObject):
             remember(path)
             if self.session.document is not document:
                 return
-            self.path = path
+            self._paths = {known: file for known, file in self._paths.items() if file != path} | {document: path}
             if self.session.edits == edits:
                 history.setClean()
             else:

@@ -73,7 +73,7 @@ class Following(QObject):
 
     def _poll(self) -> None:
         if self._session.study.batches[-1].fingerprint != self._expected:
-            self._give_up("")  # after an undo or a change of source, further rows would leave a gap
+            self._give_up("The study no longer ends with the rows read so far")
         elif (follower := self._follower) and not self._worker.busy:
             self._worker.run("Following", lambda _: follower.poll(), self._arrive)
 
@@ -95,9 +95,7 @@ class Following(QObject):
 
     def _give_up(self, reason: str) -> None:
         self.stop()
-        self._session.complain(
-            f"{reason.rstrip('.')}{'. ' * bool(reason)}The file is no longer followed; the points so far stay."
-        )
+        self._session.complain(f"{reason.rstrip('.')}. The file is no longer followed; nothing absorbed is lost.")
 
     def close(self) -> None:
         self._timer.stop()

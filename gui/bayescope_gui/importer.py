@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from bayescope.data.tables import ReadOptions, TableError, read_table
+from bayescope.inference.model import Model
 from bayescope.inference.record import PartlyAbsorbed
 from bayescope.progress import Progress
 from bayescope.study import sources
 from bayescope.study.batches import Rows
-from bayescope.study.model import Model
 from bayescope.study.opening import matching_options
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.messages import ask, choose_file
@@ -156,7 +156,10 @@ class Importer(QObject):
         def opened() -> None:
             self._came_from(found[0])
             then()
-            self._session.say(" ".join(found[0].notes))
+            study = self._session.study
+            alike = study.scales.only_x is not None and study.points.count > 1
+            hint = [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."] * alike
+            self._session.say(" ".join([*hint, *found[0].notes]))
 
         self._documents.load("Reading", make, then=opened, failed=unclear)
 

@@ -11,8 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bayescope.inference.model import Model
 from bayescope.progress import unwatched
-from bayescope.study.model import Model
 from bayescope.study.study import Study
 from bayescope_gui.cli.inputs import asked_at, names_study, study_of
 from bayescope_gui.cli.model_options import chosen_model

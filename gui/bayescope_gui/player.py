@@ -5,10 +5,18 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from bayescope.inference.estimates import usable
 from bayescope.study.informed import ask, widest_band
 from bayescope.study.stepping import next_step
+from bayescope.study.study import Study
+from bayescope.words import counted
 from bayescope_gui.session import Session
 
 SPEEDS = (0.5, 1, 2, 5, 15, 60)
 """Steps a second."""
+
+
+def asks(study: Study) -> bool:
+    """Points that a generator has already given are stepped through, not asked for again."""
+    waiting = study.step < study.points.count
+    return study.view.asking and study.view.page == "choice" and waiting != study.endless
 
 
 class Player(QObject):
@@ -45,20 +53,23 @@ class Player(QObject):
         self._timer.stop()
         self.changed.emit()
 
+    def step(self) -> None:
+        """The next points; or, where the study is set to ask, the point that teaches most."""
+        session = self._session
+        if asks(session.study) and session.fit.ready:
+            session.edit("Ask for a point", lambda _: ask(session.fit), self._run if self.playing else None)
+        else:
+            session.go_to(next_step(session.study))
+
     def _advance(self) -> None:
         session, study = self._session, self._session.study
         if not session.fit.ready:
             return
-        if not (study.view.asking and study.view.page == "choice"):
-            session.go_to(next_step(study))
-        elif (
-            usable(posterior := session.fit.posterior(study.step))
-            and widest_band(study, posterior) < study.view.target_width
-        ):
-            session.say(
-                f"With {study.step:,} points, the band is narrower than {study.view.target_width:g} everywhere."
-            )
+        posterior = session.fit.posterior(study.step)
+        if asks(study) and usable(posterior) and widest_band(study, posterior) < study.view.target_width:
+            points = counted(study.step, "point")
+            session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
         else:
-            session.edit("Ask for points", lambda _: ask(session.fit), self._run)
+            self.step()
         if session.study.step in (study.step, next_step(session.study)):
             self.stop()

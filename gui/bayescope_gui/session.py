@@ -19,8 +19,11 @@ _LARGE = 100_000
 class _Swap(QUndoCommand):
     """Two studies, which share all the points that the edit left alone. Edits of one gesture merge."""
 
-    def __init__(self, session: "Session", label: str, after: Study, gesture: Hashable | None) -> None:
+    def __init__(
+        self, session: "Session", label: str, after: Study, gesture: Hashable | None, document: object
+    ) -> None:
         super().__init__(label)
+        self.documents = session.document, document
         self.session, self.before, self.after, self.gesture = session, session.study, after, gesture
 
     def id(self) -> int:
@@ -33,9 +36,11 @@ class _Swap(QUndoCommand):
         return True
 
     def redo(self) -> None:
+        self.session.document = self.documents[1]
         self._swap(self.before, self.after)
 
     def undo(self) -> None:
+        self.session.document = self.documents[0]
         self._swap(self.after, self.before)
 
     def _swap(self, old: Study, new: Study) -> None:
@@ -116,9 +121,13 @@ class Session(QObject):
 
         def push() -> None:
             if (after := change(self.study)) != self.study:
-                self.history.push(_Swap(self, label, after, gesture))
+                self.history.push(_Swap(self, label, after, gesture, self.document))
 
         return self.attempt(push, report)
+
+    def start_over(self, label: str, change: Change) -> None:
+        """An edit that leaves nothing of the study. It can be undone, but is not saved over the study's file."""
+        self.attempt(lambda: self.history.push(_Swap(self, label, change(self.study), None, object())))
 
     def work(
         self,
@@ -126,12 +135,11 @@ class Session(QObject):
         job: Callable[[Fit, Progress], Study],
         report: Callable[[str], object] | None = None,
         slow: bool = False,
-    ) -> None:
+    ) -> bool:
         """An edit that reads every point. On many points, or if it is `slow`, it runs in the background."""
         fit = self.fit.follow(self.study, patient=True)
         if fit.study.points.count < _LARGE and not slow:
-            self.edit(label, lambda _: job(fit, unwatched), report=report)
-            return
+            return self.edit(label, lambda _: job(fit, unwatched), report=report)
 
         def done(study: Study) -> None:
             if replace(self.study, view=fit.study.view, step=0) == replace(fit.study, step=0):
@@ -140,6 +148,7 @@ class Session(QObject):
                 self.complain(f"“{label}” was dropped, because the study changed meanwhile.")
 
         self.editor.run(label, lambda progress: job(fit, progress), done)
+        return True
 
     def catch_up(self) -> None:
         """Start the slow work that the fit is waiting for. A new model cancels that of an older one."""

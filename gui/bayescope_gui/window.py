@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -129,9 +129,7 @@ class Window(QMainWindow):
         return dock
 
     def _restore_layout(self) -> None:
-        self.resize(
-            self.screen().availableSize().boundedTo(self.size().scaled(1400, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
+        self.resize((self.screen().availableSize() - QSize(10, 44)).boundedTo(QSize(1400, 900)))  # less the frame
         restorers: dict[str, Callable[[QByteArray], bool]] = {
             "geometry": self.restoreGeometry,
             "layout": self.restoreState,
@@ -184,6 +182,7 @@ class Window(QMainWindow):
 
     def toggle_dock(self, name: str) -> None:
         self.docks[name].setVisible(not self.docks[name].isVisible())
+        (self.points.table if name == "Points" and self.points.isVisible() else self.board).setFocus()
 
     def present(self, on: bool) -> None:
         if on == self.presenting:

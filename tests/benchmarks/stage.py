@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QStandardPaths, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from bayescope.inference.record import Columns
+from bayescope.inference.model import Model
+from bayescope.inference.scales import Columns
 from bayescope.study.batches import Rows
-from bayescope.study.model import Model
 from bayescope.study.sources import from_rows
 from tests.gui.user import User
 

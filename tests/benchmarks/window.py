@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
+from bayescope.inference import model
 from bayescope.progress import unwatched
 from bayescope.scene.views import scene
-from bayescope.study import edits, model
+from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import go_to
 from bayescope_gui.documents import prepared

@@ -142,6 +142,7 @@ def test_a_million_updates_at_one_x_leave_the_covariance_right():
         ([1, 2], [1, 2], [1, 2, 3], "differ in length"),
         (1, 1, -1, "negative"),
         (1, 1, 0, "above 0"),
+        ([0, 1], np.ma.masked_values([1, -999], -999), None, "masked"),
         ("a", 1, None, "real numbers"),
         ([[1, 2], [3, 4]], [1, 2, 3, 4], None, "one value per point"),
         (1e200, 1, None, "overflow"),

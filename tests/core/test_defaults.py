@@ -11,7 +11,8 @@ from scipy import stats
 
 import bayescope as bs
 from bayescope.inference.consistency import consistency
-from bayescope.inference.record import Columns, Fingerprint, PartlyAbsorbed, rows_absorbed
+from bayescope.inference.record import Fingerprint, PartlyAbsorbed, rows_absorbed
+from bayescope.inference.scales import Columns
 from bayescope.study.batches import Rows, absorb, fingerprints
 from bayescope.study.report import report
 from tests.core import direct
@@ -110,8 +111,26 @@ def test_a_belief_refuses_data_that_its_bumps_do_not_reach():
 
 def test_a_default_prior_widens_when_y_outgrows_it():
     x, y = np.arange(40.0), np.append([1.0, 1.0001], 500 * np.arange(2.0, 40))
-    later = absorb(bs.fit(x[:2], y[:2]), Rows("later", Columns(), x[2:], y[2:]))
+    later = bs.fit(x[:2], y[:2]).update(x[2:], y[2:])
     assert later.mean[1] == pytest.approx(np.polyfit(x, y, 1)[0], rel=1e-3)
+
+
+@pytest.mark.parametrize("spec", ["poly:1", "poly:2", "rbf:5"])
+@pytest.mark.parametrize(
+    ("first", "origin", "unit", "gain"), [(1, 1.7e9, 1, 1), (8, 1000, 0.03, 1), (1, 0, 1e-5, 1e-20)]
+)
+def test_a_first_batch_at_one_x_does_not_fix_the_scales(spec, first, origin, unit, gain):
+    steps = np.append(np.zeros(first), np.arange(1.0, 60))
+    x, y = origin + unit * steps, gain * (0.1 * steps + 0.2 * np.sin(7 * np.arange(len(steps))))
+    expected, start = bs.fit(x, y, spec).predict(x), bs.Belief.from_json(bs.fit(x[:first], y[:first], spec).to_json())
+    streamed = start
+    for point in (
+        zip(x[first:].tolist(), y[first:].tolist(), strict=True) if "poly" in spec else [(x[first:], y[first:])]
+    ):
+        streamed = streamed.update(*point)
+    for belief in (start.update(x[first:], y[first:]), streamed):
+        assert_allclose(belief.predict(x).mean, expected.mean, rtol=0, atol=0.05 * expected.function_sd.min())
+        assert_allclose(belief.predict(x).function_sd, expected.function_sd, rtol=0.02)
 
 
 def test_rows_already_absorbed_are_recognised_batch_by_batch():

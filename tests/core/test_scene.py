@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayescope as bs
-from bayescope.inference.record import SECONDS, Columns
+from bayescope.inference.model import Model
+from bayescope.inference.scales import SECONDS, Columns
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Role, Text
 from bayescope.scene.ticks import date_ticks, number_ticks
@@ -16,7 +17,6 @@ from bayescope.scene.views import VIEWS, scene
 from bayescope.study import sources
 from bayescope.study.batches import Rows
 from bayescope.study.fit import Fit
-from bayescope.study.model import Model
 from bayescope.study.stepping import go_to
 from bayescope_gui.lessons import load_lesson
 from tests.core import direct

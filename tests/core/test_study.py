@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
-from bayescope.inference.record import Columns
+from bayescope.inference.model import Model, parse_basis
+from bayescope.inference.scales import Columns
 from bayescope.progress import unwatched
 from bayescope.study import edits, informed, sources
-from bayescope.study.batches import Rows
+from bayescope.study.batches import Rows, fingerprints
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.history import history
-from bayescope.study.model import Model, parse_basis
 from bayescope.study.stepping import go_to, held_steps, next_step, previous_step
 from bayescope_gui.lessons import load_lesson
 from tests.core import direct
@@ -176,3 +176,26 @@ def test_a_period_of_dates_needs_its_unit():
     assert parse_basis("fourier:1,12h", scales, columns).period == 0.5
     with pytest.raises(ValueError, match="needs a unit"):
         parse_basis("fourier:1,12", scales, columns)
+
+
+def test_a_study_begun_on_one_row_takes_its_scales_and_axes_from_the_rows_that_follow():
+    x, y = 20_000 + np.arange(30) / 1440, np.arange(30) / 10 + np.sin(np.arange(30))
+    first, rest = Rows("log", Columns(), x[:1], y[:1]), Rows("log", Columns(), x[1:], y[1:])
+    grown, whole = sources.add_batch(sources.from_rows(first), rest), sources.from_rows(Rows("log", Columns(), x, y))
+    assert (grown.scales, grown.frame) == (whole.scales, whole.frame)
+    resumed = sources.add_batch(informed.use_as_prior(Fit(sources.from_rows(first))), rest)
+    assert_allclose(Fit(go_to(resumed, 29)).belief().mean, Fit(whole).belief().mean, rtol=1e-3)
+
+
+def test_part_of_a_file_handed_on_is_left_out_if_in_order_and_refused_if_shuffled():
+    study, rows = study_of(40), Rows("data", Columns(), *direct.points(0, 40))
+    assert len(rows.unseen(fingerprints(Fit(go_to(study, 15)).belief()))[0].y) == 25
+    for changed in (edits.reorder(study, "shuffled", 1), edits.remove_points(study, [2])):
+        with pytest.raises(ValueError, match="count twice"):
+            rows.unseen(sources.held_batches(informed.use_as_prior(Fit(go_to(changed, 15)))))
+
+
+def test_tuning_a_prior_that_is_centred_on_the_answer_has_no_optimum():
+    lesson = go_to(load_lesson("nile"), 100)
+    with pytest.raises(ValueError, match="prior narrows"):
+        informed.tune(Fit(replace(lesson, model=replace(lesson.model, forgetting=1.0))))

@@ -215,3 +215,7 @@ def test_without_a_display_the_app_says_what_to_do(variables, advice):
     }
     ended = process("-m", "bayescope_gui", env=bare | variables)
     assert (ended.returncode, advice in ended.stderr, "Traceback" in ended.stderr) == (2, True, False)
+
+
+def test_a_belief_named_as_the_file_is_shown_as_it_is(fit):
+    assert fit("first.csv --save b.json") == fit("b.json")

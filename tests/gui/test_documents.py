@@ -198,3 +198,15 @@ def test_the_figure_on_screen_exports_from_the_keyboard(user, home, name, signat
     user.pick_file(home / name)
     wait_until(lambda: name in user.message)
     assert (home / name).read_bytes().startswith(signature)
+
+
+def test_another_source_is_not_saved_over_the_study_until_that_is_undone(user, home):
+    user.press("Ctrl+S")
+    user.pick_file(home / "mine.bayescope")
+    user.push("By hand")
+    user.press("Ctrl+S")
+    user.dialog().reject()
+    user.settle()
+    assert load_study(home / "mine.bayescope").points.count == 20
+    user.press("Ctrl+Z")
+    assert user.window.documents.path == home / "mine.bayescope"

@@ -41,6 +41,7 @@ def test_a_slider_drag_shows_live_and_is_one_edit(user):
 def test_bad_input_is_explained_in_place_and_changes_nothing(user, box, text, cause):
     before = user.study
     user.type(box, text)
+    user.press("S")
     assert user.study is before
     assert any(
         section.notice.isVisible() and cause in section.notice.text()

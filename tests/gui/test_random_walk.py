@@ -41,7 +41,7 @@ BUTTONS = [
     "By batch",
     "Means and sds only",
     "Times their weights",
-    "Play asks, until the band is under",
+    "Always ask, until the band is under",
     "Remove",
     "As batch",
 ]

@@ -87,6 +87,7 @@ def test_play_runs_to_the_end_of_a_file_and_stops(start):
 def test_play_can_ask_until_the_band_is_narrow_enough(start):
     user = start("--lesson", "active")
     user.push("Ask here")
+    user.press("Space")
     user.choose("Speed", "60")
     user.press("P")
     wait_until(lambda: not user.window.player.playing)

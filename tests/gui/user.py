@@ -110,7 +110,8 @@ class User:
 
     def type(self, name, text):
         box = self.control(name) if isinstance(name, str) else name
-        box.setFocus()
+        QTest.mouseClick(box.findChild(QLineEdit) or box, LEFT)
+        box = box.window().focusWidget()
         QTest.keyClick(box, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClick(box, Qt.Key.Key_Backspace)
         QTest.keyClicks(box, text)

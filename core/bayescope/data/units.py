@@ -1,9 +1,9 @@
 """Values of x as users read and type them: numbers, or dates counted in a readable unit."""
 
-import math
 from datetime import datetime, timedelta
 
-from bayescope.inference.record import SECONDS, Columns
+from bayescope.inference.scales import SECONDS, Columns
+from bayescope.words import parse_number
 
 _EPOCH = datetime(1970, 1, 1)
 EARLIEST, LATEST = -62_000_000_000.0, 253_000_000_000.0
@@ -28,22 +28,6 @@ def format_x(x: float, columns: Columns, digits: int = 12) -> str:
         return f"{x:.{digits}g}"
     date = to_date(x, columns.time_unit)
     return date.isoformat(" ", "milliseconds" if date.microsecond else "seconds").removesuffix(" 00:00:00")
-
-
-def parse_number(text: str) -> float:
-    try:
-        value = float(text.replace("−", "-"))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        hint = ": write it with a decimal point and no commas" if "," in text else ""
-        raise ValueError(f"“{text.strip()}” is not a finite number{hint}")
-    return value
-
-
-def parse_numbers(text: str) -> tuple[float, ...]:
-    """Numbers separated by commas."""
-    return tuple(parse_number(part) for part in text.split(","))
 
 
 def parse_x(text: str, columns: Columns, date_order: str | None = None) -> float:

@@ -21,9 +21,11 @@ from bayescope.inference.prediction import MixedPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.record import Record
 from bayescope.inference.replay import log_scores, replay
+from bayescope.inference.rescaling import rescaled
 from bayescope.inference.stream import Gate, Tracker
 from bayescope.inference.summary import Summary, check_magnitude
 from bayescope.inference.tuning import best_scales
+from bayescope.words import counted
 
 _BACKLOG = 512  # single points wait until there are this many, and are then factored together
 
@@ -62,7 +64,7 @@ class Belief:
         """A belief from its parts."""
         belief = object.__new__(cls)
         belief.assumptions, belief.record, belief._data = (assumptions, record or Record(), (summary, score, ()))
-        belief._gate = Gate(assumptions.basis, belief.record.scales)
+        belief._gate = Gate(assumptions.basis, belief.record)
         return belief
 
     def with_record(self, record: Record) -> "Belief":
@@ -72,9 +74,10 @@ class Belief:
         """The belief after one point or a chunk. A point's noise precision is multiplied by its `weight`."""
         point = self._gate.single_point(x, y, weight)
         if point is None:
-            summary, score = self._settled()
-            summary, score = self._absorb(summary, score, *self._gate.points(x, y, weight))
-            return Belief.of(self.assumptions, summary, score, self.record)
+            points = self._gate.points(x, y, weight)
+            ready = self.ready_for(*points)
+            summary, score = ready._absorb(ready.summary, ready.score, *points)
+            return Belief.of(ready.assumptions, summary, score, ready.record)
         summary, score, waiting = self._data
         belief = object.__new__(Belief)
         belief.assumptions, belief.record, belief._gate = self.assumptions, self.record, self._gate
@@ -85,9 +88,12 @@ class Belief:
             belief._tracker = self._tracker.after(*point)
         return belief
 
-    def check_reach(self, x: Array) -> None:
-        """Refuse inputs outside the range for which `fit` or the window placed bumps or splines."""
-        self._gate.check_reach(x)
+    def ready_for(self, x: Array, y: Array, weight: Array | None = None) -> "Belief":
+        """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
+        assumptions, summary, record = rescaled(self.assumptions, self.summary, self.record, x, y, weight)
+        ready = self if record is self.record else Belief.of(assumptions, summary, self.score, record)
+        ready._gate.check_reach(x)
+        return ready
 
     def _absorb(
         self, summary: Summary, score: float, x: Array, y: Array, weight: Array | None
@@ -127,7 +133,8 @@ class Belief:
 
     def _determined(self) -> Posterior:
         if not self.posterior.conditional.determined:
-            raise ValueError(f"the weights are undetermined: {shortfall(self.posterior)}")
+            hint = ". If x lies far from 0, give a polynomial its domain" * (self.count >= self.basis.size)
+            raise ValueError(f"the weights are undetermined: {shortfall(self.posterior)}{hint}")
         return self.posterior
 
     @property
@@ -167,7 +174,9 @@ class Belief:
 
     def replay(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
         """Predict each point from this belief and the points before it."""
-        return replay(self.assumptions, self.summary, *self._gate.points(x, y, weight))
+        points = self._gate.points(x, y, weight)
+        ready = self.ready_for(*points)
+        return replay(ready.assumptions, ready.summary, *points)
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         """An (n, weights) array."""
@@ -195,7 +204,7 @@ class Belief:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
         factor, noise = best_scales(self.assumptions, self.summary)
         assumptions = replace(self.assumptions, prior=self.assumptions.prior.scaled(factor), noise=noise)
-        return Belief.of(assumptions, self.summary, record=replace(self.record, scaled=False))
+        return Belief.of(assumptions, self.summary, record=replace(self.record, model=None))
 
     @property
     def prior_precision(self) -> Array:
@@ -238,7 +247,7 @@ def shortfall(posterior: Posterior) -> str | None:
     given = posterior.conditional
 
     def more(count: float) -> str:
-        return f"{math.ceil(count)} more point{'s' * (count > 1)}"
+        return counted(math.ceil(count), "more point")
 
     if not given.determined:
         missing = given.prior.flat - given.summary.count

@@ -39,7 +39,7 @@ class Prior:
 
     def scaled(self, factor: float) -> "Prior":
         """The same mean, with the precision multiplied by `factor`."""
-        growth = len(self.rows) * float(np.log(factor)) / 2
+        growth = (len(self.rows) - self.flat) * float(np.log(factor)) / 2
         return Prior(self.rows * np.sqrt(factor), self.flat, self.log_det + growth)
 
 

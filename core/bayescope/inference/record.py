@@ -1,79 +1,18 @@
 """What a belief remembers of the data behind it: columns, scales, and which rows it has absorbed."""
 
 import hashlib
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array
+from bayescope.inference.model import Model
+from bayescope.inference.scales import Columns, Scales
 from bayescope.inference.summary import Summary
 
-SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
 _HEAD = 5
 KEPT_SUMMARIES = 6
-
-
-@dataclass(frozen=True)
-class Columns:
-    """With a `time_unit` (a key of SECONDS), x is a date, counted in that unit from 1970."""
-
-    x: str = "x"
-    y: str = "y"
-    time_unit: str | None = None
-    known_sd: bool = False
-
-    def __post_init__(self) -> None:
-        if self.time_unit not in (None, *SECONDS):
-            raise ValueError(f"{self.time_unit!r} is not a unit of time")
-
-
-@dataclass(frozen=True)
-class Scales:
-    """The range of x on which a basis is placed, and the centre and spread of y."""
-
-    x_low: float = -1.0
-    x_high: float = 1.0
-    y_centre: float = 0.0
-    y_spread: float = 1.0
-
-    def __post_init__(self) -> None:
-        if not (max(map(abs, vars(self).values())) < 1e100 and min(self.x_high - self.x_low, self.y_spread) > 1e-100):
-            raise ValueError("x and y must be below 1e100 in size, and vary by more than 1e-100")
-
-    @classmethod
-    def of(cls, x: Array, y: Array, noise_sd: float = 0.0) -> "Scales":
-        """Values that do not vary lend their own size as the scale, so that units never matter.
-
-        Points may happen to lie closer together than a known `noise_sd`, which is then the spread.
-        """
-        low, high, centre = float(x.min()), float(x.max()), float(y.mean())
-        if low == high:
-            low, high = low - (abs(low) or 1.0) / 2, high + (abs(high) or 1.0) / 2
-        with np.errstate(over="ignore"):
-            spread = float(y.std()) if y.min() < y.max() else abs(centre) or 1.0
-        return cls(low, high, centre, max(spread, noise_sd))
-
-    @property
-    def domain(self) -> Span:
-        return self.x_low, self.x_high
-
-    @property
-    def reach(self) -> Span:
-        """Where bumps and splines placed on the domain can still be trusted."""
-        margin = (self.x_high - self.x_low) / 20
-        return self.x_low - margin, self.x_high + margin
-
-    def reaches(self, x: Array) -> bool:
-        return not x.size or bool(self.reach[0] <= x.min() and x.max() <= self.reach[1])
-
-    def holds(self, y: Array) -> bool:
-        """Whether a prior scaled to this centre and spread is still weak for these values."""
-        return not y.size or max(y.max() - self.y_centre, self.y_centre - y.min()) <= 10 * self.y_spread
-
-    def y_size(self, centred: bool) -> float:
-        return self.y_spread if centred else math.hypot(self.y_centre, self.y_spread)
 
 
 class Fingerprinter:
@@ -107,6 +46,11 @@ class Fingerprint:
     def of(cls, x: Array, y: Array) -> "Fingerprint":
         return Fingerprinter().add(x, y)
 
+    @property
+    def scattered(self) -> "Fingerprint":
+        """For some of these rows, not in a run: a file that starts with them is recognised, but never matches."""
+        return replace(self, digest="")
+
 
 @dataclass(frozen=True, eq=False)
 class Absorbed:
@@ -119,12 +63,11 @@ class Absorbed:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """`basis` is the basis as written on the command line; `scaled` says that the prior follows the scales."""
+    """With `scales` and a `model`, the belief's assumptions are that model placed on those scales."""
 
-    columns: Columns = Columns()
+    columns: Columns = field(default_factory=Columns)
     scales: Scales | None = None
-    basis: str | None = None
-    scaled: bool = False
+    model: Model | None = None
     batches: tuple[Absorbed, ...] = ()
 
     def after(self, *newer: Absorbed) -> "Record":
@@ -150,6 +93,10 @@ def rows_absorbed(batches: Sequence[tuple[str, Fingerprint]], x: Array, y: Array
                 done += seen.rows
                 break
         else:
+            if alike and not alike[0][1].digest:
+                raise PartlyAbsorbed(
+                    f"some rows of {alike[0][0]}, in shuffled order, are already absorbed, so points would count twice"
+                )
             if alike:
                 raise PartlyAbsorbed(
                     f"from row {done + 1} the data begins like the {alike[0][1].rows:,} rows of {alike[0][0]}, which "

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayescope.inference.assumptions import Assumptions
+from bayescope.inference.model import assumptions_of
 from bayescope.inference.noise import checked_noise
 from bayescope.inference.record import Record
 from bayescope.inference.summary import Summary, check_magnitude
@@ -31,5 +32,8 @@ def parse(text: bytes) -> tuple[Assumptions, Summary, float, Record]:
             counted = isinstance(part.count, int) and 0 <= part.mass <= part.count * (1 + 1e-9) < 2**62
             if part.triangle.shape != (size + 1, size + 1) or np.tril(part.triangle, -1).any() or not counted:
                 raise ValueError("its data does not match its basis")
+        placed = record.model and record.scales and assumptions_of(record.model, record.scales, record.columns)
+        if placed and placed.basis.size != size:
+            raise ValueError("its model does not match its basis")
         assumptions.posterior(summary)
         return assumptions, summary, restore(float, content["score"]), record

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array, finite
 from bayescope.inference.basis import Basis
 from bayescope.inference.prediction import Prediction
-from bayescope.inference.record import Scales
+from bayescope.inference.record import Record
 from bayescope.inference.replay import MAX_GAIN
 
 _NUMBERS = (float, int, np.float64, np.int64)
@@ -17,10 +17,12 @@ _NUMBERS = (float, int, np.float64, np.int64)
 class Gate:
     """`points` checks any input. The `single_` methods accept one plainly good point without NumPy's overhead."""
 
-    def __init__(self, basis: Basis, scales: Scales | None) -> None:
-        self._basis, self._shape = basis, basis.input_shape
+    def __init__(self, basis: Basis, record: Record) -> None:
+        self._basis, self._shape, scales = basis, basis.input_shape, record.scales
         self._scales = scales if basis.local else None
-        self._low, self._high = self._scales.reach if self._scales else (-basis.largest_input, basis.largest_input)
+        narrow = scales and (basis.local or scales.only_x is not None)
+        self._low, self._high = scales.reach if scales and narrow else (-basis.largest_input, basis.largest_input)
+        self._least, self._most = scales.hold if scales and record.model and record.model.weak else (-1e100, 1e100)
 
     def single_input(self, x: Any) -> Any:
         if not self._shape:
@@ -32,7 +34,7 @@ class Gate:
 
     def single_point(self, x: Any, y: Any, weight: Any) -> tuple[Any, float, float] | None:
         weight = 1.0 if weight is None else weight
-        if type(y) in _NUMBERS and -1e100 < y < 1e100 and type(weight) in _NUMBERS and 0 < weight < 1e50:
+        if type(y) in _NUMBERS and self._least <= y <= self._most and type(weight) in _NUMBERS and 0 < weight < 1e50:
             single = self.single_input(x)
             if single is not None:
                 return single, y, weight
@@ -54,7 +56,6 @@ class Gate:
                 raise ValueError(f"{name} must hold one value per point, but has shape {given}")
         if len(inputs) != targets.size:
             raise ValueError(f"x and y differ in length: {len(inputs)} and {targets.size}")
-        self.check_reach(inputs)
         if weight is None:
             return inputs, targets.reshape(-1), None
         weights = finite(weight, "weight").reshape(-1)

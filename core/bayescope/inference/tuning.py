@@ -40,6 +40,9 @@ def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False)
             raise ValueError(_NO_NOISE)
         return 1.0, noise or free / squares
 
+    if given.misfit <= 1e-28 * np.exp(given.reference) * (summary.triangle[:, -1] ** 2).sum():
+        raise ValueError(_NO_SIGNAL)
+
     def profile(ratios: Array) -> tuple[Array, Array]:
         misfit, volume = given.misfit_and_volume(ratios)
         factor = noise * np.exp(-ratios) if noise else free / np.maximum(misfit, 1e-300)
@@ -55,16 +58,23 @@ def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False)
     ratios = np.linspace(
         balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - float(given.reference)) + 60) * noisy, 2001
     )
-    values = profile(ratios)[0]
-    if values.max() - values[0] < 1e-6:
-        raise ValueError(_NO_SIGNAL)
-    if values.max() - values[-1] < 1e-6:
-        raise ValueError(_NO_NOISE)
+    at_ceiling = np.argmax(profile(ratios)[0]) == len(ratios) - 1
     for _ in range(4):
         best, gap = ratios[np.argmax(profile(ratios)[0])], ratios[1] - ratios[0]
         ratios = np.linspace(best - gap, best + gap, 101)
     factor = float(profile(ratios)[1][50])
-    return factor, noise or factor * math.exp(ratios[50])
+    precision = noise or factor * math.exp(ratios[50])
+
+    def evidence(factor: float, precision: float) -> float:
+        return float(replace(model, prior=model.prior.scaled(factor), noise=precision).posterior(summary).log_evidence)
+
+    # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
+    to_beat = evidence(factor, precision) - 1e-6
+    if evidence(factor * 1e4, precision) > to_beat:
+        raise ValueError(_NO_SIGNAL)
+    if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
+        raise ValueError(_NO_NOISE)
+    return factor, precision
 
 
 def best_scales_in_series(

@@ -76,6 +76,10 @@ def basis_panel(moment: Moment) -> Panel:
     if scaled:
         curves = curves * moment.after.project(weights.rows).mean[:, None]
         marks.append(Curve(moment.grid, curves.sum(axis=0), role=Role.AFTER, label="their sum: the mean", size=1.4))
+    heights = np.abs(curves).max(axis=1)
+    uneven = not scaled and not moment.basis.local and heights.max() > 20 * heights.min() > 0
+    if uneven:
+        curves = curves / heights[:, None]
     shown = np.vstack([curves, curves.sum(axis=0)]) if scaled else curves
     step = round_up(float(np.ptp(shown)) / 4 or 1.0)
     span = padded(np.floor(shown.min() / step) * step, np.ceil(shown.max() / step) * step, 0.06)
@@ -86,7 +90,7 @@ def basis_panel(moment: Moment) -> Panel:
         ]
     else:
         marks.insert(0, Curve(moment.grid, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=0.7))
-    y_axis = moment.axis("basis", "wⱼ φⱼ(x)" if scaled else "φⱼ(x)", span)
+    y_axis = moment.axis("basis", "wⱼ φⱼ(x)" if scaled else "φⱼ(x)" + " / its greatest" * bool(uneven), span)
     return Panel("basis", "Basis functions" + " times their weights" * scaled, moment.x_axis, y_axis, tuple(marks))
 
 

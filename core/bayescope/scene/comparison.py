@@ -6,6 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.estimates import usable
+from bayescope.inference.model import Model
 from bayescope.inference.noise import NoisePrior
 from bayescope.progress import Progress
 from bayescope.scene.functions import preview_marks, truth_marks
@@ -16,7 +17,6 @@ from bayescope.scene.ticks import short
 from bayescope.scene.timelines import BUSY, place_of, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import cost, evidence_history, history_steps
-from bayescope.study.model import Model
 from bayescope.study.study import Study
 
 _ALONE = "there is no second model to compare with yet"

@@ -15,6 +15,7 @@ from bayescope.scene.observations import dots, point_marks
 from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
+from bayescope.words import counted
 
 
 @lru_cache(maxsize=4)
@@ -80,7 +81,7 @@ def samples_panel(moment: Moment) -> Panel:
     marks: list[Mark] = []
     if moment.determined and moment.view.samples:
         curves = moment.samples @ moment.features.T
-        label = f"{moment.view.samples} sample{'s' * (moment.view.samples > 1)}"
+        label = counted(moment.view.samples, "sample")
         marks.append(Curve(moment.grid, curves, role=Role.SERIES, label=label, size=0.7))
         if (lit := moment.hovered_sample) is not None:
             marks.append(Curve(moment.grid, curves[lit], role=Role.SERIES, series=lit, size=1.8))
@@ -159,6 +160,8 @@ def prediction_panel(moment: Moment) -> Panel:
     if not moment.determined:
         return _panel(moment, "prediction", "Prediction", [], _waiting_marks(moment))
     marks = band_marks(moment)
+    inner, (bottom, top) = marks[-1], moment.y_axis.span
+    filled = isinstance(inner, Band) and not moment.step and inner.low.max() < bottom and inner.high.min() > top
     if moment.has_ghost:
         marks.append(
             Curve(moment.grid, moment.before.project(moment.features).mean, role=Role.BEFORE, label="before", size=0.7)
@@ -168,4 +171,6 @@ def prediction_panel(moment: Moment) -> Panel:
         edges = np.array(lossy.project(moment.features).rough_95())
         marks.append(Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7))
     extra = _waiting_marks(moment) or _asked_marks(moment)
+    if filled and not extra:
+        extra = [note("the prior allows so much that its band fills the plot")]
     return _panel(moment, "prediction", "Prediction", marks, _density_marks(moment) + extra)

@@ -14,7 +14,7 @@ from bayescope.inference.basis import Basis
 from bayescope.inference.belief import shortfall
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.record import Scales
+from bayescope.inference.scales import Scales
 from bayescope.scene.marks import Axis
 from bayescope.scene.ticks import Ticks, date_ticks, number_ticks
 from bayescope.study.edits import padded

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from bayescope.arrays import Span
 from bayescope.data.units import EARLIEST, LATEST, from_date, to_date
-from bayescope.inference.record import SECONDS
+from bayescope.inference.scales import SECONDS
 
 Ticks = tuple[tuple[float, str], ...]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -11,7 +11,7 @@ from bayescope.data.points import Points
 from bayescope.progress import unwatched
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
 from bayescope.scene.moment import Moment
-from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks
+from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks, short
 from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.scene.weights import upright
 from bayescope.study.edits import padded
@@ -101,17 +101,17 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
                 opacity=0.25 if alone else 0.1,
             )
             marks.append(replace(band, label="95%" * (i == indices[0])))
+        marks.append(Curve(x, past.mean[:, indices].T, role=role, label="mean", size=1.0 if alone else 0.7))
         marks.append(
             Curve(
                 x,
                 past.least_squares[:, indices].T,
-                dashed=not alone,
+                dashed=True,
                 role=Role.LIKELIHOOD if alone else role,
                 label="least squares",
                 size=0.7 if alone else 0.5,
             )
         )
-        marks.append(Curve(x, past.mean[:, indices].T, role=role, label="mean", size=1.0 if alone else 0.7))
         # The first few steps under a weak prior would flatten all the rest.
         widths = (past.upper - past.lower)[:, indices]
         telling = widths <= 12 * np.fmin.reduce(widths[len(widths) // 4 :], axis=0, initial=np.inf) + 4 * np.nan_to_num(
@@ -166,7 +166,10 @@ def sd_panel(moment: Moment) -> Panel:
 
 def evidence_panel(moment: Moment) -> Panel:
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
-        return [Curve(x, past.log_evidence, role=Role.AFTER, label="log evidence")], past.log_evidence
+        latest = past.log_evidence[past.steps <= moment.step][-1]
+        return [
+            Curve(x, past.log_evidence, role=Role.AFTER, label=f"log evidence: {short(latest, 5)}")
+        ], past.log_evidence
 
     return _from_history(
         moment, "evidence", "Evidence", "ln p(y so far)", draw, "under a flat prior the evidence does not exist"
@@ -179,7 +182,7 @@ def surprise_panel(moment: Moment) -> Panel:
         label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
         return [Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=0.7)], past.surprise
 
-    return _from_history(moment, "surprise", "Surprise at each point", "−ln p(y | earlier y)", draw)
+    return _from_history(moment, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
 
 
 @lru_cache(maxsize=4)

@@ -125,6 +125,6 @@ def caption(study: Study) -> str:
             + " on a function plot to add an observation."
         )
     if not left and study.source == "file":
-        return f"All {study.step:,} points are in. Press Home, then Next point or Play, to watch them being learned."
+        return "Every point is in. Press Home, then Next point or Play, to watch them being learned."
     newest = f"Point {study.step:,} has" if count == 1 else f"{count:,} more points have"
     return f"{newest} turned the last posterior into this one. Drag a point to move it, or right-click to remove it."

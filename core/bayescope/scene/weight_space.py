@@ -13,14 +13,14 @@ from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.basis import Basis
 from bayescope.inference.belief import Belief
 from bayescope.inference.estimates import usable
+from bayescope.inference.model import weight_names
 from bayescope.inference.plane import Marginal
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.record import Columns, Scales
+from bayescope.inference.scales import Columns, Scales
 from bayescope.inference.summary import Summary, summarise
 from bayescope.scene.marks import Axis
 from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import date_ticks, number_ticks
-from bayescope.study.model import weight_names
 from bayescope.study.study import Study
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -16,6 +16,7 @@ from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import Ticks, round_up
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
+from bayescope.words import counted
 
 
 def upright(x: float, axis: Axis, role: Role, label: str = "") -> Intervals:
@@ -110,13 +111,9 @@ def _panel(
     return Panel(name, title, x_axis, y_axis, (*marks, *notes))
 
 
-def _counted(count: int) -> str:
-    return f"{count:,} point{'s' * (count != 1)}"
-
-
 def posterior_panel(moment: Moment) -> Panel:
     space, count = moment.shared(WeightSpace), int(moment.after.conditional.summary.count)
-    title = f"Posterior after {_counted(count)}" if count else "Prior"
+    title = f"Posterior after {counted(count, 'point')}" if count else "Prior"
     if not moment.determined:
         return _panel(moment, "posterior", title, [], moment.trouble)
     marks = _distribution(space, moment.after, Role.AFTER, "now", True) if usable(moment.after) else []
@@ -137,7 +134,7 @@ def posterior_panel(moment: Moment) -> Panel:
 
 def before_panel(moment: Moment) -> Panel:
     count = int(moment.before.conditional.summary.count)
-    title = f"Before: {_counted(count)}" if count else "Before: the prior"
+    title = f"Before: {counted(count, 'point')}" if count else "Before: the prior"
     if not usable(moment.before):
         return _panel(moment, "before", title, [], shortfall(moment.before))
     return _panel(

@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array, finite
 from bayescope.data.units import time_unit_for
 from bayescope.inference.belief import Belief
+from bayescope.inference.model import Model, assumptions_of
 from bayescope.inference.noise import Noise
-from bayescope.inference.record import SECONDS, Absorbed, Columns, Fingerprint, Record, Scales, rows_absorbed
+from bayescope.inference.record import Absorbed, Fingerprint, Record, rows_absorbed
+from bayescope.inference.scales import SECONDS, Columns, Scales
 from bayescope.inference.summary import Summary
 from bayescope.progress import Progress, unwatched
-from bayescope.study.model import WEAK, Model, assumptions_of, scaled_prior, vague_noise
+from bayescope.words import counted
 
 if TYPE_CHECKING:
     from bayescope.data.tables import Reading
@@ -69,7 +71,10 @@ class Rows:
         if not seen:
             return self, None
         rest = self.after(seen)
-        return (rest, f"Left out the first {seen:,} rows of {self.name}, already absorbed; {len(rest.y):,} are new.")
+        return (
+            rest,
+            f"{self.name} starts with {counted(seen, 'row')} already absorbed, and adds {len(rest.y):,} more.",
+        )
 
 
 def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
@@ -79,30 +84,16 @@ def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
 def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
     """The belief before any data, with the model's basis and prior placed on these scales."""
     assumptions = assumptions_of(model, scales, columns)
-    default = model.scaled and (model.prior_precision, model.prior_mean) == ((WEAK,), (0.0,))
-    record = Record(columns, scales, model.basis, default)
+    record = Record(columns, scales, model)
     return Belief.of(assumptions, Summary.empty(assumptions.basis.size), record=record)
-
-
-def widened(belief: Belief, y: Array) -> Belief:
-    """If y has outgrown the scale of a default prior, the belief under a prior that is weak for y too.
-
-    The summary of the data does not depend on the prior, so this is exact and needs no points.
-    """
-    record, old = belief.record, belief.assumptions
-    if not (record.scaled and record.scales) or record.scales.holds(y):
-        return belief
-    scales = replace(record.scales, y_spread=float(np.abs(y - record.scales.y_centre).max()))
-    noise = vague_noise(old.basis, scales) if old.noise == vague_noise(old.basis, record.scales) else old.noise
-    new = replace(old, prior=scaled_prior(old.basis, scales, (WEAK,), (0.0,)), noise=noise)
-    return Belief.of(new, belief.summary, belief.score, replace(record, scales=scales))
 
 
 def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember: bool = True) -> Belief:
     """The belief after a batch. Unless it will never be saved, it should `remember` the batch's hash."""
     if not len(rows.y):
         return belief
-    belief, weight = widened(belief, rows.y), rows.weight
+    weight = rows.weight
+    belief = belief.ready_for(rows.x, rows.y, weight)
     size = _SLICE if belief.assumptions.forgetting == 1 else _SLICE // 32
     for start in range(0, len(rows.y), size):
         part = slice(start, start + size)

@@ -8,9 +8,8 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.data.points import BY_HAND, ORIGIN, SD, Points, X, Y, table_of
 from bayescope.data.units import format_x
-from bayescope.inference.record import Scales
-from bayescope.study.batches import widened
-from bayescope.study.model import parse_basis
+from bayescope.inference.model import parse_basis
+from bayescope.inference.scales import Scales
 from bayescope.study.study import Batch, Study
 
 
@@ -27,36 +26,40 @@ def frame_around(bounds: Array) -> tuple[Span, Span]:
 def check_reach(study: Study, x: Array) -> None:
     """A belief without its points cannot move its basis, so it refuses points that the basis does not reach."""
     if study.start:
-        study.start.check_reach(x)
+        study.start.ready_for(x, np.empty(0))
 
 
 def accommodate(study: Study, new: Array) -> Study:
     """Make room for a table of new points: on the axes, and in the scales if they have outgrown them."""
-    check_reach(study, new[X])
     if not new.size:
         return study
-    wanted = frame_around(study.points.bounds)
+    start, old = study.start and study.start.ready_for(*study.observations(new)), study.scales
+    if start:
+        scales = start.record.scales or old
+    else:
+        scales = old if old.reaches(new[X]) and old.holds(new[Y]) else _scales_for(study)
+    # An axis that was only a guess is dropped. Any other just grows.
+    guessed = old.only_x != scales.only_x, old.constant_y != scales.constant_y
     x_span, y_span = (
-        held if held[0] <= values.min() and values.max() <= held[1] else (min(held[0], wide[0]), max(held[1], wide[1]))
-        for held, wide, values in zip(study.frame, wanted, new[:2], strict=True)
+        wide
+        if guess
+        else held
+        if held[0] <= values.min() and values.max() <= held[1]
+        else (min(held[0], wide[0]), max(held[1], wide[1]))
+        for held, wide, values, guess in zip(
+            study.frame, frame_around(study.points.bounds), new[:2], guessed, strict=True
+        )
     )
-    study = replace(study, frame=(x_span, y_span))
-    if study.start:
-        return replace(study, start=widened(study.start, new[Y]))
-    if study.scales.reaches(new[X]) and study.scales.holds(new[Y]):
-        return study
-    return replace(study, scales=scales_for(study))
+    return replace(study, frame=(x_span, y_span), start=start, scales=scales)
 
 
-def scales_for(study: Study) -> Scales:
+def _scales_for(study: Study) -> Scales:
     """Scales for all the points. Those of a study that did not get its scales from data only ever grow."""
-    table = study.points.table()
-    scales = Scales.of(table[X], table[Y], table[SD].max() if study.columns.known_sd else study.model.noise_sd)
-    if study.source == "file":
-        return scales
-    old, (low, high) = study.scales, study.points.bounds[:, X].tolist()
-    spread = old.y_spread if old.holds(table[Y]) else float(np.abs(table[Y] - old.y_centre).max())
-    return Scales(min(low, old.x_low), max(high, old.x_high), old.y_centre, spread)
+    x, y, sd = study.points.table()[:3]
+    noise_sd = float(sd.max()) if study.columns.known_sd else study.model.noise_sd
+    return (
+        Scales.of(x, y, noise_sd) if study.source == "file" else study.scales.stretched_over(x).spread_over(y, noise_sd)
+    )
 
 
 def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:

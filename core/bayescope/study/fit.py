@@ -10,14 +10,14 @@ from weakref import WeakKeyDictionary
 from bayescope.arrays import Array
 from bayescope.data.points import Points
 from bayescope.inference.belief import Belief
+from bayescope.inference.model import Model
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.record import Absorbed
 from bayescope.inference.replay import log_scores
 from bayescope.inference.summary import Summary, merge, summarise
 from bayescope.progress import Progress, unwatched
 from bayescope.study.batches import prior_belief
-from bayescope.study.model import Model
-from bayescope.study.sources import fingerprint_of
+from bayescope.study.sources import absorbed_part
 from bayescope.study.study import MAX_RIVALS, Study
 
 Value = TypeVar("Value")
@@ -191,7 +191,9 @@ class Fit:
         for batch, end in zip(study.batches, study.ends, strict=True):
             first, last = end - batch.count, min(end, step)
             if first < last:
-                fingerprint = (last == end and batch.fingerprint) or fingerprint_of(study.points.table(first, last))
+                fingerprint = (last == end and batch.fingerprint) or absorbed_part(
+                    batch, study.points.table(first, end), last - first
+                )
                 absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
         score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
         return Belief.of(self.assumptions, self.summary(step), score, base.record.after(*absorbed))

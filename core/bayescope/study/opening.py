@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayescope.data.tables import Reading, ReadOptions, preview_table, read_table
-from bayescope.inference.record import Columns
+from bayescope.inference.scales import Columns
 from bayescope.progress import Progress
 from bayescope.study.batches import Rows
 

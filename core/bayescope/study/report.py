@@ -10,8 +10,8 @@ import numpy as np
 from bayescope.data.units import format_x
 from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import Estimate, noise_estimate, usable, weight_estimates
-from bayescope.inference.record import Columns
-from bayescope.study.model import weight_names
+from bayescope.inference.model import weight_names
+from bayescope.inference.scales import Columns
 
 
 @dataclass(frozen=True)

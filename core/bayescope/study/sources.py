@@ -8,11 +8,12 @@ from bayescope.arrays import Array
 from bayescope.data.generator import Drawn, Generator
 from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, table_of
 from bayescope.inference.belief import Belief
-from bayescope.inference.record import Columns, Fingerprint, Scales
+from bayescope.inference.model import Model
+from bayescope.inference.record import Fingerprint
+from bayescope.inference.scales import Columns, Scales
 from bayescope.inference.summary import Summary
 from bayescope.study.batches import Rows, fingerprints
 from bayescope.study.edits import accommodate, check_reach, frame_around, padded
-from bayescope.study.model import Model
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Batch, Study, View
 
@@ -24,7 +25,8 @@ def from_rows(rows: Rows, model: Model | None = None) -> Study:
     model, points = model or Model(), Points.of(table_of(rows.x, rows.y, rows.sd))
     bounds = points.bounds.copy()
     if rows.sd is not None:
-        bounds[:, Y] = (rows.y - rows.sd).min(), (rows.y + rows.sd).max()
+        bars = np.minimum(rows.sd, max(np.ptp(rows.y), np.median(rows.sd)))  # one huge sd must not flatten the rest
+        bounds[:, Y] = (rows.y - bars).min(), (rows.y + bars).max()
     return Study(
         title=rows.name,
         source="file",
@@ -54,6 +56,18 @@ def fingerprint_of(table: Array) -> Fingerprint:
     sourced = table[:, table[ORIGIN] >= 0]
     x, y = sourced[:2, np.argsort(sourced[ORIGIN], kind="stable")]
     return Fingerprint.of(x, y)
+
+
+def absorbed_part(batch: Batch, table: Array, count: int) -> Fingerprint:
+    """The fingerprint of the first `count` points of a batch's table."""
+    whole = batch.fingerprint or fingerprint_of(table)
+    if count == batch.count:
+        return whole
+    taken, left = (origins[origins >= 0] for origins in (table[ORIGIN, :count], table[ORIGIN, count:]))
+    part = fingerprint_of(table[:, :count])
+    # Only an unedited run from the top of the source can be left out when the source comes again.
+    clean = taken.max(initial=-1) < left.min(initial=np.inf) and fingerprint_of(table) == whole
+    return part if clean or not part.rows else whole.scattered
 
 
 def held_batches(study: Study) -> list[tuple[str, Fingerprint]]:
@@ -122,7 +136,7 @@ def _framed(study: Study, generator: Generator) -> Study:
     truth, noise = generator.function(generator.grid), generator.noise_sd
     y_low, y_high = padded(truth.min() - 3 * noise, truth.max() + 3 * noise, 0.12)
     frame = padded(generator.low, generator.high, 0.02), (float(y_low), float(y_high))
-    scales = study.scales if study.start else Scales.of(generator.grid, truth, noise)
+    scales = study.scales if study.start else replace(Scales.of(generator.grid, truth, noise), constant_y=False)
     return replace(study, generator=generator, frame=frame, scales=scales)
 
 

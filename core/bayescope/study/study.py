@@ -9,8 +9,9 @@ from bayescope.data.generator import Generator
 from bayescope.data.points import SD, Points, X, Y
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.belief import Belief
-from bayescope.inference.record import Columns, Fingerprint, Scales
-from bayescope.study.model import Model, assumptions_of
+from bayescope.inference.model import Model, assumptions_of
+from bayescope.inference.record import Fingerprint
+from bayescope.inference.scales import Columns, Scales
 
 SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
@@ -46,7 +47,7 @@ class View:
     quiz: bool = False
     """The truth is hidden, and a click asks the generator at that x."""
     asking: bool = False
-    """Play asks at the best x, until the function's 95% band is narrower than `target_width`."""
+    """Stepping asks at the best x, until the function's 95% band is narrower than `target_width`."""
     target_width: float = 0.0
 
     def __post_init__(self) -> None:

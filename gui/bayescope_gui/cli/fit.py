@@ -8,10 +8,11 @@ from pathlib import Path
 from bayescope.inference.belief import Belief
 from bayescope.inference.consistency import consistency
 from bayescope.inference.estimates import STATISTICS
+from bayescope.inference.model import Model
 from bayescope.progress import Progress
 from bayescope.study.batches import absorb, prior_belief
-from bayescope.study.model import Model
 from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells, report
+from bayescope.words import counted
 from bayescope_gui.cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
 from bayescope_gui.cli.model_options import chosen_model
 
@@ -38,12 +39,14 @@ def _belief(options: Namespace, progress: Progress, tell: Tell) -> tuple[Belief,
         study = study_of(options, progress, tell)
         return Fit(replace(study, step=study.step or study.points.count)).belief(progress), 0
     start = start_belief(options)
+    if start and not options.source:
+        return start, 0
     model = Model() if start else chosen_model(options, Model())
     rows, skipped = new_rows(options, start, lambda share: progress(0.7 * share), tell)
     if start is None:
         start = prior_belief(model, rows.scales(model), rows.columns)
     elif start.count and len(rows.y):
-        start.check_reach(rows.x)
+        start = start.ready_for(rows.x, rows.y, rows.weight)
         if verdict := consistency(start.assumptions, start.summary, rows.x, rows.y, rows.weight):
             tell(f"Under the earlier belief, {rows.name} has {verdict}.")
     return absorb(start, rows, lambda share: progress(0.7 + 0.3 * share), remember=bool(options.save)), skipped
@@ -56,7 +59,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 def as_text(result: Report) -> str:
     columns = result.columns
-    lines = [f"{columns.y} against {columns.x}: {result.count:,} point{'s' * (result.count != 1)}", ""]
+    lines = [f"{columns.y} against {columns.x}: {counted(result.count, 'point')}", ""]
     lines += _aligned([["", *STATISTICS.values()], *map(cells, result.estimates)])
     lines += ["", f"log evidence: {figures(result.log_evidence)}"]
     if result.forecasts:

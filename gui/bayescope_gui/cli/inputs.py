@@ -9,10 +9,11 @@ from pathlib import Path
 from bayescope.data.tables import MAX_BYTES, read_table
 from bayescope.data.units import parse_x
 from bayescope.inference.belief import Belief
-from bayescope.inference.record import Columns, PartlyAbsorbed
+from bayescope.inference.model import Model
+from bayescope.inference.record import PartlyAbsorbed
+from bayescope.inference.scales import Columns
 from bayescope.progress import Progress
 from bayescope.study.batches import Rows, fingerprints
-from bayescope.study.model import Model
 from bayescope.study.opening import read_batch
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.cli.model_options import check_agreement, chosen_model

@@ -48,7 +48,10 @@ def _parser(command: str) -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"bayescope {__version__}")
-    kinds = "a table (CSV, TSV, text, xlsx, xls, ods) or a .bayescope study" + "; - is standard input" * bool(command)
+    kinds = (
+        "a table (CSV, TSV, text, xlsx, xls, ods), a .bayescope study or a .json belief"
+        + "; - is standard input" * bool(command)
+    )
     parser.add_argument("source", metavar="FILE", nargs=None if command == "fit" else "?", help=kinds)
     if command == "fit":
         add_fit_options(parser)
@@ -75,7 +78,12 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
             words[-1] += f"={word}"
         else:
             words.append(word)
-    return command, _parser(command).parse_args(words)
+    options = _parser(command).parse_args(words)
+    if options.source and options.source.lower().endswith(".json"):
+        if options.belief:
+            _parser(command).error("FILE must be a table when --from is given, not a .json file")
+        options.belief, options.source = options.source, None
+    return command, options
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.data.units import parse_number, parse_numbers
 from bayescope.inference.belief import Belief
+from bayescope.inference.model import BASES, NOISE_FORMS, Model, parse_basis, parse_noise_prior
 from bayescope.inference.noise import checked_noise
 from bayescope.inference.prior import Prior
-from bayescope.inference.record import Scales
-from bayescope.study.model import BASES, NOISE_FORMS, Model, parse_basis, parse_noise_prior
+from bayescope.inference.scales import Scales
+from bayescope.words import parse_number, parse_numbers
 
 
 def add_model_options(parser: ArgumentParser) -> None:
@@ -69,7 +69,8 @@ def check_agreement(options: Namespace, belief: Belief) -> None:
         basis = parse_basis(wanted.basis, record.scales or Scales(), record.columns)
         x = np.linspace(*(record.scales or Scales()).domain, 7)
         if basis.names != held.basis.names or not np.allclose(basis(x), held.basis(x)):
-            clashes.append(f"--basis {options.basis}: its basis is {record.basis or ', '.join(held.basis.names)}")
+            own = record.model.basis if record.model else ", ".join(held.basis.names)
+            clashes.append(f"--basis {options.basis}: its basis is {own}")
     if not wanted.scaled and not clashes:
         ours, theirs = (Prior.of(wanted.prior_precision, wanted.prior_mean, held.conversion).rows, held.prior.rows)
         if not np.allclose(ours.T @ ours, theirs.T @ theirs, rtol=1e-9, atol=0):

@@ -44,7 +44,7 @@ def _show(window: "Window", title: str, html: str, height: int) -> None:
 def show_keys(window: "Window") -> None:
     keys = {
         ", ".join(
-            key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()[:3]
+            key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
         ): action.statusTip()
         for action in window.commands.values()
         if action.shortcuts()

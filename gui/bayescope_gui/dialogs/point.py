@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from bayescope.data.points import SD
-from bayescope.data.units import format_x, parse_number, parse_x
+from bayescope.data.units import format_x, parse_x
 from bayescope.study.edits import add_point
 from bayescope.study.informed import ask_at
 from bayescope.study.study import Study
+from bayescope.words import parse_number
 from bayescope_gui.panels.controls import Notice, described, plain_label
 from bayescope_gui.session import Session
 
@@ -16,6 +17,7 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     study, dialog = session.study, QDialog(parent.window())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Add a point")
+    dialog.setMinimumWidth(340)
     form, notice, boxes = QFormLayout(dialog), Notice(), list[QLineEdit]()
     fields = [(study.columns.x, "" if x is None else format_x(x, study.columns))]
     if not study.view.quiz:
@@ -36,6 +38,8 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     def accept() -> None:
         if session.edit("Add point", added, report=notice.tell):
             dialog.accept()
+        else:
+            dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
 
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)

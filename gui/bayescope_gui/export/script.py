@@ -12,11 +12,11 @@ import bayescope
 from bayescope.data.points import SD, X, Y
 from bayescope.inference.basis import Sum
 from bayescope.inference.estimates import usable
-from bayescope.inference.record import SECONDS, Columns, Scales
+from bayescope.inference.model import Model
+from bayescope.inference.scales import SECONDS, Columns, Scales
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.moment import CROWD, Moment, Passing
 from bayescope.study.fit import Fit
-from bayescope.study.model import Model
 from bayescope.study.study import Study
 from bayescope_gui.export.delimited import Table, write_csv
 from bayescope_gui.export.files import Writer

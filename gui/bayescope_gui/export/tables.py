@@ -10,12 +10,12 @@ from bayescope.data.points import SD, X, Y
 from bayescope.data.units import EARLIEST, LATEST
 from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import STATISTICS, usable
-from bayescope.inference.record import SECONDS, Columns
+from bayescope.inference.model import weight_names
+from bayescope.inference.scales import SECONDS, Columns
 from bayescope.progress import Progress
 from bayescope.scene.moment import Moment, Passing
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, history, history_steps
-from bayescope.study.model import weight_names
 from bayescope.study.report import Report, report
 from bayescope_gui.export.delimited import Table
 from bayescope_gui.export.portion import portion

@@ -6,7 +6,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -139,9 +139,9 @@ def _give_keys_back(box: QWidget) -> None:
 
 
 class Entry(QLineEdit):
-    """Text that counts once Enter is pressed or the box is left."""
+    """Text that counts once Enter is pressed or the box is left. `entered` says whether it was accepted."""
 
-    def __init__(self, name: str, tip: str, entered: Callable[[str], object], width: int | None = None) -> None:
+    def __init__(self, name: str, tip: str, entered: Callable[[str], bool], width: int | None = None) -> None:
         super().__init__()
         described(self, name, tip)
         self._entered = entered
@@ -149,12 +149,20 @@ class Entry(QLineEdit):
         if width:
             self.setFixedWidth(width)
         self.editingFinished.connect(self._finish)
-        self.returnPressed.connect(lambda: _give_keys_back(self))
+        self.returnPressed.connect(self._confirm)
 
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self._entered(self.text())
+    def _finish(self) -> bool:
+        if not self.isModified():
+            return True
+        self.setModified(False)
+        return self._entered(self.text())
+
+    def _confirm(self) -> None:
+        """Refused text keeps the keys, so that typing it again cannot set off shortcuts."""
+        if self._finish():
+            _give_keys_back(self)
+        else:
+            self.selectAll()
 
     def display(self, text: str) -> None:
         if not self.isModified() and text != self.text():
@@ -167,10 +175,16 @@ class Count(QSpinBox):
         super().__init__(minimum=least, maximum=most)
         self.setKeyboardTracking(False)
         described(self, name, tip)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.lineEdit().setAccessibleName(name)
         self.lineEdit().returnPressed.connect(lambda: _give_keys_back(self))
         self.valueChanged.connect(lambda value: chosen(value))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Only clicks on the arrows arrive here."""
+        super().mouseReleaseEvent(event)
+        self.lineEdit().deselect()
+        _give_keys_back(self)
 
     def display(self, value: int) -> None:
         if value != self.value():
@@ -180,7 +194,7 @@ class Count(QSpinBox):
 
 
 def numbers_text(values: tuple[float, ...]) -> str:
-    return ", ".join(f"{value:.6g}" for value in values)
+    return ", ".join(f"{value:.3g}" if "e" in f"{value:.6g}" else f"{value:.6g}" for value in values)
 
 
 class PrecisionSlider(QWidget):
@@ -191,7 +205,7 @@ class PrecisionSlider(QWidget):
     held = Signal(bool)
     _STEPS, _DECADES = 40, 4
 
-    def __init__(self, name: str, tip: str, typed: Callable[[str], object]) -> None:
+    def __init__(self, name: str, tip: str, typed: Callable[[str], bool]) -> None:
         super().__init__()
         self.slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
         self.slider.setSingleStep(4)

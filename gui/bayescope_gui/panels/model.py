@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QPalette
 
-from bayescope.data.units import parse_number, parse_numbers
 from bayescope.inference.basis import MAX_WEIGHTS
+from bayescope.inference.model import BASES, NOISE_FORMS, WEAK, parse_noise_prior
 from bayescope.inference.noise import Gamma, LogUniform, NoisePrior, Tabulated
 from bayescope.study import edits, informed
-from bayescope.study.model import BASES, NOISE_FORMS, WEAK, parse_noise_prior
 from bayescope.study.study import Study
+from bayescope.words import parse_number, parse_numbers
 from bayescope_gui.panels.controls import (
     Choice,
     Count,
@@ -143,7 +143,7 @@ class ModelSection(Section):
             self.show_row(widget, free and shown.get(widget, True))
         self.show_row(self.locked, not free)
         if study.start:
-            described = study.start.record.basis or f"{basis.size} weights"
+            described = study.start.record.model.basis if study.start.record.model else f"{basis.size} weights"
             self.locked.setText(
                 f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. "
                 "It fixes the basis and the noise model."
@@ -166,15 +166,15 @@ class ModelSection(Section):
         )
         super().refuse(reason)
 
-    def _set(self, field: str, value: Callable[[], Any], gesture: object = None) -> None:
+    def _set(self, field: str, value: Callable[[], Any], gesture: object = None) -> bool:
         label = "Change the " + field.replace("_", " ")
-        self.edit(label, lambda study: replace(study, model=replace(study.model, **{field: value()})), gesture)
+        return self.edit(label, lambda study: replace(study, model=replace(study.model, **{field: value()})), gesture)
 
-    def _type(self, field: str, parse: Callable[[str], object], text: str) -> None:
-        self._set(field, lambda: parse(text))
+    def _type(self, field: str, parse: Callable[[str], object], text: str) -> bool:
+        return self._set(field, lambda: parse(text))
 
-    def _set_basis(self, spec: str) -> None:
-        self.edit("Change the basis", lambda study: edits.set_basis(study, spec))
+    def _set_basis(self, spec: str) -> bool:
+        return self.edit("Change the basis", lambda study: edits.set_basis(study, spec))
 
     def _choose_kind(self, name: str) -> None:
         if name == "sum":

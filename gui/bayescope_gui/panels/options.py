@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from bayescope.data.units import parse_number
 from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.study import MAX_SAMPLES, Study
+from bayescope.words import parse_number
 from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, row
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.session import Session
@@ -43,8 +43,8 @@ class OptionStrip(QWidget):
         tip = "Overlay what is left if only each weight's mean and sd are handed to the next batch"
         self.handover = check("Means and sds only", tip, lambda on: session.view(handover=on))
         self.asking = check(
-            "Play asks, until the band is under",
-            "Let Play take each point where it teaches most",
+            "Always ask, until the band is under",
+            "Let Next and Play take each point where it teaches most",
             lambda on: session.view(asking=on),
         )
         self.target = Entry(
@@ -122,8 +122,8 @@ class OptionStrip(QWidget):
         keys = (self.first.currentData(), self.second.currentData()) if self.first.currentData() else ()
         self._session.view(weights=tuple(dict.fromkeys(int(key) for key in keys if key)))
 
-    def _set_target(self, text: str) -> None:
-        self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
+    def _set_target(self, text: str) -> bool:
+        return self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
 
     def _keep(self) -> None:
         if self._session.edit(

@@ -8,9 +8,10 @@ from PySide6.QtGui import QKeySequence, QPalette, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from bayescope.arrays import Array
-from bayescope.data.units import format_x, parse_number, parse_x
+from bayescope.data.units import format_x, parse_x
 from bayescope.study import edits
 from bayescope.study.study import Study
+from bayescope.words import parse_number
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.panels.controls import Notice, button, described, row
 from bayescope_gui.session import Session

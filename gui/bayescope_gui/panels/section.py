@@ -48,9 +48,9 @@ class Section(QWidget):
             self.notice.tell("")
             self.display(self.session.study)
 
-    def edit(self, label: str, change: Change, gesture: Hashable | None = None) -> None:
+    def edit(self, label: str, change: Change, gesture: Hashable | None = None) -> bool:
         self.notice.tell("")
-        self.session.edit(label, change, gesture, self.refuse)
+        return self.session.edit(label, change, gesture, self.refuse)
 
     def refuse(self, reason: str) -> None:
         self.notice.tell(reason)

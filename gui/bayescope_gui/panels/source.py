@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from bayescope.data.generator import SPACINGS, TRUTHS
-from bayescope.data.units import parse_number
 from bayescope.study import edits, sources
 from bayescope.study.fit import Fit
 from bayescope.study.study import ORDERS, SOURCES, Study
+from bayescope.words import parse_number
 from bayescope_gui.importer import Importer
 from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, plain_label, row, set_tip
 from bayescope_gui.panels.section import Section
@@ -146,18 +146,17 @@ class SourceSection(Section):
         if source == "file":
             self._importer.choose()
         elif source != self.session.study.source:
-            self.edit("Change the source", sources.by_hand if source == "hand" else sources.generating)
+            self.session.start_over("Change the source", sources.by_hand if source == "hand" else sources.generating)
         self.display(self.session.study)
 
-    def _set(self, field: str, parse: Callable[[Any], Any], value: Any) -> None:
+    def _set(self, field: str, parse: Callable[[Any], Any], value: Any) -> bool:
         def changed(fit: Fit, _: object) -> Study:
             assert fit.study.generator
             generator = replace(fit.study.generator, **{field: parse(value)})
             drawn = field == "seed" and not isinstance(generator.truth, str)
             return (sources.draw_truth if drawn else sources.set_generator)(fit.study, generator)
 
-        if self.session.study.generator:
-            self.session.work("Change the generator", changed, self.refuse)
+        return bool(self.session.study.generator) and self.session.work("Change the generator", changed, self.refuse)
 
     def _choose_truth(self, key: str) -> None:
         generator = self.session.study.generator

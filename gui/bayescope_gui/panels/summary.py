@@ -50,8 +50,7 @@ class SummaryTable(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)
         grid.setVerticalSpacing(3)
-        grid.addWidget(self.estimates, 0, 0, 1, 2)
-        grid.addWidget(self.forecasts, 1, 0, 1, 2)
+        grid.addWidget(row(self.estimates, self.forecasts, stretch=True), 0, 0, 1, 2)
         grid.addWidget(self.facts, 2, 0)
         grid.addWidget(row("Predict at", self.at, *buttons), 2, 1)
         grid.addWidget(self.notice, 3, 0, 1, 2)
@@ -63,7 +62,7 @@ class SummaryTable(QWidget):
         session.changed.connect(self._schedule)
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 135)
+        return QSize(600, 140)
 
     def _schedule(self) -> None:
         if self.isVisible() and not self._due.isActive():
@@ -72,11 +71,11 @@ class SummaryTable(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def _ask(self, text: str) -> None:
+    def _ask(self, text: str) -> bool:
         study = self._session.study
         self.notice.tell("")
         parts = [part for part in text.split(";") if part.strip()]
-        self._session.attempt(
+        return self._session.attempt(
             lambda: self._session.show(study.showing(at=tuple(parse_x(part, study.columns) for part in parts))),
             self.notice.tell,
         )
@@ -92,9 +91,7 @@ class SummaryTable(QWidget):
         _fill(self.estimates, [cells(estimate) for estimate in result.estimates])
         _fill(self.forecasts, [forecast_cells(forecast, study.columns) for forecast in result.forecasts])
         self.forecasts.setVisible(bool(result.forecasts))
-        self.forecasts.setMaximumHeight(
-            30 + self.forecasts.verticalHeader().defaultSectionSize() * min(len(result.forecasts), 3)
-        )
+
         self.at.display("; ".join(format_x(x, study.columns) for x in study.view.at))
         self.facts.setText(
             " ".join([f"N = {result.count:,}, log evidence {figures(result.log_evidence)}.", *result.notes])

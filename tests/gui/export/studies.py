@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.inference.record import Columns
+from bayescope.inference.scales import Columns
 from bayescope.study.batches import Rows
 from bayescope.study.fit import Fit
 from bayescope.study.sources import add_batch, from_belief, from_rows

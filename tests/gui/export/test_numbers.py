@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from bayescope.data.tables import ReadOptions, read_table
-from bayescope.inference.record import SECONDS
+from bayescope.inference.scales import SECONDS
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from bayescope import Gamma, Tabulated
+from bayescope.inference.model import Model
 from bayescope.study.fit import Fit
-from bayescope.study.model import Model
 from bayescope.study.stepping import go_to
 from bayescope_gui.lessons import lesson_names
 from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
