@@ -11,7 +11,7 @@ from bayescope.data.points import SD, X, Y
 from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
 from bayescope.scene.moment import CROWD, Moment
 
-_CELLS = (110, 200)
+_CELLS, _GRAIN = (110, 200), 8192
 # A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
 _SHADES = np.append(0.0, 0.55 + 0.3 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
 
@@ -62,11 +62,14 @@ def _crowd(moment: Moment) -> Field:
     held = moment.passing.spans if moment.passing.settled is None else moment.passing.settled
     spans = held.get("x", moment.data_spans[0]), held.get("y", moment.data_spans[1])
 
-    def draw() -> Field:
-        tally = moment.fit.fold(("cells", spans), moment.step, 8192, partial(Tally.of, spans=spans), Tally.merged)
-        return density(tally, spans, "points")
+    fit, key = moment.fit, ("cells", spans)
 
-    return moment.fit.data_memo(("crowd", spans, moment.step), draw)
+    def fold(stop: int) -> Tally:
+        return fit.fold(key, stop, _GRAIN, partial(Tally.of, spans=spans), Tally.merged)
+
+    if not fit.can_fold(key, _GRAIN, 4e-8, fold):
+        return density(Tally.of(fit.study.points.spread(0, moment.step, 20_000), spans), spans, "points")
+    return fit.data_memo(("crowd", spans, moment.step), lambda: density(fold(moment.step), spans, "points"))
 
 
 def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:

@@ -106,6 +106,14 @@ class Fit:
         value: Value = self.study.points.fold(stop, grain, self._cache(key), of_table, merged)
         return value
 
+    def can_fold(self, key: FoldKey, grain: int, seconds_each: float, fold: Callable[[int], object]) -> bool:
+        """Whether `fold(stop)` is quick. If it is not, it is left in `wanted` for all the points."""
+        count = self.study.points.count
+        if self.patient or self.study.points.uncached(grain, self._cache(key)) * seconds_each < _FRAME:
+            return True
+        self.wanted[key] = lambda progress: [(fold(count * part // 16), progress(part / 16)) for part in range(1, 17)]
+        return False
+
     def _cache(self, key: FoldKey) -> "WeakKeyDictionary[Points, Any]":
         return _recent(self._folds.setdefault(key[0], {}), key, WeakKeyDictionary[Points, Any], _KEPT_FOLDS[key[0]])
 
