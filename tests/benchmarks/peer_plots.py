@@ -4,10 +4,15 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.transforms import Affine2D
 
-from bayescope.scene.marks import Band, Curve, Dots, Field
+from bayescope.scene.marks import Band, Curve, Dots, Field, Text
 from bayescope_gui.theme import THEMES
 
 _THEME = THEMES["light"]
+
+
+def _drawn(panel):
+    """Notes come and go between frames, so the peer is spared them."""
+    return [mark for mark in panel.marks if not isinstance(mark, Text)]
 
 
 def _lines(mark):
@@ -42,7 +47,7 @@ def replot(figure, panels):
     artists = []
     for axes, panel in zip(figure.axes, panels, strict=True):
         axes.clear()
-        artists += [_plot(axes, mark) for mark in panel.marks]
+        artists += [_plot(axes, mark) for mark in _drawn(panel)]
         axes.set(xlim=panel.x.span, ylim=panel.y.span, xlabel=panel.x.label, ylabel=panel.y.label, title=panel.title)
         axes.grid()
         axes.legend(loc="upper left")
@@ -63,7 +68,7 @@ class Blitter:
 
     def show(self, panels, titles):
         self.figure.canvas.restore_region(self.background)
-        for mark, artists in zip((mark for panel in panels for mark in panel.marks), self.artists, strict=True):
+        for mark, artists in zip((mark for panel in panels for mark in _drawn(panel)), self.artists, strict=True):
             if isinstance(mark, Curve | Dots):
                 for artist, line in zip(artists, _lines(mark), strict=True):
                     artist.set_data(*line)

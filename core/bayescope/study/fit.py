@@ -111,7 +111,13 @@ class Fit:
         count = self.study.points.count
         if self.patient or self.study.points.uncached(grain, self._cache(key)) * seconds_each < _FRAME:
             return True
-        self.wanted[key] = lambda progress: [(fold(count * part // 16), progress(part / 16)) for part in range(1, 17)]
+
+        def in_parts(progress: Progress) -> None:
+            for part in range(1, 17):
+                fold(count * part // 16)
+                progress(part / 16)
+
+        self.wanted[key] = in_parts
         return False
 
     def _cache(self, key: FoldKey) -> "WeakKeyDictionary[Points, Any]":
