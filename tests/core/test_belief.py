@@ -192,12 +192,3 @@ def test_suggestions_narrow_the_band_within_eleven_points():
         x = belief.suggest(grid)
         belief = belief.update(x, np.sin(x))
     assert belief.predict(grid).function_sd.max() < 0.1
-
-
-@pytest.mark.parametrize("forgetting", [1.0, 0.9999])
-def test_a_large_chunk_on_a_wide_basis_equals_its_halves(forgetting):
-    x, y = direct.points(0, 30_000)
-    prior = bs.Belief(bs.Fourier(15, 2.0), 0, noise_precision=1.0, forgetting=forgetting)
-    whole, halves = prior.update(x, y), prior.update(x[:15_000], y[:15_000]).update(x[15_000:], y[15_000:])
-    assert_allclose(whole.mean, halves.mean, atol=1e-12)
-    assert_allclose(whole.covariance, halves.covariance, atol=1e-14)

@@ -68,38 +68,27 @@ def merge(parts: Sequence[Summary], forgetting: float = 1.0) -> Summary:
     return Summary(triangle, later, sum(part.mass for part in faded), sum(part.log_weights for part in faded))
 
 
-def _grown(triangle: Array, rows: Array) -> Array:
-    return triangle_of(np.concatenate([triangle.T, rows.T], axis=1).T)
-
-
-def _grown_by_scipy(triangle: Array, rows: Array) -> Array:
-    from scipy.linalg.lapack import dtpqrt
-
-    return np.asarray(dtpqrt(0, 8, triangle, rows, overwrite_b=True)[0])
-
-
 def summarise(basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0) -> Summary:
     """The summary of points in order, in memory that does not grow with their number."""
     width = basis.size + 1
     triangle, mass, log_weights = np.zeros((width, width)), 0.0, 0.0
-    # SciPy's routine for this very update is twice as quick on a wide basis, which repays its import on many rows.
-    large = width > 20 and len(y) > 20_000
-    grown, length = (_grown_by_scipy, 2048) if large else (_grown, min(max(_CACHED // width, 8 * width), 8192))
+    length = min(max(_CACHED // width, 8 * width), 8192)
     for start in range(0, len(y), length):
         block = slice(start, start + length)
         count = len(y[block])
-        rows = np.empty((count, width), order="F")
-        fill_rows(rows, basis, x[block], y[block], None if weight is None else weight[block])
+        stacked = np.empty((width + count, width), order="F")
+        stacked[:width] = triangle
+        fill_rows(stacked[width:], basis, x[block], y[block], None if weight is None else weight[block])
         shares = np.ones(count)
         if forgetting < 1:
             shares = forgetting ** np.arange(count - 1.0, -1, -1)
-            rows *= np.sqrt(shares)[:, None]
-            triangle *= forgetting ** (count / 2)
+            stacked[width:] *= np.sqrt(shares)[:, None]
+            stacked[:width] *= forgetting ** (count / 2)
         mass = mass * forgetting**count + float(shares.sum())
         log_weights *= forgetting**count
         if weight is not None:
             log_weights += float(shares @ np.log(weight[block]))
-        triangle = grown(triangle, rows)
+        triangle = triangle_of(stacked)
     check_magnitude(triangle)
     return Summary(triangle, len(y), mass, log_weights)
 
