@@ -172,7 +172,7 @@ def test_date_ticks_suit_the_span(days, second):
     assert date_ticks((start, start + days), "day")[1][1] == second
 
 
-@pytest.mark.parametrize(("count", "chunk"), [(6, 1), (25, 1), (25, 8), (400, 1)])
+@pytest.mark.parametrize(("count", "chunk"), [(6, 1), (13, 1), (25, 1), (25, 8), (400, 1)])
 def test_the_likelihood_under_unknown_noise_is_drawn_to_a_percent(count, chunk):
     study = own_data(*direct.points(3, count), scaled=False, prior_precision=(1.0,), noise=bs.Gamma(2.0, 0.3))
     study = go_to(study, count - 1).showing(chunk=chunk)

@@ -122,14 +122,16 @@ def _reordered(rows: Array, order: Array) -> Array:
 def _reference(summary: Summary, prior: Prior, noise: NoisePrior) -> Array:
     """ln τ₀: the least-squares estimate, but not so high that the prior's rows drown in rounding."""
     points, squares = noise.pseudo_data
-    with np.errstate(divide="ignore", invalid="ignore"):
-        estimate = np.log(points + summary.mass) - np.log(squares + summary.triangle[..., -1, -1] ** 2)
-        data, rows = (np.linalg.norm(part[..., :-1], axis=-2) for part in (summary.triangle, prior.rows))
-        # Columns that the data has hardly touched say nothing about the balance.
-        touched = (rows > 0) & (data > 1e-8 * data.max(axis=-1, keepdims=True))
-        balance = np.where(touched, 2 * (np.log(rows) - np.log(data)), -np.inf).max(axis=-1)
-    estimate = np.fmin(estimate, np.where(np.isfinite(balance), balance + math.log(1e6), np.inf))
+    data, rows = ((part * part).sum(axis=-2)[..., :-1] for part in (summary.triangle, prior.rows))
+    # Columns that the data has hardly touched say nothing about the balance.
+    touched = data > 1e-16 * data.max(axis=-1, keepdims=True)
+    with np.errstate(all="ignore"):
+        balance = (rows / data).max(axis=-1, initial=0.0, where=touched)
+        least_squares = (points + summary.mass) / (squares + summary.triangle[..., -1, -1] ** 2)
+        estimate = np.log(np.fmin(least_squares, 1e6 * balance / (balance > 0)))  # 0 / 0, for no limit, is passed over
     low, high = noise.support
     fallback = (low + high) / 2 if math.isfinite(low) else 0.0
-    reference: Array = np.asarray(np.clip(np.where(np.isfinite(estimate), estimate, fallback), low, high))
+    reference: Array = np.asarray(
+        np.minimum(np.maximum(np.where(np.isfinite(estimate), estimate, fallback), low), high)
+    )
     return reference

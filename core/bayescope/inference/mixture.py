@@ -54,11 +54,12 @@ class Mixture:
         sd: Array = np.sqrt((self.weights * spread).sum(axis=-1))
         return sd
 
-    def rough_95(self) -> tuple[Array, Array]:
+    def rough_95(self, stride: int = 1) -> tuple[Array, Array]:
         """The central 95% to within 1% of its width, for pictures.
 
         From 8 degrees of freedom up, Student's t has its 97.5% point between 1.96 and 2.00 sds. So where the
         components differ no more than those of such a t, how much they differ is enough to place it.
+        Along a row of mixtures whose shape changes slowly, only every `stride`-th needs solving.
         """
         if self.weights.shape[-1] > 1:
             mean = self.mean
@@ -69,6 +70,17 @@ class Mixture:
             if excess.max(initial=0.0) < 0.45:
                 reach = np.sqrt(variance) * (1.96 + 0.048 * excess / (excess + 0.15))
                 return mean - reach, mean + reach
+            if stride > 1:
+                solved, sd = (
+                    np.arange(0, len(mean) + stride - 1, stride).clip(max=len(mean) - 1),
+                    np.sqrt(variance) + 1e-150,
+                )
+                edges = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(0.95, 0.25)
+                low, high = (
+                    mean + sd * np.interp(np.arange(len(mean)), solved, (edge - mean[solved]) / sd[solved])
+                    for edge in edges
+                )
+                return low, high
         return self.interval(0.95, 0.25)
 
     @property

@@ -130,9 +130,10 @@ class Likelihood:
             nodes = [side.posterior.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
         else:
             # On shared nodes the ratio is an average of each node's likelihood, and grid errors cancel.
-            u, joint = self.after.posterior.nodes_over(min(low for low, _ in spans), max(high for _, high in spans))
-            earlier, later = (side.posterior.conditional.log_joint(u) for side in sides)
-            nodes = [(u, joint - later + earlier), (u, joint)]
+            u, log_weights = self.after.posterior.rule(
+                min(low for low, _ in spans), max(high for _, high in spans), 0.85
+            )
+            nodes = [(u, log_weights + side.posterior.conditional.log_joint(u)) for side in sides]
         before, after = (
             side.standard_log_density(z, own) - np.log(side.root.diagonal()).sum()
             for side, z, own in zip(sides, points, nodes, strict=True)

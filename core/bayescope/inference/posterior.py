@@ -51,19 +51,41 @@ class Posterior:
         ends = np.maximum(low, reference - 100), np.minimum(high, reference + 300)
         if self.coarse:
             return find_mass(
-                self.conditional.log_joint, *ends, self.curvature, 7.0, probes=193 if not reference.ndim else 49
+                self.conditional.log_joint,
+                *self._likely(*ends),
+                self.curvature,
+                7.0,
+                probes=49 if reference.ndim else 129,
             )
         # Variances weigh each node by 1 / τ, so where they exist the grid must cover that product too.
         return find_mass(self.conditional.log_joint, *ends, self.curvature, 30.0, 1.0 * (self.tail > 2))
 
+    def _likely(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """A closer range to search, where a vague prior leaves the noise to the residuals alone."""
+        given = self.conditional
+        free = given.summary.mass - given.size
+        if low.ndim or not (self.noise_prior and self.noise_prior.vague and free > 4 and given.residual > 0):
+            return low, high
+        # The precision then has nearly a Gamma posterior, unless the weights' prior is strong or at odds with the data.
+        centre, reach = given.reference + math.log(free / given.residual), 7 / math.sqrt(free / 2)
+        weak = (
+            given.from_prior.max() < 0.5 * math.exp(min(centre - given.reference, 0.0))
+            and given.misfit - given.residual < free
+        )
+        return (
+            (centre - reach, centre + reach) if weak and low < centre - reach and centre + reach < high else (low, high)
+        )
+
+    def rule(self, low: Array, high: Array, coarse_density: float = 1.3) -> tuple[Array, Array]:
+        """Nodes u, and their log weights for an integral over u."""
+        if not self.noise_prior:
+            return self.conditional.reference[..., None], np.zeros(1)
+        density, most = (coarse_density, 32 if low.ndim else 96) if self.coarse else (2.8, 384)
+        return quadrature(low, high, self.curvature, density, most)
+
     def nodes_over(self, low: Array, high: Array) -> tuple[Array, Array]:
         """Nodes u, and the share of p(y) at each as a logarithm."""
-        if not self.noise_prior:
-            u = self.conditional.reference[..., None]
-            return u, self.conditional.log_joint(u)
-        u, log_weights = quadrature(
-            low, high, self.curvature, *((1.3, 32 if low.ndim else 96) if self.coarse else (2.8, 384))
-        )
+        u, log_weights = self.rule(low, high)
         return u, log_weights + self.conditional.log_joint(u)
 
     @cached_property
@@ -134,10 +156,11 @@ class Posterior:
     @cached_property
     def noise_table(self) -> tuple[Array, Array, Array]:
         """A fine, even grid of u = ln τ, with the density and the distribution function on it."""
-        u = np.linspace(*self.span, 129 if self.coarse else 4097)
+        steps = 96 if self.coarse else 4096
+        u = self.span[0] + (self.span[1] - self.span[0]) / steps * np.arange(steps + 1)
         joint = self.conditional.log_joint(u)
         density = np.exp(joint - joint.max())
-        below = np.concatenate([[0.0], np.cumsum((density[1:] + density[:-1]) / 2 * np.diff(u))])
+        below = np.concatenate([[0.0], np.cumsum((density[1:] + density[:-1]) / 2 * (u[1] - u[0]))])
         return u, density / below[-1], below / below[-1]
 
     def noise_sd_at(self, shares: Array) -> Array:

@@ -91,10 +91,12 @@ def samples_panel(moment: Moment) -> Panel:
 def band_marks(moment: Moment, shift: Array | float = 0.0) -> list[Mark]:
     """One band for a new observation and one for the function, both less `shift`."""
     marks: list[Mark] = []
+    # Where the data outweighs the prior in every direction, the shape is the same Student's t at every x.
+    stride = 8 if moment.after.noise_learned and moment.after.conditional.from_prior.max() < 0.5 else 2
     if moment.after.noise_learned and not moment.study.columns.known_sd:
-        low, high = moment.after.with_noise(moment.function).rough_95()
+        low, high = moment.after.with_noise(moment.function).rough_95(stride)
         marks.append(Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% new point", opacity=0.14))
-    low, high = moment.function.rough_95()
+    low, high = moment.function.rough_95(stride)
     return [*marks, Band(moment.grid, low - shift, high - shift, role=Role.AFTER, label="95% function", opacity=0.32)]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.estimates import usable
+from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.record import KEPT_SUMMARIES
 from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
@@ -24,22 +25,20 @@ Shown = list[tuple[str, Posterior]]
 
 def _earlier(moment: Moment) -> Shown:
     """The posterior after each of the last few batches that are complete before this step."""
-    study, count = moment.study, moment.after.conditional.summary.count
-    summaries = (
-        [(batch.name, batch.summary) for batch in study.start.record.batches if batch.summary] if study.start else []
-    )
-    if study.start and (not summaries or summaries[-1][1].count < study.start.count):
-        summaries.append(("the saved belief", study.start.summary))
+    study, fit, shown = moment.study, moment.fit, list[tuple[str, Posterior]]()
+    if study.start:
+        saved = [(batch.name, batch.summary) for batch in study.start.record.batches if batch.summary]
+        if not saved or saved[-1][1].count < study.start.count:
+            saved.append(("the saved belief", study.start.summary))
+        shown = [(name, fit.memo(summary, partial(moment.model.posterior, summary, True))) for name, summary in saved]
     own = [(batch.name, end) for batch, end in zip(study.batches, study.ends, strict=True) if 0 < end < moment.step]
-    summaries += [(name, moment.fit.summary(end)) for name, end in own[-_MOST_BATCHES:]]
-    names = [name for name, _ in summaries]
-    summaries = [(f"{name}, N = {part.count:,}" if names.count(name) > 1 else name, part) for name, part in summaries]
-    posteriors = [
-        (f"after {name}", moment.fit.memo(("batch", summary), partial(moment.model.posterior, summary, coarse=True)))
-        for name, summary in summaries[-_MOST_BATCHES:]
-        if 0 < summary.count < count
-    ]
-    return [(name, posterior) for name, posterior in posteriors if usable(posterior)]
+    shown += [(name, fit.posterior(end)) for name, end in own[-_MOST_BATCHES:]]
+    names, now = [name for name, _ in shown], moment.after.conditional.summary.count
+    return [
+        (f"after {name}" + f", N = {count:,}" * (names.count(name) > 1), posterior)
+        for name, posterior in shown
+        if 0 < (count := posterior.conditional.summary.count) < now and usable(posterior)
+    ][-_MOST_BATCHES:]
 
 
 def _panel(
@@ -87,6 +86,12 @@ def _message(moment: Moment, link: str, label: str, text: str) -> Panel:
     return Panel(link, f"Marginal of {label}", next(axes), next(axes), (note(text, centred=True),))
 
 
+def _reach(mixture: Mixture) -> Array:
+    """About the central 99%."""
+    low, high = mixture.rough_95()
+    return np.array([low - (high - low) / 6, high + (high - low) / 6])
+
+
 def _weight_panel(moment: Moment, index: int) -> Panel:
     space = moment.shared(WeightSpace)
     row, link, label = space.weights.rows[index : index + 1], f"marginal {index}", space.weights.labels[index]
@@ -96,7 +101,7 @@ def _weight_panel(moment: Moment, index: int) -> Panel:
         moment,
         link,
         label,
-        lambda posterior: np.array(posterior.project(row).interval(0.99, 0.1)),
+        lambda posterior: _reach(posterior.project(row)),
         lambda posterior, span: density_curve(posterior.project(row), span),
         None if space.truth is None else float(space.truth[index]),
     )

@@ -15,7 +15,7 @@ LEVELS = np.array([0.5, 0.95])
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _RAYS = _ANGLES[:-1:6]
-_STRETCH = np.linspace(0, 5.5, 56)
+_STRETCH = np.linspace(0, 5.5, 46)
 _RADII = np.sinh(_STRETCH)
 _POLAR = (_CIRCLE[:, :-1:6, None] * _RADII).reshape(2, -1)
 _BREAK = np.full((1, 2), np.nan)
@@ -54,6 +54,8 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
     if marginal.posterior.noise_prior:
         heights = marginal.standard_log_density(_POLAR).reshape(len(_RAYS), -1)
         heights = np.minimum.accumulate(heights - heights[:, :1], axis=1)
+        if np.ptp(np.exp(heights / 3), axis=0).max() < 0.01:
+            heights = heights[:1]  # under a weak prior every ray is the same
         mass = np.exp(heights) * _RADII * np.cosh(_STRETCH)
         inside = np.cumsum(mass, axis=1) - mass / 2
         # The mass inside each ray's crossing of a level, averaged over the rays, for a run of trial levels.
@@ -61,7 +63,9 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
         held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
         levels = np.append(np.interp(LEVELS * held[-1], held, trials), -5.3)
         crossings = np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
-        radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in crossings[:-1]])
+        radii = crossings[:-1]
+        if len(heights) > 1:
+            radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in radii])
         extent = float(crossings[-1].max())
     outlines = marginal.centre[:, None] + marginal.root @ (_CIRCLE[:, None] * radii).reshape(2, -1)
     return outlines.reshape(2, len(LEVELS), -1), extent
@@ -130,13 +134,13 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
                 ridge.directions[:, 0] @ ((likelihood.after.centre - ridge.centre) / ridge.half) - first[0]
             ) / extent[0]
             widths[0] = 0.25
-        finer = 1 + bool(likelihood.after.posterior.curvature < 6)  # few points give the sharpest cores
-        along = _crowded(middles[0], widths[0], finer * (29 if curved else 19))
-        across = _crowded(middles[1], widths[1], finer * 37)
+        few = likelihood.after.posterior.curvature < 6  # few points give the sharpest cores
+        counts = (48, 74) if few else (29, 37) if curved else (15, 33)
+        along, across = map(_crowded, middles, widths, counts)
         places = np.array([np.tile(along, len(across)), np.repeat(across, len(along))])
         heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)
         heights -= heights.max()
-        image = _resampled(_resampled(np.exp(heights).T, along, 96 if curved else 32).T, across, 128)
+        image = _resampled(_resampled(np.exp(heights).T, along, 96 if curved else 24).T, across, 96)
     else:
         places = _cells(33, 27 if curved else 2)
         offsets = first[:, None] + extent[:, None] * places

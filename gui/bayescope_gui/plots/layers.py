@@ -10,7 +10,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role
-from bayescope_gui.plots.painting import Brush, Look, colour_of
+from bayescope_gui.plots.painting import Brush, Look
+from bayescope_gui.plots.primitives import colour_of
 
 LEGEND_FONT, TITLE_FONT = 0.92, 1.12
 _UNIT = ((0.0, 1.0), (0.0, 1.0))
