@@ -69,7 +69,7 @@ class Posterior:
         # The precision then has nearly a Gamma posterior, unless the weights' prior is strong or at odds with the data.
         centre, reach = given.reference + math.log(free / given.residual), 7 / math.sqrt(free / 2)
         weak = (
-            given.from_prior.max() < 0.5 * math.exp(min(centre - given.reference, 0.0))
+            given.from_prior.max() < 0.5 * math.exp(min(float(centre - given.reference), 0.0))
             and given.misfit - given.residual < free
         )
         return (

@@ -18,6 +18,8 @@ _RAYS = _ANGLES[:-1:6]
 _STRETCH = np.linspace(0, 5.5, 46)
 _RADII = np.sinh(_STRETCH)
 _POLAR = (_CIRCLE[:, :-1:6, None] * _RADII).reshape(2, -1)
+_TAPS = np.arange(4)
+_CUBIC = np.linalg.inv(np.vander(_TAPS, increasing=True))
 _BREAK = np.full((1, 2), np.nan)
 _TRACING: dict[str, Any] = {
     "mask": None,
@@ -105,18 +107,17 @@ def likelihood_curve(likelihood: Likelihood, span: Span) -> tuple[Array, Array]:
     return x, likelihood.log_value(x[None])
 
 
-def _crowded(middle: float, width: float, count: int) -> Array:
-    """Places from 0 to 1 that lie closest together within `width` of `middle`."""
+def _crowded(middle: float, width: float, count: int, cells: int) -> tuple[Array, Array]:
+    """Places from 0 to 1 that lie closest together within `width` of `middle`, and the (cells, count) matrix
+    that takes values there to the centres of even cells, by cubics through the four nearest."""
     middle, width = min(max(middle, 0.0), 1.0), min(max(width, 1e-3), 1.0)
     first, last = math.asinh(-middle / width), math.asinh((1 - middle) / width)
-    return np.asarray(middle + width * np.sinh(first + (last - first) / (count - 1) * np.arange(count)))
-
-
-def _resampled(values: Array, places: Array, count: int) -> Array:
-    """Rows at the centres of `count` even cells, from rows at rising `places`."""
-    position = np.interp((np.arange(count) + 0.5) / count, places, np.arange(len(places)))
-    below = np.minimum(position.astype(int), len(places) - 2)
-    return np.asarray(values[below] + (position - below)[:, None] * (values[below + 1] - values[below]))
+    step, row = (last - first) / (count - 1), np.arange(cells)
+    position = (np.arcsinh(((row + 0.5) / cells - middle) / width) - first) / step
+    start = np.minimum(np.maximum(position.astype(int) - 1, 0), count - 4)
+    matrix = np.zeros((cells, count))
+    matrix[row[:, None], start[:, None] + _TAPS] = (position - start)[:, None] ** _TAPS @ _CUBIC
+    return middle + width * np.sinh(first + step * np.arange(count)), matrix
 
 
 def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array, Array]:
@@ -129,18 +130,18 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
     if likelihood.after.posterior.noise_prior:
         # Unknown noise gives a sharp core and wide skirts. So it is sampled unevenly, and then spread evenly.
         middles, widths = (ridge.pulls / ridge.curvatures - first) / extent, 1.5 / np.sqrt(ridge.curvatures) / extent
+        after = likelihood.after
         if not curved:
-            middles[0] = (
-                ridge.directions[:, 0] @ ((likelihood.after.centre - ridge.centre) / ridge.half) - first[0]
-            ) / extent[0]
-            widths[0] = 0.25
-        few = likelihood.after.posterior.curvature < 6  # few points give the sharpest cores
-        counts = (48, 74) if few else (29, 37) if curved else (15, 33)
-        along, across = map(_crowded, middles, widths, counts)
+            direction = ridge.directions[:, 0] / ridge.half
+            middles[0] = (direction @ (after.centre - ridge.centre) - first[0]) / extent[0]
+            widths[0] = np.linalg.norm(direction @ after.root) * math.sqrt(after.posterior.curvature) / extent[0]
+        counts = (41, 61) if after.posterior.curvature < 6 else (29, 37) if curved else (17, 37)
+        (along, spread_along), (across, spread_across) = map(_crowded, middles, widths, counts, (96, 128))
         places = np.array([np.tile(along, len(across)), np.repeat(across, len(along))])
         heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)
         heights -= heights.max()
-        image = _resampled(_resampled(np.exp(heights).T, along, 96 if curved else 24).T, across, 96)
+        image = spread_across @ np.exp(heights) @ spread_along.T
+        image = np.maximum(image / image.max(), 0.0)
     else:
         places = _cells(33, 27 if curved else 2)
         offsets = first[:, None] + extent[:, None] * places
