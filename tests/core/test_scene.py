@@ -12,6 +12,7 @@ from bayescope.inference.model import Model
 from bayescope.inference.scales import SECONDS, Columns
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Role, Text
+from bayescope.scene.moment import Passing
 from bayescope.scene.ticks import date_ticks, number_ticks
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study import sources
@@ -184,3 +185,12 @@ def test_the_likelihood_under_unknown_noise_is_drawn_to_a_percent(count, chunk):
         for sign, n in ((-1, len(x)), (1, len(x) - chunk))
     )
     assert_allclose(field.values, np.exp(exact - exact.max()), atol=0.01)
+
+
+@pytest.mark.parametrize("low", [-1e6, 3.0, 1e3])
+def test_a_likelihood_seen_from_very_far_or_off_its_peak_stays_finite(low):
+    study = own_data(*direct.points(0, 3000)).showing(chunk=3000)
+    for width in (1e-3, 10.0, 1e7):
+        passing = Passing({"w0": (low, low + width), "w1": (low, low + width)})
+        values = marks_of(scene(Fit(study), ["likelihood"], passing)[0], Field)[0].values
+        assert 0 <= values.min() <= values.max() <= 1

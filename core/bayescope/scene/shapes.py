@@ -141,7 +141,7 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
         heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)
         heights -= heights.max()
         image = spread_across @ np.exp(heights) @ spread_along.T
-        image = np.maximum(image / image.max(), 0.0)
+        image = np.maximum(image / max(image.max(), 0.5), 0.0)  # a peak thinner than a cell can miss every centre
     else:
         places = _cells(33, 27 if curved else 2)
         offsets = first[:, None] + extent[:, None] * places
