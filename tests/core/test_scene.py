@@ -191,6 +191,6 @@ def test_the_likelihood_under_unknown_noise_is_drawn_to_a_percent(count, chunk):
 def test_a_likelihood_seen_from_very_far_or_off_its_peak_stays_finite(low):
     study = own_data(*direct.points(0, 3000)).showing(chunk=3000)
     for width in (1e-3, 10.0, 1e7):
-        passing = Passing({"w0": (low, low + width), "w1": (low, low + width)})
+        passing = Passing({"w0": (low, low + width), "w1": (-width, width)})
         values = marks_of(scene(Fit(study), ["likelihood"], passing)[0], Field)[0].values
         assert 0 <= values.min() <= values.max() <= 1
