@@ -12,3 +12,8 @@ class Cancelled(Exception):
 
 def unwatched(fraction: float) -> None:
     """The progress of work that nobody watches."""
+
+
+def portion(progress: Progress, start: float, stop: float) -> Progress:
+    """The progress of a part of the work that runs from `start` to `stop` of the whole."""
+    return lambda fraction: progress(start + (stop - start) * fraction)

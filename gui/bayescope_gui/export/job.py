@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
 from bayescope.scene.moment import Passing
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
@@ -15,7 +15,6 @@ from bayescope.study.study import Study
 from bayescope_gui.export.delimited import write_csv
 from bayescope_gui.export.files import Writer, write_files
 from bayescope_gui.export.look import Look
-from bayescope_gui.export.portion import portion
 from bayescope_gui.export.request import FIGURES, Request
 from bayescope_gui.export.script import script_text, side_files
 from bayescope_gui.export.sheets import Sheet, sheets_of

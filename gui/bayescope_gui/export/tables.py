@@ -12,13 +12,12 @@ from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import STATISTICS, usable
 from bayescope.inference.model import weight_names
 from bayescope.inference.scales import SECONDS, Columns
-from bayescope.progress import Progress
+from bayescope.progress import Progress, portion
 from bayescope.scene.moment import Moment, Passing
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, history, history_steps
 from bayescope.study.report import Report, report
 from bayescope_gui.export.delimited import Table
-from bayescope_gui.export.portion import portion
 from bayescope_gui.export.request import Request
 from bayescope_gui.export.steps import fits_at
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from bayescope.data.tables.reader import AUTOMATIC, Attempt, stage
+from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.records import FileChanged, Reading, ReadOptions, TableError, check_rows, check_size
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.text import Block, Decoder, read_pieces
 from bayescope.data.tables.workbook import is_workbook
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
 
 _WITNESS_BYTES = 4096
 
@@ -36,8 +36,8 @@ class Follower:
                 raise TableError("A workbook cannot be followed, only a text file.")
             stream.seek(0)
             self._decoder = attempt.decoder
-            attempt.blocks = self._take(stream, stage(progress, 0.0, 0.2))
-        reading = attempt.read_blocks(stage(progress, 0.2, 1.0))
+            attempt.blocks = self._take(stream, portion(progress, 0.0, 0.2))
+        reading = attempt.read_blocks(portion(progress, 0.2, 1.0))
         self._scan, self._rows, self._told = attempt.scan, len(reading.x), set(reading.notes)
         self._unread = []
         return reading
@@ -69,14 +69,14 @@ class Follower:
     def _take(self, stream: BinaryIO, progress: Progress) -> list[Block]:
         status = os.fstat(stream.fileno())
         check_size(status.st_size, "The file")
-        pieces = read_pieces(stream, status.st_size, stage(progress, 0.0, 0.5))
+        pieces = read_pieces(stream, status.st_size, portion(progress, 0.0, 0.5))
         if pieces and b"\0" not in pieces[-1]:
             # Half a line may end in half a character, which must not decide the encoding.
             whole = max(pieces[-1].rfind(b"\n"), pieces[-1].rfind(b"\r")) + 1
             stream.seek(whole - len(pieces[-1]), os.SEEK_CUR)
             pieces[-1] = pieces[-1][:whole]
         offset = stream.tell()
-        blocks = self._decoder.feed(pieces, stage(progress, 0.5, 1.0), final=False)
+        blocks = self._decoder.feed(pieces, portion(progress, 0.5, 1.0), final=False)
         self._offset, self._seen = offset, _signature(status)
         self._witness = self._ends(stream)
         return blocks

@@ -24,7 +24,7 @@ from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
 from bayescope.data.tables.text import Block, Decoder, between, read_pieces
 from bayescope.data.tables.workbook import Workbook, is_workbook
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
 
 AUTOMATIC = ReadOptions()
 
@@ -35,10 +35,6 @@ def read_table(source: Path | bytes, options: ReadOptions = AUTOMATIC, progress:
     Raises `TableError` if there are none, `AmbiguityError` if an option is needed, and `OSError`.
     """
     return Attempt(options).read(source, progress)
-
-
-def stage(progress: Progress, start: float, end: float) -> Progress:
-    return lambda fraction: progress(start + (end - start) * fraction)
 
 
 @dataclass
@@ -66,18 +62,18 @@ class Attempt:
             stream.seek(0)
             if is_workbook(start):
                 return self._read_workbook(Workbook(stream), progress)
-            pieces = read_pieces(stream, size, stage(progress, 0.0, 0.1), most_blocks)
+            pieces = read_pieces(stream, size, portion(progress, 0.0, 0.1), most_blocks)
             self.complete = most_blocks is None or not stream.read(1)
-        self.blocks = self.decoder.feed(pieces, stage(progress, 0.1, 0.2), final=self.complete)
-        return self.read_blocks(stage(progress, 0.2, 1.0))
+        self.blocks = self.decoder.feed(pieces, portion(progress, 0.1, 0.2), final=self.complete)
+        return self.read_blocks(portion(progress, 0.2, 1.0))
 
     def _read_workbook(self, book: Workbook, progress: Progress) -> Reading:
         self.sheets = book.sheets
         failures = []
         for name in book.candidates(self.options.sheet):
-            self.sheet, self.blocks = name, book.blocks(name, stage(progress, 0.1, 0.7))
+            self.sheet, self.blocks = name, book.blocks(name, portion(progress, 0.1, 0.7))
             try:
-                return self.read_blocks(stage(progress, 0.7, 1.0))
+                return self.read_blocks(portion(progress, 0.7, 1.0))
             except AmbiguityError:
                 raise
             except TableError as error:
