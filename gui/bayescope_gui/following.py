@@ -21,6 +21,8 @@ class Following(QObject):
         self._session, self._worker, self._hasher = session, Worker(self), Fingerprinter()
         self._follower: Follower | None = None
         self._expected: Fingerprint | None = None
+        self.notes: tuple[str, ...] = ()
+        """What there has been to say about the rows that came while following, such as which were skipped."""
         self._worker.refused.connect(self._give_up)
         self._timer = QTimer(self, interval=300)
         self._timer.timeout.connect(self._poll)

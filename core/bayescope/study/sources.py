@@ -10,14 +10,11 @@ from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, table_of
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model
 from bayescope.inference.record import Fingerprint
-from bayescope.inference.scales import Columns, Scales
+from bayescope.inference.scales import Scales
 from bayescope.inference.summary import Summary
 from bayescope.study.batches import Rows, fingerprints
 from bayescope.study.edits import accommodate, check_reach, frame_around, padded
-from bayescope.study.stepping import go_to
 from bayescope.study.study import Batch, Study, View
-
-_HELD = 20
 
 
 def from_rows(rows: Rows, model: Model | None = None) -> Study:
@@ -115,21 +112,6 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
         step=study.step + count * (study.step == study.points.count),
     )
     return accommodate(grown, table)
-
-
-def by_hand(study: Study) -> Study:
-    """An empty plot with the same axes and model."""
-    (x_low, x_high), (y_low, y_high) = study.frame
-    scales = Scales(x_low, x_high, (y_low + y_high) / 2, (y_high - y_low) / 4)
-    view = View(study.view.page, samples=study.view.samples)
-    return Study(title="By hand", columns=study.columns, scales=scales, frame=study.frame, model=study.model, view=view)
-
-
-def generating(study: Study) -> Study:
-    """A new study of the default generator, with the same model where that was not made for a file."""
-    model = Model() if study.source == "file" or study.columns != Columns() else study.model
-    fresh = Study(title="Generator", source="generator", generator=Generator(), model=model, view=View(study.view.page))
-    return replace(go_to(_framed(fresh, Generator()), _HELD), step=0)
 
 
 def _framed(study: Study, generator: Generator) -> Study:

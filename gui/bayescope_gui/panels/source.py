@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from bayescope.data.generator import SPACINGS, TRUTHS
-from bayescope.study import edits, sources
+from bayescope.study import edits, fresh, sources
 from bayescope.study.fit import Fit
 from bayescope.study.study import ORDERS, SOURCES, Study
 from bayescope.words import parse_number
@@ -146,7 +146,7 @@ class SourceSection(Section):
         if source == "file":
             self._importer.choose()
         elif source != self.session.study.source:
-            self.session.start_over("Change the source", sources.by_hand if source == "hand" else sources.generating)
+            self.session.start_over("Change the source", fresh.by_hand if source == "hand" else fresh.generating)
         self.display(self.session.study)
 
     def _set(self, field: str, parse: Callable[[Any], Any], value: Any) -> bool:
