@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bayescope.data.tables import AmbiguityError, ReadOptions, TableError, parse_date, read_table
+from bayescope.data.tables import AmbiguityError, ReadOptions, TableError, parse_date, parse_stamp, read_table
 
 
 def column(cells, role, separator="\t", **options):
@@ -141,3 +141,16 @@ def test_typed_dates_follow_the_same_rules():
         parse_date("03/04/2021")
     with pytest.raises(TableError, match="not a date"):
         parse_date("tomorrow")
+
+
+def test_each_row_keeps_the_offset_of_its_zone():
+    reading = column(["2026-03-29 01:00+01:00", "never", "2026-03-29 03:00 CEST", "2026-03-29 04:00"], "x")
+    assert reading.utc_offsets.tolist() == [3600, 7200, 7200]
+    assert reading.x.tolist() == [seconds(2026, 3, 29, hour) for hour in range(3)]
+    assert column(["2026-03-29 01:00"], "x").utc_offsets is None
+
+
+def test_a_typed_stamp_says_whether_it_names_a_zone():
+    assert parse_stamp("2026-03-29 12:00") == (seconds(2026, 3, 29, 12), None)
+    assert parse_stamp("2026-03-29 12:00Z") == (seconds(2026, 3, 29, 12), 0)
+    assert parse_stamp("29/03/2026 12:00 -03:30") == (seconds(2026, 3, 29, 15, 30), -12_600)

@@ -5,7 +5,7 @@ and the options pick `columns` from that. A `scan` then settles their `conventio
 `body` block by block, and passes the rows through the `sieve`.
 """
 
-from bayescope.data.tables.dates import parse_date
+from bayescope.data.tables.dates import Stamp, parse_date, parse_stamp
 from bayescope.data.tables.follow import Follower
 from bayescope.data.tables.preview import Preview, preview_table
 from bayescope.data.tables.reader import read_table
@@ -28,8 +28,10 @@ __all__ = [
     "Preview",
     "ReadOptions",
     "Reading",
+    "Stamp",
     "TableError",
     "parse_date",
+    "parse_stamp",
     "preview_table",
     "read_table",
 ]

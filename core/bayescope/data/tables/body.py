@@ -10,7 +10,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, Line, is_comment, split
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.dates import clock_seconds, date_seconds
+from bayescope.data.tables.dates import clock_seconds, read_stamps
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers, respell
 from bayescope.data.tables.records import TableError
@@ -149,6 +149,16 @@ def _uneven_rows(data: bytes, separator: str, width: int) -> list[int]:
     return rows
 
 
+@dataclass
+class Parsed:
+    """One column of one block."""
+
+    values: Array
+    """Not finite where a cell holds none."""
+    remarks: set[str] = field(default_factory=set)
+    utc_offsets: Array | None = None
+
+
 class Parser:
     """Parses the chosen columns of squared blocks. It may be called from several threads."""
 
@@ -163,8 +173,7 @@ class Parser:
         if len(self._marks) + len(words) <= _MOST_MARKS:
             self._marks |= words
 
-    def parse(self, square: Square) -> list[tuple[Array, set[str]]]:
-        """For each column its values, not finite where a cell holds none, and remarks on their spelling."""
+    def parse(self, square: Square) -> list[Parsed]:
         numbers = [column for column in self._columns if column.kind is Kind.NUMBER]
         decimal = next((column.decimal for column in numbers if column.decimal), ".")
         quick = [column.index for column in numbers if column.decimal in (None, decimal)]
@@ -177,16 +186,17 @@ class Parser:
             cells = square.cells(types, na_filter=False)
         return [self._values(column, cells, square) for column in self._columns]
 
-    def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> tuple[Array, set[str]]:
+    def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> Parsed:
         own = cells[column.index]
         if own.dtype == np.float64:
-            return own, set()
+            return Parsed(own)
         if column.kind is Kind.CLOCK:
-            return clock_seconds(own), set()
+            return Parsed(clock_seconds(own))
         if column.kind is Kind.DATE:
             if column.clock is not None:
                 own = np.strings.strip(own) + np.array(b" ") + cells[column.clock]
-            return date_seconds(own, column.date_order), set()
+            stamps = read_stamps(own, column.date_order)
+            return Parsed(stamps.seconds, utc_offsets=stamps.utc_offsets)
         marks = (column.decimal or ".") + "." * self._stored_numbers
         values, remarks, rejected = read_numbers(own, marks)
         self.learn(rejected)
@@ -194,4 +204,4 @@ class Parser:
             texts = square.cells({column.index: object}, na_filter=False)[column.index][long]
             found = (respell(text.strip(), marks[0]) for text in texts)
             values[long] = [float(number.plain) if number else np.nan for number in found]
-        return values, remarks
+        return Parsed(values, remarks)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -150,6 +151,10 @@ class _Fields:
     def sign(self) -> int:
         return -1 if self.text.get("sign") == b"-" else 1
 
+    @property
+    def has_zone(self) -> bool:
+        return "zone" in self.text or "ahead" in self.text
+
     def offset(self) -> Array:
         named = _ZONES[self.text.get("zone", b"z").decode()]
         ahead: Array = 3600 * self.number("ahead") + 60 * self.number("part")
@@ -162,21 +167,37 @@ def _matched(cells: Array, clock: bool) -> Iterator[tuple[Array | slice, _Fields
             yield rows, _Fields(match, codes)
 
 
+class Stamps(NamedTuple):
+    seconds: Array
+    """Since 1970 in UTC. NaN where a cell holds no date, or needs an order and has none."""
+    utc_offsets: Array | None
+    """In seconds, and NaN where a cell names no zone. None if no cell does."""
+
+
 def date_seconds(cells: Array, order: str | None) -> Array:
-    """Seconds since 1970 in UTC, NaN where a cell holds no date, or needs an order and has none."""
+    return read_stamps(cells, order).seconds
+
+
+def read_stamps(cells: Array, order: str | None) -> Stamps:
     import pandas as pd
 
+    utc_offsets = None
     days = np.zeros(len(cells), np.int64)
     whole, fraction = np.zeros((2, len(cells)))
     for rows, fields in _matched(cells, clock=False):
         days[rows] = fields.day_number(order)
         time, fraction[rows] = fields.time(longest=86_400)
-        whole[rows] = time - fields.offset()
+        whole[rows] = time
+        if fields.has_zone:
+            if utc_offsets is None:
+                utc_offsets = np.full(len(cells), np.nan)
+            utc_offsets[rows] = fields.offset()
+            whole[rows] -= utc_offsets[rows]
     which, distinct = pd.factorize(days)
     spelled = [f"{day // 10_000:04}-{day // 100 % 100:02}-{day % 100:02}" for day in distinct.tolist()]
     midnights = pd.to_datetime(spelled, format="%Y-%m-%d", errors="coerce").to_numpy("datetime64[s]")
     seconds = np.where(np.isnat(midnights), np.nan, midnights.astype(np.int64))
-    return np.asarray(seconds[which] + whole + fraction)
+    return Stamps(seconds[which] + whole + fraction, utc_offsets)
 
 
 def clock_seconds(cells: Array) -> Array:
@@ -198,8 +219,30 @@ def order_question(cell: str, orders: Sequence[str], line: int | None = None) ->
     return AmbiguityError(f"{place}{quoted(cell)} could be {' or '.join(readings)}.", "date_order", orders)
 
 
+class Stamp(NamedTuple):
+    """A moment, and the zone in which it was written."""
+
+    seconds: float
+    """Since 1970 in UTC. A stamp without a zone is taken as UTC."""
+    utc_offset: float | None
+    """Seconds ahead of UTC, or None if the stamp names no zone."""
+
+
 def parse_date(text: str, date_order: str | None = None) -> float:
-    """A typed date, with or without a time, as seconds since 1970 in UTC. A bare year is its first day."""
+    """The `seconds` of `parse_stamp`."""
+    return parse_stamp(text, date_order).seconds
+
+
+def parse_stamp(text: str, date_order: str | None = None) -> Stamp:
+    """Read a typed date, with or without a time and a zone.
+
+    Parameters
+    ----------
+    text : str
+        In any spelling that a table may use. A bare year is its first day.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        Settles dates like 03/04/2021, which otherwise raise `AmbiguityError`.
+    """
     ReadOptions(date_order=date_order)
     text = text.strip()
     cells = as_cells([f"{text}-01" if re.fullmatch(r"\d{4}", text) else text])
@@ -210,4 +253,6 @@ def parse_date(text: str, date_order: str | None = None) -> float:
         raise TableError(f"{quoted(text)} is not a date. Write it like 2021-03-04 or 2021-03-04 15:30.")
     if len(set(possible.values())) > 1:
         raise order_question(text, list(possible))
-    return next(iter(possible.values()))
+    stamps = read_stamps(cells, next(iter(possible)))
+    utc_offset = None if stamps.utc_offsets is None else float(stamps.utc_offsets[0])
+    return Stamp(float(stamps.seconds[0]), utc_offset)

@@ -82,6 +82,12 @@ class Reading:
     notes: tuple[str, ...]
     options: ReadOptions
     """The options as resolved: reading with them gives the same rows."""
+    sd_name: str | None = None
+    utc_offsets: Array | None = None
+    """For each row, the seconds that its stamp is ahead of UTC. None if no stamp in x names a zone.
+
+    A stamp without a zone, among others that have one, is in the zone of the row before it.
+    """
 
 
 def quoted(text: str, limit: int = 40) -> str:

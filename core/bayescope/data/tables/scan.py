@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.body import Parser, Square, squared
+from bayescope.data.tables.body import Parsed, Parser, Square, squared
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
 from bayescope.data.tables.columns import Column, choose_columns, column_kind, option_for, sample_of
 from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
@@ -26,8 +26,7 @@ _MOST_THREADS = 4
 @dataclass
 class _Parsed:
     square: Square
-    values: list[Array]
-    remarks: list[set[str]]
+    columns: list[Parsed]
 
 
 class Scan:
@@ -38,6 +37,7 @@ class Scan:
         self.columns = choose_columns(layout, options)
         self.sieve = Sieve(layout, self.columns, order_given=options.date_order is not None)
         self._options = options
+        self._last_offset: float | None = None
         self._stored_numbers = stored_numbers
         self._parser = Parser(self.columns, stored_numbers)
         for column in self.columns:
@@ -51,20 +51,24 @@ class Scan:
         total = sum(block.count for block in blocks)
         arrays = [np.empty(total) for _ in self.columns]
         lines = np.empty(total, np.int32)
+        offsets = None if self._last_offset is None else np.full(total, np.nan)
         padded: list[int] = []
         commented: list[int] = []
         done = count = 0
         with closing(self._parse(blocks)) as parts:
             for part in parts:
                 block = part.square.block
-                keep = self.sieve.keep(part.square, part.values)
+                keep = self.sieve.keep(part.square, [parsed.values for parsed in part.columns])
                 kept = np.flatnonzero(keep)
                 place = slice(count, count + len(kept))
-                for column, array, values, remarks in zip(self.columns, arrays, part.values, part.remarks, strict=True):
+                for column, array, parsed in zip(self.columns, arrays, part.columns, strict=True):
                     # Adding zero makes one number of 0 and -0.
-                    np.add(values if len(kept) == block.count else values[kept], 0.0, out=array[place])
-                    for remark in sorted(remarks):
+                    np.add(parsed.values if len(kept) == block.count else parsed.values[kept], 0.0, out=array[place])
+                    for remark in sorted(parsed.remarks):
                         column.remark(remark)
+                    if parsed.utc_offsets is not None:
+                        offsets = np.full(total, np.nan) if offsets is None else offsets
+                        offsets[place] = parsed.utc_offsets[kept]
                 lines[place] = kept + block.first
                 padded += [block.first + row for row in part.square.padded if keep[row]]
                 commented += [block.first + row for row in part.square.commented_out]
@@ -72,7 +76,12 @@ class Scan:
                 progress(done / total)
                 if self.sieve.next_table:
                     break
-        x, y, *sd = self.sieve.without_codes([array[:count] for array in arrays], lines[:count])
+        if offsets is not None:
+            arrays.append(offsets)
+        arrays = self.sieve.without_codes([array[:count] for array in arrays], lines[:count])
+        x, y, *sd = arrays[: len(self.columns)]
+        if offsets is not None:
+            offsets = self._fill_zones(x, arrays[-1])
         notes = list(self._notes(padded, commented))
         if _ends_in_total(x) and _ends_in_total(y):
             notes.append("The last row is the sum of the others. It is used, but may be a total.")
@@ -86,7 +95,25 @@ class Scan:
             skipped=self.sieve.skips.count,
             notes=tuple(notes),
             options=self.options,
+            sd_name=self.columns[2].name if sd else None,
+            utc_offsets=offsets,
         )
+
+    def _fill_zones(self, x: Array, offsets: Array) -> Array | None:
+        """Move the stamps that name no zone into that of the row before, and give every row's offset."""
+        import pandas as pd
+
+        lacking = np.isnan(offsets)
+        if lacking.all() and self._last_offset is None:
+            return None
+        if lacking.any():
+            known = pd.Series(np.append(np.nan if self._last_offset is None else self._last_offset, offsets))
+            offsets = np.array(known.ffill().bfill())[1:]
+            x[lacking] -= offsets[lacking]
+            self.columns[0].remark("times without a zone are taken to be in that of the row before")
+        if len(offsets):
+            self._last_offset = float(offsets[-1])
+        return offsets
 
     @property
     def options(self) -> ReadOptions:
@@ -158,8 +185,7 @@ class Scan:
     def _parse(self, blocks: Sequence[Block]) -> Generator[_Parsed, None, None]:
         def parse(block: Block) -> _Parsed:
             square = squared(block, self.layout)
-            values, remarks = zip(*self._parser.parse(square), strict=True)
-            return _Parsed(square, list(values), list(remarks))
+            return _Parsed(square, self._parser.parse(square))
 
         if len(blocks) < 2:
             yield from map(parse, blocks)
