@@ -55,9 +55,11 @@ class Band(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Dots(Mark):
+    """A shape at each (x, y). A ring and a square are hollow, and a cross is upright."""
+
     x: Array
     y: Array
-    shape: Literal["disc", "ring", "cross"] = "disc"
+    shape: Literal["disc", "ring", "square", "cross"] = "disc"
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,8 @@ from bayescope_gui.theme import DOT_DIAMETER, LINE_WIDTH
 _FAR = 100.0  # plot sizes; viewers lose lines that run much further off the page
 _DISC = Path.circle(radius=0.5)
 _DIAMOND = Path(0.66 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)]), closed=True)
+_SQUARE = Path(0.5 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]), closed=True)
+_HOLLOW = {"ring": _DISC, "square": _SQUARE}
 _CROSS = Path([(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)], [Path.MOVETO, Path.LINETO] * 2)
 
 
@@ -100,13 +102,14 @@ def _dots(mark: Dots, plot: Plot, pen: Pen) -> list[Artist]:
             linewidths=width * pen.pixel,
             alpha=mark.opacity,
             capstyle="round",
+            joinstyle="miter",
             snap=False,
         )
 
     if mark.shape == "cross":
         return [stamped(_CROSS, "none", pen.theme.paper, 4.0), stamped(_CROSS, "none", colours, 2.2)]
-    if mark.shape == "ring":
-        return [stamped(_DISC, "none", colours, 1.3)]
+    if mark.shape in _HOLLOW:
+        return [stamped(_HOLLOW[mark.shape], "none", colours, 1.3)]
     shape = _DIAMOND if pen.look.greyscale and mark.role is Role.NEWEST else _DISC
     return [stamped(shape, colours, pen.theme.paper, 0.8 * min(mark.size, 1.0) ** 2)]
 

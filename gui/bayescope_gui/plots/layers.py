@@ -15,6 +15,8 @@ from bayescope_gui.plots.primitives import colour_of
 
 LEGEND_FONT, TITLE_FONT = 0.92, 1.12
 _UNIT = ((0.0, 1.0), (0.0, 1.0))
+_STYLE = ("label", "role", "series", "shape", "dashed")
+"""The fields of a mark that tell its legend entry from another."""
 
 
 class _Layer(QWidget):
@@ -118,7 +120,7 @@ class Legend(_Layer):
     """A strip above the plot, where it can cover no data."""
 
     def key(self, panel: Panel) -> object:
-        return tuple((type(mark), mark.label, mark.role, mark.series) for mark in panel.legend)
+        return tuple((type(mark), *(getattr(mark, name, None) for name in _STYLE)) for mark in panel.legend)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         look, height = self.look, 15 * self.look.scale

@@ -163,7 +163,7 @@ class Brush:
         if not mark.formula:
             self.painter.fillRect(box.adjusted(-3, -1, 3, 1), colour_of(self.theme.paper, 0.85))
         self.painter.setFont(font)
-        self.painter.setPen(colour_of(self.theme.colour(mark)))
+        self.painter.setPen(colour_of(self.theme.colour(mark), mark.opacity))
         self.painter.drawText(box, options, mark.text)
 
 

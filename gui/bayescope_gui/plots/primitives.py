@@ -5,11 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
 from bayescope.arrays import Array
 from bayescope_gui.theme import DASHES
+
+_OUTLINE = 1.3  # pixels, of a hollow shape
 
 
 class _Buffer:
@@ -60,9 +62,17 @@ def stamp_of(name: str, paper: str, shape: str, diameter: float, ratio: float) -
             for pen in (QPen(QColor(paper), diameter / 3), QPen(QColor(name), diameter / 6)):
                 painter.setPen(pen)
                 painter.drawLines([QLineF(-radius, 0, radius, 0), QLineF(0, -radius, 0, radius)])
+        elif shape == "square":
+            pen = QPen(QColor(name), _OUTLINE)
+            pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+            painter.setPen(pen)
+            painter.drawRect(QRectF(-radius, -radius, diameter, diameter))
+        elif shape == "ring":
+            painter.setPen(QPen(QColor(name), _OUTLINE))
+            painter.drawEllipse(QPointF(), radius, radius)
         else:
-            painter.setPen(QPen(QColor(name), 1.3) if shape == "ring" else QPen(QColor(paper), min(1.0, diameter / 8)))
-            painter.setBrush(Qt.BrushStyle.NoBrush if shape == "ring" else QColor(name))
+            painter.setPen(QPen(QColor(paper), min(1.0, diameter / 8)))
+            painter.setBrush(QColor(name))
             painter.drawEllipse(QPointF(), radius, radius)
     return pixmap
 
