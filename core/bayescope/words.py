@@ -21,3 +21,8 @@ def parse_numbers(text: str) -> tuple[float, ...]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def valid_text(text: str) -> str:
+    """Text that UTF-8 can hold. A file name in another encoding reaches Python with lone surrogates in it."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

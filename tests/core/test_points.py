@@ -58,6 +58,7 @@ def test_a_generator_gives_the_same_points_however_they_are_asked_for(spacing):
     generator = Generator("x^2", 2.0, 5.0, 0.5, spacing, seed=3)
     whole = generator.points(0, 5000)
     assert_array_equal(np.hstack([generator.points(a, b) for a, b in ((0, 1), (1, 1024), (1024, 5000))]), whole)
+    assert_array_equal(generator.points_at(np.array([4000, 3, 1024])), whole[:, [4000, 3, 1024]])
     assert 2 <= whole[0].min() < 2.1 < 4.9 < whole[0].max() <= 5
     assert np.std(whole[1] - whole[0] ** 2) == pytest.approx(0.5, rel=0.04)
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from bayescope.scene.views import scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
+from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
 from bayescope_gui.lessons import lesson_names, load_lesson
 from tests.core import direct
@@ -62,7 +63,7 @@ def test_any_study_comes_back_exactly(name, tmp_path):
 
 def test_a_newer_format_is_refused_by_name():
     with pytest.raises(ValueError, match="newer version"):
-        bs.Belief.from_json((SAVED / "belief-1.json").read_bytes().replace(b'"version": 1', b'"version": 2'))
+        bs.Belief.from_json((SAVED / "belief-1.json").read_bytes().replace(b'"version": 1', b'"version": 3'))
 
 
 def rewritten(folder, member, change):
@@ -141,3 +142,108 @@ def test_saving_never_replaces_a_pipe_or_a_device(tmp_path):
     with pytest.raises(OSError, match="not a plain file"):
         bs.fit([1, 2], [1, 2]).save(tmp_path / "pipe")
     assert (tmp_path / "pipe").is_fifo()
+
+
+def own_gaussian():
+    @dataclass(frozen=True)
+    class Gaussian(bs.Basis):
+        """Like the built-in basis in its name and its fields, but a tent in shape."""
+
+        centres: tuple[float, ...]
+        width: float
+        intercept: bool = False
+
+        def labels(self, variable):
+            return tuple(f"tent at {centre}" for centre in self.centres)
+
+        def features(self, x):
+            return np.maximum(1 - np.abs(x[:, None] - self.centres) / self.width, 0)
+
+    return Gaussian((-0.5, 0.5), 1.0)
+
+
+def test_a_basis_of_the_users_own_comes_back_as_itself_whatever_its_name():
+    basis = own_gaussian()
+    belief = bs.Belief(basis + bs.Gaussian([0], 1), 1, noise_precision=4).update(*direct.points(0, 9))
+    loaded = bs.Belief.from_json(belief.to_json())
+    assert loaded.basis.parts == (basis, bs.Gaussian([0], 1))
+    assert loaded.predict(0.3).mean == belief.predict(0.3).mean
+
+
+def test_a_basis_of_the_users_own_must_be_defined_before_it_is_loaded():
+    text = bs.Belief(own_gaussian(), 1, noise_precision=4).to_json().replace(b".Gaussian", b".Tent")
+    with pytest.raises(ValueError, match="class of your own, Tent: load it in Python"):
+        bs.Belief.from_json(text)
+
+
+def test_a_basis_of_the_users_own_opens_from_format_1():
+    @dataclass(frozen=True)
+    class Line(bs.Basis):
+        intercept: bool = True
+
+        def labels(self, variable):
+            return "1", variable
+
+        def features(self, x):
+            return np.column_stack([np.ones_like(x), (x - 50.5) / 49.5])
+
+    content = json.loads((SAVED / "belief-1.json").read_bytes())
+    content["assumptions"]["basis"] = {"kind": "Line", "intercept": True}
+    assert bs.Belief.from_json(json.dumps(content).encode()).basis == Line()
+
+
+def test_a_belief_that_would_not_open_again_is_not_saved(tmp_path):
+    class Wave(bs.Basis):
+        intercept = False
+
+        def labels(self, variable):
+            return ("wave",)
+
+        def features(self, x):
+            return np.sin(x)[:, None]
+
+    (tmp_path / "b.json").write_text("the one before")
+    with pytest.raises(ValueError, match="would not open again"):
+        bs.Belief(Wave(), 1, noise_precision=1).save(tmp_path / "b.json")
+    assert (tmp_path / "b.json").read_text() == "the one before"
+
+
+@pytest.mark.parametrize(
+    "basis",
+    [
+        bs.Polynomial(2, 0),
+        bs.Polynomial(np.int64(2), np.True_, np.array([0, 1])),
+        bs.Polynomial(True, 1.0),
+        bs.Gaussian(range(3), np.array([2]), 0),
+        bs.Sigmoid(np.float32([0, 1]), np.float32(0.1), 1),
+        bs.Fourier(np.uint8(2), 7, 0),
+        bs.Spline(np.int32(5), [0, 1], np.int8(2), 0),
+        bs.Linear(np.int64(1), 0),
+    ],
+)
+def test_a_basis_opens_again_however_its_numbers_were_written(basis):
+    belief = bs.Belief(basis, 1, noise_precision=np.float32(2), forgetting=np.int64(1))
+    assert bs.Belief.from_json(belief.to_json()).basis == basis
+
+
+def test_format_1_wrote_a_switch_as_it_was_given():
+    text = (SAVED / "belief-1.json").read_bytes()
+    assert b'"intercept": true' in text
+    assert bs.Belief.from_json(text.replace(b'"intercept": true', b'"intercept": 1')).basis.intercept is True
+
+
+def test_a_generator_far_along_its_series_is_saved_and_remade_in_little_memory(tmp_path):
+    study = go_to(replace(load_lesson("line"), generated=10**14), 25)
+    save_study(study, tmp_path / "far.bayescope")
+    loaded = load_study(tmp_path / "far.bayescope")
+    remade = sources.set_generator(loaded, replace(loaded.generator, noise_sd=0.0))
+    x, y = remade.points.table(20)[:2]
+    assert_array_equal(x, study.points.table(20)[0])
+    assert_allclose(y, -0.3 + 0.5 * x)
+
+
+@pytest.mark.parametrize("place", [-1, 10**30])
+def test_a_generator_at_a_place_that_does_not_exist_is_refused(tmp_path, place):
+    path = rewritten(tmp_path, "study.json", lambda text: text.replace(b'"generated": 0', b'"generated": %d' % place))
+    with pytest.raises(ValueError, match=r"damaged.*no such place"):
+        load_study(path)

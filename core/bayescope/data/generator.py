@@ -74,9 +74,17 @@ class Generator:
 
     def points(self, start: int, stop: int) -> Array:
         """A table of points `start` to `stop` of the series."""
-        index, first = np.arange(start, stop), start // _RUN
-        runs = [_draws(self.seed, run) for run in range(first, max(math.ceil(stop / _RUN), first + 1))]
-        place, noise = np.hstack(runs)[:, index - first * _RUN]
+        return self.points_at(np.arange(start, stop))
+
+    def points_at(self, index: Array) -> Array:
+        """A table of the points at these places in the series."""
+        run, offset = np.divmod(index, _RUN)
+        by_run = np.argsort(run, kind="stable")
+        draws = np.empty((2, len(index)))
+        for members in np.split(by_run, np.flatnonzero(np.diff(run[by_run])) + 1):
+            if members.size:
+                draws[:, members] = _draws(self.seed, int(run[members[0]]))[:, offset[members]]
+        place, noise = draws
         if self.spacing == "sweep":
             place = index % _SWEEP / (_SWEEP - 1)
         elif self.spacing == "even":

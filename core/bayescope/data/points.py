@@ -13,6 +13,8 @@ X, Y, SD, ORIGIN = range(4)
 """The rows of a table of points. ORIGIN is the place in the file or the generator's series, or one of:"""
 BY_HAND, ASKED = -1.0, -2.0
 MAX_POINTS = 10_000_000
+MAX_PLACE = 10**15
+"""Places in a source are below this, and so exact as floats."""
 _BLOCK = 512
 
 Value = TypeVar("Value")

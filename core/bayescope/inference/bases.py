@@ -15,14 +15,24 @@ from bayescope.inference.basis import Basis, check_size, checked_span
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _check_whole(value: int, name: str, least: int) -> None:
+def _set_whole(basis: Basis, field: str, least: int, name: str = "") -> None:
+    value = getattr(basis, field)
     if not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+        raise ValueError(f"{name or field} must be a whole number, {least} or more, not {value!r}")
+    object.__setattr__(basis, field, int(value))
 
 
-def _check_positive(value: float, name: str) -> None:
-    if not finite(value, name) > 0:
-        raise ValueError(f"{name} must be above 0, not {value}")
+def _set_positive(basis: Basis, field: str) -> None:
+    value = finite(getattr(basis, field), field)
+    if value.size != 1 or not value > 0:
+        raise ValueError(f"{field} must be above 0, and one number, not {getattr(basis, field)}")
+    object.__setattr__(basis, field, value.item())
+
+
+def _set_intercept(basis: Basis) -> None:
+    if np.ndim(basis.intercept) or basis.intercept not in (0, 1):
+        raise ValueError(f"intercept must be True or False, not {basis.intercept!r}")
+    object.__setattr__(basis, "intercept", bool(basis.intercept))
 
 
 def _after_ones(columns: Array, intercept: bool) -> Array:
@@ -38,7 +48,8 @@ class Polynomial(Basis):
     domain: Span | None = None
 
     def __post_init__(self) -> None:
-        _check_whole(self.degree, "degree", 0)
+        _set_whole(self, "degree", 0)
+        _set_intercept(self)
         check_size(self.degree + self.intercept)
         if self.domain is not None:
             object.__setattr__(self, "domain", checked_span(self.domain))
@@ -105,7 +116,8 @@ class _Placed(Basis):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "centres", tuple(finite(self.centres, "centres").ravel().tolist()))
-        _check_positive(self.width, "width")
+        _set_positive(self, "width")
+        _set_intercept(self)
         check_size(len(self.centres) + self.intercept)
 
     @abstractmethod
@@ -159,8 +171,9 @@ class Fourier(Basis):
     intercept: bool = True
 
     def __post_init__(self) -> None:
-        _check_whole(self.harmonics, "harmonics", 1)
-        _check_positive(self.period, "period")
+        _set_whole(self, "harmonics", 1)
+        _set_positive(self, "period")
+        _set_intercept(self)
         check_size(2 * self.harmonics + self.intercept)
 
     def labels(self, variable: str) -> tuple[str, ...]:
@@ -191,8 +204,9 @@ class Spline(Basis):
     intercept: bool = True
 
     def __post_init__(self) -> None:
-        _check_whole(self.degree, "degree", 0)
-        _check_whole(self.count, f"the number of splines of degree {self.degree}", self.degree + 1)
+        _set_whole(self, "degree", 0)
+        _set_whole(self, "count", self.degree + 1, f"the number of splines of degree {self.degree}")
+        _set_intercept(self)
         check_size(self.count - 1 + self.intercept)
         object.__setattr__(self, "domain", checked_span(self.domain))
 
@@ -232,7 +246,8 @@ class Linear(Basis):
     intercept: bool = True
 
     def __post_init__(self) -> None:
-        _check_whole(self.inputs, "inputs", 1)
+        _set_whole(self, "inputs", 1)
+        _set_intercept(self)
         check_size(self.inputs + self.intercept)
 
     def labels(self, variable: str) -> tuple[str, ...]:

@@ -2,27 +2,36 @@
 
 import numpy as np
 
+from bayescope.formats.codec import decode
+from bayescope.formats.document import read_document, write_document
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.model import assumptions_of
 from bayescope.inference.noise import checked_noise
 from bayescope.inference.record import Record
 from bayescope.inference.summary import Summary, check_magnitude
-from bayescope.records import document, reading, restore
 
-VERSION = 1
 MAX_BYTES = 2**28
 
 
 def dump(assumptions: Assumptions, summary: Summary, score: float, record: Record) -> bytes:
-    return document("belief", VERSION, {"assumptions": assumptions, "data": summary, "score": score, "record": record})
+    """Refuses what would not open again, as a basis of the user's own may not."""
+    try:
+        text = write_document("belief", {"assumptions": assumptions, "data": summary, "score": score, "record": record})
+        parse(text)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"this belief cannot be saved, since it would not open again ({error}). "
+            "A basis of your own must be a dataclass of numbers, text and tuples of those"
+        ) from error
+    return text
 
 
 def parse(text: bytes) -> tuple[Assumptions, Summary, float, Record]:
     if len(text) > MAX_BYTES:
         raise ValueError("this is too large to be a Bayescope belief")
-    with reading("belief", VERSION, lambda: text) as content:
-        assumptions, record = restore(Assumptions, content["assumptions"]), restore(Record, content["record"])
-        summary, size, prior = restore(Summary, content["data"]), assumptions.basis.size, assumptions.prior
+    with read_document("belief", lambda: text) as content:
+        assumptions, record = decode(Assumptions, content["assumptions"]), decode(Record, content["record"])
+        summary, size, prior = decode(Summary, content["data"]), assumptions.basis.size, assumptions.prior
         checked_noise(assumptions.noise)
         check_magnitude(prior.rows)
         if prior.rows.shape != (size, size + 1) or prior.flat != (~prior.rows[:, :-1].any(axis=1)).sum():
@@ -36,4 +45,4 @@ def parse(text: bytes) -> tuple[Assumptions, Summary, float, Record]:
         if placed and placed.basis.size != size:
             raise ValueError("its model does not match its basis")
         assumptions.posterior(summary)
-        return assumptions, summary, restore(float, content["score"]), record
+        return assumptions, summary, decode(float, content["score"]), record

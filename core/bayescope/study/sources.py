@@ -128,7 +128,7 @@ def set_generator(study: Study, generator: Generator) -> Study:
     table = study.points.table()
     made, asked = table[ORIGIN] >= 0, table[ORIGIN] == ASKED
     index = table[ORIGIN, made].astype(int)
-    table[:SD, made] = generator.points(0, int(index.max(initial=-1)) + 1)[:SD, index]
+    table[:SD, made] = generator.points_at(index)[:SD]
     table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
     batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
     remade = replace(study, points=Points.of(table), batches=batches, generator=generator)

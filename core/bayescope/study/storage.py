@@ -11,14 +11,14 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.atomic import replacing
-from bayescope.data.points import MAX_POINTS, Points, table_of
+from bayescope.data.points import MAX_PLACE, MAX_POINTS, Points, table_of
+from bayescope.formats.codec import decode, decode_fields
+from bayescope.formats.document import read_document, write_document
 from bayescope.inference.belief import Belief
 from bayescope.inference.stored import MAX_BYTES
 from bayescope.progress import Progress, unwatched
-from bayescope.records import document, reading, restore, restore_fields
 from bayescope.study.study import Study
 
-VERSION = 1
 _APART = ("points", "start")
 _LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
 
@@ -28,8 +28,7 @@ def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = 
     settings = {field.name: getattr(study, field.name) for field in fields(study) if field.name not in _APART}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(
-            zipfile.ZipInfo("study.json"),
-            document("study", VERSION, {"study": settings, "has_start": bool(study.start)}),
+            zipfile.ZipInfo("study.json"), write_document("study", {"study": settings, "has_start": bool(study.start)})
         )
         if study.start:
             archive.writestr(zipfile.ZipInfo("start.json"), study.start.to_json())
@@ -41,8 +40,8 @@ def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = 
 
 
 def _study(content: dict[str, Any], table: Array, start: Belief | None) -> Study:
-    settings = restore_fields(Study, content["study"])
-    if settings.keys() & _APART or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < 2 * MAX_POINTS:
+    settings = decode_fields(Study, content["study"])
+    if settings.keys() & _APART or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < MAX_PLACE:
         raise ValueError("its points are not valid")
     return Study(**settings, points=Points.of(table), start=start)
 
@@ -59,7 +58,7 @@ def load_study(path: str | os.PathLike[str]) -> Study:
                     parts = {name: archive.read(info) for name, info in members.items()}
             except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError) as error:
                 raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
-        with reading("study", VERSION, lambda: parts["study.json"]) as content:
+        with read_document("study", lambda: parts["study.json"]) as content:
             start = Belief.from_json(parts["start.json"]) if content["has_start"] else None
             return _study(content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start)
     except ValueError as error:
@@ -68,5 +67,5 @@ def load_study(path: str | os.PathLike[str]) -> Study:
 
 def parse_lesson(text: bytes) -> Study:
     """A study as plain JSON, with its points in the lists "x" and "y", so that it can be read and edited as text."""
-    with reading("study", VERSION, lambda: text) as content:
-        return _study(content, table_of(restore(Array, content["x"]), restore(Array, content["y"])), None)
+    with read_document("study", lambda: text) as content:
+        return _study(content, table_of(decode(Array, content["x"]), decode(Array, content["y"])), None)

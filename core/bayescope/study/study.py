@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
-from bayescope.data.points import SD, Points, X, Y
+from bayescope.data.points import MAX_PLACE, MAX_POINTS, SD, Points, X, Y
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model, assumptions_of
@@ -88,6 +88,8 @@ class Study:
             raise ValueError("the batches do not add up to the points")
         if not 0 <= self.step <= self.points.count:
             raise ValueError(f"there is no step {self.step}: the steps run from 0 to {self.points.count}")
+        if not 0 <= self.generated < MAX_PLACE - MAX_POINTS:
+            raise ValueError("the generator's series has no such place")
         if not all(-1e101 < low < high < 1e101 for low, high in self.frame):
             raise ValueError("the plot's ranges are empty or too large")
         if len(self.rivals) > MAX_RIVALS:

@@ -1,0 +1,1 @@
+"""Saved beliefs and studies: their tags, versions and migrations."""

@@ -1,0 +1,54 @@
+"""From each released format to the next. A migration works on JSON's types, and never changes once it is released."""
+
+from collections.abc import Callable
+from typing import Any
+
+Content = dict[str, Any]
+
+_CLASSES_OF_FORMAT_1 = {
+    "Polynomial": ("polynomial", {"degree", "intercept", "domain"}),
+    "Gaussian": ("bumps", {"centres", "width", "intercept"}),
+    "Sigmoid": ("sigmoids", {"centres", "width", "intercept"}),
+    "Fourier": ("fourier", {"harmonics", "period", "intercept"}),
+    "Spline": ("spline", {"count", "domain", "degree", "intercept"}),
+    "Linear": ("linear", {"inputs", "intercept"}),
+    "Sum": ("sum", {"parts"}),
+    "Gamma": ("gamma", {"shape", "rate"}),
+    "LogUniform": ("loguniform", {"low", "high"}),
+    "Tabulated": ("table", {"log_precision", "log_densities"}),
+}
+"""The tag and the fields of each built-in basis and noise prior."""
+_UNTAGGED_SINCE_FORMAT_1 = {
+    *("Assumptions", "Prior", "Summary", "Record", "Columns", "Scales", "Model", "Absorbed", "Fingerprint"),
+    *("Batch", "View", "Generator", "Drawn"),
+}
+
+
+def _tag_classes(value: Any, key: str = "") -> Any:
+    """Format 1 named the class of every object. Format 2 tags bases and noise priors, and nothing else."""
+    if isinstance(value, list):
+        return [_tag_classes(item, key) for item in value]
+    if not isinstance(value, dict):
+        return value
+    content = {name: _tag_classes(item, name) for name, item in value.items() if name != "kind"}
+    if "kind" not in value or (value["kind"] in _UNTAGGED_SINCE_FORMAT_1 and key not in ("basis", "parts")):
+        return content
+    tag, known_fields = _CLASSES_OF_FORMAT_1.get(value["kind"], ("", set()))
+    built_in = bool(tag) and content.keys() == known_fields
+    return {"kind": tag if built_in else f"own:{value['kind']}"} | content
+
+
+MIGRATIONS: dict[str, list[Callable[[Content], Content]]] = {"belief": [_tag_classes], "study": [_tag_classes]}
+"""For each kind of document, the step from format 1 to format 2, then that from 2 to 3, and so on."""
+
+
+def current_version(form: str) -> int:
+    """The format in which a belief or a study is saved."""
+    return len(MIGRATIONS[form]) + 1
+
+
+def migrate(form: str, content: Content, version: int) -> Content:
+    """A document of an earlier `version` in the current format."""
+    for step in MIGRATIONS[form][version - 1 :]:
+        content = step(content)
+    return content

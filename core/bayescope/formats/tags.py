@@ -1,0 +1,67 @@
+"""The names under which saved files know the classes that a field can hold.
+
+A tag never changes once it is released, whatever becomes of its class.
+"""
+
+from dataclasses import is_dataclass
+from typing import Any
+
+from bayescope.inference.bases import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
+from bayescope.inference.basis import Basis, Sum
+from bayescope.inference.noise import Gamma, LogUniform, NoisePrior, Tabulated
+
+CLASSES: dict[str, type] = {
+    "polynomial": Polynomial,
+    "bumps": Gaussian,
+    "sigmoids": Sigmoid,
+    "fourier": Fourier,
+    "spline": Spline,
+    "linear": Linear,
+    "sum": Sum,
+    "gamma": Gamma,
+    "loguniform": LogUniform,
+    "table": Tabulated,
+}
+"""The built-in bases and noise priors, by tag."""
+OWN = "own:"
+"""Begins the tag of a class that a user defined. Its module and its name follow."""
+_TAGS = {kind: tag for tag, kind in CLASSES.items()}
+
+
+class UnknownClass(ValueError):
+    """A file names a class of the user's that this program has not defined, or has defined in two modules."""
+
+
+def tag_of(value: Any) -> str | None:
+    """The tag of a value, or None if the annotation of its field is enough to tell its class."""
+    kind = type(value)
+    if not isinstance(value, Basis | NoisePrior):
+        return None
+    return _TAGS.get(kind) or f"{OWN}{kind.__module__}.{kind.__name__}"
+
+
+def class_of(tag: str, base: type) -> type:
+    """The subclass of `base` that a tag names. Nothing is imported for it."""
+    if not tag.startswith(OWN):
+        if not issubclass(CLASSES[tag], base):
+            raise TypeError(f"expected {base.__name__}, found {tag}")
+        return CLASSES[tag]
+    module, _, name = tag.removeprefix(OWN).rpartition(".")
+    # A notebook may define a class many times. The last definition in each module counts.
+    by_module = {
+        kind.__module__: kind
+        for kind in _descendants(base)
+        if kind.__name__ == name and kind not in _TAGS and is_dataclass(kind)
+    }
+    if module in by_module:
+        return by_module[module]
+    if not by_module:
+        raise UnknownClass(f"it uses a class of your own, {name}: load it in Python, after defining that class")
+    if len(by_module) > 1:
+        raise UnknownClass(f"it uses a class of your own, {name}, but {' and '.join(by_module)} each define one")
+    return next(iter(by_module.values()))
+
+
+def _descendants(kind: type) -> list[type]:
+    children: list[type] = kind.__subclasses__()
+    return [kind, *(descendant for child in children for descendant in _descendants(child))]
