@@ -10,8 +10,14 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
+def known_answers():
+    """The folder of data with known answers that comes with the tests."""
+    return Path(__file__).parent / "reference"
+
+
+@pytest.fixture(scope="session")
 def reference():
-    """The folder of outside data with known answers."""
+    """The folder of outside data with known answers that cannot be part of the repository."""
     folder = os.environ.get("BAYESCOPE_REFERENCE")
     if folder and Path(folder).is_dir():
         return Path(folder)

@@ -1,6 +1,8 @@
-"""Agreement with published answers."""
+"""Agreement with published answers, and with exact ones for ill-conditioned problems."""
 
+import itertools
 import json
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,28 +14,84 @@ from bayescope.inference.estimates import noise_estimate, weight_estimates
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{i}" for i in range(1, 6))]
 
 
-@pytest.mark.parametrize("name", NIST)
-@pytest.mark.parametrize("with_domain", [True, False])
-@pytest.mark.parametrize("singly", [True, False])
-@pytest.mark.parametrize("noise", [1.0, bs.LogUniform()])
-def test_nist_weights_have_their_certified_digits(reference, name, with_domain, singly, noise):
-    certified = json.loads((reference / "nist/certified.json").read_text())[name]
-    table = np.loadtxt(reference / f"nist/{name}.csv", delimiter=",", skiprows=1)
-    x, y, expected = table[:, :-1].squeeze(), table[:, -1], np.array(certified["weights"], float)
-    slope, domain = certified["basis"] == "slope", (x.min(), x.max()) if with_domain else None
-    basis = bs.Linear(6) if x.ndim == 2 else bs.Polynomial(len(expected) - 1 + slope, not slope, domain)
-    belief = bs.Belief(basis, 0, noise_precision=noise)
-    for point in zip(x, y, strict=True) if singly else [(x, y)]:
-        belief = belief.update(*point)
-        assert belief.summary.count == belief.count  # asking for the summary factors each point in at once
-    assert_allclose(belief.mean, expected, rtol=1e-8 if with_domain or x.ndim == 2 else 1e-6)
+def assert_every_route_gives(weights, x, y, intercept=True):
+    """Under a flat prior: 8 digits in each weight, or 6 for a polynomial with no domain."""
+    if x.ndim == 2:
+        tolerances = {bs.Linear(x.shape[1]): 1e-8}
+    else:
+        degree = len(weights) - intercept
+        tolerances = {bs.Polynomial(degree, intercept): 1e-6, bs.Polynomial(degree, intercept, (min(x), max(x))): 1e-8}
+    for basis, noise in itertools.product(tolerances, [1.0, bs.LogUniform()]):
+        prior = bs.Belief(basis, 0, noise_precision=noise)
+        singly = prior
+        for point in zip(x, y, strict=True):
+            singly = singly.update(*point)
+            assert singly.summary.count == singly.count  # asking for the summary factors each point in at once
+        for belief in (singly, prior.update(x, y)):
+            assert_allclose(belief.mean, weights, rtol=tolerances[basis], err_msg=f"{basis}, noise {noise}")
+
+
+def test_nist_weights_have_their_certified_digits(reference):
+    certified = json.loads((reference / "nist/certified.json").read_text())
+    for name in NIST:
+        table = np.loadtxt(reference / f"nist/{name}.csv", delimiter=",", skiprows=1)
+        weights = np.array(certified[name]["weights"], float)
+        assert_every_route_gives(weights, table[:, :-1].squeeze(), table[:, -1], certified[name]["basis"] != "slope")
+
+
+def exact_least_squares(design, y):
+    """The normal equations, solved by Gauss–Jordan elimination on fractions, so that nothing is rounded."""
+    rows = design.T @ np.column_stack([design, y])
+    for pivot in range(len(rows)):
+        unit_row = rows[pivot] / rows[pivot, pivot]
+        rows = rows - np.outer(rows[:, pivot], unit_row)
+        rows[pivot] = unit_row
+    return rows[:, -1].astype(float)
+
+
+def scatter(count, stride):
+    """Numbers from −1 to 1 in no order, the same on every machine."""
+    return (np.arange(count) ** 2 * stride % 101 - 50) / 50
+
+
+def high_degree():
+    x = np.linspace(4, 11, 70)
+    return x, 1 / (1 + (x - 7) * (x - 7)) + scatter(70, 37) / 100, 9
+
+
+def far_from_zero():
+    x = 2000 + np.arange(30) / 8
+    return x, (x - 2001) * (x - 2002) + scatter(30, 11), 2
+
+
+def large_residuals():
+    x = np.arange(40.0, 65.0)
+    return x, np.polyval([1, -2, 3, -4, 5, -6], x) + 1e6 * scatter(25, 23), 5
+
+
+def nearly_collinear():
+    trend = np.arange(20.0)
+    x = np.column_stack([1990 + trend, 5e4 + 900 * trend + scatter(20, 7), 80 + 3 * trend + scatter(20, 29) / 100])
+    return x, 3 * trend + scatter(20, 41), None
+
+
+@pytest.mark.parametrize("problem", [high_degree, far_from_zero, large_residuals, nearly_collinear])
+def test_ill_conditioned_weights_agree_with_rational_arithmetic(problem):
+    x, y, degree = problem()
+    exact = np.frompyfunc(Fraction, 1, 1)
+    if degree:
+        design = np.column_stack([exact(x) ** power for power in range(degree + 1)])
+    else:
+        design = exact(np.column_stack([np.ones(len(x)), x]))
+    assert np.linalg.cond(design.astype(float)) > 1e9
+    assert_every_route_gives(exact_least_squares(design, exact(y)), x, y)
 
 
 @pytest.fixture
-def batches(reference):
-    tables = [np.loadtxt(reference / f"batches/batch{i}.csv", delimiter=",", skiprows=1).T for i in (1, 2)]
+def batches(known_answers):
+    tables = [np.loadtxt(known_answers / f"batches/batch{i}.csv", delimiter=",", skiprows=1).T for i in (1, 2)]
     prior = bs.Belief(bs.Polynomial(1), [0, 0.001], noise_precision=bs.Gamma(1, 5e-5))
-    return prior, *tables, json.loads((reference / "lessons.json").read_text())["batches"]
+    return prior, *tables, json.loads((known_answers / "lessons.json").read_text())["batches"]
 
 
 def estimates(belief):

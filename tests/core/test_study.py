@@ -25,8 +25,8 @@ def study_of(count, **model):
     return sources.from_rows(Rows("data", Columns(), *direct.points(0, count)), Model(**model))
 
 
-def test_the_lessons_match_the_course_book_at_every_step(reference):
-    answers = json.loads((reference / "lessons.json").read_text())
+def test_the_lessons_match_the_course_book_at_every_step(known_answers):
+    answers = json.loads((known_answers / "lessons.json").read_text())
     for row in answers["rbf"]["predictive"]:
         belief = Fit(go_to(load_lesson("rbf"), row["n"])).belief()
         prediction = belief.predict(answers["rbf"]["at"])
