@@ -129,10 +129,23 @@ def test_history_agrees_with_the_belief_at_each_step(count, forgetting):
 
 
 def test_tuning_with_forgetting_beats_its_neighbours():
-    tuned = informed.tune(Fit(study_of(60, forgetting=0.9)))
+    tuned = informed.tune(Fit(study_of(60, forgetting=0.9, noise=1.0)))
     best, model = Fit(tuned).belief().log_evidence, tuned.model
     for alpha, beta in ((1.2, 1), (0.8, 1), (1, 1.1), (1, 0.9)):
         other = replace(model, prior_precision=(model.prior_precision[0] * alpha,), noise=model.noise * beta)
+        assert Fit(replace(tuned, model=other)).belief().log_evidence < best
+
+
+@pytest.mark.parametrize("noise", [None, bs.Gamma(2, 0.5)])
+@pytest.mark.parametrize("forgetting", [1.0, 0.9])
+@pytest.mark.parametrize("precision", [0.01, 1e-20, 1e12])
+def test_tuning_leaves_learned_noise_learned_and_finds_the_best_prior_for_it(noise, forgetting, precision):
+    study = study_of(40, basis="rbf:5", noise=noise, forgetting=forgetting, prior_precision=(precision,))
+    tuned = informed.tune(Fit(study))
+    assert tuned.model.noise == noise
+    best = Fit(tuned).belief().log_evidence
+    for factor in (1e-4, 0.95, 1.05, 1e4):
+        other = replace(tuned.model, prior_precision=(tuned.model.prior_precision[0] * factor,))
         assert Fit(replace(tuned, model=other)).belief().log_evidence < best
 
 

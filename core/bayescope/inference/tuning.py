@@ -1,6 +1,7 @@
 """The prior scale and the noise precision under which the data is most probable."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from bayescope.inference.replay import log_scores
 from bayescope.inference.summary import Summary
 from bayescope.progress import Progress
 
+_OUTWEIGHED = 20.0  # ln of the ratio of precisions at which the data no longer matters
+_STRIDE = 2.5
+_STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
 _NO_SIGNAL = (
     "the evidence has no maximum: it keeps rising as the prior narrows, "
     "since the prior mean and noise alone explain these points"
@@ -75,6 +79,35 @@ def best_scales(model: Assumptions, summary: Summary, fixed_noise: bool = False)
     if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
         raise ValueError(_NO_NOISE)
     return factor, precision
+
+
+def best_prior_scale(model: Assumptions, summary: Summary, log_evidence: Callable[[Assumptions], float]) -> float:
+    """The factor on the prior precision alone, with the noise integrated out under its own prior."""
+    from scipy.optimize import minimize_scalar
+
+    posterior = model.posterior(summary)
+    given = posterior.conditional
+    if model.prior.flat == given.size:
+        raise ValueError("there is nothing to tune: the prior is flat, and the noise is learned")
+    if not (given.determined and posterior.noise_learned and summary.count > model.prior.flat):
+        raise ValueError("there are too few points to tune on")
+
+    def loss(log_factor: float) -> float:
+        return -log_evidence(replace(model, prior=model.prior.scaled(math.exp(log_factor))))
+
+    # Once the prior outweighs the data, the evidence is level. The search comes down from there in strides.
+    data_size = float(np.linalg.norm(summary.triangle[:, :-1])) * math.exp(float(posterior.typical[0]) / 2)
+    row_sizes = np.linalg.norm(model.prior.rows[:, :-1], axis=1)
+    if not data_size:
+        raise ValueError("these points say nothing about the prior's scale")
+    level = 2 * math.log(data_size / row_sizes[row_sizes > 0].min()) + _OUTWEIGHED
+    log_factors = level - _STRIDE * np.arange(_STRIDES)
+    losses = [loss(log_factor) for log_factor in log_factors]
+    start = log_factors[np.argmin(losses)]
+    best = minimize_scalar(loss, bounds=(start - _STRIDE, start + _STRIDE), options={"xatol": 1e-5})
+    if best.fun > losses[0] - 1e-6:
+        raise ValueError(_NO_SIGNAL)
+    return math.exp(best.x)
 
 
 def best_scales_in_series(

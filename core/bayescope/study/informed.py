@@ -1,34 +1,68 @@
 """Edits that depend on what has been learned: tuning, asking at the best x, and handing the posterior on."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import X
+from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.belief import shortfall
+from bayescope.inference.noise import NoisePrior
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.tuning import best_scales, best_scales_in_series
+from bayescope.inference.replay import log_scores
+from bayescope.inference.tuning import best_prior_scale, best_scales, best_scales_in_series
 from bayescope.progress import Progress, unwatched
 from bayescope.study.edits import bring_forward, insert, remove_points
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
+_USUAL_TRIALS = 55
+
 
 def tune(fit: Fit, progress: Progress = unwatched) -> Study:
-    """Move the prior precision and the noise precision to where the evidence of the absorbed points is greatest."""
-    study, fixed_noise = fit.study, fit.study.columns.known_sd
+    """Move the prior precision to where the evidence of the absorbed points is greatest.
+
+    One known noise precision moves with it. Noise that is learned, or given for each point, stays so.
+    """
+    study = fit.study
     if study.start:
         raise ValueError("the model is fixed by the belief that this study starts from")
-    if fit.assumptions.forgetting < 1:
-        observations = study.observations(study.points.table(0, study.step))
-        factor, noise = best_scales_in_series(fit.assumptions, *observations, fixed_noise, progress)
+    noise = study.model.noise
+    if isinstance(fit.assumptions.noise, NoisePrior):
+        factor = best_prior_scale(fit.assumptions, fit.summary(study.step), _evidence_of(fit, progress))
+    elif study.columns.known_sd:
+        factor, _ = _best_scales(fit, progress)
     else:
-        factor, noise = best_scales(fit.assumptions, fit.summary(study.step), fixed_noise)
+        factor, noise = _best_scales(fit, progress)
     precision = tuple(value * factor for value in study.model.prior_precision)
-    return replace(
-        study, model=replace(study.model, prior_precision=precision, noise=study.model.noise if fixed_noise else noise)
-    )
+    return replace(study, model=replace(study.model, prior_precision=precision, noise=noise))
+
+
+def _best_scales(fit: Fit, progress: Progress) -> tuple[float, float]:
+    study = fit.study
+    if fit.assumptions.forgetting == 1:
+        return best_scales(fit.assumptions, fit.summary(study.step), study.columns.known_sd)
+    observations = study.observations(study.points.table(0, study.step))
+    return best_scales_in_series(fit.assumptions, *observations, study.columns.known_sd, progress)
+
+
+def _evidence_of(fit: Fit, progress: Progress) -> Callable[[Assumptions], float]:
+    """The log evidence of the absorbed points under other assumptions, up to a constant."""
+    study = fit.study
+    trials = count()
+
+    def log_evidence(trial: Assumptions) -> float:
+        done = min(next(trials) / _USUAL_TRIALS, 1.0)
+        progress(done)
+        if trial.forgetting == 1:
+            return float(trial.posterior(fit.summary(study.step)).log_evidence)
+        observations = study.observations(study.points.table(0, study.step))
+        return float(np.nansum(log_scores(trial, fit.summary(0), *observations, lambda _: progress(done))))
+
+    return log_evidence
 
 
 def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:

@@ -32,12 +32,9 @@ _NOISES = {"known": "Known", "learned": "Learned", "prior": "Learned, own prior"
 
 def tune(session: Session, report: Callable[[str], object] | None = None) -> None:
     study = session.study
-    session.work(
-        "Tune",
-        informed.tune,
-        report,
-        slow=study.model.forgetting < 1 and study.step * study.assumptions.basis.size > 300,
-    )
+    size = study.assumptions.basis.size
+    slow = size > 30 or (study.model.forgetting < 1 and study.step * size > 300)
+    session.work("Tune", informed.tune, report, slow)
 
 
 def _noise_spec(prior: NoisePrior) -> str:
@@ -95,7 +92,11 @@ class ModelSection(Section):
         self.noise_prior = Entry("Noise prior", NOISE_FORMS, lambda text: self._type("noise", parse_noise_prior, text))
         tip = "For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing"
         self.forgetting = Entry("Forgetting", tip, lambda text: self._type("forgetting", parse_number, text))
-        self.tune = button("Tune", "Move α and β to where the evidence is greatest", lambda: tune(session, self.refuse))
+        self.tune = button(
+            "Tune",
+            "Move α, and β if it is known, to where the evidence is greatest",
+            lambda: tune(session, self.refuse),
+        )
         self.locked = plain_label(wrap=True)
         self._basis_row, self._last_row = row(self.kind, self.count), row(self.forgetting, self.tune)
         self.form.addRow(self.locked)
