@@ -102,6 +102,61 @@ def test_points_with_their_own_sd_give_weighted_least_squares():
     assert_allclose(belief.covariance, covariance[::-1, ::-1], rtol=1e-3)
 
 
+def noisy_line(count):
+    x = np.linspace(0, 10, count)
+    return x, 2000 * x + np.random.default_rng(0).normal(0, 300, count)
+
+
+def test_a_belief_fitted_with_sds_takes_those_of_new_points():
+    x, y = noisy_line(22)
+    first = bs.Belief.from_json(bs.fit(x[:20], y[:20], sd=300).to_json())
+    weights, covariance = np.polyfit(x, y, 1, w=np.full(22, 1 / 300), cov="unscaled")
+    singly = first.update(x[20], y[20], sd=300).update(x[21], y[21], weight=300**-2)
+    for belief in (first.update(x[20:], y[20:], sd=300), singly):
+        assert belief.mean[1] == pytest.approx(weights[0], rel=1e-4)
+        assert belief.covariance[1, 1] == pytest.approx(covariance[0, 0], rel=1e-4)
+    function = first.predict(x[20:])
+    assert_allclose(first.predict(x[20:], sd=[300, 40]).sd, np.hypot(function.function_sd, [300, 40]))
+    single = first.predict(5.0, sd=300)
+    assert_allclose(single.interval(0.9), stats.norm(single.mean, np.hypot(single.function_sd, 300)).interval(0.9))
+    assert first.replay(x[20:], y[20:], sd=300).sd[0] == pytest.approx(first.predict(x[20], sd=300).sd)
+    assert_allclose(first.information_gain(x[20:], sd=300), np.log1p((function.function_sd / 300) ** 2) / 2)
+    assert first.suggest([0, 4, 20]) == 20
+    assert first.suggest([0, 4, 20], sd=[300, 1, 300]) == 4
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda belief: belief.update(1.0, 2000.0),
+        lambda belief: belief.update([1, 2], [2000, 4000]),
+        lambda belief: belief.replay([1, 2], [2000, 4000]),
+        lambda belief: belief.predict(1.0).sd,
+        lambda belief: belief.predict([1.0]).interval(),
+        lambda belief: belief.predict(1.0).cdf(0),
+        lambda belief: belief.predict(1.0).log_density(0),
+        lambda belief: belief.information_gain([1.0]),
+        lambda belief: belief.sample_with_noise(3, np.random.default_rng(0)),
+    ],
+)
+def test_a_belief_fitted_with_sds_never_makes_one_up(use):
+    with pytest.raises(ValueError, match=r"has its own (noise )?sd"):
+        use(bs.fit(*noisy_line(20), sd=300))
+
+
+def test_tuning_leaves_each_points_own_sd_as_it_is():
+    belief = bs.fit(*noisy_line(20), sd=3000)
+    assert belief.tuned().covariance[1, 1] == pytest.approx(belief.covariance[1, 1], rel=0.05)
+    assert belief.noise_precision is None
+
+
+def test_an_sd_stands_in_for_known_noise_but_not_for_learned_noise():
+    prior = bs.Belief(bs.Polynomial(0), 0, noise_precision=25)
+    assert prior.update(0.0, 1.0, sd=3).covariance[0, 0] == pytest.approx(9)
+    with pytest.raises(ValueError, match="learns the noise"):
+        bs.fit(*noisy_line(20)).update(0.0, 1.0, sd=3)
+
+
 def test_a_belief_refuses_data_that_its_bumps_do_not_reach():
     x, y = direct.points(0, 30)
     for point in ((5.0, 0.0), ([0.0, 5.0], [0.0, 0.0])):

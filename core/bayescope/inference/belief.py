@@ -15,9 +15,9 @@ from bayescope.atomic import replacing
 from bayescope.inference import stored
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.basis import Basis
-from bayescope.inference.noise import Noise, checked_noise
+from bayescope.inference.noise import Noise, NoisePrior, checked_noise, checked_sd
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import MixedPrediction, Prediction
+from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, MixedPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.record import Record
 from bayescope.inference.replay import log_scores, replay
@@ -70,11 +70,17 @@ class Belief:
     def with_record(self, record: Record) -> "Belief":
         return Belief.of(self.assumptions, self.summary, self.score, record)
 
-    def update(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None) -> "Belief":
-        """The belief after one point or a chunk. A point's noise precision is multiplied by its `weight`."""
-        point = self._gate.single_point(x, y, weight)
+    def update(
+        self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None
+    ) -> "Belief":
+        """The belief after one point or a chunk.
+
+        A point's noise precision is multiplied by its `weight`. Where the noise is known, `sd` gives each point's
+        own instead. A belief that was fitted with `sd` needs one of the two.
+        """
+        point = self._gate.single_point(x, y, weight) if sd is None else None
         if point is None:
-            points = self._gate.points(x, y, weight)
+            points = self._gate.points(x, y, self._weight(weight, sd))
             ready = self.ready_for(*points)
             summary, score = ready._absorb(ready.summary, ready.score, *points)
             return Belief.of(ready.assumptions, summary, score, ready.record)
@@ -87,6 +93,18 @@ class Belief:
         elif self._tracker:
             belief._tracker = self._tracker.after(*point)
         return belief
+
+    def _weight(self, weight: ArrayLike | None, sd: ArrayLike | None) -> ArrayLike | None:
+        """The weight of points that are given by their weight, by their sd, or by neither."""
+        if sd is None:
+            if weight is None and self.record.columns.known_sd:
+                raise ValueError(NEEDS_SD)
+            return weight
+        if weight is not None:
+            raise ValueError("give sd or weight, not both")
+        if isinstance(self.assumptions.noise, NoisePrior):
+            raise ValueError("this belief learns the noise, so a point cannot have a known sd: give it a weight")
+        return checked_sd(sd) ** -2.0 / self.assumptions.noise
 
     def ready_for(self, x: Array, y: Array, weight: Array | None = None) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
@@ -156,7 +174,15 @@ class Belief:
             return None
         return self.score if self.assumptions.forgetting < 1 else float(self.posterior.log_evidence)
 
-    def predict(self, x: ArrayLike) -> Prediction:
+    def predict(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Prediction:
+        """The function at each x, and a new observation there, whose noise is `sd` if that is given."""
+        prediction = self._predict(x)
+        if sd is None:
+            return FunctionPrediction(prediction) if self.record.columns.known_sd else prediction
+        precision = _one_each(self._weight(None, sd), np.shape(prediction.mean)) * self.assumptions.noise
+        return Prediction(prediction.mean, prediction.function_sd**2, 1 / precision)
+
+    def _predict(self, x: ArrayLike) -> Prediction:
         noise = self.assumptions.noise_variance
         if noise is not None and (single := self._gate.single_input(x)) is not None:
             if self._tracker is None:
@@ -172,37 +198,50 @@ class Belief:
         unbounded = np.array([posterior.unbounded(features), np.full(len(features), posterior.tail <= 2)])
         return MixedPrediction([(function, posterior.with_noise(function))], unbounded, shape)
 
-    def replay(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
-        """Predict each point from this belief and the points before it."""
-        points = self._gate.points(x, y, weight)
+    def replay(
+        self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None
+    ) -> Prediction:
+        """Predict each point from this belief and the points before it. `weight` and `sd` are as for `update`."""
+        points = self._gate.points(x, y, self._weight(weight, sd))
         ready = self.ready_for(*points)
         return replay(ready.assumptions, ready.summary, *points)
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         """An (n, weights) array."""
-        return self.sample_with_noise(n, rng)[0]
+        return self._draw(n, rng)[0]
 
     def sample_with_noise(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """An (n, weights) array, and the noise standard deviation drawn with each row."""
+        if self.record.columns.known_sd:
+            raise ValueError("each point of this belief has its own sd, so there is no one noise to draw: use sample")
+        return self._draw(n, rng)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
         weights, noise_sd = self._determined().transform(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.assumptions.conversion.T, noise_sd
 
-    def information_gain(self, x: ArrayLike) -> Array:
-        """What an observation at each x is expected to teach about the weights, in nats."""
-        return self._determined().information(self.basis.features(self.basis.inputs_of(x)[0]))
+    def information_gain(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Array:
+        """What an observation at each x, with noise `sd` if given, is expected to teach about the weights, in nats."""
+        inputs, shape = self.basis.inputs_of(x)
+        features = self.basis.features(inputs)
+        if (weight := self._weight(None, sd)) is not None:
+            features = features * np.sqrt(_one_each(weight, shape)).reshape(-1, 1)
+        return self._determined().information(features)
 
-    def suggest(self, candidates: ArrayLike) -> Any:
+    def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x whose observation is expected to teach most about the weights."""
         inputs = self.basis.inputs_of(finite(candidates, "candidates"))[0]
         if not len(inputs):
             raise ValueError("there are no candidates")
-        return inputs[np.argmax(self.information_gain(inputs))]
+        if sd is None and self.record.columns.known_sd:
+            sd = 1.0  # any sd that all the candidates share ranks them alike
+        return inputs[np.argmax(self.information_gain(candidates, sd=sd))]
 
     def tuned(self) -> "Belief":
         """The same data, under the prior scale and the known noise precision that maximise the evidence."""
         if self.assumptions.forgetting < 1:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
-        factor, noise = best_scales(self.assumptions, self.summary)
+        factor, noise = best_scales(self.assumptions, self.summary, fixed_noise=self.record.columns.known_sd)
         assumptions = replace(self.assumptions, prior=self.assumptions.prior.scaled(factor), noise=noise)
         return Belief.of(assumptions, self.summary, record=replace(self.record, model=None))
 
@@ -214,8 +253,9 @@ class Belief:
         return precision
 
     @property
-    def noise_precision(self) -> Noise:
-        return self.assumptions.noise
+    def noise_precision(self) -> Noise | None:
+        """The noise precision or its prior; None if each point has its own sd."""
+        return None if self.record.columns.known_sd else self.assumptions.noise
 
     def to_json(self) -> bytes:
         return stored.dump(self.assumptions, self.summary, self.score, self.record)
@@ -240,6 +280,14 @@ class Belief:
 
     def __repr__(self) -> str:
         return f"<Belief: {self.basis.size} weights, {self.count} points>"
+
+
+def _one_each(values: Any, shape: tuple[int, ...]) -> Any:
+    if np.size(values) == 1:
+        return np.reshape(values, ()) * np.ones(shape)
+    if np.size(values) != math.prod(shape):
+        raise ValueError(f"x and sd differ in length: {math.prod(shape)} and {np.size(values)}")
+    return np.reshape(values, shape)
 
 
 def shortfall(posterior: Posterior) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
 
@@ -148,3 +149,11 @@ def checked_noise(noise: Noise) -> Noise:
     if not 1e-100 <= value <= 1e100:
         raise ValueError("noise_precision must lie between 1e-100 and 1e100")
     return float(value)
+
+
+def checked_sd(sd: ArrayLike) -> Array:
+    """Known noise standard deviations as floats, or a ValueError."""
+    values = finite(sd, "sd")
+    if values.size and not 1e-100 < values.min() <= values.max() < 1e100:
+        raise ValueError("sd must be above 0, and between 1e-100 and 1e100")
+    return values

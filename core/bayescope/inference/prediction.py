@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
 from bayescope.inference.mixture import Mixture
+
+NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
 
 
 class Prediction:
@@ -63,6 +65,24 @@ class Prediction:
     def cdf(self, y: ArrayLike) -> Array:
         """The probability that an observation falls below y."""
         return self._at(y, Mixture.cdf)
+
+
+class FunctionPrediction(Prediction):
+    """The function alone, where the noise of a new observation has not been given."""
+
+    def __init__(self, whole: Prediction) -> None:
+        self.mean = whole.mean
+        self.function_sd = whole.function_sd
+        self._whole = whole
+
+    def function_interval(self, level: float = 0.95) -> tuple[Array, Array]:
+        return self._whole.function_interval(level)
+
+    def _refuse(self) -> NoReturn:
+        raise ValueError(f"{NEEDS_SD} to predict, or use function_sd and function_interval")
+
+    sd = property(_refuse)
+    _parts = property(_refuse)
 
 
 class MixedPrediction(Prediction):

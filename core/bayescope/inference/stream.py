@@ -23,6 +23,7 @@ class Gate:
         narrow = scales and (basis.local or scales.only_x is not None)
         self._low, self._high = scales.reach if scales and narrow else (-basis.largest_input, basis.largest_input)
         self._least, self._most = scales.hold if scales and record.model and record.model.weak else (-1e100, 1e100)
+        self._usual_weight = None if record.columns.known_sd else 1.0
 
     def single_input(self, x: Any) -> Any:
         if not self._shape:
@@ -33,7 +34,7 @@ class Gate:
         return None
 
     def single_point(self, x: Any, y: Any, weight: Any) -> tuple[Any, float, float] | None:
-        weight = 1.0 if weight is None else weight
+        weight = self._usual_weight if weight is None else weight
         if type(y) in _NUMBERS and self._least <= y <= self._most and type(weight) in _NUMBERS and 0 < weight < 1e50:
             single = self.single_input(x)
             if single is not None:
@@ -60,7 +61,7 @@ class Gate:
             return inputs, targets.reshape(-1), None
         weights = finite(weight, "weight").reshape(-1)
         if len(weights) not in (1, len(inputs)):
-            raise ValueError(f"x and weight differ in length: {len(inputs)} and {len(weights)}")
+            raise ValueError(f"x and weight or sd differ in length: {len(inputs)} and {len(weights)}")
         if weights.min(initial=1.0) < 0:
             raise ValueError("a point's weight must not be negative")
         if weights.min(initial=1.0) == 0:

@@ -100,7 +100,11 @@ def information_panel(moment: Moment) -> Panel:
     if best is None or not moment.after.noise_learned:
         return _waiting(moment, "information", title, label)
     study, x = moment.study, np.array(best[:1])
-    sd = study.points.spread(0, study.points.count, 1)[SD] if study.columns.known_sd and study.points.count else 1.0
+    sd = 1.0
+    if study.columns.known_sd:
+        # With no point to go by, the peak is in the right place for any sd, and the label says which was taken.
+        sd = float(study.points[0][SD]) if study.points.count else study.scales.y_spread
+        label = f"expected gain at sd {short(sd)} (nats)"
     gain, peak = (moment.after.information(rows / sd) for rows in (moment.features, moment.basis.features(x)))
     y_axis = moment.axis("information", label, (0, 1.25 * round_up(max(float(gain.max()), 1e-200))))
     place = (

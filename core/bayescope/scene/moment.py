@@ -213,7 +213,9 @@ class Moment:
         place = self.pointing("x", "y")
         if not (place and self.passing.preview and self.hovered_point is None and not self.view.quiz):
             return None
-        sd = self.study.points[self.step - 1][SD] if self.step else 1.0
+        if self.study.columns.known_sd and not self.study.points.count:
+            return None
+        sd = self.study.points[max(self.step - 1, 0)][SD] if self.study.columns.known_sd else 1.0
         point = self.study.observations(np.array([[place[0]], [place[1]], [sd]]))
         posterior = self.model.posterior(self.model.extend(self.fit.summary(self.step), *point), coarse=True)
         return posterior if posterior.conditional.determined else None

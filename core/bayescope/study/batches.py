@@ -12,7 +12,7 @@ from bayescope.arrays import Array, finite
 from bayescope.data.units import time_unit_for
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model, assumptions_of
-from bayescope.inference.noise import Noise
+from bayescope.inference.noise import Noise, checked_sd
 from bayescope.inference.record import Absorbed, Fingerprint, Record, rows_absorbed
 from bayescope.inference.scales import SECONDS, Columns, Scales
 from bayescope.inference.summary import Summary
@@ -123,9 +123,13 @@ def fit(
         raise ValueError(f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}")
     if not isinstance(basis, str):
         raise ValueError('write the basis as on the command line, such as "poly:2", or use Belief')
-    sds = None if sd is None else finite(sd, "sd").reshape(-1) * np.ones(len(targets))
-    if sds is not None and (sds.min() <= 0 or noise_precision is not None):
-        raise ValueError("sd must be above 0, and takes the place of noise_precision")
+    sds = None if sd is None else checked_sd(sd).reshape(-1)
+    if sds is not None:
+        if noise_precision is not None:
+            raise ValueError("sd takes the place of noise_precision: give only one")
+        if len(sds) not in (1, len(targets)):
+            raise ValueError(f"x and sd differ in length: {len(targets)} and {len(sds)}")
+        sds = np.broadcast_to(sds, len(targets))
     names = (str(getattr(column, "name", None) or default) for column, default in ((x, "x"), (y, "y")))
     rows = Rows("data", Columns(next(names), next(names), known_sd=sds is not None), inputs, targets, sds)
     model = Model(basis, noise=noise_precision, forgetting=forgetting)

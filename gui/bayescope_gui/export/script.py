@@ -104,7 +104,7 @@ def _belief(study: Study, path: Path) -> list[str]:
     """The lines that make `belief`."""
     model, known_sd = study.model, study.columns.known_sd
     fading = [f"forgetting={model.forgetting!r}"] * (model.forgetting < 1)
-    update = f"belief = prior.update(x, y{', weight=sd**-2' * known_sd})"
+    update = f"belief = prior.update(x, y{', sd=sd' if known_sd else ''})"
     if study.start:
         name = _beside(path, "start.json").name
         return [f"prior = bs.Belief.load(Path(__file__).with_name({name!r}))", update]

@@ -98,11 +98,11 @@ def _samples(asked: _Asked) -> Table:
     belief, draws = asked.usable_belief(), asked.request.draws
     if draws * belief.basis.size > _MOST_SAMPLED:
         raise ValueError(f"at most {_MOST_SAMPLED // belief.basis.size:,} samples of these weights can be drawn")
-    weights, noise = belief.sample_with_noise(draws, np.random.default_rng(asked.fit.study.view.seed))
-    named = list(zip(asked.names, weights.T, strict=True))
+    rng = np.random.default_rng(asked.fit.study.view.seed)
     if belief.posterior.noise_prior and belief.posterior.noise_learned:
-        named.append(("noise sd", noise))
-    return _table(named)
+        weights, noise = belief.sample_with_noise(draws, rng)
+        return Table([*asked.names, "noise sd"], [*weights.T, noise])
+    return Table(asked.names, list(belief.sample(draws, rng).T))
 
 
 def _history(asked: _Asked) -> Table:

@@ -54,7 +54,8 @@ def test_the_script_is_short_and_gives_the_same_numbers(run, capsys, kind):
     assert belief.mean == pytest.approx(expected.mean, rel=1e-7, abs=1e-12)
     assert belief.covariance == pytest.approx(expected.covariance, rel=1e-6, abs=1e-14)
     assert (belief.log_evidence or 0) == pytest.approx(expected.log_evidence or 0, rel=1e-8)
-    assert np.allclose(variables["prediction"].interval(), expected.predict(grid).interval(), rtol=1e-7)
+    band = "function_interval" if expected.record.columns.known_sd else "interval"
+    assert np.allclose(getattr(variables["prediction"], band)(), getattr(expected.predict(grid), band)(), rtol=1e-7)
     assert f"mean {belief.mean[0]:.10g}" in capsys.readouterr().out
     assert len(text.splitlines()) < 100
     assert max(map(len, text.splitlines())) <= 110
