@@ -1,5 +1,6 @@
 """Standard error: notes, errors, and a progress bar where a person is watching."""
 
+import io
 import sys
 import time
 import unicodedata
@@ -12,19 +13,20 @@ def printable(text: str) -> str:
 
 class Terminal:
     def __init__(self) -> None:
-        self._due = time.monotonic() + 0.4 if sys.stderr.isatty() else float("inf")
+        self._stream = sys.stderr or io.StringIO()
+        self._due = time.monotonic() + 0.4 if self._stream.isatty() else float("inf")
         self._drawn = False
 
     def progress(self, fraction: float) -> None:
         if time.monotonic() >= self._due:
             self._due, self._drawn = time.monotonic() + 0.1, True
-            print(f"\r[{'#' * round(30 * fraction):<30}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
+            print(f"\r[{'#' * round(30 * fraction):<30}] {fraction:4.0%}", end="", file=self._stream, flush=True)
 
     def clear(self) -> None:
         if self._drawn:
-            print("\r" + " " * 38 + "\r", end="", file=sys.stderr, flush=True)
+            print("\r" + " " * 38 + "\r", end="", file=self._stream, flush=True)
             self._drawn = False
 
     def tell(self, text: str) -> None:
         self.clear()
-        print(printable(text), file=sys.stderr)
+        print(printable(text), file=self._stream)
