@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QScrollArea, QSlider, QTabBar, QWidget
 
 from bayescope.scene.marks import Curve, Dots, Intervals, Role
 from tests.gui.user import RIGHT
@@ -56,6 +58,88 @@ def test_a_pan_never_adds_a_point_and_reset_returns(user):
     assert np.ptp(user.board.plots["samples"].panel.x.span) == pytest.approx(0.64 * np.ptp(automatic))
     user.push("Reset zoom")
     assert user.board.plots["samples"].panel.x.span == automatic
+
+
+def turn_wheel(user, widget, x, y):
+    """Over the middle of a widget, through its window's handle, as the system sends it."""
+    window = widget.window()
+    QTest.wheelEvent(window.windowHandle(), widget.mapTo(window, widget.rect().center()), QPoint(x, y))
+    user.settle()
+
+
+@pytest.mark.parametrize("turn", [(0, 0), (120, 0), (-40, 3)])
+def test_an_empty_or_sideways_turn_of_the_wheel_leaves_the_axes_automatic(user, turn):
+    plot = user.board.plots["posterior"]
+    turn_wheel(user, plot, *turn)
+    assert not user.board.viewport.spans
+    turn_wheel(user, plot, 3, -40)
+    assert user.board.viewport.spans.keys() == {"w0", "w1"}
+
+
+def test_panning_along_one_axis_leaves_the_other_automatic(user):
+    user.press("Shift+Left")
+    assert user.board.viewport.spans.keys() == {"x"}
+
+
+def pinch(user, name, x, y, value, kind=Qt.NativeGestureType.ZoomNativeGesture):
+    place = QPointF(user.board.plots[name].viewport().mapTo(user.window, user.pixel(name, x, y)))
+    device = QPointingDevice.primaryPointingDevice()
+    event = QNativeGestureEvent(kind, device, 2, place, place, user.window.mapToGlobal(place), value, QPointF())
+    QApplication.sendEvent(user.window.windowHandle(), event)
+    user.settle()
+
+
+def test_a_pinch_zooms_about_the_pointer(user):
+    plot = user.board.plots["samples"]
+    before = np.array([plot.panel.x.span, plot.panel.y.span])
+    pinch(user, "samples", 0.5, -0.4, 0.0)
+    pinch(user, "samples", 0.5, -0.4, 20.0, Qt.NativeGestureType.RotateNativeGesture)
+    assert not user.board.viewport.spans
+    pinch(user, "samples", 0.5, -0.4, 0.25)
+    pointer = np.array([[0.5], [-0.4]])
+    assert_allclose([plot.panel.x.span, plot.panel.y.span], pointer + (before - pointer) / 1.25, atol=0.005)
+
+
+def wheel_controls(window):
+    kinds = QAbstractSpinBox | QComboBox | QSlider | QTabBar
+    return [each for each in window.findChildren(QWidget) if isinstance(each, kinds) and each.isVisible()]
+
+
+def setting(control):
+    return control.currentIndex() if isinstance(control, QComboBox | QTabBar) else control.value()
+
+
+@pytest.mark.parametrize("dialog", [None, "export"])
+def test_the_wheel_changes_no_control_that_is_out_of_focus(start, dialog):
+    user = start("--lesson", "rbf")
+    user.window.resize(1280, 1200)
+    user.press("Right", "Ctrl+2")
+    if dialog:
+        user.menu(dialog)
+    study = user.study
+    controls = [each for each in wheel_controls(user.dialog() or user.window) if not each.hasFocus()]
+    assert len(controls) > 5
+    for control in controls:
+        before = setting(control)
+        for turn in (120, -120):
+            turn_wheel(user, control, 0, turn)
+            assert (setting(control), control.hasFocus()) == (before, False), control.accessibleName()
+    assert user.study is study
+
+
+def test_the_wheel_over_a_control_scrolls_its_panel(user):
+    user.window.resize(1280, 420)
+    user.settle()
+    side = user.window.docks["Settings"].findChild(QScrollArea)
+    turn_wheel(user, wheel_controls(side)[0], 0, -120)
+    assert side.verticalScrollBar().value() > 0
+
+
+def test_the_wheel_still_turns_a_control_in_focus(user):
+    chunk = next(each for each in wheel_controls(user.window) if each.accessibleName() == "Chunk")
+    QTest.mouseClick(chunk.lineEdit(), Qt.MouseButton.LeftButton)
+    turn_wheel(user, chunk, 0, 120)
+    assert user.study.view.chunk == 2
 
 
 def test_the_users_zoom_survives_stepping(user):

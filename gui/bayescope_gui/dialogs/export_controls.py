@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidge
 
 from bayescope.scene.views import VIEWS
 from bayescope_gui.export.look import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, Look, per_inch
+from bayescope_gui.panels.wheel import guard_from_wheel
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -16,6 +17,7 @@ Widget = TypeVar("Widget", bound=QWidget)
 def described(widget: Widget, name: str, tip: str) -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
+    guard_from_wheel(widget)
     return widget
 
 

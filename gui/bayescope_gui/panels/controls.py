@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayescope.scene.ticks import short
+from bayescope_gui.panels.wheel import guard_from_wheel
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -29,6 +30,7 @@ def described(widget: Widget, name: str, tip: str) -> Widget:
     """With an accessible name and a tooltip. A click leaves the stepping keys with the plots; Tab moves them here."""
     widget.setAccessibleName(name)
     set_tip(widget, tip)
+    guard_from_wheel(widget)
     if isinstance(widget, QPushButton | QCheckBox | QComboBox | QSlider):
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
@@ -175,7 +177,6 @@ class Count(QSpinBox):
         super().__init__(minimum=least, maximum=most)
         self.setKeyboardTracking(False)
         described(self, name, tip)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.lineEdit().setAccessibleName(name)
         self.lineEdit().returnPressed.connect(lambda: _give_keys_back(self))
         self.valueChanged.connect(lambda value: chosen(value))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.data.points import X, Y
 from bayescope.scene.moment import Pointer, point_under
@@ -16,6 +16,8 @@ from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.session import Session
 
 _SLOP = 4.0  # pixels that a click may wander
+_NOTCH = 120  # Qt's angle for one notch of a wheel
+_ZOOM_PER_NOTCH = 0.8
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
@@ -128,8 +130,19 @@ class Gestures:
             session.edit("Add point", lambda study: edits.add_point(study, at["x"], at["y"]))
 
     def wheel(self, plot: Plot, event: QWheelEvent) -> None:
+        """A trackpad sends empty and sideways turns at a touch, which must leave the axes alone."""
+        turn = event.angleDelta()
+        if abs(turn.y()) > abs(turn.x()):
+            self._zoom(plot, event.position(), _ZOOM_PER_NOTCH ** (turn.y() / _NOTCH))
+
+    def pinch(self, plot: Plot, event: QNativeGestureEvent) -> None:
+        magnification = 1 + event.value()
+        if magnification > 0:
+            # Qt leaves this event's own position in the window's coordinates.
+            self._zoom(plot, plot.mapFromGlobal(event.globalPosition()), 1 / magnification)
+
+    def _zoom(self, plot: Plot, position: QPointF, factor: float) -> None:
         """Over an axis, only that axis zooms."""
-        position, factor = event.position(), 0.8 ** (event.angleDelta().y() / 120)
         at, inside = plot.pointer_at(position).at, plot.area.contains(position)
         for axis, alone in (
             (plot.panel.x, position.y() > plot.area.bottom()),

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
 from bayescope.scene.marks import Panel
@@ -19,6 +19,7 @@ class Mouse(Protocol):
     def move(self, plot: "Plot", event: QMouseEvent) -> None: ...
     def release(self, plot: "Plot", event: QMouseEvent) -> None: ...
     def wheel(self, plot: "Plot", event: QWheelEvent) -> None: ...
+    def pinch(self, plot: "Plot", event: QNativeGestureEvent) -> None: ...
     def leave(self) -> None: ...
 
 
@@ -121,6 +122,13 @@ class Plot(pg.GraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._mouse.wheel(self, event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._mouse.pinch(self, event)
+            event.accept()
+            return True
+        return bool(super().event(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse.leave()

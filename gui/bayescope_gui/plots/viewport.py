@@ -38,6 +38,8 @@ class Viewport(QObject):
 
     def move(self, axis: Axis, shift: float = 0.0, factor: float = 1.0, about: float | None = None) -> None:
         """Scale an axis's range by `factor` about a value, and shift it by a share of its width."""
+        if shift == 0 and factor == 1:
+            return  # the axis stays automatic
         low, high = self.spans.get(axis.link, axis.span)
         centre = (low + high) / 2 if about is None else about
         low, high = (centre + (end - centre) * factor + shift * (high - low) for end in (low, high))
