@@ -17,6 +17,9 @@ from bayescope.inference.prior import Prior
 from bayescope.inference.summary import Summary, triangle_of
 
 _LOG_2PI = math.log(2 * math.pi)
+_MOST_MISFIT = 1e6  # times what is expected at the true noise; rounding then costs the log density 1e-10 a point
+_LOWEST_REFERENCE = -600.0  # the noise variance 1 / τ must stay finite at all the nodes around it
+_FURTHEST_BELOW = 200.0  # of ln τ₀ from the least-squares estimate; the noise is sought up to 300 above it
 
 
 class Conditional:
@@ -24,11 +27,23 @@ class Conditional:
 
     def __init__(self, summary: Summary, prior: Prior, noise: Noise) -> None:
         self.summary, self.prior, self.noise = summary, prior, noise
-        size = self.size = prior.rows.shape[1] - 1
-        unknown = isinstance(noise, NoisePrior)
-        self.reference: Array = (
-            _reference(summary, prior, noise) if isinstance(noise, NoisePrior) else np.array(math.log(noise))
-        )
+        self.size = prior.rows.shape[1] - 1
+        if not isinstance(noise, NoisePrior):
+            self._factorise(np.array(math.log(noise)))
+            return
+        self._factorise(_reference(summary, prior, noise))
+        # Under a prior at odds with the data the noise is far larger than the residuals say. The misfit
+        # there would be lost in the rounding of the misfit at τ₀, so τ₀ moves down to it.
+        expected = summary.mass + noise.pseudo_data[0] + 1
+        lowest = max(noise.support[0], _LOWEST_REFERENCE)
+        while (too_high := (self.misfit > _MOST_MISFIT * expected) & (self.reference > lowest)).any():
+            excess = np.where(too_high, self.misfit / expected, 1.0)
+            self._factorise(np.where(too_high, np.maximum(self.reference - np.log(excess), lowest), self.reference))
+
+    def _factorise(self, reference: Array) -> None:
+        summary, prior, size = self.summary, self.prior, self.size
+        unknown = isinstance(self.noise, NoisePrior)
+        self.reference = reference
         """ln τ₀."""
         data = summary.triangle * np.exp(self.reference / 2)[..., None, None]
         stacked = np.concatenate([data, prior.rows + np.zeros((*data.shape[:-2], 1, 1))], -2)
@@ -129,6 +144,9 @@ def _reference(summary: Summary, prior: Prior, noise: NoisePrior) -> Array:
         balance = (rows / data).max(axis=-1, initial=0.0, where=touched)
         least_squares = (points + summary.mass) / (squares + summary.triangle[..., -1, -1] ** 2)
         estimate = np.log(np.fmin(least_squares, 1e6 * balance / (balance > 0)))  # 0 / 0, for no limit, is passed over
+        if squares:
+            # Such a prior may have no lower end, and a nearly flat prior on the weights would send τ₀ out of reach.
+            estimate = np.maximum(estimate, np.log(least_squares) - _FURTHEST_BELOW)
     low, high = noise.support
     fallback = (low + high) / 2 if math.isfinite(low) else 0.0
     reference: Array = np.asarray(

@@ -7,6 +7,8 @@ import numpy as np
 
 from bayescope.arrays import Array
 
+_FINEST = 1e-10  # between probes; mass piled against an end would otherwise narrow the range to nothing
+
 
 def log_sum_exp(values: Array, axis: int = -1) -> Array:
     top = values.max(axis=axis, keepdims=True)
@@ -38,8 +40,9 @@ def find_mass(
             keep |= values >= values.max(axis=-1, keepdims=True) - slack
         first = np.maximum(keep.argmax(axis=-1) - 1, 0)
         last = np.minimum(probes - keep[..., ::-1].argmax(axis=-1), probes - 1)
-        low, high = low + first * gap, low + last * gap
-        if (last - first).min() > 16:
+        finest = gap < _FINEST
+        low, high = np.where(finest, low, low + first * gap), np.where(finest, high, low + last * gap)
+        if (finest | (last - first > 16)).all():
             break
     return low, high
 

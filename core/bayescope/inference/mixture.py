@@ -97,7 +97,7 @@ class Mixture:
         return share
 
     def log_density(self, values: ArrayLike) -> Array:
-        heights = np.log(np.maximum(self.weights, 1e-300) / (self._sds * math.sqrt(2 * math.pi)))
+        heights = np.log(np.maximum(self.weights, 1e-300)) - np.log(self._sds * math.sqrt(2 * math.pi))
         return log_sum_exp(heights - self._standardised(values) ** 2 / 2)
 
     def quantiles(self, shares: Sequence[float], tolerance: float = 1e-11) -> Array:

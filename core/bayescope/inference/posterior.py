@@ -149,8 +149,9 @@ class Posterior:
 
     def information(self, rows: Array) -> Array:
         """What an observation with these features is expected to teach about the weights, given the noise, in nats."""
-        signal = self.project(rows).variances * np.exp(self.log_precisions)
-        gain: Array = np.log1p(signal) @ self.weights / 2
+        with np.errstate(divide="ignore"):
+            log_signal = np.log(self.project(rows).variances) + self.log_precisions
+        gain: Array = np.logaddexp(0.0, log_signal) @ self.weights / 2
         return gain
 
     @cached_property

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
 
+_LEAST_PRECISION = 1e-300
+
 
 @dataclass(frozen=True, eq=False)
 class Prior:
@@ -53,6 +55,8 @@ def _root(precision: Array, size: int) -> Array:
     diagonal = precision.diagonal() if precision.ndim == 2 else precision + np.zeros(size)
     if diagonal.min() < 0:
         raise ValueError("the prior precision must not be negative")
+    if diagonal[diagonal > 0].min(initial=1.0) < _LEAST_PRECISION:
+        raise ValueError(f"a prior precision below {_LEAST_PRECISION:g} has no finite variance: use 0 for a flat prior")
     if precision.ndim < 2:
         return np.diag(np.sqrt(diagonal))
     # On a unit diagonal, "zero to rounding" means the same for weights in any units.

@@ -113,6 +113,5 @@ def _precision(posterior: Posterior, noise: float, rows: Array) -> Array:
     given = posterior.conditional
     root = np.vstack([given.summary.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
     precision = root.T @ root
-    return np.where(
-        np.abs(precision) < 1e-12 * np.sqrt(np.outer(precision.diagonal(), precision.diagonal())), 0.0, precision
-    )
+    scale = np.sqrt(precision.diagonal())
+    return np.where(np.abs(precision) < 1e-12 * np.outer(scale, scale), 0.0, precision)

@@ -25,6 +25,7 @@ from bayescope.study.study import Study
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _STAGE = 4.0
+_NARROWEST = 1e-13  # half-width of an axis, as a share of its centre; any less is lost in rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,7 @@ class WeightSpace:
         prior = _prior_of(moment.model, start)
         if prior.conditional.determined:
             mean, sd = _spread(prior, rows)
-            return mean, 2.55 * sd
+            return mean, np.maximum(2.55 * sd, _NARROWEST * np.abs(mean))
         scales = moment.study.scales
         return rows @ moment.basis.constant * scales.y_centre, np.abs(rows).sum(axis=1) * 4 * scales.y_size(
             moment.basis.intercept
@@ -177,7 +178,7 @@ class WeightSpace:
         if usable(self.moment.after):
             mean, sd = _spread(self.moment.after, self.weights.rows[pick])
             needed = np.maximum(
-                self._ladder[4] * sd, np.maximum(np.abs(mean - target) + 3.2 * sd, 1e-13 * np.abs(mean))
+                self._ladder[4] * sd, np.maximum(np.abs(mean - target) + 3.2 * sd, _NARROWEST * np.abs(mean))
             )
             stages = np.ceil(np.log(needed / rung) / math.log(_STAGE))
             if len(pick) == 2 and np.ptp(stages) <= 1:
