@@ -7,6 +7,7 @@ import pytest
 
 from bayescope.scene.views import PAGES, VIEWS, scene
 from bayescope.study.fit import Fit
+from bayescope.study.informed import tune
 from bayescope.study.stepping import go_to
 from bayescope_gui.cli.main import main
 from bayescope_gui.lessons import load_lesson
@@ -43,6 +44,13 @@ def test_the_window_paints_every_page(start, precision):
         user.menu(f"page {page}")
         assert np.ptp(user.picture())
         assert not user.message
+
+
+def test_tuning_from_too_far_away_is_refused_with_the_reason():
+    study = load_lesson("nile")
+    study = go_to(replace(study, model=replace(study.model, prior_precision=(1e299,))), 20)
+    with pytest.raises(ValueError, match="too far from the data's scale"):
+        tune(Fit(study))
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg", "csv", "tex", "py"])

@@ -41,6 +41,8 @@ class Prior:
 
     def scaled(self, factor: float) -> "Prior":
         """The same mean, with the precision multiplied by `factor`."""
+        if not 0 < factor < np.inf:
+            raise ValueError("the prior precision lies too far from the data's scale: start from a milder one")
         growth = (len(self.rows) - self.flat) * float(np.log(factor)) / 2
         return Prior(self.rows * np.sqrt(factor), self.flat, self.log_det + growth)
 
