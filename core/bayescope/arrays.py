@@ -28,3 +28,9 @@ def finite(values: ArrayLike, name: str) -> Array:
         cause = "NaN" if np.isnan(array.flat[position]) else "infinity"
         raise ValueError(f"{name} must be finite, but holds {cause} at position {position}")
     return array
+
+
+def padded(low: float, high: float, share: float) -> Span:
+    """A range with a margin of this share of its width on each side. One of no width gets half its size."""
+    margin = (high - low) * share if high - low > 1e-13 * abs(high) else abs(high) / 2 or 1.0
+    return low - margin, high + margin

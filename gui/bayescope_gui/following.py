@@ -1,16 +1,21 @@
 """Absorbing rows as another program appends them to the file of the study's last batch."""
 
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bayescope.data.tables import Follower, Reading, ReadOptions
-from bayescope.inference.record import Fingerprint, Fingerprinter, PartlyAbsorbed, rows_absorbed
+from bayescope.inference.fingerprint import Fingerprint, Fingerprinter
 from bayescope.study import sources
-from bayescope.study.batches import Rows
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
+from bayescope.words import counted
 from bayescope_gui.jobs import Worker
 from bayescope_gui.session import Session
+
+_KEPT_NOTES = 8
 
 
 class Following(QObject):
@@ -23,6 +28,9 @@ class Following(QObject):
         self._expected: Fingerprint | None = None
         self.notes: tuple[str, ...] = ()
         """What there has been to say about the rows that came while following, such as which were skipped."""
+        self._skipped = 0
+        self._latest_notes: deque[str] = deque(maxlen=_KEPT_NOTES)
+        session.opened.connect(self._forget_notes)
         self._worker.refused.connect(self._give_up)
         self._timer = QTimer(self, interval=300)
         self._timer.timeout.connect(self._poll)
@@ -40,6 +48,11 @@ class Following(QObject):
         )
         self.changed.emit()
 
+    def _forget_notes(self) -> None:
+        self.notes = ()
+        self._skipped = 0
+        self._latest_notes.clear()
+
     def stop(self) -> None:
         self._worker.cancel()
         self._timer.stop()
@@ -49,15 +62,18 @@ class Following(QObject):
     def _catch_up(self, name: str, reading: Reading) -> None:
         """Take in what the file gained between being read and being followed."""
         study = self._session.study
-        rows, (*earlier, (_, last)) = Rows.of(name, reading, study.columns), sources.held_batches(study)
+        rows = Rows.in_file_order(name, reading, study.columns)
+        if rows.newest_first:
+            raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
+        *earlier, (_, last) = sources.held_batches(study)
         try:
-            own = rows.after(rows_absorbed(earlier, rows.x, rows.y))
+            own = rows.unseen(earlier)
         except PartlyAbsorbed:
             own = rows
         self._hasher, self._expected = Fingerprinter(), study.batches[-1].fingerprint
         self._timer.start()
-        if self._hasher.add(own.x[: last.rows], own.y[: last.rows]) == last:
-            self._append(own.after(last.rows))
+        if self._hasher.add(own.x[: last.rows], own.y[: last.rows]).digest == last.digest:
+            self._append(own[last.rows :])
         elif not earlier:
             # Most often the last line was only half written when the file was first read.
             self._hasher = Fingerprinter()
@@ -83,10 +99,19 @@ class Following(QObject):
         study = self._session.study
         if reading and study.batches[-1].fingerprint == self._expected:
             self._session.attempt(
-                lambda: self._append(Rows.of(study.batches[-1].name, reading, study.columns)), self._give_up
+                lambda: self._append(Rows.in_file_order(study.batches[-1].name, reading, study.columns)), self._give_up
             )
-            if reading.notes:
-                self._session.say(" ".join(reading.notes))
+            self._note(reading)
+
+    def _note(self, reading: Reading) -> None:
+        if not reading.notes:
+            return
+        self._skipped += reading.skipped
+        self._latest_notes.extend(reading.notes)
+        total = [f"Skipped {counted(self._skipped, 'row')} while following."] if self._skipped else []
+        self.notes = (*total, *self._latest_notes)
+        self._session.say(" ".join(reading.notes))
+        self.changed.emit()
 
     def _append(self, rows: Rows) -> None:
         if len(rows.y):

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.data.tables import ReadOptions, TableError, read_table
 from bayescope.inference.model import Model
-from bayescope.inference.record import PartlyAbsorbed
 from bayescope.progress import Progress
 from bayescope.study import sources
-from bayescope.study.batches import Rows
 from bayescope.study.opening import matching_options
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.messages import ask, choose_file
 from bayescope_gui.documents import BELIEFS, STUDIES, Documents, remember
@@ -150,7 +150,7 @@ class Importer(QObject):
         def make(progress: Progress) -> Study:
             reading = read_table(source, options, progress)
             rows = Rows.of(name, reading)
-            found.append(Origin(source, name, reading.options, reading.notes))
+            found.append(Origin(source, name, reading.options, (*rows.notes, *reading.notes)))
             return sources.from_rows(rows, model)
 
         def opened() -> None:
@@ -168,31 +168,28 @@ class Importer(QObject):
         study = self._session.study
         earlier = study.columns if study.points.count or study.start else None
 
-        def read(progress: Progress) -> tuple[Origin, Rows, tuple[Rows, str | None] | PartlyAbsorbed]:
+        def read(progress: Progress) -> tuple[Origin, Rows, PartlyAbsorbed | None]:
             reading = read_table(source, options, progress)
             rows = Rows.of(name, reading, earlier)
             origin = Origin(source, name, reading.options, reading.notes)
             try:
-                return origin, rows, rows.unseen(sources.held_batches(study))
+                return origin, rows.unseen(sources.held_batches(study)), None
             except PartlyAbsorbed as doubt:
                 return origin, rows, doubt
 
-        def commit(origin: Origin, rows: Rows, note: str | None) -> None:
+        def commit(origin: Origin, rows: Rows) -> None:
             if self._session.edit("Add batch", lambda now: sources.add_batch(now, rows)):
                 self._came_from(origin if len(rows.y) else self._origin)
-                self._session.say(" ".join([*origin.notes, note or ""]).strip())
+                self._session.say(" ".join([*rows.notes, *origin.notes]))
 
-        def done(result: tuple[Origin, Rows, tuple[Rows, str | None] | PartlyAbsorbed]) -> None:
-            origin, rows, unseen = result
+        def done(result: tuple[Origin, Rows, PartlyAbsorbed | None]) -> None:
+            origin, rows, doubt = result
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
-            elif isinstance(unseen, PartlyAbsorbed):
-                ask(
-                    self._documents.window,
-                    f"In {name}, {unseen}.",
-                    {"Add all rows anyway": lambda: commit(origin, rows, None)},
-                )
+            elif doubt:
+                answers = {"Add all rows anyway": lambda: commit(origin, rows)}
+                ask(self._documents.window, f"In {name}, {doubt}.", answers)
             else:
-                commit(origin, *unseen)
+                commit(origin, rows)
 
         self._documents.loader.run("Reading", read, done)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.inference.model import Model
 from bayescope.inference.scales import Columns
-from bayescope.study.batches import Rows
+from bayescope.study.rows import Rows
 from bayescope.study.sources import from_rows
 from tests.gui.user import User
 

@@ -11,9 +11,6 @@ from scipy import stats
 
 import bayescope as bs
 from bayescope.inference.consistency import consistency
-from bayescope.inference.record import Fingerprint, PartlyAbsorbed, rows_absorbed
-from bayescope.inference.scales import Columns
-from bayescope.study.batches import Rows, absorb, fingerprints
 from bayescope.study.report import report
 from tests.core import direct
 
@@ -188,15 +185,6 @@ def test_a_first_batch_at_one_x_does_not_fix_the_scales(spec, first, origin, uni
         assert_allclose(belief.predict(x).function_sd, expected.function_sd, rtol=0.02)
 
 
-def test_rows_already_absorbed_are_recognised_batch_by_batch():
-    x, y = direct.points(0, 50)
-    seen = [("b", Fingerprint.of(x[20:30], y[20:30])), ("a", Fingerprint.of(x[:20], y[:20]))]
-    assert [rows_absorbed(seen, x[start:], y[start:]) for start in (0, 20, 30)] == [30, 10, 0]
-    for changed in ((x[:15], y[:15]), (x, np.where(np.arange(50) == 19, 0, y))):
-        with pytest.raises(PartlyAbsorbed, match="count twice"):
-            rows_absorbed(seen, *changed)
-
-
 def test_a_batch_from_the_same_source_is_rarely_called_unusual_and_a_shifted_one_is():
     rng, chances = np.random.default_rng(0), []
     for _ in range(300):
@@ -207,13 +195,3 @@ def test_a_batch_from_the_same_source_is_rarely_called_unusual_and_a_shifted_one
         )
     assert 0.01 < np.mean(np.less(chances, 0.05), axis=0)[0] < 0.08
     assert np.mean(np.less(chances, 0.05), axis=0)[1] > 0.97
-
-
-def test_a_belief_fed_daily_stays_small_and_remembers_every_day():
-    x, y = direct.points(0, 900)
-    belief, sizes = bs.fit(x[:3], y[:3], "poly:20"), []
-    for day in range(3, 900, 3):
-        belief = absorb(belief, Rows("log", Columns(), x[day : day + 3], y[day : day + 3]))
-        sizes += [len(belief.to_json())] if day in (60, 897) else []
-    assert sizes[1] - sizes[0] < 300 * 280
-    assert rows_absorbed(fingerprints(belief), x, y) == 900

@@ -32,7 +32,8 @@ def test_a_belief_of_format_1_opens_whole():
     belief = bs.Belief.load(SAVED / "belief-1.json")
     assert (belief.count, belief.noise_precision, belief.record.batches[0].name) == (100, bs.Gamma(1, 5e-5), "batch 1")
     assert_allclose(belief.mean, [5.395015, 3.998646], atol=1e-6)
-    assert belief.record.batches[0].fingerprint == sources.fingerprint_of(load_lesson("batches").points.table(0, 100))
+    rows = load_lesson("batches").points.table(0, 100)
+    assert belief.record.batches[0].fingerprint.digest == sources.fingerprint_of(rows).digest
 
 
 def test_a_study_of_format_1_opens_whole():

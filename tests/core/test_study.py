@@ -12,10 +12,11 @@ from bayescope.inference.model import Model, parse_basis
 from bayescope.inference.scales import Columns
 from bayescope.progress import unwatched
 from bayescope.study import edits, informed, sources
-from bayescope.study.batches import Rows, fingerprints
+from bayescope.study.batches import fingerprints
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.history import history
+from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to, held_steps, next_step, previous_step
 from bayescope_gui.lessons import load_lesson
 from tests.core import direct
@@ -202,7 +203,7 @@ def test_a_study_begun_on_one_row_takes_its_scales_and_axes_from_the_rows_that_f
 
 def test_part_of_a_file_handed_on_is_left_out_if_in_order_and_refused_if_shuffled():
     study, rows = study_of(40), Rows("data", Columns(), *direct.points(0, 40))
-    assert len(rows.unseen(fingerprints(Fit(go_to(study, 15)).belief()))[0].y) == 25
+    assert len(rows.unseen(fingerprints(Fit(go_to(study, 15)).belief())).y) == 25
     for changed in (edits.reorder(study, "shuffled", 1), edits.remove_points(study, [2])):
         with pytest.raises(ValueError, match="count twice"):
             rows.unseen(sources.held_batches(informed.use_as_prior(Fit(go_to(changed, 15)))))

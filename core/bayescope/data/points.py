@@ -12,6 +12,8 @@ from bayescope.arrays import Array
 X, Y, SD, ORIGIN = range(4)
 """The rows of a table of points. ORIGIN is the place in the file or the generator's series, or one of:"""
 BY_HAND, ASKED = -1.0, -2.0
+MOVED = -3.0
+"""A point that was moved from place p of its source has the origin MOVED − p."""
 MAX_POINTS = 10_000_000
 MAX_PLACE = 10**15
 """Places in a source are below this, and so exact as floats."""
@@ -28,6 +30,11 @@ def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: Ar
     if not (np.abs(table[:3]).max(initial=0.0) < 1e100 and table[SD].min(initial=1.0) > 1e-100):
         raise ValueError("x and y must be finite numbers below 1e100 in size, and an sd must be above 0")
     return table
+
+
+def source_places(origins: Array) -> Array:
+    """Each point's place in its source, moved or not. It is negative for a point that has none."""
+    return np.where(origins <= MOVED, MOVED - origins, origins)
 
 
 class Points:
@@ -61,6 +68,22 @@ class Points:
 
     def __getitem__(self, index: int) -> Array:
         return self.table(index, index + 1)[:, 0]
+
+    def pick(self, indices: Array) -> Array:
+        """A table of the points at these rising indices, without copying the others."""
+        if not (self._halves and len(indices)):
+            return self._block[:, indices]
+        left, right = self._halves
+        split = np.searchsorted(indices, left.count)
+        return np.hstack([left.pick(indices[:split]), right.pick(indices[split:] - left.count)])
+
+    @cached_property
+    def edited(self) -> Array:
+        """The indices of the points that are not as a source gave them."""
+        if self._halves:
+            left, right = self._halves
+            return np.concatenate([left.edited, right.edited + left.count])
+        return np.flatnonzero(self._block[ORIGIN] < 0)
 
     def spread(self, start: int, stop: int, most: int) -> Array:
         """The points from `start` to `stop`, or at most `most` of them, evenly spread."""
@@ -156,3 +179,6 @@ class Points:
         with np.errstate(over="ignore"):
             distances = ((table[X] - x) / dx) ** 2 + ((table[Y] - y) / dy) ** 2
         return [(float(distances[index]), int(index)) for index in np.flatnonzero(distances <= 1)]
+
+
+NO_POINTS = Points()

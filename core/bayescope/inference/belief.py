@@ -21,7 +21,8 @@ from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, MixedPr
 from bayescope.inference.prior import Prior
 from bayescope.inference.record import Record
 from bayescope.inference.replay import log_scores, replay
-from bayescope.inference.rescaling import rescaled
+from bayescope.inference.rescaling import rescaled, scales_with_room
+from bayescope.inference.scales import Scales
 from bayescope.inference.stream import Gate, Tracker
 from bayescope.inference.summary import Summary, check_magnitude
 from bayescope.inference.tuning import best_scales
@@ -108,10 +109,16 @@ class Belief:
 
     def ready_for(self, x: Array, y: Array, weight: Array | None = None) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
-        assumptions, summary, record = rescaled(self.assumptions, self.summary, self.record, x, y, weight)
-        ready = self if record is self.record else Belief.of(assumptions, summary, self.score, record)
+        ready = self.on_scales(scales_with_room(self.record, x, y, weight))
         ready._gate.check_reach(x)
         return ready
+
+    def on_scales(self, scales: Scales | None) -> "Belief":
+        """The same data, with the default prior placed on other scales. See `rescaled` for which can change."""
+        if scales is None or scales == self.record.scales:
+            return self
+        assumptions, summary, record = rescaled(self.assumptions, self.summary, self.record, scales)
+        return Belief.of(assumptions, summary, self.score, record)
 
     def _absorb(
         self, summary: Summary, score: float, x: Array, y: Array, weight: Array | None

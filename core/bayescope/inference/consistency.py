@@ -9,7 +9,7 @@ from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.summary import Summary, merge, summarise
 
 MOST_POINTS = 2000
-"""A larger batch is judged on this many points, evenly spread through it."""
+"""The coverage of a larger batch is that of this many points, evenly spread through it."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ def consistency(model: Assumptions, summary: Summary, x: Array, y: Array, weight
     if not (len(y) and before.conditional.determined and before.noise_learned):
         return None
     chosen = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
-    x, y, weight = x[chosen], y[chosen], None if weight is None else weight[chosen]
-    shares = before.with_noise(before.project(model.basis.features(x)), 1.0 if weight is None else weight).cdf(y)
+    function = before.project(model.basis.features(x[chosen]))
+    shares = before.with_noise(function, 1.0 if weight is None else weight[chosen]).cdf(y[chosen])
     batch = summarise(model.basis, x, y, weight)
     after = replace(model, forgetting=1.0).posterior(merge([summary, batch]))
     u = before.log_precisions

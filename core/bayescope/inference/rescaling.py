@@ -8,29 +8,34 @@ from bayescope.arrays import Array
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.model import assumptions_of
 from bayescope.inference.record import Record
+from bayescope.inference.scales import Scales
 from bayescope.inference.summary import Summary, triangle_of
 
 
-def rescaled(
-    old: Assumptions, summary: Summary, record: Record, x: Array, y: Array, weight: Array | None
-) -> tuple[Assumptions, Summary, Record]:
-    """Make room for new points. A scale set on too little data would otherwise make a weak prior a strong one.
+def scales_with_room(record: Record, x: Array, y: Array, weight: Array | None) -> Scales | None:
+    """Scales that suit new points too. One set on too little data would make a weak prior a strong one."""
+    scales = record.scales
+    if not (scales and record.model):
+        return scales
+    if record.model.weak:
+        known = float(weight.min()) ** -0.5 if record.columns.known_sd and weight is not None and weight.size else 0.0
+        scales = scales.spread_over(y, known or record.model.noise_sd)
+    return scales if scales.only_x is None else scales.stretched_over(x)
+
+
+def rescaled(old: Assumptions, summary: Summary, record: Record, scales: Scales) -> tuple[Assumptions, Summary, Record]:
+    """The same data on other scales.
 
     The scale of y is in the prior alone, so it can always change. That of x is in the basis, so it can change
     only while all the points share one x: their features are then one row, which is simply replaced.
     """
     if not (record.scales and record.model):
         return old, summary, record
-    scales, only_x = record.scales, record.scales.only_x
-    if record.model.weak:
-        known = float(weight.min()) ** -0.5 if record.columns.known_sd and weight is not None and weight.size else 0.0
-        scales = scales.spread_over(y, known or record.model.noise_sd)
-    if only_x is not None:
-        scales = scales.stretched_over(x)
-    if scales == record.scales:
-        return old, summary, record
     new = assumptions_of(record.model, scales, record.columns)
-    if only_x is not None and scales.only_x is None:
+    if scales.domain != record.scales.domain:
+        only_x = scales.only_x if record.scales.only_x is None else record.scales.only_x
+        if only_x is None:
+            raise ValueError("a belief's basis cannot be placed anew without its points")
         was, now = old.basis.row(only_x), new.basis.row(only_x)
         amounts = summary.triangle[:, :-1] @ was / (was @ was or 1.0)
         summary = replace(

@@ -8,7 +8,7 @@ from bayescope.data.units import format_x
 from bayescope.scene.functions import band_marks
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role, note
 from bayescope.scene.moment import CROWD, Moment
-from bayescope.scene.observations import Tally, density, dots
+from bayescope.scene.observations import Tally, density, dots, edit_marks
 from bayescope.scene.ticks import round_up, short
 from bayescope.scene.weight_space import shown_weights
 from bayescope.scene.weights import upright
@@ -31,10 +31,13 @@ def residuals_panel(moment: Moment) -> Panel:
         return _waiting(moment, "residuals", "Residuals", label)
     mean = moment.after.project(np.eye(moment.basis.size)).mean
 
-    def residuals(start: int, stop: int, most: int) -> Array:
-        table = study.points.spread(start, stop, most)
+    def less_the_mean(table: Array) -> Array:
+        table = table[:, np.abs(table[X]) <= moment.basis.largest_input + abs(study.scales.x_low)]
         table[Y] -= moment.basis.features(table[X]) @ mean
         return table
+
+    def residuals(start: int, stop: int, most: int) -> Array:
+        return less_the_mean(study.points.spread(start, stop, most))
 
     crowded, waiting = moment.step > CROWD, moment.view.by_batch and moment.step < study.points.count
     older = residuals(
@@ -64,6 +67,7 @@ def residuals_panel(moment: Moment) -> Panel:
         edges = np.array(lossy.project(moment.features).rough_95()) - moment.function.mean
         marks.append(Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7))
     marks += dots(moment, newest, Role.NEWEST, "newest") + dots(moment, coming, Role.GUIDE, "next batch")
+    marks += edit_marks(moment, less_the_mean)
     return Panel("residuals", "Residuals", moment.x_axis, y_axis, tuple(marks))
 
 

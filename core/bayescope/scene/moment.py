@@ -10,6 +10,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.points import SD
+from bayescope.data.units import x_label
 from bayescope.inference.basis import Basis
 from bayescope.inference.belief import shortfall
 from bayescope.inference.mixture import Mixture
@@ -19,7 +20,9 @@ from bayescope.scene.marks import Axis
 from bayescope.scene.ticks import Ticks, date_ticks, number_ticks
 from bayescope.study.edits import padded
 from bayescope.study.fit import Fit
+from bayescope.study.provenance import edited_points
 from bayescope.study.stepping import previous_step
+from bayescope.study.study import Study
 
 Value = TypeVar("Value")
 REACH = 7.0
@@ -85,6 +88,15 @@ def point_under(fit: Fit, pointer: Pointer) -> int | None:
             return study.step - 1
     near = study.points.near(x, y, dx, dy, study.step)
     return min(near)[1] if near and (study.step <= CROWD or len(near) <= 3) else None
+
+
+def excluded_under(study: Study, pointer: Pointer) -> int | None:
+    """The index in `Study.excluded` of the cross at the pointer."""
+    if not {"x", "y"} <= pointer.at.keys():
+        return None
+    x_reach, y_reach = (pointer.pixel[link] * REACH for link in "xy")
+    near = study.excluded.near(pointer.at["x"], pointer.at["y"], x_reach, y_reach, edited_points(study).excluded)
+    return min(near)[1] if near else None
 
 
 class Moment:
@@ -159,9 +171,9 @@ class Moment:
 
     @cached_property
     def x_axis(self) -> Axis:
-        unit = self.study.columns.time_unit
-        ticks = (lambda span: date_ticks(span, unit)) if unit else number_ticks
-        return self.axis("x", self.study.columns.x, self.data_spans[0], ticks)
+        columns = self.study.columns
+        ticks = (lambda span: date_ticks(span, columns)) if columns.time_unit else number_ticks
+        return self.axis("x", x_label(columns), self.data_spans[0], ticks)
 
     @cached_property
     def y_axis(self) -> Axis:

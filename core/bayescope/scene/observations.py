@@ -1,8 +1,8 @@
 """Marks for the points themselves: dots, or a density where they are a crowd."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bayescope.arrays import Array, Span
 from bayescope.data.points import SD, X, Y
 from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
 from bayescope.scene.moment import CROWD, Moment
+from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 
 _CELLS, _GRAIN = (110, 200), 8192
 # A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
@@ -85,6 +86,25 @@ def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0
     return [*bars, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
 
 
+def edit_marks(moment: Moment, placed: Callable[[Array], Array] = lambda table: table) -> list[Mark]:
+    """A sign on each point that is not as its file gave it. `placed` turns a table of points into this panel's."""
+    study = moment.study
+    edited = edited_points(study)
+    marks: list[Mark] = []
+    if edited.excluded:
+        x, y = placed(study.excluded.spread(0, edited.excluded, CROWD))[:2]
+        marks.append(Dots(x, y, "cross", role=Role.GUIDE, label=f"{edited.excluded:,} {EXCLUDED_WORD}", size=1.3))
+    signs: list[tuple[Array, str, Literal["square", "ring"]]] = [
+        (edited.added, ADDED_WORD, "square"),
+        (edited.moved, MOVED_WORD, "ring"),
+    ]
+    for indices, word, shape in signs:
+        if indices.size:
+            x, y = placed(study.points.pick(indices[-CROWD:]))[:2]
+            marks.append(Dots(x, y, shape, role=Role.POINTER, label=f"{indices.size:,} {word}", size=1.8))
+    return marks
+
+
 def point_marks(moment: Moment) -> list[Mark]:
     """The absorbed points, with this step's set apart."""
     points, several = moment.study.points, moment.step - moment.previous > 1
@@ -96,6 +116,7 @@ def point_marks(moment: Moment) -> list[Mark]:
         marks += dots(
             moment, points.table(moment.previous, moment.step), Role.NEWEST, "newest", 1.0 if several else 1.35
         )
+    marks += edit_marks(moment)
     if moment.hovered_point is not None:
         hovered = points.table(moment.hovered_point, moment.hovered_point + 1)
         marks.append(Dots(hovered[X], hovered[Y], "ring", role=Role.POINTER, size=2.2))

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 
 from bayescope.arrays import Span
-from bayescope.data.units import EARLIEST, LATEST, from_date, to_date
-from bayescope.inference.scales import SECONDS
+from bayescope.data.units import from_date, to_date
+from bayescope.inference.scales import SECONDS, Columns
 
 Ticks = tuple[tuple[float, str], ...]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -59,9 +59,11 @@ def log_ticks(span: Span) -> Ticks:
 
 
 @lru_cache(maxsize=64)
-def date_ticks(span: Span, unit: str) -> Ticks:
-    low, high = (min(max(end * SECONDS[unit], EARLIEST), LATEST) for end in span)
-    first, last, wanted = to_date(span[0], unit), to_date(span[1], unit), (high - low) / 6
+def date_ticks(span: Span, columns: Columns) -> Ticks:
+    """At round times on the clocks of the data's zone."""
+    first, last = (to_date(end, columns) for end in span)
+    low, high = ((date - datetime(1970, 1, 1)).total_seconds() for date in (first, last))
+    wanted = (high - low) / 6
     dated: list[tuple[datetime, str]] = []
     if wanted > 180 * 86400:
         years = _multiples((first.year, last.year), max(1, round_up(wanted / SECONDS["year"] * 0.85)))
@@ -83,5 +85,6 @@ def date_ticks(span: Span, unit: str) -> Ticks:
                 dated.append((date, day if dated else f"{day} {date.year}"))
             else:
                 dated.append((date, clock if dated and dated[-1][0].date() == date.date() else f"{day} {clock}"))
-    ticks = ((from_date(date, unit), text) for date, text in dated)
-    return tuple(tick for tick in ticks if span[0] <= tick[0] <= span[1])
+    ticks = ((from_date(date, columns), date, text) for date, text in dated)
+    # A time that the clocks skip in spring has no place.
+    return tuple((x, text) for x, date, text in ticks if span[0] <= x <= span[1] and to_date(x, columns) == date)

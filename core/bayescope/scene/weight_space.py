@@ -43,7 +43,7 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
     # Far from x = 0 intercept and slope correlate almost perfectly, so the level at a central x is shown.
     centre, origin, place = sum(scales.domain) / 2, 0.0, ""
     if abs(centre) > 0.75 * (scales.x_high - scales.x_low) or columns.time_unit:
-        ticks = date_ticks(scales.domain, columns.time_unit) if columns.time_unit else number_ticks(scales.domain)
+        ticks = date_ticks(scales.domain, columns) if columns.time_unit else number_ticks(scales.domain)
         origin, place = min(ticks, key=lambda tick: abs(tick[0] - centre), default=(centre, "the middle"))
     rows = basis.conversion(origin)
     words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}

@@ -1,84 +1,24 @@
 """From rows of data to a belief, batch after batch, without counting any row twice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, finite
-from bayescope.data.units import time_unit_for
+from bayescope.arrays import finite
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model, assumptions_of
 from bayescope.inference.noise import Noise, checked_sd
-from bayescope.inference.record import Absorbed, Fingerprint, Record, rows_absorbed
-from bayescope.inference.scales import SECONDS, Columns, Scales
+from bayescope.inference.record import Absorbed, Record
+from bayescope.inference.scales import Columns, Scales
 from bayescope.inference.summary import Summary
 from bayescope.progress import Progress, unwatched
-from bayescope.words import counted
-
-if TYPE_CHECKING:
-    from bayescope.data.tables import Reading
+from bayescope.study.overlap import Seen
+from bayescope.study.rows import Rows
 
 _SLICE = 2**18
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """A named batch as it arrives, with x in the unit of its columns."""
-
-    name: str
-    columns: Columns
-    x: Array
-    y: Array
-    sd: Array | None = None
-
-    @classmethod
-    def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
-        """The rows of a table. With `earlier`, they must be able to follow data in those columns."""
-        unit = time_unit_for(float(np.ptp(reading.x)) if len(reading.x) else 0.0) if reading.x_is_date else None
-        columns = Columns(reading.x_name, reading.y_name, unit, reading.sd is not None)
-        if earlier:
-            if bool(earlier.time_unit) != reading.x_is_date:
-                kinds = ("dates", "numbers") if reading.x_is_date else ("numbers", "dates")
-                raise ValueError(f"x holds {kinds[0]} in {name}, but {kinds[1]} in the earlier data")
-            if earlier.known_sd != columns.known_sd:
-                had, needed = ("had", "needs an") if earlier.known_sd else ("did not have", "cannot have an")
-                raise ValueError(f"the earlier points {had} their own sd, so {name} {needed} sd column")
-            columns = replace(columns, time_unit=earlier.time_unit)
-        x = reading.x / SECONDS[columns.time_unit] if columns.time_unit else reading.x
-        return cls(name, columns, x, reading.y, reading.sd)
-
-    @property
-    def weight(self) -> Array | None:
-        return None if self.sd is None else self.sd**-2.0
-
-    @cached_property
-    def fingerprint(self) -> Fingerprint:
-        return Fingerprint.of(self.x, self.y)
-
-    def scales(self, model: Model) -> Scales:
-        return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
-
-    def after(self, count: int) -> "Rows":
-        return replace(self, x=self.x[count:], y=self.y[count:], sd=None if self.sd is None else self.sd[count:])
-
-    def unseen(self, batches: Sequence[tuple[str, Fingerprint]]) -> "tuple[Rows, str | None]":
-        """Without the leading rows that are among `batches`, and a note if there were any."""
-        seen = rows_absorbed(batches, self.x, self.y)
-        if not seen:
-            return self, None
-        rest = self.after(seen)
-        return (
-            rest,
-            f"{self.name} starts with {counted(seen, 'row')} already absorbed, and adds {len(rest.y):,} more.",
-        )
-
-
-def fingerprints(belief: Belief) -> list[tuple[str, Fingerprint]]:
-    return [(batch.name, batch.fingerprint) for batch in belief.record.batches]
+def fingerprints(belief: Belief) -> list[Seen]:
+    return [Seen(batch.name, batch.fingerprint) for batch in belief.record.batches]
 
 
 def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
@@ -90,6 +30,7 @@ def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
 
 def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember: bool = True) -> Belief:
     """The belief after a batch. Unless it will never be saved, it should `remember` the batch's hash."""
+    belief = belief.with_record(belief.record.in_zone(rows.columns.zone))
     if not len(rows.y):
         return belief
     weight = rows.weight

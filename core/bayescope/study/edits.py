@@ -5,66 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
-from bayescope.data.points import BY_HAND, ORIGIN, SD, Points, X, Y, table_of
+from bayescope.arrays import Array
+from bayescope.arrays import padded as padded
+from bayescope.data.points import BY_HAND, MOVED, NO_POINTS, ORIGIN, SD, Points, X, Y, source_places, table_of
 from bayescope.data.units import format_x
 from bayescope.inference.model import parse_basis
-from bayescope.inference.scales import Scales
+from bayescope.study.extent import accommodate, check_reach, follow_points
+from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Batch, Study
-
-
-def padded(low: float, high: float, share: float) -> Span:
-    margin = (high - low) * share if high - low > 1e-13 * abs(high) else abs(high) / 2 or 1.0
-    return low - margin, high + margin
-
-
-def frame_around(bounds: Array) -> tuple[Span, Span]:
-    (x_low, y_low), (x_high, y_high) = bounds.tolist()
-    return padded(x_low, x_high, 0.04), padded(y_low, y_high, 0.15)
-
-
-def check_reach(study: Study, x: Array) -> None:
-    """A belief without its points cannot move its basis, so it refuses points that the basis does not reach."""
-    if study.start:
-        study.start.ready_for(x, np.empty(0))
-
-
-def accommodate(study: Study, new: Array) -> Study:
-    """Make room for a table of new points: on the axes, and in the scales if they have outgrown them."""
-    if not new.size:
-        return study
-    start, old = study.start and study.start.ready_for(*study.observations(new)), study.scales
-    if start:
-        scales = start.record.scales or old
-    else:
-        scales = old if old.reaches(new[X]) and old.holds(new[Y]) else _scales_for(study)
-    # An axis that was only a guess is dropped. Any other just grows.
-    guessed = old.only_x != scales.only_x, old.constant_y != scales.constant_y
-    x_span, y_span = (
-        wide
-        if guess
-        else held
-        if held[0] <= values.min() and values.max() <= held[1]
-        else (min(held[0], wide[0]), max(held[1], wide[1]))
-        for held, wide, values, guess in zip(
-            study.frame, frame_around(study.points.bounds), new[:2], guessed, strict=True
-        )
-    )
-    return replace(study, frame=(x_span, y_span), start=start, scales=scales)
-
-
-def _scales_for(study: Study) -> Scales:
-    """Scales for all the points. Those of a study that did not get its scales from data only ever grow."""
-    x, y, sd = study.points.table()[:3]
-    noise_sd = float(sd.max()) if study.columns.known_sd else study.model.noise_sd
-    return (
-        Scales.of(x, y, noise_sd) if study.source == "file" else study.scales.stretched_over(x).spread_over(y, noise_sd)
-    )
 
 
 def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:
     batches = [replace(batch, count=batch.count + change) for batch, change in zip(study.batches, changes, strict=True)]
-    return tuple(batch for batch in batches if batch.count) or (replace(batches[0], fingerprint=None),)
+    kept = tuple(batch for batch in batches if batch.count or batch.excluded)
+    return kept or (replace(batches[0], fingerprint=None),)
 
 
 def insert(study: Study, table: Array) -> Study:
@@ -82,17 +36,21 @@ def add_point(study: Study, x: float, y: float, sd: float | None = None) -> Stud
 def move_point(study: Study, index: int, x: float, y: float, sd: float | None = None) -> Study:
     """The prior and the axes stay as they are, so this suits every frame of a drag."""
     old = study.points[index]
-    table = table_of(x, y, old[SD] if sd is None else sd, old[ORIGIN])
+    sd = old[SD] if sd is None else sd
+    # An sd that no column gave is the user's own to set.
+    as_given = (x, y) == (old[X], old[Y]) and (sd == old[SD] or study.columns.sd_name is None)
+    table = table_of(x, y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
     check_reach(study, table[X])
     return replace(study, points=study.points.spliced(index, index + 1, table))
 
 
 def set_point(study: Study, index: int, x: float, y: float, sd: float | None = None) -> Study:
-    moved = move_point(study, index, x, y, sd)
-    return accommodate(moved, moved.points.table(index, index + 1))
+    """Change a point, with scales and axes as though it had been so from the start."""
+    return follow_points(move_point(study, index, x, y, sd), study)
 
 
-def remove_points(study: Study, indices: Sequence[int] | Array) -> Study:
+def without_points(study: Study, indices: Sequence[int] | Array) -> Study:
+    """Drop points, and leave the scales and axes as they are."""
     gone = np.unique(np.asarray(indices, int))
     if not gone.size:
         return study
@@ -107,9 +65,79 @@ def remove_points(study: Study, indices: Sequence[int] | Array) -> Study:
     )
 
 
+def remove_points(study: Study, indices: Sequence[int] | Array) -> Study:
+    """Take points out of the fit. Those from a file are kept as excluded, and can be restored."""
+    gone = np.unique(np.asarray(indices, int))
+    if not gone.size:
+        return study
+    return follow_points(without_points(_set_aside(study, gone), gone), study)
+
+
+def _set_aside(study: Study, indices: Array) -> Study:
+    """With copies of the files' rows among these points in `excluded`."""
+    table = study.points.pick(indices)
+    sourced = source_places(table[ORIGIN]) >= 0
+    if study.source != "file" or not sourced.any():
+        return study
+    numbers = np.append(_excluded_from(study), np.searchsorted(study.ends, indices[sourced], "right"))
+    excluded = np.hstack([study.excluded.table(), table[:, sourced]])
+    return _with_excluded(study, excluded, numbers)
+
+
+def _excluded_from(study: Study) -> Array:
+    """The number of the batch of each excluded point."""
+    return np.arange(len(study.batches)).repeat([batch.excluded for batch in study.batches])
+
+
+def _with_excluded(study: Study, table: Array, numbers: Array) -> Study:
+    """With these points, of the batches with these numbers, as all that are excluded."""
+    counts = np.bincount(numbers, minlength=len(study.batches)).tolist()
+    batches = tuple(replace(batch, excluded=count) for batch, count in zip(study.batches, counts, strict=True))
+    order = np.lexsort([source_places(table[ORIGIN]), numbers])
+    return replace(study, excluded=Points.of(table[:, order]) if order.size else NO_POINTS, batches=batches)
+
+
+def forget_excluded(study: Study, batch_count: int) -> Study:
+    """Without the excluded points of the first so many batches."""
+    numbers = _excluded_from(study)
+    kept = numbers >= batch_count
+    return _with_excluded(study, study.excluded.table()[:, kept], numbers[kept])
+
+
+def restore_points(study: Study, indices: Sequence[int] | Array) -> Study:
+    """Put the excluded points at these indices back in their places in their batches."""
+    table = study.excluded.table()
+    numbers = _excluded_from(study)
+    chosen = np.isin(np.arange(len(numbers)), indices)
+    if not chosen.any():
+        return study
+    check_reach(study, table[X, chosen])
+    restored = _with_excluded(study, table[:, ~chosen], numbers[~chosen])
+    for number in np.unique(numbers[chosen]).tolist():
+        restored = _put_back(restored, number, table[:, chosen & (numbers == number)])
+    return follow_points(restored, study)
+
+
+def _put_back(study: Study, number: int, table: Array) -> Study:
+    def keys(points: Array) -> Array:
+        return points[X] if study.order == "x" else source_places(points[ORIGIN])
+
+    batch = study.batches[number]
+    stop = study.ends[number]
+    start = stop - batch.count
+    held = study.points.table(start, stop)
+    table = table[:, np.argsort(keys(table), kind="stable")]
+    places = np.searchsorted(np.maximum.accumulate(keys(held)), keys(table))
+    absorbed = int(np.count_nonzero(start + places <= study.step)) if number < batches_begun(study) else 0
+    batches = list(study.batches)
+    batches[number] = replace(batch, count=batch.count + table.shape[1])
+    points = study.points.spliced(start, stop, np.insert(held, places, table, axis=1))
+    return replace(study, points=points, batches=tuple(batches), step=study.step + absorbed)
+
+
 def split_off_batch(study: Study, indices: Sequence[int] | Array) -> Study:
     """Move the chosen points to the end, as a batch of their own that is next to be absorbed."""
-    rest = remove_points(study, indices)
+    rest = without_points(study, indices)
     if rest.points.count in (0, study.points.count):
         raise ValueError("select some of the points, but not all, to make a batch of them")
     chosen = Points.of(study.points.table()[:, np.unique(indices)])
@@ -131,7 +159,8 @@ def reorder(study: Study, order: str, seed: int = 0) -> Study:
         if order == "shuffled":
             batch[:] = batch[:, rng.permutation(batch.shape[1])]
         else:
-            key = batch[X] if order == "x" else np.where(batch[ORIGIN] < 0, np.inf, batch[ORIGIN])
+            places = source_places(batch[ORIGIN])
+            key = batch[X] if order == "x" else np.where(places < 0, np.inf, places)
             batch[:] = batch[:, np.argsort(key, kind="stable")]
     return replace(study, points=Points.of(table), order=order)
 
@@ -140,11 +169,15 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
     """Give every point its own sd, starting from this one; or, with None, go back to one noise for all."""
     if study.start:
         raise ValueError("the noise is fixed by the belief that this study starts from")
-    points = study.points
-    if sd is not None:
+    columns = replace(study.columns, known_sd=sd is not None, sd_name=None)
+    if sd is None:
+        return replace(study, columns=columns)
+
+    def with_sd(points: Points) -> Points:
         table = points.table()
-        points = Points.of(table_of(table[X], table[Y], sd, table[ORIGIN]))
-    return replace(study, points=points, columns=replace(study.columns, known_sd=sd is not None))
+        return Points.of(table_of(table[X], table[Y], sd, table[ORIGIN])) if points.count else points
+
+    return replace(study, points=with_sd(study.points), excluded=with_sd(study.excluded), columns=columns)
 
 
 def set_caption(study: Study, text: str) -> Study:

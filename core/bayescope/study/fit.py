@@ -12,11 +12,12 @@ from bayescope.data.points import Points
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.record import Absorbed
+from bayescope.inference.record import Absorbed, Record
 from bayescope.inference.replay import log_scores
 from bayescope.inference.summary import Summary, merge, summarise
 from bayescope.progress import Progress, unwatched
 from bayescope.study.batches import prior_belief
+from bayescope.study.provenance import batches_begun, hand_edits
 from bayescope.study.sources import absorbed_part
 from bayescope.study.study import MAX_RIVALS, Study
 
@@ -195,19 +196,22 @@ class Fit:
             self._stale.pop("scores", None)
             scores = self.slow("scores", count * (2e-5 + 2e-7 * base.basis.size**2), partial(self.scores, count))
             score = math.nan if scores is None else base.score + float(scores[:step].sum())
-        return Belief.of(self.assumptions, self.summary(step), score, base.record)
+        return Belief.of(self.assumptions, self.summary(step), score, self._record(base))
 
     def belief(self, progress: Progress = unwatched) -> Belief:
         """The belief at the study's step, with all that is needed to save it and go on later."""
         study, step = self.study, self.study.step
         base = self._base()
         absorbed = []
-        for batch, end in zip(study.batches, study.ends, strict=True):
+        for batch, end in zip(study.batches[: batches_begun(study)], study.ends, strict=False):
             first, last = end - batch.count, min(end, step)
-            if first < last:
+            if batch.count or batch.excluded:
                 fingerprint = (last == end and batch.fingerprint) or absorbed_part(
                     batch, study.points.table(first, end), last - first
                 )
                 absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
         score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
-        return Belief.of(self.assumptions, self.summary(step), score, base.record.after(*absorbed))
+        return Belief.of(self.assumptions, self.summary(step), score, self._record(base).after(*absorbed))
+
+    def _record(self, base: Belief) -> Record:
+        return replace(base.record.in_zone(self.study.columns.zone), edits=hand_edits(self.study))

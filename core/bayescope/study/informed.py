@@ -15,8 +15,9 @@ from bayescope.inference.posterior import Posterior
 from bayescope.inference.replay import log_scores
 from bayescope.inference.tuning import best_prior_scale, best_scales, best_scales_in_series
 from bayescope.progress import Progress, unwatched
-from bayescope.study.edits import bring_forward, insert, remove_points
+from bayescope.study.edits import bring_forward, forget_excluded, insert, without_points
 from bayescope.study.fit import Fit
+from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Study
 
 _USUAL_TRIALS = 55
@@ -70,11 +71,11 @@ def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
     study = fit.study
     if not study.step:
         raise ValueError("no points are absorbed yet, so the posterior is still the prior")
-    rest = remove_points(study, np.arange(study.step))
+    rest = without_points(forget_excluded(study, batches_begun(study)), np.arange(study.step))
     if study.step not in study.ends:
         rest = replace(rest, batches=(replace(rest.batches[0], fingerprint=None), *rest.batches[1:]))
     captions = tuple((step - study.step, text) for step, text in study.captions if step > study.step)
-    return replace(rest, start=fit.belief(progress), rivals=(), captions=captions)
+    return replace(rest, start=fit.belief(progress), rivals=(), captions=captions, stated=None)
 
 
 def candidates(study: Study) -> Array:

@@ -6,7 +6,7 @@ from pathlib import Path
 from bayescope.data.tables import Reading, ReadOptions, preview_table, read_table
 from bayescope.inference.scales import Columns
 from bayescope.progress import Progress
-from bayescope.study.batches import Rows
+from bayescope.study.rows import Rows
 
 
 def matching_options(source: Path | bytes, options: ReadOptions, earlier: Columns) -> ReadOptions:

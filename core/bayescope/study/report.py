@@ -11,6 +11,7 @@ from bayescope.data.units import format_x
 from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import Estimate, noise_estimate, usable, weight_estimates
 from bayescope.inference.model import weight_names
+from bayescope.inference.record import HandEdits
 from bayescope.inference.scales import Columns
 
 
@@ -30,6 +31,7 @@ class Forecast:
 class Report:
     columns: Columns
     count: int
+    edits: HandEdits
     weights: list[Estimate]
     covariance: list[list[float | None]]
     noise: Estimate
@@ -48,6 +50,7 @@ class Report:
         return {
             "n": self.count,
             "skipped": skipped,
+            "edits": asdict(self.edits),
             "weights": [asdict(weight) for weight in self.weights],
             "covariance": self.covariance,
             "noise_sd": None if self.columns.known_sd else {k: v for k, v in asdict(self.noise).items() if k != "name"},
@@ -79,7 +82,8 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
     weights = weight_estimates(posterior, belief.assumptions.conversion, weight_names(belief.basis, record.columns))
     covariance = belief.covariance if usable(posterior) else np.full((size, size), np.nan)
-    noise, notes = noise_estimate(posterior), []
+    noise = noise_estimate(posterior)
+    notes = [str(record.edits)] if record.edits else []
     if cause := shortfall(posterior):
         notes.append(f"Some numbers do not exist yet: {cause}.")
     elif belief.count:
@@ -95,11 +99,20 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
         and belief.basis.intercept
         and f"per {record.columns.time_unit}" in (w.name for w in weights)
     ):
-        notes.append(f"x counts {record.columns.time_unit}s from 1970-01-01, where the weight 1 is the level.")
+        epoch = "1970-01-01 UTC" if record.columns.zone else "1970-01-01"
+        notes.append(f"x counts {record.columns.time_unit}s from {epoch}, where the weight 1 is the level.")
     evidence = belief.log_evidence if posterior.noise_learned else None
     matrix = [[_existing(value) for value in row] for row in covariance.tolist()]
     return Report(
-        record.columns, belief.count, weights, matrix, noise, _existing(evidence), forecasts(belief, at), notes
+        record.columns,
+        belief.count,
+        record.edits,
+        weights,
+        matrix,
+        noise,
+        _existing(evidence),
+        forecasts(belief, at),
+        notes,
     )
 
 

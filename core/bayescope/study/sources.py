@@ -4,37 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, padded
 from bayescope.data.generator import Drawn, Generator
-from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, table_of
+from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, source_places, table_of
 from bayescope.inference.belief import Belief
+from bayescope.inference.fingerprint import Fingerprint
 from bayescope.inference.model import Model
-from bayescope.inference.record import Fingerprint
 from bayescope.inference.scales import Scales
 from bayescope.inference.summary import Summary
-from bayescope.study.batches import Rows, fingerprints
-from bayescope.study.edits import accommodate, check_reach, frame_around, padded
+from bayescope.study.batches import fingerprints
+from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
+from bayescope.study.overlap import Seen
+from bayescope.study.rows import Rows
 from bayescope.study.study import Batch, Study, View
 
 
 def from_rows(rows: Rows, model: Model | None = None) -> Study:
     """A study of a table, at its last step."""
-    model, points = model or Model(), Points.of(table_of(rows.x, rows.y, rows.sd))
-    bounds = points.bounds.copy()
-    if rows.sd is not None:
-        bars = np.minimum(rows.sd, max(np.ptp(rows.y), np.median(rows.sd)))  # one huge sd must not flatten the rest
-        bounds[:, Y] = (rows.y - bars).min(), (rows.y + bars).max()
-    return Study(
+    model = model or Model()
+    points = Points.of(table_of(rows.x, rows.y, rows.sd))
+    study = Study(
         title=rows.name,
         source="file",
         points=points,
         batches=(Batch(rows.name, points.count, rows.fingerprint),),
         columns=rows.columns,
         scales=rows.scales(model),
-        frame=frame_around(bounds),
         model=model,
         step=points.count,
     )
+    return replace(study, frame=frame_of_points(study))
 
 
 def from_belief(belief: Belief, name: str) -> Study:
@@ -67,13 +66,17 @@ def absorbed_part(batch: Batch, table: Array, count: int) -> Fingerprint:
     return part if clean or not part.rows else whole.scattered
 
 
-def held_batches(study: Study) -> list[tuple[str, Fingerprint]]:
+def held_batches(study: Study) -> list[Seen]:
     """Every batch that the study holds, or that lies behind its start."""
     own = [
-        (batch.name, batch.fingerprint or fingerprint_of(study.points.table(end - batch.count, end)))
+        Seen(batch.name, batch.fingerprint or fingerprint_of(study.points.table(end - batch.count, end)))
         for batch, end in zip(study.batches, study.ends, strict=True)
     ]
     return (fingerprints(study.start) if study.start else []) + own
+
+
+def _in_zone_of(study: Study, rows: Rows) -> Study:
+    return replace(study, columns=replace(study.columns, zone=rows.columns.zone))
 
 
 def add_batch(study: Study, rows: Rows) -> Study:
@@ -86,10 +89,12 @@ def add_batch(study: Study, rows: Rows) -> Study:
     taken = {name for name, _ in fingerprints(study.start)} if study.start else set()
     taken |= {batch.name for batch in study.batches}
     name = f"{rows.name} ({len(taken) + 1})" if rows.name in taken else rows.name
-    batches = (*(batch for batch in study.batches if batch.count), Batch(name, len(rows.y), rows.fingerprint))
-    grown = replace(
-        study, source="file", points=study.points + Points.of(table), batches=batches, step=study.points.count
+    batches = (
+        *(batch for batch in study.batches if batch.count or batch.excluded),
+        Batch(name, len(rows.y), rows.fingerprint),
     )
+    points = study.points + Points.of(table)
+    grown = replace(_in_zone_of(study, rows), source="file", points=points, batches=batches, step=study.points.count)
     if study.start and not study.start.record.scales and not study.points.count:
         grown = replace(
             grown, scales=rows.scales(Model()), frame=frame_around(grown.points.bounds), columns=rows.columns
@@ -106,9 +111,9 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
     table = table_of(rows.x, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
     *earlier, last = study.batches
     grown = replace(
-        study,
+        _in_zone_of(study, rows),
         points=study.points + Points.of(table),
-        batches=(*earlier, Batch(last.name, last.count + count, whole)),
+        batches=(*earlier, replace(last, count=last.count + count, fingerprint=whole)),
         step=study.step + count * (study.step == study.points.count),
     )
     return accommodate(grown, table)
@@ -119,13 +124,14 @@ def _framed(study: Study, generator: Generator) -> Study:
     y_low, y_high = padded(truth.min() - 3 * noise, truth.max() + 3 * noise, 0.12)
     frame = padded(generator.low, generator.high, 0.02), (float(y_low), float(y_high))
     scales = study.scales if study.start else replace(Scales.of(generator.grid, truth, noise), constant_y=False)
-    return replace(study, generator=generator, frame=frame, scales=scales)
+    return replace(study, generator=generator, frame=frame, scales=scales, stated=None)
 
 
 def set_generator(study: Study, generator: Generator) -> Study:
     """Make the generated points again under new settings. Points placed by hand stay."""
     check_reach(study, generator.grid)
     table = study.points.table()
+    table[ORIGIN] = source_places(table[ORIGIN])
     made, asked = table[ORIGIN] >= 0, table[ORIGIN] == ASKED
     index = table[ORIGIN, made].astype(int)
     table[:SD, made] = generator.points_at(index)[:SD]
@@ -149,7 +155,7 @@ def draw_truth(study: Study, generator: Generator) -> Study:
     rng = np.random.default_rng([generator.seed, 2])
     weights = prior.transform(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
     drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
-    return replace(drawn, scales=study.scales)  # the prior stays the one that the truth came from
+    return replace(drawn, scales=study.scales, stated=None)  # the prior stays the one that the truth came from
 
 
 def quiz(study: Study, seed: int) -> Study:

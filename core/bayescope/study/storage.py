@@ -3,7 +3,7 @@
 import os
 import zipfile
 import zlib
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,17 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.atomic import replacing
-from bayescope.data.points import MAX_PLACE, MAX_POINTS, Points, table_of
+from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, ORIGIN, Points, table_of
 from bayescope.formats.codec import decode, decode_fields
 from bayescope.formats.document import read_document, write_document
 from bayescope.inference.belief import Belief
 from bayescope.inference.stored import MAX_BYTES
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
+from bayescope.study.sources import fingerprint_of
 from bayescope.study.study import Study
 
-_APART = ("points", "start")
-_LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
+_APART = ("points", "excluded", "start")
+_LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "excluded.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
 
 
 def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = unwatched) -> None:
@@ -32,18 +33,39 @@ def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = 
         )
         if study.start:
             archive.writestr(zipfile.ZipInfo("start.json"), study.start.to_json())
-        with archive.open(zipfile.ZipInfo("points.f64"), "w") as member:
-            blocks = study.points.blocks()
-            for number, block in enumerate(blocks):
-                member.write(block.T.astype("<f8").tobytes())
-                progress(number / len(blocks))
+        _write_points(archive, "points.f64", study.points, portion(progress, 0.0, 0.9))
+        if study.excluded.count:
+            _write_points(archive, "excluded.f64", study.excluded, portion(progress, 0.9, 1.0))
 
 
-def _study(content: dict[str, Any], table: Array, start: Belief | None) -> Study:
-    settings = decode_fields(Study, content["study"])
-    if settings.keys() & _APART or not -3 < table[-1].min(initial=0) <= table[-1].max(initial=0) < MAX_PLACE:
+def _write_points(archive: zipfile.ZipFile, name: str, points: Points, progress: Progress) -> None:
+    with archive.open(zipfile.ZipInfo(name), "w") as member:
+        blocks = points.blocks()
+        for number, block in enumerate(blocks):
+            member.write(block.T.astype("<f8").tobytes())
+            progress(number / len(blocks))
+
+
+def _read_points(content: bytes) -> Points:
+    table = table_of(*np.frombuffer(content, "<f8").reshape(-1, 4).T)
+    if not np.abs(table[ORIGIN]).max(initial=0) < MAX_PLACE:
         raise ValueError("its points are not valid")
-    return Study(**settings, points=Points.of(table), start=start)
+    return Points.of(table)
+
+
+def _study(content: dict[str, Any], points: Points, excluded: Points = NO_POINTS, start: Belief | None = None) -> Study:
+    return Study(**decode_fields(Study, content["study"]), points=points, excluded=excluded, start=start)
+
+
+def _with_probes(study: Study) -> Study:
+    """Format 1 kept no probes in a batch's fingerprint. Where its points are unedited, they give them."""
+    batches = []
+    for batch, end in zip(study.batches, study.ends, strict=True):
+        if batch.fingerprint and not batch.fingerprint.probes:
+            fresh = fingerprint_of(study.points.table(end - batch.count, end))
+            batch = replace(batch, fingerprint=fresh) if fresh.digest == batch.fingerprint.digest else batch
+        batches.append(batch)
+    return replace(study, batches=tuple(batches))
 
 
 def load_study(path: str | os.PathLike[str]) -> Study:
@@ -60,7 +82,8 @@ def load_study(path: str | os.PathLike[str]) -> Study:
                 raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
         with read_document("study", lambda: parts["study.json"]) as content:
             start = Belief.from_json(parts["start.json"]) if content["has_start"] else None
-            return _study(content, table_of(*np.frombuffer(parts["points.f64"], "<f8").reshape(-1, 4).T), start)
+            excluded = _read_points(parts["excluded.f64"]) if "excluded.f64" in parts else NO_POINTS
+            return _with_probes(_study(content, _read_points(parts["points.f64"]), excluded, start))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 
@@ -68,4 +91,4 @@ def load_study(path: str | os.PathLike[str]) -> Study:
 def parse_lesson(text: bytes) -> Study:
     """A study as plain JSON, with its points in the lists "x" and "y", so that it can be read and edited as text."""
     with read_document("study", lambda: text) as content:
-        return _study(content, table_of(decode(Array, content["x"]), decode(Array, content["y"])), None)
+        return _study(content, Points.of(table_of(decode(Array, content["x"]), decode(Array, content["y"]))))

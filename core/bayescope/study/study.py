@@ -6,11 +6,11 @@ from itertools import accumulate
 
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
-from bayescope.data.points import MAX_PLACE, MAX_POINTS, SD, Points, X, Y
+from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, SD, Points, X, Y
 from bayescope.inference.assumptions import Assumptions
 from bayescope.inference.belief import Belief
+from bayescope.inference.fingerprint import Fingerprint
 from bayescope.inference.model import Model, assumptions_of
-from bayescope.inference.record import Fingerprint
 from bayescope.inference.scales import Columns, Scales
 
 SUFFIX = ".bayescope"
@@ -21,11 +21,23 @@ MAX_SAMPLES, MAX_RIVALS = 100, 7
 
 @dataclass(frozen=True)
 class Batch:
-    """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit."""
+    """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit.
+
+    `excluded` more of its rows are set aside in `Study.excluded`.
+    """
 
     name: str
     count: int
     fingerprint: Fingerprint | None = None
+    excluded: int = 0
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Scales, with the ranges of x and y that the function plots show."""
+
+    scales: Scales
+    frame: tuple[Span, Span]
 
 
 @dataclass(frozen=True)
@@ -69,12 +81,16 @@ class Study:
     """The truth, where it is known. It makes further points only if it is the source."""
     generated: int = 0
     points: Points = field(default_factory=Points)
+    excluded: Points = NO_POINTS
+    """Rows of files that the user has taken out of the fit, batch by batch."""
     batches: tuple[Batch, ...] = (Batch("points", 0),)
     order: str = "given"
     columns: Columns = field(default_factory=Columns)
     scales: Scales = field(default_factory=Scales)
     frame: tuple[Span, Span] = ((-1.0, 1.0), (-1.0, 1.0))
     """The ranges of x and y that the function plots show."""
+    stated: Extent | None = None
+    """Scales and frame as a generator, a belief or the user gave them, if points have since changed them."""
     model: Model = field(default_factory=Model)
     rivals: tuple[Model, ...] = ()
     start: Belief | None = None
@@ -86,6 +102,9 @@ class Study:
             raise ValueError("the source or the order of the points is unknown")
         if not self.batches or min(batch.count for batch in self.batches) < 0 or self.ends[-1] != self.points.count:
             raise ValueError("the batches do not add up to the points")
+        excluded = [batch.excluded for batch in self.batches]
+        if min(excluded) < 0 or sum(excluded) != self.excluded.count:
+            raise ValueError("the batches do not add up to the excluded points")
         if not 0 <= self.step <= self.points.count:
             raise ValueError(f"there is no step {self.step}: the steps run from 0 to {self.points.count}")
         if not 0 <= self.generated < MAX_PLACE - MAX_POINTS:

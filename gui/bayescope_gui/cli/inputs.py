@@ -10,11 +10,12 @@ from bayescope.data.tables import MAX_BYTES, read_table
 from bayescope.data.units import parse_x
 from bayescope.inference.belief import Belief
 from bayescope.inference.model import Model
-from bayescope.inference.record import PartlyAbsorbed
 from bayescope.inference.scales import Columns
 from bayescope.progress import Progress
-from bayescope.study.batches import Rows, fingerprints
+from bayescope.study.batches import fingerprints
 from bayescope.study.opening import read_batch
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.cli.model_options import check_agreement, chosen_model
 from bayescope_gui.cli.table_options import read_options
@@ -51,11 +52,11 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
         tell(note)
     if start and not options.again:
         try:
-            rows, left_out = rows.unseen(fingerprints(start))
+            rows = rows.unseen(fingerprints(start))
         except PartlyAbsorbed as error:
             raise ValueError(f"{error}. Give only the new rows, or use --again to absorb them all") from error
-        if left_out:
-            tell(left_out)
+    for note in rows.notes:
+        tell(note)
     return rows, reading.skipped
 
 
@@ -85,5 +86,6 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
         if study.start:
             check_agreement(options, study.start)
         elif (model := chosen_model(options, study.model)) != study.model:
-            study = replace(study, model=model, captions=())
+            # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
+            study = replace(study, model=model, captions=study.captions if options.source else ())
     return study.showing(at=asked_at(options, study.columns)) if options.at else study

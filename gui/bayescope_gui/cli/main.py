@@ -1,6 +1,7 @@
 """The `bayescope` command."""
 
 import io
+import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -15,6 +16,8 @@ from bayescope_gui.cli.model_options import add_model_options
 from bayescope_gui.cli.table_options import add_table_options
 from bayescope_gui.cli.terminal import Terminal, printable
 
+_REJECTED = 3
+"""The exit status for a batch that --reject-below turns away."""
 _ABOUT = {
     "": (
         "Watch Bayesian regression learn, one observation at a time.\n\n"
@@ -91,9 +94,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     command, options = parse(sys.argv[1:] if arguments is None else arguments)
     terminal = Terminal()
+    rejected = False
     try:
         if command == "fit":
-            output = run_fit(options, terminal.progress, terminal.tell)
+            output, rejected = run_fit(options, terminal.progress, terminal.tell)
         elif command == "export":
             if not (options.source or options.lesson or options.belief):
                 raise ValueError("name a file, a study or a --lesson to export")
@@ -105,10 +109,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return launch(options)
         terminal.clear()
         print(printable(output), flush=True)
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. Python flushes the stream once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError) as error:
         terminal.tell(f"bayescope: {explain(error)}")
         return 2
     except KeyboardInterrupt:
         terminal.tell("bayescope: cancelled")
         return 130
-    return 0
+    return _REJECTED if rejected else 0

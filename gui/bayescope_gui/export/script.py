@@ -1,7 +1,9 @@
 """A Python script that rebuilds a study's result with the library, and plots it with matplotlib."""
 
+import re
 import sys
 import textwrap
+import unicodedata
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -9,20 +11,24 @@ from typing import Any
 import numpy as np
 
 import bayescope
+from bayescope.arrays import Array
 from bayescope.data.points import SD, X, Y
 from bayescope.inference.basis import Sum
 from bayescope.inference.estimates import usable
 from bayescope.inference.model import Model
-from bayescope.inference.scales import SECONDS, Columns, Scales
+from bayescope.inference.scales import Columns, Scales
+from bayescope.inference.zone import offset_text
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.moment import CROWD, Moment, Passing
 from bayescope.study.fit import Fit
+from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points, hand_edits
 from bayescope.study.study import Study
 from bayescope_gui.export.delimited import Table, write_csv
 from bayescope_gui.export.files import Writer
 
 MOST_INLINE = 200
 _WIDTH = 100
+_SIGNS = {ADDED_WORD: "s", MOVED_WORD: "o"}
 _IMPORTED = {"bayescope", "matplotlib", "numpy", "scipy", *sys.stdlib_module_names}
 
 
@@ -78,9 +84,19 @@ def side_files(study: Study, path: Path, progress: Progress = unwatched) -> dict
     return writers
 
 
+def _edited(study: Study) -> dict[str, Array]:
+    """The indices of the points that are not as their file gave them, by the name of their variable."""
+    edited = edited_points(study)
+    return {name: indices for name, indices in ((ADDED_WORD, edited.added), (MOVED_WORD, edited.moved)) if indices.size}
+
+
 def _points(study: Study, path: Path) -> list[str]:
     unit, rows = study.columns.time_unit, _point_names(study)
-    lines = [f"# x counts {unit}s from 1970-01-01."] if unit else []
+    lines = [f"# x counts {unit}s from 1970-01-01{' UTC' if study.columns.zone else ''}."] if unit else []
+    if edits := hand_edits(study):
+        lines.append(f"# {edits}")
+    for name, indices in _edited(study).items():
+        lines += _folded(f"{name} = {indices.tolist()}")
     if study.step > MOST_INLINE:
         return [
             *lines,
@@ -132,11 +148,17 @@ def _noisy(moment: Moment) -> bool:
     return bool(moment.after.noise_learned) and not moment.study.columns.known_sd
 
 
+def _in_ascii(name: str) -> str:
+    """x⁴ as x^4, which any console can print."""
+    return re.sub(r"[^ -~]+", lambda raised: "^" + unicodedata.normalize("NFKC", raised[0]), name)
+
+
 def _printing(moment: Moment) -> list[str]:
     if not usable(moment.after):
         return [f"print({f'There are no numbers yet: {moment.trouble}.'!r})"]
     lines = [
-        "for name, mean, variance in zip(belief.basis.names, belief.mean, belief.covariance.diagonal()):",
+        *_folded(f"names = {[_in_ascii(name) for name in moment.basis.names]}"),
+        "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
         "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
     ]
     if moment.after.noise_learned and not moment.model.prior.flat:
@@ -166,8 +188,13 @@ def _prediction(moment: Moment, across: str) -> list[str]:
 def _plotting(moment: Moment) -> list[str]:
     study, columns, lines = moment.study, moment.study.columns, []
     x, across = ("dates(x)", "dates(grid)") if columns.time_unit else ("x", "grid")
+    x_name = columns.x
     if columns.time_unit:
-        milliseconds = f"np.round(x * {SECONDS[columns.time_unit] * 1000:_.0f})"
+        shift = ""
+        if columns.zone:
+            shift = f" + {columns.zone.offsets[-1] * 1000:_.0f}"
+            x_name += f" (UTC{offset_text(columns.zone.offsets[-1])})"
+        milliseconds = f"np.round(x * {columns.unit_seconds * 1000:_.0f}{shift})"
         lines = ["", "def dates(x):", f"    return {milliseconds}.astype('datetime64[ms]')", "", ""]
     if study.step > CROWD:
         points = f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"
@@ -181,8 +208,12 @@ def _plotting(moment: Moment) -> list[str]:
         "figure, axes = plt.subplots(layout='constrained')",
         *_prediction(moment, across),
         points,
+        *(
+            f"axes.plot({x}[{name}], y[{name}], 'C6{_SIGNS[name]}', fillstyle='none', label={name!r})"
+            for name in _edited(study)
+        ),
         f"axes.set_ylim{moment.y_axis.span}",
-        f"axes.set_xlabel({columns.x!r}, parse_math=False)",
+        f"axes.set_xlabel({x_name!r}, parse_math=False)",
         f"axes.set_ylabel({columns.y!r}, parse_math=False)",
         f"axes.set_title({study.title!r}, parse_math=False)",
         "axes.legend(loc='upper left')",

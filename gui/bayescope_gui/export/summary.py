@@ -1,7 +1,9 @@
 """The summary table as Markdown, LaTeX or tab-separated text, with the user's words kept as words."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+from itertools import groupby
 from typing import Literal
 
 from bayescope.inference.estimates import STATISTICS
@@ -11,7 +13,17 @@ from bayescope_gui.export.delimited import text_cell
 Form = Literal["markdown", "latex", "text"]
 Table = list[list[str]]
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:e\+?(-?)0*(\d+))?")
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SHIFTED = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
+"""By the tag of a character's Unicode decomposition."""
+_COMPATIBLE = ("<compat>", "<noBreak>", "<wide>", "<square>", "<font>")
+"""The tags of characters that are only another form of plainer ones, such as ℃."""
+_MATHS = re.findall(
+    r"(\S)(\w+)",
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho ςvarsigma "
+    "σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi "
+    "ΩOmega ≤leq ≥geq ≈approx ≠neq ∞infty √surd ∆Delta ∂partial ⋅cdot ′prime ∑Sigma",
+)
+"""Signs that LaTeX has only in mathematics, each with its command."""
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {sign: "{" + sign + "}" for sign in "[]*-"}  # after \\ these are options, and in pairs ligatures
@@ -29,6 +41,7 @@ _LATEX = str.maketrans(
             "`": "asciigrave",
         }.items()
     }
+    | {sign: f"\\ensuremath{{\\{name}}}" for sign, name in _MATHS}
     | {"–": "--", "−": "$-$"}
 )
 
@@ -60,10 +73,18 @@ def _markdown_table(table: Table) -> str:
 
 
 def _latex_words(text: str) -> str:
-    def raised(match: re.Match[str]) -> str:
-        return "\\textsuperscript{" + "".join(str(_SUPERSCRIPTS.index(digit)) for digit in match[0]) + "}"
-
-    return re.sub(f"[{_SUPERSCRIPTS}]+", raised, " ".join(text.splitlines()).translate(_LATEX))
+    """In commands that plain pdfLaTeX knows, as far as there are any."""
+    escaped = unicodedata.normalize("NFC", " ".join(text.splitlines())).translate(_LATEX)
+    parts = []
+    for shift, signs in groupby(escaped, lambda sign: unicodedata.decomposition(sign).partition(" ")[0]):
+        run = "".join(signs)
+        if shift in _SHIFTED:
+            parts.append(f"\\{_SHIFTED[shift]}{{{_latex_words(unicodedata.normalize('NFKC', run))}}}")
+        elif shift in _COMPATIBLE and (plain := unicodedata.normalize("NFKC", run)) != run:
+            parts.append(_latex_words(plain))
+        else:
+            parts.append(run)
+    return "".join(parts)
 
 
 def _latex_number(text: str) -> str:

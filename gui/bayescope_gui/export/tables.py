@@ -11,11 +11,13 @@ from bayescope.data.units import EARLIEST, LATEST
 from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import STATISTICS, usable
 from bayescope.inference.model import weight_names
-from bayescope.inference.scales import SECONDS, Columns
+from bayescope.inference.scales import Columns
+from bayescope.inference.zone import Zone, offset_text
 from bayescope.progress import Progress, portion
 from bayescope.scene.moment import Moment, Passing
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, history, history_steps
+from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points
 from bayescope.study.report import Report, report
 from bayescope_gui.export.delimited import Table
 from bayescope_gui.export.request import Request
@@ -51,9 +53,20 @@ def _inputs(x: Array, columns: Columns) -> Array:
     """x as numbers, or as dates to the coarsest of day, second and millisecond that loses nothing."""
     if not columns.time_unit:
         return x
-    milliseconds = np.round((x * SECONDS[columns.time_unit]).clip(EARLIEST, LATEST) * 1000).astype(np.int64)
+    milliseconds = np.round((x * columns.unit_seconds).clip(EARLIEST, LATEST) * 1000).astype(np.int64)
+    if columns.zone:
+        return _zoned(milliseconds, columns.zone)
     unit = "ms" if (milliseconds % 1000).any() else "s" if (milliseconds % 86_400_000).any() else "D"
     return np.asarray(milliseconds.astype("datetime64[ms]"), f"datetime64[{unit}]")
+
+
+def _zoned(milliseconds: Array, zone: Zone) -> Array:
+    """Times as the data's clocks showed them, each with its offset from UTC."""
+    offsets = zone.offset_at(milliseconds / 1000)
+    clock = (milliseconds + np.round(offsets * 1000).astype(np.int64)).astype("datetime64[ms]")
+    distinct, which = np.unique(offsets, return_inverse=True)
+    suffixes = np.array([offset_text(offset) for offset in distinct.tolist()], str)
+    return np.char.add(np.datetime_as_string(clock, "ms" if (milliseconds % 1000).any() else "s"), suffixes[which])
 
 
 def _points(asked: _Asked) -> Table:
@@ -62,9 +75,17 @@ def _points(asked: _Asked) -> Table:
     named = [(columns.x, _inputs(table[X], columns)), (columns.y, table[Y])]
     if columns.known_sd:
         named.append(("sd", table[SD]))
+    edited = edited_points(study)
     if len(study.batches) > 1:
         names = np.array([batch.name for batch in study.batches], object)
-        named.append(("batch", names.repeat([batch.count for batch in study.batches])[: study.step]))
+        batch_names = names.repeat([batch.count for batch in study.batches])[: study.step]
+        batch_names[edited.added] = "by hand"
+        named.append(("batch", batch_names))
+    if edited.added.size or edited.moved.size:
+        status = np.full(study.step, "", object)
+        status[edited.added] = ADDED_WORD
+        status[edited.moved] = MOVED_WORD
+        named.append(("edit", status))
     return _table(named)
 
 

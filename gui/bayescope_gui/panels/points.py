@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QPalette, QShortcut, QShowEvent
+from PySide6.QtGui import QFont, QPalette, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from bayescope.arrays import Array
+from bayescope.data.points import ORIGIN
 from bayescope.data.units import format_x, parse_x
 from bayescope.study import edits
+from bayescope.study.provenance import EXCLUDED_WORD, MOVED_WORD, status_of
 from bayescope.study.study import Study
 from bayescope.words import parse_number
 from bayescope_gui.dialogs.point import ask_for_point
@@ -21,14 +23,27 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
+def _row_count(study: Study) -> int:
+    return study.points.count + study.excluded.count
+
+
 class PointsModel(QAbstractTableModel):
+    """The study's points, and after them those that are excluded."""
+
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(notice)
         self._session, self._notice, self._study = session, notice, session.study
 
+    def outdated(self) -> bool:
+        """Whether rows on screen stand for points that are gone or elsewhere."""
+        old, new = self._study, self._session.study
+        fewer = new.points.count < old.points.count
+        shifted = bool(old.excluded.count) and new.points.count != old.points.count
+        return fewer or shifted or new.excluded is not old.excluded or new.columns != old.columns
+
     def refresh(self) -> None:
         old, new = self._study, self._session.study
-        if new.columns != old.columns or new.points.count < old.points.count:
+        if self.outdated():
             self.beginResetModel()
             self._study = new
             self.endResetModel()
@@ -37,26 +52,38 @@ class PointsModel(QAbstractTableModel):
             self._study = new
             self.endInsertRows()
         self._study = new
-        if new.points.count:
-            self.dataChanged.emit(self.index(0, 0), self.index(new.points.count - 1, self.columnCount() - 1))
+        if rows := _row_count(new):
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._study.points.count
+        return 0 if parent.isValid() else _row_count(self._study)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else 2 + self._study.columns.known_sd
 
     def flags(self, index: Index) -> Qt.ItemFlag:
+        if self._is_excluded(index.row()):
+            return super().flags(index)
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def _is_excluded(self, row: int) -> bool:
+        return row >= self._study.points.count
+
+    def _point(self, row: int) -> Array:
+        points = self._study.points
+        return self._study.excluded[row - points.count] if self._is_excluded(row) else points[row]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role != _Role.DisplayRole:
             return None
-        columns = self._study.columns
-        return (columns.x, columns.y, "sd")[section] if orientation == Qt.Orientation.Horizontal else section + 1
+        if orientation == Qt.Orientation.Horizontal:
+            return (self._study.columns.x, self._study.columns.y, "sd")[section]
+        if self._is_excluded(section):
+            return EXCLUDED_WORD
+        return f"{section + 1} {status_of(self._study, self._point(section)[ORIGIN])}".strip()
 
     def _text(self, index: Index, digits: int) -> str:
-        value = float(self._study.points[index.row()][index.column()])
+        value = float(self._point(index.row())[index.column()])
         return f"{value:.{digits}g}" if index.column() else format_x(value, self._study.columns, digits)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -64,6 +91,10 @@ class PointsModel(QAbstractTableModel):
             return self._text(index, 10 if role == _Role.DisplayRole else 15)
         if role == _Role.ForegroundRole and index.row() >= self._study.step:
             return QApplication.palette().color(QPalette.ColorRole.PlaceholderText)
+        if role == _Role.FontRole and self._is_excluded(index.row()):
+            font = QFont()
+            font.setStrikeOut(True)
+            return font
         return None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
@@ -94,10 +125,13 @@ class PointsTable(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
             header.setHighlightSections(False)  # highlighting would visit every selected row on each paint
-        QShortcut(QKeySequence.StandardKey.Delete, self.table, self.remove, context=Qt.ShortcutContext.WidgetShortcut)
+        for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):  # a Mac's delete key is Backspace
+            QShortcut(key, self.table, self.remove, context=Qt.ShortcutContext.WidgetShortcut)
+        self._restore = button("Restore", "Put back the selected excluded points, or else all of them", self.restore)
         buttons = (
             button("Add…", "Type a new point", lambda: ask_for_point(session, self)),
-            button("Remove", "Remove the selected points", self.remove),
+            button("Remove", "Take the selected points out. Those of a file can be restored", self.remove),
+            self._restore,
             button("As batch", "Make the selected points the next batch", self.split),
         )
         layout = QVBoxLayout(self)
@@ -105,31 +139,54 @@ class PointsTable(QWidget):
         for widget in (self.table, self.notice, row(*buttons)):
             layout.addWidget(widget)
         self._due = QTimer(self, singleShot=True, interval=50)
-        self._due.timeout.connect(self.model.refresh)
+        self._due.timeout.connect(self._refresh)
         session.changed.connect(self._schedule)
 
     def _schedule(self) -> None:
-        if self.isVisible() and self._session.study.points.count < self.model.rowCount():
-            self.model.refresh()  # rows that are gone must not be selected or edited
+        if self.isVisible() and self.model.outdated():
+            self._refresh()  # rows that are gone must not be selected or edited
         elif self.isVisible() and not self._due.isActive():
             self._due.start()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def _refresh(self) -> None:
         self.model.refresh()
+        study = self._session.study
+        self.table.verticalHeader().viewport().update()
+        self._restore.setVisible(bool(study.excluded.count))
+        # A header measures only the rows near its ends, and an edited point can be anywhere.
+        widest = f"{study.points.count}"
+        if study.source == "file" and (study.points.edited.size or study.excluded.count):
+            widest = max(f"{widest} {MOVED_WORD}", EXCLUDED_WORD, key=len)
+        self.table.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(f"{widest}00"))
 
-    def _selected(self) -> Array:
-        self.model.refresh()
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _take_selection(self) -> Array:
+        self._refresh()
         ranges = self.table.selectionModel().selection().toList()
         self.table.clearSelection()
-        self.notice.tell("" if ranges else "Select some rows first.")
         return np.concatenate([np.arange(0), *(np.arange(part.top(), part.bottom() + 1) for part in ranges)])
 
+    def _selected_points(self) -> Array:
+        rows = self._take_selection()
+        chosen: Array = rows[rows < self._session.study.points.count]
+        self.notice.tell("" if chosen.size else "Select some points first.")
+        return chosen
+
     def remove(self) -> None:
-        if (chosen := self._selected()).size:
+        if (chosen := self._selected_points()).size:
             self._session.work("Remove points", lambda fit, _: edits.remove_points(fit.study, chosen), self.notice.tell)
 
+    def restore(self) -> None:
+        study = self._session.study
+        selected = self._take_selection() - study.points.count
+        chosen = selected[selected >= 0] if (selected >= 0).any() else np.arange(study.excluded.count)
+        self.notice.tell("")
+        self._session.work("Restore points", lambda fit, _: edits.restore_points(fit.study, chosen), self.notice.tell)
+
     def split(self) -> None:
-        if (chosen := self._selected()).size:
+        if (chosen := self._selected_points()).size:
             self._session.work(
                 "Make a batch", lambda fit, _: edits.split_off_batch(fit.study, chosen), self.notice.tell
             )

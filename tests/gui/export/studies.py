@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.inference.scales import Columns
-from bayescope.study.batches import Rows
 from bayescope.study.fit import Fit
+from bayescope.study.rows import Rows
 from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
 from bayescope_gui.lessons import load_lesson

@@ -7,6 +7,7 @@ import pytest
 
 from bayescope.data.tables import ReadOptions, read_table
 from bayescope.inference.scales import SECONDS
+from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
@@ -149,3 +150,30 @@ def test_plain_text_pastes_as_cells_without_a_formula():
     assert lines[0].split("\t") == ["weight", "mean", "sd", "2.5%", "50%", "97.5%", "mode"]
     assert "'=A1\t=B1" in cells
     assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_the_co2_lessons_points_are_whole_days(write):
+    lines = write(lesson("co2"), "a.csv", "--table points")[0].read_text(encoding="utf-8").splitlines()
+    assert all(re.match(r"\d{4}-\d\d-\d\d,", line) for line in lines[1:])
+
+
+@pytest.mark.parametrize(
+    ("words", "latex"),
+    [
+        ("CO₂ in m⁻³", r"CO\textsubscript{2} in m\textsuperscript{$-$3}"),
+        ("Δσ ≤ 5 µm", r"\ensuremath{\Delta}\ensuremath{\sigma} \ensuremath{\leq} 5 \ensuremath{\mu}m"),
+        ("5\u202fk\u2126 at 20 ℃", r"5 k\ensuremath{\Omega} at 20 °C"),
+    ],
+)
+def test_the_signs_of_science_are_written_in_commands_that_plain_latex_knows(write, words, latex):
+    assert f"Posterior for {latex} against" in write(named(words), "a.tex")[0].read_text(encoding="utf-8")
+
+
+def test_points_edited_by_hand_are_not_credited_to_their_file(write):
+    study = edits.split_off_batch(edits.add_point(table(), 1.0, 2.0), [0])
+    study = go_to(edits.remove_points(edits.move_point(study, 1, 3.0, 4.0), [5]), 99)
+    found = pd.read_csv(write(study, "a.csv", "--table points")[0]).dropna()
+    assert found.to_numpy().tolist() == [[3, 4, study.batches[0].name, "moved"], [1, 2, "by hand", "added"]]
+    for name in ("a.md", "a.tex", "a.py"):
+        assert "1 point added, 1 point moved, 1 point excluded" in write(study, name)[0].read_text(encoding="utf-8")
+    assert all(f">1 {word}<" in write(study, "a.svg")[0].read_text("utf-8") for word in ("added", "moved", "excluded"))

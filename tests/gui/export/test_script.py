@@ -6,6 +6,7 @@ import pytest
 
 from bayescope import Gamma, Tabulated
 from bayescope.inference.model import Model
+from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import go_to
 from bayescope_gui.lessons import lesson_names
@@ -80,3 +81,15 @@ def test_a_script_without_a_posterior_says_why(run, capsys):
 def test_the_users_words_are_labels_and_never_code(run, words):
     axes = run(named(words))[0]["axes"]
     assert (axes.get_xlabel(), axes.get_ylabel(), axes.get_title()) == (words,) * 3
+
+
+def test_a_script_prints_nothing_that_a_console_might_lack(run, capsys):
+    run(edits.set_basis(table(), "poly:12"))
+    printed = capsys.readouterr().out
+    assert (printed.isascii(), "x^4 " in printed, "x^12 " in printed) == (True, True, True)
+
+
+def test_a_script_marks_the_points_that_were_added_and_moved(run):
+    axes = run(edits.move_point(edits.add_point(table(), 1.0, 2.0), 0, 3.0, 4.0))[0]["axes"]
+    marked = {line.get_label(): line.get_xydata().tolist() for line in axes.lines}
+    assert (marked["added"], marked["moved"]) == ([[1, 2]], [[3, 4]])

@@ -1,0 +1,116 @@
+"""Keeping a study's scales and axes suited to its points, as those come, change and go."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array, Span, padded
+from bayescope.data.points import SD, X, Y
+from bayescope.inference.scales import Scales
+from bayescope.study.study import Extent, Study
+
+
+def frame_around(bounds: Array) -> tuple[Span, Span]:
+    """The ranges of x and y that show all within [[least x, least y], [greatest x, greatest y]]."""
+    (x_low, y_low), (x_high, y_high) = bounds.tolist()
+    return padded(x_low, x_high, 0.04), padded(y_low, y_high, 0.15)
+
+
+def frame_of_points(study: Study) -> tuple[Span, Span]:
+    """The ranges that show all the study's points, with their error bars."""
+    bounds = study.points.bounds.copy()
+    if study.columns.known_sd:
+        table = study.points.table()
+        y, sd = table[Y], table[SD]
+        bars = np.minimum(sd, max(np.ptp(y), np.median(sd)))  # one huge sd must not flatten the rest
+        bounds[:, Y] = (y - bars).min(), (y + bars).max()
+    return frame_around(bounds)
+
+
+def check_reach(study: Study, x: Array) -> None:
+    """A belief without its points cannot move its basis, so it refuses points that the basis does not reach."""
+    if study.start:
+        study.start.ready_for(x, np.empty(0))
+
+
+def accommodate(study: Study, new: Array) -> Study:
+    """Make room for a table of new points: on the axes, and in the scales if they have outgrown them."""
+    if not new.size:
+        return study
+    start = study.start and study.start.ready_for(*study.observations(new))
+    scales = (start.record.scales or study.scales) if start else _scales_after(study, new)
+    x_wide, y_wide = frame_around(study.points.bounds)
+    x_span, y_span = study.frame
+    # A file's axis that was only a guess is dropped. Any other just grows.
+    from_file = study.source == "file"
+    x_guessed = from_file and study.scales.only_x != scales.only_x
+    y_guessed = from_file and study.scales.constant_y != scales.constant_y
+    frame = (
+        x_wide if x_guessed else _grown(x_span, new[X], x_wide),
+        y_wide if y_guessed else _grown(y_span, new[Y], y_wide),
+    )
+    if (scales, frame) == (study.scales, study.frame):
+        return study
+    stated = None if _made_from_points(study) else study.stated or Extent(study.scales, study.frame)
+    return replace(study, frame=frame, start=start, scales=scales, stated=stated)
+
+
+def follow_points(study: Study, before: Study) -> Study:
+    """The scales and axes as they would be had the points that `before` had in their place never been there."""
+    if not _made_from_points(study):
+        return accommodate(_as_stated(study), _placed_points(study))
+    if not study.points.count:
+        return study
+    # An axis stays as it is, as a lesson may have set it, unless the points that decide it have changed.
+    was = frame_of_points(before) if before.points.count else (None, None)
+    x_span, y_span = (
+        held if old == new else new for held, old, new in zip(study.frame, was, frame_of_points(study), strict=True)
+    )
+    return replace(study, frame=(x_span, y_span), scales=_scales_of_points(study))
+
+
+def _made_from_points(study: Study) -> bool:
+    """Whether scales and axes come from the points alone, and not from a generator, a belief or the user."""
+    return study.source == "file" and not (study.start and study.start.record.scales)
+
+
+def _as_stated(study: Study) -> Study:
+    if not study.stated:
+        return study
+    start = study.start and study.start.on_scales(study.stated.scales)
+    return replace(study, scales=study.stated.scales, frame=study.stated.frame, start=start, stated=None)
+
+
+def _placed_points(study: Study) -> Array:
+    """The points that the axes must hold: all but those that a generator made."""
+    if not study.endless:
+        return study.points.table()
+    return study.points.pick(study.points.edited)
+
+
+def _grown(span: Span, values: Array, wide: Span) -> Span:
+    low, high = span
+    if low <= values.min() and values.max() <= high:
+        return span
+    return min(low, wide[0]), max(high, wide[1])
+
+
+def _noise_sd(study: Study, table: Array) -> float:
+    return float(table[SD].max()) if study.columns.known_sd else study.model.noise_sd
+
+
+def _scales_of_points(study: Study) -> Scales:
+    table = study.points.table()
+    return Scales.of(table[X], table[Y], _noise_sd(study, table))
+
+
+def _scales_after(study: Study, new: Array) -> Scales:
+    """Points by hand under a scaled prior set the scales, once they vary. Any others do so only by outgrowing them."""
+    if study.source == "hand" and study.model.scaled and np.ptp(study.points.bounds, axis=0).all():
+        return _scales_of_points(study)
+    if study.scales.reaches(new[X]) and study.scales.holds(new[Y]):
+        return study.scales
+    if study.source == "file":
+        return _scales_of_points(study)
+    table = study.points.table()
+    return study.scales.stretched_over(table[X]).spread_over(table[Y], _noise_sd(study, table))

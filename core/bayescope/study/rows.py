@@ -1,0 +1,123 @@
+"""A batch of rows as it arrives: in the units and the zone of the data before it, and oldest first."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.units import time_unit_for
+from bayescope.inference.fingerprint import Fingerprint
+from bayescope.inference.model import Model
+from bayescope.inference.scales import Columns, Scales
+from bayescope.inference.zone import Zone
+from bayescope.study.overlap import Seen, unseen_rows
+from bayescope.words import counted, valid_text
+
+if TYPE_CHECKING:
+    from bayescope.data.tables import Reading
+
+_TIME_WORDS = {"date", "datetime", "day", "epoch", "month", "time", "timestamp", "week", "year"}
+_MOSTLY = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A named batch, with x in the unit of its columns. `notes` say what was done to the table to get it."""
+
+    name: str
+    columns: Columns
+    x: Array
+    y: Array
+    sd: Array | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
+        """The rows of a table, oldest first. With `earlier`, they must be able to follow data in those columns."""
+        rows = cls.in_file_order(name, reading, earlier)
+        if not rows.newest_first:
+            return rows
+        upwards = rows[::-1]
+        note = f"{rows.name} runs newest first, so its rows are taken oldest first."
+        return replace(upwards[np.argsort(upwards.x, kind="stable")], notes=(*rows.notes, note))
+
+    @classmethod
+    def in_file_order(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
+        """As `of`, but in the order of the table whatever its times."""
+        name = valid_text(name)
+        columns = Columns(reading.x_name, reading.y_name, known_sd=reading.sd is not None, sd_name=reading.sd_name)
+        if earlier:
+            _check_like(earlier, name, reading)
+        if not reading.x_is_date:
+            return cls(name, columns, reading.x, reading.y, reading.sd)
+        seconds, zone, notes = _in_zone(name, reading, earlier)
+        unit = earlier.time_unit if earlier else time_unit_for(float(np.ptp(seconds)) if len(seconds) else 0.0)
+        columns = replace(columns, time_unit=unit, zone=zone)
+        return cls(name, columns, seconds / columns.unit_seconds, reading.y, reading.sd, notes)
+
+    def __getitem__(self, index: slice | Array) -> "Rows":
+        return replace(self, x=self.x[index], y=self.y[index], sd=None if self.sd is None else self.sd[index])
+
+    @property
+    def newest_first(self) -> bool:
+        """Whether x is a time, and the second half of the table lies before the first, a few strays apart."""
+        words = set(re.findall(r"[a-z]+", self.columns.x.lower()))
+        if not (self.columns.time_unit or words & _TIME_WORDS):
+            return False
+        half = len(self.x) // 2
+        upper, lower = self.x[:half], self.x[len(self.x) - half :]
+        return bool(np.count_nonzero(lower < upper) > _MOSTLY * np.count_nonzero(lower != upper))
+
+    @property
+    def weight(self) -> Array | None:
+        return None if self.sd is None else self.sd**-2.0
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return Fingerprint.of(self.x, self.y)
+
+    def scales(self, model: Model) -> Scales:
+        return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
+
+    def unseen(self, batches: Sequence[Seen]) -> "Rows":
+        """Without the rows that are among `batches`, and with a note if there were any. See `unseen_rows`."""
+        rest = self[unseen_rows(batches, self.x, self.y, dated=bool(self.columns.time_unit))]
+        seen = len(self.y) - len(rest.y)
+        if not seen:
+            return self
+        note = f"{self.name} has {counted(seen, 'row')} already absorbed, and adds {len(rest.y):,} more."
+        return replace(rest, notes=(*self.notes, note))
+
+
+def _check_like(earlier: Columns, name: str, reading: "Reading") -> None:
+    if bool(earlier.time_unit) != reading.x_is_date:
+        now, before = ("dates", "numbers") if reading.x_is_date else ("numbers", "dates")
+        raise ValueError(f"x holds {now} in {name}, but {before} in the earlier data")
+    if earlier.known_sd and reading.sd is None:
+        raise ValueError(f"the earlier points had their own sd, so {name} needs an sd column")
+    if not earlier.known_sd and reading.sd is not None:
+        raise ValueError(f"the earlier points did not have their own sd, so {name} cannot have an sd column")
+
+
+def _in_zone(name: str, reading: "Reading", earlier: Columns | None) -> tuple[Array, Zone | None, tuple[str, ...]]:
+    """The times in UTC, the zone of this and the earlier data together, and a note if only one of them names any."""
+    known = earlier.zone if earlier else None
+    if not len(reading.x):
+        return reading.x, known, ()
+    if reading.utc_offsets is None:
+        if known is None:
+            return reading.x, None, ()
+        return (
+            known.to_utc(reading.x),
+            known,
+            (f"{name} names no time zone, so it is read in that of the earlier data.",),
+        )
+    zone = Zone.of(reading.x, reading.utc_offsets)
+    if known:
+        return reading.x, known + zone, ()
+    unlike = earlier is not None and any(zone.offsets)
+    return reading.x, zone, ("The earlier data records no time zone, so its times count as UTC.",) if unlike else ()
