@@ -1,4 +1,4 @@
-"""A few hundred bytes by which a run of rows is known again, whole or in part, without keeping the rows."""
+"""Under a kilobyte by which a run of rows is known again, whole or in part, without keeping the rows."""
 
 import base64
 import hashlib
