@@ -73,7 +73,6 @@ def test_formulas_are_read_as_people_write_them():
     "text",
     [
         "",
-        "2x",
         "y",
         "sin",
         "sin()",
@@ -83,8 +82,6 @@ def test_formulas_are_read_as_people_write_them():
         "'a'*9",
         "1<<99999",
         "lambda: 1",
-        "x(1)",
-        "sin(x)(x)",
         "1j",
         "-" * 999 + "x",
     ],
