@@ -71,20 +71,7 @@ def test_formulas_are_read_as_people_write_them():
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "",
-        "y",
-        "sin",
-        "sin()",
-        "x.real",
-        "open('f')",
-        "[x]*9",
-        "'a'*9",
-        "1<<99999",
-        "lambda: 1",
-        "1j",
-        "-" * 999 + "x",
-    ],
+    ["", "y", "sin", "sin()", "x.real", "open('f')", "[x]*9", "'a'*9", "1<<99999", "lambda: 1", "1j", "-" * 999 + "x"],
 )
 def test_anything_but_arithmetic_is_refused(text):
     with pytest.raises(ValueError, match="formula"):

@@ -58,6 +58,12 @@ def test_handing_on_only_means_and_sds_makes_the_line_less_certain():
     assert_allclose(sds, [0.271, 0.242, 0.456], atol=1e-3)
 
 
+def test_a_posterior_too_extreme_to_state_as_a_prior_is_not_handed_over():
+    lesson = go_to(load_lesson("batches"), 120)
+    model = replace(lesson.model, prior_precision=(1.0,), prior_mean=(1e101,))
+    assert handed_over(Fit(replace(lesson, model=model))) is None
+
+
 @given(st.integers(0, 4000), st.sampled_from([1.0, 0.999]), st.sampled_from(["poly:2", "rbf:50"]))
 def test_the_fit_after_edits_equals_a_fresh_one(step, forgetting, basis):
     study = study_of(4000, basis=basis, forgetting=forgetting, noise=4.0)

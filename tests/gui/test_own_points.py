@@ -39,6 +39,14 @@ def test_right_clicking_a_wild_reading_gives_the_fit_and_the_axes_of_the_file_wi
     assert_allclose(*axes)
 
 
+def test_right_clicking_its_cross_restores_an_excluded_point(start, home):
+    user = start(write(home / "a.csv", [0, 1, 2, 3], [0, 1.2, 1.9, 3]))
+    user.click("prediction", 1, 1.2, RIGHT)
+    assert (user.study.points.count, user.study.excluded.count) == (3, 1)
+    user.click("samples", 1, 1.2, RIGHT)
+    assert user.study.points.table()[1].tolist() == [0, 1.2, 1.9, 3]
+
+
 @pytest.mark.parametrize("key", ["Del", "Backspace"])
 def test_the_table_marks_edited_points_and_restores_excluded_ones(start, home, key):
     user = start(write(home / "a.csv", [0, 1, 2, 3], [0, 1.2, 1.9, 3]))

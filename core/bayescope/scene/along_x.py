@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, padded
 from bayescope.data.points import SD, X, Y
 from bayescope.data.units import format_x
 from bayescope.scene.functions import band_marks
@@ -12,7 +12,6 @@ from bayescope.scene.observations import Tally, density, dots, edit_marks
 from bayescope.scene.ticks import round_up, short
 from bayescope.scene.weight_space import shown_weights
 from bayescope.scene.weights import upright
-from bayescope.study.edits import padded
 from bayescope.study.handover import handed_over
 from bayescope.study.informed import best_next
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array, Span, padded
 from bayescope.inference.estimates import usable
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import Posterior
@@ -16,7 +16,6 @@ from bayescope.scene.shapes import density_curve
 from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.scene.weights import upright
-from bayescope.study.edits import padded
 from bayescope.study.handover import handed_over
 
 _MOST_WEIGHTS, _MOST_BATCHES = 11, KEPT_SUMMARIES - 1

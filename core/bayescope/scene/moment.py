@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array, Span, padded
 from bayescope.data.points import SD
 from bayescope.data.units import x_label
 from bayescope.inference.basis import Basis
@@ -18,7 +18,6 @@ from bayescope.inference.posterior import Posterior
 from bayescope.inference.scales import Scales
 from bayescope.scene.marks import Axis
 from bayescope.scene.ticks import Ticks, date_ticks, number_ticks
-from bayescope.study.edits import padded
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import edited_points
 from bayescope.study.stepping import previous_step

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, padded
 from bayescope.data.points import Points
 from bayescope.progress import unwatched
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
@@ -14,7 +14,6 @@ from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks, short
 from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.scene.weights import upright
-from bayescope.study.edits import padded
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, History, band_history, cost, history, logarithmic
 from bayescope.study.stepping import go_to

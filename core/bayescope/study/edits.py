@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.arrays import padded as padded
 from bayescope.data.points import BY_HAND, MOVED, NO_POINTS, ORIGIN, SD, Points, X, Y, source_places, table_of
 from bayescope.data.units import format_x
 from bayescope.inference.model import parse_basis

@@ -27,10 +27,13 @@ def _handed_over(fit: Fit) -> Posterior | None:
         if not usable(posterior):
             return None
         weights, noise = posterior.project(model.conversion), model.noise
-        if posterior.noise_prior:
-            u, density, _ = posterior.noise_table
-            noise = Tabulated(u[::2], np.log(density[::2] + 1e-300))
-        model = replace(model, prior=Prior.of(weights.sd**-2, weights.mean, model.conversion), noise=noise)
+        try:
+            if posterior.noise_prior:
+                u, density, _ = posterior.noise_table
+                noise = Tabulated(u[::2], np.log(density[::2] + 1e-300))
+            model = replace(model, prior=Prior.of(weights.sd**-2, weights.mean, model.conversion), noise=noise)
+        except ValueError:
+            return None  # the posterior lies beyond the range in which a prior can be stated
         batch = summarise(model.basis, *study.observations(study.points.table(start, stop)), model.forgetting)
         posterior = model.posterior(batch, coarse=True)
     return posterior

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.data.points import X, Y
-from bayescope.scene.moment import Pointer, point_under
+from bayescope.scene.moment import Pointer, excluded_under, point_under
 from bayescope.scene.timelines import step_at
 from bayescope.study import edits, informed
 from bayescope_gui.dialogs.point import ask_for_point
@@ -118,6 +118,8 @@ class Gestures:
         session, at = self._session, pointer.at
         if press.button == _RIGHT and (index := point_under(session.fit, pointer)) is not None:
             session.edit("Remove point", lambda study: edits.remove_points(study, [index]))
+        elif press.button == _RIGHT and (excluded := excluded_under(session.study, pointer)) is not None:
+            session.edit("Restore point", lambda study: edits.restore_points(study, [excluded]))
         if press.button != _LEFT or press.point is not None:
             return
         if plot.panel.x.link.endswith("step"):
