@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QPalette, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from bayescope.arrays import Array
-from bayescope.data.points import ORIGIN
+from bayescope.data.points import ORIGIN, X
 from bayescope.data.units import format_x, parse_x
 from bayescope.study import edits
 from bayescope.study.provenance import EXCLUDED_WORD, MOVED_WORD, status_of
@@ -153,6 +153,13 @@ class PointsTable(QWidget):
         study = self._session.study
         self.table.verticalHeader().viewport().update()
         self._restore.setVisible(bool(study.excluded.count))
+        header = self.table.horizontalHeader()
+        if study.columns.time_unit and study.points.count:
+            first_date = format_x(study.points[0][X], study.columns)
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+            header.resizeSection(0, self.fontMetrics().horizontalAdvance(f"{first_date}00"))
+        else:
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         # A header measures only the rows near its ends, and an edited point can be anywhere.
         widest = f"{study.points.count}"
         if study.source == "file" and (study.points.edited.size or study.excluded.count):

@@ -163,6 +163,7 @@ class Ruler(pg.AxisItem):
             self.setLabel(escape(label), **{"color": look.theme.ink, "white-space": "pre"})
             (self.setWidth if upright else self.setHeight)(area.width() if upright else area.height())
             self.setGeometry(area)
+            self.resizeEvent()  # which centres the label; a new text alone does not
         self._look, self._shown, ticks = look, (axis, area), list(axis.ticks)
         if len(ticks) > 1:
             room = (
