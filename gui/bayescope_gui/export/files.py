@@ -2,35 +2,39 @@
 
 import shutil
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from bayescope.atomic import check_replaceable, draft_beside, replacing
+from bayescope.atomic import Drafts, blaming, check_replaceable, replacing
 from bayescope.progress import Progress
 
 Writer = Callable[[BinaryIO], object]
 
 
-def _swap_in(drafts: Mapping[Path, Path]) -> None:
-    """Move each draft to its target. If one cannot be moved, all the old files come back."""
+def _swap_in(written: Mapping[Path, Path], drafts: Drafts) -> None:
+    """Move each draft to its target. If one cannot be moved, all the old files come back.
+
+    The old files are copied aside and not moved, so that even a kill leaves a whole file under every name.
+    """
     old: dict[Path, Path] = {}
     placed = []
     try:
-        for target, draft in drafts.items():
-            if target.exists():
-                shutil.copymode(target, draft)
-                old[target] = target.replace(draft_beside(target))
-            placed.append(draft.replace(target))
+        for target, draft in written.items():
+            with blaming(target):
+                if target.exists():
+                    old[target] = drafts.beside(target)
+                    with target.open("rb") as original, replacing(old[target]) as copy:
+                        shutil.copyfileobj(original, copy)
+                    shutil.copystat(target, old[target])
+                    shutil.copymode(target, draft)
+                placed.append(draft.replace(target))
     except BaseException:
         for target in placed:
-            target.unlink()
-        for target, kept in old.items():
-            kept.replace(target)
+            if target in old:
+                old[target].replace(target)
+            else:
+                target.unlink()
         raise
-    for kept in old.values():
-        with suppress(OSError):
-            kept.unlink()
 
 
 def write_files(writers: Mapping[Path, Writer], progress: Progress) -> None:
@@ -43,17 +47,13 @@ def write_files(writers: Mapping[Path, Writer], progress: Progress) -> None:
             write(stream)
             progress(1.0)
         return
-    drafts = {path.resolve(): draft_beside(path.resolve()) for path in writers}
-    try:
+    written: dict[Path, Path] = {}
+    with Drafts() as drafts:
         for path, write in writers.items():
-            try:
-                with replacing(drafts[path.resolve()]) as stream:
+            target = path.resolve()
+            with blaming(path):
+                written[target] = drafts.beside(target)
+                with replacing(written[target]) as stream:
                     write(stream)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(path)) from error
         progress(1.0)
-        _swap_in(drafts)
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+        _swap_in(written, drafts)
