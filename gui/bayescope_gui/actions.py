@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -16,6 +16,7 @@ from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.lessons import lesson_names, lesson_title
 from bayescope_gui.panels.model import tune
 from bayescope_gui.panels.source import reorder
+from bayescope_gui.typed import after_typing
 
 if TYPE_CHECKING:
     from bayescope_gui.window import Window
@@ -25,7 +26,10 @@ _Key = QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Action:
-    """An action with `checked` is a switch. `apart` puts a line above it in its menu."""
+    """An action with `checked` is a switch. `apart` puts a line above it in its menu.
+
+    One that `uses_study` as it stands first takes in any value that is still being typed.
+    """
 
     name: str
     text: str
@@ -34,6 +38,13 @@ class Action:
     keys: tuple[str | QKeySequence.StandardKey, ...] = ()
     checked: Callable[["Window"], bool] | None = None
     apart: bool = False
+    uses_study: bool = False
+
+    def trigger(self, window: "Window") -> None:
+        if self.uses_study:
+            after_typing(window, window.session, lambda: self.run(window))
+        else:
+            self.run(window)
 
 
 def _open_page(name: str, window: "Window") -> None:
@@ -48,10 +59,15 @@ def _switch(name: str, text: str, tip: str) -> Action:
     return Action(name, text, tip, lambda w: w.prefer(name, not w.prefers(name)), checked=lambda w: w.prefers(name))
 
 
+def _copy_summary(form: Literal["markdown", "latex", "text"], text: str, tip: str) -> Action:
+    return Action(form, text, tip, partial(commands.copy_summary, form=form), uses_study=True)
+
+
 def menus() -> dict[str, list[Action]]:
     """By menu; "a/b" is a submenu of a."""
     return {
         "&File": [
+            Action("new", "&New…", "Name the axes of an empty plot, for points of your own", commands.new, (_Key.New,)),
             Action("open", "&Open…", "Open a table, a study or a belief", lambda w: w.importer.choose(), (_Key.Open,)),
             Action(
                 "batch",
@@ -61,7 +77,13 @@ def menus() -> dict[str, list[Action]]:
                 ("Ctrl+B",),
             ),
             Action(
-                "save", "&Save", "Save the study, with its data", lambda w: w.documents.save(), (_Key.Save,), apart=True
+                "save",
+                "&Save",
+                "Save the study, with its data",
+                lambda w: w.documents.save(),
+                (_Key.Save,),
+                apart=True,
+                uses_study=True,
             ),
             Action(
                 "save as",
@@ -69,12 +91,14 @@ def menus() -> dict[str, list[Action]]:
                 "Save the study under another name",
                 lambda w: w.documents.save_as(),
                 ("Ctrl+Shift+S",),
+                uses_study=True,
             ),
             Action(
                 "save belief",
                 "Save be&lief…",
                 "Save the posterior without its points, to go on from it later",
                 lambda w: w.documents.save_belief(),
+                uses_study=True,
             ),
             Action(
                 "export",
@@ -82,6 +106,7 @@ def menus() -> dict[str, list[Action]]:
                 "Figures, animations, numbers or a script",
                 commands.export,
                 ("Ctrl+E",),
+                uses_study=True,
                 apart=True,
             ),
             Action("quit", "&Quit", "Close Bayescope", lambda w: w.close(), ("Ctrl+Q",), apart=True),
@@ -99,8 +124,16 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
             ),
-            Action("tune", "&Tune", "Move α and β to where the evidence is greatest", lambda w: tune(w.session)),
-            Action("prior", "Use as pr&ior", "Make the present posterior the start", commands.use_as_prior),
+            Action(
+                "tune",
+                "&Tune",
+                "Move α and β to where the evidence is greatest",
+                lambda w: tune(w.session),
+                uses_study=True,
+            ),
+            Action(
+                "prior", "Use as pr&ior", "Make the present posterior the start", commands.use_as_prior, uses_study=True
+            ),
             Action("caption", "Captio&n…", "Write the caption of this step", commands.edit_caption, ("C",)),
             Action(
                 "paste",
@@ -117,12 +150,19 @@ def menus() -> dict[str, list[Action]]:
                 lambda w: w.importer.paste(True),
                 ("Ctrl+Shift+V",),
             ),
-            Action("copy", "&Copy figure", "Put the plots on the clipboard", commands.copy_figure, ("Ctrl+Shift+C",)),
+            Action(
+                "copy",
+                "&Copy figure",
+                "Put the plots on the clipboard",
+                commands.copy_figure,
+                ("Ctrl+Shift+C",),
+                uses_study=True,
+            ),
         ],
         "&Edit/Copy su&mmary": [
-            Action("text", "As &text", "For a spreadsheet", partial(commands.copy_summary, form="text")),
-            Action("markdown", "As &Markdown", "The summary table", partial(commands.copy_summary, form="markdown")),
-            Action("latex", "As &LaTeX", "The summary table", partial(commands.copy_summary, form="latex")),
+            _copy_summary("text", "As &text", "For a spreadsheet"),
+            _copy_summary("markdown", "As &Markdown", "The summary table"),
+            _copy_summary("latex", "As &LaTeX", "The summary table"),
         ],
         "&Step": [
             Action(
@@ -248,7 +288,7 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
                 for key in entry.keys
             ]
             action.setShortcuts(list({key.toString(): key for group in keys for key in group}.values()))
-            action.triggered.connect(lambda *_, run=entry.run: run(window))
+            action.triggered.connect(lambda *_, entry=entry: entry.trigger(window))
             if entry.checked:
                 menu.aboutToShow.connect(
                     lambda action=action, checked=entry.checked: action.setChecked(checked(window))

@@ -20,11 +20,18 @@ def _as_shown(window: "Window") -> Passing:
     return Passing(dict(window.board.viewport.spans))
 
 
+def new(window: "Window") -> None:
+    from bayescope_gui.dialogs.new import NewDialog
+
+    window.player.stop()
+    NewDialog(window, window.documents.replace_with).open()
+
+
 def export(window: "Window") -> None:
     from bayescope_gui.dialogs.export import ExportDialog
 
     window.player.stop()
-    dialog = ExportDialog(window.session.fit, _as_shown(window), window.theme_name, window)
+    dialog = ExportDialog(window.session.fit, _as_shown(window), window.theme_name, window, window.documents.data_files)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.exported.connect(window.session.say)
     dialog.open()
@@ -79,4 +86,4 @@ def use_as_prior(window: "Window") -> None:
 
 
 def hide_truth(window: "Window") -> None:
-    window.session.start_over("Hide a new truth", lambda study: sources.quiz(study, secrets.randbelow(10_000)))
+    window.documents.start_over("Hide a new truth", lambda study: sources.quiz(study, secrets.randbelow(10_000)))

@@ -1,6 +1,7 @@
 """The study as a document: opening, saving, recent files, and never dropping unsaved work without asking."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -8,14 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from bayescope.inference.belief import Belief
 from bayescope.progress import Progress
+from bayescope.study.batches import fingerprints
 from bayescope.study.fit import Fit
-from bayescope.study.sources import from_belief
+from bayescope.study.sources import from_belief, held_batches
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX, Study
-from bayescope_gui.dialogs.messages import ask, choose_file
+from bayescope_gui.dialogs.files import choose_to_write
+from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.jobs import Worker
 from bayescope_gui.lessons import load_lesson
-from bayescope_gui.session import Session
+from bayescope_gui.saving import Save, Saver, digest_of
+from bayescope_gui.session import Change, Session
+from bayescope_gui.typed import after_typing, typed_in
 
 STUDIES, BELIEFS = f"Studies (*{SUFFIX})", "Beliefs (*.json)"
 _RECENT = 8
@@ -36,6 +41,19 @@ def prepared(study: Study, progress: Progress) -> Fit:
     return fit
 
 
+def _has_moved_on(path: Path, study: Study) -> bool:
+    """Whether the file is a later state of the belief that `study` started from, with batches that `study` lacks."""
+    if not (study.start and path.is_file()):
+        return False
+    try:
+        on_disk = fingerprints(Belief.load(path))
+    except ValueError:
+        return False
+    held = [fingerprint for _, fingerprint in held_batches(study)]
+    shared = [fingerprint in held for _, fingerprint in on_disk]
+    return any(shared) and not all(shared)
+
+
 class Documents(QObject):
     changed = Signal()
     """The file's name, or whether there is unsaved work."""
@@ -44,10 +62,16 @@ class Documents(QObject):
         super().__init__(window)
         self.session, self.window = session, window
         self._paths: dict[object, Path] = {}
-        self.loader, self.saver = Worker(self), Worker(self)
-        for worker in (self.loader, self.saver):
-            worker.refused.connect(session.complain)
+        self._left_saved: dict[object, bool] = {}
+        """For each document that Undo can bring back, whether it was saved when it was left."""
+        self._document = session.document
+        self.data_files: set[Path] = set()
+        """The tables that were read into this study."""
+        self.loader = Worker(self)
+        self.loader.refused.connect(session.complain)
+        self.saver = Saver(session, window)
         session.history.cleanChanged.connect(self.changed)
+        session.history.indexChanged.connect(self._notice_return)
 
     @property
     def path(self) -> Path | None:
@@ -61,23 +85,60 @@ class Documents(QObject):
     def name(self) -> str:
         return self.path.name if self.path else self.session.study.title
 
-    def leave(self, then: Callable[[], object]) -> None:
-        """Call `then` once the present study may be dropped."""
-        if self.unsaved:
-            ask(
-                self.window, f"Save the changes to “{self.name}”?", {"&Save": lambda: self.save(then), "&Discard": then}
-            )
-        else:
-            then()
+    @property
+    def at_risk(self) -> bool:
+        """Whether dropping the study now could lose something."""
+        return self.unsaved or self.saver.worker.busy or self.session.editing or typed_in(self.window) is not None
 
-    def begin(self, fit: Fit, path: Path | None = None) -> None:
+    def leave(self, then: Callable[[], object]) -> None:
+        """Call `then` once the present study may be dropped: after what is being typed or saved, and any question."""
+
+        def ask_if_unsaved() -> None:
+            if self.unsaved:
+                answers = {"&Save": lambda: self.save(lambda: self.leave(then)), "&Discard": then}
+                ask(self.window, f"Save the changes to “{self.name}”?", answers)
+            else:
+                then()
+
+        after_typing(self.window, self.session, lambda: self.saver.after_saves(ask_if_unsaved))
+
+    def begin(self, fit: Fit) -> None:
+        self._paths.clear()
+        self._left_saved.clear()
+        self.data_files.clear()
         self.session.open(fit)
-        self._paths = {self.session.document: path} if path else {}
         self.changed.emit()
 
-    def adopt(self, path: Path) -> None:
-        """Note that the study on screen came from this file."""
+    def replace_with(self, study: Study) -> None:
+        """Begin on a study that is quick to fit, once the user lets the present one go."""
+
+        def begin() -> None:
+            self.loader.cancel()
+            self.begin(Fit(study))
+
+        self.leave(begin)
+
+    def start_over(self, label: str, change: Change) -> None:
+        """Like `replace_with`, but the study is made from the present one, and Undo brings that back."""
+
+        def begin() -> None:
+            self._left_saved[self.session.document] = not self.unsaved
+            if self.session.start_over(label, change):
+                self.session.history.setClean()
+
+        self.leave(begin)
+
+    def _notice_return(self) -> None:
+        """The history knows one saved state, but each document in it has its own."""
+        if self.session.document is not self._document:
+            self._document = self.session.document
+            if self._left_saved.pop(self._document, False):
+                self.session.history.setClean()
+
+    def adopt(self, path: Path, digest: bytes | None) -> None:
+        """Note that the study on screen came from this file, which then had this digest."""
         self._paths[self.session.document] = path
+        self.saver.note(path, digest)
         remember(path)
         self.changed.emit()
 
@@ -85,18 +146,21 @@ class Documents(QObject):
         self,
         label: str,
         make: Callable[[Progress], Study],
-        path: Path | None = None,
         then: Callable[[], object] = lambda: None,
         failed: Callable[[Exception], object] | None = None,
+        loses_nothing: Callable[[], bool] = lambda: False,
     ) -> None:
         """Make a study in the background. The present one stays until that has worked, and the user lets it go."""
 
         def done(fit: Fit) -> None:
             def begin() -> None:
-                self.begin(fit, path)
+                self.begin(fit)
                 then()
 
-            self.leave(begin)
+            if loses_nothing():
+                begin()
+            else:
+                self.leave(begin)
 
         self.loader.run(
             label,
@@ -108,68 +172,75 @@ class Documents(QObject):
         )
 
     def open_lesson(self, name: str) -> None:
-        self.loader.cancel()
-        self.leave(lambda: self.begin(Fit(load_lesson(name))))
+        self.replace_with(load_lesson(name))
+
+    def _open(self, path: Path, read: Callable[[Path], Study], opened: Callable[[Path, bytes | None], object]) -> None:
+        digest: bytes | None = None
+
+        def make(_: Progress) -> Study:
+            nonlocal digest
+            digest = digest_of(path)  # first, so that a change during the reading counts as a change
+            return read(path)
+
+        self.load("Opening", make, lambda: opened(path, digest))
 
     def open_study(self, path: Path) -> None:
-        self.load("Opening", lambda _: load_study(path), path, lambda: remember(path))
+        self._open(path, load_study, self.adopt)
 
     def open_belief(self, path: Path) -> None:
-        def opened() -> None:
+        def opened(path: Path, digest: bytes | None) -> None:
+            self.saver.note(path, digest)
             remember(path)
             self.session.say("This belief is now the prior. Add a batch, or click on a plot, to go on from it.")
 
-        self.load("Opening", lambda _: from_belief(Belief.load(path), path.name), then=opened)
+        self._open(path, lambda path: from_belief(Belief.load(path), path.name), opened)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.path:
-            self.save_to(self.path, then)
+            self._save_to(self.path, then)
         else:
             self.save_as(then)
 
-    def _suggested(self, suffix: str) -> str:
-        return "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80]) + suffix
+    def _choose(self, title: str, kinds: str, suffix: str, write: Callable[[Path], object]) -> None:
+        stem = "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80])
+        choose_to_write(self.window, title, kinds, (stem or "study") + suffix, write, data_files=self.data_files)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        choose_file(
-            self.window, "Save the study", STUDIES, lambda path: self.save_to(path, then), self._suggested(SUFFIX)
-        )
+        self._choose("Save the study", STUDIES, SUFFIX, lambda path: self._save_to(path, then))
 
-    def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        study, history = self.session.study, self.session.history
-        document, edits = self.session.document, self.session.edits
-        if path.suffix.lower() != SUFFIX:
-            path = path.with_name(path.name + SUFFIX)  # so that a study never takes the place of a data file
-            if path.exists():
-                self.session.complain(f"{path.name} exists already. Choose it by that name to replace it.")
-                return
+    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+        document = self.session.document
+        edits = self.session.edits
 
-        def done(_: None) -> None:
+        def done() -> None:
             remember(path)
-            if self.session.document is not document:
-                return
+            self._left_saved.clear()
             self._paths = {known: file for known, file in self._paths.items() if file != path} | {document: path}
             if self.session.edits == edits:
-                history.setClean()
+                self.session.history.setClean()
             else:
-                history.resetClean()
+                self.session.history.resetClean()
             self.changed.emit()
-            self.session.say(f"Saved {path.name}.")
-            if not self.unsaved:
-                then()
+            then()
 
-        self.saver.run("Saving", lambda progress: save_study(study, path, progress), done)
+        write = partial(save_study, self.session.study, path)
+        self.saver.save(Save(path, write, f"Saved {path.name}.", lambda: self.save_as(then), done))
 
     def save_belief(self) -> None:
-        def write(path: Path) -> None:
-            fit = self.session.fit.follow(self.session.study, patient=True)
-            self.session.editor.run(
-                "Saving",
-                lambda progress: fit.belief(progress).save(path),
-                lambda _: self.session.say(f"Saved the belief as {path.name}."),
-            )
+        """Save the belief that is on screen now, whatever is played or followed while its name is chosen."""
+        fit = self.session.fit.follow(self.session.study, patient=True)
 
-        choose_file(self.window, "Save the belief", BELIEFS, write, self._suggested(".json"))
+        def choose() -> None:
+            self._choose("Save the belief", BELIEFS, ".json", save_to)
+
+        def save_to(path: Path) -> None:
+            def write(progress: Progress) -> None:
+                fit.belief(progress).save(path)
+
+            message = f"Saved the belief as {path.name}."
+            self.saver.save(Save(path, write, message, choose, overtaken=partial(_has_moved_on, path, fit.study)))
+
+        choose()
 
     def close(self) -> None:
         self.loader.close()

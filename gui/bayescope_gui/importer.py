@@ -15,11 +15,12 @@ from bayescope.study.opening import matching_options
 from bayescope.study.overlap import PartlyAbsorbed
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
-from bayescope_gui.dialogs.messages import ask, choose_file
+from bayescope_gui.dialogs.files import choose_to_read
+from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents import BELIEFS, STUDIES, Documents, remember
 from bayescope_gui.following import Following
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.log *.xlsx *.xls *.ods"
+_TABLES = "*.csv *.tsv *.txt *.dat *.log *.lvm *.gz *.xlsx *.xls *.ods"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,7 @@ class Importer(QObject):
         self.follow(False)
         if origin and isinstance(origin.source, Path):
             remember(origin.source)
+            self._documents.data_files.add(origin.source)
 
     def follow(self, on: bool) -> None:
         origin = self.origin
@@ -72,7 +74,7 @@ class Importer(QObject):
             if as_batch
             else f"Tables, studies and beliefs ({_TABLES} *{SUFFIX} *.json);;{STUDIES};;{BELIEFS}"
         )
-        choose_file(
+        choose_to_read(
             self._documents.window,
             "Add a batch" if as_batch else "Open",
             f"{kinds};;All files (*)",
@@ -126,9 +128,12 @@ class Importer(QObject):
             )
             dialog.open()
 
-        columns = self._session.study.columns
-        if as_batch:
+        def match_columns() -> None:
+            columns = self._session.study.columns
             self._documents.loader.run("Reading", lambda _: matching_options(source, options, columns), show)
+
+        if as_batch:
+            self._documents.loader.after(match_columns)  # so that the batch before is not cancelled
         else:
             show(options)
 
@@ -155,13 +160,19 @@ class Importer(QObject):
 
         def opened() -> None:
             self._came_from(found[0])
+            if isinstance(source, bytes):
+                self._session.history.resetClean()  # no file holds these points
             then()
             study = self._session.study
             alike = study.scales.only_x is not None and study.points.count > 1
             hint = [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."] * alike
             self._session.say(" ".join([*hint, *found[0].notes]))
 
-        self._documents.load("Reading", make, then=opened, failed=unclear)
+        def unedited_and_read_again() -> bool:
+            same_table = self.origin is not None and self.origin.source is source
+            return same_table and isinstance(source, bytes) and not self._session.history.count()
+
+        self._documents.load("Reading", make, opened, unclear, unedited_and_read_again)
 
     def add(self, source: Path | bytes, name: str, options: ReadOptions) -> None:
         """Add the table's rows as the next batch, without those that the study already has."""

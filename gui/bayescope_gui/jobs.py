@@ -27,6 +27,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._wanted: object | None = None
         self._threads: list[threading.Thread] = []
+        self._afterwards: list[Callable[[], object]] = []
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -69,13 +70,20 @@ class Worker(QObject):
         self.started.emit(label)
         thread.start()
 
+    def after(self, then: Callable[[], object]) -> None:
+        """Call `then` once no job is running and the last one's result is in, however it ended."""
+        if self.busy:
+            self._afterwards.append(then)
+        else:
+            then()
+
     def cancel(self) -> None:
         if self.busy:
-            self._wanted = None
-            self.ended.emit()
+            self._finish(lambda _: None, None)
 
     def close(self) -> None:
         """Cancel, and wait until the jobs have cleaned up after themselves."""
+        self._afterwards.clear()
         self.cancel()
         self.finish()
 
@@ -89,8 +97,13 @@ class Worker(QObject):
             report()
 
     def _finish(self, receiver: Callable[[Any], object], outcome: object) -> None:
-        self.cancel()
+        afterwards = self._afterwards
+        self._afterwards = []
+        self._wanted = None
+        self.ended.emit()
         receiver(outcome)
+        for then in afterwards:
+            self.after(then)
 
     def _fail(self, failed: Callable[[Exception], object] | None, error: Exception) -> None:
         if not isinstance(error, ValueError | OSError):

@@ -4,18 +4,19 @@ import ctypes
 import errno
 import gc
 import os
-import signal
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayescope.inference.model import Model
 from bayescope.progress import unwatched
+from bayescope.study.storage import load_study
 from bayescope.study.study import Study
 from bayescope_gui.cli.inputs import asked_at, names_study, study_of
-from bayescope_gui.cli.model_options import chosen_model
+from bayescope_gui.cli.model_options import add_model_options, chosen_model
 from bayescope_gui.cli.table_options import read_options
 
 if TYPE_CHECKING:
@@ -66,25 +67,72 @@ def _application() -> "QApplication":
     return application
 
 
-def open_window(options: Namespace) -> "Window":
-    """A table loads after the window shows, with progress; one that raises a question gets its preview."""
+def _has_model_options(options: Namespace) -> bool:
+    parser = ArgumentParser()
+    add_model_options(parser)
+    return any(getattr(options, name) != default for name, default in vars(parser.parse_args([])).items())
+
+
+def _window_on_table(options: Namespace) -> "Window":
+    """The table loads after the window shows, with progress. One that raises a question gets its preview."""
     from bayescope_gui.window import Window
 
-    table = options.source and not names_study(options) and not options.belief and not options.lesson
+    path = Path(options.source)
+    reading = read_options(options)
+    model = chosen_model(options, Model())
+    window = Window(Study(title=path.name))
+    window.show()
+
+    def opened() -> None:
+        window.importer.follow(options.follow)
+        window.session.attempt(lambda: window.session.view(at=asked_at(options, window.session.study.columns)))
+
+    window.importer.load(path, path.name, reading, model, opened, ask_if_unclear=True)
+    return window
+
+
+def _window_on_study(options: Namespace) -> "Window":
+    """Options that change the study's model are an edit, since the file does not have them."""
+    from bayescope_gui.saving import digest_of
+    from bayescope_gui.window import Window
+
+    path = Path(options.source)
+    digest = digest_of(path)
     notes: list[str] = []
-    window = Window(Study(title=Path(options.source).name) if table else study_of(options, unwatched, notes.append))
+    study = study_of(options, unwatched, notes.append)
+    saved_model = load_study(path).model if _has_model_options(options) else study.model
+    window = Window(replace(study, model=saved_model))
+    window.show()
+    window.documents.adopt(path, digest)
+    window.session.edit("Apply the model options", lambda _: study)
+    window.session.say(" ".join(notes))
+    return window
+
+
+def _window_on_lesson_or_belief(options: Namespace) -> "Window":
+    from bayescope_gui.saving import digest_of
+    from bayescope_gui.window import Window
+
+    digest = digest_of(Path(options.belief)) if options.belief else None
+    notes: list[str] = []
+    window = Window(study_of(options, unwatched, notes.append))
     window.show()
     window.session.say(" ".join(notes))
-    if table:
-        path, reading, model = Path(options.source), read_options(options), chosen_model(options, Model())
+    if options.belief:
+        window.documents.saver.note(Path(options.belief), digest)
+    if options.source:
+        window.documents.data_files.add(Path(options.source))
+    return window
 
-        def opened() -> None:
-            window.importer.follow(options.follow)
-            window.session.attempt(lambda: window.session.view(at=asked_at(options, window.session.study.columns)))
 
-        window.importer.load(path, path.name, reading, model, opened, ask_if_unclear=True)
-    elif names_study(options):
-        window.documents.adopt(Path(options.source))
+def open_window(options: Namespace) -> "Window":
+    """Show a window on what the command line names."""
+    if names_study(options):
+        window = _window_on_study(options)
+    elif options.source and not options.belief and not options.lesson:
+        window = _window_on_table(options)
+    else:
+        window = _window_on_lesson_or_belief(options)
     window.recovery.offer()
     return window
 
@@ -97,6 +145,7 @@ def launch(options: Namespace) -> int:
     from PySide6.QtGui import QIcon
 
     from bayescope_gui.dialogs.messages import report_fault
+    from bayescope_gui.shutdown import Shutdown
 
     application.setWindowIcon(QIcon(str(files("bayescope_assets") / "icon.svg")))
     window = open_window(options)
@@ -107,7 +156,7 @@ def launch(options: Namespace) -> int:
         report_fault(window, error)
 
     sys.excepthook = report
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Shutdown(application, window)
     sys.setswitchinterval(0.001)  # background work then hands the interpreter back well within a frame
     gc.freeze()  # full collections then skip all that start-up made, and fit within a frame
     gc.set_threshold(5000)

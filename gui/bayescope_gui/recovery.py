@@ -6,11 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from bayescope.atomic import clear_abandoned_drafts, explain
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents import Documents
 from bayescope_gui.jobs import Worker
+from bayescope_gui.typed import enter_typed
 
 
 def recovery_folder() -> Path:
@@ -31,13 +33,14 @@ class Recovery(QObject):
         self._documents, self._session = documents, documents.session
         self.copy = recovery_folder() / (os.urandom(8).hex() + SUFFIX)
         self._lock, self.worker = _lock_of(self.copy), Worker(self)
-        self.worker.refused.connect(
-            lambda reason: self._session.complain(f"Unsaved work cannot be backed up: {reason}")
-        )
+        self.worker.refused.connect(self._complain)
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._write)
         self._session.history.indexChanged.connect(self._schedule)
         documents.changed.connect(self._schedule)
+
+    def _complain(self, reason: str) -> None:
+        self._session.complain(f"Unsaved work cannot be backed up: {reason}")
 
     def _schedule(self) -> None:
         if not self._due.isActive():
@@ -52,6 +55,19 @@ class Recovery(QObject):
         elif self._session.attempt(self._claim):
             self.worker.run("Backing up", lambda progress: save_study(study, self.copy, progress), lambda _: None)
 
+    def write_now(self) -> None:
+        """Bring the copy up to date before returning, with any value that is being typed."""
+        enter_typed(self._documents.window, self._session)
+        self.worker.close()
+        try:
+            if self._documents.unsaved:
+                self._claim()
+                save_study(self._session.study, self.copy)
+            else:
+                self.copy.unlink(missing_ok=True)
+        except (ValueError, OSError) as error:
+            self._complain(explain(error))
+
     def _claim(self) -> None:
         try:
             self.copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,6 +78,7 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """Ask about the newest copy whose window is gone. Any others wait for later starts."""
+        self._tidy()
         for copy in sorted(self.copy.parent.glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True):
             lock = _lock_of(copy)
             if copy != self.copy and lock.tryLock(0):
@@ -74,6 +91,14 @@ class Recovery(QObject):
                     "Later",
                 )
                 return
+
+    def _tidy(self) -> None:
+        """Clear what killed windows have left, other than their copies."""
+        clear_abandoned_drafts(self.copy.parent)
+        for file in self.copy.parent.glob("*.lock"):
+            lock = _lock_of(file)
+            if lock.tryLock(0):
+                lock.unlock()
 
     def _restore(self, copy: Path) -> None:
         def adopt() -> None:

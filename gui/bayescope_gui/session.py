@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bayescope.progress import Progress, unwatched
+from bayescope.study.edits import set_basis
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
@@ -25,6 +27,7 @@ class _Swap(QUndoCommand):
         super().__init__(label)
         self.documents = session.document, document
         self.session, self.before, self.after, self.gesture = session, session.study, after, gesture
+        self.began_ready = session.fit.ready
 
     def id(self) -> int:
         return -1 if self.gesture is None else 1
@@ -53,6 +56,16 @@ class _Swap(QUndoCommand):
         self.session.show(new)
 
 
+def _with_model_of(earlier: Study, study: Study) -> Study:
+    """`study` with the basis and the forgetting of `earlier`, which are what can make a model slow to fit."""
+    restored = replace(set_basis(study, earlier.model.basis).model, forgetting=earlier.model.forgetting)
+    carried = set_basis(earlier, study.model.basis).model
+    if (carried.prior_precision, carried.prior_mean) == (study.model.prior_precision, study.model.prior_mean):
+        # The prior has not been edited since, so what the other basis could not hold of it comes back.
+        restored = replace(restored, prior_precision=earlier.model.prior_precision, prior_mean=earlier.model.prior_mean)
+    return replace(study, model=restored)
+
+
 class Session(QObject):
     changed = Signal()
     """The study is another, or work that it was waiting for is done."""
@@ -65,11 +78,16 @@ class Session(QObject):
         self.fit = Fit(study, patient=False)
         self.history = QUndoStack(self)
         self.editor, self.background = Worker(self), Worker(self)
-        for worker in (self.editor, self.background):
-            worker.refused.connect(self.complain)
+        self.editor.refused.connect(self._refuse)
+        self.background.refused.connect(self.complain)
+        self.refusal: str | None = None
+        """Why the last thing attempted was refused, if it was."""
+        self._job = ""
+        self._job_is_slow = False
         self._working_on: Fit | None = None
         self._declined: Fit | None = None
-        self._last_ready = 0
+        self._ready_index = 0
+        self._ready_study = study
         self.document, self.edits = object(), 0
         """A token for the open document, and how many edits, undos and redos there have been."""
 
@@ -83,11 +101,17 @@ class Session(QObject):
     def complain(self, text: str) -> None:
         self.said.emit(text, True)
 
+    def _refuse(self, reason: str, report: Callable[[str], object] | None = None) -> None:
+        self.refusal = reason
+        (report or self.complain)(reason)
+
     def open(self, fit: Fit) -> None:
         """Begin on another document."""
         self.editor.cancel()
         self.background.cancel()
-        self.fit, self._last_ready = fit.follow(fit.study, patient=False), 0
+        self.fit = fit.follow(fit.study, patient=False)
+        self._ready_index = 0
+        self._ready_study = fit.study
         self.document = object()
         self.history.clear()
         self.opened.emit()
@@ -110,8 +134,9 @@ class Session(QObject):
         try:
             action()
         except ValueError as error:
-            (report or self.complain)(str(error))
+            self._refuse(str(error), report)
             return False
+        self.refusal = None
         return True
 
     def edit(
@@ -125,9 +150,9 @@ class Session(QObject):
 
         return self.attempt(push, report)
 
-    def start_over(self, label: str, change: Change) -> None:
+    def start_over(self, label: str, change: Change) -> bool:
         """An edit that leaves nothing of the study. It can be undone, but is not saved over the study's file."""
-        self.attempt(lambda: self.history.push(_Swap(self, label, change(self.study), None, object())))
+        return self.attempt(lambda: self.history.push(_Swap(self, label, change(self.study), None, object())))
 
     def work(
         self,
@@ -145,17 +170,35 @@ class Session(QObject):
             if replace(self.study, view=fit.study.view, step=0) == replace(fit.study, step=0):
                 self.edit(label, lambda now: study if study.view != fit.study.view else replace(study, view=now.view))
             else:
-                self.complain(f"“{label}” was dropped, because the study changed meanwhile.")
+                self._refuse(f"“{label}” was dropped, because the study changed meanwhile.")
+            if displaced and not self.refusal:
+                self.complain(f"“{displaced}” was dropped, because “{label}” came before it had ended.")
 
+        displaced = self._job if self.editor.busy else ""
+        self._job = label
+        self._job_is_slow = slow
         self.editor.run(label, lambda progress: job(fit, progress), done)
         return True
+
+    @property
+    def editing(self) -> bool:
+        """Whether an edit is on its way that is worth waiting for."""
+        return self.editor.busy and not self._job_is_slow
+
+    def after_edits(self, then: Callable[[], object]) -> None:
+        """Call `then` once the study has the edits that were asked for, but for a `slow` one."""
+        if self.editing:
+            self.editor.after(then)
+        else:
+            then()
 
     def catch_up(self) -> None:
         """Start the slow work that the fit is waiting for. A new model cancels that of an older one."""
         fit = self.fit
         ready = fit.ready
         if ready:
-            self._last_ready = self.history.index()
+            self._ready_index = self.history.index()
+            self._ready_study = fit.study
         if (ready and not fit.wanted) or fit is self._declined:
             return
         running = self._working_on
@@ -173,11 +216,30 @@ class Session(QObject):
         )
 
     def cancel(self) -> None:
-        """Stop all work. A model that could not be fitted in time is taken back."""
+        """Stop all work. The edit that could not be fitted in time is taken back, and any later ones stay."""
         self.editor.cancel()
-        self.background.cancel()
-        if not self.fit.ready:
-            self.history.setIndex(self._last_ready)
+        if self.fit.ready:
+            self.background.cancel()
+        elif self.history.index() <= self._ready_index or self._waits_for_last_edit:
+            self.background.cancel()
+            self.history.setIndex(self._ready_index)
+        else:
+            self._take_back_model()
+
+    @property
+    def _waits_for_last_edit(self) -> bool:
+        last = self.history.command(self.history.index() - 1)
+        return self.history.index() == self._ready_index + 1 and isinstance(last, _Swap) and last.began_ready
+
+    def _take_back_model(self) -> None:
+        before = self.study
+        if not before.start:
+            self.edit("Take back the model", partial(_with_model_of, self._ready_study))
+        if self.study is before:
+            self.say("The fit goes on, since stopping it would undo your later edits.")
+        else:
+            self.background.cancel()
+            self.say("The model is as it was before. Your other edits stay.")
 
     def close(self) -> None:
         self.history.blockSignals(True)  # it would announce its own destruction

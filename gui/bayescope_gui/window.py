@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -75,7 +75,7 @@ class Window(QMainWindow):
         self.tabs, self.options = PageTabs(session), OptionStrip(session, self.board.viewport, self.commands)
         self.setCentralWidget(_column(self.tabs, self.board, self.options, stretched=self.board))
         self.source, self.model = (
-            SourceSection(session, self.importer, lambda: self.toggle_dock("Points")),
+            SourceSection(self.documents, self.importer, lambda: self.toggle_dock("Points")),
             ModelSection(session),
         )
         for slider in (self.model.alpha, self.model.beta):
@@ -96,7 +96,7 @@ class Window(QMainWindow):
         self.docks["Settings"].setTitleBarWidget(QWidget())
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.activity = Activity(
-            [session.editor, session.background, self.documents.loader, self.documents.saver], self._cancel
+            [session.editor, session.background, self.documents.loader, self.documents.saver.worker], self._cancel
         )
         self.transport = Transport(session, self.player, self.commands, self.activity)
         bar = QToolBar("Steps", movable=False)
@@ -203,9 +203,12 @@ class Window(QMainWindow):
         self.board.setFocus()
 
     def _cancel(self) -> None:
-        self.documents.loader.cancel()
-        self.documents.saver.cancel()
-        self.session.cancel()
+        """A save is stopped only if it is all that is going on."""
+        if any(worker.busy for worker in (self.documents.loader, self.session.editor, self.session.background)):
+            self.documents.loader.cancel()
+            self.session.cancel()
+        else:
+            self.documents.saver.cancel()
 
     def _escape(self) -> None:
         if self.activity.isVisible():
@@ -249,17 +252,26 @@ class Window(QMainWindow):
 
     def _leave(self) -> None:
         self._leaving = True
-        self.close()
+        QTimer.singleShot(0, self, self.close)  # this may be reached from within closeEvent
+
+    def _reject_dialogs(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+
+    def abandon(self) -> None:
+        """The process is about to end. Back up unsaved work, complete the saves, and leave no export half done."""
+        self.recovery.write_now()
+        self.documents.saver.finish()
+        self._reject_dialogs()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        if self.documents.unsaved and not self._leaving:
+        if self.documents.at_risk and not self._leaving:
             event.ignore()
             self.documents.leave(self._leave)
             return
         self.present(False)
-        for dialog in self.findChildren(QDialog):
-            dialog.reject()
+        self._reject_dialogs()
         QSettings().setValue("geometry", self.saveGeometry())
         QSettings().setValue("layout", self.saveState())
         for part in (self.importer.following, self.documents, self.session, self.recovery):

@@ -36,3 +36,11 @@ def start(home):
 @pytest.fixture
 def user(start):
     return start()
+
+
+@pytest.fixture
+def saved(user, home):
+    """The file in which `user` has saved the first lesson."""
+    user.press("Ctrl+S")
+    user.pick_file(home / "work.bayescope")
+    return home / "work.bayescope"

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bayescope as bs
 from bayescope.scene.marks import Role
+from bayescope.study.edits import set_basis, set_caption
+from bayescope.study.fit import Fit
 from bayescope.study.storage import load_study
 from bayescope_gui.dialogs.messages import report_fault
 from bayescope_gui.documents import recent_files
@@ -210,3 +212,35 @@ def test_another_source_is_not_saved_over_the_study_until_that_is_undone(user, h
     assert load_study(home / "mine.bayescope").points.count == 20
     user.press("Ctrl+Z")
     assert user.window.documents.path == home / "mine.bayescope"
+
+
+def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
+    user.type("Prior precision α, typed", "2, 3")
+    user.type("Chunk", "100000")
+    user.press("Space", "Space", "Space")
+    model = user.study.model
+    user.window.model._set_basis("rbf:150")
+    user.board.refresh()
+    user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
+    user.push(user.window.activity.cancel)
+    assert (user.study.model, user.study.captions[-1]) == (model, (300_000, "Written meanwhile"))
+
+
+def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):
+    user.type("Chunk", "100000")
+    user.press("Space", "Space", "Space")
+    user.window.documents.begin(Fit(set_basis(user.study, "rbf:40")))
+    user.board.refresh()
+    user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
+    user.push(user.window.activity.cancel)
+    assert user.study.captions[-1] == (300_000, "Written meanwhile")
+    assert user.session.fit.ready
+
+
+def test_skipped_rows_stay_in_sight_while_the_file_is_followed(start, log):
+    log.write_text(log.read_text() + "30,n/a\n" + lines(31, 33))
+    user = start(log, "--follow")
+    with log.open("a") as stream:
+        stream.write(lines(33, 35))
+    wait_until(lambda: user.study.step == 34)
+    assert "Skipped 1 row" in user.control("Notes on the file").text()

@@ -134,6 +134,8 @@ class Walk:
         getattr(self, self.rng.choices(list(moves), list(moves.values()))[0])()
         if (box := self.user.control("Its noise sd")) and isinstance(box, QLineEdit):
             self.user.type(box, "0.3")
+        if self.user.question.startswith("Save the changes"):
+            self.user.answer("Discard")
         while dialog := self.user.dialog():
             dialog.reject()
             self.user.settle()
@@ -153,6 +155,7 @@ def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user):
     rng = random.Random(int(os.environ.get("BAYESCOPE_WALK_SEED", "0")))
     walk = Walk(user, rng)
     for _ in range(int(os.environ.get("BAYESCOPE_WALK", "300")) // 100):
+        user.press("Esc")
         user.session.history.setClean()
         user.menu(f"lesson {rng.choice(lesson_names())}")
         first = user.study

@@ -53,7 +53,8 @@ class User:
         QApplication.processEvents()
 
     def leave(self):
-        self.session.history.setClean()
+        """Close the window, whatever is unsaved."""
+        self.window._leave()
         self.window.close()
         self.window.deleteLater()
 
@@ -108,14 +109,18 @@ class User:
         QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         self.settle()
 
-    def type(self, name, text):
+    def begin_typing(self, name, text):
+        """Type over what a box holds, and stay in it."""
         box = self.control(name) if isinstance(name, str) else name
         QTest.mouseClick(box.findChild(QLineEdit) or box, LEFT)
         box = box.window().focusWidget()
         QTest.keyClick(box, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClick(box, Qt.Key.Key_Backspace)
         QTest.keyClicks(box, text)
-        QTest.keyClick(box, Qt.Key.Key_Return)
+        return box
+
+    def type(self, name, text):
+        QTest.keyClick(self.begin_typing(name, text), Qt.Key.Key_Return)
         self.settle()
 
     def choose(self, name, key):
@@ -131,6 +136,11 @@ class User:
 
     def dialog(self, kind=QDialog):
         return next((dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None)
+
+    @property
+    def question(self):
+        box = self.dialog(QMessageBox)
+        return box.text() if box else ""
 
     def answer(self, label):
         self.push(

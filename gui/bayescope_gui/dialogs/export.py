@@ -1,23 +1,21 @@
 """The export dialog: options beside a live preview."""
 
-import os
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QGridLayout,
     QHBoxLayout,
     QLabel,
-    QMessageBox,
     QProgressBar,
     QPushButton,
     QWidget,
@@ -29,6 +27,7 @@ from bayescope.study.fit import Fit
 from bayescope_gui.dialogs.export_controls import described
 from bayescope_gui.dialogs.export_form import FORMAT_TITLES, ExportForm
 from bayescope_gui.dialogs.export_preview import PreviewPane
+from bayescope_gui.dialogs.files import choose_to_write, last_folder
 from bayescope_gui.export.clipboard import content_of, copy
 from bayescope_gui.export.job import export, targets
 from bayescope_gui.export.preview import Preview, preview_of
@@ -45,8 +44,11 @@ class ExportDialog(QDialog):
 
     exported = Signal(str)
 
-    def __init__(self, fit: Fit, passing: Passing, theme: str, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, fit: Fit, passing: Passing, theme: str, parent: QWidget | None = None, data_files: Collection[Path] = ()
+    ) -> None:
         super().__init__(parent)
+        self._data_files = data_files
         self.setWindowTitle("Export")
         self._fit, self._passing = fit.follow(fit.study, patient=True), Passing(dict(passing.spans))
         self._request: Request | None = None
@@ -146,12 +148,11 @@ class ExportDialog(QDialog):
         self._settle.start()
 
     def _suggested(self, request: Request) -> Path:
-        folder = Path(str(QSettings().value(_FOLDER, Path.cwd())))
         title = re.sub(r"\.\w{2,4}$", "", self._fit.study.title)
         words = re.findall(r"\w+", title.lower())[:6] or ["bayescope"]
         what = request.table if request.form == "csv" else "storyboard" if request.storyboard else ""
         name = "-".join(filter(None, [*words, what or {"py": "script"}.get(request.form)]))[-80:]
-        return (folder if folder.is_dir() else Path.cwd()) / f"{name}.{request.form}"
+        return last_folder(_FOLDER) / f"{name}.{request.form}"
 
     def _in_turn(self, job: Callable[[Progress], Result], progress: Progress) -> Result:
         """A cancelled job runs on until it next reports, and two at once would race for the fit's caches."""
@@ -170,37 +171,24 @@ class ExportDialog(QDialog):
         job = partial(preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room)
         self.previewer.run("Drawing the preview", partial(self._in_turn, job), show)
 
-    def _ask_for_file(self) -> None:
-        if not (request := self._request):
-            return
-        path = self._suggested(request)
-        chooser = QFileDialog(self, "Export", str(path.parent), f"{FORMAT_TITLES[request.form]} (*.{request.form})")
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(request.form)
-        chooser.selectFile(path.name)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.fileSelected.connect(lambda name: self._confirm(request, Path(name)))
-        chooser.open()
+    def _final_request(self) -> Request | None:
+        """The request, with any number that is still being typed."""
+        if isinstance(box := self.focusWidget(), QAbstractSpinBox):
+            box.interpretText()
+        return self._request
 
-    def _confirm(self, request: Request, chosen: Path) -> None:
-        """The file chooser has asked about the chosen name alone, so any other file is asked about here."""
-        suffix = f".{request.form}"
-        path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
-        QSettings().setValue(_FOLDER, str(path.parent))
-        taken = [file for file in targets(self._fit.study, request, path) if file != chosen and os.path.lexists(file)]
-        if not taken:
-            self._write(request, path)
-            return
-        others = f" and {len(taken) - 1:,} more exist" if taken[1:] else " exists"
-        question = QMessageBox(self, icon=QMessageBox.Icon.Warning, textFormat=Qt.TextFormat.PlainText)
-        question.setWindowTitle("Export")
-        question.setText(f"{taken[0].name}{others} already. Replace {'them' if taken[1:] else 'it'}?")
-        question.addButton("&Replace", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-            lambda: self._write(request, path)
-        )
-        question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
-        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        question.open()
+    def _ask_for_file(self) -> None:
+        if request := self._final_request():
+            choose_to_write(
+                self,
+                "Export",
+                f"{FORMAT_TITLES[request.form]} (*.{request.form})",
+                self._suggested(request).name,
+                partial(self._write, request),
+                data_files=self._data_files,
+                targets=partial(targets, self._fit.study, request),
+                setting=_FOLDER,
+            )
 
     def _run(self, job: Callable[[Progress], Result], finish: Callable[[Result], str]) -> None:
         def done(result: Result) -> None:
@@ -224,8 +212,8 @@ class ExportDialog(QDialog):
             copy(content)
             return f"Copied the {'text' if isinstance(content, str) else 'figure'} to the clipboard"
 
-        if self._request:
-            self._run(partial(content_of, self._fit, self._passing, self._request), copied)
+        if request := self._final_request():
+            self._run(partial(content_of, self._fit, self._passing, request), copied)
 
     def _stop(self) -> None:
         self.worker.cancel()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _GESTURES = {
     "Click a function plot": "Add a point there",
     "Drag a point": "Move it",
-    "Right-click a point": "Remove it",
+    "Right-click a point": "Remove it; a file's point is excluded, and can be put back",
     "Drag elsewhere": "Pan; in the weight plots, with Shift",
     "Drag in a weight plot": "Try those weights against the data",
     "Wheel": "Zoom; over an axis, only that axis",

@@ -1,12 +1,11 @@
-"""Questions, file choosers and error reports. None of them blocks the event loop."""
+"""Questions, warnings and error reports. None of them blocks the event loop."""
 
 import platform
 import traceback
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from bayescope import __version__
 
@@ -18,9 +17,15 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
-def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], escape: str = "Cancel") -> None:
-    """The first answer is the default. `escape` does nothing."""
-    box = _box(parent, QMessageBox.Icon.Question, question)
+def ask(
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    escape: str = "Cancel",
+    risky: bool = False,
+) -> None:
+    """`escape` does nothing. It is the default if the answers are `risky`, and otherwise the first answer is."""
+    box = _box(parent, QMessageBox.Icon.Warning if risky else QMessageBox.Icon.Question, question)
     for number, (label, action) in enumerate(answers.items()):
         button = box.addButton(
             label, QMessageBox.ButtonRole.DestructiveRole if number else QMessageBox.ButtonRole.AcceptRole
@@ -28,29 +33,15 @@ def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], objec
         button.clicked.connect(lambda *_, action=action: action())
         if not number:
             box.setDefaultButton(button)
-    box.addButton(escape, QMessageBox.ButtonRole.RejectRole)
+    way_out = box.addButton(escape, QMessageBox.ButtonRole.RejectRole)
+    if risky:
+        box.setDefaultButton(way_out)
     box.open()
 
 
-def choose_file(
-    parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object], save_as: str | None = None
-) -> None:
-    """With `save_as`, a suggested name, the file is to be written."""
-    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
-    if save_as:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(Path(save_as).suffix)
-        dialog.selectFile(save_as)
-
-    def accept() -> None:
-        path = Path(dialog.selectedFiles()[0])
-        QSettings().setValue("folder", str(path.parent))
-        chosen(path)
-
-    dialog.accepted.connect(accept)
-    dialog.open()
+def warn(parent: QWidget, text: str) -> None:
+    """Say why something that was asked for is not done."""
+    _box(parent, QMessageBox.Icon.Warning, text).open()
 
 
 def report_fault(parent: QWidget, error: BaseException) -> None:

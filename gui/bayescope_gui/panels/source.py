@@ -1,6 +1,8 @@
 """Where the points come from: a generator, a file, or the user's hand."""
 
-from collections.abc import Callable
+import re
+import textwrap
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,17 +14,33 @@ from bayescope.study import edits, fresh, sources
 from bayescope.study.fit import Fit
 from bayescope.study.study import ORDERS, SOURCES, Study
 from bayescope.words import parse_number
+from bayescope_gui.documents import Documents
 from bayescope_gui.importer import Importer
-from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, plain_label, row, set_tip
+from bayescope_gui.panels.controls import Choice, Count, Entry, Notice, button, check, plain_label, row, set_tip
 from bayescope_gui.panels.section import Section
 from bayescope_gui.session import Session
 
 _TIPS = {
     "generator": "Endless noisy points from a function that you know",
     "file": "Your own table: CSV, text or a workbook",
-    "hand": "An empty plot to click points into",
+    "hand": "An empty plot to click points into. File ▸ New also sets its axes",
 }
 _TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {"drawn": "Drawn from the prior", "typed": "A formula"}
+_NOTES_SHOWN = 2
+_NOTES_IN_TIP = 20
+_NOTE_LENGTH = 100
+
+
+def _left_out(notes: Sequence[str]) -> list[str]:
+    return [note for note in notes if re.search("skipped|left out", note, re.IGNORECASE)]
+
+
+def _in_brief(notes: Sequence[str]) -> str:
+    """The newest notes, shortened, and how many more there are."""
+    lines = [textwrap.shorten(note, _NOTE_LENGTH, placeholder="…") for note in notes[-_NOTES_SHOWN:]]
+    if len(notes) > _NOTES_SHOWN:
+        lines.append(f"Hover for {len(notes) - _NOTES_SHOWN:,} more.")
+    return "\n".join(lines)
 
 
 def reorder(session: Session, order: str) -> None:
@@ -33,8 +51,10 @@ def reorder(session: Session, order: str) -> None:
 
 
 class SourceSection(Section):
-    def __init__(self, session: Session, importer: Importer, show_points: Callable[[], object]) -> None:
+    def __init__(self, documents: Documents, importer: Importer, show_points: Callable[[], object]) -> None:
+        session = documents.session
         super().__init__(session, "Data source")
+        self._documents = documents
         self._importer = importer
         self.buttons = {
             name: button(title, _TIPS[name], partial(self._switch, name)) for name, title in SOURCES.items()
@@ -62,6 +82,8 @@ class SourceSection(Section):
             "Spacing", "How the generator picks each x", SPACINGS, lambda spacing: self._set("spacing", str, spacing)
         )
         self.about = plain_label(wrap=True)
+        self.notes = Notice()
+        self.notes.setAccessibleName("Notes on the file")
         self.columns = button(
             "Columns…", "Choose other columns, or read the file in another way", importer.choose_columns
         )
@@ -81,6 +103,7 @@ class SourceSection(Section):
             ("generator", "Noise sd", row(self.noise, "Seed", self.seed)),
             ("generator", "Spacing", self.spacing),
             ("about", None, self.about),
+            ("notes", None, self.notes),
             ("file", None, row(self.columns, add)),
             ("file", "Order", self.order),
             ("file", None, self.follow),
@@ -106,14 +129,20 @@ class SourceSection(Section):
             study.title,
             self._importer.origin,
             self._importer.following.active,
+            self._importer.following.notes,
         )
 
     def display(self, study: Study) -> None:
         generator, source = study.generator, "quiz" if study.view.quiz else study.source
         for name, widget in self.buttons.items():
             widget.setChecked(name == study.source)
+        origin = self._importer.origin
+        notes = list(dict.fromkeys([*_left_out(origin.notes), *self._importer.following.notes])) if origin else []
+        shown = {source: True, "about": source != "generator", "notes": bool(notes)}
         for holder, owner in self._rows.items():
-            self.show_row(holder, owner == source or (owner == "about" and source != "generator"))
+            self.show_row(holder, shown.get(owner, False))
+        self.notes.tell(_in_brief(notes), trouble=False)
+        set_tip(self.notes, "\n".join(notes[-_NOTES_IN_TIP:]))
         if generator and source == "generator":
             formula = generator.truth if isinstance(generator.truth, str) else ""
             self.truth.display(formula if formula in _TRUTHS else "typed" if formula else "drawn")
@@ -126,11 +155,10 @@ class SourceSection(Section):
                 box.display(f"{value:.6g}")
             self.seed.display(generator.seed)
             self.spacing.display(generator.spacing)
-        origin = self._importer.origin
         name = study.batches[0].name if origin and len(study.batches) == 1 else study.title
         batches = f", in {len(study.batches)} batches" * (len(study.batches) > 1)
         about = {
-            "hand": "Click on either function plot to place a point.",
+            "hand": "Click on either function plot to place a point, or press A to type one.",
             "quiz": "The truth is hidden until you reveal it.",
         }
         self.about.setText(
@@ -146,7 +174,7 @@ class SourceSection(Section):
         if source == "file":
             self._importer.choose()
         elif source != self.session.study.source:
-            self.session.start_over("Change the source", fresh.by_hand if source == "hand" else fresh.generating)
+            self._documents.start_over("Change the source", fresh.by_hand if source == "hand" else fresh.generating)
         self.display(self.session.study)
 
     def _set(self, field: str, parse: Callable[[Any], Any], value: Any) -> bool:

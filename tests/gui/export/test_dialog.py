@@ -21,7 +21,7 @@ PATIENCE = 20_000
 def opened(qtbot, tmp_path, tmp_path_factory, monkeypatch):
     """Opens the dialog, with settings of its own and with Qt's own file chooser in `tmp_path`."""
     settings = str(tmp_path_factory.mktemp("settings") / "settings.ini")
-    for module in ("export", "export_form"):
+    for module in ("files", "export_form"):
         monkeypatch.setattr(
             f"bayescope_gui.dialogs.{module}.QSettings", lambda: QSettings(settings, QSettings.Format.IniFormat)
         )
