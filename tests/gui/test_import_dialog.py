@@ -114,6 +114,44 @@ def test_an_ambiguity_must_be_settled_first(qtbot, opened):
     assert isinstance(dialog.plot.getAxis("bottom"), pg.DateAxisItem)
 
 
+@pytest.mark.parametrize(("answer", "rows"), [(0, 6), (1, 8)])
+def test_a_doubtful_code_is_settled_with_a_click(qtbot, opened, answer, rows):
+    dialog = opened(b"t,v\n1,20.1\n2,85\n3,20.4\n4,20.2\n5,85\n6,20.9\n7,21.3\n8,21.0\n")
+    assert [button.text() for button in dialog.answers] == ["Skip 85", "Keep every value"]
+    qtbot.mouseClick(dialog.answers[answer], Qt.MouseButton.LeftButton)
+    settle(qtbot, dialog)
+    assert (len(dialog.preview.reading.y), dialog.missing.text()) == (rows, dialog.options.missing)
+
+
+def test_codes_can_be_typed_and_a_bad_one_is_refused(qtbot, opened):
+    dialog = opened(TABLE)
+    dialog.more.setChecked(True)
+    qtbot.keyClicks(dialog.missing, "8")
+    settle(qtbot, dialog)
+    assert dialog.message.text() == "1 row, 2 skipped."
+    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Z)
+    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Return)
+    assert "8z" in dialog.message.text() and not accepted(dialog)
+    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Backspace)
+    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Return)
+    assert accepted(dialog) and dialog.options.missing == "8"
+
+
+def test_choosing_the_encoding_restores_the_names(qtbot, opened):
+    dialog = opened("Время;Масса\n1;2\n3;4\n".encode("cp1251"))
+    dialog.more.setChecked(True)
+    qtbot.keyClicks(dialog.boxes["encoding"], "Cy")
+    settle(qtbot, dialog)
+    assert dialog.boxes["y"].currentText() == "Масса"
+
+
+def test_a_joined_date_stays_x_when_y_is_changed(qtbot, opened):
+    dialog = opened(b"Year,Month,a,b\n2020,11,1.5,5\n2020,12,2.5,7\n2021,1,2.0,6\n")
+    press(qtbot, dialog, dialog.boxes["y"], Qt.Key.Key_Down)
+    assert (dialog.boxes["x"].currentText(), dialog.boxes["y"].currentText()) == ("Year+Month", "b")
+    assert [dialog.table.horizontalHeaderItem(at).text() for at in range(2)] == ["x: Year", "x: Month"]
+
+
 def test_an_ambiguity_deep_in_the_file_is_found(opened, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 1000)
     dialog = opened(b"x;y\n" + b"1;2\n" * 1000 + b"1;1,234\n")
@@ -150,4 +188,5 @@ def test_it_fits_a_small_screen_and_every_control_is_described(opened):
     size = dialog.size().expandedTo(dialog.minimumSizeHint())
     assert size.width() <= 1280 and size.height() <= 680
     controls = [*dialog.boxes.values(), dialog.header_row, dialog.more, dialog.table, dialog.plot, dialog.notes]
+    controls.append(dialog.missing)
     assert all(control.accessibleName() and control.toolTip() for control in controls)

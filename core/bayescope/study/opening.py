@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bayescope.data.tables import Reading, ReadOptions, preview_table, read_table
+from bayescope.data.tables import JOIN, Reading, ReadOptions, preview_table, read_table
 from bayescope.inference.scales import Columns
 from bayescope.progress import Progress
 from bayescope.study.rows import Rows
@@ -13,6 +13,9 @@ def matching_options(source: Path | bytes, options: ReadOptions, earlier: Column
     """`options`, with the earlier data's columns chosen by name wherever they stand in this table."""
     preview = preview_table(source, options)
     found = {column.name.casefold(): column.option for column in preview.columns}
+    parts = earlier.x.casefold().split(JOIN)
+    if all(part in found for part in parts):
+        found.setdefault(earlier.x.casefold(), JOIN.join(found[part] for part in parts))
     for axis, name in (("x", earlier.x), ("y", earlier.y)):
         if getattr(options, axis) is None and name.casefold() in found:
             options = replace(options, **{axis: found[name.casefold()]})  # type: ignore[arg-type]

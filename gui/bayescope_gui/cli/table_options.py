@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from bayescope.data.tables.records import DATE_ORDERS, SEPARATORS, ReadOptions
+from bayescope.data.tables.records import CLOCKS, DATE_ORDERS, SEPARATORS, ReadOptions
 
 _SEPARATOR_NAMES = SEPARATORS | {"\\t": "\t", "pipe": "|"}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
@@ -14,10 +14,10 @@ def add_table_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--x",
         metavar="COL",
-        help="the input column: a header in any letter case, or a number from 1 "
-        "(default: the first column of numbers or dates)",
+        help="the input column: a header in any letter case, or a number from 1; YEAR+MONTH+DAY joins columns "
+        "into a date (default: the first column of numbers or dates that is no constant or counter)",
     )
-    group.add_argument("--y", metavar="COL", help="the output column (default: the next column of numbers)")
+    group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
     group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
     group.add_argument(
         "--sheet", metavar="NAME", help="a workbook's sheet, by name or number (default: the first with a table)"
@@ -43,6 +43,13 @@ def add_table_options(parser: ArgumentParser) -> None:
         choices=list(DATE_ORDERS),
         help="the order of day, month and year, which settles dates like 03/04/2021",
     )
+    group.add_argument("--clock", type=str.lower, choices=list(CLOCKS), help="what times like 25:30 are")
+    group.add_argument(
+        "--missing",
+        metavar="CODE[,CODE...]",
+        help="the numbers that stand for missing values, in place of those that are found; or none",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="the text's encoding, such as cp1251 or shift-jis")
 
 
 def read_options(namespace: Namespace) -> ReadOptions:

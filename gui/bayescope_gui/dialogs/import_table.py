@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QPlainTextEdit,
     QPushButton,
     QSpinBox,
@@ -27,8 +28,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, preview_table
-from bayescope.data.tables.records import DATE_ORDERS, SEPARATORS
+from bayescope.data.tables import JOIN, AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
+from bayescope.data.tables.records import CLOCKS, DATE_ORDERS, SEPARATORS
 from bayescope_gui.jobs import Worker
 
 _MOST_POINTS = 2000
@@ -37,7 +38,30 @@ _CHOICES = {
     "separator": {mark: name.capitalize() for name, mark in SEPARATORS.items()},
     "decimal": {".": "Point (1.5)", ",": "Comma (1,5)"},
     "date_order": {order: words.capitalize() for order, words in DATE_ORDERS.items()},
+    "clock": {clock: words.capitalize() for clock, words in CLOCKS.items()},
+    "encoding": {
+        "utf-8": "UTF-8",
+        "utf-16-le": "UTF-16",
+        "cp1252": "Western (cp1252)",
+        "cp1250": "Central European (cp1250)",
+        "cp1251": "Cyrillic (cp1251)",
+        "cp1253": "Greek (cp1253)",
+        "cp1254": "Turkish (cp1254)",
+        "cp1255": "Hebrew (cp1255)",
+        "cp1256": "Arabic (cp1256)",
+        "cp1257": "Baltic (cp1257)",
+        "cp1258": "Vietnamese (cp1258)",
+        "cp874": "Thai (cp874)",
+        "cp932": "Japanese (Shift JIS)",
+        "gb18030": "Simplified Chinese (GB 18030)",
+        "cp950": "Traditional Chinese (Big5)",
+        "cp949": "Korean (cp949)",
+        "cp850": "DOS (cp850)",
+        "mac-roman": "Mac Roman",
+    },
 }
+_MAIN_CONTROLS = ("x", "y", "sd", "sheet")
+_OVERRIDES_PER_ROW = 4
 _CONTROLS = {
     "x": ("&x column", "The input: numbers or dates"),
     "y": ("&y column", "The output: numbers"),
@@ -47,6 +71,9 @@ _CONTROLS = {
     "separator": ("Se&parator", "What separates the cells of a line"),
     "decimal": ("Decimal &mark", "Settles whether 1,234 is about one or over a thousand"),
     "date_order": ("Date o&rder", "Settles whether 03/04/2021 is in April or in March"),
+    "clock": ("&Times", "Settles whether 25:30 is hours and minutes, or minutes and seconds"),
+    "missing": ("Missing &values", "Codes such as -999,-888 in place of those that are found, or none"),
+    "encoding": ("&Encoding", "The text's encoding, if names look garbled"),
 }
 
 
@@ -63,14 +90,17 @@ class ImportDialog(QDialog):
         self.worker = Worker(self)
         self.worker.refused.connect(self._refuse)
 
-        self.boxes = {option: self._box(option) for option in _CONTROLS if option != "header_row"}
+        self.boxes = {option: self._box(option) for option in _CONTROLS if option not in ("header_row", "missing")}
         self.header_row = QSpinBox(minimum=-1, maximum=99_999_999)
         self.header_row.setSpecialValueText("Automatic")
         self.header_row.setValue(-1 if options.header_row is None else options.header_row)
         self.header_row.valueChanged.connect(lambda line: self._choose("header_row", None if line < 0 else line))
-        self._fields = {option: _labelled(option, self.boxes.get(option, self.header_row)) for option in _CONTROLS}
+        self.missing = QLineEdit(options.missing or "", placeholderText="Automatic")
+        self.missing.textEdited.connect(self._type_codes)
+        controls = {**self.boxes, "header_row": self.header_row, "missing": self.missing}
+        self._fields = {option: _labelled(option, controls[option]) for option in _CONTROLS}
         self.more = QCheckBox("More &options")
-        _describe(self.more, "More options", "Override the header line, separator, decimal mark and date order")
+        _describe(self.more, "More options", "Override how lines, numbers, dates, missing values and text are read")
         self.table = QTableWidget()
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
@@ -104,10 +134,14 @@ class ImportDialog(QDialog):
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         first, overrides = QHBoxLayout(), QWidget()
-        second = QHBoxLayout(overrides)
+        second = QGridLayout(overrides)
         second.setContentsMargins(0, 0, 0, 0)
-        for option, field in self._fields.items():
-            (first if option in ("x", "y", "sd", "sheet") else second).addWidget(field, 1)
+        for option in _MAIN_CONTROLS:
+            first.addWidget(self._fields[option], 1)
+        for place, option in enumerate(option for option in _CONTROLS if option not in _MAIN_CONTROLS):
+            row, column = divmod(place, _OVERRIDES_PER_ROW)
+            second.addWidget(self._fields[option], row, column)
+            second.setColumnStretch(column, 1)
         first.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
         self.more.toggled.connect(overrides.setVisible)
         views = QGridLayout()
@@ -130,7 +164,7 @@ class ImportDialog(QDialog):
     def accept(self) -> None:
         if self.preview is None:
             self._accept_when_ready = True
-        elif self.preview.reading is not None:
+        elif self.preview.reading is not None and self.ok.isEnabled():
             super().accept()
 
     def done(self, result: int) -> None:
@@ -142,6 +176,13 @@ class ImportDialog(QDialog):
             self._fill_table(self.preview)
         super().changeEvent(event)
 
+    def _type_codes(self, text: str) -> None:
+        try:
+            self._choose("missing", text.strip() or None)
+        except TableError as error:
+            self.worker.cancel()
+            self._refuse(str(error))
+
     def _choose(self, option: str, value: Any) -> None:
         changes: dict[str, Any] = {option: value}
         if option == "sheet":
@@ -149,7 +190,7 @@ class ImportDialog(QDialog):
             self.header_row.blockSignals(True)
             self.header_row.setValue(-1)
             self.header_row.blockSignals(False)
-        if option in ("sheet", "header_row", "separator"):
+        if option in ("sheet", "header_row", "separator", "encoding"):
             changes |= {"x": None, "y": None, "sd": None}  # the columns are about to be others
         elif option in ("x", "y") and self.preview:
             # The other column stays as shown, unless it was just taken; then the two change places.
@@ -200,7 +241,7 @@ class ImportDialog(QDialog):
         if question is None:
             return
         for choice in question.choices:
-            text = _CHOICES.get(question.option, {}).get(choice, f"Column {choice}")
+            text = _answer_text(question.option, choice)
             button = QPushButton(text, autoDefault=False)
             _describe(button, text, "Read the whole table this way")
             button.clicked.connect(partial(self._choose, question.option, choice))
@@ -218,6 +259,8 @@ class ImportDialog(QDialog):
                 entries[None] = f"Automatic: {found.lower()}" if found else "Automatic"
                 entries |= ({given: given} if given else {}) | _CHOICES[option]
                 resolved = given
+            elif option == "x" and preview.joined:
+                entries |= {preview.joined.option: preview.joined.name} | columns
             elif option == "sheet":
                 entries |= {name: name for name in preview.sheets}
             else:
@@ -230,10 +273,15 @@ class ImportDialog(QDialog):
         found = {None: "", 0: ": none"}.get(line, f": {line}") if self.options.header_row is None else ""
         self.header_row.setSpecialValueText(f"Automatic{found}")
         self._fields["sheet"].setVisible(len(preview.sheets) > 1)
-        self._fields["separator"].setVisible(not preview.sheets)
+        for option in ("separator", "encoding"):
+            self._fields[option].setEnabled(not preview.sheets)
+        if self.missing.text().strip() != (self.options.missing or ""):
+            self.missing.setText(self.options.missing or "")
 
     def _fill_table(self, preview: Preview) -> None:
         chosen = {getattr(preview.options, role): f"{role}: " for role in ("sd", "y", "x")}
+        if preview.joined and preview.joined.option == preview.options.x:
+            chosen |= dict.fromkeys(preview.joined.option.split(JOIN), "x: ")
         shown = [at for at, column in enumerate(preview.columns) if at < _MOST_COLUMNS or column.option in chosen]
         titles = [chosen.get(preview.columns[at].option, "") + preview.columns[at].name for at in shown]
         self.table.clear()
@@ -308,6 +356,12 @@ class _Plot(pg.PlotWidget):
         for side in ("bottom", "left"):
             self.getAxis(side).setPen(palette.color(QPalette.ColorRole.Text))
             self.getAxis(side).setTextPen(palette.color(QPalette.ColorRole.Text))
+
+
+def _answer_text(option: str, choice: str) -> str:
+    if option == "missing":
+        return "Keep every value" if choice == "none" else f"Skip {choice.replace(',', ', ')}"
+    return _CHOICES.get(option, {}).get(choice, f"Column {choice}")
 
 
 def _describe(widget: QWidget, name: str, tip: str) -> None:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from bayescope.data.tables import AmbiguityError, FileChanged, Follower, ReadOptions, read_table
@@ -69,3 +71,62 @@ def test_a_replaced_or_removed_file_is_noticed(log):
     log.unlink()
     with pytest.raises(FileChanged, match="removed"):
         follower.poll()
+
+
+def test_codes_are_skipped_and_reported_as_they_arrive(log):
+    follower, _ = following(log, b"x,y\n1,20.5\n2,-200\n3,21.5\n4,-200\n5,20.1\n6,22.0\n7,21.1\n")
+    for line, code in enumerate(["-200", "9999", "9.9e+37", "-999", "-999"], 9):
+        append(log, f"{line},{code}\n".encode())
+        reading = follower.poll()
+        assert len(reading.y) == 0
+        assert reading.notes == (f"Skipped 1 row where 'y' is {code}, a code for no data: line {line}.",)
+    append(log, b"14,23.5\n")
+    assert follower.poll().y.tolist() == [23.5]
+
+
+def test_a_followed_clock_passes_midnight(log):
+    follower, _ = following(log, b"t,y\n23:59:00,1\n")
+    for minute in range(3):
+        append(log, f"00:0{minute}:00,2\n".encode())
+        assert follower.poll().x.tolist() == [86_400 + 60 * minute]
+
+
+def test_rows_added_to_another_table_are_reported(log):
+    follower, _ = following(log, b"x,y\n1,2\n3,4\n\nu,w\n5,6\n")
+    append(log, b"7,8\n")
+    reading = follower.poll()
+    assert (len(reading.y), reading.skipped, "line 7" in reading.notes[0]) == (0, 1, True)
+
+
+def lock(monkeypatch, times):
+    """Make the next so many attempts to open a file fail, as they do on Windows while it is being written."""
+    denials = [PermissionError("locked")] * times
+    real_open = Path.open
+
+    def open_unless_locked(path, *arguments):
+        if denials:
+            raise denials.pop()
+        return real_open(path, *arguments)
+
+    monkeypatch.setattr(Path, "open", open_unless_locked)
+
+
+def test_a_passing_lock_only_delays_the_rows(log, monkeypatch):
+    log.write_bytes(b"x,y\n1,2\n")
+    lock(monkeypatch, 1)
+    follower = Follower(log)
+    assert follower.start().y.tolist() == [2]
+    for _ in range(3):
+        append(log, b"3,4\n")
+        lock(monkeypatch, 60)
+        assert [follower.poll() for _ in range(60)] == [None] * 60
+        assert follower.poll().y.tolist() == [4]
+
+
+def test_a_lasting_lock_ends_following(log, monkeypatch):
+    follower, _ = following(log, b"x,y\n1,2\n")
+    append(log, b"3,4\n")
+    lock(monkeypatch, 1000)
+    with pytest.raises(PermissionError):
+        for _ in range(1000):
+            follower.poll()

@@ -114,7 +114,7 @@ def test_a_word_between_numbers_is_not_taken_for_a_month():
 
 
 def test_skipped_rows_are_counted_with_their_lines_and_reasons():
-    reading = read("Title\nx,y,s\n1,NA,1\n2,,1\n3,3,1\n?,4,1\n5,1,234.5,1\n6,6,0\n7,7,1\n", sd="s")
+    reading = read("Title\nx,y,s\n1,NA,1\n2,,1\n3,3,1\n?,4,1\n5,1,234.5,1\n6,6,0\n7,7,1\n", x="x", y="y", sd="s")
     assert (points(reading), reading.skipped) == ([(3, 3), (7, 7)], 5)
     assert set(reading.notes) == {
         "Skipped 2 rows where 'y' is missing or not a number, such as 'NA': lines 3–4.",

@@ -15,7 +15,7 @@ OPTIONS = st.builds(
     header_row=st.sampled_from([None, None, 0, 1, 2]),
     separator=st.sampled_from([None, None, ",", " "]),
 )
-NUMBERS = st.floats(-1e9, 1e9).filter(lambda value: value > -99 or value < -1e6)
+NUMBERS = st.floats(-1e9, 1e9)
 
 
 @given(st.binary(max_size=200) | TABLE_LIKE, OPTIONS)
@@ -52,7 +52,7 @@ def test_a_respelled_table_gives_the_very_same_numbers(
     lines = [separator.join("xy"), *(separator.join(map(spelled, row)) for row in rows)]
     source = (above + "\n".join(lines) + "\n" + below).replace("\n", line_end).encode(encoding)
     with patch.object(text, "BLOCK_BYTES", block_bytes):
-        reading = read_table(source, ReadOptions(x="x", y="y"))
+        reading = read_table(source, ReadOptions(x="x", y="y", missing="none"))
     assert np.column_stack([reading.x, reading.y]).tobytes() == (np.array(rows) + 0.0).tobytes()
     assert reading.skipped == 0
 

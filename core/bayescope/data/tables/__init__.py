@@ -5,6 +5,7 @@ and the options pick `columns` from that. A `scan` then settles their `conventio
 `body` block by block, and passes the rows through the `sieve`.
 """
 
+from bayescope.data.tables.columns import JOIN
 from bayescope.data.tables.dates import Stamp, parse_date, parse_stamp
 from bayescope.data.tables.follow import Follower
 from bayescope.data.tables.preview import Preview, preview_table
@@ -20,6 +21,7 @@ from bayescope.data.tables.records import (
 )
 
 __all__ = [
+    "JOIN",
     "MAX_BYTES",
     "MAX_ROWS",
     "AmbiguityError",

@@ -10,10 +10,11 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, Line, is_comment, split
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.dates import clock_seconds, read_stamps
+from bayescope.data.tables.date_parts import calendar_seconds, with_time
+from bayescope.data.tables.dates import Stamps, read_durations, read_stamps
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers, respell
-from bayescope.data.tables.records import TableError
+from bayescope.data.tables.records import CLOCKS, AmbiguityError, TableError, quoted
 from bayescope.data.tables.shapes import CELL, CELL_BYTES
 from bayescope.data.tables.text import Block, positions
 
@@ -24,6 +25,7 @@ _MARKS = frozenset(
     | {"-", "--", "---", ".", "..", "...", "*", "***", "?", ":"}
 )
 _MOST_MARKS = 200
+_DAY = 86_400
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Square:
     def cells(self, types: Mapping[int, Any], **settings: Any) -> dict[int, Array]:
         import pandas as pd
 
+        if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
+            settings["float_precision"] = "round_trip"  # the default before then may miss the last digit
         try:
             frame = pd.read_csv(
                 io.BytesIO(self.data),
@@ -64,7 +68,8 @@ class Square:
         if frame is None or len(frame) != self.block.count:
             first, last = self.block.first, self.block.first + self.block.count - 1
             raise TableError(f"A quote between lines {first} and {last} is never closed.")
-        return {index: frame[index].to_numpy() for index in types}
+        # pandas 2 gives cells of a fixed size as objects.
+        return {index: frame[index].to_numpy().astype(kind, copy=False) for index, kind in types.items()}
 
     def has_any(self, index: int, marks: bytes) -> bool:
         """Whether one of these characters occurs in a column."""
@@ -162,7 +167,9 @@ class Parsed:
 class Parser:
     """Parses the chosen columns of squared blocks. It may be called from several threads."""
 
-    def __init__(self, columns: Sequence[Column], stored_numbers: bool) -> None:
+    def __init__(self, columns: Sequence[Column], layout: Layout, stored_numbers: bool) -> None:
+        parts = (part for column in columns for part in (column.calendar | column.time).items())
+        self._date_parts = [at for part, at in parts if part != "clock" and all(map(str.isdecimal, layout.cells(at)))]
         self._columns = columns
         self._stored_numbers = stored_numbers
         self._marks = _MARKS
@@ -177,8 +184,8 @@ class Parser:
         numbers = [column for column in self._columns if column.kind is Kind.NUMBER]
         decimal = next((column.decimal for column in numbers if column.decimal), ".")
         quick = [column.index for column in numbers if column.decimal in (None, decimal)]
-        types: dict[int, Any] = {column.index: CELL for column in self._columns}
-        types |= {column.clock: CELL for column in self._columns if column.clock is not None}
+        quick += self._date_parts
+        types: dict[int, Any] = {index: CELL for column in self._columns for index in column.indices}
         try:
             marks = {index: list(self._marks) for index in quick}
             cells = square.cells(types | dict.fromkeys(quick, np.float64), decimal=decimal, na_values=marks)
@@ -188,15 +195,17 @@ class Parser:
 
     def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> Parsed:
         own = cells[column.index]
+        if column.kind is Kind.DATE:
+            if column.calendar:
+                days = Stamps(calendar_seconds(column.calendar, cells), None)
+            else:
+                days = read_stamps(own, column.date_order)
+            stamps = with_time(days, column.time, cells, column.clock_digits)
+            return Parsed(stamps.seconds, utc_offsets=stamps.utc_offsets)
         if own.dtype == np.float64:
             return Parsed(own)
         if column.kind is Kind.CLOCK:
-            return Parsed(clock_seconds(own))
-        if column.kind is Kind.DATE:
-            if column.clock is not None:
-                own = np.strings.strip(own) + np.array(b" ") + cells[column.clock]
-            stamps = read_stamps(own, column.date_order)
-            return Parsed(stamps.seconds, utc_offsets=stamps.utc_offsets)
+            return _times(column, own, square.block.first)
         marks = (column.decimal or ".") + "." * self._stored_numbers
         values, remarks, rejected = read_numbers(own, marks)
         self.learn(rejected)
@@ -205,3 +214,17 @@ class Parser:
             found = (respell(text.strip(), marks[0]) for text in texts)
             values[long] = [float(number.plain) if number else np.nan for number in found]
         return Parsed(values, remarks)
+
+
+def _times(column: Column, cells: Array, first_line: int) -> Parsed:
+    seconds, one_colon = read_durations(cells, column.clock)
+    if not one_colon.any():
+        return Parsed(seconds, {"times are counted in seconds"})
+    if column.clock:
+        return Parsed(seconds, {f"times with one colon are read as {CLOCKS[column.clock]}, and counted in seconds"})
+    if (rows := np.flatnonzero(one_colon & (np.abs(seconds) > _DAY))).size:
+        cell = quoted(cells[rows[0]].decode(errors="replace"))
+        question = f"Line {first_line + rows[0]}: {cell} could be {', or '.join(CLOCKS.values())}."
+        raise AmbiguityError(question, "clock", CLOCKS)
+    remark = "times with one colon are read as hours and minutes, and counted in seconds; --clock mm:ss changes that"
+    return Parsed(seconds, {remark})

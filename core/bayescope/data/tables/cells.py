@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -21,6 +22,13 @@ STAMP = (
     r"(?: \d\d?:\d\d\S*(?: [AaPp][Mm])?(?: UTC| GMT)?)?(?!\S)"
 )
 """A date with spaces in it, which is one cell even where spaces separate cells."""
+
+SUMMARY_WORD = re.compile(
+    r"\b(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|zwischensumme|somme|suma|gesamt|insgesamt|mean|average"
+    r"|avg|mittelwert|median|min|max|minimum|maximum|std|stdev|sd|count|[合小][计計])\b",
+    re.IGNORECASE,
+)
+"""What the label of a row says if the row sums up others."""
 
 _TOKENS = {WORDS: re.compile(rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+'), PHRASES: re.compile(r"[^ \t]+(?: [^ \t]+)*")}
 _SHAPE = str.maketrans("023456789", "111111111")
@@ -56,6 +64,14 @@ def _kind_of_shape(shape: str) -> Kind:
     if is_clock(shape):
         return Kind.CLOCK
     return Kind.DATE if is_date(shape) else Kind.TEXT
+
+
+def column_kind(cells: Iterable[str]) -> Kind:
+    counts = Counter(map(kind_of, cells))
+    kind = max(VALUES, key=counts.__getitem__)
+    if counts[kind] and counts[kind] >= counts[Kind.TEXT]:
+        return kind
+    return Kind.TEXT if counts[Kind.TEXT] else Kind.EMPTY
 
 
 def tokens(text: str, separator: str) -> list[re.Match[str]]:

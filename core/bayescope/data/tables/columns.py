@@ -1,20 +1,28 @@
 """Choosing the columns for x, y and sd."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.dates import date_seconds, has_short_year
+from bayescope.data.tables.date_parts import (
+    Parts,
+    calendar_of,
+    clock_digits,
+    find_time,
+    is_compact_date,
+    is_named_as_date,
+)
+from bayescope.data.tables.dates import has_short_year
+from bayescope.data.tables.defaults import Choice, default_columns
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import AmbiguityError, ReadOptions, TableError, listed, quoted
-from bayescope.data.tables.shapes import as_cells
 
-_DATE_NAME = re.compile(r"\b(?:date|datum|fecha|day|month|monat|period|when|time|timestamp|datetime|yyyymm\w*)\b")
+JOIN = "+"
+"""Between the columns of a year, its month and its day, in the name of the date that they make."""
+_MINUTES_NAME = re.compile(r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b|(?<![a-z])mins?\b|mm_?ss")
+_HOURS_NAME = re.compile(r"(?<![a-z])(?:hh?|hrs?|hours?) ?[:_] ?m")
 
 
 @dataclass
@@ -25,11 +33,20 @@ class Column:
     index: int
     name: str
     kind: Kind
-    clock: int | None = None
-    """The column that holds the times of day of these dates."""
+    calendar: Parts = field(default_factory=dict)
+    """The columns that are joined into these dates, if they have no column of their own."""
+    time: Parts = field(default_factory=dict)
+    """The columns that hold the times of day of these dates."""
+    clock_digits: int = 0
+    clock: str | None = None
     decimal: str | None = None
     date_order: str | None = None
     remarks: list[str] = field(default_factory=list)
+
+    @property
+    def indices(self) -> list[int]:
+        """Every column of the table that goes into it."""
+        return [*(self.calendar.values() or [self.index]), *self.time.values()]
 
     def remark(self, text: str) -> None:
         if text not in self.remarks:
@@ -52,12 +69,12 @@ def option_for(layout: Layout, index: int) -> str:
     return number
 
 
-def column_kind(cells: Iterable[str]) -> Kind:
-    counts = Counter(map(kind_of, cells))
-    kind = max(VALUES, key=counts.__getitem__)
-    if counts[kind] and counts[kind] >= counts[Kind.TEXT]:
-        return kind
-    return Kind.TEXT if counts[Kind.TEXT] else Kind.EMPTY
+def joined_name(layout: Layout, calendar: Parts) -> str:
+    return JOIN.join(label(layout, index) for index in calendar.values())
+
+
+def joined_option(layout: Layout, calendar: Parts) -> str:
+    return JOIN.join(option_for(layout, index) for index in calendar.values())
 
 
 def sample_of(layout: Layout, index: int) -> list[tuple[int, str]]:
@@ -67,40 +84,32 @@ def sample_of(layout: Layout, index: int) -> list[tuple[int, str]]:
 def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     """x and y, then sd if it was asked for."""
     given = {"x": options.x, "y": options.y, "sd": options.sd}
-    chosen = {role: _find(layout, role, text) for role, text in given.items() if text is not None}
-    for role in ("x", "y"):
-        if role not in chosen:
-            free = (index for index in _usable(layout, role) if index not in chosen.values())
-            if (index := next(free, None)) is not None:
-                chosen[role] = index
-    if "y" not in chosen and "x" in chosen and options.x is None:
-        dates = [index for index in _usable(layout, "x") if _kind(layout, index) is not Kind.NUMBER]
-        if dates and _kind(layout, chosen["x"]) is Kind.NUMBER:
-            chosen["x"], chosen["y"] = dates[0], chosen["x"]
+    chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
+    chosen |= default_columns(layout, chosen)
     if lacking := [role for role in ("x", "y") if role not in chosen]:
         raise TableError(f"No column of numbers is left for {lacking[0]}. {_inventory(layout)}")
     columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
-    _recognise_dates(layout, columns[0], set(chosen.values()))
+    _recognise_dates(layout, columns[0], {choice.index for choice in chosen.values()})
     return columns
 
 
-def _kind(layout: Layout, index: int) -> Kind:
-    return column_kind(cell for _, cell in sample_of(layout, index))
+def named_clock(layout: Layout, index: int) -> str | None:
+    """Whether the header says that a column's times are hh:mm or mm:ss."""
+    rows = [layout.names, *(layout.header.others if layout.header else ())]
+    text = " ".join(name for names in rows for name in names[index : index + 1]).lower()
+    if _HOURS_NAME.search(text):
+        return "hh:mm"
+    return "mm:ss" if _MINUTES_NAME.search(text) else None
 
 
-def _usable(layout: Layout, role: str) -> Iterator[int]:
-    for index in range(layout.grid.width):
-        kind = _kind(layout, index)
-        if (kind is Kind.NUMBER or (role == "x" and kind in VALUES)) and not _is_row_labels(layout, index):
-            yield index
-
-
-def _is_row_labels(layout: Layout, index: int) -> bool:
-    """Whether this is the unnamed first column in which pandas and R number the rows."""
-    if index or layout.header is None or layout.names[0] or len(layout.grid.value_columns) < 3:
-        return False
-    cells = [cell for _, cell in sample_of(layout, 0)]
-    return cells[:1] in (["0"], ["1"]) and all(cell.isdecimal() for cell in cells)
+def _chosen(layout: Layout, role: str, text: str) -> Choice:
+    try:
+        return Choice(_find(layout, role, text), {})
+    except TableError as error:
+        if role != "x" or text.count(JOIN) not in (1, 2) or isinstance(error, AmbiguityError):
+            raise
+    calendar = calendar_of(layout, [_find(layout, role, part) for part in text.split(JOIN)])
+    return Choice(calendar["year"], calendar)
 
 
 def _inventory(layout: Layout) -> str:
@@ -133,33 +142,29 @@ def _find(layout: Layout, role: str, text: str) -> int:
     return matches[0]
 
 
-def _column(layout: Layout, role: str, index: int) -> Column:
-    column = Column(role, index, label(layout, index), _kind(layout, index))
+def _column(layout: Layout, role: str, choice: Choice) -> Column:
+    if choice.calendar:
+        return Column(role, choice.index, joined_name(layout, choice.calendar), Kind.DATE, choice.calendar)
+    column = Column(role, choice.index, label(layout, choice.index), layout.kind(choice.index))
     if column.kind is Kind.DATE and role != "x":
         raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {_inventory(layout)}")
     return column
 
 
 def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
-    cells = [cell for _, cell in sample_of(layout, x.index) if kind_of(cell) in VALUES]
-    named_as_date = _DATE_NAME.search(x.name.lower().replace("_", " ")) is not None
+    cells = [cell for cell in layout.cells(x.index) if kind_of(cell) in VALUES]
     if x.kind is Kind.NUMBER:
-        year = r"(?:1[89]|2[01])\d\d"
-        digits = rf"{year}(?:\d\d){{1,5}}|\d\d\.{year}" if named_as_date else rf"{year}\d{{4}}"
-        compact = all(re.fullmatch(digits, cell) for cell in cells)
-        if compact and np.isfinite(date_seconds(as_cells(cells), None)).all():
+        if is_compact_date(layout, x.index):
             x.kind = Kind.DATE
             x.remark(f"numbers like {cells[0]} are read as dates")
-        elif named_as_date and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
+        elif is_named_as_date(x.name) and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
             x.remark(f"numbers like {cells[0]} may be a spreadsheet's dates, but are read as plain numbers")
     if x.kind is not Kind.DATE:
         return
-    if any(map(has_short_year, cells)):
+    if any(has_short_year(cell) or len(cell) == 2 for cell in cells):
         x.remark("two-digit years are read as 1969 to 2068")
-    beside = x.index + 1
-    if beside < layout.grid.width and beside not in taken and len(set(cells)) < len(cells):
-        times = [cell for _, cell in sample_of(layout, beside)]
-        complete = 10 * sum(kind_of(cell) is Kind.CLOCK for cell in times) >= 9 * len(times)
-        if complete and not any(":" in cell for cell in cells):
-            x.clock = beside
-            x.remark(f"the time of day is taken from {quoted(label(layout, beside))}")
+    x.time = find_time(layout, x.indices, taken)
+    if "clock" in x.time:
+        x.clock_digits = clock_digits(layout.cells(x.time["clock"]))
+    if x.time:
+        x.remark(f"the time of day is taken from {listed(label(layout, index) for index in x.time.values())}")

@@ -33,17 +33,23 @@ _ZONES |= {"est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
 _MONTH, _DAY = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NAME, _GAP = r"(?P<name>[a-z\x80-\xff]{3,10})\.?", r"(?:[-/ ]|[.,] ?| de |  )?"
-_SECONDS = r"(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9})\d*)?"
+_SECONDS = r"(?P<second>\d\d)(?:(?:[.,]|:(?=\d{3}))(?P<fraction>\d{1,9})\d*)?"
 _HALF = r"(?:(?: |\xe2\x80\xaf)?(?P<half>[ap])\.?m\.?)?"
-_CLOCK = rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::{_SECONDS})?{_HALF}"
+_ANY_CLOCK = rf"(?P<hour>\d\d?)(?:(?P<tick>[-:.h]?)(?P<minute>\d\d)(?:(?P=tick){_SECONDS})?)?{_HALF}"
+# After a space, 1530 or 15.30 could be a number, so only these are times: 15:30, 15h30, 15.30.00 and 3 PM.
+_IS_CLOCK = r"(?=\d\d?(?:[:h]\d|[-.]\d\d[-.]\d| ?[ap]\.?m))"
+_CLOCK = _IS_CLOCK + _ANY_CLOCK
 _ZONE = rf"(?: ?(?P<zone>{'|'.join(_ZONES)}))?(?: ?(?P<sign>[-+])(?P<ahead>\d\d?)(?::?(?P<part>\d\d))?)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-_TIME = rf"(?:(?:[t_]|,? +| at | - ){_CLOCK}{_ZONE}|z)?"
+_TIME = rf"(?:(?:[t_]|(?:,? +| at | - |:){_IS_CLOCK}){_ANY_CLOCK}{_ZONE}|z)?"
 _COMPACT = rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)"
+_DAYS = (
+    rf"{_WEEKDAY}{_YEAR}(?P<mark>[-/.]){_MONTH}(?P=mark){_DAY}",
+    rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<middle>\d\d?)(?P=mark) ?{_ANY_YEAR}",
+    rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_GAP}{_ANY_YEAR}",
+)
 _SPELLINGS = (
-    rf"{_WEEKDAY}{_YEAR}(?P<mark>[-/.]){_MONTH}(?P=mark){_DAY}{_TIME}",
-    rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<middle>\d\d?)(?P=mark) ?{_ANY_YEAR}{_TIME}",
-    rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_GAP}{_ANY_YEAR}{_TIME}",
+    *(day + _TIME for day in _DAYS),
     rf"{_NAME}{_GAP}{_YEAR}",
     rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}(?:[-/ ]|, ?){_ANY_YEAR}{_TIME}",
     rf"{_WEEKDAY}{_NAME} +{_DAY} {_CLOCK}{_ZONE} {_YEAR}",
@@ -56,10 +62,15 @@ _SPELLINGS = (
     rf"{_YEAR}年{_MONTH}月(?:{_DAY}日{_TIME})?".encode().decode("latin-1"),
     rf"{_YEAR}(?P<month>\d\d)",
     rf"{_COMPACT}{_TIME}",
-    rf"{_COMPACT}[t_ ]?(?P<hour>\d\d)(?P<minute>\d\d)(?:{_SECONDS})?{_ZONE}",
+    rf"{_COMPACT}(?=\d\d| \d{{4}}) ?{_ANY_CLOCK}{_ZONE}",
+    *(rf"(?=\d\d?:){_ANY_CLOCK}(?:,? +| - ){day}" for day in _DAYS),
 )
-_DURATION = rf"(?P<sign>-)?(?P<hour>\d{{1,6}}):(?P<minute>\d\d)(?::{_SECONDS})?{_HALF}"
-_MINUTES = r"(?P<minute>\d\d?):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})"
+_TIMES_OF_DAY = (rf"{_ANY_CLOCK}h?{_ZONE}",)
+_DURATIONS = (
+    rf"(?P<sign>-)?(?:(?P<days>\d{{1,5}}) days?,? )?(?P<hour>\d{{1,6}}):(?P<minute>\d\d)(?::{_SECONDS})?{_HALF}",
+    r"(?P<sign>-)?(?P<minute>\d{1,4}):(?P<second>\d\d)[.,](?P<fraction>\d{1,9})",
+)
+_FIRST_SHORT_YEAR = 69
 
 
 @cache
@@ -68,10 +79,10 @@ def _compiled(spelling: str) -> re.Pattern[bytes]:
 
 
 @lru_cache(maxsize=4096)
-def _match(shape: bytes, clock: bool = False) -> re.Match[bytes] | None:
+def _match(shape: bytes, spellings: tuple[str, ...] = _SPELLINGS) -> re.Match[bytes] | None:
     if shape.count(b"1") < 2 or len(shape) >= CELL_BYTES:
         return None
-    for spelling in (_DURATION, _MINUTES) if clock else _SPELLINGS:
+    for spelling in spellings:
         match = _compiled(spelling).fullmatch(shape.lower())
         if match and ("name" not in match.re.groupindex or _named_month(match)):
             return match
@@ -82,12 +93,22 @@ def _named_month(match: re.Match[bytes]) -> int | None:
     return _MONTHS.get(match["name"].decode(errors="replace").lower())
 
 
+def month_number(cell: bytes) -> float:
+    """The number of a month's name, or of a period such as M03 or Q1. NaN for other text."""
+    word = cell.decode(errors="replace").strip(" .").lower()
+    return float(word[1:]) if re.fullmatch("[mq][0-9]{1,2}", word) else _MONTHS.get(word, np.nan)
+
+
+def full_year(year: Array) -> Array:
+    return np.asarray(year + np.where(year < _FIRST_SHORT_YEAR, 2000, 1900))
+
+
 def is_date(cell: str) -> bool:
     return _match(shape_of(cell)) is not None
 
 
 def is_clock(cell: str) -> bool:
-    return ":" in cell and _match(shape_of(cell), clock=True) is not None
+    return ":" in cell and _match(shape_of(cell), _DURATIONS) is not None
 
 
 def depends_on_order(cell: str) -> bool:
@@ -118,8 +139,10 @@ class _Fields:
 
     def day_number(self, order: str | None) -> Array:
         """Each day as the number yyyymmdd, whether or not it exists."""
-        year, month, day = self.number("year"), self.number("month", 1), self.number("day", 1)
-        short_year = len(self.text["year"]) == 2
+        year = self.number("year", 1970)
+        month = self.number("month", 1)
+        day = self.number("day", 1)
+        short_year = len(self.text.get("year", b"")) == 2
         if "name" in self.text:
             month = month * _named_month(self.match)
         elif "quarter" in self.text:
@@ -133,7 +156,7 @@ class _Fields:
             elif order == "ymd":
                 year, day = day, year * (short_year and len(self.text["first"]) == 2)
         if short_year:
-            year = year + np.where(year < 69, 2000, 1900)
+            year = full_year(year)
         return np.asarray(year * 10_000 + month * 100 + day)
 
     def time(self, longest: float) -> tuple[Array, Array]:
@@ -144,12 +167,19 @@ class _Fields:
             exists &= hour <= 12
             hour = hour % 12 + 12 * (self.text["half"] == b"p")
         whole = 3600 * hour + 60 * minute + second
+        if "days" in self.text:
+            whole += 86_400 * self.number("days")
         fraction = self.number("fraction") / 10 ** len(self.text.get("fraction", b""))
         return np.where(exists & (whole <= longest), whole, np.nan), fraction
 
     @property
     def sign(self) -> int:
         return -1 if self.text.get("sign") == b"-" else 1
+
+    @property
+    def has_one_colon(self) -> bool:
+        """Whether it could be hours and minutes, or minutes and seconds."""
+        return not self.text.keys() & {"second", "half", "days"}
 
     @property
     def has_zone(self) -> bool:
@@ -161,9 +191,9 @@ class _Fields:
         return np.asarray(3600 * named + self.sign * ahead)
 
 
-def _matched(cells: Array, clock: bool) -> Iterator[tuple[Array | slice, _Fields]]:
+def _matched(cells: Array, spellings: tuple[str, ...]) -> Iterator[tuple[Array | slice, _Fields]]:
     for shape, rows, codes in by_shape(cells):
-        if match := _match(shape, clock):
+        if match := _match(shape, spellings):
             yield rows, _Fields(match, codes)
 
 
@@ -178,13 +208,16 @@ def date_seconds(cells: Array, order: str | None) -> Array:
     return read_stamps(cells, order).seconds
 
 
-def read_stamps(cells: Array, order: str | None) -> Stamps:
-    import pandas as pd
+def times_of_day(cells: Array) -> Stamps:
+    """Times as moments on the first day of 1970."""
+    return read_stamps(cells, None, _TIMES_OF_DAY)
 
+
+def read_stamps(cells: Array, order: str | None, spellings: tuple[str, ...] = _SPELLINGS) -> Stamps:
     utc_offsets = None
     days = np.zeros(len(cells), np.int64)
     whole, fraction = np.zeros((2, len(cells)))
-    for rows, fields in _matched(cells, clock=False):
+    for rows, fields in _matched(cells, spellings):
         days[rows] = fields.day_number(order)
         time, fraction[rows] = fields.time(longest=86_400)
         whole[rows] = time
@@ -193,20 +226,40 @@ def read_stamps(cells: Array, order: str | None) -> Stamps:
                 utc_offsets = np.full(len(cells), np.nan)
             utc_offsets[rows] = fields.offset()
             whole[rows] -= utc_offsets[rows]
+    return Stamps(midnights(days) + whole + fraction, utc_offsets)
+
+
+def midnights(days: Array) -> Array:
+    """Seconds since 1970 at the start of each day yyyymmdd, NaN if it does not exist."""
+    import pandas as pd
+
     which, distinct = pd.factorize(days)
-    spelled = [f"{day // 10_000:04}-{day // 100 % 100:02}-{day % 100:02}" for day in distinct.tolist()]
-    midnights = pd.to_datetime(spelled, format="%Y-%m-%d", errors="coerce").to_numpy("datetime64[s]")
-    seconds = np.where(np.isnat(midnights), np.nan, midnights.astype(np.int64))
-    return Stamps(seconds[which] + whole + fraction, utc_offsets)
+    year = distinct // 10_000
+    month = distinct // 100 % 100
+    months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
+    dates = months.astype("datetime64[D]") + (distinct % 100 - 1)
+    exists = (year >= 1) & (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
+    return np.where(exists, 86_400.0 * dates.astype(np.int64), np.nan)[which]
 
 
-def clock_seconds(cells: Array) -> Array:
-    """Times of day or durations in seconds, NaN where a cell holds none."""
+class Durations(NamedTuple):
+    seconds: Array
+    """NaN where a cell holds no time."""
+    one_colon: Array
+    """Where the reading depends on the clock."""
+
+
+def read_durations(cells: Array, clock: str | None) -> Durations:
+    """Times of day or durations. One colon parts hours from minutes, unless `clock` is mm:ss."""
     seconds = np.full(len(cells), np.nan)
-    for rows, fields in _matched(cells, clock=True):
+    one_colon = np.zeros(len(cells), bool)
+    for rows, fields in _matched(cells, _DURATIONS):
         whole, fraction = fields.time(longest=np.inf)
+        one_colon[rows] = fields.has_one_colon
+        if clock == "mm:ss" and fields.has_one_colon:
+            whole = whole / 60
         seconds[rows] = fields.sign * (whole + fraction)
-    return seconds
+    return Durations(seconds, one_colon)
 
 
 def order_question(cell: str, orders: Sequence[str], line: int | None = None) -> AmbiguityError:

@@ -1,18 +1,25 @@
 """Reading a text file while another program appends to it."""
 
 import os
+import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.records import FileChanged, Reading, ReadOptions, TableError, check_rows, check_size
+from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.scan import Scan
-from bayescope.data.tables.text import Block, Decoder, read_pieces
+from bayescope.data.tables.text import Block, Decoder, is_gzip, numbered_lines, read_pieces
 from bayescope.data.tables.workbook import is_workbook
 from bayescope.progress import Progress, portion, unwatched
 
 _WITNESS_BYTES = 4096
+_MOST_DENIALS = 100
+"""Polls in a row that may find the file locked, as it is on Windows while some programs write to it."""
+_START_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
+"""Seconds between the tries to open a locked file at the start."""
 
 
 class Follower:
@@ -28,12 +35,21 @@ class Follower:
         self._seen = (0, 0, 0)
         self._witness = b""
         self._told: set[str] = set()
+        self._denials = 0
 
     def start(self, progress: Progress = unwatched) -> Reading:
+        for pause in _START_PAUSES:
+            with suppress(PermissionError):
+                return self._start(progress)
+            time.sleep(pause)
+        return self._start(progress)
+
+    def _start(self, progress: Progress) -> Reading:
         attempt = Attempt(self._options)
         with self.path.open("rb") as stream:
-            if is_workbook(stream.read(8)):
-                raise TableError("A workbook cannot be followed, only a text file.")
+            start = stream.read(8)
+            if is_workbook(start) or is_gzip(start):
+                raise TableError("A workbook or a compressed file cannot be followed, only a text file.")
             stream.seek(0)
             self._decoder = attempt.decoder
             attempt.blocks = self._take(stream, portion(progress, 0.0, 0.2))
@@ -53,8 +69,14 @@ class Follower:
                     self._unread += self._take(stream, unwatched)
         except FileNotFoundError as error:
             raise FileChanged(f"{self.path.name} was removed or renamed.") from error
-        if self._scan.sieve.next_table:
-            self._unread = []
+        except PermissionError:
+            self._denials += 1
+            if self._denials > _MOST_DENIALS:
+                raise
+            return None
+        self._denials = 0
+        if self._scan.sieve.next_table and self._unread:
+            return self._ignore_unread(self._scan)
         if not self._unread:
             return None
         # Rows stay unread if they raise a question, so that none is lost without a word.
@@ -66,6 +88,15 @@ class Follower:
         self._told = set(reading.notes)
         return replace(reading, notes=notes) if len(reading.x) or notes else None
 
+    def _ignore_unread(self, scan: Scan) -> Reading | None:
+        """Report the lines that were added to another table, below the one that is followed."""
+        lines = [number for number, text in numbered_lines(self._unread) if text.strip()]
+        self._unread = []
+        if not lines:
+            return None
+        note = f"Left out {line_ranges(lines)}, of the other table that starts on line {scan.sieve.next_table}."
+        return replace(scan.read([], unwatched), skipped=len(lines), notes=(note,))
+
     def _take(self, stream: BinaryIO, progress: Progress) -> list[Block]:
         status = os.fstat(stream.fileno())
         check_size(status.st_size, "The file")
@@ -76,17 +107,20 @@ class Follower:
             stream.seek(whole - len(pieces[-1]), os.SEEK_CUR)
             pieces[-1] = pieces[-1][:whole]
         offset = stream.tell()
+        # The last read comes before any change of state, so that a poll that fails can be repeated.
+        witness = self._ends(stream, offset)
         blocks = self._decoder.feed(pieces, portion(progress, 0.5, 1.0), final=False)
-        self._offset, self._seen = offset, _signature(status)
-        self._witness = self._ends(stream)
+        self._offset = offset
+        self._seen = _signature(status)
+        self._witness = witness
         return blocks
 
-    def _ends(self, stream: BinaryIO) -> bytes:
-        """The first and the last bytes that have been read. Leaves the stream after them."""
-        size = min(self._offset, _WITNESS_BYTES)
+    def _ends(self, stream: BinaryIO, offset: int) -> bytes:
+        """The first and the last bytes before `offset`. Leaves the stream there."""
+        size = min(offset, _WITNESS_BYTES)
         stream.seek(0)
         first = stream.read(size)
-        stream.seek(self._offset - size)
+        stream.seek(offset - size)
         return first + stream.read(size)
 
     def _check_unchanged(self, stream: BinaryIO) -> None:
@@ -95,7 +129,7 @@ class Follower:
             raise FileChanged(f"{self.path.name} was replaced by another file.")
         if status.st_size < self._offset:
             raise FileChanged(f"{self.path.name} was truncated.")
-        if self._ends(stream) != self._witness:
+        if self._ends(stream, self._offset) != self._witness:
             raise FileChanged(f"{self.path.name} was rewritten.")
 
 

@@ -86,11 +86,31 @@ def find_grid(rows: Sequence[Line], separator: str, width: int | None = None) ->
         spans = zip(*([token.span() for token in tokens(row.text, separator)] for row in typical), strict=True)
         extents = [(min(start for start, _ in span), max(end for _, end in span)) for span in spans]
     aligned = len(extents) == width and all(left[1] <= right[0] for left, right in pairwise(extents))
-    firsts = [row.cells[0] for row in typical[:3]]
-    counted = any(firsts == [str(start + at) for at in range(len(firsts))] for start in (0, 1))
     in_quotes = all(row.text.startswith('"') and not row.text.endswith('"') for row in typical)
-    labelled = 0 not in columns or in_quotes or (spaced and counted)
-    return Grid(separator, width, tuple(columns), tuple(extents) * aligned, frozenset(dense), labelled)
+    # A separator at the end of each row also leaves the header one name short.
+    ends_filled = any(row.cells[-1] for row in typical)
+    numbered = _numbers_rows(typical, spaced) and (spaced or columns[-1] == width - 1)
+    labelled = ends_filled and (0 not in columns or in_quotes or numbered)
+    if separator == "," and numbered and not in_quotes and _commas_may_be_in_numbers(typical):
+        labelled = False
+    return Grid(separator, width, tuple(columns), tuple(extents) if aligned else (), frozenset(dense), labelled)
+
+
+def _numbers_rows(rows: Sequence[Line], spaced: bool) -> bool:
+    """Whether the first cells count the rows, or are what sorting or filtering leaves of such a count."""
+    if not all(re.fullmatch("[0-9]{1,9}", row.cells[0]) for row in rows):
+        return False
+    numbers = [int(row.cells[0]) for row in rows]
+    if numbers[0] in (0, 1) and all(after == before + 1 for before, after in pairwise(numbers[:3])):
+        return True
+    uneven = len({after - before for before, after in pairwise(numbers)}) > 2
+    return not spaced and uneven and len(set(numbers)) == len(numbers) and min(numbers) <= len(numbers)
+
+
+def _commas_may_be_in_numbers(rows: Sequence[Line]) -> bool:
+    """Whether a cell too many may come from a decimal comma, or from one that groups thousands."""
+    grouped = all(re.search(r"(?:^|,)-?\d{1,3},\d{3}(?!\d)", row.text) for row in rows)
+    return grouped or not any("." in row.text for row in rows)
 
 
 def _last_unworded(row: Line) -> int:

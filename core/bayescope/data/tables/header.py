@@ -21,6 +21,12 @@ def folded(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def bare(name: str) -> str:
+    """A folded name without its unit, and with spaces between its words."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", name)
+    return folded(re.sub(r"[(\[].*[)\]]$", "", spaced))
+
+
 @dataclass(frozen=True)
 class Header:
     line: int
@@ -42,7 +48,7 @@ def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> H
             (commented if line.comment else plain).append(Header(line.number, names, []))
         elif line.comment:
             continue
-        elif len(line.filled) > 1 and not _are_units(line.cells) and (plain or commented):
+        elif len(line.filled) > 1 and not are_units(line.cells) and (plain or commented):
             break
         elif len(line.cells) == grid.width and len(line.filled) == 1 and not plain:
             partial.append(Header(line.number, line.cells, []))
@@ -80,7 +86,7 @@ def _count_units(cells: Sequence[str]) -> int:
     return sum(_UNIT.fullmatch(cell) is not None for cell in cells)
 
 
-def _are_units(cells: Sequence[str]) -> bool:
+def are_units(cells: Sequence[str]) -> bool:
     return 2 * _count_units(cells) >= len(list(filter(None, cells)))
 
 
@@ -88,7 +94,7 @@ def _is_better(upper: Sequence[str], lower: Sequence[str]) -> bool:
     if any(name.endswith(":") or kind_of(name) is Kind.DATE for name in upper):
         return False
     more = len(set(upper) - {""}) - len(set(lower) - {""})
-    return more > 0 or (more == 0 and (_are_units(lower) or _count_units(lower) > _count_units(upper) + 1))
+    return more > 0 or (more == 0 and (are_units(lower) or _count_units(lower) > _count_units(upper) + 1))
 
 
 def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:

@@ -4,16 +4,29 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayescope.data.tables.cells import PHRASES, VALUES, Kind, Line, by_position, kind_of, split
+from bayescope.data.tables.cells import (
+    PHRASES,
+    SUMMARY_WORD,
+    VALUES,
+    Kind,
+    Line,
+    by_position,
+    column_kind,
+    kind_of,
+    split,
+)
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
+from bayescope.data.tables.sheet_xml import Markup
 from bayescope.data.tables.text import Block
 
-_SUMMARY = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|mean|average|avg"
-    r"|mittelwert|median|min|max|minimum|maximum|std|stdev|sd|count|合计|合計)\b",
-    re.IGNORECASE,
-)
+
+@dataclass(frozen=True)
+class Footer:
+    start: int
+    """The line after the last data row."""
+    lines: list[Line]
+    """Those from there on that are not empty."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,18 @@ class Layout:
     """Lines above the table that look like rows."""
     sample: list[tuple[int, list[str]]] = field(default_factory=list)
     """The first rows: line number and cells."""
+    later: list[list[str]] = field(default_factory=list)
+    """Some rows from all over the rest of the table."""
+    above: frozenset[str] = frozenset()
+    """The text of the lines above the header."""
+    markup: Markup = field(default_factory=Markup)
+
+    def cells(self, index: int) -> list[str]:
+        """A column of the sample."""
+        return [cells[index] for _, cells in self.sample]
+
+    def kind(self, index: int) -> Kind:
+        return column_kind(self.cells(index))
 
     @property
     def names(self) -> list[str]:
@@ -52,28 +77,31 @@ class Layout:
             return placed
         if grid.spaced and len(phrases := split(text, PHRASES)) == grid.width:
             return phrases
-        # Remarks may trail a row, but one value too many means that a cell was split and the rest moved.
+        # Remarks and labelled settings may trail a row.
+        # But one value too many means that a cell was split and the rest moved.
         last = grid.value_columns[-1]
         if len(cells) > last and cells[last]:
             in_place = all(kind_of(cells[column]) is not Kind.TEXT for column in grid.value_columns)
-            if in_place and not any(kind_of(cell) in VALUES for cell in cells[last + 1 :]):
+            rest = (kind for kind in map(kind_of, cells[last + 1 :]) if kind in (*VALUES, Kind.TEXT))
+            has_label = next(rest, Kind.TEXT) is Kind.TEXT
+            if in_place and has_label and not (grid.spaced and any(kind in VALUES for kind in rest)):
                 return (cells + [""] * grid.width)[: grid.width]
         return None
 
-    def footer(self, blocks: Sequence[Block]) -> list[Line]:
-        """The lines after the last data row."""
+    def footer(self, blocks: Sequence[Block]) -> Footer:
         columns = self.grid.value_columns
         lines: list[Line] = []
         for block in reversed(blocks):
             end = len(block.data) - 1
             for number in reversed(range(max(block.first, self.start + 1), block.first + block.count)):
                 start = block.data.rfind(b"\n", 0, end) + 1
-                line = self.line(number, block.data[start:end].decode(errors="replace"))
-                if line.is_row(columns) and not self._is_summary(line):
-                    return lines[::-1]
-                lines.append(line)
+                if start < end:
+                    line = self.line(number, block.data[start:end].decode(errors="replace"))
+                    if line.is_row(columns) and not self._is_summary(line):
+                        return Footer(number + 1, lines[::-1])
+                    lines.append(line)
                 end = start - 1
-        return lines[::-1]
+        return Footer(self.start + 1, lines[::-1])
 
     def _is_summary(self, line: Line) -> bool:
         label = line.filled[0]
@@ -81,6 +109,6 @@ class Layout:
         if kind_of(label) is not Kind.TEXT:
             return False
         if column in self.grid.value_columns:
-            return not re.search(r"\d", label) or _SUMMARY.match(label) is not None
+            return not re.search(r"\d", label) or SUMMARY_WORD.match(label) is not None
         is_category = any(label in cells for number, cells in self.sample if number != line.number)
-        return _SUMMARY.match(label) is not None and not is_category
+        return SUMMARY_WORD.match(label) is not None and not is_category

@@ -5,7 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from bayescope.data.tables.cells import Line
-from bayescope.data.tables.columns import label, option_for
+from bayescope.data.tables.columns import joined_name, joined_option, label, option_for
+from bayescope.data.tables.date_parts import find_calendar
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.records import Reading, ReadOptions, TableError
 from bayescope.data.tables.text import numbered_lines
@@ -42,6 +43,8 @@ class Preview:
     sheets: tuple[str, ...]
     columns: tuple[PreviewColumn, ...]
     rows: tuple[PreviewRow, ...]
+    joined: PreviewColumn | None = None
+    """The date that several of the columns make, which can be x."""
 
 
 def preview_table(
@@ -57,13 +60,17 @@ def preview_table(
     layout = attempt.layout
     resolved = replace(options, sheet=attempt.sheet)
     columns: list[PreviewColumn] = []
+    joined = None
     if layout:
+        chosen = attempt.scan.columns[0].calendar if attempt.scan else {}
+        if calendar := chosen or find_calendar(layout, ()):
+            joined = PreviewColumn(joined_name(layout, calendar), joined_option(layout, calendar))
         columns = [PreviewColumn(label(layout, at), option_for(layout, at)) for at in range(layout.grid.width)]
         header_row = layout.header.line if layout.header else 0
         resolved = replace(resolved, header_row=header_row, separator=layout.grid.separator[0])
     if attempt.scan:
         resolved = attempt.scan.options
-    return Preview(reading, problem, attempt.complete, resolved, attempt.sheets, tuple(columns), _rows(attempt))
+    return Preview(reading, problem, attempt.complete, resolved, attempt.sheets, tuple(columns), _rows(attempt), joined)
 
 
 def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:

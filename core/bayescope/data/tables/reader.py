@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -22,11 +23,14 @@ from bayescope.data.tables.records import (
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
-from bayescope.data.tables.text import Block, Decoder, between, read_pieces
+from bayescope.data.tables.sheet_xml import Cell, Markup
+from bayescope.data.tables.text import Block, Decoder, between, is_gzip, read_pieces, unpacked
 from bayescope.data.tables.workbook import Workbook, is_workbook
 from bayescope.progress import Progress, portion, unwatched
 
 AUTOMATIC = ReadOptions()
+_MOST_FOOTER_FORMULAS = 5
+_CODE_PAGE = "If names look garbled, give the text's --encoding."
 
 
 def read_table(source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Reading:
@@ -50,7 +54,11 @@ class Attempt:
     scan: Scan | None = None
     end: int | None = None
     """The line after the last data row."""
-    decoder: Decoder = field(default_factory=Decoder)
+    markup: Markup = field(default_factory=Markup)
+    decoder: Decoder = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.decoder = Decoder(self.options.encoding)
 
     def read(self, source: Path | bytes, progress: Progress, most_blocks: int | None = None) -> Reading:
         progress(0.0)
@@ -62,44 +70,81 @@ class Attempt:
             stream.seek(0)
             if is_workbook(start):
                 return self._read_workbook(Workbook(stream), progress)
-            pieces = read_pieces(stream, size, portion(progress, 0.0, 0.1), most_blocks)
-            self.complete = most_blocks is None or not stream.read(1)
+            with unpacked(stream) if is_gzip(start) else nullcontext(stream) as text:
+                pieces = read_pieces(text, size, portion(progress, 0.0, 0.1), most_blocks)
+                self.complete = most_blocks is None or not text.read(1)
         self.blocks = self.decoder.feed(pieces, portion(progress, 0.1, 0.2), final=self.complete)
-        return self.read_blocks(portion(progress, 0.2, 1.0))
+        try:
+            return self.read_blocks(portion(progress, 0.2, 1.0))
+        except TableError as error:
+            if self._code_page_assumed and not isinstance(error, AmbiguityError):
+                raise TableError(f"{error} {_CODE_PAGE}") from error
+            raise
+
+    @property
+    def _code_page_assumed(self) -> bool:
+        return self.options.encoding is None and not (self.decoder.encoding or "utf").startswith("utf")
 
     def _read_workbook(self, book: Workbook, progress: Progress) -> Reading:
         self.sheets = book.sheets
         failures = []
         for name in book.candidates(self.options.sheet):
-            self.sheet, self.blocks = name, book.blocks(name, portion(progress, 0.1, 0.7))
+            sheet = book.sheet(name, portion(progress, 0.1, 0.7))
+            self.sheet = name
+            self.blocks = sheet.blocks
+            self.markup = sheet.markup
             try:
-                return self.read_blocks(portion(progress, 0.7, 1.0))
+                reading = self.read_blocks(portion(progress, 0.7, 1.0))
             except AmbiguityError:
                 raise
             except TableError as error:
-                failures.append((replace(self), error))
+                self._check_formulas()
+                uncomputed = self.layout is None and self.markup.uncomputed
+                failures.append((replace(self), self._formula_error(uncomputed[0]) if uncomputed else error))
+            else:
+                self._check_formulas()
+                return reading
         # The complaint about a sheet that holds a table says more than that about a cover sheet.
         attempt, failure = min(failures, key=lambda pair: pair[0].layout is None)
         vars(self).update(vars(attempt))
         raise TableError(f"Sheet {quoted(self.sheet or '')}: {failure}") if len(self.sheets) > 1 else failure
+
+    def _check_formulas(self) -> None:
+        """Refuse a sheet in which formulas without values leave out rows, or a column that would have been taken."""
+        cells = self.markup.uncomputed
+        if self.scan:
+            scan = self.scan
+            by_default = [column.index for column in scan.columns if getattr(self.options, column.role) is None]
+            cells = [cell for cell in cells if scan.uses(cell.column) or cell.column < max(by_default, default=0)]
+            cells = [cell for cell in cells if cell.row + 1 >= scan.layout.start]
+        in_table = any(cell.row + 1 < (self.end or 0) for cell in cells)
+        if in_table or len(cells) > _MOST_FOOTER_FORMULAS:
+            raise self._formula_error(cells[0])
+
+    def _formula_error(self, cell: Cell) -> TableError:
+        return TableError(
+            f"Cell {cell} of sheet {quoted(self.sheet or '')} holds a formula whose value was never stored. "
+            "Open the workbook in a spreadsheet program, and save it again."
+        )
 
     def read_blocks(self, progress: Progress) -> Reading:
         self.layout = self.scan = self.end = None
         options = replace(self.options, sheet=self.sheet)
         # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
         celled = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
-        self.layout = layout = find_layout(self.blocks, replace(options, separator="\t") if celled else options)
+        layout = find_layout(self.blocks, replace(options, separator="\t") if celled else options)
+        self.layout = layout = replace(layout, markup=self.markup)
         footer = layout.footer(self.blocks)
-        self.end = self.blocks[-1].first + self.blocks[-1].count - len(footer)
+        self.end = footer.start
         body = between(self.blocks, layout.start, self.end)
         if self.end - layout.start > records.MAX_ROWS:
             check_rows(sum(block.count - block.lines().count(b"") for block in body))
         self.scan = Scan(layout, options, stored_numbers=celled)
-        cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer else None
+        cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer.lines else None
         if cut is not None and len(cut.cells) < layout.grid.width:
             body = between(body, layout.start, cut.number)
         reading = self.scan.read(body, progress)
-        notes = [*reading.notes, *self._notes(layout, footer)]
+        notes = [*reading.notes, *self._notes(layout, footer.lines)]
         skipped = reading.skipped
         if cut is not None and len(cut.cells) < layout.grid.width:
             notes.insert(0, f"Skipped 1 row where the source seems to be cut off: line {cut.number}.")
@@ -108,7 +153,14 @@ class Attempt:
             notes.append(f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off.")
         if not len(reading.x):
             raise TableError(" ".join(["No row is usable.", *notes[:2]]))
+        notes += self._column_notes(reading)
         return replace(reading, skipped=skipped, notes=tuple(notes))
+
+    def _column_notes(self, reading: Reading) -> Iterator[str]:
+        if self.options.x is None or self.options.y is None:
+            yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
+        if self._code_page_assumed and not (reading.x_name + reading.y_name).isascii():
+            yield _CODE_PAGE
 
     def _cut_line(self, layout: Layout, body: list[Block]) -> Line | None:
         """The last line, if it stops short of what the lines before it all have."""
@@ -134,6 +186,8 @@ class Attempt:
             yield f"The footer on {lines} is left out: {quoted(worded[0].text)}."
         if folded := [line for line in self.decoder.folded if layout.start <= line < (self.end or 0)]:
             yield f"A quoted cell runs on from {line_ranges(folded)}, and is read as part of one row."
+        if self.markup.strays:
+            yield f"Far from the table, and left out: {listed(map(str, self.markup.strays))}."
         if others := [name for name in self.sheets if name != self.sheet and self.options.sheet is None]:
             yield f"Read sheet {quoted(self.sheet or '')}. The workbook also has {listed(others)}."
 

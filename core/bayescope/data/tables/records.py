@@ -1,5 +1,6 @@
 """What a caller asks of the reader, what it gets, and how reading fails."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ MAX_BYTES = 1_000_000_000
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+CLOCKS = {"hh:mm": "hours and minutes", "mm:ss": "minutes and seconds"}
 
 
 class TableError(ValueError):
@@ -47,6 +49,12 @@ class ReadOptions:
     """One character. A space stands for any run of spaces and tabs."""
     decimal: str | None = None
     date_order: str | None = None
+    encoding: str | None = None
+    """Of a text file, by any name that Python knows."""
+    missing: str | None = None
+    """The codes for missing values, joined by commas, or "none". They replace those that would be found."""
+    clock: str | None = None
+    """What a time with one colon is: "hh:mm" or "mm:ss"."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(name, str | None) for name in (self.x, self.y, self.sd, self.sheet)):
@@ -60,6 +68,28 @@ class ReadOptions:
             raise TableError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.date_order not in (None, *DATE_ORDERS):
             raise TableError(f"The date order must be dmy, mdy or ymd, not {self.date_order!r}.")
+        if self.clock not in (None, *CLOCKS):
+            raise TableError(f"The clock must be hh:mm or mm:ss, not {self.clock!r}.")
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
+        if self.missing is not None:
+            missing_codes(self.missing)
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        "0".encode(name)
+    except (LookupError, TypeError, ValueError) as error:
+        raise TableError(f"There is no encoding {name!r}. Examples are utf-8, cp1251 and shift-jis.") from error
+
+
+def missing_codes(text: str) -> list[float]:
+    """The numbers in a value of `ReadOptions.missing`. Words need no mention, since they are never read."""
+    try:
+        codes = [float(code.replace("−", "-")) for code in text.split(",") if any(map(str.isdigit, code))]
+    except (ValueError, AttributeError) as error:
+        raise TableError(f"Give codes for missing values like '-999,-99.9', or 'none', not {text!r}.") from error
+    return list(dict.fromkeys(filter(math.isfinite, codes)))
 
 
 def _can_separate(mark: str) -> bool:

@@ -9,11 +9,12 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.body import Parsed, Parser, Square, squared
-from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.columns import Column, choose_columns, column_kind, option_for, sample_of
+from bayescope.data.tables.cells import VALUES, Kind, column_kind, kind_of
+from bayescope.data.tables.columns import Column, choose_columns, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
 from bayescope.data.tables.dates import depends_on_order
 from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.midnight import Clock
 from bayescope.data.tables.records import Reading, ReadOptions, TableError, quoted
 from bayescope.data.tables.report import Skips, line_ranges
 from bayescope.data.tables.sieve import Sieve
@@ -35,13 +36,16 @@ class Scan:
     def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
         self.layout = layout
         self.columns = choose_columns(layout, options)
-        self.sieve = Sieve(layout, self.columns, order_given=options.date_order is not None)
+        self.sieve = Sieve(layout, self.columns, options)
         self._options = options
         self._last_offset: float | None = None
+        self._clock = Clock()
         self._stored_numbers = stored_numbers
-        self._parser = Parser(self.columns, stored_numbers)
+        self._parser = Parser(self.columns, layout, stored_numbers)
         for column in self.columns:
-            column.decimal, column.date_order = options.decimal, options.date_order
+            column.decimal = options.decimal
+            column.date_order = options.date_order
+            column.clock = options.clock or named_clock(layout, column.index)
             self._parser.learn([cell for _, cell in sample_of(layout, column.index)])
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
@@ -55,9 +59,12 @@ class Scan:
         padded: list[int] = []
         commented: list[int] = []
         done = count = 0
+        clock = self._clock
         with closing(self._parse(blocks)) as parts:
             for part in parts:
                 block = part.square.block
+                if self.columns[0].kind is Kind.CLOCK:
+                    clock = clock.unwrap(part.columns[0].values)
                 keep = self.sieve.keep(part.square, [parsed.values for parsed in part.columns])
                 kept = np.flatnonzero(keep)
                 place = slice(count, count + len(kept))
@@ -82,6 +89,7 @@ class Scan:
         x, y, *sd = arrays[: len(self.columns)]
         if offsets is not None:
             offsets = self._fill_zones(x, arrays[-1])
+        self._keep_clock(clock, x)
         notes = list(self._notes(padded, commented))
         if _ends_in_total(x) and _ends_in_total(y):
             notes.append("The last row is the sum of the others. It is used, but may be a total.")
@@ -98,6 +106,15 @@ class Scan:
             sd_name=self.columns[2].name if sd else None,
             utc_offsets=offsets,
         )
+
+    def _keep_clock(self, clock: Clock, x: Array) -> None:
+        if clock.shift:
+            self.columns[0].remark("the clock starts again on the way, as at midnight, and time is counted on")
+        if clock.shift < 0 and not len(self._clock.recent):
+            # The rows run newest first, and the oldest keeps its time of day.
+            x -= clock.shift
+            clock = replace(clock, shift=0.0)
+        self._clock = clock
 
     def _fill_zones(self, x: Array, offsets: Array) -> Array | None:
         """Move the stamps that name no zone into that of the row before, and give every row's offset."""
@@ -119,6 +136,8 @@ class Scan:
     def options(self) -> ReadOptions:
         """The options as far as they are resolved."""
         x, y, *sd = (option_for(self.layout, column.index) for column in self.columns)
+        if calendar := self.columns[0].calendar:
+            x = joined_option(self.layout, calendar)
         marks = {column.decimal for column in self.columns if column.decimal}
         return replace(
             self._options,
@@ -132,7 +151,7 @@ class Scan:
         )
 
     def uses(self, index: int) -> bool:
-        return any(index in (column.index, column.clock) for column in self.columns)
+        return any(index in column.indices for column in self.columns)
 
     def _notes(self, padded: Sequence[int], commented: Sequence[int]) -> Iterator[str]:
         yield from self.sieve.skips.notes()
@@ -157,9 +176,7 @@ class Scan:
         sample = sample_of(self.layout, column.index)
         if column.kind not in VALUES:
             sample = self._find_kind(column, deeper())
-        if column.kind is Kind.CLOCK:
-            column.remark("times are read as hours:minutes:seconds, or hours:minutes, and counted in seconds")
-        elif column.kind is Kind.DATE and not column.date_order:
+        if column.kind is Kind.DATE and not column.date_order:
             if any(depends_on_order(cell) for _, cell in sample):
                 settle_date_order(column, self.layout, deeper())
         elif column.kind is Kind.NUMBER and not column.decimal:

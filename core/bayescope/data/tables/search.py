@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
-from bayescope.data.tables.cells import PHRASES, STAMP, WORDS, Line, is_comment
+from bayescope.data.tables.cells import PHRASES, STAMP, WORDS, Kind, Line, is_comment
 from bayescope.data.tables.grid import Grid, find_grid
-from bayescope.data.tables.header import Header, find_header, folded, is_numeric_header
+from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.records import ReadOptions, TableError, quoted
 from bayescope.data.tables.separator import find_separator
-from bayescope.data.tables.text import Block, numbered_lines
+from bayescope.data.tables.text import Block, between, numbered_lines, spread_lines
 
 _SAMPLE_SIZES = (300, 3_000, 50_000)
 _PREAMBLE_ROWS = 5
+_MOST_SETTINGS = 100
+_LATER_ROWS = 200
 
 
 def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
@@ -32,7 +35,35 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
             break
     if not rows:
         raise TableError(_why_no_rows(lines))
-    return _lay_out(lines, rows, separator, comments, options)
+    if options.header_row is None and (first := _past_settings(lines)):
+        lines = lines[first:]
+        rows = [line for line in lines if line.values > 1]
+    layout = _lay_out(lines, rows, separator, comments, options)
+    later = map(layout.fit, spread_lines(between(blocks, lines[-1].number + 1, last + 1), _LATER_ROWS))
+    goes_on = not layout.sample or layout.sample[-1][0] >= rows[-1].number
+    top = layout.header.line if layout.header else 1
+    above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
+    return replace(layout, later=list(filter(None, later)) if goes_on else [], above=above)
+
+
+def _past_settings(lines: Sequence[Line]) -> int:
+    """The index of the line after any labelled settings that stand above a table with a header. Else 0."""
+    rows = [at for at, line in enumerate(lines) if line.values > 1]
+    first = next((at for at in rows if lines[at].kinds[0] is not Kind.TEXT), rows[0])
+    settings = [at for at in rows if at < first]
+    if not settings or not any(_is_all_names(line, lines[first]) for line in lines[settings[-1] : first]):
+        return 0
+    # Labelled rows are a table in their own right if they are alike, and have a header that starts a block.
+    filled = [line for line in lines[: settings[0]] if not line.comment]
+    starts_block = len(filled) < 2 or len(filled[-2].filled) < 2
+    alike = len({tuple(lines[at].kinds) for at in settings}) <= 1 + len(settings) // _PREAMBLE_ROWS
+    is_table = filled and starts_block and alike and _is_all_names(filled[-1], lines[settings[0]])
+    return 0 if is_table or len(settings) > _MOST_SETTINGS else settings[-1] + 1
+
+
+def _is_all_names(line: Line, row: Line) -> bool:
+    """Whether a line has a different word for nearly every cell of a row."""
+    return not line.values and not line.blank and len(set(line.filled)) >= max(row.values, 2)
 
 
 def _first_lines(blocks: Sequence[Block], first: int, count: int) -> list[tuple[int, str]]:
@@ -70,12 +101,17 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
         ends = (line.number for line in lines if line.number > rows[0].number and line.is_heading(columns))
         end = next(ends, lines[-1].number + 1)
         rows = [row for row in rows if row.number < end]
+    elif options.header_row is None and (numbered := _numbers_above_units(lines, rows)):
+        return _lay_out(
+            lines[lines.index(numbered) :], rows[1:], separator, comments, replace(options, header_row=numbered.number)
+        )
     grid = find_grid(rows, separator)
     header: Header | None = None
     anchor = 0
     if options.header_row:
         header = Header(lines[0].number, grid.names(lines[0]) or lines[0].cells, [])
         anchor = lines.index(rows[0])
+        header.others.extend(filter(None, (grid.names(line) for line in lines[1:anchor] if not line.values)))
     else:
         anchor = _first_complete_row(lines, grid, wanted)
     if options.header_row is None:
@@ -95,8 +131,25 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
     strays = (row for row in rows if row.number < (header.line if header else lines[start].number))
     stray_rows = tuple(row.number for row in strays if row.tally(grid.value_columns)[0] > 1)
     layout = Layout(grid, header, lines[start].number, comments, line_by_line, stray_rows)
-    fitted = ((line.number, layout.fit(line.text)) for line in body if line.values)
+    own = takewhile(lambda pair: not _heads_table(*pair, grid), pairwise([lines[start], *lines[start:]]))
+    fitted = ((line.number, layout.fit(line.text)) for _, line in own if line.values and not line.blank)
     return replace(layout, sample=[(number, cells) for number, cells in fitted if cells])
+
+
+def _heads_table(before: Line, line: Line, grid: Grid) -> bool:
+    """Whether a header follows a gap or a title, and so may end the table."""
+    return len(before.filled) < 2 and not line.values and line.is_heading(grid.value_columns)
+
+
+def _numbers_above_units(lines: Sequence[Line], rows: Sequence[Line]) -> Line | None:
+    """The first row, if it is a header such as `time,1,2`, as a row of units below it shows."""
+    first = rows[0]
+    if len(rows) < 2 or first.kinds[0] is not Kind.TEXT or rows[1].kinds[0] is Kind.TEXT:
+        return None
+    below = lines[lines.index(first) + 1]
+    is_units = not below.values and len(below.filled) > 1 and are_units(below.cells)
+    counts = all(cell.isdecimal() for cell in first.filled[1:])
+    return first if is_units and counts and len(first.cells) == len(below.cells) else None
 
 
 def _first_complete_row(lines: Sequence[Line], grid: Grid, wanted: Sequence[str]) -> int:

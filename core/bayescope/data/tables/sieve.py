@@ -1,38 +1,67 @@
 """Which parsed rows are kept, and the reason for each that is not."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.body import Square
 from bayescope.data.tables.cells import Kind, Line
+from bayescope.data.tables.codes import Codes, spelled
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.conventions import check_one_order
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import quoted
+from bayescope.data.tables.records import ReadOptions, missing_codes, quoted
 from bayescope.data.tables.report import Skips
+from bayescope.data.tables.totals import Totals
 
-_NO_DATA_CODES = (99.9, 99.99, 999, 999.9, 999.99, 999.25, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999)
 _EXAMPLES = 20
+_GOES_ON = re.compile(r"\b(?:page|seite) \d|continued|start|reset|boot|\d:\d\d", re.IGNORECASE)
+"""What a line says that breaks a table, as opposed to being the title of another."""
 
 
 class Sieve:
     """Takes the blocks of one table in order."""
 
-    def __init__(self, layout: Layout, columns: Sequence[Column], order_given: bool) -> None:
+    def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
         self.skips = Skips()
         self.next_table: int | None = None
         """The line on which another table's header ended this one."""
         self._layout = layout
         self._columns = columns
-        self._order_given = order_given
+        self._order_given = options.date_order is not None
         self._after_gap = False
-        self._spans = [(np.inf, -np.inf)] * 2
+        self._title: Line | None = None
+        """A lone text since the last row, which may turn out to head another table."""
+        self._last_x = np.nan
+        self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
+        self._totals = Totals(layout)
+        merged = (
+            range(cell.row + 1, last + 1) for cell, last in layout.markup.merged if cell.column == columns[1].index
+        )
+        self._unwanted = {
+            "the row is hidden": np.array(layout.markup.hidden_rows, int) + 1,
+            f"{quoted(columns[1].name)} is merged with the cell above": np.array([*chain(*merged)], int) + 1,
+        }
 
     def keep(self, square: Square, values: Sequence[Array]) -> Array:
         """Which rows of a block to keep. The others are reported, unless they are no data rows at all."""
+        block = square.block
+        keep = self._complete(square, values)
+        totals = np.array(self._totals.rows(block, values[1]), int) + block.first
+        for reason, lines in (*self._unwanted.items(), ("a label marks a total or the like", totals)):
+            rows = lines[(lines >= block.first) & (lines < block.first + block.count)] - block.first
+            self.skips.add(reason, rows[keep[rows]] + block.first)
+            keep[rows] = False
+        if keep.any():
+            self._last_x = values[0][block.count - 1 - np.argmax(keep[::-1])]
+        return keep
+
+    def _complete(self, square: Square, values: Sequence[Array]) -> Array:
+        """The rows that have all their values, up to the end of the table."""
         block = square.block
         finite = [np.isfinite(column) for column in values]
         keep: Array = np.logical_and.reduce(finite)
@@ -40,10 +69,11 @@ class Sieve:
             keep &= values[2] > 0
         if keep.all():
             self._after_gap = False
+            self._title = None
             return keep
         text_of = block.text_finder()
         lost = ~keep
-        end = self._excuse(square, np.flatnonzero(~np.logical_or.reduce(finite)).tolist(), lost, text_of)
+        end = self._excuse(square, np.flatnonzero(~np.logical_or.reduce(finite)).tolist(), lost, text_of, values[0])
         keep[end:] = lost[end:] = False
         if misfits := [row for row in square.misfits if lost[row]]:
             example = quoted(text_of(misfits[0]))
@@ -56,27 +86,49 @@ class Sieve:
         self.skips.add(f"{quoted(self._columns[-1].name)} is not above 0", np.flatnonzero(lost) + block.first)
         return keep
 
-    def _excuse(self, square: Square, empty: list[int], lost: Array, text_of: Callable[[int], str]) -> int:
+    def _excuse(self, square: Square, empty: list[int], lost: Array, text_of: Callable[[int], str], x: Array) -> int:
         """Clear `lost` for those rows without a value that are no data rows. Gives where the table ends."""
         comments = set(square.comments)
-        run, previous = 0, -1
+        run = 0
+        previous = -1
         for row in empty:
             if row != previous + 1:
-                run, self._after_gap = row, False
+                run = row
+                self._after_gap = False
+                self._title = None
             previous = row
             text = "" if row in comments else text_of(row)
             line = self._layout.line(square.block.first + row, text) if text else None
             if line is None or line.blank:
-                lost[row], self._after_gap = False, True
-            elif self._repeats_header(line):
+                lost[row] = False
+                self._after_gap = True
+            elif (repeats := self._repeats_header(line)) and (self._title is None or self._dates_go_on(x, row)):
                 lost[row] = self._after_gap = False
-            elif self._starts_table(line):
+            elif repeats or self._starts_table(line):
                 self.next_table = line.number
                 return run
             else:
-                self._after_gap = len(line.filled) == 1  # perhaps the next table's title
-        self._after_gap &= previous == square.block.count - 1
+                self._title = line if self._could_be_title(line) else self._title
+                self._after_gap = len(line.filled) == 1 or self._title is line
+        if previous != square.block.count - 1:
+            self._after_gap = False
+            self._title = None
         return square.block.count
+
+    def _could_be_title(self, line: Line) -> bool:
+        layout = self._layout
+        is_text = layout.grid.spaced or len(line.filled) == 1 or self._after_gap
+        set_apart = self._after_gap or bool(layout.above)
+        is_new = line.text.strip() not in layout.above and not _GOES_ON.search(line.text)
+        return is_text and set_apart and is_new and Kind.TEXT in line.kinds and not self._repeats_header(line)
+
+    def _dates_go_on(self, x: Array, row: int) -> bool:
+        """Whether the dates after a row are later than those before it, as in a table with a section for each month."""
+        if self._columns[0].kind is not Kind.DATE:
+            return False
+        dated = np.isfinite(x)
+        before = np.append(self._last_x, x[:row][dated[:row]])
+        return bool(np.all(x[row:][dated[row:]][:1] > before[-1]))
 
     def _repeats_header(self, line: Line) -> bool:
         header = self._layout.header
@@ -84,37 +136,29 @@ class Sieve:
 
     def _starts_table(self, line: Line) -> bool:
         grid = self._layout.grid
-        if not line.is_heading(grid.value_columns) or not grid.names(line):
+        if not line.is_heading(grid.value_columns) or not (grid.names(line) or (self._after_gap and not grid.spaced)):
             return False
         return self._after_gap or bool(set(map(folded, line.filled)) & set(map(folded, self._layout.names)))
 
     def _report(self, column: Column, rows: Array, first: int, text_of: Callable[[int], str]) -> None:
-        check_order = column.kind is Kind.DATE and not self._order_given
+        check_order = column.kind is Kind.DATE and not (self._order_given or column.calendar)
         looked_at = (rows if check_order else rows[:_EXAMPLES]).tolist()
         fitted = ((first + row, self._layout.fit(text_of(row))) for row in looked_at)
         cells = [(line, found[column.index]) for line, found in fitted if found and found[column.index]]
         if cells and check_order:
             check_one_order(column, cells)
         reason = f"{quoted(column.name)} is missing or not a {column.kind.value}"
-        self.skips.add(reason, rows + first, quoted(cells[0][1]) if cells else "")
+        self.skips.add(reason, rows + first, quoted(cells[0][1]) if cells and len(column.indices) == 1 else "")
 
     def without_codes(self, arrays: list[Array], lines: Array) -> list[Array]:
-        """Drop codes such as -999 that lie far below the rest of x or y, and warn of ones like 9999."""
-        for at, column in enumerate(self._columns[:2]):
-            values = arrays[at]
-            if column.kind is not Kind.NUMBER or not len(values):
-                continue
-            low, high = self._spans[at]
-            lowest, highest = float(values.min()), float(values.max())
-            if -lowest in _NO_DATA_CODES:
-                coded = values == lowest
-                others = min(low, float(values.min(where=~coded, initial=np.inf)))
-                if lowest / 2 < others < np.inf:
-                    self.skips.add(f"{quoted(column.name)} is {lowest:g}, a code for no data", lines[coded])
-                    arrays, lines, lowest = [array[~coded] for array in arrays], lines[~coded], others
-            if highest in _NO_DATA_CODES:
-                others = max(high, float(values.max(where=values != highest, initial=-np.inf)))
-                if -np.inf < others < highest / 2:
-                    column.remark(f"{highest:g} may be a code for no data, but is read as a number")
-            self._spans[at] = (min(low, lowest), max(high, highest))
-        return arrays
+        """`arrays`, of which the first are the columns, without the rows that hold a code for no data."""
+        known = self._codes.find(arrays[: len(self._columns)], lines)
+        if not any(known):
+            return arrays
+        keep = np.ones(len(lines), bool)
+        for column, values, codes in zip(self._columns, arrays, known, strict=False):
+            for code in codes:
+                coded = keep & (values == code)
+                self.skips.add(f"{quoted(column.name)} is {spelled(code)}, a code for no data", lines[coded])
+                keep &= ~coded
+        return [values[keep] for values in arrays]

@@ -3,8 +3,9 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from bayescope.progress import Progress
 
 BLOCK_BYTES = 1 << 21
 _LONGEST_CELL_LINES = 50
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = "This is not a table: it is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252."
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""The last one decodes any bytes, and keeps the digits of every code page."""
+_NOT_TEXT = "This is not a table: it is neither a workbook nor text. UTF-16 without a byte-order mark needs --encoding."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _OPEN_QUOTE = re.compile(rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)')
 _CLOSING_QUOTE = re.compile(rb'(?:[^"]|"")*+" *(?:[,;\t|]|\Z)')
@@ -61,6 +63,14 @@ def numbered_lines(blocks: Sequence[Block], first: int = 1) -> Iterator[tuple[in
             start = end + 1
 
 
+def spread_lines(blocks: Sequence[Block], count: int) -> Iterator[str]:
+    """About `count` lines from all over the blocks."""
+    for block in blocks:
+        for place in range(len(block.data) - 1, 0, -(len(block.data) * len(blocks) // count + 1)):
+            start = block.data.rfind(b"\n", 0, place) + 1
+            yield block.data[start : block.data.index(b"\n", start)].decode(errors="replace")
+
+
 def positions(data: bytes, mark: bytes) -> Array:
     return np.flatnonzero(np.frombuffer(data, np.uint8) == mark[0])
 
@@ -80,10 +90,29 @@ def read_pieces(stream: BinaryIO, size: int, progress: Progress, limit: int | No
     return pieces
 
 
+def is_gzip(start: bytes) -> bool:
+    return start.startswith(b"\x1f\x8b")
+
+
+@contextmanager
+def unpacked(stream: BinaryIO) -> Iterator[BinaryIO]:
+    """The text in a gzip stream, unpacked only as far as it is read."""
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(stream) as text:
+            yield cast(BinaryIO, text)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise TableError("The gzip file is damaged or cut off.") from error
+
+
 class Decoder:
     """Turns a source into blocks as its bytes arrive. What is not yet a whole row waits for more."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoding: str | None = None) -> None:
+        self.encoding = encoding
+        """As given or found. None while all is ASCII."""
         self.next_line = 1
         self.unterminated = False
         """Whether the source ended without a line end."""
@@ -104,25 +133,16 @@ class Decoder:
         return [block for block in blocks if block.count]
 
     def _utf8(self, piece: bytes, final: bool) -> bytes:
-        if self._decoder is None:
-            # ASCII reads the same in UTF-8 and cp1252, so the choice waits for a byte that depends on it.
+        if self.encoding is None:
+            # ASCII reads the same in all but UTF-16, so the choice waits for a byte that depends on it.
             if piece.isascii():
                 return piece
-            import charset_normalizer
-
-            # A cut through a character would count against UTF-8.
-            lines = piece[: piece.rfind(b"\n") + 1]
-            sample = piece if lines.isascii() or b"\0" in piece else lines
-            # Its scores are made for prose, and say little about a file of digits. So the library tells
-            # which encodings can decode the bytes, and the strictest of those is taken.
-            matches = charset_normalizer.from_bytes(
-                sample, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False
-            )
-            match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-            if match is None:
-                raise TableError(_NOT_TEXT)
-            self._decoder = codecs.getincrementaldecoder(match.encoding)(errors="replace")
-        return self._decoder.decode(piece, final).replace("\ufeff", "").encode()
+            self.encoding = _encoding_of(piece)
+        self._decoder = self._decoder or codecs.getincrementaldecoder(self.encoding)(errors="replace")
+        try:
+            return self._decoder.decode(piece, final).replace("\ufeff", "").encode()
+        except UnicodeError as error:
+            raise TableError(f"The text is not in {self.encoding}: {error}.") from error
 
     def _block(self, data: bytes, final: bool) -> Block:
         if self.next_line == 1 and len(_CONTROL.findall(data[:2048].rstrip(b"\0"))) > len(data[:2048]) // 50:
@@ -169,6 +189,20 @@ class Decoder:
                 self.folded.append(self.next_line + row)
                 last = end
         return b"\n".join([*lines, b""])
+
+
+def _encoding_of(piece: bytes) -> str:
+    import charset_normalizer
+
+    # A cut through a character would count against UTF-8.
+    lines = piece[: piece.rfind(b"\n") + 1]
+    sample = piece if lines.isascii() or b"\0" in piece else lines
+    # The library's scores are made for prose, and say little about a file of digits. So it tells
+    # which encodings can decode the bytes, and the strictest of those is taken.
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False
+    )
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default=_ENCODINGS[-1])
 
 
 def _line_feeds(data: bytes) -> bytes:

@@ -1,20 +1,35 @@
 """Workbooks, read by python-calamine and written out as tab-separated lines for the same rules as text."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, timedelta
-from typing import BinaryIO
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from bayescope.data.tables.records import TableError, check_rows, check_size, listed, quoted
+from bayescope.data.tables.sheet_xml import Cell, Markup, read_markup
 from bayescope.data.tables.text import Block
 from bayescope.progress import Progress
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND = b"\xd0\xcf\x11\xe0"
 _ROWS_PER_BLOCK = 10_000
 _LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _PLAIN = str.maketrans({"\t": " ", "\n": " ", "\r": " ", "\0": " "})
+_ROWS_SEARCHED = 1000
+_DAY_ZERO = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
+"""By the year in which a long time ends up when it is shown as a date."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    blocks: list[Block]
+    markup: Markup
 
 
 def is_workbook(start: bytes) -> bool:
@@ -27,10 +42,11 @@ class Workbook:
 
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+        self._archive: ZipFile | None = None
         with _explained():
             if stream.read(4) == _ZIP:
-                with zipfile.ZipFile(stream) as archive:
-                    check_size(sum(item.file_size for item in archive.infolist()), "The unpacked workbook")
+                self._archive = zipfile.ZipFile(stream)
+                check_size(sum(item.file_size for item in self._archive.infolist()), "The unpacked workbook")
             stream.seek(0)
             self._book = CalamineWorkbook.from_filelike(stream)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -50,19 +66,55 @@ class Workbook:
                 return [name]
         raise TableError(f"There is no sheet {quoted(wanted)}. The sheets are {listed(self.sheets)}.")
 
-    def blocks(self, name: str, progress: Progress) -> list[Block]:
+    def sheet(self, name: str, progress: Progress) -> Sheet:
+        from python_calamine import CalamineWorkbook
+
         with _explained():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            markup = read_markup(self._archive, name) if self._archive else Markup()
+            book = self._book
+            if markup.without_strays:
+                book = CalamineWorkbook.from_filelike(io.BytesIO(markup.without_strays))
+            is_ods = self._archive is not None and "content.xml" in self._archive.namelist()
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+            if not is_ods:
+                markup.merged = [(Cell(*first), last_row) for first, (last_row, _) in sheet.merged_cell_ranges]
             check_rows(sheet.height - 1)
             last_row, last_column = sheet.end or (0, 0)
             check_size(8 * last_row * last_column, f"Sheet {quoted(name)}, out to its farthest cell,")
-            rows = sheet.to_python(skip_empty_area=False)
+            rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+        _fill_merged(rows, markup)
+        _restore_long_times(rows)
         blocks = []
         for start in range(0, len(rows), _ROWS_PER_BLOCK):
             progress(start / len(rows))
-            lines = ["\t".join(map(_spelled, row)) + "\n" for row in rows[start : start + _ROWS_PER_BLOCK]]
+            lines = list(map(_line, rows[start : start + _ROWS_PER_BLOCK]))
             blocks.append(Block(start + 1, len(lines), "".join(lines).encode(errors="replace")))
-        return blocks
+        return Sheet(blocks, markup)
+
+
+def _line(row: list[Any]) -> str:
+    is_empty = row[0] == "" and row.count("") == len(row)
+    return "\n" if is_empty else "\t".join(map(_spelled, row)) + "\n"
+
+
+def _fill_merged(rows: list[list[Any]], markup: Markup) -> None:
+    """A cell that is merged down a column holds for each of its rows."""
+    for cell, last_row in markup.merged:
+        for row in rows[cell.row + 1 : last_row + 1]:
+            if cell.column < len(row):
+                row[cell.column] = rows[cell.row][cell.column]
+
+
+def _restore_long_times(rows: list[list[Any]]) -> None:
+    """In a column of times, those of 24 hours and more arrive as dates in the calendar's first year."""
+    ends = (*rows[:_ROWS_SEARCHED], *rows[-_ROWS_SEARCHED:])
+    for column in {at for row in ends for at, cell in enumerate(row) if isinstance(cell, time)}:
+        for row in rows:
+            if isinstance(cell := row[column], date) and cell.year in _DAY_ZERO:
+                moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
+                # Spreadsheets count a 29 February 1900 that never was.
+                leap_day = timedelta(days=cell.year == 1900 and cell.month > 2)
+                row[column] = moment - _DAY_ZERO[cell.year] + leap_day
 
 
 @contextmanager

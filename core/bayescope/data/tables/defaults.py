@@ -1,0 +1,171 @@
+"""Which columns are x and y when the user does not say: the first ones that hold a quantity."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from bayescope.data.tables.cells import VALUES, Kind, kind_of
+from bayescope.data.tables.date_parts import Parts, find_calendar, find_time, is_compact_date, part_named
+from bayescope.data.tables.header import bare
+from bayescope.data.tables.layout import Layout
+
+_IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|(?:row ?names?|rowid)|\.\.\.1")
+_COUNTER = re.compile(
+    r"|[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
+    r"|sample|reading|measurement|point|scan|seq|sequence|counter|run|trial|rep|replicate"
+)
+_TIME = re.compile(r"(?:.+ )?(?:date|datum|time|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)")
+_FEWEST_ROWS = 3
+"""Fewer rows than this do not show that a column is constant, or counts."""
+_FEWEST_EVEN_ROWS = 5
+_MOST_COLUMNS = 100
+_MOSTLY = 0.9
+
+
+class _Rank(IntEnum):
+    QUANTITY = 0
+    BOOKKEEPING = 1
+    """A counter, an identifier or a part of a date."""
+    CONSTANT = 2
+    ASIDE = 3
+    """Hidden, or settings beside the table."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    index: int
+    calendar: Parts
+    """Empty unless x is joined from several columns, of which `index` is the year's."""
+
+
+def default_columns(layout: Layout, taken: Mapping[str, Choice]) -> dict[str, Choice]:
+    """Those of x and y that are not `taken`, as far as there are columns for them."""
+    if "x" in taken and "y" in taken:
+        return {}
+    survey = _Survey(layout, [at for choice in taken.values() for at in (choice.index, *choice.calendar.values())])
+    found: dict[str, Choice] = {}
+    if "x" not in taken:
+        if (x := survey.best_x(needs_y="y" not in taken)) is None:
+            return found
+        found["x"] = x
+    if "y" not in taken and (y := survey.best_y(found.get("x") or taken["x"])) is not None:
+        found["y"] = Choice(y, {})
+    return found
+
+
+class _Survey:
+    def __init__(self, layout: Layout, used: Collection[int]) -> None:
+        self._layout = layout
+        self._used = used
+        valued = (at for at in range(layout.grid.width) if layout.kind(at) in VALUES)
+        columns = [at for _, at in zip(range(_MOST_COLUMNS), valued, strict=False)]
+        self._free = [at for at in columns if at not in used]
+        self._numbers = [at for at in self._free if layout.kind(at) is Kind.NUMBER]
+        self._calendar = find_calendar(layout, used)
+        if not set(self._numbers) - set(self._calendar.values()) and not used:
+            self._calendar = {}
+        self._times = [at for at in columns if layout.kind(at) is not Kind.NUMBER or is_compact_date(layout, at)]
+        self._dated = bool(self._times or self._calendar)
+
+    def best_x(self, needs_y: bool) -> Choice | None:
+        ranked = sorted(self._free, key=self._rank)
+        dates = [at for at in ranked if at in self._times and self._layout.kind(at) is not Kind.CLOCK]
+        if self._calendar and not (dates and self._rank(dates[0]) is _Rank.QUANTITY):
+            date = Choice(self._calendar["year"], self._calendar)
+            # Two quantities that come before the date are the likelier pair.
+            before = [at for at in ranked if at < min(self._calendar.values()) and self._rank(at) is _Rank.QUANTITY]
+            if len(before) <= needs_y and self._date_varies(date):
+                return date
+        if not ranked:
+            return None
+        pair = ranked[: 1 + needs_y]
+        times = [at for at in pair if at in self._times]
+        first = self._free[0]
+        if dates and self._rank(dates[0]) is _Rank.QUANTITY:
+            time = self._time_of(Choice(dates[0], {}))
+            if set(pair) & {dates[0], *time.values()} or part_named(self._layout.names[first]):
+                return Choice(dates[0], {})
+        return Choice(min(times or pair), {})
+
+    def best_y(self, x: Choice) -> int | None:
+        free = [at for at in self._numbers if at != x.index and at not in x.calendar.values()]
+        is_time = bool(x.calendar) or x.index in self._times
+        time = self._time_of(x).values() if is_time else ()
+
+        def rank(index: int) -> _Rank:
+            name = self._layout.names[index]
+            part = None if bare(name) in ("min", "mm") else part_named(name)
+            names_day = part in ("year", "month", "day", "day of year")
+            names_time = is_time and bool(part or _TIME.fullmatch(bare(name)))
+            of_date = index in (*self._times, *time) or names_day or names_time
+            return _Rank.BOOKKEEPING if of_date else self._rank(index)
+
+        # A steady reading is a better y than a counter, though a worse x.
+        order = [_Rank.QUANTITY, _Rank.CONSTANT, _Rank.BOOKKEEPING, _Rank.ASIDE]
+        return min(free, key=lambda at: (at in time, order.index(rank(at))), default=None)
+
+    def _date_varies(self, date: Choice) -> bool:
+        return any(map(self._varies, (date.index, *date.calendar.values(), *self._time_of(date).values())))
+
+    def _time_of(self, date: Choice) -> Parts:
+        return find_time(self._layout, list(date.calendar.values()) or [date.index], self._used)
+
+    def _rank(self, index: int) -> _Rank:
+        layout = self._layout
+        if index in layout.markup.hidden_columns or self._is_setting(index):
+            return _Rank.ASIDE
+        if bare(layout.names[index]) in ("x", "y"):
+            return _Rank.QUANTITY
+        if not self._varies(index):
+            is_date = index in self._times and layout.kind(index) is not Kind.CLOCK
+            return _Rank.QUANTITY if is_date and self._date_varies(Choice(index, {})) else _Rank.CONSTANT
+        if index not in self._times and (index in self._calendar.values() or self._counts(index)):
+            return _Rank.BOOKKEEPING
+        return _Rank.QUANTITY
+
+    def _varies(self, index: int) -> bool:
+        cells = [*self._layout.cells(index), *(cells[index] for cells in self._layout.later)]
+        values = [cell for cell in cells if kind_of(cell) in VALUES] or cells
+        return len(cells) < _FEWEST_ROWS or len(set(values)) > 1
+
+    def _counts(self, index: int) -> bool:
+        """Whether a column numbers the rows or identifies them."""
+        layout = self._layout
+        cells = [cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER]
+        if not all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
+            return False
+        name = bare(layout.names[index])
+        if _IDENTIFIER.fullmatch(name):
+            return True
+        numbers = np.array(list(map(int, cells)))
+        are_years = numbers.min() >= 1600 and numbers.max() <= 2200
+        if layout.header and not name and not index:
+            return not are_years and len(set(cells)) == len(cells)
+        if len(cells) < _FEWEST_ROWS or np.mean(np.abs(np.diff(numbers)) == 1) < _MOSTLY / 2:
+            return False
+        if np.mean(np.diff(numbers) == 1) < _MOSTLY:
+            return bool(name) and _COUNTER.fullmatch(name) is not None  # as in replicates 1, 2, 3, 1, 2, 3
+        if self._dated or (name and _COUNTER.fullmatch(name)):
+            return True
+        return not (are_years or name == "t" or part_named(name)) and self._is_evenly_spaced(index + 1)
+
+    def _is_evenly_spaced(self, index: int) -> bool:
+        try:
+            steps = np.diff([float(cell.replace(",", ".")) for cell in self._layout.cells(index)])
+        except (ValueError, IndexError):
+            return False
+        return len(steps) + 1 >= _FEWEST_EVEN_ROWS and bool(steps[0]) and np.allclose(steps, steps[0], atol=0)
+
+    def _is_setting(self, index: int) -> bool:
+        """Whether a column holds the values of labels, in a list that stands beside the table."""
+        layout = self._layout
+        if not index or layout.kind(index - 1) is not Kind.TEXT:
+            return False
+        if not any(any(cells[index - 1 : index + 1]) for _, cells in layout.sample[-1:]):
+            return any(all(cells[at] for _, cells in layout.sample[-1:]) for at in self._free)
+        after = next((at for at in range(index + 1, layout.grid.width) if layout.kind(at) is not Kind.TEXT), index)
+        set_apart = not layout.names[after] and not any(layout.cells(after))
+        return set_apart and sum(at > after for at in self._free) > 1

@@ -1,0 +1,58 @@
+"""Counting on where a column of clock times passes midnight."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bayescope.arrays import Array
+
+_DAY = 86_400
+_HOUR = 3600
+_AGREEMENT = 0.9
+"""The share of steps that must go one way, for the rows to be in order of time."""
+_PAUSE = 3
+"""A step this many times the longest other one is a break in the record."""
+_REMEMBERED_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Clock:
+    """What the rows so far have shown."""
+
+    recent: Array = field(default_factory=lambda: np.empty(0))
+    """The last times, as written."""
+    shift: float = 0.0
+    """The seconds that were added to the last of them. Below 0 if the rows run newest first."""
+    period: int = _DAY
+    """An hour for minutes and seconds that start again after 59:59."""
+
+    def unwrap(self, seconds: Array) -> "Clock":
+        """Add whole periods to `seconds`, in place. Gives the clock for the rows that follow."""
+        rows = np.flatnonzero(np.isfinite(seconds))
+        if not len(rows):
+            return self
+        times = np.append(self.recent, seconds[rows])
+        period = self.period
+        if not self.shift:
+            period = _HOUR if times.max() < _HOUR else _DAY
+        turns = np.append(0, np.cumsum(self._turns(times, period)))
+        shifts = self.shift + period * (turns - turns[max(len(self.recent) - 1, 0)])
+        seconds[rows] += shifts[len(self.recent) :]
+        return Clock(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period)
+
+    def _turns(self, times: Array, period: int) -> Array:
+        """For each step, 1 if the clock starts again, -1 if it does so backwards, and otherwise 0."""
+        steps = np.diff(times)
+        none = np.zeros(len(steps), np.int64)
+        ordinary = steps[(steps != 0) & (np.abs(steps) <= period / 2)]
+        if times.min() < 0 or times.max() > period or not (len(ordinary) or len(self.recent)):
+            return none
+        rising = np.mean(ordinary > 0) if len(ordinary) else 1.0
+        if 1 - _AGREEMENT < rising < _AGREEMENT:
+            return none
+        direction = 1 if rising >= _AGREEMENT else -1
+        turned = direction * steps < -period / 2
+        paused = period - np.abs(steps) > _PAUSE * np.abs(ordinary).max(initial=0)
+        # After a break, a return to the first time is another run, and minutes say nothing of the hours between.
+        turned &= ~(paused & ((times[1:] == times[0]) | (period == _HOUR)))
+        return np.where(turned, direction, none)
