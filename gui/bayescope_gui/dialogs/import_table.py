@@ -260,7 +260,8 @@ class ImportDialog(QDialog):
                 entries |= ({given: given} if given else {}) | _CHOICES[option]
                 resolved = given
             elif option == "x" and preview.joined:
-                entries |= {preview.joined.option: preview.joined.name} | columns
+                entries[preview.joined.option] = preview.joined.name
+                entries.update(columns.items())
             elif option == "sheet":
                 entries |= {name: name for name in preview.sheets}
             else:

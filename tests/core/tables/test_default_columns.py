@@ -16,6 +16,7 @@ COLUMNS = {
     "clock": [f"10:0{row}:00" for row in ROWS],
     "year": [2024] * 3 + [2025] * 3,
     "years": [2019 + row for row in ROWS],
+    "spans": [f"19{row + 3}0-{row + 3}9" for row in ROWS],
     "replicate": [1, 2, 3] * 2,
 }
 
@@ -52,6 +53,8 @@ def table(columns):
         ({"No.": "count", "q": "b"}, "No. q"),
         ({"site": "same", "No.": "count", "q": "b"}, "No. q"),
         ({"No.": "count", "when": "day", "q": "same"}, "when q"),
+        ({"built": "spans", "p": "a", "q": "b"}, "p q"),
+        ({"p": "a", "day": "b", "q": "ids"}, "p day"),
         ({"p": "a", "q": "same"}, "p q"),
     ],
     ids=str,

@@ -56,6 +56,10 @@ def test_settings_beside_rows_without_a_header_are_not_x():
     assert points(read("Length,4,,0,5.1,|Interval,0.5,,2,9.0,|Source,CH1,,4,13.1,|,,,7,17.0,")) == POINTS
 
 
+def test_a_firm_called_total_is_a_row():
+    assert len(read("firm,rank,sales|Acme,1,90|Brill,2,80|Total,3,70|Dunn,4,60").x) == 4
+
+
 def test_sections_whose_dates_go_on_are_one_table():
     assert read("May|day,v|2024-05-30,1|2024-05-31,2||June|day,v|2024-06-01,3").y.tolist() == [1, 2, 3]
 

@@ -24,6 +24,7 @@ _OVERLOAD = 9e36
 """Meters write 9.9e37, and other programs about the largest number in single precision."""
 _OVERLOAD_RATIO = 1e6
 _INTEGER_LIMITS = {2**bits - less for bits in (15, 16, 31, 32) for less in (0, 1)}
+_SMALLEST_CODE = 9
 _CLEAR_ISOLATION = 10
 _DOUBTFUL_ISOLATION = 4
 _FEWEST_LEVELS = 5
@@ -112,7 +113,7 @@ def _is_customary(value: float) -> bool:
     """Whether its digits are those of a usual code: 999.9, -99, -888, 6999, 9998, 32767."""
     size = abs(value)
     digits = f"{size:.14e}".partition("e")[0].replace(".", "").rstrip("0")
-    if size in _INTEGER_LIMITS or value == -99 or (size > 9 and re.fullmatch("9{3,}(25)?", digits)):
+    if size in _INTEGER_LIMITS or value == -99 or (size > _SMALLEST_CODE and re.fullmatch("9{3,}(25)?", digits)):
         return True
     return size >= 777 and re.fullmatch("7{3,}|8{3,}|[67]9{3,}|9{2,}[78]", digits) is not None
 
@@ -136,7 +137,7 @@ class _Suspect:
     def verdict(self, values: Array, partner: Array) -> _Verdict:
         value = self.value
         nearest = float(self.rest[0]) if len(self.rest) else 0.0
-        if abs(value) >= _OVERLOAD and abs(value) > _OVERLOAD_RATIO * abs(nearest):
+        if abs(value) >= _OVERLOAD and abs(nearest) < _OVERLOAD / _OVERLOAD_RATIO:
             return _Verdict.CODE
         far = nearest / value < 0.5
         if far and value < -99 and _is_customary(value):
@@ -168,7 +169,8 @@ class _Suspect:
         elif value == -1:
             doubtful = self.rest[0] >= 0 and isolation > _DOUBTFUL_ISOLATION
         else:
-            doubtful = far and clear and _isolation(value, self.rest[[0, -1]]) > _DOUBTFUL_ISOLATION
+            beyond_range = _isolation(value, self.rest[[0, -1]]) > _DOUBTFUL_ISOLATION
+            doubtful = far and clear and beyond_range and abs(value) >= _SMALLEST_CODE
         return _Verdict.DOUBTFUL if doubtful else _Verdict.REAL
 
     def _continues_series(self) -> bool:

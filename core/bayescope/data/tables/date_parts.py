@@ -7,7 +7,15 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, kind_of
-from bayescope.data.tables.dates import Stamps, date_seconds, full_year, midnights, month_number, times_of_day
+from bayescope.data.tables.dates import (
+    Stamps,
+    date_seconds,
+    full_year,
+    lacks_day_field,
+    midnights,
+    month_number,
+    times_of_day,
+)
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers
@@ -69,7 +77,8 @@ def is_compact_date(layout: Layout, index: int) -> bool:
     return _mostly(exist)
 
 
-def _holds(layout: Layout, index: int, part: str) -> bool:
+def holds(layout: Layout, index: int, part: str) -> bool:
+    """Whether a column's cells could be this part of a date."""
     cells = [cell for cell in layout.cells(index) if cell]
     if part == "year":
         digits = rf"{_YEAR}|\d\d" if bare(layout.names[index]) == "yy" else _YEAR
@@ -82,7 +91,7 @@ def _holds(layout: Layout, index: int, part: str) -> bool:
 
 def _named_part(layout: Layout, part: str, taken: Collection[int]) -> int | None:
     named = (at for at, name in enumerate(layout.names) if at not in taken and _is_named(name, part))
-    return next((at for at in named if _holds(layout, at, part)), None)
+    return next((at for at in named if holds(layout, at, part)), None)
 
 
 def find_calendar(layout: Layout, taken: Collection[int]) -> Parts:
@@ -107,7 +116,7 @@ def _unnamed_calendar(layout: Layout, taken: Collection[int]) -> Parts:
         parts = {part: at for at, part in enumerate(names)}
         if len(parts) >= layout.grid.width or set(taken) & set(parts.values()) or len(set(years)) == len(years):
             break
-        if all(_holds(layout, at, part) for part, at in parts.items()):
+        if all(holds(layout, at, part) for part, at in parts.items()):
             cells = {at: as_cells(layout.cells(at)) for at in parts.values()}
             if _mostly(np.diff(calendar_seconds(parts, cells)) > 0):
                 return parts
@@ -124,6 +133,9 @@ def calendar_of(layout: Layout, indices: Sequence[int]) -> Parts:
 
 def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> Parts:
     """The columns that give the time of day of the dates in these columns."""
+    lacks_day = len(dates) == 2 and part_named(layout.names[dates[1]]) != "day of year"
+    if lacks_day or (len(dates) == 1 and all(map(lacks_day_field, layout.cells(dates[0])))):
+        return {}
     if any(":" in cell and not re.search(r"[ T]0?0:00(?::00)?$", cell) for cell in layout.cells(dates[0])):
         return {}
     days = list(zip(*map(layout.cells, dates), strict=True))

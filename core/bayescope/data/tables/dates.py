@@ -116,6 +116,11 @@ def depends_on_order(cell: str) -> bool:
     return match is not None and "first" in match.re.groupindex
 
 
+def lacks_day_field(cell: str) -> bool:
+    match = _match(shape_of(cell))
+    return match is None or not (match.groupdict().get("day") or match.groupdict().get("first"))
+
+
 def has_short_year(cell: str) -> bool:
     match = _match(shape_of(cell))
     return match is not None and len(match["year"]) == 2

@@ -8,13 +8,16 @@ from enum import IntEnum
 import numpy as np
 
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.date_parts import Parts, find_calendar, find_time, is_compact_date, part_named
+from bayescope.data.tables.date_parts import Parts, find_calendar, find_time, holds, is_compact_date, part_named
+from bayescope.data.tables.dates import date_seconds
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.records import DATE_ORDERS
+from bayescope.data.tables.shapes import as_cells
 
-_IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|(?:row ?names?|rowid)|\.\.\.1")
+_IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1")
 _COUNTER = re.compile(
-    r"|[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
+    r"[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
     r"|sample|reading|measurement|point|scan|seq|sequence|counter|run|trial|rep|replicate"
 )
 _TIME = re.compile(r"(?:.+ )?(?:date|datum|time|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)")
@@ -27,11 +30,12 @@ _MOSTLY = 0.9
 
 class _Rank(IntEnum):
     QUANTITY = 0
-    BOOKKEEPING = 1
-    """A counter, an identifier or a part of a date."""
-    CONSTANT = 2
-    ASIDE = 3
-    """Hidden, or settings beside the table."""
+    DATE_PART = 1
+    COUNTER = 2
+    """Or an identifier."""
+    CONSTANT = 3
+    ASIDE = 4
+    """Hidden, unreadable, or settings beside the table."""
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,13 @@ class _Survey:
         def rank(index: int) -> _Rank:
             name = self._layout.names[index]
             part = None if bare(name) in ("min", "mm") else part_named(name)
-            names_day = part in ("year", "month", "day", "day of year")
+            names_day = part in ("year", "month", "day", "day of year") and holds(self._layout, index, part)
             names_time = is_time and bool(part or _TIME.fullmatch(bare(name)))
             of_date = index in (*self._times, *time) or names_day or names_time
-            return _Rank.BOOKKEEPING if of_date else self._rank(index)
+            return _Rank.DATE_PART if of_date else self._rank(index)
 
         # A steady reading is a better y than a counter, though a worse x.
-        order = [_Rank.QUANTITY, _Rank.CONSTANT, _Rank.BOOKKEEPING, _Rank.ASIDE]
+        order = [_Rank.QUANTITY, _Rank.CONSTANT, _Rank.DATE_PART, _Rank.COUNTER, _Rank.ASIDE]
         return min(free, key=lambda at: (at in time, order.index(rank(at))), default=None)
 
     def _date_varies(self, date: Choice) -> bool:
@@ -115,16 +119,23 @@ class _Survey:
 
     def _rank(self, index: int) -> _Rank:
         layout = self._layout
-        if index in layout.markup.hidden_columns or self._is_setting(index):
+        if index in layout.markup.hidden_columns or self._is_setting(index) or self._only_resembles_dates(index):
             return _Rank.ASIDE
         if bare(layout.names[index]) in ("x", "y"):
             return _Rank.QUANTITY
         if not self._varies(index):
             is_date = index in self._times and layout.kind(index) is not Kind.CLOCK
             return _Rank.QUANTITY if is_date and self._date_varies(Choice(index, {})) else _Rank.CONSTANT
-        if index not in self._times and (index in self._calendar.values() or self._counts(index)):
-            return _Rank.BOOKKEEPING
-        return _Rank.QUANTITY
+        if index in self._calendar.values():
+            return _Rank.DATE_PART
+        return _Rank.COUNTER if index not in self._times and self._counts(index) else _Rank.QUANTITY
+
+    def _only_resembles_dates(self, index: int) -> bool:
+        """Whether a column holds spans of years such as 1960-64, or the like."""
+        if self._layout.kind(index) is not Kind.DATE:
+            return False
+        cells = as_cells(self._layout.cells(index))
+        return not any(np.isfinite(date_seconds(cells, order)).any() for order in DATE_ORDERS)
 
     def _varies(self, index: int) -> bool:
         cells = [*self._layout.cells(index), *(cells[index] for cells in self._layout.later)]
@@ -144,11 +155,14 @@ class _Survey:
         are_years = numbers.min() >= 1600 and numbers.max() <= 2200
         if layout.header and not name and not index:
             return not are_years and len(set(cells)) == len(cells)
-        if len(cells) < _FEWEST_ROWS or np.mean(np.abs(np.diff(numbers)) == 1) < _MOSTLY / 2:
+        if len(cells) < _FEWEST_ROWS:
             return False
-        if np.mean(np.diff(numbers) == 1) < _MOSTLY:
-            return bool(name) and _COUNTER.fullmatch(name) is not None  # as in replicates 1, 2, 3, 1, 2, 3
-        if self._dated or (name and _COUNTER.fullmatch(name)):
+        counts_on = np.diff(numbers) == 1
+        if np.mean(counts_on) < _MOSTLY:
+            # Replicates go 1, 2, 3, 1, 2, 3.
+            starts_again = counts_on.any() and np.mean(counts_on | (numbers[1:] == 1)) >= _MOSTLY
+            return bool(starts_again and len(name) > 1 and _COUNTER.fullmatch(name))
+        if self._dated or _COUNTER.fullmatch(name):
             return True
         return not (are_years or name == "t" or part_named(name)) and self._is_evenly_spaced(index + 1)
 

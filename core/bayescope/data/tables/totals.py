@@ -79,7 +79,9 @@ class Totals:
         agreement: dict[range, bool] = {}
         for before, run, after in zip(bounds, runs, bounds[2:], strict=False):
             labels = (pair for row in run for pair in self._labels(text_of(row)).items())
-            if any(self._is_sure(at, label, alone=len(runs) == 1) for at, label in labels):
+            # A firm or a place may be called Total too, but it does not exceed all the rows before it.
+            stands_out = len(runs) == 1 and run.start > 0 and not np.any(y[: run.start] >= y[run.start])
+            if any(self._is_sure(at, label, stands_out) for at, label in labels):
                 sure += run
             elif np.isfinite(y[run]).any():
                 parts = (y[before.stop : run.start], y[run.stop : after.start])
@@ -88,10 +90,10 @@ class Totals:
             sure += chain(*agreement)
         return sure
 
-    def _is_sure(self, index: int, label: str, alone: bool) -> bool:
+    def _is_sure(self, index: int, label: str, stands_out: bool) -> bool:
         if index in self._layout.grid.value_columns or _SUBTOTAL.search(label):
             return True
-        return alone and _TOTAL.fullmatch(label) is not None and self._layout.cells(index).count(label) <= 1
+        return stands_out and _TOTAL.fullmatch(label) is not None and self._layout.cells(index).count(label) <= 1
 
 
 def _sums_up(value: float, others: Array) -> bool:
