@@ -1,6 +1,7 @@
 """The study as a document: opening, saving, recent files, and never dropping unsaved work without asking."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -9,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from bayescope.inference.belief import Belief
 from bayescope.progress import Progress
-from bayescope.study.batches import fingerprints
 from bayescope.study.fit import Fit
 from bayescope.study.sources import from_belief, held_batches
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX, Study
+from bayescope_gui.cli.saving import claimed
 from bayescope_gui.dialogs.files import choose_to_write
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.jobs import Worker
@@ -41,17 +42,30 @@ def prepared(study: Study, progress: Progress) -> Fit:
     return fit
 
 
+def _belief_in(path: Path) -> Belief | None:
+    try:
+        return Belief.load(path) if path.is_file() else None
+    except ValueError:
+        return None
+
+
 def _has_moved_on(path: Path, study: Study) -> bool:
     """Whether the file is a later state of the belief that `study` started from, with batches that `study` lacks."""
-    if not (study.start and path.is_file()):
+    on_disk = _belief_in(path) if study.start else None
+    if on_disk is None:
         return False
-    try:
-        on_disk = fingerprints(Belief.load(path))
-    except ValueError:
-        return False
-    held = [fingerprint for _, fingerprint in held_batches(study)]
-    shared = [fingerprint in held for _, fingerprint in on_disk]
+    held = {fingerprint.digest for _, fingerprint in held_batches(study)}
+    shared = [batch.fingerprint.digest in held for batch in on_disk.record.batches]
     return any(shared) and not all(shared)
+
+
+def _claim_belief(path: Path) -> AbstractContextManager[None]:
+    """Keep `fit --save` from updating the belief meanwhile. If it is doing so now, refuse rather than wait."""
+
+    def refuse(_: str) -> None:
+        raise ValueError(f"Another program is updating {path.name}, so it was not replaced.")
+
+    return nullcontext() if _belief_in(path) is None else claimed(path, refuse)
 
 
 class Documents(QObject):
@@ -238,7 +252,8 @@ class Documents(QObject):
                 fit.belief(progress).save(path)
 
             message = f"Saved the belief as {path.name}."
-            self.saver.save(Save(path, write, message, choose, overtaken=partial(_has_moved_on, path, fit.study)))
+            overtaken = partial(_has_moved_on, path, fit.study)
+            self.saver.save(Save(path, write, message, choose, overtaken=overtaken, claim=_claim_belief))
 
         choose()
 

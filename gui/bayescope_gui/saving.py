@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,7 @@ class Save:
     """One file to write. `elsewhere` asks for another name.
 
     `overtaken` tells whether a file that this window has neither read nor written has moved on from this study.
+    `claim` keeps other programs from the file while it is checked and written.
     """
 
     path: Path
@@ -44,6 +45,7 @@ class Save:
     elsewhere: Callable[[], object]
     done: Callable[[], object] = lambda: None
     overtaken: Callable[[], bool] = lambda: False
+    claim: Callable[[Path], AbstractContextManager[object]] = nullcontext
     forced: bool = False
 
 
@@ -111,7 +113,7 @@ class Saver(QObject):
         return save.overtaken()
 
     def _write(self, save: Save, progress: Progress) -> None:
-        with self._writing:
+        with self._writing, save.claim(save.path):
             if not save.forced and self._changed(save):
                 raise _ChangedOnDisk(f"{save.path.name} has changed on disk, and was not replaced.")
             save.write(progress)

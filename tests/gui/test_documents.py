@@ -240,7 +240,11 @@ def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):
 def test_skipped_rows_stay_in_sight_while_the_file_is_followed(start, log):
     log.write_text(log.read_text() + "30,n/a\n" + lines(31, 33))
     user = start(log, "--follow")
-    with log.open("a") as stream:
-        stream.write(lines(33, 35))
-    wait_until(lambda: user.study.step == 34)
-    assert "Skipped 1 row" in user.control("Notes on the file").text()
+    for step, rows in enumerate(["33,n/a\n" + lines(34, 35), "35,n/a\n" + lines(36, 37), lines(37, 38)], 33):
+        with log.open("a") as stream:
+            stream.write(rows)
+        wait_until(lambda step=step: user.study.step == step)
+    notes = user.control("Notes on the file").text()
+    assert "line 32" in notes
+    assert "line 37" in notes
+    assert "while following" in notes

@@ -12,6 +12,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.storage import load_study
 from bayescope_gui import documents
 from bayescope_gui.cli.main import main
+from bayescope_gui.cli.saving import claimed
 from tests.gui.user import LEFT, wait_until
 
 
@@ -162,6 +163,16 @@ def test_a_belief_that_has_moved_on_since_the_study_started_is_asked_about(start
     pick_existing(user, belief)
     assert ("belief.json has changed on disk" in user.question) == moved_on
     assert bs.Belief.load(belief).count == (17 if moved_on else 15)
+
+
+def test_a_belief_is_not_saved_over_one_that_a_command_is_updating(user, home):
+    belief = home / "belief.json"
+    main(["fit", str(table(home / "monday.csv", 0, 10)), "--save", str(belief)])
+    user.menu("save belief")
+    with claimed(belief, print):
+        pick_existing(user, belief)
+    assert "Another program is updating belief.json" in user.message
+    assert bs.Belief.load(belief).count == 10
 
 
 def test_saves_take_their_turn_and_closing_waits_for_them(user, home, slow_disk):

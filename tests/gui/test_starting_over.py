@@ -100,7 +100,7 @@ def test_a_new_study_has_the_axes_given_and_the_model_for_own_data(user):
     assert (panel.y.label, panel.y.span) == ("weight", (40, 100))
     assert (user.study.source, user.study.model) == ("hand", Model())
     type_points(user)
-    assert_allclose(user.session.fit.glance().mean, bs.fit(HEIGHTS, WEIGHTS).mean, rtol=5e-3)
+    assert_allclose(user.session.fit.glance().mean, bs.fit(HEIGHTS, WEIGHTS).mean, rtol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_bad_range_is_explained_and_the_dialog_stays(user, box, text, cause):
 def test_by_hand_does_not_fit_own_data_under_the_lessons_prior(user):
     user.push("By hand")
     type_points(user)
-    assert user.session.fit.glance().mean[1] == pytest.approx(bs.fit(HEIGHTS, WEIGHTS).mean[1], rel=0.01)
+    assert user.session.fit.glance().mean[1] == pytest.approx(bs.fit(HEIGHTS, WEIGHTS).mean[1], rel=1e-9)
 
 
 def test_by_hand_takes_neither_model_nor_dates_nor_sd_from_a_file(start, home):

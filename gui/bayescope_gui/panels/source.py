@@ -26,8 +26,6 @@ _TIPS = {
     "hand": "An empty plot to click points into. File ▸ New also sets its axes",
 }
 _TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {"drawn": "Drawn from the prior", "typed": "A formula"}
-_NOTES_SHOWN = 2
-_NOTES_IN_TIP = 20
 _NOTE_LENGTH = 100
 
 
@@ -35,11 +33,12 @@ def _left_out(notes: Sequence[str]) -> list[str]:
     return [note for note in notes if re.search("skipped|left out", note, re.IGNORECASE)]
 
 
-def _in_brief(notes: Sequence[str]) -> str:
-    """The newest notes, shortened, and how many more there are."""
-    lines = [textwrap.shorten(note, _NOTE_LENGTH, placeholder="…") for note in notes[-_NOTES_SHOWN:]]
-    if len(notes) > _NOTES_SHOWN:
-        lines.append(f"Hover for {len(notes) - _NOTES_SHOWN:,} more.")
+def _in_brief(read: Sequence[str], followed: Sequence[str]) -> str:
+    """The first note on the reading, the follower's total and its newest note, and how many more there are."""
+    shown = dict.fromkeys([*read[:1], *followed[:1], *followed[-1:]])
+    lines = [textwrap.shorten(note, _NOTE_LENGTH, placeholder="…") for note in shown]
+    if more := len({*read, *followed}) - len(shown):
+        lines.append(f"Hover for {more:,} more.")
     return "\n".join(lines)
 
 
@@ -137,12 +136,13 @@ class SourceSection(Section):
         for name, widget in self.buttons.items():
             widget.setChecked(name == study.source)
         origin = self._importer.origin
-        notes = list(dict.fromkeys([*_left_out(origin.notes), *self._importer.following.notes])) if origin else []
-        shown = {source: True, "about": source != "generator", "notes": bool(notes)}
+        read = _left_out(origin.notes) if origin else []
+        followed = self._importer.following.notes if origin else ()
+        shown = {source: True, "about": source != "generator", "notes": bool(read or followed)}
         for holder, owner in self._rows.items():
             self.show_row(holder, shown.get(owner, False))
-        self.notes.tell(_in_brief(notes), trouble=False)
-        set_tip(self.notes, "\n".join(notes[-_NOTES_IN_TIP:]))
+        self.notes.tell(_in_brief(read, followed), trouble=False)
+        set_tip(self.notes, "\n".join([*read, *followed]))
         if generator and source == "generator":
             formula = generator.truth if isinstance(generator.truth, str) else ""
             self.truth.display(formula if formula in _TRUTHS else "typed" if formula else "drawn")
