@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QWidget
 
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.session import Session
@@ -50,3 +52,24 @@ def after_typing(window: QWidget, session: Session, then: Callable[[], object]) 
 
     enter_typed(window, session)
     session.after_edits(check)
+
+
+class KeyInBoxes(QObject):
+    """Lets an action's key work in the window's boxes. On Linux they would take Ctrl+E as a second End key."""
+
+    def __init__(self, action: QAction, window: QWidget) -> None:
+        super().__init__(window)
+        self._action = action
+        self._window = window
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)
+
+    def _watch(self, _: QWidget | None, box: QWidget | None) -> None:
+        if isinstance(box, QLineEdit | QSpinBox) and box.window() is self._window:
+            box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return QKeySequence(event.keyCombination()) in self._action.shortcuts()

@@ -41,6 +41,7 @@ from bayescope_gui.plots.painting import Look
 from bayescope_gui.recovery import Recovery
 from bayescope_gui.session import Session
 from bayescope_gui.theme import THEMES
+from bayescope_gui.typed import KeyInBoxes
 
 _Area = Qt.DockWidgetArea
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -109,6 +110,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setFocusProxy(self.board)
         QShortcut(Qt.Key.Key_Escape, self, self._escape)
+        KeyInBoxes(self.commands["export"], self)
         self.documents.changed.connect(self._retitle)
         session.history.indexChanged.connect(self._retitle)
         self._restore_layout()

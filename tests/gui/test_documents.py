@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bayescope as bs
+from bayescope.data.tables import ReadOptions
 from bayescope.scene.marks import Role
 from bayescope.study.edits import set_basis, set_caption
 from bayescope.study.fit import Fit
@@ -224,6 +225,32 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
     user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
     user.push(user.window.activity.cancel)
     assert (user.study.model, user.study.captions[-1]) == (model, (300_000, "Written meanwhile"))
+
+
+def test_stopping_a_refit_with_no_later_edit_undoes_it(user):
+    user.type("Chunk", "100000")
+    user.press("Space", "Space", "Space")
+    user.window.model._set_basis("rbf:150")
+    user.board.refresh()
+    user.push(user.window.activity.cancel)
+    assert (user.study.model.basis, user.window.isWindowModified()) == ("poly:1", False)
+
+
+def test_an_edit_that_gives_way_to_the_next_is_reported(user):
+    user.type("Chunk", "100000")
+    user.press("Space")
+    user.window.commands["shuffle"].trigger()
+    user.window.source._set("noise_sd", float, "7")
+    user.settle()
+    assert "“Shuffle” was dropped" in user.message
+
+
+def test_a_batch_that_is_being_read_does_not_give_way_to_the_next(start, log):
+    user = start(log)
+    user.window.importer.add(("time,level\n" + lines(30, 40)).encode(), "second", ReadOptions())
+    user.window.importer.paste(as_batch=True, text="time,level\n" + lines(40, 45))
+    user.accept_preview()
+    assert [batch.count for batch in user.study.batches] == [30, 10, 5]
 
 
 def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):

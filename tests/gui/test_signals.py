@@ -44,6 +44,14 @@ def backing_up(window):
     os.fsync = lambda _: (ready(), threading.Event().wait())
     window.session.edit("Add point", lambda study: add_point(study, 0.2, 0.3))
 
+def saving(window):
+    signalled, abandon, fsync = threading.Event(), window.abandon, os.fsync
+    window.abandon = lambda: (signalled.set(), abandon())
+    os.fsync = lambda file: (signalled.wait(), fsync(file))
+    for name in ("first", "second"):
+        window.documents._save_to(Path(f"{name}.bayescope"), print)
+    ready()
+
 def open_and_work(options):
     window = opened(options)
     QTest.qWaitForWindowActive(window)
@@ -85,6 +93,11 @@ def test_a_signal_to_end_leaves_a_copy_of_unsaved_work(end, tmp_path, name):
     (copy,) = tmp_path.glob("recovery/*.bayescope")
     study = load_study(copy)
     assert (study.points.count, study.model.prior_mean) == (21, (7,))
+
+
+def test_saves_that_were_asked_for_are_completed_before_the_end(end, tmp_path):
+    assert end("saving", signal.SIGTERM) == -signal.SIGTERM
+    assert [load_study(tmp_path / f"{name}.bayescope").points.count for name in ("first", "second")] == [20, 20]
 
 
 def test_the_next_start_clears_what_a_kill_during_a_backup_left(end, tmp_path):

@@ -47,7 +47,11 @@ def test_it_is_saved_where_it_takes_long_to_apply(user, saved):
 def test_it_is_entered_before_the_study_goes_elsewhere(user, action):
     user.press("End")
     begin_typing(user, ALPHA, "7")
-    user.menu(action)
+    keys = user.window.commands[action].shortcut().toString()
+    if keys:
+        user.press(keys)
+    else:
+        user.menu(action)
     assert user.study.model.prior_precision == (7,)
     if action == "export":
         assert user.dialog()._fit.study is user.study
