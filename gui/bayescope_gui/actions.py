@@ -127,7 +127,7 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "tune",
                 "&Tune",
-                "Move α and β to where the evidence is greatest",
+                "Move α, and β if it is known, to where the evidence is greatest",
                 lambda w: tune(w.session),
                 uses_study=True,
             ),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.data.tables import ReadOptions, TableError, read_table
 from bayescope.inference.model import Model
+from bayescope.inference.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.study import sources
 from bayescope.study.opening import matching_options
@@ -82,9 +83,11 @@ class Importer(QObject):
         )
 
     def open(self, path: Path, as_batch: bool = False) -> None:
-        special = {SUFFIX: self._documents.open_study, ".json": self._documents.open_belief}
-        if not as_batch and path.suffix.lower() in special:
-            special[path.suffix.lower()](path)
+        suffix = path.suffix.lower()
+        if not as_batch and suffix == SUFFIX:
+            self._documents.open_study(path)
+        elif not as_batch and (suffix == ".json" or holds_belief(path)):
+            self._documents.open_belief(path)
         else:
             self.preview(path, path.name, ReadOptions(), as_batch)
 

@@ -93,6 +93,13 @@ def test_points_by_hand_give_the_fit_of_a_file_whatever_the_axes(unit):
     assert_allclose(Fit(fewer).belief().mean, bs.fit(np.delete(X[:6], 2) * unit, np.delete(Y[:6], 2)).mean)
 
 
+def test_an_axis_that_no_typed_point_lies_on_gives_way_to_the_points():
+    study = Study()
+    for x, y in ((160, 0.2), (190, -0.5), (175, 0.4)):
+        study = edits.add_point(study, x, y)
+    assert study.frame == (pytest.approx((158.8, 191.2)), (-1, 1))
+
+
 def edited_study():
     study = edits.add_point(sources.from_rows(rows()), 0.1, 0.2)
     return edits.remove_points(edits.move_point(study, 3, 0.3, 0.4), [5, 6])

@@ -196,6 +196,16 @@ def test_the_belief_before_never_takes_the_place_of_another_file(fit):
     assert (Path("b.previous.json").read_text(), bs.Belief.load("b.json").basis.size) == ("[1, 2]", 2)
 
 
+def test_a_belief_is_known_by_its_content_whatever_its_name(fit, start):
+    write("monday.csv", range(80))
+    saved = fit("monday.csv --save", "alpha 0.5")
+    assert fit("", "alpha 0.5") == saved
+    user = start()
+    user.window.importer.open(Path("alpha 0.5"))
+    user.settle()
+    assert user.study.start.count == 80
+
+
 def command(*arguments, **options):
     return subprocess.Popen([sys.executable, "-m", "bayescope_gui", *arguments], text=True, **options)
 

@@ -1,5 +1,9 @@
 """The saved form of a belief."""
 
+import re
+from contextlib import suppress
+from pathlib import Path
+
 import numpy as np
 
 from bayescope.formats.codec import decode
@@ -11,6 +15,16 @@ from bayescope.inference.record import Record
 from bayescope.inference.summary import Summary, check_magnitude
 
 MAX_BYTES = 2**28
+_BEGINNING = re.compile(rb'\W*"format"\s*:\s*"bayescope belief"')
+
+
+def holds_belief(path: Path) -> bool:
+    """Whether a file begins as a saved belief does, whatever its name. One that cannot be read does not."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return _BEGINNING.match(stream.read(200)) is not None
+    return False
 
 
 def dump(assumptions: Assumptions, summary: Summary, score: float, record: Record) -> bytes:

@@ -41,10 +41,7 @@ def accommodate(study: Study, new: Array) -> Study:
     scales = (start.record.scales or study.scales) if start else _scales_after(study, new)
     x_wide, y_wide = frame_around(study.points.bounds)
     x_span, y_span = study.frame
-    # A file's axis that was only a guess is dropped. Any other just grows.
-    from_file = study.source == "file"
-    x_guessed = from_file and study.scales.only_x != scales.only_x
-    y_guessed = from_file and study.scales.constant_y != scales.constant_y
+    x_guessed, y_guessed = _guessed_axes(study, scales)
     frame = (
         x_wide if x_guessed else _grown(x_span, new[X], x_wide),
         y_wide if y_guessed else _grown(y_span, new[Y], y_wide),
@@ -86,6 +83,18 @@ def _placed_points(study: Study) -> Array:
     if not study.endless:
         return study.points.table()
     return study.points.pick(study.points.edited)
+
+
+def _guessed_axes(study: Study, scales: Scales) -> tuple[bool, bool]:
+    """Whether the x axis and the y axis were only a guess. Such an axis is dropped, where any other grows."""
+    if study.source == "file":
+        return study.scales.only_x != scales.only_x, study.scales.constant_y != scales.constant_y
+    if study.source == "hand":
+        stated = np.array(study.stated.frame if study.stated else study.frame)
+        least, greatest = study.points.bounds
+        x_missed, y_missed = ((greatest < stated[:, 0]) | (least > stated[:, 1])).tolist()
+        return x_missed, y_missed
+    return False, False
 
 
 def _grown(span: Span, values: Array, wide: Span) -> Span:

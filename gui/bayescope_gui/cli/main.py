@@ -6,9 +6,11 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from pathlib import Path
 
 from bayescope import __version__
 from bayescope.atomic import explain
+from bayescope.inference.stored import holds_belief
 from bayescope_gui.cli.export import add_export_options, run_export
 from bayescope_gui.cli.fit import add_fit_options, run_fit
 from bayescope_gui.cli.inputs import study_of
@@ -82,9 +84,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
         else:
             words.append(word)
     options = _parser(command).parse_args(words)
-    if options.source and options.source.lower().endswith(".json"):
+    if options.source and (options.source.lower().endswith(".json") or holds_belief(Path(options.source))):
         if options.belief:
-            _parser(command).error("FILE must be a table when --from is given, not a .json file")
+            _parser(command).error("FILE must be a table when --from is given, not a belief")
         options.belief, options.source = options.source, None
     return command, options
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bayescope.atomic import check_replaceable, replacing
 from bayescope.inference.belief import Belief
+from bayescope.inference.stored import holds_belief
 from bayescope_gui.cli.inputs import Tell
 
 
@@ -19,10 +20,8 @@ def _previous_of(target: Path) -> Path:
 def _check_is_belief(path: Path) -> None:
     """A slip of the hand must not put a belief in the place of data."""
     check_replaceable(path)
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as stream:
-            if b"bayescope belief" not in stream.read(200):
-                raise ValueError(f"{path} exists and is not a belief, so --save will not replace it")
+    if path.is_file() and path.stat().st_size and not holds_belief(path):
+        raise ValueError(f"{path} exists and is not a belief, so --save will not replace it")
 
 
 @contextmanager
