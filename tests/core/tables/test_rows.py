@@ -19,6 +19,10 @@ SAME_TABLE = {
     "titled tables without a gap": f"Run 1|t,v|{ROWS}|Run 2|t,v|1,2|3,4",
     "title with a comma": f"t,v|{ROWS}||Annual, in percent||t,v|1,2|3,4",
     "narrower second table": "t,v,a,b,c|0,5.1,1,2,3|2,9.0,2,3,4|4,13.1,3,4,5|7,17.0,3,4,5||from,to|1,2|3,4",
+    "titles as comments": f"# Monthly|t,v|{ROWS}||# Annual|t,v|1,2|3,4",
+    "settings under a header": "Parameter,Min,Max|" + "".join(f"{name},1,2|" for name in "abcdefgh") + f"|t,v|{ROWS}",
+    "settings above labels": "Model,X1|" + "Gain,1,2|" * 6 + "|who,t,v|a,0,5.1|b,2,9.0|c,4,13.1|d,7,17.0",
+    "totals of more than is shown": "g,t,v|A,0,5.1|A,2,9.0|Total,3,60|B,4,13.1|B,7,17.0",
     "page breaks": "Report|t,v|0,5.1|2,9.0||Report|t,v|4,13.1||Page 3|t,v|7,17.0",
     "logger restart": "t,v|0,5.1|2,9.0||Logging started|t,v|4,13.1|7,17.0",
     "many settings above": "|".join(f"Setting {name},{at},{2 * at}" for at, name in enumerate("abcdefgh"))
@@ -37,6 +41,8 @@ SAME_TABLE = {
     "row numbers without a name": "t,v|1,0,5.1|2,2,9.0|3,4,13.1|4,7,17.0",
     "row numbers between tabs": "t\tv|1\t0\t5.1|2\t2\t9.0|3\t4\t13.1|4\t7\t17.0",
     "row numbers after filtering": "t;v|2;0;5,1|3;2;9,0|7;4;13,1|15;7;17,0",
+    "row numbers from the middle": "t,v|101,0,5.1|102,2,9.0|103,4,13.1|104,7,17.0",
+    "row numbers as printed": "    t    v|11  0  5.1|12  2  9.0|15  4 13.1|16  7 17.0",
     "row names": "t,v|a,0,5.1|b,2,9.0|c,4,13.1|d,7,17.0",
     "labels, and a separator after each row": "who,t,v|a,0,5.1,|b,2,9.0,|c,4,13.1,|d,7,17.0,",
     "units with digits": f"t,v|1/s,m3/s|{ROWS}",
@@ -69,9 +75,22 @@ def test_labelled_rows_under_a_header_are_a_table_and_no_settings():
     assert len(read(f"who,t,v|{rows}||u,w,z|1,2,3|4,5,6").x) == 8
 
 
+def test_a_larger_second_table_does_not_displace_the_first():
+    lines = "t,v|" + "1,2.5|" * 6 + "|Residuals|i,fit,rest|" + "1,2.4,0.1|" * 20
+    assert (read(lines).y.tolist(), read(lines, y="rest").y.tolist()) == ([2.5] * 6, [0.1] * 20)
+
+
+def test_one_known_unit_marks_a_row_of_units():
+    assert read("Depth,Chl,Turb|metres,RFU,FNU|1,2.5,3|2,2.7,4").y_name == "Chl"
+
+
 def test_numbers_above_units_are_names():
     reading = read("Scope 7|time,1,2|s,V,V|0,5.1,1|2,9.0,2|4,13.1,3|7,17.0,4")
     assert (points(reading), reading.y_name) == (POINTS, "1")
+
+
+def test_taking_a_column_for_row_numbers_is_mentioned():
+    assert "one name short" in read(SAME_TABLE["row numbers without a name"]).notes[0]
 
 
 def test_commas_in_numbers_are_not_mistaken_for_row_names():

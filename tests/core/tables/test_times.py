@@ -59,12 +59,13 @@ def test_a_date_and_its_time_are_found_however_they_are_laid_out(lines):
 @pytest.mark.parametrize(
     "lines",
     [
+        "site,day,v|7,20230701.0,1.5|7,20231001.0,2.5|7,20240101.0,4|Total,60701803,8",
         ",v|202307,1.5|202310,2.5|202401,4",
         "year,month,decimal date,v|2023,7,2023.54,1.5|2023,10,2023.79,2.5|2024,1,2024.04,4",
         "Month,Year,v|July,2023,1.5|October,2023,2.5|January,2024,4",
         "year,month,v|2023,M07,1.5|2023,M10,2.5|2024,M01,4",
         "Year,Quarter,v|2023,Q3,1.5|2023,Q4,2.5|2024,Q1,4",
-        "2023;07;1.5|2023;10;2.5|2024;01;4",
+        "2023;07;2023.54;1.5|2023;10;2023.79;2.5|2024;01;2024.04;4",
         "2023 7 1 1.5|2023 10 1 2.5|2024 1 1 4",
         "Year,Month,Day,Min,Max|2023,7,1,1.5,9|2023,10,1,2.5,8|2024,1,1,4,7",
         "year,month,time,v|2023,7,0:10,1.5|2023,10,0:20,2.5|2024,1,0:30,4",
@@ -141,6 +142,22 @@ def test_a_time_that_no_day_has_is_a_question():
         clock("20:00 45:30")
     assert clock("20:00 45:30", clock="mm:ss") == [1200, 2730]
     assert clock("20:00 45:30", "t (h:mm)") == [72_000, 163_800]
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [("time", "235800 235900 000000"), ("time", "23.58.00 23.59.00 00.00.00"), ("t (hhmm)", "2358 2359 0")],
+)
+def test_times_without_colons_are_times(name, times):
+    assert clock(times, name) == [86_280, 86_340, 86_400]
+
+
+def test_dates_packed_in_another_order_are_settled_like_any_others():
+    days = ["2024-01-30 00:00", "2024-02-01 00:00"]
+    assert stamps(read("date,v|30012024,1|1022024,2")) == stamps(read("date,v|01302024,1|02012024,2")) == days
+    assert stamps(read("date,v|240130,1|240201,2", date_order="ymd")) == days
+    with pytest.raises(AmbiguityError, match="--date-order"):
+        read("date,v|240130,1|240201,2")
 
 
 def test_durations_may_count_days():

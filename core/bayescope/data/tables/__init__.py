@@ -1,8 +1,8 @@
 """Tables as people have them: text, pastes and workbooks, read into x, y and sd.
 
 A source becomes blocks of UTF-8 lines (`text`, `workbook`). A `search` of its first lines gives the `layout`,
-and the options pick `columns` from that. A `scan` then settles their `conventions`, has pandas parse the
-`body` block by block, and passes the rows through the `sieve`.
+and the options or the `defaults` pick `columns` from that. A `scan` then settles their `conventions`, has pandas
+parse the `body` block by block, and passes the rows through the `sieve`, which takes out `totals` and `codes`.
 """
 
 from bayescope.data.tables.columns import JOIN

@@ -10,12 +10,12 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, Line, is_comment, split
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.date_parts import calendar_seconds, with_time
+from bayescope.data.tables.date_parts import bare_digits, calendar_seconds, with_slashes, with_time
 from bayescope.data.tables.dates import Stamps, read_durations, read_stamps
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers, respell
 from bayescope.data.tables.records import CLOCKS, AmbiguityError, TableError, quoted
-from bayescope.data.tables.shapes import CELL, CELL_BYTES
+from bayescope.data.tables.shapes import CELL, CELL_BYTES, as_cells
 from bayescope.data.tables.text import Block, positions
 
 # pandas would take the truth values for 1 and 0. The rest only spare a block the slower path.
@@ -199,11 +199,13 @@ class Parser:
             if column.calendar:
                 days = Stamps(calendar_seconds(column.calendar, cells), None)
             else:
-                days = read_stamps(own, column.date_order)
+                days = read_stamps(_as_dates(column, own), column.date_order)
             stamps = with_time(days, column.time, cells, column.clock_digits)
             return Parsed(stamps.seconds, utc_offsets=stamps.utc_offsets)
         if own.dtype == np.float64:
             return Parsed(own)
+        if column.time:
+            return Parsed(with_time(Stamps(np.zeros(len(own)), None), column.time, cells, column.clock_digits).seconds)
         if column.kind is Kind.CLOCK:
             return _times(column, own, square.block.first)
         marks = (column.decimal or ".") + "." * self._stored_numbers
@@ -214,6 +216,14 @@ class Parser:
             found = (respell(text.strip(), marks[0]) for text in texts)
             values[long] = [float(number.plain) if number else np.nan for number in found]
         return Parsed(values, remarks)
+
+
+def _as_dates(column: Column, cells: Array) -> Array:
+    if column.packed_digits:
+        distinct, which = np.unique(cells, return_inverse=True)
+        texts = (cell.decode(errors="replace") for cell in distinct.tolist())
+        return np.asarray(as_cells([with_slashes(text, column.packed_digits) for text in texts])[which])
+    return bare_digits(cells) if column.compact else cells
 
 
 def _times(column: Column, cells: Array, first_line: int) -> Parsed:

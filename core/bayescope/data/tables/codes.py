@@ -25,6 +25,8 @@ _OVERLOAD = 9e36
 _OVERLOAD_RATIO = 1e6
 _INTEGER_LIMITS = {2**bits - less for bits in (15, 16, 31, 32) for less in (0, 1)}
 _SMALLEST_CODE = 9
+_LARGE_CODE = 999
+"""From here on, a repeated code is suspected even where other values reach half of it."""
 _CLEAR_ISOLATION = 10
 _DOUBTFUL_ISOLATION = 4
 _FEWEST_LEVELS = 5
@@ -102,11 +104,12 @@ def _may_end_in_code(values: Array, sign: int) -> bool:
     end = float(values.max() if sign > 0 else values.min())
     if sign * end <= 0:
         return False
-    if abs(end) >= _OVERLOAD or _is_customary(end):
+    start = values[:: len(values) // _REMEMBERED_ROWS + 1]
+    crowded = len(set(start[sign * start > abs(end) / 2].tolist())) > _MOST_CODES
+    if abs(end) >= _OVERLOAD or (_is_customary(end) and not crowded):
         return True
-    start = values[: _REMEMBERED_ROWS * _NEIGHBOURS]
-    crowded = len(np.unique(start[sign * start > abs(end) / 2])) > _MOST_CODES
-    return not crowded and int(np.count_nonzero(values == end)) > 1
+    possible = not crowded or (_is_customary(end) and abs(end) >= _LARGE_CODE)
+    return possible and int(np.count_nonzero(values == end)) > 1
 
 
 def _is_customary(value: float) -> bool:
@@ -163,7 +166,7 @@ class _Suspect:
         elif not (self.repeated and varied):
             doubtful = False
         elif _is_customary(value):
-            doubtful = clear and abs(value) >= 999
+            doubtful = clear and abs(value) >= _LARGE_CODE
         elif self.role != "y":  # a design may well replicate a far level of x
             doubtful = False
         elif value == -1:

@@ -10,8 +10,10 @@ from bayescope.data.tables.date_parts import (
     calendar_of,
     clock_digits,
     find_time,
+    is_bare_clock,
     is_compact_date,
     is_named_as_date,
+    packed_digits,
 )
 from bayescope.data.tables.dates import has_short_year
 from bayescope.data.tables.defaults import Choice, default_columns
@@ -37,6 +39,9 @@ class Column:
     """The columns that are joined into these dates, if they have no column of their own."""
     time: Parts = field(default_factory=dict)
     """The columns that hold the times of day of these dates."""
+    compact: bool = False
+    """Whether these dates are written as numbers."""
+    packed_digits: int = 0
     clock_digits: int = 0
     clock: str | None = None
     decimal: str | None = None
@@ -153,9 +158,19 @@ def _column(layout: Layout, role: str, choice: Choice) -> Column:
 
 def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
     cells = [cell for cell in layout.cells(x.index) if kind_of(cell) in VALUES]
+    if not x.calendar and is_bare_clock(layout, x.index):
+        x.kind = Kind.CLOCK
+        x.time = {"clock": x.index}
+        x.clock_digits = clock_digits(layout.cells(x.index))
+        x.remark(f"cells like {layout.cells(x.index)[0]} are read as times of day, and counted in seconds")
     if x.kind is Kind.NUMBER:
         if is_compact_date(layout, x.index):
             x.kind = Kind.DATE
+            x.compact = True
+            x.remark(f"numbers like {cells[0]} are read as dates")
+        elif digits := packed_digits(layout, x.index):
+            x.kind = Kind.DATE
+            x.packed_digits = digits
             x.remark(f"numbers like {cells[0]} are read as dates")
         elif is_named_as_date(x.name) and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
             x.remark(f"numbers like {cells[0]} may be a spreadsheet's dates, but are read as plain numbers")

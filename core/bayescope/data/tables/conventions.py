@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from bayescope.data.tables.columns import Column, sample_of
+from bayescope.data.tables.date_parts import with_slashes
 from bayescope.data.tables.dates import date_seconds, depends_on_order, has_short_year, order_question
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import MarkEvidence
@@ -53,7 +54,8 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
     orders = list(DATE_ORDERS)
     doubt: tuple[int, str] | None = None
     for part in chain([sample_of(layout, column.index)], deeper):
-        cells = [(line, cell) for line, cell in part if depends_on_order(cell)]
+        slashed = ((line, with_slashes(cell, column.packed_digits)) for line, cell in part)
+        cells = [(line, cell) for line, cell in slashed if depends_on_order(cell)]
         if not cells:
             continue
         spelled = as_cells([cell for _, cell in cells])
@@ -86,7 +88,7 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
 
 def check_one_order(column: Column, rejected: Cells) -> None:
     """Ask, if a rejected date exists under another order: then those that exist under both are in doubt."""
-    cells = as_cells([cell for _, cell in rejected])
+    cells = as_cells([with_slashes(cell, column.packed_digits) for _, cell in rejected])
     own = column.date_order
     unread = np.isnan(date_seconds(cells, own))
     for other in ("dmy", "mdy"):

@@ -19,6 +19,7 @@ from bayescope.data.tables.dates import (
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers
+from bayescope.data.tables.records import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
 Parts = dict[str, int]
@@ -40,6 +41,7 @@ _RANGES |= {"hour": (0, 24), "minute": (0, 59), "second": (0, 60)}
 _SECONDS = {"day of year": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
 _DATE_NAME = re.compile(r"date|datum|fecha|\bday\b|month|monat|period|when|time|yyyymm", re.IGNORECASE)
+_PACKED_NAME = re.compile(r"\b(?:date|datum|fecha)\b|mmdd|ddmm")
 _DURATION_NAME = re.compile(r"duration|elapsed|dauer|[(\[](?:m?s|secs?|mins?|mm?:ss)[)\]]", re.IGNORECASE)
 _MOSTLY = 0.9
 
@@ -61,10 +63,23 @@ def _mostly(flags: Sequence[object] | Array) -> bool:
     return len(flags) > 0 and sum(map(bool, flags)) >= _MOSTLY * len(flags)
 
 
+def bare_digits(cells: Array) -> Array:
+    """Cells with each whole number in plain digits, since 20210314 may come back from a program as 20210314.0."""
+    rows = np.flatnonzero(~np.strings.isdigit(cells))
+    values = read_numbers(cells[rows], ".,")[0]
+    whole = (values == np.floor(values)) & (np.abs(values) < 2**53)
+    cells = cells.copy()
+    cells[rows[whole]] = values[whole].astype(np.int64)
+    return cells
+
+
 def is_compact_date(layout: Layout, index: int) -> bool:
     """Whether a column's numbers are dates: yyyymm, and so on to yyyymmddhhmmss."""
     name = layout.names[index]
-    cells = [cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER]
+    numbers = as_cells([cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER])
+    if not len(numbers) or np.strings.str_len(numbers).max() < len("yyyymm"):
+        return False
+    cells = [cell.decode(errors="replace") for cell in bare_digits(numbers).tolist()]
     digits = r"(?:1[89]|2[01])\d{4}(?:\d\d|\d{6}|\d{8})?|(?:19|20)\d{8}"
     if is_named_as_date(name):
         digits += rf"|\d\d\.{_YEAR}"
@@ -134,7 +149,9 @@ def calendar_of(layout: Layout, indices: Sequence[int]) -> Parts:
 def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> Parts:
     """The columns that give the time of day of the dates in these columns."""
     lacks_day = len(dates) == 2 and part_named(layout.names[dates[1]]) != "day of year"
-    if lacks_day or (len(dates) == 1 and all(map(lacks_day_field, layout.cells(dates[0])))):
+    if len(dates) == 1 and not packed_digits(layout, dates[0]):
+        lacks_day = all(lacks_day_field(cell.removesuffix(".0")) for cell in layout.cells(dates[0]))
+    if lacks_day:
         return {}
     if any(":" in cell and not re.search(r"[ T]0?0:00(?::00)?$", cell) for cell in layout.cells(dates[0])):
         return {}
@@ -155,7 +172,7 @@ def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> P
 
 
 def _holds_times(layout: Layout, index: int, named: bool, repeated: bool) -> bool:
-    cells = layout.cells(index)
+    cells = [cell for cell in layout.cells(index) if cell]
     if not _mostly([":" in cell for cell in cells]):
         numbers = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
         padded = any(re.match(r"0\d", cell) for cell in numbers)
@@ -164,6 +181,38 @@ def _holds_times(layout: Layout, index: int, named: bool, repeated: bool) -> boo
         if not named or decimal_hours or just_hours or (numbers and not (repeated or padded)):
             return False
     return _mostly(np.isfinite(_clock_stamps(as_cells(cells), clock_digits(cells)).seconds))
+
+
+def is_bare_clock(layout: Layout, index: int) -> bool:
+    """Whether a column that is named as a time holds times without colons: 0930, 093000 or 09.30.00."""
+    name = layout.names[index]
+    cells = [cell for cell in layout.cells(index) if cell]
+    if not cells or not ("hhmm" in name.lower() or _is_named(name, "clock")) or _DURATION_NAME.search(name):
+        return False
+    dotted = all(re.fullmatch(r"\d\d?\.\d\d\.\d\d", cell) for cell in cells)
+    # Padded numbers that start from 0 are more likely a count of seconds.
+    padded = set(map(len, cells)) in ({4}, {6}) and any(cell[0] == "0" for cell in cells) and bool(cells[0].strip("0"))
+    if not (dotted or (all(map(str.isdecimal, cells)) and (padded or "hhmm" in name.lower()))):
+        return False
+    return bool(np.isfinite(_clock_stamps(as_cells(cells), clock_digits(cells)).seconds).all())
+
+
+def packed_digits(layout: Layout, index: int) -> int:
+    """6 or 8 if a column that is named as a date holds the likes of yymmdd or ddmmyyyy, and otherwise 0."""
+    cells = [cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER]
+    digits = max(map(len, cells), default=0)
+    if not _PACKED_NAME.search(bare(layout.names[index])) or digits not in (6, 8) or not all(map(str.isdecimal, cells)):
+        return 0
+    spelled = as_cells([with_slashes(cell, digits) for cell in cells])
+    return digits if any(np.isfinite(date_seconds(spelled, order)).all() for order in DATE_ORDERS) else 0
+
+
+def with_slashes(cell: str, digits: int) -> str:
+    """A date of `packed_digits`, in a spelling whose order can be settled like any other."""
+    if not digits or not cell.strip().isdecimal():
+        return cell
+    cell = cell.strip().zfill(digits)
+    return f"{cell[:2]}/{cell[2:4]}/{cell[4:]}"
 
 
 def clock_digits(cells: Sequence[str]) -> int:

@@ -4,11 +4,20 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.date_parts import Parts, find_calendar, find_time, holds, is_compact_date, part_named
+from bayescope.data.tables.date_parts import (
+    Parts,
+    find_calendar,
+    find_time,
+    holds,
+    is_bare_clock,
+    is_compact_date,
+    part_named,
+)
 from bayescope.data.tables.dates import date_seconds
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
@@ -18,7 +27,7 @@ from bayescope.data.tables.shapes import as_cells
 _IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1")
 _COUNTER = re.compile(
     r"[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
-    r"|sample|reading|measurement|point|scan|seq|sequence|counter|run|trial|rep|replicate"
+    r"|sample|reading|measurement|point|frame|scan|seq|sequence|counter|run|trial|rep|replicate"
 )
 _TIME = re.compile(r"(?:.+ )?(?:date|datum|time|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)")
 _FEWEST_ROWS = 3
@@ -65,7 +74,7 @@ class _Survey:
         self._layout = layout
         self._used = used
         valued = (at for at in range(layout.grid.width) if layout.kind(at) in VALUES)
-        columns = [at for _, at in zip(range(_MOST_COLUMNS), valued, strict=False)]
+        columns = list(islice(valued, _MOST_COLUMNS))
         self._free = [at for at in columns if at not in used]
         self._numbers = [at for at in self._free if layout.kind(at) is Kind.NUMBER]
         self._calendar = find_calendar(layout, used)
@@ -96,15 +105,19 @@ class _Survey:
 
     def best_y(self, x: Choice) -> int | None:
         free = [at for at in self._numbers if at != x.index and at not in x.calendar.values()]
-        is_time = bool(x.calendar) or x.index in self._times
-        time = self._time_of(x).values() if is_time else ()
+        is_date = bool(x.calendar) or x.index in self._times
+        is_time = is_date or part_named(self._layout.names[x.index]) in ("hour", "minute")
+        time = self._time_of(x).values() if is_date else ()
 
         def rank(index: int) -> _Rank:
             name = self._layout.names[index]
             part = None if bare(name) in ("min", "mm") else part_named(name)
             names_day = part in ("year", "month", "day", "day of year") and holds(self._layout, index, part)
             names_time = is_time and bool(part or _TIME.fullmatch(bare(name)))
-            of_date = index in (*self._times, *time) or names_day or names_time
+            is_decimal_year = bool(x.calendar) and all(
+                cells[index].startswith(cells[x.index] + ".") for _, cells in self._layout.sample
+            )
+            of_date = index in (*self._times, *time) or names_day or names_time or is_decimal_year
             return _Rank.DATE_PART if of_date else self._rank(index)
 
         # A steady reading is a better y than a counter, though a worse x.
@@ -132,28 +145,29 @@ class _Survey:
 
     def _only_resembles_dates(self, index: int) -> bool:
         """Whether a column holds spans of years such as 1960-64, or the like."""
-        if self._layout.kind(index) is not Kind.DATE:
+        if self._layout.kind(index) is not Kind.DATE or is_bare_clock(self._layout, index):
             return False
         cells = as_cells(self._layout.cells(index))
         return not any(np.isfinite(date_seconds(cells, order)).any() for order in DATE_ORDERS)
 
     def _varies(self, index: int) -> bool:
         cells = [*self._layout.cells(index), *(cells[index] for cells in self._layout.later)]
-        values = [cell for cell in cells if kind_of(cell) in VALUES] or cells
-        return len(cells) < _FEWEST_ROWS or len(set(values)) > 1
+        different = set(cells)
+        values = list(islice((cell for cell in different if kind_of(cell) in VALUES), 2))
+        return len(cells) < _FEWEST_ROWS or len(values or different) > 1
 
     def _counts(self, index: int) -> bool:
         """Whether a column numbers the rows or identifies them."""
         layout = self._layout
         cells = [cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER]
-        if not all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
+        if not all(re.fullmatch(r"\d{1,18}(?:[.,]0)?", cell) for cell in cells):
             return False
         name = bare(layout.names[index])
         if _IDENTIFIER.fullmatch(name):
             return True
-        numbers = np.array(list(map(int, cells)))
+        numbers = np.array([float(cell.replace(",", ".")) for cell in cells])
         are_years = numbers.min() >= 1600 and numbers.max() <= 2200
-        if layout.header and not name and not index:
+        if layout.header and not name and not index and all(map(str.isdecimal, cells)):
             return not are_years and len(set(cells)) == len(cells)
         if len(cells) < _FEWEST_ROWS:
             return False

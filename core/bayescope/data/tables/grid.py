@@ -89,22 +89,23 @@ def find_grid(rows: Sequence[Line], separator: str, width: int | None = None) ->
     in_quotes = all(row.text.startswith('"') and not row.text.endswith('"') for row in typical)
     # A separator at the end of each row also leaves the header one name short.
     ends_filled = any(row.cells[-1] for row in typical)
-    numbered = _numbers_rows(typical, spaced) and (spaced or columns[-1] == width - 1)
+    numbered = _numbers_rows(typical) and (spaced or columns[-1] == width - 1)
     labelled = ends_filled and (0 not in columns or in_quotes or numbered)
     if separator == "," and numbered and not in_quotes and _commas_may_be_in_numbers(typical):
         labelled = False
     return Grid(separator, width, tuple(columns), tuple(extents) if aligned else (), frozenset(dense), labelled)
 
 
-def _numbers_rows(rows: Sequence[Line], spaced: bool) -> bool:
+def _numbers_rows(rows: Sequence[Line]) -> bool:
     """Whether the first cells count the rows, or are what sorting or filtering leaves of such a count."""
-    if not all(re.fullmatch("[0-9]{1,9}", row.cells[0]) for row in rows):
+    if not all(re.fullmatch("[0-9]{1,7}", row.cells[0]) for row in rows):
         return False
     numbers = [int(row.cells[0]) for row in rows]
-    if numbers[0] in (0, 1) and all(after == before + 1 for before, after in pairwise(numbers[:3])):
+    if numbers[:3] in (list(range(start, start + len(numbers[:3]))) for start in (0, 1)):
         return True
-    uneven = len({after - before for before, after in pairwise(numbers)}) > 2
-    return not spaced and uneven and len(set(numbers)) == len(numbers) and min(numbers) <= len(numbers)
+    steps = {after - before for before, after in pairwise(numbers)}
+    are_years = all(re.fullmatch(r"(?:1[89]|20)\d\d", row.cells[0]) for row in rows)
+    return len(set(numbers)) == len(numbers) and not are_years and (steps == {1} or len(steps) > 1)
 
 
 def _commas_may_be_in_numbers(rows: Sequence[Line]) -> bool:

@@ -94,7 +94,7 @@ def _is_better(upper: Sequence[str], lower: Sequence[str]) -> bool:
     if any(name.endswith(":") or kind_of(name) is Kind.DATE for name in upper):
         return False
     more = len(set(upper) - {""}) - len(set(lower) - {""})
-    return more > 0 or (more == 0 and (are_units(lower) or _count_units(lower) > _count_units(upper) + 1))
+    return more > 0 or (more == 0 and (are_units(lower) or _count_units(lower) > _count_units(upper)))
 
 
 def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:

@@ -48,13 +48,16 @@ class Layout:
     above: frozenset[str] = frozenset()
     """The text of the lines above the header."""
     markup: Markup = field(default_factory=Markup)
+    _kinds: dict[int, Kind] = field(default_factory=dict, init=False)
 
     def cells(self, index: int) -> list[str]:
         """A column of the sample."""
         return [cells[index] for _, cells in self.sample]
 
     def kind(self, index: int) -> Kind:
-        return column_kind(self.cells(index))
+        if index not in self._kinds:
+            self._kinds[index] = column_kind(self.cells(index))
+        return self._kinds[index]
 
     @property
     def names(self) -> list[str]:

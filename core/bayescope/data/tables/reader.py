@@ -24,7 +24,7 @@ from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
 from bayescope.data.tables.sheet_xml import Cell, Markup
-from bayescope.data.tables.text import Block, Decoder, between, is_gzip, read_pieces, unpacked
+from bayescope.data.tables.text import Block, Decoder, between, is_gzip, numbered_lines, read_pieces, unpacked
 from bayescope.data.tables.workbook import Workbook, is_workbook
 from bayescope.progress import Progress, portion, unwatched
 
@@ -178,6 +178,10 @@ class Attempt:
     def _notes(self, layout: Layout, footer: list[Line]) -> Iterator[str]:
         if layout.header is None and layout.start > 1 and self.options.header_row is None:
             yield f"Nothing above line {layout.start} fits the {layout.grid.width} columns as a header."
+        if layout.header and not layout.names[0] and 0 in layout.grid.value_columns:
+            header = layout.line(*next(numbered_lines(self.blocks, layout.header.line)))
+            if header.cells == layout.names[1:]:
+                yield "The header is one name short, so the first column is taken to number the rows."
         if layout.stray_rows:
             yield f"The numbers on {line_ranges(layout.stray_rows)} lie above the table and are left out."
         worded = [line for line in footer if not line.blank and not line.comment]

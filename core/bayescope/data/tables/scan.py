@@ -177,7 +177,7 @@ class Scan:
         if column.kind not in VALUES:
             sample = self._find_kind(column, deeper())
         if column.kind is Kind.DATE and not column.date_order:
-            if any(depends_on_order(cell) for _, cell in sample):
+            if column.packed_digits or any(depends_on_order(cell) for _, cell in sample):
                 settle_date_order(column, self.layout, deeper())
         elif column.kind is Kind.NUMBER and not column.decimal:
             # Between commas, only a quoted number can hold one.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
-from bayescope.data.tables.cells import PHRASES, STAMP, WORDS, Kind, Line, is_comment
+from bayescope.data.tables.cells import PHRASES, STAMP, SUMMARY_WORD, WORDS, Kind, Line, is_comment
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
 from bayescope.data.tables.layout import Layout
@@ -16,7 +16,9 @@ from bayescope.data.tables.text import Block, between, numbered_lines, spread_li
 _SAMPLE_SIZES = (300, 3_000, 50_000)
 _PREAMBLE_ROWS = 5
 _MOST_SETTINGS = 100
+_MOST_HEADER_ROWS = 4
 _LATER_ROWS = 200
+_SETTINGS_NAME = re.compile(r"(?:parameter|setting|property|attribute|key|field)s?", re.IGNORECASE)
 
 
 def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
@@ -35,12 +37,12 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
             break
     if not rows:
         raise TableError(_why_no_rows(lines))
-    if options.header_row is None and (first := _past_settings(lines)):
-        lines = lines[first:]
-        rows = [line for line in lines if line.values > 1]
+    if options.header_row is None:
+        lines = lines[_past_settings(lines) :]
+        rows = [line for line in lines[: _end_of_first_table(lines, options)] if line.values > 1]
     layout = _lay_out(lines, rows, separator, comments, options)
     later = map(layout.fit, spread_lines(between(blocks, lines[-1].number + 1, last + 1), _LATER_ROWS))
-    goes_on = not layout.sample or layout.sample[-1][0] >= rows[-1].number
+    goes_on = not any(_heads_table(*pair, layout.grid) for pair in pairwise(lines) if pair[0].number > layout.start)
     top = layout.header.line if layout.header else 1
     above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
     return replace(layout, later=list(filter(None, later)) if goes_on else [], above=above)
@@ -49,16 +51,41 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
 def _past_settings(lines: Sequence[Line]) -> int:
     """The index of the line after any labelled settings that stand above a table with a header. Else 0."""
     rows = [at for at, line in enumerate(lines) if line.values > 1]
-    first = next((at for at in rows if lines[at].kinds[0] is not Kind.TEXT), rows[0])
+    unlabelled = (at for at in rows if lines[at].kinds[0] is not Kind.TEXT)
+    headed = (at for at in rows[1:] if lines[at - 2].blank and _is_all_names(lines[at - 1], lines[at]))
+    first = next(chain(unlabelled, headed), rows[0])
     settings = [at for at in rows if at < first]
     if not settings or not any(_is_all_names(line, lines[first]) for line in lines[settings[-1] : first]):
         return 0
-    # Labelled rows are a table in their own right if they are alike, and have a header that starts a block.
-    filled = [line for line in lines[: settings[0]] if not line.comment]
-    starts_block = len(filled) < 2 or len(filled[-2].filled) < 2
     alike = len({tuple(lines[at].kinds) for at in settings}) <= 1 + len(settings) // _PREAMBLE_ROWS
-    is_table = filled and starts_block and alike and _is_all_names(filled[-1], lines[settings[0]])
+    is_table = alike and _has_own_header(lines, settings[0])
     return 0 if is_table or len(settings) > _MOST_SETTINGS else settings[-1] + 1
+
+
+def _has_own_header(lines: Sequence[Line], row: int) -> bool:
+    """Whether names for all of a row's cells start the block of lines that it is in."""
+    block = list(takewhile(lambda line: len(line.filled) > 1 and not line.blank, reversed(lines[:row])))
+    if not 1 <= len(block) <= _MOST_HEADER_ROWS or _SETTINGS_NAME.fullmatch(block[-1].cells[0]):
+        return False
+    return all(len(line.cells) >= len(lines[row].cells) for line in block) and _is_all_names(block[-1], lines[row])
+
+
+def _end_of_first_table(lines: Sequence[Line], options: ReadOptions) -> int:
+    """The index of a second header, unless the table below it may be the one that is meant."""
+    rows = [at for at, line in enumerate(lines) if line.values > 1]
+    for count, (last, row) in enumerate(pairwise(rows), 1):
+        between_them = lines[last + 1 : row]
+        if any(line.blank for line in between_them) and _is_all_names(lines[row - 1], lines[row]):
+            own = {folded(cell) for line in lines[: rows[0]] for cell in line.cells}
+            asked_for = (set(_wanted(options)) - own) & set(map(folded, lines[row - 1].cells))
+            if count > _PREAMBLE_ROWS and _has_own_header(lines, rows[0]) and not asked_for:
+                return row - 1
+            break
+    return len(lines)
+
+
+def _wanted(options: ReadOptions) -> list[str]:
+    return [folded(name) for name in (options.x, options.y) if name and not name.strip().isdecimal()]
 
 
 def _is_all_names(line: Line, row: Line) -> bool:
@@ -95,7 +122,7 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
 
 
 def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions) -> Layout:
-    wanted = [folded(name) for name in (options.x, options.y) if name and not name.strip().isdecimal()]
+    wanted = _wanted(options)
     if options.header_row:
         columns = find_grid(rows[:10], separator).value_columns
         ends = (line.number for line in lines if line.number > rows[0].number and line.is_heading(columns))
@@ -113,7 +140,7 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
         anchor = lines.index(rows[0])
         header.others.extend(filter(None, (grid.names(line) for line in lines[1:anchor] if not line.values)))
     else:
-        anchor = _first_complete_row(lines, grid, wanted)
+        anchor = _first_complete_row(lines[: lines.index(rows[-1]) + 1], grid, wanted)
     if options.header_row is None:
         header = find_header(lines[:anchor], grid, wanted)
     start = _first_row(lines, anchor, header, grid)
@@ -132,7 +159,10 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
     stray_rows = tuple(row.number for row in strays if row.tally(grid.value_columns)[0] > 1)
     layout = Layout(grid, header, lines[start].number, comments, line_by_line, stray_rows)
     own = takewhile(lambda pair: not _heads_table(*pair, grid), pairwise([lines[start], *lines[start:]]))
-    fitted = ((line.number, layout.fit(line.text)) for _, line in own if line.values and not line.blank)
+    members = [line for _, line in own if line.values and not line.blank]
+    if len(members) > 1 and SUMMARY_WORD.fullmatch(members[-1].filled[0]):
+        members.pop()  # a total would make every column look different
+    fitted = ((line.number, layout.fit(line.text)) for line in members)
     return replace(layout, sample=[(number, cells) for number, cells in fitted if cells])
 
 
@@ -149,7 +179,8 @@ def _numbers_above_units(lines: Sequence[Line], rows: Sequence[Line]) -> Line | 
     below = lines[lines.index(first) + 1]
     is_units = not below.values and len(below.filled) > 1 and are_units(below.cells)
     counts = all(cell.isdecimal() for cell in first.filled[1:])
-    return first if is_units and counts and len(first.cells) == len(below.cells) else None
+    cannot_be_names = len(set(below.filled)) < len(below.filled)
+    return first if is_units and (counts or cannot_be_names) and len(first.cells) == len(below.cells) else None
 
 
 def _first_complete_row(lines: Sequence[Line], grid: Grid, wanted: Sequence[str]) -> int:

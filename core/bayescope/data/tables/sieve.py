@@ -38,7 +38,7 @@ class Sieve:
         """A lone text since the last row, which may turn out to head another table."""
         self._last_x = np.nan
         self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
-        self._totals = Totals(layout)
+        self._totals = Totals(layout, [index for column in columns for index in column.indices])
         merged = (
             range(cell.row + 1, last + 1) for cell, last in layout.markup.merged if cell.column == columns[1].index
         )
@@ -97,9 +97,11 @@ class Sieve:
                 self._after_gap = False
                 self._title = None
             previous = row
-            text = "" if row in comments else text_of(row)
+            text = text_of(row)
             line = self._layout.line(square.block.first + row, text) if text else None
-            if line is None or line.blank:
+            if line is None or line.blank or row in comments:
+                if line and not line.blank and self._after_gap and self._could_be_title(line):
+                    self._title = line
                 lost[row] = False
                 self._after_gap = True
             elif (repeats := self._repeats_header(line)) and (self._title is None or self._dates_go_on(x, row)):

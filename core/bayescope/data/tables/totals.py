@@ -1,7 +1,7 @@
 """Rows that sum up other rows, and say so in a label."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain
 
 import numpy as np
@@ -15,23 +15,27 @@ _STEMS = ("tota", "sum", "somme", "gesamt", "mean", "averag", "avg", "mittelwert
 """One of them is in any block that has such a row. Minima and the like are found beside those rows."""
 _SUBTOTAL = re.compile(r"(?:sub|sous|grand)[- ]?tota|zwischensumme|小[计計]", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合[计計])\W*", re.IGNORECASE)
-_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_LOWER_CASE = bytes(range(256)).lower()
+_OTHER_BYTES = bytes(code for code in range(128) if chr(code).lower() not in "".join(_STEMS))
 _TOLERANCE = 0.005
+_EXCESS = 1.5
 _TRIAL_ROWS = 50
 
 
 class Totals:
     """Takes the blocks of one table in order."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, used: Collection[int]) -> None:
         self._layout = layout
-        self._stems = [stem.encode() for stem in _STEMS]
+        # A label in a column that is used makes the row unusable anyway.
+        has_room = len(set(used)) < layout.grid.width
+        self._stems = [stem.encode() for stem in _STEMS] if has_room else []
 
     def rows(self, block: Block, y: Array) -> list[int]:
         """The summary rows of a block, counted from 0."""
-        if np.frombuffer(block.data, np.uint8).max() < ord("A"):
+        if not self._stems or np.frombuffer(block.data, np.uint8).max() < ord("A"):
             return []
-        letters = block.data.translate(None, _NOT_LETTERS).lower()
+        letters = block.data.translate(_LOWER_CASE, _OTHER_BYTES)
         stems = [stem for stem in self._stems if stem in letters]
         if not stems:
             return []
@@ -78,28 +82,23 @@ class Totals:
         sure: list[int] = []
         agreement: dict[range, bool] = {}
         for before, run, after in zip(bounds, runs, bounds[2:], strict=False):
-            labels = (pair for row in run for pair in self._labels(text_of(row)).items())
-            # A firm or a place may be called Total too, but it does not exceed all the rows before it.
-            stands_out = len(runs) == 1 and run.start > 0 and not np.any(y[: run.start] >= y[run.start])
-            if any(self._is_sure(at, label, stands_out) for at, label in labels):
+            labels = [pair for row in run for pair in self._labels(text_of(row)).items()]
+            if any(at in self._layout.grid.value_columns or _SUBTOTAL.search(label) for at, label in labels):
                 sure += run
             elif np.isfinite(y[run]).any():
                 parts = (y[before.stop : run.start], y[run.stop : after.start])
-                agreement[run] = any(_sums_up(y[row], part) for row in run for part in parts)
+                totals = [row for row in run if any(map(_TOTAL.fullmatch, self._labels(text_of(row)).values()))]
+                agreement[run] = any(_sums_up(y[row], part, row in totals) for row in run for part in parts)
         if 2 * sum(agreement.values()) > len(agreement):
             sure += chain(*agreement)
         return sure
 
-    def _is_sure(self, index: int, label: str, stands_out: bool) -> bool:
-        if index in self._layout.grid.value_columns or _SUBTOTAL.search(label):
-            return True
-        return stands_out and _TOTAL.fullmatch(label) is not None and self._layout.cells(index).count(label) <= 1
 
-
-def _sums_up(value: float, others: Array) -> bool:
-    """Whether `value` is the sum or the mean of the others, but for rounding."""
+def _sums_up(value: float, others: Array, is_total: bool) -> bool:
+    """Whether `value` is the sum or the mean of the others, or a total that exceeds them all by far."""
     others = others[np.isfinite(others)]
     if len(others) < 2:
         return False
     with np.errstate(over="ignore", invalid="ignore"):
-        return bool(np.isclose(value, [others.sum(), others.mean()], rtol=_TOLERANCE, atol=0).any())
+        exceeds = is_total and value > _EXCESS * np.abs(others).max()
+        return bool(exceeds or np.isclose(value, [others.sum(), others.mean()], rtol=_TOLERANCE, atol=0).any())
