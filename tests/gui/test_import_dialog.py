@@ -152,6 +152,11 @@ def test_a_joined_date_stays_x_when_y_is_changed(qtbot, opened):
     assert [dialog.table.horizontalHeaderItem(at).text() for at in range(2)] == ["x: Year", "x: Month"]
 
 
+def test_times_are_plotted_as_they_are_written(opened):
+    dialog = opened(b"t,v\n1970-01-01 03:00+02:00,1\n")
+    assert dialog.plot.points.getData()[0].tolist() == [3 * 3600]
+
+
 def test_an_ambiguity_deep_in_the_file_is_found(opened, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 1000)
     dialog = opened(b"x;y\n" + b"1;2\n" * 1000 + b"1;1,234\n")

@@ -342,7 +342,8 @@ class _Plot(pg.PlotWidget):
             # Evenly spaced picks would hide a cycle that the rows go through.
             count = len(reading.x)
             shown = np.random.default_rng(0).choice(count, min(count, _MOST_POINTS), replace=False)
-            self.points.setData(reading.x[shown], reading.y[shown])
+            offsets = 0.0 if reading.utc_offsets is None else reading.utc_offsets[shown]
+            self.points.setData(reading.x[shown] + offsets, reading.y[shown])
         self._recolour()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -46,6 +46,8 @@ def table(columns):
         ({"when": "one day", "time": "clock", "q": "b"}, "when q"),
         ({"q": "b", "when": "day"}, "when q"),
         ({"p": "a", "q": "b", "when": "day"}, "p q"),
+        ({"dose": "count", "q": "b", "when": "day"}, "dose q"),
+        ({"when": "day", "response_time": "a", "q": "b"}, "when response_time"),
         ({"x": "count", "y": "same", "z": "b"}, "x y"),
         ({"t": "count", "p": "a", "q": "b"}, "t p"),
         ({"load": "count", "p": "a", "q": "b"}, "load p"),

@@ -160,5 +160,9 @@ def test_dates_packed_in_another_order_are_settled_like_any_others():
         read("date,v|240130,1|240201,2")
 
 
+def test_one_column_can_be_both_the_date_and_y():
+    assert read("month,v|202401,1|202402,2", x="1", y="1").y.tolist() == [202401, 202402]
+
+
 def test_durations_may_count_days():
     assert read("t,v|0 days 23:00:00,1|1 days 01:00:00.5,2").x.tolist() == [82_800, 90_000.5]

@@ -185,6 +185,8 @@ class Parser:
         decimal = next((column.decimal for column in numbers if column.decimal), ".")
         quick = [column.index for column in numbers if column.decimal in (None, decimal)]
         quick += self._date_parts
+        if self._columns[0].kind is not Kind.NUMBER and not self._columns[0].calendar:
+            quick = [index for index in quick if index != self._columns[0].index]  # y may be the same column
         types: dict[int, Any] = {index: CELL for column in self._columns for index in column.indices}
         try:
             marks = {index: list(self._marks) for index in quick}

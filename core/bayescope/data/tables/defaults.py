@@ -29,7 +29,11 @@ _COUNTER = re.compile(
     r"[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
     r"|sample|reading|measurement|point|frame|scan|seq|sequence|counter|run|trial|rep|replicate"
 )
-_TIME = re.compile(r"(?:.+ )?(?:date|datum|time|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)")
+_TIME = re.compile(
+    r"(?:.+ )?(?:date|datum|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)"
+    r"|(?:(?:unix|epoch|elapsed|local|utc|system|relative) )?time"
+)
+_DAY_PARTS = ("year", "month", "day", "day of year")
 _FEWEST_ROWS = 3
 """Fewer rows than this do not show that a column is constant, or counts."""
 _FEWEST_EVEN_ROWS = 5
@@ -81,7 +85,6 @@ class _Survey:
         if not set(self._numbers) - set(self._calendar.values()) and not used:
             self._calendar = {}
         self._times = [at for at in columns if layout.kind(at) is not Kind.NUMBER or is_compact_date(layout, at)]
-        self._dated = bool(self._times or self._calendar)
 
     def best_x(self, needs_y: bool) -> Choice | None:
         ranked = sorted(self._free, key=self._rank)
@@ -111,12 +114,13 @@ class _Survey:
 
         def rank(index: int) -> _Rank:
             name = self._layout.names[index]
-            part = None if bare(name) in ("min", "mm") else part_named(name)
-            names_day = part in ("year", "month", "day", "day of year") and holds(self._layout, index, part)
-            names_time = is_time and bool(part or _TIME.fullmatch(bare(name)))
-            is_decimal_year = bool(x.calendar) and all(
-                cells[index].startswith(cells[x.index] + ".") for _, cells in self._layout.sample
-            )
+            part = part_named(name)
+            # Min may be a minimum, and mm millimetres.
+            is_part = part not in (None, "clock") and bare(name) not in ("min", "mm")
+            names_day = is_part and part in _DAY_PARTS and holds(self._layout, index, part)
+            names_time = is_time and (is_part or _TIME.fullmatch(bare(name)) is not None)
+            starts_with_year = (cells[index].startswith(cells[x.index] + ".") for _, cells in self._layout.sample)
+            is_decimal_year = bool(x.calendar) and all(starts_with_year)
             of_date = index in (*self._times, *time) or names_day or names_time or is_decimal_year
             return _Rank.DATE_PART if of_date else self._rank(index)
 
@@ -176,7 +180,8 @@ class _Survey:
             # Replicates go 1, 2, 3, 1, 2, 3.
             starts_again = counts_on.any() and np.mean(counts_on | (numbers[1:] == 1)) >= _MOSTLY
             return bool(starts_again and len(name) > 1 and _COUNTER.fullmatch(name))
-        if self._dated or _COUNTER.fullmatch(name):
+        beside_date = any(at <= index + 1 for at in (*self._times, *self._calendar.values()))
+        if beside_date or _COUNTER.fullmatch(name):
             return True
         return not (are_years or name == "t" or part_named(name)) and self._is_evenly_spaced(index + 1)
 
@@ -192,8 +197,9 @@ class _Survey:
         layout = self._layout
         if not index or layout.kind(index - 1) is not Kind.TEXT:
             return False
-        if not any(any(cells[index - 1 : index + 1]) for _, cells in layout.sample[-1:]):
-            return any(all(cells[at] for _, cells in layout.sample[-1:]) for at in self._free)
+        _, last_row = layout.sample[-1]
+        if not last_row[index - 1] and not last_row[index]:
+            return any(last_row[at] for at in self._free)
         after = next((at for at in range(index + 1, layout.grid.width) if layout.kind(at) is not Kind.TEXT), index)
         set_apart = not layout.names[after] and not any(layout.cells(after))
         return set_apart and sum(at > after for at in self._free) > 1

@@ -79,7 +79,7 @@ def _xlsx_markup(archive: "ZipFile", sheet: str) -> Markup:
         markup.hidden_rows = [_number(tag, b"r") - 1 for tag in re.findall(_TAG + b"row" + _HIDDEN, xml)]
         for tag in re.findall(_TAG + b"col" + _HIDDEN, xml):
             markup.hidden_columns.update(range(_number(tag, b"min") - 1, min(_number(tag, b"max"), _WIDEST)))
-    if b"<f" in xml or b":f" in xml:
+    if b"</f>" in xml or b":f>" in xml:
         markup.uncomputed = _uncomputed(xml, recalculates=re.search(b'fullCalcOnLoad="(?:1|true)"', book) is not None)
     if _may_have_strays(xml) and (strays := _strays(xml)):
         markup.strays = strays
@@ -104,7 +104,8 @@ def _uncomputed(xml: bytes, recalculates: bool) -> list[Cell]:
     """Programs that cannot calculate store no value, or store 0 and ask for all to be calculated on opening."""
     # Most sheets show at their first formula that they were calculated.
     first = re.search(rb"[/:]f>" + _TAG + rb"v>([^<]+)<", xml)
-    if first and (first[1] != b"0" or not recalculates) and not re.search(rb"v ?/>|v></|f></", xml):
+    has_gaps = any(mark in xml for mark in (b"v/>", b"v />", b"<v></", b":v></", b"f></"))
+    if first and (first[1] != b"0" or not recalculates) and not has_gaps:
         return []
     values = {}
     for match in _CELL.finditer(xml):
@@ -117,8 +118,9 @@ def _uncomputed(xml: bytes, recalculates: bool) -> list[Cell]:
 
 def _may_have_strays(xml: bytes) -> bool:
     extent = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:4096])
+    extent = extent or re.search(rb'.*\br="([A-Z]+)(\d+)"', xml[-4096:], re.DOTALL)
     if extent is None:
-        return True
+        return False
     corner = _place(extent)
     return (corner.row + 1) * (corner.column + 1) > max(_LARGE_AREA, _SPARSE * xml.count(b"c>"))
 
