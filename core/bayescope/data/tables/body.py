@@ -57,7 +57,7 @@ class Square:
                 usecols=list(types),
                 dtype=dict(types),
                 skip_blank_lines=False,
-                skipinitialspace=self.separator != " ",
+                skipinitialspace=self.separator != " " and b" " in self.data,  # it costs a sixth of the time
                 keep_default_na=False,
                 low_memory=False,
                 encoding_errors="replace",
