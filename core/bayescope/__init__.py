@@ -9,7 +9,7 @@ from bayescope.inference.prediction import Prediction
 from bayescope.inference.scales import Columns, Scales
 from bayescope.study.batches import fit, prior_belief
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Basis",
     "Belief",

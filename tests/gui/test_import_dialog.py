@@ -5,6 +5,7 @@ import pytest
 from openpyxl import Workbook
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPalette
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from bayescope.data.tables import ReadOptions, read_table, text
@@ -195,3 +196,11 @@ def test_it_fits_a_small_screen_and_every_control_is_described(opened):
     controls = [*dialog.boxes.values(), dialog.header_row, dialog.more, dialog.table, dialog.plot, dialog.notes]
     controls.append(dialog.missing)
     assert all(control.accessibleName() and control.toolTip() for control in controls)
+
+
+def test_the_wheel_passes_over_a_choice_that_is_not_in_focus(qtbot, opened):
+    dialog = opened(TABLE)
+    box = dialog.boxes["y"]
+    QTest.wheelEvent(dialog.windowHandle(), box.mapTo(dialog, box.rect().center()), QPoint(0, -120))
+    settle(qtbot, dialog)
+    assert box.currentText() == "b"

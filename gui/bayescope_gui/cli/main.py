@@ -54,7 +54,7 @@ def _parser(command: str) -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"bayescope {__version__}")
     kinds = (
-        "a table (CSV, TSV, text, xlsx, xls, ods), a .bayescope study or a .json belief"
+        "a table (CSV, TSV or text, plain or gzipped; xlsx, xls, ods), a .bayescope study or a .json belief"
         + "; - is standard input" * bool(command)
     )
     parser.add_argument("source", metavar="FILE", nargs=None if command == "fit" else "?", help=kinds)

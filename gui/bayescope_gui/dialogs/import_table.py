@@ -31,6 +31,7 @@ from PySide6.QtWidgets import (
 from bayescope.data.tables import JOIN, AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
 from bayescope.data.tables.records import CLOCKS, DATE_ORDERS, SEPARATORS
 from bayescope_gui.jobs import Worker
+from bayescope_gui.panels.wheel import guard_from_wheel
 
 _MOST_POINTS = 2000
 _MOST_COLUMNS = 100
@@ -124,6 +125,7 @@ class ImportDialog(QDialog):
         self._lay_out(buttons)
         self.ok.setDefault(True)
         self.more.setChecked(replace(options, x=None, y=None, sd=None, sheet=None) != ReadOptions())
+        guard_from_wheel(self)
         self._refresh()
 
     def _box(self, option: str) -> QComboBox:
