@@ -1,6 +1,6 @@
 """Start Bayescope from a checkout: `uv run main.py`."""
 
-from bayescope_gui.cli.entry import run
+from bayescope_cli.entry import run
 
 if __name__ == "__main__":
     run()

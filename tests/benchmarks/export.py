@@ -9,17 +9,17 @@ from pathlib import Path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from bayescope.export.animation import timed_sheets, write_gif
+from bayescope.export.drawing import Drawing
+from bayescope.export.job import export
+from bayescope.export.request import Request
+from bayescope.export.sheets import sheets_of
+from bayescope.export.turns import matplotlib_turn
 from bayescope.progress import unwatched
-from bayescope.scene.moment import Passing
+from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
-from bayescope_gui.export.animation import timed_sheets, write_gif
-from bayescope_gui.export.drawing import Drawing
-from bayescope_gui.export.job import export
-from bayescope_gui.export.request import Request
-from bayescope_gui.export.sheets import sheets_of
-from bayescope_gui.export.turns import matplotlib_turn
-from bayescope_gui.lessons import load_lesson
 from tests.benchmarks.peer_plots import replot
 from tests.benchmarks.timing import as_long, faster, side_by_side
 
@@ -30,7 +30,7 @@ def _crowds(folder: Path):
 
     def write(number: int, form: str, fitted: bool) -> None:
         fit = fits[number] if fitted else Fit(fits[number].study)
-        export(fit, Passing(), Request(form, (fit.study.step,)), folder / f"{number}.{form}")
+        export(fit, ViewState(), Request(form, (fit.study.step,)), folder / f"{number}.{form}")
 
     rows = []
     for form, fitted in product(("svg", "pdf"), (True, False)):
@@ -44,7 +44,7 @@ def _crowds(folder: Path):
 def _frames():
     """Ours is a whole GIF, palette and encoding included, divided by its frames."""
     request = Request("gif", (1, 2, 3, 4, 5))
-    sheets = sheets_of(Fit(load_lesson("rbf")), Passing(), request)
+    sheets = sheets_of(Fit(load_lesson("rbf")), ViewState(), request)
     count = sum(1 for _ in timed_sheets(sheets, None))
     with matplotlib_turn():
         drawing = Drawing(sheets, request.look)

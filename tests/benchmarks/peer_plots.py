@@ -5,7 +5,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.transforms import Affine2D
 
 from bayescope.scene.marks import Band, Curve, Dots, Field, Text
-from bayescope_gui.theme import THEMES
+from bayescope.scene.theme import THEMES
 
 _THEME = THEMES["light"]
 

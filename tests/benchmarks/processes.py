@@ -12,11 +12,11 @@ import pandas as pd
 
 from tests.benchmarks.timing import as_long, faster, side_by_side
 
-# Both quit from the event loop's first idle moment, by when the window has been painted.
+# Both quit from the event loop's first idle context, by when the window has been painted.
 OUR_WINDOW = """
 import os
 from PySide6 import QtCore, QtWidgets
-from bayescope_gui.cli.entry import run
+from bayescope_cli.entry import run
 QtCore.QStandardPaths.setTestModeEnabled(True)
 QtWidgets.QApplication.exec = lambda app: (app.processEvents(), app.processEvents(), os._exit(0))
 run()
@@ -50,7 +50,7 @@ def python(*arguments):
 
 
 def fit(path):
-    return partial(python, "-m", "bayescope_gui", "fit", path)
+    return partial(python, "-m", "bayescope_cli", "fit", path)
 
 
 def peak_gigabytes(path):
@@ -59,7 +59,7 @@ def peak_gigabytes(path):
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True)\n"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, "-m", "bayescope_gui", "fit", path])
+    peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, "-m", "bayescope_cli", "fit", path])
     return int(peak) / (1e9 if sys.platform == "darwin" else 1e6)
 
 

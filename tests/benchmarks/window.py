@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from bayescope.inference import model
+from bayescope.models import model
 from bayescope.progress import unwatched
 from bayescope.scene.views import scene
 from bayescope.study import edits
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.stepping import go_to
-from bayescope_gui.documents import prepared
-from bayescope_gui.lessons import lesson_names, load_lesson
+from bayescope_gui.documents.documents import prepared
 from tests.benchmarks.peer_plots import Blitter, replot
 from tests.benchmarks.stage import paint, stage, study_of
 from tests.benchmarks.timing import as_long, duration, faster, take_turns
@@ -47,7 +47,7 @@ def gesture(user, name):
 
     def frame():
         if slider:
-            model.assumptions_of.cache_clear()
+            model.engine_of.cache_clear()
             if name == "prior slider":
                 model._prior.cache_clear()
             slider.slider.setValue(slider.slider.value() + next(sway))

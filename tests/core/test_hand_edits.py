@@ -9,20 +9,20 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
-from bayescope.inference.model import Model
-from bayescope.inference.record import HandEdits
-from bayescope.inference.scales import Columns
-from bayescope.inference.zone import Zone
+from bayescope.models.model import Model
+from bayescope.models.record import HandEdits
+from bayescope.models.scales import Columns
+from bayescope.models.zone import Zone
 from bayescope.scene.views import PAGES, scene
 from bayescope.study import edits, informed, sources
 from bayescope.study.batches import fingerprints
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import Study
-from bayescope_gui.lessons import lesson_names, load_lesson
 from tests.core import direct
 
 X, Y = direct.points(0, 30)

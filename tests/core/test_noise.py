@@ -7,7 +7,7 @@ from scipy import optimize, stats
 
 import bayescope as bs
 from bayescope.inference.estimates import noise_estimate, weight_estimates
-from bayescope.inference.plane import Likelihood, Marginal
+from bayescope.inference.gaussian.joint import Likelihood, Marginal
 from tests.core import direct
 
 
@@ -105,7 +105,7 @@ def test_pictures_stay_within_a_percent_of_the_peak(count):
     x, y = direct.points(1, count)
     belief = bs.Belief(bs.Polynomial(1), 0.01, noise_precision=bs.LogUniform(1e-12, 1e3)).update(x, y)
     exact = Marginal(belief.posterior, np.eye(2))
-    coarse = Marginal(belief.assumptions.posterior(belief.summary, coarse=True), np.eye(2))
+    coarse = Marginal(belief.engine.posterior(belief.statistics, coarse=True), np.eye(2))
     theta = exact.centre[:, None] + exact.root @ np.outer([1, 0.5], np.linspace(-6, 6, 61))
     densities = np.exp([exact.log_density(theta), coarse.log_density(theta)])
     assert np.ptp(densities, axis=0).max() < 0.01 * densities.max()

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import bayescope as bs
-from bayescope.inference.fingerprint import Fingerprint, Fingerprinter, probe_places
-from bayescope.inference.scales import Columns
+from bayescope.models.fingerprint import Fingerprint, Fingerprinter, probe_places
+from bayescope.models.scales import Columns
 from bayescope.study.batches import absorb, fingerprints
 from bayescope.study.overlap import PartlyAbsorbed, Seen, unseen_rows
 from bayescope.study.rows import Rows

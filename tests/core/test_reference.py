@@ -26,7 +26,7 @@ def assert_every_route_gives(weights, x, y, intercept=True):
         singly = prior
         for point in zip(x, y, strict=True):
             singly = singly.update(*point)
-            assert singly.summary.count == singly.count  # asking for the summary factors each point in at once
+            assert singly.statistics.count == singly.count  # asking for the summary factors each point in at once
         for belief in (singly, prior.update(x, y)):
             assert_allclose(belief.mean, weights, rtol=tolerances[basis], err_msg=f"{basis}, noise {noise}")
 

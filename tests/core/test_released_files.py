@@ -15,7 +15,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
-from bayescope_gui.cli.main import main
+from bayescope_cli.main import main
 
 RELEASED = Path(__file__).parent / "saved" / "0.1.0"
 NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")

@@ -19,10 +19,10 @@ import bayescope as bs
 from bayescope.scene.views import scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
-from bayescope_gui.lessons import lesson_names, load_lesson
 from tests.core import direct
 
 SAVED = Path(__file__).parent / "saved"
@@ -123,7 +123,7 @@ def test_damaged_bytes_never_give_another_study(tmp_path_factory, seed, cut):
 
 def test_killing_a_process_that_saves_leaves_a_whole_file(tmp_path):
     script = (
-        "import sys; from bayescope.study import stepping, storage; from bayescope_gui.lessons import load_lesson\n"
+        "import sys; from bayescope.study import stepping, storage; from bayescope.study.lessons import load_lesson\n"
         "study = stepping.go_to(load_lesson('line'), 200_000)\n"
         "while True: storage.save_study(study, sys.argv[1]); print(flush=True)"
     )

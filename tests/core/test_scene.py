@@ -8,18 +8,18 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayescope as bs
-from bayescope.inference.model import Model
-from bayescope.inference.scales import SECONDS, Columns
+from bayescope.models.model import Model
+from bayescope.models.scales import SECONDS, Columns
+from bayescope.scene.context import ViewState
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Role, Text
-from bayescope.scene.moment import Passing
 from bayescope.scene.ticks import date_ticks, number_ticks
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
-from bayescope_gui.lessons import load_lesson
 from tests.core import direct
 
 
@@ -191,6 +191,6 @@ def test_the_likelihood_under_unknown_noise_is_drawn_to_a_percent(count, chunk):
 def test_a_likelihood_seen_from_very_far_or_off_its_peak_stays_finite(low):
     study = own_data(*direct.points(0, 3000)).showing(chunk=3000)
     for width in (1e-3, 10.0, 1e7):
-        passing = Passing({"w0": (low, low + width), "w1": (-width, width)})
-        values = marks_of(scene(Fit(study), ["likelihood"], passing)[0], Field)[0].values
+        view_state = ViewState({"w0": (low, low + width), "w1": (-width, width)})
+        values = marks_of(scene(Fit(study), ["likelihood"], view_state)[0], Field)[0].values
         assert 0 <= values.min() <= values.max() <= 1

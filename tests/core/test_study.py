@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
-from bayescope.inference.model import Model, parse_basis
-from bayescope.inference.scales import Columns
+from bayescope.models.model import Model, parse_basis
+from bayescope.models.scales import Columns
 from bayescope.progress import unwatched
 from bayescope.study import edits, informed, sources
 from bayescope.study.batches import fingerprints
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.history import history
+from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to, held_steps, next_step, previous_step
-from bayescope_gui.lessons import load_lesson
 from tests.core import direct
 
 
@@ -50,10 +50,7 @@ def test_the_first_lessons_have_a_caption_for_every_step_and_never_run_out(name)
 
 
 def test_handing_on_only_means_and_sds_makes_the_line_less_certain():
-    fit, row = (
-        Fit(go_to(load_lesson("batches"), 120)),
-        load_lesson("batches").assumptions.basis.features(np.array([50.5])),
-    )
+    fit, row = (Fit(go_to(load_lesson("batches"), 120)), load_lesson("batches").engine.basis.features(np.array([50.5])))
     sds = [posterior.project(row).sd[0] for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))]
     assert_allclose(sds, [0.271, 0.242, 0.456], atol=1e-3)
 
@@ -72,10 +69,10 @@ def test_the_fit_after_edits_equals_a_fresh_one(step, forgetting, basis):
     study = edits.remove_points(
         edits.move_point(edits.add_point(go_to(study, step), 0.1, 0.2), 77, 0.3, 0.4), [5, 3000]
     )
-    fresh = study.assumptions.extend(fit.summary(0), *study.observations(study.points.table(0, study.step)))
+    fresh = study.engine.extend(fit.statistics(0), *study.observations(study.points.table(0, study.step)))
     assert_allclose(
         fit.follow(study).posterior(study.step).conditional.centre,
-        study.assumptions.posterior(fresh).conditional.centre,
+        study.engine.posterior(fresh).conditional.centre,
         atol=1e-7,
     )
 
@@ -102,7 +99,7 @@ def test_shuffling_changes_the_path_but_not_the_end_and_can_be_reverted():
 
 def test_scales_hold_under_a_drag_and_grow_with_new_data():
     study = study_of(30, basis="rbf:8")
-    assert edits.move_point(study, 3, 1.02, 40.0).assumptions is study.assumptions
+    assert edits.move_point(study, 3, 1.02, 40.0).engine is study.engine
     x = np.linspace(1, 3, 30)
     grown = go_to(sources.add_batch(study, Rows("more", Columns(), x, np.sin(2 * x))), 60)
     assert_allclose(Fit(grown).belief().mean, bs.fit(*grown.points.table()[:2], "rbf:8").mean)
@@ -120,7 +117,7 @@ def test_data_behind_a_start_goes_on_fading_and_keeps_its_evidence():
 @pytest.mark.parametrize(("count", "forgetting"), [(40, 1.0), (40, 0.9), (3000, 1.0), (3000, 0.99)])
 def test_history_agrees_with_the_belief_at_each_step(count, forgetting):
     study = study_of(count, forgetting=forgetting)
-    past = history(Fit(study), study.assumptions.conversion, unwatched)
+    past = history(Fit(study), study.engine.conversion, unwatched)
     for row in (6, len(past.steps) - 1):
         step = int(past.steps[row])
         belief, (x, y) = Fit(go_to(study, step)).belief(), study.points.table(0, step)[:2]

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from bayescope_gui import recovery
+from bayescope_gui.documents import recovery
 from tests.gui.user import User
 
 

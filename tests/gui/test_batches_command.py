@@ -15,10 +15,10 @@ from numpy.testing import assert_allclose
 import bayescope as bs
 from bayescope.scene.views import scene
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.storage import load_study, save_study
-from bayescope_gui.cli.inputs import study_of
-from bayescope_gui.cli.main import main, parse
-from bayescope_gui.lessons import load_lesson
+from bayescope_cli.inputs import study_of
+from bayescope_cli.main import main, parse
 
 BEGINNING = datetime(2026, 3, 27, tzinfo=UTC)
 SUMMER_TIME = datetime(2026, 3, 29, 1, tzinfo=UTC)
@@ -207,7 +207,7 @@ def test_a_belief_is_known_by_its_content_whatever_its_name(fit, start):
 
 
 def command(*arguments, **options):
-    return subprocess.Popen([sys.executable, "-m", "bayescope_gui", *arguments], text=True, **options)
+    return subprocess.Popen([sys.executable, "-m", "bayescope_cli", *arguments], text=True, **options)
 
 
 def test_two_updates_at_once_both_end_up_in_the_belief(fit):

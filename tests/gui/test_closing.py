@@ -11,9 +11,9 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from bayescope.data.tables import ReadOptions
-from bayescope.scene.moment import Passing
-from bayescope_gui import launch
-from bayescope_gui.cli.entry import run
+from bayescope.scene.context import ViewState
+from bayescope_gui.app import launch
+from bayescope_cli.entry import run
 
 QStandardPaths.setTestModeEnabled(True)
 opened = launch.open_window
@@ -29,13 +29,13 @@ def loading(window):
 
 def exporting(window):
     from bayescope_gui.dialogs.export import ExportDialog
-    from bayescope_gui.export.job import export
-    from bayescope_gui.export.request import Request
+    from bayescope.export.job import export
+    from bayescope.export.request import Request
 
     window.commands["export"].trigger()
     worker, fit = window.findChild(ExportDialog).worker, window.session.fit.follow(window.session.study, True)
     request = Request("pdf", tuple(range(300)))
-    worker.run("Exporting", lambda progress: export(fit, Passing(), request, Path("out.pdf"), progress), print)
+    worker.run("Exporting", lambda progress: export(fit, ViewState(), request, Path("out.pdf"), progress), print)
     return lambda: worker.busy
 
 def open_and_close(options):

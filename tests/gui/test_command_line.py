@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayescope as bs
-from bayescope_gui.cli.main import main
+from bayescope_cli.main import main
 from tests.core import direct
 
 X, Y = direct.points(0, 60)
@@ -189,7 +189,7 @@ def test_every_real_file_gives_its_rows_and_line(reference, capsys):
 
 def test_fit_reads_standard_input_without_qt_or_matplotlib():
     script = (
-        "import sys; from bayescope_gui.cli.main import main; main(['fit', '-'])\n"
+        "import sys; from bayescope_cli.main import main; main(['fit', '-'])\n"
         "print({'PySide6', 'matplotlib'} & set(sys.modules))"
     )
     printed = process("-c", script, input="1 2\n2 4\n3 7\n4 8\n").stdout
@@ -198,7 +198,7 @@ def test_fit_reads_standard_input_without_qt_or_matplotlib():
 
 def test_the_window_starts_without_the_slow_imports(tmp_path):
     script = (
-        "import sys; from bayescope_gui import launch; from bayescope_gui.cli.main import parse\n"
+        "import sys; from bayescope_gui import launch; from bayescope_cli.main import parse\n"
         "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
         "app = launch._application(); launch.open_window(parse([])[1]).grab()\n"
         "print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"
@@ -216,7 +216,7 @@ def test_without_a_display_the_app_says_what_to_do(variables, advice):
         for name, value in os.environ.items()
         if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     }
-    ended = process("-m", "bayescope_gui", env=bare | variables)
+    ended = process("-m", "bayescope_cli", env=bare | variables)
     assert (ended.returncode, advice in ended.stderr, "Traceback" in ended.stderr) == (2, True, False)
 
 

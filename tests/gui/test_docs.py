@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bayescope.scene.moment import Moment, Passing
+from bayescope.scene.context import SceneContext, ViewState
 from bayescope.study.fit import Fit
-from bayescope_gui.cli.main import main
-from bayescope_gui.launch import QT_LIBRARIES
-from bayescope_gui.lessons import lesson_names, load_lesson
+from bayescope.study.lessons import lesson_names, load_lesson
+from bayescope_cli.main import main
+from bayescope_gui.app.launch import QT_LIBRARIES
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -41,7 +41,7 @@ def test_python_examples_run(name):
     names = {"__name__": __name__}
     exec("\n".join(blocks(name, "python")), names)
     if name == "architecture.md":
-        assert names["sd_panel"](Moment(Fit(load_lesson("line")), Passing())).marks
+        assert names["sd_panel"](SceneContext(Fit(load_lesson("line")), ViewState())).marks
     elif name == "tables.md":
         assert len(names["reading"].x) == 100
     else:

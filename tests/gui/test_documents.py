@@ -15,7 +15,7 @@ from bayescope.study.edits import set_basis, set_caption
 from bayescope.study.fit import Fit
 from bayescope.study.storage import load_study
 from bayescope_gui.dialogs.messages import report_fault
-from bayescope_gui.documents import recent_files
+from bayescope_gui.documents.documents import recent_files
 from tests.gui.user import LEFT, PLAIN, wait_until
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import bayescope as bs
-from bayescope_gui.cli.main import main
+from bayescope_cli.main import main
 
 NO_STREAMS = "import sys; sys.stdin = sys.stdout = sys.stderr = None"
 CLOSE_AT_ONCE = """
@@ -27,7 +27,7 @@ def table(tmp_path, monkeypatch):
 
 
 def run(setup, line, **variables):
-    script = f"{setup}\nfrom bayescope_gui.cli.entry import run\nrun()"
+    script = f"{setup}\nfrom bayescope_cli.entry import run\nrun()"
     command = [sys.executable, "-c", script, *line.split()]
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, check=False)
 

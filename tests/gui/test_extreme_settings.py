@@ -8,9 +8,9 @@ import pytest
 from bayescope.scene.views import PAGES, VIEWS, scene
 from bayescope.study.fit import Fit
 from bayescope.study.informed import tune
+from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
-from bayescope_gui.cli.main import main
-from bayescope_gui.lessons import load_lesson
+from bayescope_cli.main import main
 
 EXTREMES = [
     {"prior_precision": (1e34,)},

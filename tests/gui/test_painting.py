@@ -11,15 +11,15 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bayescope.data.points import X, Y
+from bayescope.export.drawing import Drawing
+from bayescope.export.look import Look as FileLook
+from bayescope.export.sheets import Sheet
+from bayescope.export.turns import matplotlib_turn
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Panel, Role, Text
+from bayescope.scene.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
 from bayescope.scene.views import PAGES
-from bayescope_gui.export.drawing import Drawing
-from bayescope_gui.export.look import Look as FileLook
-from bayescope_gui.export.sheets import Sheet
-from bayescope_gui.export.turns import matplotlib_turn
 from bayescope_gui.plots.layers import Canvas, Legend
 from bayescope_gui.plots.painting import Look
-from bayescope_gui.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
 
 LIGHT = THEMES["light"]
 # The ranges differ and are off centre, so that a swapped or flipped axis shows.

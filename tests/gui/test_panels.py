@@ -69,7 +69,7 @@ def test_with_many_weights_any_one_two_or_all_can_be_shown(user):
 def test_a_typed_sum_of_bases_is_used(user):
     user.choose("Basis", "sum")
     user.type("Basis, typed", "poly:1 + fourier:1,0.5")
-    assert user.study.assumptions.basis.names == ("1", "x", "cos 1", "sin 1")
+    assert user.study.engine.basis.names == ("1", "x", "cos 1", "sin 1")
 
 
 def test_a_new_truth_remakes_the_generated_points_and_keeps_the_clicked_ones(user):

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from bayescope_gui.lessons import lesson_names
+from bayescope.study.lessons import lesson_names
 from tests.gui.user import LEFT, RIGHT
 
 TYPED = {
@@ -144,8 +144,8 @@ class Walk:
 
 def check_against_a_fresh_fit(user):
     """Equal summaries give equal posteriors, and can be compared however ill-determined the weights are."""
-    shown, fresh = user.session.fit.summary(user.study.step), user.fresh_fit().summary
-    assert user.session.fit.assumptions is user.study.assumptions
+    shown, fresh = user.session.fit.statistics(user.study.step), user.fresh_fit().statistics
+    assert user.session.fit.engine is user.study.engine
     assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
     scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140
     assert_allclose(*((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9)

@@ -8,11 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 import bayescope as bs
+from bayescope.models.belief_files import claimed
 from bayescope.study.fit import Fit
 from bayescope.study.storage import load_study
-from bayescope_gui import documents
-from bayescope_gui.cli.main import main
-from bayescope_gui.cli.saving import claimed
+from bayescope_cli.main import main
+from bayescope_gui.documents import documents as documents
 from tests.gui.user import LEFT, wait_until
 
 

@@ -20,8 +20,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from bayescope.study.edits import add_point
-from bayescope_gui import launch, recovery
-from bayescope_gui.cli.entry import run
+from bayescope_gui.app import launch
+from bayescope_gui.documents import recovery
+from bayescope_cli.entry import run
 
 recovery.recovery_folder = lambda: Path("recovery").absolute()
 opened = launch.open_window

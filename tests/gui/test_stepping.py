@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from bayescope.scene.marks import Curve, Mark, Role
 from bayescope.scene.views import PAGES
-from bayescope_gui.lessons import lesson_names
+from bayescope.study.lessons import lesson_names
 from bayescope_gui.plots.painting import PAINTERS
 from tests.gui.user import LEFT, wait_until
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from bayescope.inference.belief import Belief
-from bayescope.inference.summary import Summary
-from bayescope_gui.cli.main import parse
-from bayescope_gui.launch import open_window
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.models.belief import Belief
+from bayescope_cli.main import parse
+from bayescope_gui.app.launch import open_window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -167,6 +167,6 @@ class User:
     def fresh_fit(self):
         """The absorbed points in one update, with no cache involved."""
         study = self.study
-        summary = study.start.summary if study.start else Summary.empty(study.assumptions.basis.size)
+        statistics = study.start.statistics if study.start else GaussianStatistics.empty(study.engine.basis.size)
         observations = study.observations(study.points.table(0, study.step))
-        return Belief.of(study.assumptions, study.assumptions.extend(summary, *observations))
+        return Belief.of(study.engine, study.engine.extend(statistics, *observations))

@@ -9,7 +9,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.formula import evaluate
 from bayescope.data.points import ASKED, table_of
-from bayescope.inference.basis import Basis
+from bayescope.inference.bases.basis import Basis
 
 TRUTHS = {
     "Line": "-0.3 + 0.5*x",

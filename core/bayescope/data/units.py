@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from bayescope.inference.scales import SECONDS, Columns
-from bayescope.inference.zone import offset_text
+from bayescope.models.scales import SECONDS, Columns
+from bayescope.models.zone import offset_text
 from bayescope.words import parse_number
 
 _EPOCH = datetime(1970, 1, 1)

@@ -36,6 +36,6 @@ def read_document(form: str, read: Callable[[], bytes]) -> Iterator[Content]:
         yield migrate(form, content, version)
     except UnknownClass as error:
         raise ValueError(f"this {form} cannot be opened here: {error}") from error
-    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         cause = f"the field {error} is missing or unknown" if isinstance(error, KeyError) else error
         raise ValueError(f"this {form} is damaged: {cause}") from error

@@ -38,7 +38,16 @@ def _tag_classes(value: Any, key: str = "") -> Any:
     return {"kind": tag if built_in else f"own:{value['kind']}"} | content
 
 
-MIGRATIONS: dict[str, list[Callable[[Content], Content]]] = {"belief": [_tag_classes], "study": [_tag_classes]}
+def _belief_1_to_2(content: Content) -> Content:
+    content = _tag_classes(content)
+    content["engine"] = content.pop("assumptions")
+    content["statistics"] = content.pop("data")
+    for batch in content["record"].get("batches", []):
+        batch["statistics"] = batch.pop("summary", None)
+    return content
+
+
+MIGRATIONS: dict[str, list[Callable[[Content], Content]]] = {"belief": [_belief_1_to_2], "study": [_tag_classes]}
 """For each kind of document, the step from format 1 to format 2, then that from 2 to 3, and so on."""
 
 

@@ -6,9 +6,9 @@ A tag never changes once it is released, whatever becomes of its class.
 from dataclasses import is_dataclass
 from typing import Any
 
-from bayescope.inference.bases import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
-from bayescope.inference.basis import Basis, Sum
-from bayescope.inference.noise import Gamma, LogUniform, NoisePrior, Tabulated
+from bayescope.inference.bases.basis import Basis, Sum
+from bayescope.inference.bases.built_in import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
+from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
 
 CLASSES: dict[str, type] = {
     "polynomial": Polynomial,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.posterior import Posterior
+from bayescope.inference.gaussian.posterior import Posterior
 
 STATISTICS = {"mean": "mean", "sd": "sd", "q025": "2.5%", "q50": "50%", "q975": "97.5%", "mode": "mode"}
 """Each field of an estimate, with its heading."""
@@ -32,7 +32,7 @@ class Estimate:
 def usable(posterior: Posterior) -> Array:
     """Whether the weights have a distribution worth reporting. Before any data that is their prior."""
     given = posterior.conditional
-    return np.asarray(given.determined & (posterior.noise_learned | (given.summary.count == 0)))
+    return np.asarray(given.determined & (posterior.noise_learned | (given.statistics.count == 0)))
 
 
 def weight_estimates(posterior: Posterior, rows: Array, names: tuple[str, ...]) -> list[Estimate]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.inference.grid import log_sum_exp
+from bayescope.inference.quadrature import log_sum_exp
 
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
 

@@ -5,9 +5,9 @@ import numpy as np
 from bayescope.arrays import Array, padded
 from bayescope.data.points import SD, X, Y
 from bayescope.data.units import format_x
+from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.functions import band_marks
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role, note
-from bayescope.scene.moment import CROWD, Moment
 from bayescope.scene.observations import Tally, density, dots, edit_marks
 from bayescope.scene.ticks import round_up, short
 from bayescope.scene.weight_space import shown_weights
@@ -18,69 +18,71 @@ from bayescope.study.informed import best_next
 _MOST_RESIDUALS = 20_000
 
 
-def _waiting(moment: Moment, name: str, title: str, label: str) -> Panel:
-    y_axis = moment.axis(name, label, (-1, 1), provisional=True)
-    return Panel(name, title, moment.x_axis, y_axis, (note(moment.trouble or "", centred=True),))
+def _waiting(context: SceneContext, name: str, title: str, label: str) -> Panel:
+    y_axis = context.axis(name, label, (-1, 1), provisional=True)
+    return Panel(name, title, context.x_axis, y_axis, (note(context.trouble or "", centred=True),))
 
 
-def residuals_panel(moment: Moment) -> Panel:
+def residuals_panel(context: SceneContext) -> Panel:
     """What the posterior mean leaves over, in the bands that it should lie in."""
-    study, label = moment.study, f"{moment.study.columns.y} − mean"
-    if not moment.determined:
-        return _waiting(moment, "residuals", "Residuals", label)
-    mean = moment.after.project(np.eye(moment.basis.size)).mean
+    study, label = context.study, f"{context.study.columns.y} − mean"
+    if not context.determined:
+        return _waiting(context, "residuals", "Residuals", label)
+    mean = context.after.project(np.eye(context.basis.size)).mean
 
     def less_the_mean(table: Array) -> Array:
-        table = table[:, np.abs(table[X]) <= moment.basis.largest_input + abs(study.scales.x_low)]
-        table[Y] -= moment.basis.features(table[X]) @ mean
+        table = table[:, np.abs(table[X]) <= context.basis.largest_input + abs(study.scales.x_low)]
+        table[Y] -= context.basis.features(table[X]) @ mean
         return table
 
     def residuals(start: int, stop: int, most: int) -> Array:
         return less_the_mean(study.points.spread(start, stop, most))
 
-    crowded, waiting = moment.step > CROWD, moment.view.by_batch and moment.step < study.points.count
+    crowded, waiting = context.step > CROWD, context.view.by_batch and context.step < study.points.count
     older = residuals(
-        0, moment.step if crowded else moment.previous, max(CROWD, 10 * _MOST_RESIDUALS // (8 + moment.basis.size))
+        0, context.step if crowded else context.previous, max(CROWD, 10 * _MOST_RESIDUALS // (8 + context.basis.size))
     )
-    newest = residuals(moment.previous, moment.step, CROWD // (4 if crowded else 1))
-    coming = residuals(moment.step, study.ends[study.batch_of(moment.step)] if waiting else moment.step, CROWD // 2)
+    newest = residuals(context.previous, context.step, CROWD // (4 if crowded else 1))
+    coming = residuals(context.step, study.ends[study.batch_of(context.step)] if waiting else context.step, CROWD // 2)
     every = np.hstack([older, newest, coming])
     sizes = np.abs(every[Y]) + every[SD] * study.columns.known_sd
-    noise = float(moment.after.noise_sd_at(np.array([0.5]))[0]) * bool(
-        moment.after.noise_learned and not study.columns.known_sd
+    noise = float(context.after.noise_sd_at(np.array([0.5]))[0]) * bool(
+        context.after.noise_learned and not study.columns.known_sd
     )
     limit = max(float(sizes.max(initial=0.0)), 2.2 * noise) or study.scales.y_spread
     limit = 1.5 * round_up(limit / 1.4)
-    y_axis = moment.axis("residuals", label, (-limit, limit), provisional=bool(moment.trouble) or not moment.step)
-    spans = moment.x_axis.span, y_axis.span
+    y_axis = context.axis("residuals", label, (-limit, limit), provisional=bool(context.trouble) or not context.step)
+    spans = context.x_axis.span, y_axis.span
     marks: list[Mark] = [
-        *band_marks(moment, moment.function.mean),
-        Curve(moment.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label="mean", size=0.7),
+        *band_marks(context, context.function.mean),
+        Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label="mean", size=0.7),
     ]
     if crowded:
-        label = "points" if older.shape[1] == moment.step else f"{older.shape[1]:,} of the points"
+        label = "points" if older.shape[1] == context.step else f"{older.shape[1]:,} of the points"
         marks.insert(0, density(Tally.of(older, spans), spans, label))
     else:
-        marks += dots(moment, older, Role.DATA, "points")
-    if moment.view.handover and (lossy := handed_over(moment.fit)):
-        edges = np.array(lossy.project(moment.features).rough_95()) - moment.function.mean
-        marks.append(Curve(moment.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7))
-    marks += dots(moment, newest, Role.NEWEST, "newest") + dots(moment, coming, Role.GUIDE, "next batch")
-    marks += edit_marks(moment, less_the_mean)
-    return Panel("residuals", "Residuals", moment.x_axis, y_axis, tuple(marks))
+        marks += dots(context, older, Role.DATA, "points")
+    if context.view.handover and (lossy := handed_over(context.fit)):
+        edges = np.array(lossy.project(context.features).rough_95()) - context.function.mean
+        marks.append(
+            Curve(context.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7)
+        )
+    marks += dots(context, newest, Role.NEWEST, "newest") + dots(context, coming, Role.GUIDE, "next batch")
+    marks += edit_marks(context, less_the_mean)
+    return Panel("residuals", "Residuals", context.x_axis, y_axis, tuple(marks))
 
 
-def basis_panel(moment: Moment) -> Panel:
+def basis_panel(context: SceneContext) -> Panel:
     """Each basis function, plain or times the mean of its weight."""
-    weights = shown_weights(moment.study)
-    curves = moment.basis.design(moment.grid, weights.origin).T
-    scaled = moment.view.scaled_basis and moment.determined
+    weights = shown_weights(context.study)
+    curves = context.basis.design(context.grid, weights.origin).T
+    scaled = context.view.scaled_basis and context.determined
     marks: list[Mark] = []
     if scaled:
-        curves = curves * moment.after.project(weights.rows).mean[:, None]
-        marks.append(Curve(moment.grid, curves.sum(axis=0), role=Role.AFTER, label="their sum: the mean", size=1.4))
+        curves = curves * context.after.project(weights.rows).mean[:, None]
+        marks.append(Curve(context.grid, curves.sum(axis=0), role=Role.AFTER, label="their sum: the mean", size=1.4))
     heights = np.abs(curves).max(axis=1)
-    uneven = not scaled and not moment.basis.local and heights.max() > 20 * heights.min() > 0
+    uneven = not scaled and not context.basis.local and heights.max() > 20 * heights.min() > 0
     if uneven:
         curves = curves / heights[:, None]
     shown = np.vstack([curves, curves.sum(axis=0)]) if scaled else curves
@@ -88,35 +90,35 @@ def basis_panel(moment: Moment) -> Panel:
     span = padded(np.floor(shown.min() / step) * step, np.ceil(shown.max() / step) * step, 0.06)
     if len(curves) <= 5:
         marks[:0] = [
-            Curve(moment.grid, curve, role=Role.SERIES, series=i, label=weights.labels[i], size=0.8)
+            Curve(context.grid, curve, role=Role.SERIES, series=i, label=weights.labels[i], size=0.8)
             for i, curve in enumerate(curves)
         ]
     else:
-        marks.insert(0, Curve(moment.grid, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=0.7))
-    y_axis = moment.axis("basis", "wⱼ φⱼ(x)" if scaled else "φⱼ(x)" + " / its greatest" * bool(uneven), span)
-    return Panel("basis", "Basis functions" + " times their weights" * scaled, moment.x_axis, y_axis, tuple(marks))
+        marks.insert(0, Curve(context.grid, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=0.7))
+    y_axis = context.axis("basis", "wⱼ φⱼ(x)" if scaled else "φⱼ(x)" + " / its greatest" * bool(uneven), span)
+    return Panel("basis", "Basis functions" + " times their weights" * scaled, context.x_axis, y_axis, tuple(marks))
 
 
-def information_panel(moment: Moment) -> Panel:
+def information_panel(context: SceneContext) -> Panel:
     """What an observation at each x is expected to teach about the weights."""
-    title, label, best = "Where to measure next", "expected gain (nats)", best_next(moment.fit)
-    if best is None or not moment.after.noise_learned:
-        return _waiting(moment, "information", title, label)
-    study, x = moment.study, np.array(best[:1])
+    title, label, best = "Where to measure next", "expected gain (nats)", best_next(context.fit)
+    if best is None or not context.after.noise_learned:
+        return _waiting(context, "information", title, label)
+    study, x = context.study, np.array(best[:1])
     sd = 1.0
     if study.columns.known_sd:
         # With no point to go by, the peak is in the right place for any sd, and the label says which was taken.
         sd = float(study.points[0][SD]) if study.points.count else study.scales.y_spread
         label = f"expected gain at sd {short(sd)} (nats)"
-    gain, peak = (moment.after.information(rows / sd) for rows in (moment.features, moment.basis.features(x)))
-    y_axis = moment.axis("information", label, (0, 1.25 * round_up(max(float(gain.max()), 1e-200))))
+    gain, peak = (context.after.information(rows / sd) for rows in (context.features, context.basis.features(x)))
+    y_axis = context.axis("information", label, (0, 1.25 * round_up(max(float(gain.max()), 1e-200))))
     place = (
         format_x(best[0], study.columns) if study.columns.time_unit else short(best[0], 6 if abs(best[0]) > 100 else 3)
     )
     marks = (
-        Band(moment.grid, np.zeros_like(gain), gain, role=Role.LIKELIHOOD, opacity=0.2),
-        Curve(moment.grid, gain, role=Role.LIKELIHOOD, label="information gain"),
+        Band(context.grid, np.zeros_like(gain), gain, role=Role.LIKELIHOOD, opacity=0.2),
+        Curve(context.grid, gain, role=Role.LIKELIHOOD, label="information gain"),
         upright(best[0], y_axis, Role.GUIDE),
         Dots(x, peak, role=Role.NEWEST, label=f"{'best' if best[1] is None else 'best unused row'}: {place}", size=1.4),
     )
-    return Panel("information", title, moment.x_axis, y_axis, marks)
+    return Panel("information", title, context.x_axis, y_axis, marks)

@@ -6,12 +6,12 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.estimates import usable
-from bayescope.inference.model import Model
-from bayescope.inference.noise import NoisePrior
+from bayescope.inference.families.noise import NoisePrior
+from bayescope.models.model import Model
 from bayescope.progress import Progress
+from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.functions import preview_marks, truth_marks
 from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
-from bayescope.scene.moment import CROWD, Moment
 from bayescope.scene.observations import point_marks
 from bayescope.scene.ticks import short
 from bayescope.scene.timelines import BUSY, place_of, timeline
@@ -50,55 +50,58 @@ def model_names(models: list[Model]) -> list[str]:
     ]
 
 
-def _fits(moment: Moment) -> list[Fit]:
-    rivals = [] if moment.study.start else models_of(moment.study)[1:]
-    return [moment.fit, *(moment.fit.memo(("rival", model), partial(moment.fit.of_model, model)) for model in rivals)]
+def _fits(context: SceneContext) -> list[Fit]:
+    rivals = [] if context.study.start else models_of(context.study)[1:]
+    return [
+        context.fit,
+        *(context.fit.memo(("rival", model), partial(context.fit.of_model, model)) for model in rivals),
+    ]
 
 
-def _prepared(moment: Moment) -> bool:
-    fits = moment.shared(_fits)
+def _prepared(context: SceneContext) -> bool:
+    fits = context.shared(_fits)
 
     def prepare(progress: Progress) -> None:
         for fit in fits:
             fit.prepare(progress)
 
     if not all(fit.ready for fit in fits):
-        moment.fit.slow(("rivals", *models_of(moment.study)), sum(fit.backlog for fit in fits), prepare)
+        context.fit.slow(("rivals", *models_of(context.study)), sum(fit.backlog for fit in fits), prepare)
     return all(fit.ready for fit in fits)
 
 
-def models_panel(moment: Moment) -> Panel:
-    fits, bands, means = moment.shared(_fits), list[Mark](), list[Mark]()
-    ready = moment.shared(_prepared)
+def models_panel(context: SceneContext) -> Panel:
+    fits, bands, means = context.shared(_fits), list[Mark](), list[Mark]()
+    ready = context.shared(_prepared)
     for number, (fit, name) in enumerate(
-        zip(fits if ready else [], model_names(models_of(moment.study)), strict=False)
+        zip(fits if ready else [], model_names(models_of(context.study)), strict=False)
     ):
-        posterior = fit.posterior(moment.step)
+        posterior = fit.posterior(context.step)
         if usable(posterior):
-            function = posterior.project(fit.assumptions.basis.features(moment.grid))
-            bands.append(Band(moment.grid, *function.rough_95(), role=Role.SERIES, series=number, opacity=0.13))
-            means.append(Curve(moment.grid, function.mean, role=Role.SERIES, series=number, label=name))
-    points = point_marks(moment)
-    under = int(moment.step > CROWD)
-    marks = [*points[:under], *bands, *means, *truth_marks(moment), *points[under:], *preview_marks(moment)]
+            function = posterior.project(fit.engine.basis.features(context.grid))
+            bands.append(Band(context.grid, *function.rough_95(), role=Role.SERIES, series=number, opacity=0.13))
+            means.append(Curve(context.grid, function.mean, role=Role.SERIES, series=number, label=name))
+    points = point_marks(context)
+    under = int(context.step > CROWD)
+    marks = [*points[:under], *bands, *means, *truth_marks(context), *points[under:], *preview_marks(context)]
     if not means:
-        marks.append(note(moment.trouble or BUSY, centred=True))
-    return Panel("models", "Each model's mean and 95% band", moment.x_axis, moment.y_axis, tuple(marks))
+        marks.append(note(context.trouble or BUSY, centred=True))
+    return Panel("models", "Each model's mean and 95% band", context.x_axis, context.y_axis, tuple(marks))
 
 
-def probabilities_panel(moment: Moment) -> Panel:
+def probabilities_panel(context: SceneContext) -> Panel:
     """Posterior probabilities from equal prior ones."""
-    fits, names = moment.shared(_fits), model_names(models_of(moment.study))
-    flat = [name for name, fit in zip(names, fits, strict=False) if fit.assumptions.prior.flat]
+    fits, names = context.shared(_fits), model_names(models_of(context.study))
+    flat = [name for name, fit in zip(names, fits, strict=False) if fit.engine.prior.flat]
     marks: list[Mark] = []
 
     def compute(progress: Progress) -> tuple[Array, Array]:
-        steps = history_steps(moment.fit)
+        steps = history_steps(context.fit)
         evidence = np.array([evidence_history(fit, steps, progress) for fit in fits])
         odds = np.exp(evidence - evidence.max(axis=0))
         return steps, odds / odds.sum(axis=0)
 
-    if moment.study.start:
+    if context.study.start:
         missing = "models cannot be compared without the points behind the saved belief"
     elif len(fits) == 1:
         missing = _ALONE
@@ -106,17 +109,17 @@ def probabilities_panel(moment: Moment) -> Panel:
         missing = f"undefined: {flat[0]} has a flat prior, and so no evidence"
     else:
         missing = BUSY
-        result = moment.fit.slow(("probabilities", *models_of(moment.study)), sum(map(cost, fits)) / 2, compute)
+        result = context.fit.slow(("probabilities", *models_of(context.study)), sum(map(cost, fits)) / 2, compute)
         if result is not None:
             steps, shares = result
-            past = steps <= moment.step
-            x = np.where(past, place_of(moment.fit, steps), np.nan)
+            past = steps <= context.step
+            x = np.where(past, place_of(context.fit, steps), np.nan)
             marks = [
                 Curve(x, share, role=Role.SERIES, series=number, label=f"{name}: {share[past][-1]:.0%}")
                 for number, (name, share) in enumerate(zip(names, shares, strict=True))
             ]
     return timeline(
-        moment,
+        context,
         "probabilities",
         "Probability of each model",
         "posterior probability",

@@ -4,9 +4,9 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import X, Y
-from bayescope.inference.posterior import Posterior
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
-from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import shown_weights
 
@@ -61,21 +61,21 @@ def _given(posterior: Posterior, u: Array, rows: Array) -> tuple[Array, Array] |
     return (rows @ given.centre + along @ shift[0])[:, None], along * variances @ along.T
 
 
-def equations_panel(moment: Moment) -> Panel:
-    count, small = moment.step - moment.previous, moment.basis.size <= 2
+def equations_panel(context: SceneContext) -> Panel:
+    count, small = context.step - context.previous, context.basis.size <= 2
     new = "y" if count <= 1 else "new y"
     marks = _equation(0.94, ("p(w | all y)", "p(w | earlier y)", f"p({new} | w)"), "∝×", None)
-    u = moment.after.typical
-    newest = moment.study.points.table(max(moment.step - 1, 0), moment.step)
-    rows = shown_weights(moment.study).rows if small else moment.basis.features(newest[X])
+    u = context.after.typical
+    newest = context.study.points.table(max(context.step - 1, 0), context.step)
+    rows = shown_weights(context.study).rows if small else context.basis.features(newest[X])
     precisions = means = None
-    if count and not moment.trouble:
-        sides = [_given(posterior, u, rows) for posterior in (moment.after, moment.before)]
+    if count and not context.trouble:
+        sides = [_given(posterior, u, rows) for posterior in (context.after, context.before)]
         if sides[0] and sides[1]:
             means = [sides[0][0], sides[1][0], sides[0][0] - sides[1][0]]
         if small:
             after, before = (
-                _precision(posterior, float(np.exp(u[0])), rows) for posterior in (moment.after, moment.before)
+                _precision(posterior, float(np.exp(u[0])), rows) for posterior in (context.after, context.before)
             )
             precisions = [after, before, after - before]
         elif sides[0] and sides[1] and count == 1 and sides[0][1].all():
@@ -85,14 +85,14 @@ def equations_panel(moment: Moment) -> Panel:
     facts = ["Λ: precision", "m: mean"]
     if count == 1:
         facts.append(f"x = {short(newest[X, 0], 4)}, y = {short(newest[Y, 0], 4)}")
-    if moment.study.columns.known_sd:
+    if context.study.columns.known_sd:
         facts.append("β = 1 / sd² for each point")
-    elif not moment.trouble:
-        facts.append(f"β {'≈' if moment.after.noise_prior else '='} {short(float(np.exp(u[0])))}")
+    elif not context.trouble:
+        facts.append(f"β {'≈' if context.after.noise_prior else '='} {short(float(np.exp(u[0])))}")
     remarks = [
         ("The numbers are for f = φᵀw at the newest x." if not small and means else ""),
-        ("The noise is learned: the plots average over β." if moment.after.noise_prior else ""),
-        ("Λ and m have faded." if moment.model.forgetting < 1 else ""),
+        ("The noise is learned: the plots average over β." if context.after.noise_prior else ""),
+        ("Λ and m have faded." if context.engine.forgetting < 1 else ""),
     ]
     marks.append(_words(0.5, 0.15, ";  ".join(facts), size=0.8))
     marks.append(
@@ -111,7 +111,7 @@ def equations_panel(moment: Moment) -> Panel:
 def _precision(posterior: Posterior, noise: float, rows: Array) -> Array:
     """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
     given = posterior.conditional
-    root = np.vstack([given.summary.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
+    root = np.vstack([given.statistics.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
     precision = root.T @ root
     scale = np.sqrt(precision.diagonal())
     return np.where(np.abs(precision) < 1e-12 * np.outer(scale, scale), 0.0, precision)

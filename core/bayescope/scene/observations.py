@@ -8,8 +8,8 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.points import SD, X, Y
+from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
-from bayescope.scene.moment import CROWD, Moment
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 
 _CELLS, _GRAIN = (110, 200), 8192
@@ -59,36 +59,36 @@ def density(tally: Tally, spans: tuple[Span, Span], label: str) -> Field:
     return Field(_SHADES.take(levels), frame, role=Role.GUIDE, label=label, opacity=0.8)
 
 
-def _crowd(moment: Moment) -> Field:
-    held = moment.passing.spans if moment.passing.settled is None else moment.passing.settled
-    spans = held.get("x", moment.data_spans[0]), held.get("y", moment.data_spans[1])
+def _crowd(context: SceneContext) -> Field:
+    held = context.view_state.spans if context.view_state.settled is None else context.view_state.settled
+    spans = held.get("x", context.data_spans[0]), held.get("y", context.data_spans[1])
 
-    fit, key = moment.fit, ("cells", spans)
+    fit, key = context.fit, ("cells", spans)
 
     def fold(stop: int) -> Tally:
         return fit.fold(key, stop, _GRAIN, partial(Tally.of, spans=spans), Tally.merged)
 
     if not fit.can_fold(key, _GRAIN, 4e-8, fold):
-        return density(Tally.of(fit.study.points.spread(0, moment.step, 20_000), spans), spans, "points")
-    return fit.data_memo(("crowd", spans, moment.step), lambda: density(fold(moment.step), spans, "points"))
+        return density(Tally.of(fit.study.points.spread(0, context.step, 20_000), spans), spans, "points")
+    return fit.data_memo(("crowd", spans, context.step), lambda: density(fold(context.step), spans, "points"))
 
 
-def dots(moment: Moment, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:
+def dots(context: SceneContext, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:
     """Points, with their error bars if they have their own sd."""
     if not table.size:
         return []
     x, y, sd = table[X], table[Y], table[SD]
     size *= (
-        1.0 if moment.study.points.count <= 60 or len(x) == 1 else 0.75 if moment.study.points.count <= 300 else 0.55
+        1.0 if context.study.points.count <= 60 or len(x) == 1 else 0.75 if context.study.points.count <= 300 else 0.55
     )
-    bars: list[Mark] = [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if moment.study.columns.known_sd else []
+    bars: list[Mark] = [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if context.study.columns.known_sd else []
     label += " ± sd" * len(bars)
     return [*bars, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
 
 
-def edit_marks(moment: Moment, placed: Callable[[Array], Array] = lambda table: table) -> list[Mark]:
+def edit_marks(context: SceneContext, placed: Callable[[Array], Array] = lambda table: table) -> list[Mark]:
     """A sign on each point that is not as its file gave it. `placed` turns a table of points into this panel's."""
-    study = moment.study
+    study = context.study
     edited = edited_points(study)
     marks: list[Mark] = []
     if edited.excluded:
@@ -105,19 +105,19 @@ def edit_marks(moment: Moment, placed: Callable[[Array], Array] = lambda table: 
     return marks
 
 
-def point_marks(moment: Moment) -> list[Mark]:
+def point_marks(context: SceneContext) -> list[Mark]:
     """The absorbed points, with this step's set apart."""
-    points, several = moment.study.points, moment.step - moment.previous > 1
-    if moment.step > CROWD:
-        marks: list[Mark] = [_crowd(moment)]
+    points, several = context.study.points, context.step - context.previous > 1
+    if context.step > CROWD:
+        marks: list[Mark] = [_crowd(context)]
     else:
-        marks = dots(moment, points.table(0, moment.previous), Role.DATA, "points")
-    if moment.step <= CROWD or moment.step - moment.previous <= CROWD // 4:
+        marks = dots(context, points.table(0, context.previous), Role.DATA, "points")
+    if context.step <= CROWD or context.step - context.previous <= CROWD // 4:
         marks += dots(
-            moment, points.table(moment.previous, moment.step), Role.NEWEST, "newest", 1.0 if several else 1.35
+            context, points.table(context.previous, context.step), Role.NEWEST, "newest", 1.0 if several else 1.35
         )
-    marks += edit_marks(moment)
-    if moment.hovered_point is not None:
-        hovered = points.table(moment.hovered_point, moment.hovered_point + 1)
+    marks += edit_marks(context)
+    if context.hovered_point is not None:
+        hovered = points.table(context.hovered_point, context.hovered_point + 1)
         marks.append(Dots(hovered[X], hovered[Y], "ring", role=Role.POINTER, size=2.2))
     return marks

@@ -8,8 +8,8 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
+from bayescope.inference.gaussian.joint import Likelihood, Marginal
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.plane import Likelihood, Marginal
 
 LEVELS = np.array([0.5, 0.95])
 _ANGLES = np.linspace(0, 2 * np.pi, 49)

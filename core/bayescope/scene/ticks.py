@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from bayescope.arrays import Span
 from bayescope.data.units import from_date, to_date
-from bayescope.inference.scales import SECONDS, Columns
+from bayescope.models.scales import SECONDS, Columns
 
 Ticks = tuple[tuple[float, str], ...]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -9,8 +9,8 @@ import numpy as np
 from bayescope.arrays import Array, padded
 from bayescope.data.points import Points
 from bayescope.progress import unwatched
+from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
-from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks, short
 from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.scene.weights import upright
@@ -22,8 +22,8 @@ from bayescope.study.study import Batch, Study, View
 BUSY = "working through the points…"
 
 
-def _history(moment: Moment) -> History | None:
-    fit, rows = moment.fit, shown_weights(moment.study).rows
+def _history(context: SceneContext) -> History | None:
+    fit, rows = context.fit, shown_weights(context.study).rows
     return fit.slow("history", cost(fit), lambda progress: history(fit, rows, progress, coarse=True))
 
 
@@ -42,32 +42,39 @@ def _last_step(study: Study) -> int:
     return max(study.points.count, 40 if study.endless and study.view.asking else 5)
 
 
-def step_axis(moment: Moment) -> Axis:
-    count = _last_step(moment.study)
-    if logarithmic(moment.fit):
-        return moment.axis("log step", "points absorbed, N", padded(0, np.log10(count), 0.03), log_ticks)
-    return moment.axis("step", "points absorbed, N", padded(0, count, 0.03), count_ticks)
+def step_axis(context: SceneContext) -> Axis:
+    count = _last_step(context.study)
+    if logarithmic(context.fit):
+        return context.axis("log step", "points absorbed, N", padded(0, np.log10(count), 0.03), log_ticks)
+    return context.axis("step", "points absorbed, N", padded(0, count, 0.03), count_ticks)
 
 
 def timeline(
-    moment: Moment, name: str, title: str, label: str, marks: list[Mark], ranged: Array, missing: str, log: bool = False
+    context: SceneContext,
+    name: str,
+    title: str,
+    label: str,
+    marks: list[Mark],
+    ranged: Array,
+    missing: str,
+    log: bool = False,
 ) -> Panel:
     """A panel whose y axis holds the finite values of `ranged`, with the present step marked."""
     values = ranged[np.isfinite(ranged)]
     span = padded(values.min(), values.max(), 0.08) if values.size else (0.0, 1.0)
-    y_axis = moment.axis(
+    y_axis = context.axis(
         name, label, span, (log_ticks if log else number_ticks) if values.size else lambda _: (), not values.size
     )
     if not values.size:
-        return Panel(name, title, step_axis(moment), y_axis, (note(missing, centred=True),))
-    now = np.nan_to_num(place_of(moment.fit, np.array([moment.step])), nan=-1.0)[0]
+        return Panel(name, title, step_axis(context), y_axis, (note(missing, centred=True),))
+    now = np.nan_to_num(place_of(context.fit, np.array([context.step])), nan=-1.0)[0]
     return Panel(
-        name, title, step_axis(moment), y_axis, (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks)
+        name, title, step_axis(context), y_axis, (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks)
     )
 
 
 def _from_history(
-    moment: Moment,
+    context: SceneContext,
     name: str,
     title: str,
     label: str,
@@ -76,15 +83,15 @@ def _from_history(
     log: bool = False,
 ) -> Panel:
     """`draw` gets the history and the place of each step, which is NaN for steps still to come."""
-    past = moment.shared(_history)
+    past = context.shared(_history)
     if past is None:
-        return timeline(moment, name, title, label, [], np.empty(0), BUSY)
-    marks, ranged = draw(past, np.where(past.steps <= moment.step, place_of(moment.fit, past.steps), np.nan))
-    return timeline(moment, name, title, label, marks, ranged, missing, log)
+        return timeline(context, name, title, label, [], np.empty(0), BUSY)
+    marks, ranged = draw(past, np.where(past.steps <= context.step, place_of(context.fit, past.steps), np.nan))
+    return timeline(context, name, title, label, marks, ranged, missing, log)
 
 
-def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
-    space, alone = moment.shared(WeightSpace), len(indices) == 1
+def _weight_panel(context: SceneContext, indices: list[int]) -> Panel:
+    space, alone = context.shared(WeightSpace), len(indices) == 1
     role = Role.AFTER if alone else Role.SERIES
 
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
@@ -120,7 +127,7 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
         if space.truth is not None and alone:
             marks.append(
                 Curve(
-                    np.array(step_axis(moment).span),
+                    np.array(step_axis(context).span),
                     np.full(2, space.truth[indices[0]]),
                     dashed=True,
                     role=Role.TRUTH,
@@ -132,7 +139,7 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
 
     label = space.weights.labels[indices[0]] if alone else "weights"
     return _from_history(
-        moment,
+        context,
         f"history {indices[0] if alone else 'all'}",
         f"History of {label if alone else 'the weights'}",
         label,
@@ -140,17 +147,17 @@ def _weight_panel(moment: Moment, indices: list[int]) -> Panel:
     )
 
 
-def weight_history_panels(moment: Moment) -> list[Panel]:
-    chosen = moment.shared(WeightSpace).chosen
-    return [_weight_panel(moment, [i]) for i in chosen] or [_weight_panel(moment, list(range(moment.basis.size)))]
+def weight_history_panels(context: SceneContext) -> list[Panel]:
+    chosen = context.shared(WeightSpace).chosen
+    return [_weight_panel(context, [i]) for i in chosen] or [_weight_panel(context, list(range(context.basis.size)))]
 
 
-def sd_panel(moment: Moment) -> Panel:
-    space = moment.shared(WeightSpace)
+def sd_panel(context: SceneContext) -> Panel:
+    space = context.shared(WeightSpace)
 
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
         logs = np.log10(past.sd.T + 1e-300)
-        if moment.study.model.scaled:
+        if context.study.model.scaled:
             logs[:, 0] = np.nan  # a weak prior's sd would flatten all the rest
         if not space.chosen:
             return [Curve(x, logs, role=Role.SERIES, label="each weight", size=0.7)], logs
@@ -160,28 +167,28 @@ def sd_panel(moment: Moment) -> Panel:
         ]
         return curves, logs[list(space.chosen)]
 
-    return _from_history(moment, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+    return _from_history(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
 
 
-def evidence_panel(moment: Moment) -> Panel:
+def evidence_panel(context: SceneContext) -> Panel:
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
-        latest = past.log_evidence[past.steps <= moment.step][-1]
+        latest = past.log_evidence[past.steps <= context.step][-1]
         return [
             Curve(x, past.log_evidence, role=Role.AFTER, label=f"log evidence: {short(latest, 5)}")
         ], past.log_evidence
 
     return _from_history(
-        moment, "evidence", "Evidence", "ln p(y so far)", draw, "under a flat prior the evidence does not exist"
+        context, "evidence", "Evidence", "ln p(y so far)", draw, "under a flat prior the evidence does not exist"
     )
 
 
-def surprise_panel(moment: Moment) -> Panel:
+def surprise_panel(context: SceneContext) -> Panel:
     def draw(past: History, x: Array) -> tuple[list[Mark], Array]:
         shown = np.isfinite(x + past.surprise)
         label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
         return [Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=0.7)], past.surprise
 
-    return _from_history(moment, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
+    return _from_history(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
 
 
 @lru_cache(maxsize=4)
@@ -192,22 +199,22 @@ def _unguided(empty: Study, count: int) -> tuple[Array, Array]:
 _NO_POINTS = Points()
 
 
-def band_panel(moment: Moment) -> Panel:
+def band_panel(context: SceneContext) -> Panel:
     """The widest point of the function's band; for a generator, beside what its own x would give."""
-    study, target, count = moment.study, moment.view.target_width, _last_step(moment.study)
-    past = moment.fit.slow(("band", study.generator), cost(moment.fit) / 2, partial(band_history, moment.fit))
+    study, target, count = context.study, context.view.target_width, _last_step(context.study)
+    past = context.fit.slow(("band", study.generator), cost(context.fit) / 2, partial(band_history, context.fit))
     steps, widths = past or (np.zeros(1), np.full(1, np.nan))
-    ranged, x = np.log10(widths + 1e-300), np.where(steps <= moment.step, place_of(moment.fit, steps), np.nan)
+    ranged, x = np.log10(widths + 1e-300), np.where(steps <= context.step, place_of(context.fit, steps), np.nan)
     marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]
-    if study.endless and count <= MOST_STEPS and moment.basis.size <= 50:
+    if study.endless and count <= MOST_STEPS and context.basis.size <= 50:
         empty = replace(study, points=_NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View())
         steps, widths = _unguided(empty, count)
         own = np.log10(widths + 1e-300)
         marks.insert(0, Curve(steps.astype(float), own, role=Role.BEFORE, label="the generator's own x"))
         ranged = np.append(ranged, own)
     if target > 0:
-        ends, level = np.array(step_axis(moment).span), np.full(2, np.log10(target))
+        ends, level = np.array(step_axis(context).span), np.full(2, np.log10(target))
         marks.append(Curve(ends, level, dashed=True, role=Role.LIKELIHOOD, label="target", size=0.7))
         ranged = np.append(ranged, level)
     missing = "needs more points" if past else BUSY
-    return timeline(moment, "band", "Widest part of the band", "95% width", marks, ranged, missing, log=True)
+    return timeline(context, "band", "Widest part of the band", "95% width", marks, ranged, missing, log=True)

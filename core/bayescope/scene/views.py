@@ -6,28 +6,28 @@ from typing import NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.scene import along_x, comparison, equations, functions, marginals, timelines, weights
+from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
-from bayescope.scene.moment import Moment, Passing
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 
 
-def _pointer(moment: Moment) -> object:
-    return moment.passing.pointer, moment.passing.preview
+def _pointer(context: SceneContext) -> object:
+    return context.view_state.pointer, context.view_state.preview
 
 
-def _point_or_weights(moment: Moment) -> object:
-    pointer = moment.passing.pointer
-    return moment.hovered_point if not pointer or "x" in pointer.at else pointer
+def _point_or_weights(context: SceneContext) -> object:
+    pointer = context.view_state.pointer
+    return context.hovered_point if not pointer or "x" in pointer.at else pointer
 
 
 class ViewKind(NamedTuple):
     """`pointed` gives what the view takes from the pointer. While that stays the same, so do its panels."""
 
     title: str
-    make: Callable[[Moment], Panel | list[Panel]]
-    pointed: Callable[[Moment], object] = lambda _: None
+    make: Callable[[SceneContext], Panel | list[Panel]]
+    pointed: Callable[[SceneContext], object] = lambda _: None
 
 
 VIEWS: dict[str, ViewKind] = {
@@ -78,26 +78,26 @@ def page_of(study: Study) -> Page:
 def scene(
     fit: Fit,
     views: Sequence[str] | None = None,
-    passing: Passing | None = None,
+    view_state: ViewState | None = None,
     kept: dict[str, tuple[object, list[Panel]]] | None = None,
 ) -> list[Panel]:
     """The panels of the named views, or of the study's page. Nothing else is computed.
 
     `kept` remembers panels between calls. Its owner empties it when anything but the pointer changes.
     """
-    moment, panels = Moment(fit, passing or Passing()), []
+    context, panels = SceneContext(fit, view_state or ViewState()), []
     kept = {} if kept is None else kept
     for name in views or page_of(fit.study).views:
-        pointed = VIEWS[name].pointed(moment)
+        pointed = VIEWS[name].pointed(context)
         if name not in kept or kept[name][0] != pointed:
-            made = VIEWS[name].make(moment)
+            made = VIEWS[name].make(context)
             kept[name] = pointed, made if isinstance(made, list) else [made]
         panels += kept[name][1]
     return panels
 
 
 def common_spans(scenes: Iterable[list[Panel]]) -> dict[str, Span]:
-    """Ranges by link that hold those of every scene, for `Passing.spans`. Provisional ones count only if all are."""
+    """Ranges by link that hold those of every scene, for `ViewState.spans`. Provisional ones count only if all are."""
     found: dict[tuple[bool, str], Span] = {}
     for panels in scenes:
         for axis in (axis for panel in panels for axis in (panel.x, panel.y)):

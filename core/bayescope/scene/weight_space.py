@@ -9,17 +9,17 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
-from bayescope.inference.assumptions import Assumptions
-from bayescope.inference.basis import Basis
-from bayescope.inference.belief import Belief
+from bayescope.inference.bases.basis import Basis
 from bayescope.inference.estimates import usable
-from bayescope.inference.model import weight_names
-from bayescope.inference.plane import Marginal
-from bayescope.inference.posterior import Posterior
-from bayescope.inference.scales import Columns, Scales
-from bayescope.inference.summary import Summary, summarise
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.gaussian.joint import Marginal
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.statistics import GaussianStatistics, summarise
+from bayescope.models.belief import Belief
+from bayescope.models.model import weight_names
+from bayescope.models.scales import Columns, Scales
+from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
-from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import date_ticks, number_ticks
 from bayescope.study.study import Study
 
@@ -58,12 +58,12 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
 
 
 def shown_weights(study: Study) -> Weights:
-    return _weights(study.assumptions.basis, study.scales, study.columns)
+    return _weights(study.engine.basis, study.scales, study.columns)
 
 
 def chosen_weights(study: Study) -> tuple[int, ...]:
     """The one or two weights on the axes; none if all are shown as intervals."""
-    basis, wish = study.assumptions.basis, study.view.weights
+    basis, wish = study.engine.basis, study.view.weights
     if (
         basis.size > 2
         and wish is not None
@@ -83,15 +83,15 @@ def _nearest_weights(generator: Generator, basis: Basis) -> tuple[Array, bool]:
 
 
 @lru_cache(maxsize=16)
-def _typical_fit(generator: Generator, model: Assumptions) -> Array:
+def _typical_fit(generator: Generator, model: GaussianEngine) -> Array:
     """Where the weights are heading, for a truth that the basis can only approximate."""
     table = generator.points(0, 100)
     return model.posterior(summarise(model.basis, table[X], table[Y]), coarse=True).conditional.centre
 
 
 @lru_cache(maxsize=4)
-def _prior_of(model: Assumptions, start: Belief | None) -> Posterior:
-    return model.posterior(start.summary if start else Summary.empty(model.basis.size), coarse=True)
+def _prior_of(model: GaussianEngine, start: Belief | None) -> Posterior:
+    return model.posterior(start.statistics if start else GaussianStatistics.empty(model.basis.size), coarse=True)
 
 
 def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
@@ -101,67 +101,67 @@ def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
 
 
 class WeightSpace:
-    def __init__(self, moment: Moment) -> None:
-        self.moment, self.weights = moment, shown_weights(moment.study)
-        self.chosen = chosen_weights(moment.study)
+    def __init__(self, context: SceneContext) -> None:
+        self.context, self.weights = context, shown_weights(context.study)
+        self.chosen = chosen_weights(context.study)
         self.rows = self.weights.rows[list(self.chosen)]
 
     @cached_property
     def truth(self) -> Array | None:
         """All the true weights, if they are to be shown and the basis can express the truth."""
-        generator = self.moment.study.generator
-        if not (generator and self.moment.shows_truth):
+        generator = self.context.study.generator
+        if not (generator and self.context.shows_truth):
             return None
-        weights, exact = _nearest_weights(generator, self.moment.basis)
+        weights, exact = _nearest_weights(generator, self.context.basis)
         return self.weights.rows @ weights if exact else None
 
     def marginal(self, posterior: Posterior) -> Marginal:
-        return self.moment.fit.memo(("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows))
+        return self.context.fit.memo(("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows))
 
     def pointed_weights(self) -> Array | None:
-        place = self.moment.pointing(*(f"w{i}" for i in self.chosen)) if self.chosen else None
+        place = self.context.pointing(*(f"w{i}" for i in self.chosen)) if self.chosen else None
         return (
-            self.marginal(self.moment.after).weights_at(np.array(place)) if place and self.moment.determined else None
+            self.marginal(self.context.after).weights_at(np.array(place)) if place and self.context.determined else None
         )
 
     def _opening(self) -> tuple[Array, Array]:
         """The centres and half-widths of the widest stage, which shows the prior."""
-        moment, rows = self.moment, self.weights.rows
-        start = moment.study.start
-        prior = _prior_of(moment.model, start)
+        context, rows = self.context, self.weights.rows
+        start = context.study.start
+        prior = _prior_of(context.engine, start)
         if prior.conditional.determined:
             mean, sd = _spread(prior, rows)
             return mean, np.maximum(2.55 * sd, _NARROWEST * np.abs(mean))
-        scales = moment.study.scales
-        return rows @ moment.basis.constant * scales.y_centre, np.abs(rows).sum(axis=1) * 4 * scales.y_size(
-            moment.basis.intercept
+        scales = context.study.scales
+        return rows @ context.basis.constant * scales.y_centre, np.abs(rows).sum(axis=1) * 4 * scales.y_size(
+            context.basis.intercept
         )
 
     @cached_property
     def _ladder(self) -> tuple[Array, Array, Array, Array, float]:
-        study = self.moment.study
+        study = self.context.study
         key = ("ladder", study.generator, study.view.quiz, study.source, len(self.chosen))
-        return self._climb() if study.view.quiz else self.moment.fit.memo(key, self._climb)
+        return self._climb() if study.view.quiz else self.context.fit.memo(key, self._climb)
 
     def _climb(self) -> tuple[Array, Array, Array, Array, float]:
         """The widest stage, the point that later stages close in on, a half-width on the ladder, and the
         least half-width in sds. None of these depends on the step, so the axes hold still within a stage."""
-        moment, study, rows = self.moment, self.moment.study, self.weights.rows
+        context, study, rows = self.context, self.context.study, self.weights.rows
         centre, half = self._opening()
-        last = moment.after if study.endless else moment.fit.posterior(study.points.count)
+        last = context.after if study.endless else context.fit.posterior(study.points.count)
         target, sd = _spread(last, rows) if usable(last) else (centre, half)
         exact = False
         if study.generator and not study.view.quiz:
-            weights, exact = _nearest_weights(study.generator, moment.basis)
+            weights, exact = _nearest_weights(study.generator, context.basis)
             if exact or study.endless:
-                target = rows @ (weights if exact else _typical_fit(study.generator, moment.model))
+                target = rows @ (weights if exact else _typical_fit(study.generator, context.engine))
         room = half * (0.6 if exact else 0.9)
         low, high = np.minimum(centre - half, target - room), np.maximum(centre + half, target + room)
         # Rounded outwards, so that small edits leave the axes where they are.
         notch = 2.0 ** np.ceil(np.log2((high - low) / 32)) * np.where(high - low > 3 * half, 2, 1)
         low, high = np.floor(low / notch) * notch, np.ceil(high / notch) * notch
         margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.15, 1.0)
-        weak = study.model.scaled or moment.model.prior.flat or study.start
+        weak = study.model.scaled or context.engine.prior.flat or study.start
         rung = 2.0 ** (np.ceil(2 * np.log2(4.6 * sd)) / 2) if weak and not study.endless else margin
         return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.0
 
@@ -175,8 +175,8 @@ class WeightSpace:
         pick = list(indices)
         widest_centre, widest, target, rung = (part[pick] for part in self._ladder[:4])
         centre, half = widest_centre, widest
-        if usable(self.moment.after):
-            mean, sd = _spread(self.moment.after, self.weights.rows[pick])
+        if usable(self.context.after):
+            mean, sd = _spread(self.context.after, self.weights.rows[pick])
             needed = np.maximum(
                 self._ladder[4] * sd, np.maximum(np.abs(mean - target) + 3.2 * sd, _NARROWEST * np.abs(mean))
             )
@@ -191,13 +191,13 @@ class WeightSpace:
 
     @property
     def provisional(self) -> bool:
-        return bool(self.moment.trouble) or (not self.moment.step and self.moment.study.model.scaled)
+        return bool(self.context.trouble) or (not self.context.step and self.context.study.model.scaled)
 
     @cached_property
     def axes(self) -> list[Axis]:
-        held = [span for i in self.chosen if (span := self.moment.passing.spans.get(f"w{i}"))]
+        held = [span for i in self.chosen if (span := self.context.view_state.spans.get(f"w{i}"))]
         spans = held if len(held) == len(self.chosen) else self.spans(self.chosen)
         return [
-            self.moment.axis(f"w{i}", self.weights.labels[i], span, provisional=self.provisional)
+            self.context.axis(f"w{i}", self.weights.labels[i], span, provisional=self.provisional)
             for i, span in zip(self.chosen, spans, strict=True)
         ]

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.belief import shortfall
 from bayescope.inference.estimates import usable
-from bayescope.inference.plane import Likelihood
-from bayescope.inference.posterior import Posterior
+from bayescope.inference.gaussian.joint import Likelihood
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.models.belief import shortfall
 from bayescope.scene import shapes
+from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, note
-from bayescope.scene.moment import Moment
 from bayescope.scene.ticks import Ticks, round_up
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
@@ -29,34 +29,34 @@ def upright(x: float, axis: Axis, role: Role, label: str = "") -> Intervals:
 
 def _density_axis(space: WeightSpace) -> Axis:
     """Tall enough for the sharpest peak of this stage, so that the density is seen to grow."""
-    moment, span = space.moment, space.axes[0].span
+    context, span = space.context, space.axes[0].span
     peaks = [2 / np.ptp(span)]
-    for posterior in (moment.after, moment.fit.posterior(moment.study.points.count)):
+    for posterior in (context.after, context.fit.posterior(context.study.points.count)):
         if usable(posterior):
             peaks.append(float(shapes.density_curve(posterior.project(space.rows), span)[1].max()))
     top = max(peaks[:2]) if len(peaks) < 3 else max(*peaks[:2], min(peaks[2], 12 / np.ptp(span)))
-    return moment.axis("density", "density", (0, 1.08 * round_up(top)), provisional=space.provisional)
+    return context.axis("density", "density", (0, 1.08 * round_up(top)), provisional=space.provisional)
 
 
 def _interval_axes(space: WeightSpace) -> tuple[Axis, Axis]:
-    moment, symbols = space.moment, space.weights.symbols
+    context, symbols = space.context, space.weights.symbols
 
     def ticks(span: tuple[float, float]) -> Ticks:
         shown = [(float(i), symbol) for i, symbol in enumerate(symbols) if span[0] <= i <= span[1]]
         return tuple(shown[:: len(shown) // 13 + 1])
 
     spans = np.array(space.spans(tuple(range(len(symbols)))))
-    if not (moment.study.model.scaled or moment.model.prior.flat):
+    if not (context.study.model.scaled or context.engine.prior.flat):
         spans = np.vstack([spans, space.widest])
     low, high = float(spans.min()), float(spans.max())
     step = round_up((high - low) / 10)
     span = (math.floor(low / step - 0.3) * step, math.ceil(high / step + 0.3) * step)
-    value = moment.axis("value", "value", span, provisional=space.provisional)
-    return moment.axis("index", "weight", (-0.6, len(symbols) - 0.4), ticks), value
+    value = context.axis("value", "value", span, provisional=space.provisional)
+    return context.axis("index", "weight", (-0.6, len(symbols) - 0.4), ticks), value
 
 
-def _axes(moment: Moment) -> tuple[Axis, Axis]:
-    space = moment.shared(WeightSpace)
+def _axes(context: SceneContext) -> tuple[Axis, Axis]:
+    space = context.shared(WeightSpace)
     if not space.chosen:
         return _interval_axes(space)
     return space.axes[0], space.axes[1] if len(space.chosen) == 2 else _density_axis(space)
@@ -66,7 +66,7 @@ def _distribution(
     space: WeightSpace, posterior: Posterior, role: Role, label: str, filled: bool, offset: float = 0.0
 ) -> list[Mark]:
     """A belief as a curve, a heat map or intervals. One that is not `filled` is a ghost."""
-    moment, size = space.moment, 1.0 if filled else 0.7
+    context, size = space.context, 1.0 if filled else 0.7
     if not space.chosen:
         mixture = posterior.project(space.weights.rows)
         index, (low, high) = np.arange(len(mixture.mean)) + offset, mixture.rough_95()
@@ -77,7 +77,7 @@ def _distribution(
         area: list[Mark] = [Band(x, np.zeros_like(x), density, role=role, opacity=0.25)] if filled else []
         return [*area, Curve(x, density, dashed=not filled, role=role, label=label, size=size)]
     marginal = space.marginal(posterior)
-    outlines, extent = moment.fit.memo(("contours", marginal), lambda: shapes.contours(marginal))
+    outlines, extent = context.fit.memo(("contours", marginal), lambda: shapes.contours(marginal))
     if not filled:
         return [Curve(outlines[0, -1], outlines[1, -1], dashed=True, role=role, label=f"{label}, 95%", size=0.7)]
     field = Field(*shapes.density_field(marginal, extent), role=role, opacity=0.75)
@@ -93,10 +93,15 @@ def _places(space: WeightSpace, weights: Array, y_axis: Axis) -> tuple[Array, Ar
 
 
 def _panel(
-    moment: Moment, name: str, title: str, marks: list[Mark], message: str | None = None, y_axis: Axis | None = None
+    context: SceneContext,
+    name: str,
+    title: str,
+    marks: list[Mark],
+    message: str | None = None,
+    y_axis: Axis | None = None,
 ) -> Panel:
-    space, x_axis = moment.shared(WeightSpace), moment.shared(_axes)[0]
-    y_axis = y_axis or moment.shared(_axes)[1]
+    space, x_axis = context.shared(WeightSpace), context.shared(_axes)[0]
+    y_axis = y_axis or context.shared(_axes)[1]
     notes = [note(message, centred=not marks)] if message else []
     if space.truth is not None and len(space.chosen) == 1:
         marks.append(upright(space.truth[space.chosen[0]], y_axis, Role.TRUTH, "truth"))
@@ -111,34 +116,37 @@ def _panel(
     return Panel(name, title, x_axis, y_axis, (*marks, *notes))
 
 
-def posterior_panel(moment: Moment) -> Panel:
-    space, count = moment.shared(WeightSpace), int(moment.after.conditional.summary.count)
+def posterior_panel(context: SceneContext) -> Panel:
+    space, count = context.shared(WeightSpace), int(context.after.conditional.statistics.count)
     title = f"Posterior after {counted(count, 'point')}" if count else "Prior"
-    if not moment.determined:
-        return _panel(moment, "posterior", title, [], moment.trouble)
-    marks = _distribution(space, moment.after, Role.AFTER, "now", True) if usable(moment.after) else []
-    if moment.has_ghost and usable(moment.before):
-        marks += _distribution(space, moment.before, Role.BEFORE, "before", False, -0.22)
-    if moment.view.handover and (lossy := handed_over(moment.fit)):
+    if not context.determined:
+        return _panel(context, "posterior", title, [], context.trouble)
+    marks = _distribution(space, context.after, Role.AFTER, "now", True) if usable(context.after) else []
+    if context.has_ghost and usable(context.before):
+        marks += _distribution(space, context.before, Role.BEFORE, "before", False, -0.22)
+    if context.view.handover and (lossy := handed_over(context.fit)):
         marks += _distribution(space, lossy, Role.LIKELIHOOD, "means and sds only", False, 0.22)
-    if moment.previewed and usable(moment.previewed):
-        ghost = _distribution(space, moment.previewed, Role.POINTER, "", False, 0.22)
+    if context.previewed and usable(context.previewed):
+        ghost = _distribution(space, context.previewed, Role.POINTER, "", False, 0.22)
         marks += [replace(mark, label="") for mark in ghost]
-    if space.chosen and moment.view.samples:
-        x, y = _places(space, moment.samples @ space.weights.rows.T, moment.shared(_axes)[1])
+    if space.chosen and context.view.samples:
+        x, y = _places(space, context.samples @ space.weights.rows.T, context.shared(_axes)[1])
         marks.append(Dots(x, y, role=Role.SERIES, label="samples", size=0.8))
-        if (lit := moment.hovered_sample) is not None:
+        if (lit := context.hovered_sample) is not None:
             marks.append(Dots(x[lit : lit + 1], y[lit : lit + 1], role=Role.SERIES, series=lit, size=1.9))
-    return _panel(moment, "posterior", title, marks, None if usable(moment.after) else moment.trouble)
+    return _panel(context, "posterior", title, marks, None if usable(context.after) else context.trouble)
 
 
-def before_panel(moment: Moment) -> Panel:
-    count = int(moment.before.conditional.summary.count)
+def before_panel(context: SceneContext) -> Panel:
+    count = int(context.before.conditional.statistics.count)
     title = f"Before: {counted(count, 'point')}" if count else "Before: the prior"
-    if not usable(moment.before):
-        return _panel(moment, "before", title, [], shortfall(moment.before))
+    if not usable(context.before):
+        return _panel(context, "before", title, [], shortfall(context.before))
     return _panel(
-        moment, "before", title, _distribution(moment.shared(WeightSpace), moment.before, Role.BEFORE, "before", True)
+        context,
+        "before",
+        title,
+        _distribution(context.shared(WeightSpace), context.before, Role.BEFORE, "before", True),
     )
 
 
@@ -152,7 +160,7 @@ def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterio
     (mean, precision), (later_mean, later_precision) = sides
     gained = np.maximum(later_precision - precision, 1e-12 * precision)
     peak = mean + (later_mean - mean) * later_precision / gained
-    low, high = space.moment.shared(_axes)[1].span
+    low, high = space.context.shared(_axes)[1].span
     index, told = np.arange(len(peak), dtype=float), gained > 1e-6 * precision
     ends = np.where(told, np.clip(peak + np.array([[-2], [2]]) / np.sqrt(gained), low, high), [[low], [high]])
     bars = Intervals(
@@ -161,32 +169,32 @@ def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterio
     return [bars, Dots(index[told], peak[told], role=Role.LIKELIHOOD, size=1.0 if len(index) < 30 else 0.6)]
 
 
-def likelihood_panel(moment: Moment) -> Panel:
+def likelihood_panel(context: SceneContext) -> Panel:
     """The newest points, or the one under the pointer, as a function of the weights on the axes."""
-    space, study = moment.shared(WeightSpace), moment.study
+    space, study = context.shared(WeightSpace), context.study
     first, last = (
-        (moment.previous, moment.step)
-        if moment.hovered_point is None
-        else (moment.hovered_point, moment.hovered_point + 1)
+        (context.previous, context.step)
+        if context.hovered_point is None
+        else (context.hovered_point, context.hovered_point + 1)
     )
     if not last:
-        y_axis = moment.axis("likelihood", "likelihood", (0, 1), provisional=True) if len(space.chosen) == 1 else None
-        return _panel(moment, "likelihood", "Likelihood", [], "no new point yet", y_axis)
+        y_axis = context.axis("likelihood", "likelihood", (0, 1), provisional=True) if len(space.chosen) == 1 else None
+        return _panel(context, "likelihood", "Likelihood", [], "no new point yet", y_axis)
     earlier = study.start.count if study.start else 0
     title = (
         f"Likelihood of point {earlier + last:,}"
         if last - first == 1
         else f"Likelihood of points {earlier + first + 1:,}–{earlier + last:,}"
     )
-    before, after = moment.fit.posterior(first, last - first), moment.fit.posterior(last)
+    before, after = context.fit.posterior(first, last - first), context.fit.posterior(last)
     if not after.noise_learned or not (space.chosen or before.conditional.determined):
-        return _panel(moment, "likelihood", title, [], shortfall(after) or "a flat prior needs more points")
+        return _panel(context, "likelihood", title, [], shortfall(after) or "a flat prior needs more points")
     if not space.chosen:
-        return _panel(moment, "likelihood", title, _likelihood_intervals(space, before, after))
+        return _panel(context, "likelihood", title, _likelihood_intervals(space, before, after))
     spans = np.array([axis.span for axis in space.axes])
     likelihood = Likelihood.of(before, after, space.marginal, space.rows, spans)
     if likelihood is None:
-        return _panel(moment, "likelihood", title, [], "a flat prior on the other weights needs more points")
+        return _panel(context, "likelihood", title, [], "a flat prior on the other weights needs more points")
     if len(space.chosen) == 2:
         values, frame, lines = shapes.likelihood_field(likelihood, spans)
         # A likelihood that is high everywhere would be a slab of colour, so it is paler the flatter it is.
@@ -194,7 +202,7 @@ def likelihood_panel(moment: Moment) -> Panel:
         field = Field(values, frame, role=Role.LIKELIHOOD, label="likelihood", opacity=0.7 - 0.6 * min(floor, 0.8))
         remark = "nearly flat here: it barely moves the belief" if floor > 0.5 else None
         return _panel(
-            moment,
+            context,
             "likelihood",
             title,
             [field, Curve(*lines, role=Role.LIKELIHOOD, label="61% and 14% of its peak", size=0.5)],
@@ -210,4 +218,4 @@ def likelihood_panel(moment: Moment) -> Panel:
         Band(x, np.zeros_like(x), values, role=Role.LIKELIHOOD, opacity=0.25),
         Curve(x, values, role=Role.LIKELIHOOD, label="likelihood"),
     ]
-    return _panel(moment, "likelihood", title, marks, y_axis=moment.axis("likelihood", label, (0, 1.08 * top)))
+    return _panel(context, "likelihood", title, marks, y_axis=context.axis("likelihood", label, (0, 1.08 * top)))

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import finite
-from bayescope.inference.belief import Belief
-from bayescope.inference.model import Model, assumptions_of
-from bayescope.inference.noise import Noise, checked_sd
-from bayescope.inference.record import Absorbed, Record
-from bayescope.inference.scales import Columns, Scales
-from bayescope.inference.summary import Summary
+from bayescope.inference.families.noise import Noise, checked_sd
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.models.belief import Belief
+from bayescope.models.model import Model, engine_of
+from bayescope.models.record import Absorbed, Record
+from bayescope.models.scales import Columns, Scales
 from bayescope.progress import Progress, unwatched
 from bayescope.study.overlap import Seen
 from bayescope.study.rows import Rows
@@ -23,9 +23,9 @@ def fingerprints(belief: Belief) -> list[Seen]:
 
 def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
     """The belief before any data, with the model's basis and prior placed on these scales."""
-    assumptions = assumptions_of(model, scales, columns)
+    engine = engine_of(model, scales, columns)
     record = Record(columns, scales, model)
-    return Belief.of(assumptions, Summary.empty(assumptions.basis.size), record=record)
+    return Belief.of(engine, GaussianStatistics.empty(engine.basis.size), record=record)
 
 
 def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember: bool = True) -> Belief:
@@ -35,14 +35,14 @@ def absorb(belief: Belief, rows: Rows, progress: Progress = unwatched, remember:
         return belief
     weight = rows.weight
     belief = belief.ready_for(rows.x, rows.y, weight)
-    size = _SLICE if belief.assumptions.forgetting == 1 else _SLICE // 32
+    size = _SLICE if belief.engine.forgetting == 1 else _SLICE // 32
     for start in range(0, len(rows.y), size):
         part = slice(start, start + size)
         belief = belief.update(rows.x[part], rows.y[part], None if weight is None else weight[part])
         progress(min(part.stop / len(rows.y), 1.0))
     if not remember:
         return belief
-    batch = Absorbed(rows.name, rows.fingerprint, belief.summary)
+    batch = Absorbed(rows.name, rows.fingerprint, belief.statistics)
     return belief.with_record(belief.record.after(batch))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.points import BY_HAND, MOVED, NO_POINTS, ORIGIN, SD, Points, X, Y, source_places, table_of
 from bayescope.data.units import format_x
-from bayescope.inference.model import parse_basis
+from bayescope.models.model import parse_basis
 from bayescope.study.extent import accommodate, check_reach, follow_points
 from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Batch, Study
@@ -188,14 +188,14 @@ def set_caption(study: Study, text: str) -> Study:
 def set_basis(study: Study, spec: str) -> Study:
     """A prior given weight by weight cannot carry over to another number of weights; its largest precision does."""
     model = replace(study.model, basis="".join(spec.lower().split()))
-    if parse_basis(model.basis, study.scales, study.columns).size != study.assumptions.basis.size:
+    if parse_basis(model.basis, study.scales, study.columns).size != study.engine.basis.size:
         mean = model.prior_mean if len(model.prior_mean) == 1 else (0.0,)
         model = replace(model, prior_precision=(max(model.prior_precision),), prior_mean=mean)
     return replace(study, model=model)
 
 
 def describe_scales(study: Study) -> str:
-    scales, centred = study.scales, study.assumptions.basis.intercept
+    scales, centred = study.scales, study.engine.basis.intercept
     low, high = (
         format_x(end, study.columns, 6)[: 10 if study.columns.time_unit in ("year", "day") else None]
         for end in scales.domain

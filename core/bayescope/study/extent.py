@@ -6,7 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span, padded
 from bayescope.data.points import SD, X, Y
-from bayescope.inference.scales import Scales
+from bayescope.models.scales import Scales
 from bayescope.study.study import Extent, Study
 
 

@@ -9,12 +9,12 @@ from weakref import WeakKeyDictionary
 
 from bayescope.arrays import Array
 from bayescope.data.points import Points
-from bayescope.inference.belief import Belief
-from bayescope.inference.model import Model
-from bayescope.inference.posterior import Posterior
-from bayescope.inference.record import Absorbed, Record
-from bayescope.inference.replay import log_scores
-from bayescope.inference.summary import Summary, merge, summarise
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.replay import log_scores
+from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, summarise
+from bayescope.models.belief import Belief
+from bayescope.models.model import Model
+from bayescope.models.record import Absorbed, Record
 from bayescope.progress import Progress, unwatched
 from bayescope.study.batches import prior_belief
 from bayescope.study.provenance import batches_begun, hand_edits
@@ -43,12 +43,12 @@ def _recent(store: dict[Any, Value], key: Hashable, make: Callable[[], Value], m
 class Fit:
     """`follow` gives the fit of an edited study, which reuses all that the edit left valid.
 
-    A `patient` fit computes whatever it is asked for. Any other leaves slow work in `wanted`, for its
+    A `blocking` fit computes whatever it is asked for. Any other leaves slow work in `wanted`, for its
     owner to run in the background.
     """
 
-    def __init__(self, study: Study, patient: bool = True) -> None:
-        self.study, self.patient, self.assumptions = study, patient, study.assumptions
+    def __init__(self, study: Study, blocking: bool = True) -> None:
+        self.study, self.blocking, self.engine = study, blocking, study.engine
         self.wanted: dict[Hashable, Callable[[Progress], object]] = {}
         self._folds: dict[str, dict[Hashable, WeakKeyDictionary[Points, Any]]] = {}
         self._memo: dict[Hashable, Any] = {}
@@ -56,20 +56,20 @@ class Fit:
         self._slow: dict[Hashable, Any] = {}
         self._stale: dict[Hashable, Any] = {}
 
-    def follow(self, study: Study, patient: bool | None = None) -> "Fit":
-        fit, old = Fit(study, self.patient if patient is None else patient), self.study
+    def follow(self, study: Study, blocking: bool | None = None) -> "Fit":
+        fit, old = Fit(study, self.blocking if blocking is None else blocking), self.study
         fit._folds = self._folds
-        if (fit.assumptions.basis, study.columns) == (self.assumptions.basis, old.columns):
+        if (fit.engine.basis, study.columns) == (self.engine.basis, old.columns):
             fit._stale = self._stale
         if (study.points, study.start, study.scales) == (old.points, old.start, old.scales):
             fit._data = self._data
-            if fit.assumptions is self.assumptions:
+            if fit.engine is self.engine:
                 fit._memo, fit._slow = self._memo, self._slow
         return fit
 
     def of_model(self, model: Model) -> "Fit":
         """The fit of the same points under another model."""
-        return self.follow(replace(self.study, model=model, start=None), patient=True)
+        return self.follow(replace(self.study, model=model, start=None), blocking=True)
 
     def memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Remember a value that depends on nothing but the points, the model and `key`."""
@@ -88,7 +88,7 @@ class Fit:
             self._slow[key] = self._stale[key] = compute(progress)
 
         if key not in self._slow:
-            if self.patient or seconds < _FRAME:
+            if self.blocking or seconds < _FRAME:
                 run(unwatched)
             else:
                 self.wanted[key] = run
@@ -110,7 +110,7 @@ class Fit:
     def can_fold(self, key: FoldKey, grain: int, seconds_each: float, fold: Callable[[int], object]) -> bool:
         """Whether `fold(stop)` is quick. If it is not, it is left in `wanted` for all the points."""
         count = self.study.points.count
-        if self.patient or self.study.points.uncached(grain, self._cache(key)) * seconds_each < _FRAME:
+        if self.blocking or self.study.points.uncached(grain, self._cache(key)) * seconds_each < _FRAME:
             return True
 
         def in_parts(progress: Progress) -> None:
@@ -127,15 +127,15 @@ class Fit:
     @cached_property
     def _summaries(self) -> tuple[FoldKey, int]:
         """The key and the grain of the blocks' summaries, which never outweigh the points by much."""
-        basis = self.assumptions.basis
-        key = "summaries", (basis, self.assumptions.forgetting, self.study.columns.known_sd)
+        basis = self.engine.basis
+        key = "summaries", (basis, self.engine.forgetting, self.study.columns.known_sd)
         return key, max(16384 // basis.size, basis.size**2 // 4)
 
     @property
     def backlog(self) -> float:
         """Estimated seconds until every block is summarised."""
         key, grain = self._summaries
-        return self.study.points.uncached(grain, self._cache(key)) * (25 + self.assumptions.basis.size) * 1.5e-8
+        return self.study.points.uncached(grain, self._cache(key)) * (25 + self.engine.basis.size) * 1.5e-8
 
     @property
     def ready(self) -> bool:
@@ -152,41 +152,41 @@ class Fit:
 
         self._summarise(self.study.points.count, count)
 
-    def _summarise(self, step: int, count: Callable[[int], None]) -> Summary:
-        model, (key, grain) = self.assumptions, self._summaries
+    def _summarise(self, step: int, count: Callable[[int], None]) -> GaussianStatistics:
+        model, (key, grain) = self.engine, self._summaries
 
-        def of_table(table: Array) -> Summary:
+        def of_table(table: Array) -> GaussianStatistics:
             count(table.shape[1])
             return summarise(model.basis, *self.study.observations(table), model.forgetting)
 
         own = self.fold(key, step, grain, of_table, lambda parts: merge(parts, model.forgetting))
-        return merge([self.study.start.summary, own], model.forgetting) if self.study.start else own
+        return merge([self.study.start.statistics, own], model.forgetting) if self.study.start else own
 
-    def fresh_summary(self, step: int) -> Summary:
+    def fresh_statistics(self, step: int) -> GaussianStatistics:
         """`summary`, for a step that is not worth remembering."""
         return self._summarise(step, unwatched)
 
-    def summary(self, step: int) -> Summary:
-        return self.data_memo((self._summaries[0], step), lambda: self.fresh_summary(step))
+    def statistics(self, step: int) -> GaussianStatistics:
+        return self.data_memo((self._summaries[0], step), lambda: self.fresh_statistics(step))
 
     def posterior(self, step: int, faded_by: int = 0) -> Posterior:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
-        share = self.assumptions.forgetting**faded_by
+        share = self.engine.forgetting**faded_by
         return self.memo(
-            ("posterior", step, share), lambda: self.assumptions.posterior(self.summary(step).faded(share), coarse=True)
+            ("posterior", step, share), lambda: self.engine.posterior(self.statistics(step).faded(share), coarse=True)
         )
 
     def scores(self, stop: int, progress: Progress = unwatched) -> Array:
         """ln p(y | the points before it) for each of the first `stop` points."""
         observations = self.study.observations(self.study.points.table(0, stop))
-        return log_scores(self.assumptions, self.fresh_summary(0), *observations, progress)
+        return log_scores(self.engine, self.fresh_statistics(0), *observations, progress)
 
     def _base(self) -> Belief:
         return self.study.start or prior_belief(self.study.model, self.study.scales, self.study.columns)
 
     @property
     def _scored(self) -> bool:
-        return self.assumptions.forgetting < 1 and not self.assumptions.prior.flat
+        return self.engine.forgetting < 1 and not self.engine.prior.flat
 
     def glance(self) -> Belief:
         """The belief at the study's step, quickly: without its batches, and without an evidence that is slow to sum."""
@@ -196,7 +196,7 @@ class Fit:
             self._stale.pop("scores", None)
             scores = self.slow("scores", count * (2e-5 + 2e-7 * base.basis.size**2), partial(self.scores, count))
             score = math.nan if scores is None else base.score + float(scores[:step].sum())
-        return Belief.of(self.assumptions, self.summary(step), score, self._record(base))
+        return Belief.of(self.engine, self.statistics(step), score, self._record(base))
 
     def belief(self, progress: Progress = unwatched) -> Belief:
         """The belief at the study's step, with all that is needed to save it and go on later."""
@@ -209,9 +209,9 @@ class Fit:
                 fingerprint = (last == end and batch.fingerprint) or absorbed_part(
                     batch, study.points.table(first, end), last - first
                 )
-                absorbed.append(Absorbed(batch.name, fingerprint, self.summary(last)))
+                absorbed.append(Absorbed(batch.name, fingerprint, self.statistics(last)))
         score = base.score + (float(self.scores(step, progress).sum()) if self._scored else 0.0)
-        return Belief.of(self.assumptions, self.summary(step), score, self._record(base).after(*absorbed))
+        return Belief.of(self.engine, self.statistics(step), score, self._record(base).after(*absorbed))
 
     def _record(self, base: Belief) -> Record:
         return replace(base.record.in_zone(self.study.columns.zone), edits=hand_edits(self.study))

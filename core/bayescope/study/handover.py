@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.inference.estimates import usable
-from bayescope.inference.noise import Tabulated
-from bayescope.inference.posterior import Posterior
+from bayescope.inference.families.noise import Tabulated
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.statistics import summarise
 from bayescope.inference.prior import Prior
-from bayescope.inference.summary import summarise
 from bayescope.study.fit import Fit
 
 
@@ -18,7 +18,7 @@ def handed_over(fit: Fit) -> Posterior | None:
 
 
 def _handed_over(fit: Fit) -> Posterior | None:
-    study, model = fit.study, fit.assumptions
+    study, engine = fit.study, fit.engine
     ends = [end for end in ([0] if study.start else []) + study.ends if end < study.step]
     if not ends:
         return None
@@ -26,14 +26,14 @@ def _handed_over(fit: Fit) -> Posterior | None:
     for start, stop in zip(ends, [*ends[1:], study.step], strict=True):
         if not usable(posterior):
             return None
-        weights, noise = posterior.project(model.conversion), model.noise
+        weights, noise = posterior.project(engine.conversion), engine.noise
         try:
             if posterior.noise_prior:
                 u, density, _ = posterior.noise_table
                 noise = Tabulated(u[::2], np.log(density[::2] + 1e-300))
-            model = replace(model, prior=Prior.of(weights.sd**-2, weights.mean, model.conversion), noise=noise)
+            engine = replace(engine, prior=Prior.of(weights.sd**-2, weights.mean, engine.conversion), noise=noise)
         except ValueError:
             return None  # the posterior lies beyond the range in which a prior can be stated
-        batch = summarise(model.basis, *study.observations(study.points.table(start, stop)), model.forgetting)
-        posterior = model.posterior(batch, coarse=True)
+        batch = summarise(engine.basis, *study.observations(study.points.table(start, stop)), engine.forgetting)
+        posterior = engine.posterior(batch, coarse=True)
     return posterior

@@ -8,12 +8,12 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import X
-from bayescope.inference.assumptions import Assumptions
-from bayescope.inference.belief import shortfall
-from bayescope.inference.noise import NoisePrior
-from bayescope.inference.posterior import Posterior
-from bayescope.inference.replay import log_scores
-from bayescope.inference.tuning import best_prior_scale, best_scales, best_scales_in_series
+from bayescope.inference.families.noise import NoisePrior
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.replay import log_scores
+from bayescope.inference.gaussian.tuning import best_prior_scale, best_scales, best_scales_in_series
+from bayescope.models.belief import shortfall
 from bayescope.progress import Progress, unwatched
 from bayescope.study.edits import bring_forward, forget_excluded, insert, without_points
 from bayescope.study.fit import Fit
@@ -32,8 +32,8 @@ def tune(fit: Fit, progress: Progress = unwatched) -> Study:
     if study.start:
         raise ValueError("the model is fixed by the belief that this study starts from")
     noise = study.model.noise
-    if isinstance(fit.assumptions.noise, NoisePrior):
-        factor = best_prior_scale(fit.assumptions, fit.summary(study.step), _evidence_of(fit, progress))
+    if isinstance(fit.engine.noise, NoisePrior):
+        factor = best_prior_scale(fit.engine, fit.statistics(study.step), _evidence_of(fit, progress))
     elif study.columns.known_sd:
         factor, _ = _best_scales(fit, progress)
     else:
@@ -44,24 +44,24 @@ def tune(fit: Fit, progress: Progress = unwatched) -> Study:
 
 def _best_scales(fit: Fit, progress: Progress) -> tuple[float, float]:
     study = fit.study
-    if fit.assumptions.forgetting == 1:
-        return best_scales(fit.assumptions, fit.summary(study.step), study.columns.known_sd)
+    if fit.engine.forgetting == 1:
+        return best_scales(fit.engine, fit.statistics(study.step), study.columns.known_sd)
     observations = study.observations(study.points.table(0, study.step))
-    return best_scales_in_series(fit.assumptions, *observations, study.columns.known_sd, progress)
+    return best_scales_in_series(fit.engine, *observations, study.columns.known_sd, progress)
 
 
-def _evidence_of(fit: Fit, progress: Progress) -> Callable[[Assumptions], float]:
+def _evidence_of(fit: Fit, progress: Progress) -> Callable[[GaussianEngine], float]:
     """The log evidence of the absorbed points under other assumptions, up to a constant."""
     study = fit.study
     trials = count()
 
-    def log_evidence(trial: Assumptions) -> float:
+    def log_evidence(trial: GaussianEngine) -> float:
         done = min(next(trials) / _USUAL_TRIALS, 1.0)
         progress(done)
         if trial.forgetting == 1:
-            return float(trial.posterior(fit.summary(study.step)).log_evidence)
+            return float(trial.posterior(fit.statistics(study.step)).log_evidence)
         observations = study.observations(study.points.table(0, study.step))
-        return float(np.nansum(log_scores(trial, fit.summary(0), *observations, lambda _: progress(done))))
+        return float(np.nansum(log_scores(trial, fit.statistics(0), *observations, lambda _: progress(done))))
 
     return log_evidence
 
@@ -90,11 +90,11 @@ def best_next(fit: Fit) -> tuple[float, int | None] | None:
         return None
     grid = candidates(study)
     if study.source != "file" or study.step == study.points.count:
-        return float(grid[np.argmax(posterior.information(fit.assumptions.basis.features(grid)))]), None
+        return float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]), None
     stop = study.ends[study.batch_of(study.step)]
     stride = max(1, -((study.step - stop) // 2000))
     x, _, weight = study.observations(study.points.spread(study.step, stop, 2000))
-    rows = fit.assumptions.basis.features(x) * (1.0 if weight is None else np.sqrt(weight)[:, None])
+    rows = fit.engine.basis.features(x) * (1.0 if weight is None else np.sqrt(weight)[:, None])
     index = study.step + int(np.argmax(posterior.information(rows))) * stride
     return float(study.points[index][X]), index
 
@@ -120,7 +120,7 @@ def ask(fit: Fit) -> Study:
 
 def widest_band(study: Study, posterior: Posterior) -> Array:
     """The greatest width of the function's 95% band over the candidates."""
-    function = posterior.project(study.assumptions.basis.features(candidates(study)[::4]))
+    function = posterior.project(study.engine.basis.features(candidates(study)[::4]))
     widest = function.sd.argmax(axis=-1)[..., None, None]
     means, variances = (np.take_along_axis(part, widest, axis=-2) for part in (function.means, function.variances))
     low, high = replace(function, means=means, variances=variances).interval(0.95, 1e-3)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.fingerprint import HEAD, Fingerprint, Hashes, digest_of
+from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of
 
 _BEYOND_CHANCE = 2e-4
 _USUAL_TIE = 0.1

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import MOVED, ORIGIN
-from bayescope.inference.record import HandEdits
+from bayescope.models.record import HandEdits
 from bayescope.study.study import Study
 
 ADDED_WORD = "added"

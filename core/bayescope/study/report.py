@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from bayescope.data.units import format_x
-from bayescope.inference.belief import Belief, shortfall
 from bayescope.inference.estimates import Estimate, noise_estimate, usable, weight_estimates
-from bayescope.inference.model import weight_names
-from bayescope.inference.record import HandEdits
-from bayescope.inference.scales import Columns
+from bayescope.models.belief import Belief, shortfall
+from bayescope.models.model import weight_names
+from bayescope.models.record import HandEdits
+from bayescope.models.scales import Columns
 
 
 @dataclass(frozen=True)
@@ -78,16 +78,16 @@ def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
 
 def report(belief: Belief, at: Sequence[float] = ()) -> Report:
     posterior, record, size = belief.posterior, belief.record, belief.basis.size
-    if not np.abs(belief.assumptions.conversion).max() < 1e150:
+    if not np.abs(belief.engine.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
-    weights = weight_estimates(posterior, belief.assumptions.conversion, weight_names(belief.basis, record.columns))
+    weights = weight_estimates(posterior, belief.engine.conversion, weight_names(belief.basis, record.columns))
     covariance = belief.covariance if usable(posterior) else np.full((size, size), np.nan)
     noise = noise_estimate(posterior)
     notes = [str(record.edits)] if record.edits else []
     if cause := shortfall(posterior):
         notes.append(f"Some numbers do not exist yet: {cause}.")
     elif belief.count:
-        features = belief.summary.triangle[:, :-1]
+        features = belief.statistics.triangle[:, :-1]
         if np.linalg.matrix_rank(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300), tol=1e-12) < size:
             notes.append("The points have too few different x to determine every weight, so some rest on the prior.")
         if posterior.noise_prior and noise.q50 and record.scales and noise.q50 < 1e-12 * record.scales.y_size(False):

@@ -10,10 +10,10 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.units import time_unit_for
-from bayescope.inference.fingerprint import Fingerprint
-from bayescope.inference.model import Model
-from bayescope.inference.scales import Columns, Scales
-from bayescope.inference.zone import Zone
+from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.model import Model
+from bayescope.models.scales import Columns, Scales
+from bayescope.models.zone import Zone
 from bayescope.study.overlap import Seen, unseen_rows
 from bayescope.words import counted, valid_text
 

@@ -7,11 +7,11 @@ import numpy as np
 from bayescope.arrays import Array, padded
 from bayescope.data.generator import Drawn, Generator
 from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, source_places, table_of
-from bayescope.inference.belief import Belief
-from bayescope.inference.fingerprint import Fingerprint
-from bayescope.inference.model import Model
-from bayescope.inference.scales import Scales
-from bayescope.inference.summary import Summary
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.models.belief import Belief
+from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.model import Model
+from bayescope.models.scales import Scales
 from bayescope.study.batches import fingerprints
 from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
 from bayescope.study.overlap import Seen
@@ -148,8 +148,8 @@ def set_generator(study: Study, generator: Generator) -> Study:
 
 def draw_truth(study: Study, generator: Generator) -> Study:
     """Take as the truth a function drawn from the prior, by the generator's seed."""
-    basis = study.assumptions.basis
-    prior = study.assumptions.posterior(study.start.summary if study.start else Summary.empty(basis.size))
+    basis = study.engine.basis
+    prior = study.engine.posterior(study.start.statistics if study.start else GaussianStatistics.empty(basis.size))
     if not prior.conditional.determined:
         raise ValueError("nothing can be drawn from a flat prior")
     rng = np.random.default_rng([generator.seed, 2])
@@ -160,16 +160,14 @@ def draw_truth(study: Study, generator: Generator) -> Study:
 
 def quiz(study: Study, seed: int) -> Study:
     """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
-    usable = (
-        study.endless and study.generator and not (study.model.scaled or study.assumptions.prior.flat or study.start)
-    )
+    usable = study.endless and study.generator and not (study.model.scaled or study.engine.prior.flat or study.start)
     base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
     generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
     view = View(study.view.page, samples=study.view.samples, quiz=True)
     empty = Study(
         "Hidden truth", source="generator", generator=generator, scales=base.scales, model=base.model, view=view
     )
-    prior = empty.assumptions.posterior(Summary.empty(empty.assumptions.basis.size))
-    low, high = prior.project(empty.assumptions.basis.features(generator.grid)).interval(0.998)
+    prior = empty.engine.posterior(GaussianStatistics.empty(empty.engine.basis.size))
+    low, high = prior.project(empty.engine.basis.features(generator.grid)).interval(0.998)
     drawn = draw_truth(empty, generator)
     return replace(drawn, frame=(drawn.frame[0], padded(float(low.min()), float(high.max()), 0.05)))

@@ -14,8 +14,8 @@ from bayescope.atomic import replacing
 from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, ORIGIN, Points, table_of
 from bayescope.formats.codec import decode, decode_fields
 from bayescope.formats.document import read_document, write_document
-from bayescope.inference.belief import Belief
-from bayescope.inference.stored import MAX_BYTES
+from bayescope.models.belief import Belief
+from bayescope.models.stored import MAX_BYTES
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.study.sources import fingerprint_of
 from bayescope.study.study import Study

@@ -7,11 +7,11 @@ from itertools import accumulate
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
 from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, SD, Points, X, Y
-from bayescope.inference.assumptions import Assumptions
-from bayescope.inference.belief import Belief
-from bayescope.inference.fingerprint import Fingerprint
-from bayescope.inference.model import Model, assumptions_of
-from bayescope.inference.scales import Columns, Scales
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.models.belief import Belief
+from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.model import Model, engine_of
+from bayescope.models.scales import Columns, Scales
 
 SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
@@ -113,17 +113,17 @@ class Study:
             raise ValueError("the plot's ranges are empty or too large")
         if len(self.rivals) > MAX_RIVALS:
             raise ValueError(f"at most {MAX_RIVALS + 1} models can be compared")
-        basis = self.assumptions.basis
+        basis = self.engine.basis
         if basis.input_shape:
             raise ValueError("a belief over several inputs can be used only from Python")
         if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(self.scales.x_low):
             raise ValueError("x lies so far outside the model's range that the basis overflows")
         for rival in self.rivals:
-            assumptions_of(rival, self.scales, self.columns)
+            engine_of(rival, self.scales, self.columns)
 
     @cached_property
-    def assumptions(self) -> Assumptions:
-        return self.start.assumptions if self.start else assumptions_of(self.model, self.scales, self.columns)
+    def engine(self) -> GaussianEngine:
+        return self.start.engine if self.start else engine_of(self.model, self.scales, self.columns)
 
     @property
     def endless(self) -> bool:

@@ -21,18 +21,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayescope.export.content import content_of
+from bayescope.export.job import export, targets
+from bayescope.export.preview import Preview, preview_of
+from bayescope.export.request import Request
 from bayescope.progress import Progress
-from bayescope.scene.moment import Passing
+from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
+from bayescope_gui.dialogs.clipboard import copy
 from bayescope_gui.dialogs.export_controls import described
 from bayescope_gui.dialogs.export_form import FORMAT_TITLES, ExportForm
 from bayescope_gui.dialogs.export_preview import PreviewPane
 from bayescope_gui.dialogs.files import choose_to_write, last_folder
-from bayescope_gui.export.clipboard import content_of, copy
-from bayescope_gui.export.job import export, targets
-from bayescope_gui.export.preview import Preview, preview_of
-from bayescope_gui.export.request import Request
-from bayescope_gui.jobs import Worker
+from bayescope_gui.state.jobs import Worker
 
 Result = TypeVar("Result")
 _FOLDER = "export/folder"
@@ -45,12 +46,17 @@ class ExportDialog(QDialog):
     exported = Signal(str)
 
     def __init__(
-        self, fit: Fit, passing: Passing, theme: str, parent: QWidget | None = None, data_files: Collection[Path] = ()
+        self,
+        fit: Fit,
+        view_state: ViewState,
+        theme: str,
+        parent: QWidget | None = None,
+        data_files: Collection[Path] = (),
     ) -> None:
         super().__init__(parent)
         self._data_files = data_files
         self.setWindowTitle("Export")
-        self._fit, self._passing = fit.follow(fit.study, patient=True), Passing(dict(passing.spans))
+        self._fit, self._view_state = fit.follow(fit.study, blocking=True), ViewState(dict(view_state.spans))
         self._request: Request | None = None
         self._fit_in_use = threading.Lock()
         self.form, self.preview = ExportForm(fit.study, theme), PreviewPane()
@@ -168,7 +174,7 @@ class ExportDialog(QDialog):
             self.preview.display(preview.content, request.look.dark)
             self.about.setText(preview.about)
 
-        job = partial(preview_of, self._fit, self._passing, request, self._suggested(request), self.preview.room)
+        job = partial(preview_of, self._fit, self._view_state, request, self._suggested(request), self.preview.room)
         self.previewer.run("Drawing the preview", partial(self._in_turn, job), show)
 
     def _final_request(self) -> Request | None:
@@ -205,7 +211,7 @@ class ExportDialog(QDialog):
             more = len(paths) - 1
             return f"Exported {paths[0]}" + f" and {more:,} more file{'s' * (more > 1)}" * bool(more)
 
-        self._run(partial(export, self._fit, self._passing, request, path), written)
+        self._run(partial(export, self._fit, self._view_state, request, path), written)
 
     def _copy(self) -> None:
         def copied(content: bytes | str) -> str:
@@ -213,7 +219,7 @@ class ExportDialog(QDialog):
             return f"Copied the {'text' if isinstance(content, str) else 'figure'} to the clipboard"
 
         if request := self._final_request():
-            self._run(partial(content_of, self._fit, self._passing, request), copied)
+            self._run(partial(content_of, self._fit, self._view_state, request), copied)
 
     def _stop(self) -> None:
         self.worker.cancel()

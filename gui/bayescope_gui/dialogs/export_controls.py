@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
+from bayescope.export.look import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, Look, per_inch
 from bayescope.scene.views import VIEWS
-from bayescope_gui.export.look import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, Look, per_inch
 from bayescope_gui.panels.wheel import guard_from_wheel
 
 Widget = TypeVar("Widget", bound=QWidget)

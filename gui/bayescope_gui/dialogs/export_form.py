@@ -7,12 +7,12 @@ from dataclasses import asdict, replace
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
+from bayescope.export.look import BACKGROUNDS, Look
+from bayescope.export.request import FIGURES, MOST_DRAWS, TABLES, Request
+from bayescope.export.steps import parse_steps, storyboard_steps
 from bayescope.scene.views import VIEWS, page_of
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, described, fill, number, select
-from bayescope_gui.export.look import BACKGROUNDS, Look
-from bayescope_gui.export.request import FIGURES, MOST_DRAWS, TABLES, Request
-from bayescope_gui.export.steps import parse_steps, storyboard_steps
 
 FORMAT_TITLES = {
     "png": "PNG image",

@@ -11,7 +11,7 @@ from bayescope import __version__
 from bayescope_gui.panels.controls import described
 
 if TYPE_CHECKING:
-    from bayescope_gui.window import Window
+    from bayescope_gui.app.window import Window
 
 _GESTURES = {
     "Click a function plot": "Add a point there",

@@ -10,7 +10,7 @@ from bayescope.study.informed import ask_at
 from bayescope.study.study import Study
 from bayescope.words import parse_number
 from bayescope_gui.panels.controls import Notice, described, plain_label
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 
 def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:

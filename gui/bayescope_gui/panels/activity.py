@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from bayescope_gui.jobs import Worker
 from bayescope_gui.panels.controls import button, described, plain_label
+from bayescope_gui.state.jobs import Worker
 
 
 class Activity(QWidget):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QPalette
 
-from bayescope.inference.basis import MAX_WEIGHTS
-from bayescope.inference.model import BASES, NOISE_FORMS, WEAK, parse_noise_prior
-from bayescope.inference.noise import Gamma, LogUniform, NoisePrior, Tabulated
+from bayescope.inference.bases.basis import MAX_WEIGHTS
+from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
+from bayescope.models.model import BASES, NOISE_FORMS, WEAK, parse_noise_prior
 from bayescope.study import edits, informed
 from bayescope.study.study import Study
 from bayescope.words import parse_number, parse_numbers
@@ -25,14 +25,14 @@ from bayescope_gui.panels.controls import (
     row,
 )
 from bayescope_gui.panels.section import Section
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 _NOISES = {"known": "Known", "learned": "Learned", "prior": "Learned, own prior", "each": "Each point's own sd"}
 
 
 def tune(session: Session, report: Callable[[str], object] | None = None) -> None:
     study = session.study
-    size = study.assumptions.basis.size
+    size = study.engine.basis.size
     slow = size > 30 or (study.model.forgetting < 1 and study.step * size > 300)
     session.work("Tune", informed.tune, report, slow)
 
@@ -115,7 +115,7 @@ class ModelSection(Section):
         return study.model, study.start, study.scales, study.columns
 
     def display(self, study: Study) -> None:
-        model, free, basis = study.model, study.start is None, study.assumptions.basis
+        model, free, basis = study.model, study.start is None, study.engine.basis
         name, _, size = model.basis.partition(":")
         unit = study.scales.y_size(basis.intercept)
         if not self.beta.slider.isSliderDown():

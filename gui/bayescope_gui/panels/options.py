@@ -12,7 +12,7 @@ from bayescope.study.study import MAX_SAMPLES, Study
 from bayescope.words import parse_number
 from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, row
 from bayescope_gui.plots.viewport import Viewport
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 
 class OptionStrip(QWidget):
@@ -68,9 +68,7 @@ class OptionStrip(QWidget):
             (row(keep, clear), lambda study, views: "models" in views and not study.start),
             (
                 row("Weights", self.first, self.second),
-                lambda study, views: (
-                    study.assumptions.basis.size > 2 and views & {"likelihood", "weights", "marginals"}
-                ),
+                lambda study, views: study.engine.basis.size > 2 and views & {"likelihood", "weights", "marginals"},
             ),
             (self.scaled, lambda _, views: "basis" in views),
             (self.handover, lambda study, _: len(study.batches) > 1 or (study.start and study.points.count)),

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabBar
 
 from bayescope.scene.views import PAGES
 from bayescope_gui.panels.controls import described
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 
 class PageTabs(QTabBar):

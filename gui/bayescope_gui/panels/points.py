@@ -16,7 +16,7 @@ from bayescope.study.study import Study
 from bayescope.words import parse_number
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.panels.controls import Notice, button, described, row
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from bayescope.study.study import Study
 from bayescope_gui.panels.controls import Notice, plain_label
-from bayescope_gui.session import Change, Session
+from bayescope_gui.state.session import Change, Session
 
 
 class Section(QWidget):

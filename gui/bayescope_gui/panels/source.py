@@ -14,11 +14,11 @@ from bayescope.study import edits, fresh, sources
 from bayescope.study.fit import Fit
 from bayescope.study.study import ORDERS, SOURCES, Study
 from bayescope.words import parse_number
-from bayescope_gui.documents import Documents
-from bayescope_gui.importer import Importer
+from bayescope_gui.documents.documents import Documents
+from bayescope_gui.documents.importer import Importer
 from bayescope_gui.panels.controls import Choice, Count, Entry, Notice, button, check, plain_label, row, set_tip
 from bayescope_gui.panels.section import Section
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 _TIPS = {
     "generator": "Endless noisy points from a function that you know",

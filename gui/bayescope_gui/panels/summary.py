@@ -10,7 +10,7 @@ from bayescope.data.units import format_x, parse_x
 from bayescope.inference.estimates import STATISTICS
 from bayescope.study.report import FORECAST_HEADINGS, cells, figures, forecast_cells, report
 from bayescope_gui.panels.controls import Entry, Notice, button, described, plain_label, row
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 
 def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:

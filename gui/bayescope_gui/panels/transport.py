@@ -10,8 +10,8 @@ from bayescope.scene.views import caption
 from bayescope.study.stepping import next_step
 from bayescope_gui.panels.activity import Activity
 from bayescope_gui.panels.controls import Choice, Count, Notice, Ticker, button, check, described, row, set_tip
-from bayescope_gui.player import SPEEDS, Player
-from bayescope_gui.session import Session
+from bayescope_gui.state.player import SPEEDS, Player
+from bayescope_gui.state.session import Session
 
 _GLYPHS: dict[str, list[tuple[float, ...]]] = {  # polygons on a 16 × 16 grid
     "first": [(3, 3, 5, 3, 5, 13, 3, 13), (13, 3, 13, 13, 5, 8)],

@@ -13,7 +13,7 @@ from bayescope_gui.plots.gestures import Gestures
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 EASING = 0.2
 """Seconds from one posterior to the next."""
@@ -88,19 +88,19 @@ class Board(QWidget):
         self._due.stop()
         fit, was = self.session.fit, self._drawn
         study = fit.study
-        if was and (was.source, was.columns.x, was.assumptions.basis.names) != (
+        if was and (was.source, was.columns.x, was.engine.basis.names) != (
             study.source,
             study.columns.x,
-            fit.assumptions.basis.names,
+            fit.engine.basis.names,
         ):
             stale = [link for link in self.viewport.spans if was.source != study.source or link not in ("x", "y")]
             self.viewport.spans = {link: span for link, span in self.viewport.spans.items() if link not in stale}
         if fit.ready:
-            passing = self.viewport.passing
-            if (ranges := (passing.spans, passing.settled)) != self._ranges:
+            view_state = self.viewport.view_state
+            if (ranges := (view_state.spans, view_state.settled)) != self._ranges:
                 self._ranges = ranges
                 self._kept.clear()
-            self.panels, self._drawn = scene(fit, None, passing, self._kept), study
+            self.panels, self._drawn = scene(fit, None, view_state, self._kept), study
             if was and was.step != study.step:
                 # Steps that come faster than the easing would never be seen whole, so they get less of it.
                 now = time.monotonic()

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.data.points import X, Y
-from bayescope.scene.moment import Pointer, excluded_under, point_under
+from bayescope.scene.context import Pointer, excluded_under, point_under
 from bayescope.scene.timelines import step_at
 from bayescope.study import edits, informed
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport
-from bayescope_gui.session import Session
+from bayescope_gui.state.session import Session
 
 _SLOP = 4.0  # pixels that a click may wander
 _NOTCH = 120  # Qt's angle for one notch of a wheel

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QTransform
 
 from bayescope.arrays import Array, Span
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
+from bayescope.scene.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
 from bayescope_gui.plots.primitives import (
     FRAGMENTS,
     LINES,
@@ -24,7 +25,6 @@ from bayescope_gui.plots.primitives import (
     simplified,
     stamp_of,
 )
-from bayescope_gui.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
 
 _FAR = 20_000.0  # pixels; Qt's rasteriser overflows not far beyond
 _JAGGED = 250  # only curves with many waves have more points than this

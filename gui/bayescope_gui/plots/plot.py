@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
+from bayescope.scene.context import Pointer
 from bayescope.scene.marks import Panel
-from bayescope.scene.moment import Pointer
 from bayescope_gui.plots.layers import LEGEND_FONT, Canvas, Legend, Ruler, Title, legend_places
 from bayescope_gui.plots.painting import Look
 

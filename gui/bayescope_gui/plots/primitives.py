@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
 from bayescope.arrays import Array
-from bayescope_gui.theme import DASHES
+from bayescope.scene.theme import DASHES
 
 _OUTLINE = 1.3  # pixels, of a hollow shape
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bayescope.arrays import Span
+from bayescope.scene.context import Pointer, ViewState
 from bayescope.scene.marks import Axis
-from bayescope.scene.moment import Passing, Pointer
 
 
 class Viewport(QObject):
@@ -23,8 +23,8 @@ class Viewport(QObject):
         self._settling.timeout.connect(self._settle)
 
     @property
-    def passing(self) -> Passing:
-        return Passing({**self._held, **self.spans}, self._settled, self.pointer, self.preview)
+    def view_state(self) -> ViewState:
+        return ViewState({**self._held, **self.spans}, self._settled, self.pointer, self.preview)
 
     def point(self, pointer: Pointer | None) -> None:
         if pointer != self.pointer:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bayescope_gui.cli.main import main
+from bayescope_cli.main import main
 
 FOLDER = Path(__file__).with_name("examples")
 INDEX = json.loads((FOLDER / "index.json").read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ import pytest
 
 from bayescope.data.tables import ReadOptions, TableError, preview_table, read_table, records, text
 from bayescope.progress import Cancelled
-from bayescope_gui.cli.table_options import add_table_options, read_options
+from bayescope_cli.table_options import add_table_options, read_options
 
 
 @pytest.mark.parametrize(

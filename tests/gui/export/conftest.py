@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 import pytest
 
 from bayescope.progress import unwatched
-from bayescope_gui.cli.export import add_export_options, run_export
+from bayescope_cli.export import add_export_options, run_export
 
 
 @pytest.fixture

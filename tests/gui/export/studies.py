@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.inference.scales import Columns
+from bayescope.models.scales import Columns
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
-from bayescope_gui.lessons import load_lesson
 
 AWKWARD = ["$5 <b> & 50%_x", "=SUM(A1)", "温度", 'it\'s "$a^2$" \\$', "two\nlines"]
 

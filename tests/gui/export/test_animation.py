@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageSequence
 
-from bayescope_gui.theme import THEMES
+from bayescope.scene.theme import THEMES
 from tests.gui.export.studies import lesson
 
 SMALL = "--views samples,posterior --size 500px --dpi 80 --captions"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bayescope.export.drawing import Drawing
+from bayescope.export.steps import parse_steps
 from bayescope.progress import Cancelled
-from bayescope_gui.export.drawing import Drawing
-from bayescope_gui.export.steps import parse_steps
 from tests.gui.export.studies import lesson, table
 
 SMALL = "--views posterior --size 8 --dpi 40"
@@ -141,7 +141,7 @@ def test_a_folder_in_the_way_of_one_file_stops_them_all(write, tmp_path):
 def test_the_command_loads_matplotlib_only_to_draw_and_never_qt(tmp_path):
     code = """
 import sys
-from bayescope_gui.cli.main import main
+from bayescope_cli.main import main
 for name in ("a.csv", "a.py", "a.svg"):
     assert "matplotlib" not in sys.modules
     assert main(["export", "--lesson", "line", "-o", name]) == 0

@@ -6,12 +6,12 @@ from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QMessageBox
 
-from bayescope.scene.moment import Passing
+from bayescope.scene.context import ViewState
+from bayescope.scene.theme import THEMES
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope_gui.dialogs import export as export_dialog
-from bayescope_gui.export.clipboard import copy_figure, copy_summary
-from bayescope_gui.theme import THEMES
+from bayescope_gui.dialogs.clipboard import copy_figure, copy_summary
 from tests.gui.export.studies import lesson, named
 
 PATIENCE = 20_000
@@ -30,7 +30,7 @@ def opened(qtbot, tmp_path, tmp_path_factory, monkeypatch):
     dialogs = []
 
     def opened(study=None, theme="light"):
-        dialog = export_dialog.ExportDialog(Fit(study or lesson("line", 3), patient=False), Passing(), theme)
+        dialog = export_dialog.ExportDialog(Fit(study or lesson("line", 3), blocking=False), ViewState(), theme)
         qtbot.addWidget(dialog)
         dialogs.append(dialog)
         dialog.open()
@@ -226,8 +226,8 @@ def test_every_control_has_a_name_and_a_tooltip(opened):
 
 
 def test_the_figure_and_the_summary_are_copied_without_a_dialog(qapp):
-    fit = Fit(lesson("line"), patient=False)
-    copy_figure(fit, Passing(), "dark")
+    fit = Fit(lesson("line"), blocking=False)
+    copy_figure(fit, ViewState(), "dark")
     assert qapp.clipboard().image().pixelColor(0, 0).name() == THEMES["dark"].paper
     copy_summary(report(fit.belief()), "markdown")
     assert qapp.clipboard().text().startswith("| weight | mean |")

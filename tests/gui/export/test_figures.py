@@ -10,19 +10,19 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
+from bayescope.export.drawing import Drawing
+from bayescope.export.fonts import fallbacks
+from bayescope.export.look import Look
+from bayescope.export.marks import RENDERERS
+from bayescope.export.request import Request
+from bayescope.export.sheets import Sheet, sheets_of
+from bayescope.export.turns import matplotlib_turn
 from bayescope.scene import marks
+from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
-from bayescope.scene.moment import Passing
+from bayescope.scene.theme import THEMES
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study.fit import Fit
-from bayescope_gui.export.drawing import Drawing
-from bayescope_gui.export.fonts import fallbacks
-from bayescope_gui.export.look import Look
-from bayescope_gui.export.marks import RENDERERS
-from bayescope_gui.export.request import Request
-from bayescope_gui.export.sheets import Sheet, sheets_of
-from bayescope_gui.export.turns import matplotlib_turn
-from bayescope_gui.theme import THEMES
 from tests.gui.export.studies import AWKWARD, lesson, named, table
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -149,7 +149,7 @@ def test_greyscale_has_no_hue_and_tells_models_apart_by_their_dashes(write):
 
 def test_axes_are_the_same_at_every_step_and_the_users_zoom_wins():
     request = Request("pdf", (0, 1, 20, 5000), ("posterior", "prediction"))
-    sheets = sheets_of(Fit(lesson("line")), Passing({"x": (0.0, 0.5)}), request)
+    sheets = sheets_of(Fit(lesson("line")), ViewState({"x": (0.0, 0.5)}), request)
     assert len({tuple((panel.x, panel.y) for panel in sheet.panels) for sheet in sheets}) == 1
     assert sheets[0].panels[1].x.span == (0.0, 0.5)
 

@@ -4,16 +4,16 @@ import pytest
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from bayescope.scene.moment import Passing
+from bayescope.export.drawing import Drawing
+from bayescope.export.furniture import thinned
+from bayescope.export.lettering import fitted
+from bayescope.export.look import PRESETS
+from bayescope.export.request import Request
+from bayescope.export.sheets import sheets_of
+from bayescope.export.turns import matplotlib_turn
+from bayescope.scene.context import ViewState
 from bayescope.scene.views import PAGES
 from bayescope.study.fit import Fit
-from bayescope_gui.export.drawing import Drawing
-from bayescope_gui.export.furniture import thinned
-from bayescope_gui.export.lettering import fitted
-from bayescope_gui.export.look import PRESETS
-from bayescope_gui.export.request import Request
-from bayescope_gui.export.sheets import sheets_of
-from bayescope_gui.export.turns import matplotlib_turn
 from tests.gui.export.studies import lesson, table
 
 LONG = "Mean annual discharge at the gauging station below the dam (m³/s)"
@@ -50,7 +50,7 @@ def faults(drawing, sheet):
 @pytest.mark.parametrize("case", CASES)
 def test_no_words_overlap_or_are_cut_off(case, preset):
     study, request = CASES[case]
-    sheets = sheets_of(Fit(study()), Passing(), request)
+    sheets = sheets_of(Fit(study()), ViewState(), request)
     with matplotlib_turn():
         drawing = Drawing(sheets, PRESETS[preset][1])
         assert [fault for sheet in sheets for fault in faults(drawing, sheet)] == []

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 
 from bayescope.data.tables import ReadOptions, read_table
-from bayescope.inference.scales import SECONDS
+from bayescope.export.summary import summary_text
+from bayescope.models.scales import SECONDS
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
-from bayescope_gui.export.summary import summary_text
 from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
 
 

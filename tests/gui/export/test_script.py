@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from bayescope import Gamma, Tabulated
-from bayescope.inference.model import Model
+from bayescope.models.model import Model
 from bayescope.study import edits
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import lesson_names
 from bayescope.study.stepping import go_to
-from bayescope_gui.lessons import lesson_names
 from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
 
 STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if lesson(name).step} | {

@@ -1,0 +1,1 @@
+"""How an observation scatters about the function."""

@@ -1,0 +1,1 @@
+"""The engine for Gaussian noise, which is exact from sufficient statistics."""

@@ -1,0 +1,171 @@
+"""The posterior and the newest likelihood over one or two chosen weights, with the rest integrated out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.statistics import triangle_of
+
+_LOG_2PI = math.log(2 * math.pi)
+
+
+def _lower_root(rows: Array) -> Array:
+    """L with L Lᵀ = rows rowsᵀ and a positive diagonal, even where the distribution is thinner than rounding."""
+    upper = triangle_of(rows.T)
+    root: Array = upper.T * np.where(upper.diagonal() < 0, -1.0, 1.0)
+    root[-1, -1] = max(root[-1, -1], 1e-15 * abs(root[-1, 0]))
+    return root
+
+
+class Marginal:
+    """The distribution of θ = axes @ weights, for (D, M) axes. Points θ come as a (D, P) array."""
+
+    def __init__(self, posterior: Posterior, axes: Array) -> None:
+        self.posterior = posterior
+        given = posterior.conditional
+        # `centre` and the lower-triangular `root` describe the Gaussian at a typical noise level.
+        self.typical = posterior.typical
+        shift, variances = given.given(self.typical)
+        along = axes @ given.factor
+        self.centre: Array = axes @ given.centre + along @ shift[0]
+        self.root = _lower_root(along * np.sqrt(variances))
+        self._inverse = np.linalg.inv(self.root)
+        self._whitened = self._inverse @ along
+        self._typical_shift, self._typical_variances = shift, variances
+
+    def component(self, u: Array) -> tuple[Array, Array]:
+        """The mean and a square root of the covariance at one log precision."""
+        if u[0] == self.typical[0]:
+            return self.centre, self.root
+        shift, variances = self.posterior.conditional.given(u)
+        root = self.root @ _lower_root(self._whitened * np.sqrt(variances))
+        return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
+
+    def standardise(self, theta: Array) -> Array:
+        z: Array = self._inverse @ (theta - self.centre[:, None])
+        return z
+
+    def log_density(self, theta: Array) -> Array:
+        return self.standard_log_density(self.standardise(theta)) - float(np.log(self.root.diagonal()).sum())
+
+    def _terms(self, u: Array, log_weights: Array) -> Array:
+        """Each component's exponent is linear in (z zᵀ, z, 1). These are its coefficients, a row per node."""
+        shifts, variances = self.posterior.conditional.given(u)
+        means = (shifts - self._typical_shift) @ self._whitened.T
+        # The determinant as a sum of squared minors (Cauchy–Binet) stays positive however thin a component is.
+        covariances = variances @ self._products
+        if len(self.centre) == 1:
+            volumes, precisions = covariances[:, 0], 1 / covariances
+        else:
+            volumes = ((variances @ self._minors) * variances).sum(axis=1) / 2
+            precisions = covariances[:, ::-1] * [1, -1, -1, 1] / volumes[:, None]
+        pulls = (precisions.reshape(*means.shape, -1) @ means[..., None])[..., 0]
+        heights = log_weights - (np.log(volumes) + len(self.centre) * _LOG_2PI + (pulls * means).sum(axis=1)) / 2
+        return np.concatenate([precisions / -2, pulls, heights[:, None]], axis=1)
+
+    @cached_property
+    def _products(self) -> Array:
+        return np.asarray((self._whitened[:, None] * self._whitened).reshape(-1, self._whitened.shape[1]).T)
+
+    @cached_property
+    def _minors(self) -> Array:
+        outer = self._whitened[0][:, None] * self._whitened[1]
+        return np.asarray((outer - outer.T) ** 2)
+
+    @cached_property
+    def _own_terms(self) -> Array:
+        return self._terms(self.posterior.log_precisions, np.log(np.maximum(self.posterior.weights, 1e-300)))
+
+    def standard_log_density(self, z: Array, nodes: tuple[Array, Array] | None = None) -> Array:
+        """ln p(z), for θ = centre + root @ z. `nodes` replaces the posterior's own nodes and log weights."""
+        powers = np.concatenate([(z[:, None] * z).reshape(-1, z.shape[1]), z, np.ones((1, z.shape[1]))])
+        exponents = (self._terms(*nodes) if nodes else self._own_terms) @ powers
+        top: Array = exponents.max(axis=0)
+        exponents -= top
+        shares = np.exp(np.maximum(exponents, -80.0, dtype=np.float32 if self.posterior.coarse else float))
+        return np.asarray(top + np.log(shares.sum(axis=0)))
+
+    def weights_at(self, theta: Array) -> Array:
+        """The most probable weights that have the given θ."""
+        given = self.posterior.conditional
+        z = self.standardise(theta[:, None])[:, 0]
+        weights: Array = given.centre + given.factor @ (
+            self._typical_shift[0] + self._typical_variances[0] * (z @ self._whitened)
+        )
+        return weights
+
+
+class Likelihood:
+    """p(new y | θ, earlier y): what multiplies the marginal before a step to give the one after it.
+
+    It is the ratio of the joint densities p(θ, y) after and before the step.
+    """
+
+    def __init__(self, before: Marginal, after: Marginal) -> None:
+        self.before, self.after = before, after
+
+    @classmethod
+    def of(
+        cls, before: Posterior, after: Posterior, marginal: Callable[[Posterior], Marginal], axes: Array, spans: Array
+    ) -> "Likelihood | None":
+        """None while a flat prior leaves the other weights undetermined. `spans` say roughly which θ matter."""
+        if not (before.conditional.determined and after.conditional.determined):
+            # A factor that depends on θ alone cancels in the ratio, and can make both sides proper.
+            extra = np.column_stack([axes, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None]
+            before, after = (_anchored(posterior, extra) for posterior in (before, after))
+        proper = before.conditional.determined and after.conditional.determined
+        return cls(marginal(before), marginal(after)) if proper else None
+
+    def log_value(self, theta: Array) -> Array:
+        sides = self.before, self.after
+        points = [side.standardise(theta) for side in sides]
+        spans = [_widened(side.posterior, z) for side, z in zip(sides, points, strict=True)]
+        if self._apart:
+            nodes = [side.posterior.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
+        else:
+            # On shared nodes the ratio is an average of each node's likelihood, and grid errors cancel.
+            u, log_weights = self.after.posterior.rule(
+                min(low for low, _ in spans), max(high for _, high in spans), 0.85
+            )
+            nodes = [(u, log_weights + side.posterior.conditional.log_joint(u)) for side in sides]
+        before, after = (
+            side.standard_log_density(z, own) - np.log(side.root.diagonal()).sum()
+            for side, z, own in zip(sides, points, nodes, strict=True)
+        )
+        return np.asarray(after - before)
+
+    @property
+    def _apart(self) -> bool:
+        """Whether the step sharpens the noise posterior so much that one grid cannot serve both sides."""
+        return bool(self.after.posterior.curvature > 4 * self.before.posterior.curvature + 4)
+
+    def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
+        """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a. Exact for known noise."""
+        u = self.after.typical
+        terms = []
+        for side in (self.before, self.after):
+            mean, root = side.component(u)
+            inverse = np.linalg.inv(root / scale[:, None])
+            terms.append((inverse.T @ inverse, inverse.T @ inverse @ ((mean - centre) / scale)))
+        return terms[1][0] - terms[0][0], terms[1][1] - terms[0][1]
+
+
+def _anchored(posterior: Posterior, extra: Array) -> Posterior:
+    given = posterior.conditional
+    prior = replace(given.prior, rows=np.vstack([given.prior.rows, extra]))
+    return Posterior(Conditional(given.statistics, prior, given.noise), posterior.coarse)
+
+
+def _widened(posterior: Posterior, z: Array) -> tuple[Array, Array]:
+    """The range of ln τ that matters at points z, given that weights far from the fit imply large noise."""
+    low, high = posterior.span
+    if not posterior.noise_prior:
+        return low, high
+    shift = math.log1p(float((z**2).sum(axis=0).max()) / max(2 * float(posterior.curvature), 1.0))
+    return np.maximum(low - shift, posterior.noise_prior.support[0]), high

@@ -1,0 +1,129 @@
+"""One-step-ahead predictions for a whole series: each point from all the points before it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.statistics import GaussianStatistics, check_magnitude, merge, running, triangle_of
+from bayescope.inference.mixture import Mixture
+from bayescope.inference.prediction import MixedPrediction, Prediction
+from bayescope.progress import Progress, unwatched
+
+MAX_GAIN = 1e4
+"""How far the precision may grow from one exact factorisation before shortcuts lose digits."""
+
+
+def replay(engine: GaussianEngine, start: GaussianStatistics, x: Array, y: Array, weight: Array | None) -> Prediction:
+    """A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd."""
+    if engine.noise_variance is not None or not len(y):
+        return _by_blocks(engine, start, x, y, weight)
+    parts, unbounded = [], []
+    for _, posterior, features, function, observation in _by_points(engine, start, x, y, weight):
+        parts.append((function, observation))
+        missing = ~posterior.conditional.determined
+        unbounded.append([missing | posterior.unbounded(features)[:, 0], missing | (posterior.tail <= 2)])
+    return MixedPrediction(parts, np.hstack(unbounded), y.shape)
+
+
+def log_scores(
+    engine: GaussianEngine,
+    start: GaussianStatistics,
+    x: Array,
+    y: Array,
+    weight: Array | None,
+    progress: Progress = unwatched,
+) -> Array:
+    """ln p(each y | the points before it), without keeping the mixtures."""
+    scores = np.empty(len(y))
+    for run, _, _, _, observation in _by_points(engine, start, x, y, weight):
+        scores[run] = observation.log_density(y[run, None])[:, 0]
+        progress(min(run.stop / len(y), 1.0))
+    return scores
+
+
+def _by_points(
+    engine: GaussianEngine, statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
+) -> Iterator[tuple[slice, Posterior, Array, Mixture, Mixture]]:
+    """Runs of points, with a posterior for every point: the way for unknown noise and for forgetting."""
+    done, most = 0, max(16, min(4096, 2**15 // engine.basis.size))
+    while done < len(y):
+        # The first points need many more noise nodes than the rest, so they go in a short run.
+        run = slice(done, done + min(most, 32 + 4 * statistics.count))
+        weights = None if weight is None else weight[run]
+        rows = engine.rows(x[run], y[run], weights)
+        check_magnitude(rows)
+        series = running(statistics, rows, weights, engine.forgetting)
+        posterior = engine.posterior(series[:-1])
+        features = engine.basis.features(x[run])[:, None, :]
+        function = posterior.project(features)
+        function.means[~posterior.conditional.determined] = np.nan
+        yield (
+            run,
+            posterior,
+            features,
+            function,
+            posterior.with_noise(function, 1.0 if weights is None else weights[:, None]),
+        )
+        statistics, done = series[-1], run.stop
+
+
+def _by_blocks(
+    engine: GaussianEngine, statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
+) -> Prediction:
+    """Known noise: whiten a run of points by the exact posterior before it, where Gram matrices are safe."""
+    noise, size = engine.noise_variance or 1.0, engine.basis.size
+    errors, gains = np.full(len(y), np.nan), np.full(len(y), np.inf)
+    done, length = 0, 64
+    while done < len(y):
+        given = engine.posterior(statistics).conditional
+        run = slice(done, done + length)
+        rows = engine.rows(x[run], y[run], None if weight is None else weight[run])
+        check_magnitude(rows)
+        if given.determined:
+            whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
+            leverage = np.cumsum(np.einsum("ij,ij->i", whitened[:, :size], whitened[:, :size]))
+            count = max(1, int(np.searchsorted(leverage, MAX_GAIN)))
+            run = slice(done, done + count)
+            errors[run], gains[run] = _innovations(whitened[:count]) if count > 1 else (whitened[0, -1], leverage[0])
+        else:
+            # Points that leave the rank as it is are skipped together.
+            series = running(statistics, rows, None, 1.0)
+            count = max(1, int(np.argmax(np.append(engine.posterior(series[:-1]).conditional.determined, True))))
+        newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(statistics.triangle)]))
+        statistics = merge([statistics, GaussianStatistics(newer, count, float(count))])
+        done, length = done + count, min(max(64, 8 * count), max(2048, 2**16 // size))
+    variance = noise if weight is None else noise / weight
+    return Prediction(y - errors * np.sqrt(variance), gains * variance, variance)
+
+
+def _innovations(rows: Array) -> tuple[Array, Array]:
+    """Each point's prediction error and function variance, for weights and noise that are standard normal.
+
+    Sums of Gram matrices give the posterior before each block. Within a block, the Cholesky factor of the
+    predictive covariance holds the conditional variances on its diagonal, and a border row gives the errors.
+    """
+    count, size = len(rows), rows.shape[1] - 1
+    length = min(max(12, size + size // 4), count)
+    blocks = np.concatenate([rows, np.zeros((-count % length, size + 1))]).reshape(-1, length, size + 1)
+    features = blocks[..., :size]
+    grams = features.swapaxes(1, 2) @ blocks
+    earlier = np.zeros_like(grams)
+    np.cumsum(grams[:-1], axis=0, out=earlier[1:])
+    gain = features @ np.linalg.inv(earlier[..., :size] + np.eye(size))
+    errors = blocks[..., size] - (gain @ earlier[..., size:])[..., 0]
+    bordered = np.empty((len(blocks), length + 1, length + 1))
+    bordered[:, :length, :length] = gain @ features.swapaxes(1, 2)
+    diagonal = np.arange(length)
+    variances = bordered[:, diagonal, diagonal]
+    bordered[:, diagonal, diagonal] += 1
+    bordered[:, length, :length] = bordered[:, :length, length] = errors
+    bordered[:, length, length] = 1 + 2 * np.einsum("ij,ij->i", errors, errors)
+    factor = np.linalg.cholesky(bordered)
+    errors = factor[:, length, :length] * factor[:, diagonal, diagonal]
+    # Taking what the block's earlier points explain from the variance keeps digits that "diagonal² − 1" loses.
+    factor[:, diagonal, diagonal] = 0
+    variances -= np.einsum("bij,bij->bi", factor[:, :length], factor[:, :length])
+    return errors.ravel()[:count], np.maximum(variances.ravel()[:count], 0.0)

@@ -1,0 +1,148 @@
+"""All that a linear model needs to know about any number of points, in (M + 1)² numbers."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.bases.basis import Basis
+
+_CACHED = 2**15  # numbers factored at once: they stay in the processor's cache
+
+
+@cache
+def _upper(width: int) -> Array:
+    return np.triu(np.ones((width, width)))
+
+
+def triangle_of(rows: Array) -> Array:
+    """Upper-triangular R with RᵀR = rowsᵀrows, for one tall matrix or a stack of them."""
+    factored = np.linalg.qr(rows, mode="raw")[0].swapaxes(-2, -1)
+    triangle: Array = factored[..., : rows.shape[-1], :] * _upper(rows.shape[-1])
+    return triangle
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianStatistics:
+    """The triangular factor of √weight · [Φ y]. It holds neither the prior nor the noise.
+
+    `mass` is the count after forgetting. Every field may have a leading axis, to hold a whole series.
+    """
+
+    triangle: Array
+    count: Any = 0
+    mass: Any = 0.0
+    log_weights: Any = 0.0
+
+    @classmethod
+    def empty(cls, size: int) -> "GaussianStatistics":
+        return cls(np.zeros((size + 1, size + 1)))
+
+    @classmethod
+    def stack(cls, summaries: Sequence["GaussianStatistics"]) -> "GaussianStatistics":
+        return cls(*(np.array(field) for field in zip(*(vars(one).values() for one in summaries), strict=True)))
+
+    def __getitem__(self, index: Any) -> "GaussianStatistics":
+        return GaussianStatistics(*(field[index] for field in vars(self).values()))
+
+    def faded(self, share: float) -> "GaussianStatistics":
+        """The same points, each counting `share` times as much."""
+        if share == 1:
+            return self
+        return GaussianStatistics(
+            self.triangle * math.sqrt(share), self.count, self.mass * share, self.log_weights * share
+        )
+
+
+def merge(parts: Sequence[GaussianStatistics], forgetting: float = 1.0) -> GaussianStatistics:
+    """The summary of consecutive runs of points, oldest first."""
+    if len(parts) == 1:
+        return parts[0]
+    faded, later = [], 0
+    for part in reversed(parts):
+        faded.append(part.faded(forgetting**later))
+        later += part.count
+    triangle = triangle_of(np.concatenate([part.triangle for part in reversed(faded)]))
+    return GaussianStatistics(
+        triangle, later, sum(part.mass for part in faded), sum(part.log_weights for part in faded)
+    )
+
+
+def summarise(
+    basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0
+) -> GaussianStatistics:
+    """The summary of points in order, in memory that does not grow with their number."""
+    width = basis.size + 1
+    triangle, mass, log_weights = np.zeros((width, width)), 0.0, 0.0
+    length = min(max(_CACHED // width, 8 * width), 8192)
+    for start in range(0, len(y), length):
+        block = slice(start, start + length)
+        count = len(y[block])
+        stacked = np.empty((width + count, width), order="F")
+        stacked[:width] = triangle
+        fill_rows(stacked[width:], basis, x[block], y[block], None if weight is None else weight[block])
+        shares = np.ones(count)
+        if forgetting < 1:
+            shares = forgetting ** np.arange(count - 1.0, -1, -1)
+            stacked[width:] *= np.sqrt(shares)[:, None]
+            stacked[:width] *= forgetting ** (count / 2)
+        mass = mass * forgetting**count + float(shares.sum())
+        log_weights *= forgetting**count
+        if weight is not None:
+            log_weights += float(shares @ np.log(weight[block]))
+        triangle = triangle_of(stacked)
+    check_magnitude(triangle)
+    return GaussianStatistics(triangle, len(y), mass, log_weights)
+
+
+def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | None) -> Array:
+    """Write √weight · [Φ y] into `rows`."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        rows[:, :-1], rows[:, -1] = basis.features(x), y
+        if weight is not None:
+            rows *= np.sqrt(weight)[:, None]
+    return rows
+
+
+def check_magnitude(rows: Array) -> None:
+    if not np.abs(rows).max(initial=0.0) < 1e150:
+        raise ValueError("x or y is too large for this basis: the numbers overflow")
+
+
+def running(start: GaussianStatistics, rows: Array, weight: Array | None, forgetting: float) -> GaussianStatistics:
+    """The series of N + 1 summaries: `start`, then the summary after each of N rows from `fill_rows`.
+
+    The rows are dealt into √N lanes that advance side by side, so that there are about 2√N calls to LAPACK.
+    """
+    count, width = rows.shape
+    length = math.isqrt(count) + 1
+    lanes = count // length + 1
+    dealt = np.zeros((lanes * length, width))
+    dealt[:count] = rows
+    dealt_rows, fade = dealt.reshape(lanes, length, width), math.sqrt(forgetting)
+    triangles = np.empty((lanes, length, width, width))
+    triangles[0, 0] = start.triangle
+    ages = fade ** np.arange(length - 1.0, -1, -1)[:, None]
+    for lane in range(1, lanes):
+        older = triangles[lane - 1, 0] * fade**length
+        triangles[lane, 0] = triangle_of(np.concatenate([dealt_rows[lane - 1] * ages, older]))
+    for place in range(1, length):
+        stacked = np.concatenate([triangles[:, place - 1] * fade, dealt_rows[:, place - 1 : place]], axis=1)
+        triangles[:, place] = triangle_of(stacked)
+
+    def totals(first: float, terms: Array) -> Array:
+        sums = [first]
+        for term in terms.tolist():
+            sums.append(sums[-1] * forgetting + term)
+        return np.array(sums)
+
+    return GaussianStatistics(
+        triangles.reshape(-1, width, width)[: count + 1],
+        start.count + np.arange(count + 1),
+        totals(start.mass, np.ones(count)),
+        totals(start.log_weights, np.zeros(count) if weight is None else np.log(weight)),
+    )

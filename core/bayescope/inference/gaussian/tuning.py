@@ -1,0 +1,142 @@
+"""The prior scale and the noise precision under which the data is most probable."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.families.noise import LogUniform, NoisePrior
+from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.gaussian.replay import log_scores
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.progress import Progress
+
+_OUTWEIGHED = 20.0  # ln of the ratio of precisions at which the data no longer matters
+_STRIDE = 2.5
+_STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
+_NO_SIGNAL = (
+    "the evidence has no maximum: it keeps rising as the prior narrows, "
+    "since the prior mean and noise alone explain these points"
+)
+_NO_NOISE = (
+    "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
+)
+
+
+def best_scales(
+    engine: GaussianEngine, statistics: GaussianStatistics, fixed_noise: bool = False
+) -> tuple[float, float]:
+    """The factor a on the prior precision, and the noise precision β.
+
+    The misfit at (a, β) is a times that at (1, β / a). So for each ratio β / a the best a is known,
+    and the search is over the ratio alone.
+    """
+    free = statistics.count - engine.prior.flat
+    given = Conditional(statistics, engine.prior, LogUniform(1e-140, 1e140))
+    if not given.determined or free < (1 if fixed_noise or engine.prior.flat == given.size else 2):
+        raise ValueError("there are too few points to tune on")
+    noise = engine.noise if fixed_noise and not isinstance(engine.noise, NoisePrior) else None
+    rounding = 1e-28 * float((statistics.triangle[:, -1] ** 2).sum())
+    squares = float(statistics.triangle[-1, -1] ** 2)
+    if engine.prior.flat == given.size:
+        if noise is None and squares <= rounding:
+            raise ValueError(_NO_NOISE)
+        return 1.0, noise or free / squares
+
+    if given.misfit <= 1e-28 * np.exp(given.reference) * (statistics.triangle[:, -1] ** 2).sum():
+        raise ValueError(_NO_SIGNAL)
+
+    def profile(ratios: Array) -> tuple[Array, Array]:
+        misfit, volume = given.misfit_and_volume(ratios)
+        factor = noise * np.exp(-ratios) if noise else free / np.maximum(misfit, 1e-300)
+        return statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor
+
+    # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
+    mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
+    if not mixed.any():
+        raise ValueError("these points say nothing about the prior's scale")
+    balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
+    ceiling = float(given.reference) + math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
+    noisy = squares > rounding and statistics.count > given.size
+    ratios = np.linspace(
+        balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - float(given.reference)) + 60) * noisy, 2001
+    )
+    at_ceiling = np.argmax(profile(ratios)[0]) == len(ratios) - 1
+    for _ in range(4):
+        best, gap = ratios[np.argmax(profile(ratios)[0])], ratios[1] - ratios[0]
+        ratios = np.linspace(best - gap, best + gap, 101)
+    factor = float(profile(ratios)[1][50])
+    precision = noise or factor * math.exp(ratios[50])
+
+    def evidence(factor: float, precision: float) -> float:
+        return float(
+            replace(engine, prior=engine.prior.scaled(factor), noise=precision).posterior(statistics).log_evidence
+        )
+
+    # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
+    to_beat = evidence(factor, precision) - 1e-6
+    if evidence(factor * 1e4, precision) > to_beat:
+        raise ValueError(_NO_SIGNAL)
+    if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
+        raise ValueError(_NO_NOISE)
+    return factor, precision
+
+
+def best_prior_scale(
+    engine: GaussianEngine, statistics: GaussianStatistics, log_evidence: Callable[[GaussianEngine], float]
+) -> float:
+    """The factor on the prior precision alone, with the noise integrated out under its own prior."""
+    from scipy.optimize import minimize_scalar
+
+    posterior = engine.posterior(statistics)
+    given = posterior.conditional
+    if engine.prior.flat == given.size:
+        raise ValueError("there is nothing to tune: the prior is flat, and the noise is learned")
+    if not (given.determined and posterior.noise_learned and statistics.count > engine.prior.flat):
+        raise ValueError("there are too few points to tune on")
+
+    def loss(log_factor: float) -> float:
+        return -log_evidence(replace(engine, prior=engine.prior.scaled(math.exp(log_factor))))
+
+    # Once the prior outweighs the data, the evidence is level. The search comes down from there in strides.
+    data_size = float(np.linalg.norm(statistics.triangle[:, :-1])) * math.exp(float(posterior.typical[0]) / 2)
+    row_sizes = np.linalg.norm(engine.prior.rows[:, :-1], axis=1)
+    if not data_size:
+        raise ValueError("these points say nothing about the prior's scale")
+    level = 2 * math.log(data_size / row_sizes[row_sizes > 0].min()) + _OUTWEIGHED
+    log_factors = level - _STRIDE * np.arange(_STRIDES)
+    losses = [loss(log_factor) for log_factor in log_factors]
+    start = log_factors[np.argmin(losses)]
+    best = minimize_scalar(loss, bounds=(start - _STRIDE, start + _STRIDE), options={"xatol": 1e-5})
+    if best.fun > losses[0] - 1e-6:
+        raise ValueError(_NO_SIGNAL)
+    return math.exp(best.x)
+
+
+def best_scales_in_series(
+    engine: GaussianEngine, x: Array, y: Array, weight: Array | None, fixed_noise: bool, progress: Progress
+) -> tuple[float, float]:
+    """The same with forgetting, where the evidence is a sum of one-step scores and needs the points."""
+    from scipy.optimize import minimize
+
+    empty = GaussianStatistics.empty(engine.basis.size)
+    lasting = replace(engine, forgetting=1.0)
+    start = np.log(best_scales(lasting, lasting.extend(empty, x, y, weight), fixed_noise))
+    tried = 0
+
+    def loss(shift: Array) -> float:
+        nonlocal tried
+        tried += 1
+        factor, noise = np.exp(start + shift * [1, not fixed_noise])
+        trial = replace(engine, prior=engine.prior.scaled(factor), noise=float(noise))
+        return -float(np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0)))))
+
+    options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}
+    shift = minimize(loss, [0, 0], method="Nelder-Mead", bounds=[(-25, 25)] * 2, options=options).x
+    if engine.prior.flat < engine.basis.size and loss(np.array([25, shift[1]])) < loss(shift) + 1e-6:
+        raise ValueError(_NO_SIGNAL)
+    factor, noise = np.exp(start + shift * [engine.prior.flat < engine.basis.size, not fixed_noise])
+    return float(factor), float(noise)

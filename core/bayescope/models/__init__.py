@@ -1,0 +1,1 @@
+"""What a user specifies, its defaults and its parsing; beliefs and `fit`."""

@@ -1,0 +1,145 @@
+"""A model as the user chooses it, and the defaults that make it right in any units."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from operator import add
+
+import numpy as np
+
+from bayescope.inference.bases.basis import Basis, check_size
+from bayescope.inference.bases.built_in import Fourier, Gaussian, Polynomial, Sigmoid, Spline
+from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, Tabulated, checked_noise
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.prior import Prior
+from bayescope.models.scales import SECONDS, Columns, Scales
+from bayescope.words import parse_number, parse_numbers
+
+WEAK = 0.01
+"""The default prior precision on scaled weights: a standard deviation of ten times the spread of y."""
+
+
+@dataclass(frozen=True)
+class BasisKind:
+    """`make` takes the count, the scales and the period, of which a kind uses those in its `form`."""
+
+    title: str
+    form: str
+    count: int
+    make: Callable[[int, Scales, float], Basis]
+
+
+def _placed(kind: type[Gaussian | Sigmoid], widths_per_gap: int) -> Callable[[int, Scales, float], Basis]:
+    def make(count: int, scales: Scales, period: float) -> Basis:
+        check_size(count)
+        centres = np.linspace(*scales.domain, count) if count > 1 else [sum(scales.domain) / 2]
+        return kind(centres, (scales.x_high - scales.x_low) / count / widths_per_gap)
+
+    return make
+
+
+BASES = {
+    "poly": BasisKind("Polynomial", "poly:N", 1, lambda n, scales, _: Polynomial(n, domain=scales.domain)),
+    "slope": BasisKind("Slope only", "slope", 1, lambda _, scales, __: Polynomial(1, False, scales.domain)),
+    "rbf": BasisKind("Gaussian bumps", "rbf:N", 9, _placed(Gaussian, 1)),
+    "sigmoid": BasisKind("Sigmoids", "sigmoid:N", 9, _placed(Sigmoid, 2)),
+    "spline": BasisKind(
+        "B-splines", "spline:N", 8, lambda n, scales, _: Spline(n, scales.domain, min(3, max(n - 1, 0)))
+    ),
+    "fourier": BasisKind("Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period)),
+}
+_TIME_SUFFIXES = {"s": "second", "min": "minute", "h": "hour", "d": "day", "y": "year"}
+
+
+def _period(text: str, columns: Columns) -> float:
+    if not columns.time_unit:
+        return parse_number(text)
+    for suffix, unit in _TIME_SUFFIXES.items():
+        if match := re.fullmatch(rf"(.*[\d.])(?:{suffix}|{unit}s?)", text):
+            return parse_number(match[1]) * SECONDS[unit] / SECONDS[columns.time_unit]
+    raise ValueError(f"x is a date, so the period needs a unit: {text}y, {text}d, {text}h, {text}min or {text}s")
+
+
+@lru_cache(maxsize=64)
+def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
+    """A basis such as "poly:1+fourier:2,12", placed on the scales' range of x."""
+    parts = []
+    for part in re.split(r"\+(?!\d)", "".join(spec.lower().split())):
+        name, *arguments = re.split("[:,]", part)
+        if name not in BASES:
+            forms = ", ".join(kind.form for kind in BASES.values())
+            raise ValueError(f"“{part}” is not a basis: use {forms}, or several joined by +")
+        kind = BASES[name]
+        if len(arguments) != len(re.findall("[:,]", kind.form)) or not all(n.isdecimal() for n in arguments[:1]):
+            raise ValueError(f"“{part}” should be written {kind.form}" + ", with a whole number N" * (":" in kind.form))
+        period = _period(arguments[1], columns) if len(arguments) > 1 else 0.0
+        parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, period))
+    return reduce(add, parts)
+
+
+NOISE_FORMS = "gamma:SHAPE,RATE, loguniform:LOW_SD,HIGH_SD or table:LOG_PRECISION,LOG_DENSITY,…"
+
+
+def parse_noise_prior(spec: str) -> NoisePrior:
+    name, _, rest = spec.lower().partition(":")
+    numbers = parse_numbers(rest) if rest else ()
+    if name == "table" and numbers:
+        return Tabulated(numbers[::2], numbers[1::2])
+    if name not in ("gamma", "loguniform") or len(numbers) != 2:
+        raise ValueError(f"“{spec}” is not a noise prior: use {NOISE_FORMS}")
+    return Gamma(*numbers) if name == "gamma" else LogUniform(*numbers)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A `scaled` prior is on the weights of centred, scaled x and y; any other is in the data's own units.
+
+    A noise of None is unknown, and uniform in ln σ from rounding error to a thousand times the size of y.
+    """
+
+    basis: str = "poly:1"
+    prior_precision: tuple[float, ...] = (WEAK,)
+    prior_mean: tuple[float, ...] = (0.0,)
+    scaled: bool = True
+    noise: float | NoisePrior | None = None
+    forgetting: float = 1.0
+
+    @property
+    def weak(self) -> bool:
+        """Whether the prior is the default, which is meant to stay weak whatever data comes."""
+        return self.scaled and (self.prior_precision, self.prior_mean) == ((WEAK,), (0.0,))
+
+    @property
+    def noise_sd(self) -> float:
+        """The noise standard deviation if it is known, or else 0."""
+        return 0.0 if self.noise is None or isinstance(self.noise, NoisePrior) else float(self.noise**-0.5)
+
+
+def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
+    unit = scales.y_size(basis.intercept)
+    prior = Prior.of(precision, mean, np.eye(basis.size) / unit)
+    prior.rows[:, -1] += prior.rows[:, :-1] @ basis.constant * scales.y_centre
+    return prior
+
+
+def vague_noise(basis: Basis, scales: Scales) -> LogUniform:
+    size = scales.y_size(basis.intercept)
+    return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
+
+
+@lru_cache(maxsize=8)
+def _prior(basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
+    return scaled_prior(basis, scales, precision, mean) if scales else Prior.of(precision, mean, basis.conversion())
+
+
+@lru_cache(maxsize=64)
+def engine_of(model: Model, scales: Scales, columns: Columns) -> GaussianEngine:
+    basis = parse_basis(model.basis, scales, columns)
+    prior = _prior(basis, scales if model.scaled else None, model.prior_precision, model.prior_mean)
+    noise: Noise = vague_noise(basis, scales) if model.noise is None else checked_noise(model.noise)
+    return GaussianEngine(basis, prior, 1.0 if columns.known_sd else noise, model.forgetting)
+
+
+def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:
+    return basis.labels(f"per {columns.time_unit}") if columns.time_unit else basis.names

@@ -1,0 +1,61 @@
+"""What a belief remembers of the data behind it: columns, scales, and which rows it has absorbed."""
+
+from dataclasses import dataclass, field, replace
+
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.model import Model
+from bayescope.models.scales import Columns, Scales
+from bayescope.models.zone import Zone
+from bayescope.words import counted
+
+KEPT_STATISTICS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Absorbed:
+    """A batch behind a belief, with the summary of all the data up to its end if it is among the last few."""
+
+    name: str
+    fingerprint: Fingerprint
+    statistics: GaussianStatistics | None = None
+
+
+@dataclass(frozen=True)
+class HandEdits:
+    """How many points were added to the files' own by hand, and how many of those were moved or excluded."""
+
+    added: int = 0
+    moved: int = 0
+    excluded: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.moved or self.excluded)
+
+    def __add__(self, other: "HandEdits") -> "HandEdits":
+        return HandEdits(self.added + other.added, self.moved + other.moved, self.excluded + other.excluded)
+
+    def __str__(self) -> str:
+        parts = [f"{counted(count, 'point')} {what}" for what, count in vars(self).items() if count]
+        return f"Edited by hand: {', '.join(parts)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """With `scales` and a `model`, the belief's assumptions are that model placed on those scales."""
+
+    columns: Columns = field(default_factory=Columns)
+    scales: Scales | None = None
+    model: Model | None = None
+    batches: tuple[Absorbed, ...] = ()
+    edits: HandEdits = field(default_factory=HandEdits)
+
+    def in_zone(self, zone: Zone | None) -> "Record":
+        """With a zone that newer data has shown more of."""
+        return replace(self, columns=replace(self.columns, zone=zone))
+
+    def after(self, *newer: Absorbed) -> "Record":
+        """With more batches. Old ones keep only a thin fingerprint, so that a daily belief stays small."""
+        batches = (*self.batches, *newer)
+        old = (Absorbed(batch.name, batch.fingerprint.thinned()) for batch in batches[:-KEPT_STATISTICS])
+        return replace(self, batches=(*old, *batches[-KEPT_STATISTICS:]))

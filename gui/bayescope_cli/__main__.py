@@ -1,0 +1,3 @@
+from bayescope_cli.entry import run
+
+run()

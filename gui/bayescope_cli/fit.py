@@ -1,0 +1,132 @@
+"""`bayescope fit`: the posterior as a table."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from bayescope.inference.estimates import STATISTICS
+from bayescope.inference.gaussian.consistency import consistency
+from bayescope.models.belief import Belief
+from bayescope.models.belief_files import claimed, save_keeping_previous
+from bayescope.models.model import Model
+from bayescope.models.scales import Columns
+from bayescope.progress import Progress, portion
+from bayescope.study.batches import absorb, prior_belief
+from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells, report
+from bayescope.words import counted, parse_number
+from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
+from bayescope_cli.model_options import chosen_model
+
+_READING = 0.7
+"""The share of the progress that goes to reading the table."""
+
+
+class Outcome(NamedTuple):
+    """What to print, and whether the batch was rejected."""
+
+    text: str
+    rejected: bool
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    """A belief, with what is known of the table that it has just absorbed."""
+
+    belief: Belief
+    columns: Columns
+    skipped: int = 0
+    batch_p: float | None = None
+
+
+def add_fit_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--save",
+        metavar="BELIEF",
+        help="save the result, to go on from it later; may be the file of --from. "
+        "A belief that it replaces is kept as NAME.previous.json",
+    )
+    parser.add_argument(
+        "--reject-below",
+        metavar="P",
+        help="with --from: if the new batch's p is below P, save nothing and exit with status 3",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
+
+
+def _least_p(options: Namespace) -> float:
+    if options.reject_below is None:
+        return 0.0
+    if not (options.belief and options.source):
+        raise ValueError("--reject-below judges a table against an earlier belief, so it needs both FILE and --from")
+    least = parse_number(options.reject_below)
+    if not 0 <= least <= 1:
+        raise ValueError(f"--reject-below takes a probability from 0 to 1, such as 0.001, not {options.reject_below}")
+    return least
+
+
+def _fitted(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
+    if names_study(options):
+        from bayescope.study.fit import Fit
+
+        study = study_of(options, progress, tell)
+        return _Fitted(Fit(replace(study, step=study.step or study.points.count)).belief(progress), study.columns)
+    start = start_belief(options)
+    if start and not options.source:
+        return _Fitted(start, start.record.columns)
+    model = Model() if start else chosen_model(options, Model())
+    rows, skipped = new_rows(options, start, portion(progress, 0.0, _READING), tell)
+    verdict = None
+    if start is None:
+        start = prior_belief(model, rows.scales(model), rows.columns)
+    elif len(rows.y):
+        start = start.ready_for(rows.x, rows.y, rows.weight)
+        verdict = consistency(start.engine, start.statistics, rows.x, rows.y, rows.weight)
+        if verdict:
+            tell(f"Under the earlier belief, {rows.name} has {verdict}.")
+        elif options.reject_below is not None:
+            tell(f"The earlier belief predicts nothing yet, so {rows.name} cannot be judged, and is accepted.")
+    belief = absorb(start, rows, portion(progress, _READING, 1.0), remember=bool(options.save))
+    return _Fitted(belief, rows.columns, skipped, verdict.chance if verdict else None)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
+
+
+def as_text(result: Report) -> str:
+    columns = result.columns
+    lines = [f"{columns.y} against {columns.x}: {counted(result.count, 'point')}"]
+    if result.edits:
+        lines.append(str(result.edits))
+    lines.append("")
+    lines += _aligned([["", *STATISTICS.values()], *map(cells, result.estimates)])
+    lines += ["", f"log evidence: {figures(result.log_evidence)}"]
+    if result.forecasts:
+        rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
+        lines += ["", *_aligned([[columns.x, *FORECAST_HEADINGS], *rows])]
+    return "\n".join(lines)
+
+
+def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
+    """The belief is saved last, once nothing else can fail."""
+    least_p = _least_p(options)
+    with claimed(Path(options.save), tell) if options.save else nullcontext():
+        fitted = _fitted(options, progress, tell)
+        result = report(fitted.belief, asked_at(options, fitted.belief.record.columns))
+        for note in result.notes:
+            tell(note)
+        if options.json:
+            about_table = {"columns": fitted.columns.names, "batch_p": fitted.batch_p}
+            text = json.dumps(result.as_json(fitted.skipped) | about_table, indent=1, allow_nan=False)
+        else:
+            text = as_text(result)
+        rejected = fitted.batch_p is not None and fitted.batch_p < least_p
+        if rejected:
+            tell(f"The batch is rejected, since its p is below {least_p:g}. Nothing is saved.")
+        elif options.save:
+            save_keeping_previous(fitted.belief, Path(options.save))
+    return Outcome(text, rejected)

@@ -1,0 +1,91 @@
+"""From what the command line names to rows, a belief or a study."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from bayescope.data.tables import MAX_BYTES, read_table
+from bayescope.data.units import parse_x
+from bayescope.models.belief import Belief
+from bayescope.models.model import Model
+from bayescope.models.scales import Columns
+from bayescope.progress import Progress
+from bayescope.study.batches import fingerprints
+from bayescope.study.opening import read_batch
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
+from bayescope.study.study import SUFFIX, Study
+from bayescope_cli.model_options import check_agreement, chosen_model
+from bayescope_cli.table_options import read_options
+
+Tell = Callable[[str], object]
+
+
+def names_study(options: Namespace) -> bool:
+    return bool(options.source) and Path(options.source).suffix.lower() == SUFFIX
+
+
+def start_belief(options: Namespace) -> Belief | None:
+    if options.belief is None:
+        return None
+    belief = Belief.load(options.belief)
+    if belief.basis.input_shape:
+        raise ValueError("a belief over several inputs can be used only from Python")
+    check_agreement(options, belief)
+    return belief
+
+
+def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell: Tell) -> tuple[Rows, int]:
+    """The rows of the source that `start` has not absorbed, and how many lines were skipped as unusable."""
+    piped = options.source == "-"
+    source = sys.stdin.buffer.read(MAX_BYTES + 1) if piped else Path(options.source)
+    name = "standard input" if piped else Path(options.source).name
+    if start:
+        rows, reading = read_batch(source, name, read_options(options), start.record.columns, progress)
+    else:
+        reading = read_table(source, read_options(options), progress)
+        rows = Rows.of(name, reading)
+    options.date_order = reading.options.date_order
+    for note in reading.notes:
+        tell(note)
+    if start and not options.again:
+        try:
+            rows = rows.unseen(fingerprints(start))
+        except PartlyAbsorbed as error:
+            raise ValueError(f"{error}. Give only the new rows, or use --again to absorb them all") from error
+    for note in rows.notes:
+        tell(note)
+    return rows, reading.skipped
+
+
+def asked_at(options: Namespace, columns: Columns) -> tuple[float, ...]:
+    return tuple(parse_x(text, columns, options.date_order) for text in options.at)
+
+
+def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
+    """The lesson, study or table that the options name, under the model that they choose."""
+    from bayescope.study import sources, stepping, storage
+    from bayescope.study.lessons import FIRST, load_lesson
+
+    if options.lesson and options.source:
+        raise ValueError("give a file or --lesson, not both")
+    if options.belief and (options.lesson or names_study(options)):
+        raise ValueError("--from goes with a table of data, not with a lesson or a study")
+    if start := start_belief(options):
+        study = sources.from_belief(start, Path(options.belief).name)
+        if options.source:
+            study = sources.add_batch(study, new_rows(options, start, progress, tell)[0])
+            study = stepping.go_to(study, study.points.count)
+    elif options.source and not names_study(options):
+        model = chosen_model(options, Model())
+        study = sources.from_rows(new_rows(options, None, progress, tell)[0], model)
+    else:
+        study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
+        if study.start:
+            check_agreement(options, study.start)
+        elif (model := chosen_model(options, study.model)) != study.model:
+            # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
+            study = replace(study, model=model, captions=study.captions if options.source else ())
+    return study.showing(at=asked_at(options, study.columns)) if options.at else study

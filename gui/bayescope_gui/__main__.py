@@ -1,3 +1,0 @@
-from bayescope_gui.cli.entry import run
-
-run()

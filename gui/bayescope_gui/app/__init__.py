@@ -1,0 +1,1 @@
+"""The main window, its actions, and how it starts and ends."""

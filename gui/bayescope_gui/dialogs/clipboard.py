@@ -1,0 +1,30 @@
+"""Figures and tables on the clipboard."""
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from bayescope.export.content import content_of
+from bayescope.export.look import Look
+from bayescope.export.request import Request
+from bayescope.export.summary import Form, summary_text
+from bayescope.scene.context import ViewState
+from bayescope.study.fit import Fit
+from bayescope.study.report import Report
+
+_DPI = 200
+
+
+def copy(content: bytes | str) -> None:
+    """Only on the UI thread."""
+    if isinstance(content, str):
+        QGuiApplication.clipboard().setText(content)
+    else:
+        QGuiApplication.clipboard().setImage(QImage.fromData(content))
+
+
+def copy_figure(fit: Fit, view_state: ViewState, theme: str) -> None:
+    """The page on screen, with the user's zoom."""
+    copy(content_of(fit, view_state, Request("png", (fit.study.step,), look=Look(dpi=_DPI, theme=theme))))
+
+
+def copy_summary(report: Report, form: Form) -> None:
+    copy(summary_text(report, form))

@@ -1,0 +1,1 @@
+"""The study as a document: opening, importing, following, saving and recovering."""

@@ -1,0 +1,262 @@
+"""The study as a document: opening, saving, recent files, and never dropping unsaved work without asking."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from bayescope.models.belief import Belief
+from bayescope.models.belief_files import claimed
+from bayescope.progress import Progress
+from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
+from bayescope.study.sources import from_belief, held_batches
+from bayescope.study.storage import load_study, save_study
+from bayescope.study.study import SUFFIX, Study
+from bayescope_gui.dialogs.files import choose_to_write
+from bayescope_gui.dialogs.messages import ask
+from bayescope_gui.documents.saving import Save, Saver, digest_of
+from bayescope_gui.documents.typed import after_typing, typed_in
+from bayescope_gui.state.jobs import Worker
+from bayescope_gui.state.session import Change, Session
+
+STUDIES, BELIEFS = f"Studies (*{SUFFIX})", "Beliefs (*.json)"
+_RECENT = 8
+
+
+def recent_files() -> list[Path]:
+    return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
+
+
+def remember(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_RECENT])))
+
+
+def prepared(study: Study, progress: Progress) -> Fit:
+    fit = Fit(study)
+    fit.prepare(progress)
+    return fit
+
+
+def _belief_in(path: Path) -> Belief | None:
+    try:
+        return Belief.load(path) if path.is_file() else None
+    except ValueError:
+        return None
+
+
+def _has_moved_on(path: Path, study: Study) -> bool:
+    """Whether the file is a later state of the belief that `study` started from, with batches that `study` lacks."""
+    on_disk = _belief_in(path) if study.start else None
+    if on_disk is None:
+        return False
+    held = {fingerprint.digest for _, fingerprint in held_batches(study)}
+    shared = [batch.fingerprint.digest in held for batch in on_disk.record.batches]
+    return any(shared) and not all(shared)
+
+
+def _claim_belief(path: Path) -> AbstractContextManager[None]:
+    """Keep `fit --save` from updating the belief meanwhile. If it is doing so now, refuse rather than wait."""
+
+    def refuse(_: str) -> None:
+        raise ValueError(f"Another program is updating {path.name}, so it was not replaced.")
+
+    return nullcontext() if _belief_in(path) is None else claimed(path, refuse)
+
+
+class Documents(QObject):
+    changed = Signal()
+    """The file's name, or whether there is unsaved work."""
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.session, self.window = session, window
+        self._paths: dict[object, Path] = {}
+        self._left_saved: dict[object, bool] = {}
+        """For each document that Undo can bring back, whether it was saved when it was left."""
+        self._document = session.document
+        self.data_files: set[Path] = set()
+        """The tables that were read into this study."""
+        self.loader = Worker(self)
+        self.loader.refused.connect(session.complain)
+        self.saver = Saver(session, window)
+        session.history.cleanChanged.connect(self.changed)
+        session.history.indexChanged.connect(self._notice_return)
+
+    @property
+    def path(self) -> Path | None:
+        return self._paths.get(self.session.document)
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.session.history.isClean()
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.session.study.title
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether dropping the study now could lose something."""
+        return self.unsaved or self.saver.worker.busy or self.session.editing or typed_in(self.window) is not None
+
+    def leave(self, then: Callable[[], object]) -> None:
+        """Call `then` once the present study may be dropped: after what is being typed or saved, and any question."""
+
+        def ask_if_unsaved() -> None:
+            if self.unsaved:
+                answers = {"&Save": lambda: self.save(lambda: self.leave(then)), "&Discard": then}
+                ask(self.window, f"Save the changes to “{self.name}”?", answers)
+            else:
+                then()
+
+        after_typing(self.window, self.session, lambda: self.saver.after_saves(ask_if_unsaved))
+
+    def begin(self, fit: Fit) -> None:
+        self._paths.clear()
+        self._left_saved.clear()
+        self.data_files.clear()
+        self.session.open(fit)
+        self.changed.emit()
+
+    def replace_with(self, study: Study) -> None:
+        """Begin on a study that is quick to fit, once the user lets the present one go."""
+
+        def begin() -> None:
+            self.loader.cancel()
+            self.begin(Fit(study))
+
+        self.leave(begin)
+
+    def start_over(self, label: str, change: Change) -> None:
+        """Like `replace_with`, but the study is made from the present one, and Undo brings that back."""
+
+        def begin() -> None:
+            self._left_saved[self.session.document] = not self.unsaved
+            if self.session.start_over(label, change):
+                self.session.history.setClean()
+
+        self.leave(begin)
+
+    def _notice_return(self) -> None:
+        """The history knows one saved state, but each document in it has its own."""
+        if self.session.document is not self._document:
+            self._document = self.session.document
+            if self._left_saved.pop(self._document, False):
+                self.session.history.setClean()
+
+    def adopt(self, path: Path, digest: bytes | None) -> None:
+        """Note that the study on screen came from this file, which then had this digest."""
+        self._paths[self.session.document] = path
+        self.saver.note(path, digest)
+        remember(path)
+        self.changed.emit()
+
+    def load(
+        self,
+        label: str,
+        make: Callable[[Progress], Study],
+        then: Callable[[], object] = lambda: None,
+        failed: Callable[[Exception], object] | None = None,
+        loses_nothing: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Make a study in the background. The present one stays until that has worked, and the user lets it go."""
+
+        def done(fit: Fit) -> None:
+            def begin() -> None:
+                self.begin(fit)
+                then()
+
+            if loses_nothing():
+                begin()
+            else:
+                self.leave(begin)
+
+        self.loader.run(
+            label,
+            lambda progress: prepared(
+                make(lambda share: progress(0.7 * share)), lambda share: progress(0.7 + 0.3 * share)
+            ),
+            done,
+            failed,
+        )
+
+    def open_lesson(self, name: str) -> None:
+        self.replace_with(load_lesson(name))
+
+    def _open(self, path: Path, read: Callable[[Path], Study], opened: Callable[[Path, bytes | None], object]) -> None:
+        digest: bytes | None = None
+
+        def make(_: Progress) -> Study:
+            nonlocal digest
+            digest = digest_of(path)  # first, so that a change during the reading counts as a change
+            return read(path)
+
+        self.load("Opening", make, lambda: opened(path, digest))
+
+    def open_study(self, path: Path) -> None:
+        self._open(path, load_study, self.adopt)
+
+    def open_belief(self, path: Path) -> None:
+        def opened(path: Path, digest: bytes | None) -> None:
+            self.saver.note(path, digest)
+            remember(path)
+            self.session.say("This belief is now the prior. Add a batch, or click on a plot, to go on from it.")
+
+        self._open(path, lambda path: from_belief(Belief.load(path), path.name), opened)
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.path:
+            self._save_to(self.path, then)
+        else:
+            self.save_as(then)
+
+    def _choose(self, title: str, kinds: str, suffix: str, write: Callable[[Path], object]) -> None:
+        stem = "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80])
+        choose_to_write(self.window, title, kinds, (stem or "study") + suffix, write, data_files=self.data_files)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        self._choose("Save the study", STUDIES, SUFFIX, lambda path: self._save_to(path, then))
+
+    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+        document = self.session.document
+        edits = self.session.edits
+
+        def done() -> None:
+            remember(path)
+            self._left_saved.clear()
+            self._paths = {known: file for known, file in self._paths.items() if file != path} | {document: path}
+            if self.session.edits == edits:
+                self.session.history.setClean()
+            else:
+                self.session.history.resetClean()
+            self.changed.emit()
+            then()
+
+        write = partial(save_study, self.session.study, path)
+        self.saver.save(Save(path, write, f"Saved {path.name}.", lambda: self.save_as(then), done))
+
+    def save_belief(self) -> None:
+        """Save the belief that is on screen now, whatever is played or followed while its name is chosen."""
+        fit = self.session.fit.follow(self.session.study, blocking=True)
+
+        def choose() -> None:
+            self._choose("Save the belief", BELIEFS, ".json", save_to)
+
+        def save_to(path: Path) -> None:
+            def write(progress: Progress) -> None:
+                fit.belief(progress).save(path)
+
+            message = f"Saved the belief as {path.name}."
+            overtaken = partial(_has_moved_on, path, fit.study)
+            self.saver.save(Save(path, write, message, choose, overtaken=overtaken, claim=_claim_belief))
+
+        choose()
+
+    def close(self) -> None:
+        self.loader.close()
+        self.saver.finish()

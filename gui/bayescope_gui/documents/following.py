@@ -1,0 +1,129 @@
+"""Absorbing rows as another program appends them to the file of the study's last batch."""
+
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bayescope.data.tables import Follower, Reading, ReadOptions
+from bayescope.models.fingerprint import Fingerprint, Fingerprinter
+from bayescope.study import sources
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
+from bayescope.words import counted
+from bayescope_gui.state.jobs import Worker
+from bayescope_gui.state.session import Session
+
+_KEPT_NOTES = 8
+
+
+class Following(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._worker, self._hasher = session, Worker(self), Fingerprinter()
+        self._follower: Follower | None = None
+        self._expected: Fingerprint | None = None
+        self.notes: tuple[str, ...] = ()
+        """What there has been to say about the rows that came while following, such as which were skipped."""
+        self._skipped = 0
+        self._latest_notes: deque[str] = deque(maxlen=_KEPT_NOTES)
+        session.opened.connect(self._forget_notes)
+        self._worker.refused.connect(self._give_up)
+        self._timer = QTimer(self, interval=300)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def active(self) -> bool:
+        return self._follower is not None
+
+    def start(self, path: Path, options: ReadOptions) -> None:
+        self._follower = Follower(path, options)
+        self._worker.run(
+            "Following",
+            self._follower.start,
+            lambda reading: self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up),
+        )
+        self.changed.emit()
+
+    def _forget_notes(self) -> None:
+        self.notes = ()
+        self._skipped = 0
+        self._latest_notes.clear()
+
+    def stop(self) -> None:
+        self._worker.cancel()
+        self._timer.stop()
+        self._follower = None
+        self.changed.emit()
+
+    def _catch_up(self, name: str, reading: Reading) -> None:
+        """Take in what the file gained between being read and being followed."""
+        study = self._session.study
+        rows = Rows.in_file_order(name, reading, study.columns)
+        if rows.newest_first:
+            raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
+        *earlier, (_, last) = sources.held_batches(study)
+        try:
+            own = rows.unseen(earlier)
+        except PartlyAbsorbed:
+            own = rows
+        self._hasher, self._expected = Fingerprinter(), study.batches[-1].fingerprint
+        self._timer.start()
+        if self._hasher.add(own.x[: last.rows], own.y[: last.rows]).digest == last.digest:
+            self._append(own[last.rows :])
+        elif not earlier:
+            # Most often the last line was only half written when the file was first read.
+            self._hasher = Fingerprinter()
+            self._expected = self._hasher.add(rows.x, rows.y)
+            self._session.edit(
+                "Read the file again",
+                lambda now: replace(
+                    sources.from_rows(rows, now.model), view=now.view, captions=now.captions, rivals=now.rivals
+                ),
+                report=self._give_up,
+            )
+            self._session.say(f"{name} has changed, so it was read again. Undo brings back the earlier points.")
+        else:
+            raise ValueError(f"{name} has changed since it was read.")
+
+    def _poll(self) -> None:
+        if self._session.study.batches[-1].fingerprint != self._expected:
+            self._give_up("The study no longer ends with the rows read so far")
+        elif (follower := self._follower) and not self._worker.busy:
+            self._worker.run("Following", lambda _: follower.poll(), self._arrive)
+
+    def _arrive(self, reading: Reading | None) -> None:
+        study = self._session.study
+        if reading and study.batches[-1].fingerprint == self._expected:
+            self._session.attempt(
+                lambda: self._append(Rows.in_file_order(study.batches[-1].name, reading, study.columns)), self._give_up
+            )
+            self._note(reading)
+
+    def _note(self, reading: Reading) -> None:
+        if not reading.notes:
+            return
+        self._skipped += reading.skipped
+        self._latest_notes.extend(reading.notes)
+        total = [f"Skipped {counted(self._skipped, 'row')} while following."] if self._skipped else []
+        self.notes = (*total, *self._latest_notes)
+        self._session.say(" ".join(reading.notes))
+        self.changed.emit()
+
+    def _append(self, rows: Rows) -> None:
+        if len(rows.y):
+            whole = self._expected = self._hasher.add(rows.x, rows.y)
+            self._session.edit(
+                "Follow the file", lambda study: sources.append_rows(study, rows, whole), self._follower, self._give_up
+            )
+
+    def _give_up(self, reason: str) -> None:
+        self.stop()
+        self._session.complain(f"{reason.rstrip('.')}. The file is no longer followed; nothing absorbed is lost.")
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._worker.close()

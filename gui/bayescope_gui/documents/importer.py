@@ -1,0 +1,209 @@
+"""Bringing tables into the window: opened, dropped or pasted, as a study or a batch, once or as they grow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication
+
+from bayescope.data.tables import ReadOptions, TableError, read_table
+from bayescope.models.model import Model
+from bayescope.models.stored import holds_belief
+from bayescope.progress import Progress
+from bayescope.study import sources
+from bayescope.study.opening import matching_options
+from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.rows import Rows
+from bayescope.study.study import SUFFIX, Study
+from bayescope_gui.dialogs.files import choose_to_read
+from bayescope_gui.dialogs.messages import ask
+from bayescope_gui.documents.documents import BELIEFS, STUDIES, Documents, remember
+from bayescope_gui.documents.following import Following
+
+_TABLES = "*.csv *.tsv *.txt *.dat *.log *.lvm *.gz *.xlsx *.xls *.ods"
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The table that the study's last batch came from."""
+
+    source: Path | bytes
+    name: str
+    options: ReadOptions
+    notes: tuple[str, ...]
+
+
+class Importer(QObject):
+    changed = Signal()
+
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self._documents, self._session = documents, documents.session
+        self._origin: Origin | None = None
+        self._batch = ""
+        self.following = Following(self._session)
+        self.following.changed.connect(self.changed)
+        self._session.opened.connect(lambda: self._came_from(None))
+
+    @property
+    def origin(self) -> Origin | None:
+        study = self._session.study
+        return self._origin if study.source == "file" and study.batches[-1].name == self._batch else None
+
+    @property
+    def can_follow(self) -> bool:
+        return self.origin is not None and isinstance(self.origin.source, Path)
+
+    def _came_from(self, origin: Origin | None) -> None:
+        self._origin, self._batch = origin, self._session.study.batches[-1].name
+        self.follow(False)
+        if origin and isinstance(origin.source, Path):
+            remember(origin.source)
+            self._documents.data_files.add(origin.source)
+
+    def follow(self, on: bool) -> None:
+        origin = self.origin
+        if on and origin and isinstance(origin.source, Path):
+            self.following.start(origin.source, origin.options)
+        else:
+            self.following.stop()
+
+    def choose(self, as_batch: bool = False) -> None:
+        kinds = (
+            f"Tables ({_TABLES})"
+            if as_batch
+            else f"Tables, studies and beliefs ({_TABLES} *{SUFFIX} *.json);;{STUDIES};;{BELIEFS}"
+        )
+        choose_to_read(
+            self._documents.window,
+            "Add a batch" if as_batch else "Open",
+            f"{kinds};;All files (*)",
+            lambda path: self.open(path, as_batch),
+        )
+
+    def open(self, path: Path, as_batch: bool = False) -> None:
+        suffix = path.suffix.lower()
+        if not as_batch and suffix == SUFFIX:
+            self._documents.open_study(path)
+        elif not as_batch and (suffix == ".json" or holds_belief(path)):
+            self._documents.open_belief(path)
+        else:
+            self.preview(path, path.name, ReadOptions(), as_batch)
+
+    def paste(self, as_batch: bool = False, text: str = "") -> None:
+        if text := text or QApplication.clipboard().text():
+            self.preview(text.encode(), "pasted table", ReadOptions(), as_batch)
+        else:
+            self._session.complain("The clipboard holds no table. Copy some cells first.")
+
+    def choose_columns(self) -> None:
+        if origin := self.origin:
+            model = self._session.study.model
+            self.preview(
+                origin.source,
+                origin.name,
+                origin.options,
+                model=model if model.scaled and model.noise is None and "," not in model.basis else None,
+            )
+
+    def preview(
+        self,
+        source: Path | bytes,
+        name: str,
+        options: ReadOptions,
+        as_batch: bool = False,
+        model: Model | None = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Show the table as understood, and load it if the user agrees."""
+        from bayescope_gui.dialogs.import_table import ImportDialog
+
+        def show(options: ReadOptions) -> None:
+            dialog = ImportDialog(source, name, options, self._documents.window)
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.accepted.connect(
+                lambda: (
+                    self.add(source, name, dialog.options)
+                    if as_batch
+                    else self.load(source, name, dialog.options, model, then)
+                )
+            )
+            dialog.open()
+
+        def match_columns() -> None:
+            columns = self._session.study.columns
+            self._documents.loader.run("Reading", lambda _: matching_options(source, options, columns), show)
+
+        if as_batch:
+            self._documents.loader.after(match_columns)  # so that the batch before is not cancelled
+        else:
+            show(options)
+
+    def load(
+        self,
+        source: Path | bytes,
+        name: str,
+        options: ReadOptions,
+        model: Model | None = None,
+        then: Callable[[], object] = lambda: None,
+        ask_if_unclear: bool = False,
+    ) -> None:
+        found: list[Origin] = []
+
+        def unclear(error: Exception) -> None:
+            if ask_if_unclear and isinstance(error, TableError):
+                self.preview(source, name, options, model=model, then=then)
+
+        def make(progress: Progress) -> Study:
+            reading = read_table(source, options, progress)
+            rows = Rows.of(name, reading)
+            found.append(Origin(source, name, reading.options, (*rows.notes, *reading.notes)))
+            return sources.from_rows(rows, model)
+
+        def opened() -> None:
+            self._came_from(found[0])
+            if isinstance(source, bytes):
+                self._session.history.resetClean()  # no file holds these points
+            then()
+            study = self._session.study
+            alike = study.scales.only_x is not None and study.points.count > 1
+            hint = [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."] * alike
+            self._session.say(" ".join([*hint, *found[0].notes]))
+
+        def unedited_and_read_again() -> bool:
+            same_table = self.origin is not None and self.origin.source is source
+            return same_table and isinstance(source, bytes) and not self._session.history.count()
+
+        self._documents.load("Reading", make, opened, unclear, unedited_and_read_again)
+
+    def add(self, source: Path | bytes, name: str, options: ReadOptions) -> None:
+        """Add the table's rows as the next batch, without those that the study already has."""
+        study = self._session.study
+        earlier = study.columns if study.points.count or study.start else None
+
+        def read(progress: Progress) -> tuple[Origin, Rows, PartlyAbsorbed | None]:
+            reading = read_table(source, options, progress)
+            rows = Rows.of(name, reading, earlier)
+            origin = Origin(source, name, reading.options, reading.notes)
+            try:
+                return origin, rows.unseen(sources.held_batches(study)), None
+            except PartlyAbsorbed as doubt:
+                return origin, rows, doubt
+
+        def commit(origin: Origin, rows: Rows) -> None:
+            if self._session.edit("Add batch", lambda now: sources.add_batch(now, rows)):
+                self._came_from(origin if len(rows.y) else self._origin)
+                self._session.say(" ".join([*rows.notes, *origin.notes]))
+
+        def done(result: tuple[Origin, Rows, PartlyAbsorbed | None]) -> None:
+            origin, rows, doubt = result
+            if self._session.study.columns != study.columns:
+                self._session.complain(f"{name} was not added, because the study changed meanwhile.")
+            elif doubt:
+                answers = {"Add all rows anyway": lambda: commit(origin, rows)}
+                ask(self._documents.window, f"In {name}, {doubt}.", answers)
+            else:
+                commit(origin, rows)
+
+        self._documents.loader.run("Reading", read, done)

@@ -1,0 +1,117 @@
+"""A copy of unsaved work on disk, offered at the next start if this run never closes."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+
+from bayescope.atomic import clear_abandoned_drafts, explain
+from bayescope.study.storage import load_study, save_study
+from bayescope.study.study import SUFFIX
+from bayescope_gui.dialogs.messages import ask
+from bayescope_gui.documents.documents import Documents
+from bayescope_gui.documents.typed import enter_typed
+from bayescope_gui.state.jobs import Worker
+
+
+def recovery_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
+
+
+def _lock_of(copy: Path) -> QLockFile:
+    lock = QLockFile(str(copy.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only once its process is gone
+    return lock
+
+
+class Recovery(QObject):
+    """Each window has its own copy, and holds a lock on it to show that it is still running."""
+
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self._documents, self._session = documents, documents.session
+        self.copy = recovery_folder() / (os.urandom(8).hex() + SUFFIX)
+        self._lock, self.worker = _lock_of(self.copy), Worker(self)
+        self.worker.refused.connect(self._complain)
+        self._due = QTimer(self, singleShot=True)
+        self._due.timeout.connect(self._write)
+        self._session.history.indexChanged.connect(self._schedule)
+        documents.changed.connect(self._schedule)
+
+    def _complain(self, reason: str) -> None:
+        self._session.complain(f"Unsaved work cannot be backed up: {reason}")
+
+    def _schedule(self) -> None:
+        if not self._due.isActive():
+            self._due.start(1000 + self._session.study.points.count // 200 if self._documents.unsaved else 0)
+
+    def _write(self) -> None:
+        study = self._session.study
+        if self.worker.busy:
+            self._due.start(500)
+        elif not self._documents.unsaved:
+            self.copy.unlink(missing_ok=True)
+        elif self._session.attempt(self._claim):
+            self.worker.run("Backing up", lambda progress: save_study(study, self.copy, progress), lambda _: None)
+
+    def write_now(self) -> None:
+        """Bring the copy up to date before returning, with any value that is being typed."""
+        enter_typed(self._documents.window, self._session)
+        self.worker.close()
+        try:
+            if self._documents.unsaved:
+                self._claim()
+                save_study(self._session.study, self.copy)
+            else:
+                self.copy.unlink(missing_ok=True)
+        except (ValueError, OSError) as error:
+            self._complain(explain(error))
+
+    def _claim(self) -> None:
+        try:
+            self.copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise ValueError(f"Unsaved work cannot be backed up in {self.copy.parent}: {error.strerror}") from error
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+
+    def offer(self) -> None:
+        """Ask about the newest copy whose window is gone. Any others wait for later starts."""
+        self._tidy()
+        for copy in sorted(self.copy.parent.glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True):
+            lock = _lock_of(copy)
+            if copy != self.copy and lock.tryLock(0):
+                lock.unlock()
+                answers = {"&Restore": partial(self._restore, copy), "&Discard": partial(copy.unlink, True)}
+                ask(
+                    self._documents.window,
+                    "Bayescope did not close properly last time. Restore the unsaved work?",
+                    answers,
+                    "Later",
+                )
+                return
+
+    def _tidy(self) -> None:
+        """Clear what killed windows have left, other than their copies."""
+        clear_abandoned_drafts(self.copy.parent)
+        for file in self.copy.parent.glob("*.lock"):
+            lock = _lock_of(file)
+            if lock.tryLock(0):
+                lock.unlock()
+
+    def _restore(self, copy: Path) -> None:
+        def adopt() -> None:
+            self._session.history.resetClean()
+            if self._session.attempt(self._claim):
+                copy.replace(self.copy)
+
+        self._documents.load("Restoring", lambda _: load_study(copy), then=adopt)
+
+    def close(self) -> None:
+        self._due.stop()
+        self._due.blockSignals(True)
+        self.worker.close()
+        if self._lock.isLocked():
+            self.copy.unlink(missing_ok=True)
+            self._lock.unlock()

@@ -1,0 +1,75 @@
+"""Stepping on a timer."""
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from bayescope.inference.estimates import usable
+from bayescope.study.informed import ask, widest_band
+from bayescope.study.stepping import next_step
+from bayescope.study.study import Study
+from bayescope.words import counted
+from bayescope_gui.state.session import Session
+
+SPEEDS = (0.5, 1, 2, 5, 15, 60)
+"""Steps a second."""
+
+
+def asks(study: Study) -> bool:
+    """Points that a generator has already given are stepped through, not asked for again."""
+    waiting = study.step < study.points.count
+    return study.view.asking and study.view.page == "choice" and waiting != study.endless
+
+
+class Player(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._run = session, object()
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._advance)
+        self.set_speed(2)
+        session.opened.connect(self.stop)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def set_speed(self, speed: float) -> None:
+        self._timer.setInterval(int(1000 / speed))
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.stop()
+            return
+        study = self._session.study
+        if next_step(study) == study.step:
+            self._session.go_to(0)
+        self._run = object()
+        self._timer.start()
+        self.changed.emit()
+        self._advance()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.changed.emit()
+
+    def step(self) -> None:
+        """The next points; or, where the study is set to ask, the point that teaches most."""
+        session = self._session
+        if asks(session.study) and session.fit.ready:
+            session.edit("Ask for a point", lambda _: ask(session.fit), self._run if self.playing else None)
+        else:
+            session.go_to(next_step(session.study))
+
+    def _advance(self) -> None:
+        session, study = self._session, self._session.study
+        if not session.fit.ready:
+            return
+        posterior = session.fit.posterior(study.step)
+        if asks(study) and usable(posterior) and widest_band(study, posterior) < study.view.target_width:
+            points = counted(study.step, "point")
+            session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
+        else:
+            self.step()
+        if session.study.step in (study.step, next_step(session.study)):
+            self.stop()
