@@ -5,9 +5,10 @@ from bayescope.inference.bases.built_in import Fourier, Gaussian, Linear, Polyno
 from bayescope.inference.families.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
+from bayescope.models.fitting import fit, prior_belief
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns, Scales
-from bayescope.study.batches import fit, prior_belief
+from bayescope.models.scales import Scales
 
 __version__ = "0.2.0"
 __all__ = [

@@ -34,3 +34,8 @@ def padded(low: float, high: float, share: float) -> Span:
     """A range with a margin of this share of its width on each side. One of no width gets half its size."""
     margin = (high - low) * share if high - low > 1e-13 * abs(high) else abs(high) / 2 or 1.0
     return low - margin, high + margin
+
+
+def check_magnitude(rows: Array) -> None:
+    if not np.abs(rows).max(initial=0.0) < 1e150:
+        raise ValueError("x or y is too large for this basis: the numbers overflow")

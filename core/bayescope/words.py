@@ -2,6 +2,12 @@
 
 import math
 
+_PLAIN = "0123456789+-()x"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣ"
+_RAISED = str.maketrans(_PLAIN, SUPERSCRIPTS)
+_LOWERED = str.maketrans(SUPERSCRIPTS, _PLAIN)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
 
 def parse_number(text: str) -> float:
     try:
@@ -19,6 +25,11 @@ def parse_numbers(text: str) -> tuple[float, ...]:
     return tuple(parse_number(part) for part in text.split(","))
 
 
+def numbers_text(values: tuple[float, ...]) -> str:
+    """The inverse of `parse_numbers`, to six digits, or three beside an exponent."""
+    return ", ".join(f"{value:.3g}" if "e" in f"{value:.6g}" else f"{value:.6g}" for value in values)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -26,3 +37,24 @@ def counted(count: int, noun: str) -> str:
 def valid_text(text: str) -> str:
     """Text that UTF-8 can hold. A file name in another encoding reaches Python with lone surrogates in it."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def short(value: float, digits: int = 3) -> str:
+    """A number for a label, with a true minus sign."""
+    text = f"{float(f'{value:.{digits}g}') + 0.0:.{max(digits, 6)}g}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def superscript(text: str) -> str:
+    """With digits and signs raised."""
+    return text.translate(_RAISED)
+
+
+def from_superscript(text: str) -> str:
+    """The inverse of `superscript`."""
+    return text.translate(_LOWERED)
+
+
+def subscript(text: str) -> str:
+    """With digits lowered."""
+    return text.translate(_SUBSCRIPTS)

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayescope.inference.estimates import STATISTICS
-from bayescope.inference.gaussian.consistency import consistency
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
+from bayescope.models.columns import Columns
+from bayescope.models.fitting import absorb, prior_belief
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns
 from bayescope.progress import Progress, portion
-from bayescope.study.batches import absorb, prior_belief
 from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells, report
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
@@ -82,13 +81,14 @@ def _fitted(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     if start is None:
         start = prior_belief(model, rows.scales(model), rows.columns)
     elif len(rows.y):
-        start = start.ready_for(rows.x, rows.y, rows.weight)
-        verdict = consistency(start.engine, start.statistics, rows.x, rows.y, rows.weight)
+        start = start.ready_for(rows.observations)
+        verdict = start.engine.consistency(start.statistics, rows.observations)
         if verdict:
             tell(f"Under the earlier belief, {rows.name} has {verdict}.")
         elif options.reject_below is not None:
             tell(f"The earlier belief predicts nothing yet, so {rows.name} cannot be judged, and is accepted.")
-    belief = absorb(start, rows, portion(progress, _READING, 1.0), remember=bool(options.save))
+    start = start.with_record(start.record.in_zone(rows.columns.zone))
+    belief = absorb(start, rows.observations, rows.name if options.save else None, portion(progress, _READING, 1.0))
     return _Fitted(belief, rows.columns, skipped, verdict.chance if verdict else None)
 
 

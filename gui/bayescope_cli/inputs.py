@@ -6,15 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from bayescope.data.dates import transform_of
 from bayescope.data.tables import MAX_BYTES, read_table
-from bayescope.data.units import parse_x
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns
 from bayescope.progress import Progress
-from bayescope.study.batches import fingerprints
 from bayescope.study.opening import read_batch
-from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.overlap import PartlyAbsorbed, seen_by
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_cli.model_options import check_agreement, chosen_model
@@ -52,7 +51,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
         tell(note)
     if start and not options.again:
         try:
-            rows = rows.unseen(fingerprints(start))
+            rows = rows.unseen(seen_by(start))
         except PartlyAbsorbed as error:
             raise ValueError(f"{error}. Give only the new rows, or use --again to absorb them all") from error
     for note in rows.notes:
@@ -61,7 +60,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
 
 
 def asked_at(options: Namespace, columns: Columns) -> tuple[float, ...]:
-    return tuple(parse_x(text, columns, options.date_order) for text in options.at)
+    return tuple(transform_of(columns).parse(text, options.date_order) for text in options.at)
 
 
 def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:

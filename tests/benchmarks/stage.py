@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QStandardPaths, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns
 from bayescope.study.rows import Rows
 from bayescope.study.sources import from_rows
 from tests.gui.user import User

@@ -33,10 +33,13 @@ def gesture(user, name):
     """A function that makes the gesture's next change, to a picture that no cache holds, and paints it."""
     session, count = user.session, user.study.points.count
     steps, sway = itertools.cycle(range(count - 7, count + 1)), itertools.cycle([1, 1, 1, -1, -1, -1])
-    slider = {"prior slider": user.window.model.alpha, "noise slider": user.window.model.beta}.get(name)
+    slider = {
+        "prior slider": user.window.model.sliders["prior_precision"],
+        "noise slider": user.window.model.sliders["noise"],
+    }.get(name)
 
     def go(step):
-        for memo in (session.fit._memo, session.fit._data):
+        for memo in (session.fit.cache.for_model.values, session.fit.cache.for_points.values):
             for key in [key for key in memo if step in key[1:]]:
                 del memo[key]
         session.go_to(step)

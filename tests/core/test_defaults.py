@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayescope as bs
-from bayescope.inference.gaussian.consistency import consistency
+from bayescope.inference.observations import Observations
 from bayescope.study.report import report
 from tests.core import direct
 
@@ -191,7 +191,10 @@ def test_a_batch_from_the_same_source_is_rarely_called_unusual_and_a_shifted_one
         x, y = rng.random(60), rng.standard_normal(60)
         belief = bs.fit(x[:30], y[:30])
         chances.append(
-            [consistency(belief.engine, belief.statistics, x[30:], y[30:] + shift, None).chance for shift in (0, 1.5)]
+            [
+                belief.engine.consistency(belief.statistics, Observations(x[30:], y[30:] + shift)).chance
+                for shift in (0, 1.5)
+            ]
         )
     assert 0.01 < np.mean(np.less(chances, 0.05), axis=0)[0] < 0.08
     assert np.mean(np.less(chances, 0.05), axis=0)[1] > 0.97

@@ -7,7 +7,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayescope as bs
-from bayescope.inference.estimates import noise_estimate
 from tests.core import direct
 
 X, Y = direct.points(0, 30)
@@ -19,7 +18,7 @@ def test_an_ever_weaker_prior_gives_the_flat_priors_result(precision, noise):
     weak, flat = (bs.Belief(bs.Polynomial(1), a, noise_precision=noise).update(X, Y) for a in (precision, 0))
     assert_allclose(weak.mean, flat.mean, rtol=1e-9)
     assert_allclose(weak.covariance, flat.covariance, rtol=1e-8)
-    assert_allclose(noise_estimate(weak.posterior).numbers, noise_estimate(flat.posterior).numbers, rtol=1e-5)
+    assert_allclose(weak.posterior.noise.estimate().numbers, flat.posterior.noise.estimate().numbers, rtol=1e-5)
 
 
 @pytest.mark.parametrize("precision", [1e34, 1e100, 1e299])
@@ -36,13 +35,13 @@ def test_an_ever_stronger_prior_leaves_all_the_misfit_to_the_noise(precision, me
     log_evidence = shape * math.log(rate) - later_shape * math.log(later_rate) - len(y) / 2 * math.log(2 * math.pi)
     log_evidence += math.lgamma(later_shape) - math.lgamma(shape)
     assert_allclose(belief.mean, mean, rtol=1e-12)
-    assert noise_estimate(belief.posterior).mean == pytest.approx(noise_sd, rel=1e-7)
+    assert belief.posterior.noise.estimate().mean == pytest.approx(noise_sd, rel=1e-7)
     assert belief.log_evidence == pytest.approx(log_evidence, abs=1e-6)
 
 
 def test_noise_that_would_exceed_its_priors_range_lies_at_the_end_of_it():
     belief = bs.Belief(bs.Polynomial(1), 1.0, 1e17, noise_precision=bs.LogUniform(0.1, 10)).update(X, Y)
-    noise = noise_estimate(belief.posterior)
+    noise = belief.posterior.noise.estimate()
     assert_allclose([noise.q025, noise.q50, noise.q975], 10, rtol=1e-6)
 
 

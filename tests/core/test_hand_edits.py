@@ -9,17 +9,19 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model
 from bayescope.models.record import HandEdits
-from bayescope.models.scales import Columns
 from bayescope.models.zone import Zone
 from bayescope.scene.views import PAGES, scene
-from bayescope.study import edits, informed, sources
-from bayescope.study.batches import fingerprints
+from bayescope.study import active_learning, edits, sources
+from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
+from bayescope.study.overlap import seen_by
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
+from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import Study
@@ -61,8 +63,8 @@ def test_a_file_without_its_wild_point_equals_a_file_that_never_had_it(basis, wi
         go_to(load_lesson("line"), 10),
         go_to(replace(load_lesson("line"), model=Model("rbf:4")), 10),
         sources.from_rows(rows()),
-        informed.use_as_prior(Fit(sources.from_rows(rows()))),
-        informed.use_as_prior(Fit(sources.from_rows(rows(np.ones(30))))),
+        use_as_prior(Fit(sources.from_rows(rows()))),
+        use_as_prior(Fit(sources.from_rows(rows(np.ones(30))))),
     ],
     ids=["generator", "scaled generator", "file", "belief", "belief at one x"],
 )
@@ -72,7 +74,7 @@ def test_a_wild_point_that_is_typed_and_removed_leaves_no_trace(study, wild, tmp
 
 
 def test_a_wild_row_in_a_later_batch_can_be_excluded_from_a_belief():
-    start = informed.use_as_prior(Fit(sources.from_rows(rows())))
+    start = use_as_prior(Fit(sources.from_rows(rows())))
     x, y = direct.points(1, 10)
     spoilt = go_to(sources.add_batch(start, rows(np.append(x, 0), np.append(y, 1e30))), 11)
     assert_alike(edits.remove_points(spoilt, [10]), go_to(sources.add_batch(start, rows(x, y)), 10))
@@ -111,7 +113,7 @@ def test_edits_to_a_file_are_counted_in_its_summary_and_in_beliefs_that_follow()
     later = edits.add_point(sources.from_belief(belief, "saved"), 0.0, 0.0)
     assert report(Fit(later).glance()).edits == HandEdits(2, 1, 2)
     assert report(Fit(go_to(edited_study(), 2)).glance()).edits == HandEdits(0, 0, 2)
-    halfway = informed.use_as_prior(Fit(go_to(edited_study(), 10)))
+    halfway = use_as_prior(Fit(go_to(edited_study(), 10)))
     assert report(Fit(go_to(halfway, 99)).belief()).edits == HandEdits(1, 1, 2)
 
 
@@ -143,7 +145,7 @@ def test_restoring_excluded_points_gives_the_study_back(order, gone):
 def test_excluded_rows_do_not_come_back_with_their_file():
     study = sources.add_batch(sources.from_rows(rows()), later := rows(*direct.points(1, 3)))
     belief = Fit(edits.remove_points(go_to(study, 33), [4, 30, 31, 32])).belief()
-    assert [len(again.unseen(fingerprints(belief)).y) for again in (rows(), later)] == [0, 0]
+    assert [len(again.unseen(seen_by(belief)).y) for again in (rows(), later)] == [0, 0]
 
 
 def random_edit(study, rng):
@@ -167,11 +169,11 @@ def random_edit(study, rng):
         lambda: edits.reorder(study, str(rng.choice(["given", "x", "shuffled"]))),
         lambda: edits.set_known_sd(study, rng.choice([None, 0.5])),
         lambda: edits.set_caption(study, "half a pair: \ud83d"),
-        lambda: edits.set_basis(study, str(rng.choice(["poly:0", "slope+rbf:2", "spline:4", "sigmoid:2"]))),
+        lambda: set_basis(study, str(rng.choice(["poly:0", "slope+rbf:2", "spline:4", "sigmoid:2"]))),
         lambda: sources.add_batch(study, batch),
         lambda: sources.draw_truth(study, study.generator) if study.endless else study,
-        lambda: informed.use_as_prior(Fit(study)),
-        lambda: informed.ask(Fit(study)),
+        lambda: use_as_prior(Fit(study)),
+        lambda: active_learning.ask(Fit(study)),
         lambda: replace(study, generated=study.generated + 30_000_000),
         lambda: replace(study, columns=replace(study.columns, time_unit="day", zone=Zone((0.0,), (3600.0,)))),
     ]

@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 import bayescope as bs
-from bayescope.inference.estimates import noise_estimate, weight_estimates
-from bayescope.inference.gaussian.joint import Likelihood, Marginal
+from bayescope.inference.gaussian.joint import GaussianLikelihood
 from tests.core import direct
 
 
@@ -25,11 +24,11 @@ def test_flat_weights_and_log_uniform_noise_give_students_t(count):
     x, y = direct.points(count, count)
     belief = bs.Belief(bs.Polynomial(1), 0, noise_precision=bs.LogUniform()).update(x, y)
     line, free = stats.linregress(x, y), count - 2
-    slope = weight_estimates(belief.posterior, np.eye(2), ("1", "x"))[1]
+    slope = belief.posterior.estimates(np.eye(2), ("1", "x"))[1]
     assert_allclose([slope.q025, slope.q975], stats.t(free, line.slope, line.stderr).interval(0.95), rtol=1e-7)
     assert slope.sd == (pytest.approx(stats.t(free, scale=line.stderr).std()) if free > 2 else None)
     squares = ((y - line.intercept - line.slope * x) ** 2).sum()
-    noise = noise_estimate(belief.posterior)
+    noise = belief.posterior.noise.estimate()
     assert_allclose([noise.q025, noise.q975], np.sqrt(squares / stats.chi2(free).ppf([0.975, 0.025])), rtol=1e-4)
     assert noise.mode == pytest.approx(np.sqrt(squares / (free + 1)), rel=1e-4)
 
@@ -78,8 +77,8 @@ def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, ea
     before, after = prior.update(x[:earlier], y[:earlier]), prior.update(x, y)
     axes = basis.conversion()[chosen]
     theta = after.sample(4, rng)[:, chosen].T
-    likelihood = Likelihood(Marginal(before.posterior, axes), Marginal(after.posterior, axes)).log_value(theta)
-    ratio = Marginal(after.posterior, axes).log_density(theta) - Marginal(before.posterior, axes).log_density(theta)
+    likelihood = GaussianLikelihood(before.posterior.joint(axes), after.posterior.joint(axes)).log_value(theta)
+    ratio = after.posterior.joint(axes).log_density(theta) - before.posterior.joint(axes).log_density(theta)
     assert_allclose(ratio - likelihood, before.log_evidence - after.log_evidence, atol=1e-5)
 
     def direct_density(count, weights):
@@ -94,8 +93,8 @@ def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, ea
 def test_the_likelihood_exists_while_a_flat_prior_is_still_undetermined():
     flat = bs.Belief(bs.Polynomial(1), 0, noise_precision=4.0)
     theta = np.array([[0.0, 1.0], [2.0, -1.0]])
-    likelihood = Likelihood.of(
-        flat.posterior, flat.update(0.5, 1.2).posterior, lambda side: Marginal(side, np.eye(2)), np.eye(2), np.eye(2)
+    likelihood = flat.update(0.5, 1.2).posterior.likelihood(
+        flat.posterior, np.eye(2), np.eye(2), lambda side: side.joint(np.eye(2))
     )
     assert_allclose(likelihood.log_value(theta), stats.norm(theta[0] + 0.5 * theta[1], 0.5).logpdf(1.2))
 
@@ -104,8 +103,8 @@ def test_the_likelihood_exists_while_a_flat_prior_is_still_undetermined():
 def test_pictures_stay_within_a_percent_of_the_peak(count):
     x, y = direct.points(1, count)
     belief = bs.Belief(bs.Polynomial(1), 0.01, noise_precision=bs.LogUniform(1e-12, 1e3)).update(x, y)
-    exact = Marginal(belief.posterior, np.eye(2))
-    coarse = Marginal(belief.engine.posterior(belief.statistics, coarse=True), np.eye(2))
+    exact = belief.posterior.joint(np.eye(2))
+    coarse = belief.engine.posterior(belief.statistics, coarse=True).joint(np.eye(2))
     theta = exact.centre[:, None] + exact.root @ np.outer([1, 0.5], np.linspace(-6, 6, 61))
     densities = np.exp([exact.log_density(theta), coarse.log_density(theta)])
     assert np.ptp(densities, axis=0).max() < 0.01 * densities.max()

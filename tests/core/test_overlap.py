@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import bayescope as bs
+from bayescope.inference.observations import Observations
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter, probe_places
-from bayescope.models.scales import Columns
-from bayescope.study.batches import absorb, fingerprints
-from bayescope.study.overlap import PartlyAbsorbed, Seen, unseen_rows
-from bayescope.study.rows import Rows
+from bayescope.models.fitting import absorb
+from bayescope.study.overlap import PartlyAbsorbed, Seen, seen_by, unseen_rows
 from tests.core import direct
 
 
@@ -158,9 +157,9 @@ def test_a_belief_fed_daily_stays_small_and_remembers_every_day(rows_a_day):
     x, y = direct.points(0, 300 * rows_a_day)
     belief = bs.fit(x[:rows_a_day], y[:rows_a_day])
     for day in range(rows_a_day, len(y), rows_a_day):
-        belief = absorb(belief, Rows("log", Columns(), x[day : day + rows_a_day], y[day : day + rows_a_day]))
+        belief = absorb(belief, Observations(x, y).pick(slice(day, day + rows_a_day)), "log")
     text = belief.to_json()
     assert len(text) < 110_000
-    batches = fingerprints(bs.Belief.from_json(text))
+    batches = seen_by(bs.Belief.from_json(text))
     assert not y[unseen_rows(batches, x, y)].size
     assert not y[10:][unseen_rows(batches, x[10:], y[10:])].size

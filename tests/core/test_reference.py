@@ -9,7 +9,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayescope as bs
-from bayescope.inference.estimates import noise_estimate, weight_estimates
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{i}" for i in range(1, 6))]
 
@@ -95,10 +94,8 @@ def batches(known_answers):
 
 
 def estimates(belief):
-    rows = weight_estimates(
-        belief.posterior, np.array([[1, 0], [0, 1], [1, 50.5]]), ("intercept", "slope", "line_at_50_5")
-    )
-    return {row.name: row for row in rows} | {"noise_sd": noise_estimate(belief.posterior)}
+    rows = belief.posterior.estimates(np.array([[1, 0], [0, 1], [1, 50.5]]), ("intercept", "slope", "line_at_50_5"))
+    return {row.name: row for row in rows} | {"noise_sd": belief.posterior.noise.estimate()}
 
 
 def test_batch_one_reproduces_the_table_of_inla(batches):

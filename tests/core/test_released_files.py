@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayescope as bs
-from bayescope.data.points import SD, X, Y
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
@@ -90,7 +90,7 @@ def study_contents(study, at):
         "view": [study.view.page, study.view.chunk, study.view.by_batch, study.view.quiz, list(study.view.at)],
         "x": table[X].tolist(),
         "y": table[Y].tolist(),
-        "sd": table[SD].tolist() if study.columns.known_sd else None,
+        "sd": table[EXTRA].tolist() if study.columns.known_sd else None,
         "truth": study.generator.function(np.array(at)).tolist() if study.generator else None,
         "belief": belief_numbers(fit.belief(), at),
         "rivals' log evidence": [fit.of_model(rival).belief().log_evidence for rival in study.rivals],

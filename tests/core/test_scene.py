@@ -8,18 +8,19 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayescope as bs
+from bayescope.data.dates import Dates
+from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.model import Model
-from bayescope.models.scales import SECONDS, Columns
 from bayescope.scene.context import ViewState
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Role, Text
-from bayescope.scene.ticks import date_ticks, number_ticks
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
+from bayescope.ticks import number_ticks
 from tests.core import direct
 
 
@@ -170,7 +171,7 @@ def test_ticks_are_distinct_and_say_where_they_stand(low, power):
 @pytest.mark.parametrize(("days", "second"), [(9000, "2030"), (200, "May 2021"), (5, "3 Jan"), (0.2, "01:00")])
 def test_date_ticks_suit_the_span(days, second):
     start = 1_609_459_200 / SECONDS["day"] + (days > 1)
-    assert date_ticks((start, start + days), Columns(time_unit="day"))[1][1] == second
+    assert Dates("day").ticks((start, start + days))[1][1] == second
 
 
 @pytest.mark.parametrize(("count", "chunk"), [(6, 1), (13, 1), (25, 1), (25, 8), (400, 1)])

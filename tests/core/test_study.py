@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model, parse_basis
-from bayescope.models.scales import Columns
 from bayescope.progress import unwatched
-from bayescope.study import edits, informed, sources
-from bayescope.study.batches import fingerprints
+from bayescope.study import active_learning, edits, sources, tuning
+from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.history import history
 from bayescope.study.lessons import load_lesson
+from bayescope.study.overlap import seen_by
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to, held_steps, next_step, previous_step
 from tests.core import direct
@@ -51,7 +52,7 @@ def test_the_first_lessons_have_a_caption_for_every_step_and_never_run_out(name)
 
 def test_handing_on_only_means_and_sds_makes_the_line_less_certain():
     fit, row = (Fit(go_to(load_lesson("batches"), 120)), load_lesson("batches").engine.basis.features(np.array([50.5])))
-    sds = [posterior.project(row).sd[0] for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))]
+    sds = [posterior.function(row).sd[0] for posterior in (fit.posterior(100), fit.posterior(120), handed_over(fit))]
     assert_allclose(sds, [0.271, 0.242, 0.456], atol=1e-3)
 
 
@@ -69,10 +70,10 @@ def test_the_fit_after_edits_equals_a_fresh_one(step, forgetting, basis):
     study = edits.remove_points(
         edits.move_point(edits.add_point(go_to(study, step), 0.1, 0.2), 77, 0.3, 0.4), [5, 3000]
     )
-    fresh = study.engine.extend(fit.statistics(0), *study.observations(study.points.table(0, study.step)))
+    fresh = study.engine.extend(fit.statistics(0), study.observations(study.points.table(0, study.step)))
     assert_allclose(
-        fit.follow(study).posterior(study.step).conditional.centre,
-        study.engine.posterior(fresh).conditional.centre,
+        fit.follow(study).posterior(study.step).central_weights,
+        study.engine.posterior(fresh).central_weights,
         atol=1e-7,
     )
 
@@ -104,12 +105,12 @@ def test_scales_hold_under_a_drag_and_grow_with_new_data():
     grown = go_to(sources.add_batch(study, Rows("more", Columns(), x, np.sin(2 * x))), 60)
     assert_allclose(Fit(grown).belief().mean, bs.fit(*grown.points.table()[:2], "rbf:8").mean)
     with pytest.raises(ValueError, match="does not reach"):
-        sources.add_batch(informed.use_as_prior(Fit(study)), Rows("more", Columns(), x, x))
+        sources.add_batch(use_as_prior(Fit(study)), Rows("more", Columns(), x, x))
 
 
 def test_data_behind_a_start_goes_on_fading_and_keeps_its_evidence():
     study = study_of(60, forgetting=0.9)
-    whole, resumed = (Fit(study).belief(), Fit(go_to(informed.use_as_prior(Fit(go_to(study, 25))), 35)).belief())
+    whole, resumed = (Fit(study).belief(), Fit(go_to(use_as_prior(Fit(go_to(study, 25))), 35)).belief())
     assert_allclose(resumed.covariance, whole.covariance)
     assert (resumed.count, resumed.log_evidence) == (60, pytest.approx(whole.log_evidence))
 
@@ -133,7 +134,7 @@ def test_history_agrees_with_the_belief_at_each_step(count, forgetting):
 
 
 def test_tuning_with_forgetting_beats_its_neighbours():
-    tuned = informed.tune(Fit(study_of(60, forgetting=0.9, noise=1.0)))
+    tuned = tuning.tune(Fit(study_of(60, forgetting=0.9, noise=1.0)))
     best, model = Fit(tuned).belief().log_evidence, tuned.model
     for alpha, beta in ((1.2, 1), (0.8, 1), (1, 1.1), (1, 0.9)):
         other = replace(model, prior_precision=(model.prior_precision[0] * alpha,), noise=model.noise * beta)
@@ -145,7 +146,7 @@ def test_tuning_with_forgetting_beats_its_neighbours():
 @pytest.mark.parametrize("precision", [0.01, 1e-20, 1e12])
 def test_tuning_leaves_learned_noise_learned_and_finds_the_best_prior_for_it(noise, forgetting, precision):
     study = study_of(40, basis="rbf:5", noise=noise, forgetting=forgetting, prior_precision=(precision,))
-    tuned = informed.tune(Fit(study))
+    tuned = tuning.tune(Fit(study))
     assert tuned.model.noise == noise
     best = Fit(tuned).belief().log_evidence
     for factor in (1e-4, 0.95, 1.05, 1e4):
@@ -155,7 +156,7 @@ def test_tuning_leaves_learned_noise_learned_and_finds_the_best_prior_for_it(noi
 
 def test_asking_a_file_takes_its_most_telling_unused_row():
     study = go_to(study_of(30, noise=9.0), 3)
-    asked = informed.ask(Fit(study))
+    asked = active_learning.ask(Fit(study))
     assert asked.points[3][0] == Fit(study).belief().suggest(study.points.table(3)[0])
     assert (asked.step, sorted(asked.points.table()[0])) == (4, sorted(study.points.table()[0]))
 
@@ -200,19 +201,19 @@ def test_a_study_begun_on_one_row_takes_its_scales_and_axes_from_the_rows_that_f
     first, rest = Rows("log", Columns(), x[:1], y[:1]), Rows("log", Columns(), x[1:], y[1:])
     grown, whole = sources.add_batch(sources.from_rows(first), rest), sources.from_rows(Rows("log", Columns(), x, y))
     assert (grown.scales, grown.frame) == (whole.scales, whole.frame)
-    resumed = sources.add_batch(informed.use_as_prior(Fit(sources.from_rows(first))), rest)
+    resumed = sources.add_batch(use_as_prior(Fit(sources.from_rows(first))), rest)
     assert_allclose(Fit(go_to(resumed, 29)).belief().mean, Fit(whole).belief().mean, rtol=1e-3)
 
 
 def test_part_of_a_file_handed_on_is_left_out_if_in_order_and_refused_if_shuffled():
     study, rows = study_of(40), Rows("data", Columns(), *direct.points(0, 40))
-    assert len(rows.unseen(fingerprints(Fit(go_to(study, 15)).belief())).y) == 25
+    assert len(rows.unseen(seen_by(Fit(go_to(study, 15)).belief())).y) == 25
     for changed in (edits.reorder(study, "shuffled", 1), edits.remove_points(study, [2])):
         with pytest.raises(ValueError, match="count twice"):
-            rows.unseen(sources.held_batches(informed.use_as_prior(Fit(go_to(changed, 15)))))
+            rows.unseen(sources.held_batches(use_as_prior(Fit(go_to(changed, 15)))))
 
 
 def test_tuning_a_prior_that_is_centred_on_the_answer_has_no_optimum():
     lesson = go_to(load_lesson("nile"), 100)
     with pytest.raises(ValueError, match="prior narrows"):
-        informed.tune(Fit(replace(lesson, model=replace(lesson.model, forgetting=1.0))))
+        tuning.tune(Fit(replace(lesson, model=replace(lesson.model, forgetting=1.0))))

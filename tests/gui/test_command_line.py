@@ -198,7 +198,7 @@ def test_fit_reads_standard_input_without_qt_or_matplotlib():
 
 def test_the_window_starts_without_the_slow_imports(tmp_path):
     script = (
-        "import sys; from bayescope_gui import launch; from bayescope_cli.main import parse\n"
+        "import sys; from bayescope_gui.app import launch; from bayescope_cli.main import parse\n"
         "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
         "app = launch._application(); launch.open_window(parse([])[1]).grab()\n"
         "print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"

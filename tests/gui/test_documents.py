@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import bayescope as bs
 from bayescope.data.tables import ReadOptions
 from bayescope.scene.marks import Role
-from bayescope.study.edits import set_basis, set_caption
+from bayescope.study.edits import set_caption
 from bayescope.study.fit import Fit
+from bayescope.study.settings import set_basis
 from bayescope.study.storage import load_study
 from bayescope_gui.dialogs.messages import report_fault
 from bayescope_gui.documents.documents import recent_files
@@ -179,11 +180,16 @@ def test_the_layout_is_remembered(start):
     assert start().window.points.isVisible()
 
 
+def change_basis(user, spec):
+    """As the form would, but without waiting for the refit."""
+    user.session.edit("Change the basis", lambda study: set_basis(study, spec))
+
+
 def test_a_slow_refit_runs_in_the_background_and_can_be_taken_back(user):
     user.type("Chunk", "100000")
     user.press("Space", "Space", "Space")
     for spec in ("rbf:150", "rbf:160"):
-        user.window.model._set_basis(spec)
+        change_basis(user, spec)
         user.board.refresh()
     assert user.window.activity.busy
     user.push(user.window.activity.cancel)
@@ -220,7 +226,7 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
     user.type("Chunk", "100000")
     user.press("Space", "Space", "Space")
     model = user.study.model
-    user.window.model._set_basis("rbf:150")
+    change_basis(user, "rbf:150")
     user.board.refresh()
     user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
     user.push(user.window.activity.cancel)
@@ -230,7 +236,7 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
 def test_stopping_a_refit_with_no_later_edit_undoes_it(user):
     user.type("Chunk", "100000")
     user.press("Space", "Space", "Space")
-    user.window.model._set_basis("rbf:150")
+    change_basis(user, "rbf:150")
     user.board.refresh()
     user.push(user.window.activity.cancel)
     assert (user.study.model.basis, user.window.isWindowModified()) == ("poly:1", False)

@@ -7,9 +7,9 @@ import pytest
 
 from bayescope.scene.views import PAGES, VIEWS, scene
 from bayescope.study.fit import Fit
-from bayescope.study.informed import tune
 from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
+from bayescope.study.tuning import tune
 from bayescope_cli.main import main
 
 EXTREMES = [
@@ -38,7 +38,7 @@ def test_every_view_has_finite_axes(lesson, step, settings):
 @pytest.mark.parametrize("precision", [1e34, 1e290, 1e-300])
 def test_the_window_paints_every_page(start, precision):
     user = start("--lesson", "nile")
-    user.type(user.window.model.alpha.box, str(precision))
+    user.type(user.window.model.sliders["prior_precision"].box, str(precision))
     assert user.study.model.prior_precision == (precision,)
     for page in PAGES:
         user.menu(f"page {page}")

@@ -18,12 +18,13 @@ import threading
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QLineEdit
 from bayescope.study.edits import add_point
 from bayescope_gui.app import launch
 from bayescope_gui.documents import recovery
 from bayescope_cli.entry import run
 
+threading.Timer(60, os._exit, [1]).start()  # a script that never gets ready must not hold up the tests
 recovery.recovery_folder = lambda: Path("recovery").absolute()
 opened = launch.open_window
 
@@ -36,9 +37,10 @@ def idle(window):
 def edited(window):
     window.recovery._due.blockSignals(True)  # so that no copy is written in the usual way
     window.session.edit("Add point", lambda study: add_point(study, 0.2, 0.3))
-    window.model.mean.setFocus()
-    window.model.mean.selectAll()
-    QTest.keyClicks(window.model.mean, "7")
+    (mean,) = (box for box in window.findChildren(QLineEdit) if box.accessibleName() == "Prior mean")
+    mean.setFocus()
+    mean.selectAll()
+    QTest.keyClicks(mean, "7")
     ready()
 
 def backing_up(window):

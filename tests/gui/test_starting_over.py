@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bayescope as bs
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns
 from bayescope.study.storage import load_study
 from tests.gui.user import wait_until
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.models.belief import Belief
 from bayescope_cli.main import parse
 from bayescope_gui.app.launch import open_window
@@ -167,6 +166,6 @@ class User:
     def fresh_fit(self):
         """The absorbed points in one update, with no cache involved."""
         study = self.study
-        statistics = study.start.statistics if study.start else GaussianStatistics.empty(study.engine.basis.size)
+        statistics = study.start.statistics if study.start else study.engine.empty()
         observations = study.observations(study.points.table(0, study.step))
-        return Belief.of(study.engine, study.engine.extend(statistics, *observations))
+        return Belief.of(study.engine, study.engine.extend(statistics, observations))

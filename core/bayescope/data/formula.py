@@ -8,6 +8,7 @@ import numpy as np
 import simpleeval
 
 from bayescope.arrays import Array
+from bayescope.words import SUPERSCRIPTS, from_superscript
 
 MAX_LENGTH = 300
 FUNCTIONS = {
@@ -28,8 +29,7 @@ _OPERATORS = {
 _CALLED = FUNCTIONS | {"ln": np.log}
 _CONSTANTS = {"pi": np.pi, "e": np.e}
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "π": "pi"})
-_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣ]+")
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣ", "0123456789+-()x")
+_SUPERSCRIPT = re.compile(f"[{SUPERSCRIPTS}]+")
 _NUMBER = r"\.?\d[\d_.]*(?:[eE][-+]?\d+)?"
 # Calls and unknown words are matched whole, so that the e and the x in them are not taken for factors.
 _TERM = re.compile(rf"(?:{'|'.join(_CALLED)})\s*\(|(?P<factor>{_NUMBER}|pi|e|x|\))|\w+")
@@ -47,7 +47,7 @@ def _as_python(text: str) -> str:
     """The formula in Python's signs, with @ between factors that stand side by side, as in 2πx."""
     if "@" in text:
         raise ValueError(_ONLY_ARITHMETIC)
-    text = _SUPERSCRIPT.sub(lambda power: f"**({power[0].translate(_LOWERED)})", text.translate(_SPELLINGS))
+    text = _SUPERSCRIPT.sub(lambda power: f"**({from_superscript(power[0])})", text.translate(_SPELLINGS))
     if _HALF_AN_EXPONENT.search(text):
         raise ValueError("a formula like 2e-x can be read in two ways: write 2e^-x or 2*e - x")
     text = _TERM.sub(_mark_product, text).strip()

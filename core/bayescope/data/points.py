@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
 
-X, Y, SD, ORIGIN = range(4)
-"""The rows of a table of points. ORIGIN is the place in the file or the generator's series, or one of:"""
+X, Y, EXTRA, ORIGIN = range(4)
+"""The rows of a table of points. EXTRA is the third number that a family may ask for, such as the sd.
+
+ORIGIN is the place in the file or the generator's series, or one of:"""
 BY_HAND, ASKED = -1.0, -2.0
 MOVED = -3.0
 """A point that was moved from place p of its source has the origin MOVED − p."""
@@ -25,9 +27,9 @@ Value = TypeVar("Value")
 def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: ArrayLike | None = None) -> Array:
     """A (4, N) table. Without `origin`, the points are numbered in order."""
     table = np.empty((4, np.size(y)))
-    table[X], table[Y], table[SD] = x, y, 1.0 if sd is None else sd
+    table[X], table[Y], table[EXTRA] = x, y, 1.0 if sd is None else sd
     table[ORIGIN] = np.arange(np.size(y)) if origin is None else origin
-    if not (np.abs(table[:3]).max(initial=0.0) < 1e100 and table[SD].min(initial=1.0) > 1e-100):
+    if not (np.abs(table[:3]).max(initial=0.0) < 1e100 and table[EXTRA].min(initial=1.0) > 1e-100):
         raise ValueError("x and y must be finite numbers below 1e100 in size, and an sd must be above 0")
     return table
 

@@ -12,13 +12,13 @@ import numpy as np
 
 import bayescope
 from bayescope.arrays import Array
-from bayescope.data.points import SD, X, Y
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.export.delimited import Table, write_csv
 from bayescope.export.files import Writer
 from bayescope.inference.bases.basis import Sum
-from bayescope.inference.estimates import usable
-from bayescope.models.model import Model
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.fitting import prior_belief
+from bayescope.models.model import Model, scales_of
 from bayescope.models.zone import offset_text
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import CROWD, SceneContext, ViewState
@@ -64,7 +64,8 @@ def _comment(text: str) -> list[str]:
 
 
 def _point_names(study: Study) -> dict[str, int]:
-    return {"x": X, "y": Y, "sd": SD} if study.columns.known_sd else {"x": X, "y": Y}
+    extra = study.engine.family.extra
+    return {"x": X, "y": Y, extra: EXTRA} if extra else {"x": X, "y": Y}
 
 
 def _beside(path: Path, ending: str) -> Path:
@@ -112,8 +113,7 @@ def _has_defaults(study: Study) -> bool:
     model, table = study.model, study.points.table(0, study.step)
     if not study.step or model != Model(model.basis, noise=model.noise, forgetting=model.forgetting):
         return False
-    noise_sd = float(table[SD].max()) if study.columns.known_sd else model.noise_sd
-    return not study.columns.time_unit and Scales.of(table[X], table[Y], noise_sd) == study.scales
+    return not study.columns.time_unit and scales_of(model, study.observations(table)) == study.scales
 
 
 def _belief(study: Study, path: Path) -> list[str]:
@@ -139,13 +139,16 @@ def _belief(study: Study, path: Path) -> list[str]:
         ]
     precision, mean = (v[0] if len(v) == 1 else list(v) for v in (model.prior_precision, model.prior_mean))
     arguments = ["basis", f"prior_precision={precision}", *[f"prior_mean={mean}"] * any(model.prior_mean)]
-    arguments += [f"noise_precision={_code(study.engine.noise)}", *fading]
+    arguments += [
+        f"noise_precision={_code(prior_belief(model, study.scales, study.columns).noise_precision or 1.0)}",
+        *fading,
+    ]
     basis = _code(study.engine.basis)
     return [*_folded(f"basis = {basis}"), *_folded(f"prior = bs.Belief({', '.join(arguments)})"), update]
 
 
 def _noisy(context: SceneContext) -> bool:
-    return bool(context.after.noise_learned) and not context.study.columns.known_sd
+    return context.after.predicts_observations
 
 
 def _in_ascii(name: str) -> str:
@@ -154,14 +157,14 @@ def _in_ascii(name: str) -> str:
 
 
 def _printing(context: SceneContext) -> list[str]:
-    if not usable(context.after):
+    if not context.after.usable:
         return [f"print({f'There are no numbers yet: {context.trouble}.'!r})"]
     lines = [
         *_folded(f"names = {[_in_ascii(name) for name in context.basis.names]}"),
         "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
         "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
     ]
-    if context.after.noise_learned and not context.engine.prior.flat:
+    if context.after.noise_learned and context.engine.proper:
         lines.append("print('log evidence', belief.log_evidence)")
     if context.view.at:
         interval = "interval" if _noisy(context) else "function_interval"
@@ -171,7 +174,7 @@ def _printing(context: SceneContext) -> list[str]:
 
 
 def _prediction(context: SceneContext, across: str) -> list[str]:
-    if not usable(context.after):
+    if not context.after.usable:
         return []
     grid = context.grid
     lines = [
@@ -194,7 +197,7 @@ def _plotting(context: SceneContext) -> list[str]:
         if columns.zone:
             shift = f" + {columns.zone.offsets[-1] * 1000:_.0f}"
             x_name += f" (UTC{offset_text(columns.zone.offsets[-1])})"
-        milliseconds = f"np.round(x * {columns.unit_seconds * 1000:_.0f}{shift})"
+        milliseconds = f"np.round(x * {SECONDS[columns.time_unit] * 1000:_.0f}{shift})"
         lines = ["", "def dates(x):", f"    return {milliseconds}.astype('datetime64[ms]')", "", ""]
     if study.step > CROWD:
         points = f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import SD, X, Y
-from bayescope.data.units import EARLIEST, LATEST
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.export.delimited import Table
 from bayescope.export.request import Request
 from bayescope.export.steps import fits_at
-from bayescope.inference.estimates import STATISTICS, usable
-from bayescope.models.belief import Belief, shortfall
+from bayescope.inference.estimates import STATISTICS
+from bayescope.models.belief import Belief
 from bayescope.models.model import weight_names
-from bayescope.models.scales import Columns
-from bayescope.models.zone import Zone, offset_text
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.study.fit import Fit
@@ -44,37 +41,17 @@ class _Asked:
 
     def usable_belief(self) -> Belief:
         belief = self.fit.belief(self.progress)
-        if not usable(belief.posterior):
-            raise ValueError(f"this table does not exist yet: {shortfall(belief.posterior)}")
+        if not belief.posterior.usable:
+            raise ValueError(f"this table does not exist yet: {belief.posterior.shortfall}")
         return belief
-
-
-def _inputs(x: Array, columns: Columns) -> Array:
-    """x as numbers, or as dates to the coarsest of day, second and millisecond that loses nothing."""
-    if not columns.time_unit:
-        return x
-    milliseconds = np.round((x * columns.unit_seconds).clip(EARLIEST, LATEST) * 1000).astype(np.int64)
-    if columns.zone:
-        return _zoned(milliseconds, columns.zone)
-    unit = "ms" if (milliseconds % 1000).any() else "s" if (milliseconds % 86_400_000).any() else "D"
-    return np.asarray(milliseconds.astype("datetime64[ms]"), f"datetime64[{unit}]")
-
-
-def _zoned(milliseconds: Array, zone: Zone) -> Array:
-    """Times as the data's clocks showed them, each with its offset from UTC."""
-    offsets = zone.offset_at(milliseconds / 1000)
-    clock = (milliseconds + np.round(offsets * 1000).astype(np.int64)).astype("datetime64[ms]")
-    distinct, which = np.unique(offsets, return_inverse=True)
-    suffixes = np.array([offset_text(offset) for offset in distinct.tolist()], str)
-    return np.char.add(np.datetime_as_string(clock, "ms" if (milliseconds % 1000).any() else "s"), suffixes[which])
 
 
 def _points(asked: _Asked) -> Table:
     study = asked.fit.study
     columns, table = study.columns, study.points.table(0, study.step)
-    named = [(columns.x, _inputs(table[X], columns)), (columns.y, table[Y])]
-    if columns.known_sd:
-        named.append(("sd", table[SD]))
+    named = [(columns.x, study.transform.column(table[X])), (columns.y, table[Y])]
+    if extra := study.engine.family.extra:
+        named.append((extra, table[EXTRA]))
     edited = edited_points(study)
     if len(study.batches) > 1:
         names = np.array([batch.name for batch in study.batches], object)
@@ -96,9 +73,9 @@ def _prediction(asked: _Asked) -> Table:
     x = np.union1d(np.linspace(grid[0], grid[-1], max(_GRID, len(grid))), study.view.at)
     prediction = belief.predict(x)
     low, high = prediction.function_interval()
-    named = [(study.columns.x, _inputs(x, study.columns)), ("mean", prediction.mean)]
+    named = [(study.columns.x, study.transform.column(x)), ("mean", prediction.mean)]
     named += [("function sd", prediction.function_sd), ("function 2.5%", low), ("function 97.5%", high)]
-    if not study.columns.known_sd:
+    if not study.engine.family.extra:
         spread = (prediction.sd, *prediction.interval()) if belief.posterior.noise_learned else [x * np.nan] * 3
         named += zip(("sd", "2.5%", "97.5%"), spread, strict=True)
     return _table(named)
@@ -120,7 +97,7 @@ def _samples(asked: _Asked) -> Table:
     if draws * belief.basis.size > _MOST_SAMPLED:
         raise ValueError(f"at most {_MOST_SAMPLED // belief.basis.size:,} samples of these weights can be drawn")
     rng = np.random.default_rng(asked.fit.study.view.seed)
-    if belief.posterior.noise_prior and belief.posterior.noise_learned:
+    if belief.posterior.noise and belief.posterior.noise.learned and belief.posterior.noise_learned:
         weights, noise = belief.sample_with_noise(draws, rng)
         return Table([*asked.names, "noise sd"], [*weights.T, noise])
     return Table(asked.names, list(belief.sample(draws, rng).T))

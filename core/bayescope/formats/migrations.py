@@ -38,12 +38,24 @@ def _tag_classes(value: Any, key: str = "") -> Any:
     return {"kind": tag if built_in else f"own:{value['kind']}"} | content
 
 
-def _belief_1_to_2(content: Content) -> Content:
-    content = _tag_classes(content)
-    content["engine"] = content.pop("assumptions")
-    content["statistics"] = content.pop("data")
-    for batch in content["record"].get("batches", []):
-        batch["statistics"] = batch.pop("summary", None)
+def _belief_1_to_2(old: Content) -> Content:
+    """Format 1 knew one engine, and kept the kind of noise in two places."""
+    content: Content = _tag_classes(old)
+    record = content["record"]
+    engine = content.pop("assumptions")
+    noise = engine.pop("noise")
+    family: Content
+    if record.get("columns", {}).get("known_sd"):
+        family = {"kind": "noise per point"}
+    elif isinstance(noise, dict):
+        family = {"kind": "learned noise", "prior": noise}
+    else:
+        family = {"kind": "known noise", "precision": noise}
+    content["engine"] = {"kind": "gaussian", "family": family} | engine
+    content["statistics"] = {"kind": "triangle"} | content.pop("data")
+    for batch in record.get("batches", []):
+        if summary := batch.pop("summary", None):
+            batch["statistics"] = {"kind": "triangle"} | summary
     return content
 
 

@@ -8,7 +8,10 @@ from typing import Any
 
 from bayescope.inference.bases.basis import Basis, Sum
 from bayescope.inference.bases.built_in import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
+from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
+from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.gaussian.statistics import GaussianStatistics
 
 CLASSES: dict[str, type] = {
     "polynomial": Polynomial,
@@ -21,8 +24,13 @@ CLASSES: dict[str, type] = {
     "gamma": Gamma,
     "loguniform": LogUniform,
     "table": Tabulated,
+    "known noise": KnownNoise,
+    "learned noise": LearnedNoise,
+    "noise per point": PerPointNoise,
+    "gaussian": GaussianEngine,
+    "triangle": GaussianStatistics,
 }
-"""The built-in bases and noise priors, by tag."""
+"""The built-in bases, noise priors, families, engines and statistics, by tag."""
 OWN = "own:"
 """Begins the tag of a class that a user defined. Its module and its name follow."""
 _TAGS = {kind: tag for tag, kind in CLASSES.items()}
@@ -35,9 +43,9 @@ class UnknownClass(ValueError):
 def tag_of(value: Any) -> str | None:
     """The tag of a value, or None if the annotation of its field is enough to tell its class."""
     kind = type(value)
-    if not isinstance(value, Basis | NoisePrior):
-        return None
-    return _TAGS.get(kind) or f"{OWN}{kind.__module__}.{kind.__name__}"
+    if kind in _TAGS or not isinstance(value, Basis | NoisePrior):
+        return _TAGS.get(kind)
+    return f"{OWN}{kind.__module__}.{kind.__name__}"
 
 
 def class_of(tag: str, base: type) -> type:

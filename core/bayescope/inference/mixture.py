@@ -1,7 +1,6 @@
 """Mixtures of normal distributions in one variable. With known noise they have one component."""
 
 import math
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.inference.distribution import EXACT, Distribution
 from bayescope.inference.quadrature import log_sum_exp
 
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
@@ -18,7 +18,7 @@ _ERFC = np.frompyfunc(math.erfc, 1, 1)
 
 def _normal_cdf(z: Array) -> Array:
     # Importing SciPy takes as long as millions of scalar calls, so a table of numbers does without it.
-    if z.size < 5000 and "scipy.special" not in sys.modules:
+    if z.size < 5000:
         return np.asarray(_ERFC(-z / math.sqrt(2)) / 2, dtype=float)
     from scipy.special import ndtr
 
@@ -33,7 +33,7 @@ def _normal_quantiles(shares: tuple[float, ...], dimensions: int) -> tuple[Array
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture:
+class Mixture(Distribution):
     """One mixture for each index of the leading axes. The last axis runs over the components."""
 
     weights: Array
@@ -54,7 +54,11 @@ class Mixture:
         sd: Array = np.sqrt((self.weights * spread).sum(axis=-1))
         return sd
 
-    def rough_95(self, stride: int = 1) -> tuple[Array, Array]:
+    @property
+    def typical_sd(self) -> Array:
+        return np.asarray(np.exp((self.weights * np.log(self.variances + 1e-300)).sum(axis=-1) / 2))
+
+    def rough_interval(self, stride: int = 1) -> tuple[Array, Array]:
         """The central 95% to within 1% of its width, for pictures.
 
         From 8 degrees of freedom up, Student's t has its 97.5% point between 1.96 and 2.00 sds. So where the
@@ -100,7 +104,7 @@ class Mixture:
         heights = np.log(np.maximum(self.weights, 1e-300)) - np.log(self._sds * math.sqrt(2 * math.pi))
         return log_sum_exp(heights - self._standardised(values) ** 2 / 2)
 
-    def quantiles(self, shares: Sequence[float], tolerance: float = 1e-11) -> Array:
+    def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""
         sds, (share, normal) = self._sds, _normal_quantiles(tuple(shares), self.means.ndim)
         if self.weights.shape[-1] == 1:
@@ -121,12 +125,6 @@ class Mixture:
             if settled.all():
                 break
         return np.asarray(centre + value)
-
-    def interval(self, level: float, tolerance: float = 1e-11) -> tuple[Array, Array]:
-        if not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}")
-        lower, upper = self.quantiles([(1 - level) / 2, (1 + level) / 2], tolerance)
-        return lower, upper
 
     def mode(self) -> Array:
         """The peak reached from the median, by the fixed point of precision-weighted means."""

@@ -39,6 +39,11 @@ class Prior:
             raise ValueError("the prior's precision or mean is too large: the numbers overflow")
         return cls(rows, flat, float(log_det))
 
+    def precision(self, conversion: Array) -> Array:
+        """The precision matrix of the weights `conversion @ v`."""
+        root = np.linalg.solve(conversion.T, self.rows[:, :-1].T)
+        return np.asarray(root @ root.T)
+
     def scaled(self, factor: float) -> "Prior":
         """The same mean, with the precision multiplied by `factor`."""
         if not 0 < factor < np.inf:

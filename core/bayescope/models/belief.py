@@ -1,6 +1,5 @@
 """The belief: an immutable posterior that gives a new one for every update."""
 
-import math
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -10,40 +9,49 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, finite
+from bayescope.arrays import Array, check_magnitude, finite
 from bayescope.atomic import replacing
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.families.noise import Noise, NoisePrior, checked_noise, checked_sd
+from bayescope.inference.engine import Engine, Statistics, Tracker
+from bayescope.inference.families.gaussian import shared_noise
+from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.inference.gaussian.replay import log_scores, replay
-from bayescope.inference.gaussian.statistics import GaussianStatistics, check_magnitude
-from bayescope.inference.gaussian.tracker import Gate, Tracker
-from bayescope.inference.gaussian.tuning import best_scales
-from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, MixedPrediction, Prediction
+from bayescope.inference.observations import Observations
+from bayescope.inference.posterior import Posterior
+from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, Prediction
 from bayescope.inference.prior import Prior
+from bayescope.inference.stream import Stream
 from bayescope.models import stored
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
-from bayescope.words import counted
-
-_BACKLOG = 512  # single points wait until there are this many, and are then factored together
+from bayescope.models.validation import Validator, one_each
 
 
 class Belief:
-    """What is believed about the weights w, and perhaps the noise, of y = φ(x)ᵀw + noise.
+    """What is believed about the weights w, and perhaps the noise, of y = φ(x)ᵀw + noise. It never changes.
 
-    `prior_precision` is a number, one per weight, or a matrix; 0 is exactly flat. `noise_precision` is a
-    number or a prior such as `Gamma`. With `forgetting`, a point k before the newest counts forgettingᵏ times.
+    Parameters
+    ----------
+    basis : Basis
+        The M functions φ.
+    prior_precision : float, (M,) or (M, M) array_like
+        Of the normal prior on w, in the data's own units. 0 is exactly flat.
+    prior_mean : float or (M,) array_like
+    noise_precision : float or NoisePrior
+        1 / sd² of the noise, or a prior on it such as `Gamma`.
+    forgetting : float
+        A point k before the newest counts this to the power k.
+
+    See Also
+    --------
+    fit : A belief from data, with a prior that needs no choosing.
     """
 
-    engine: GaussianEngine
+    engine: Engine
     record: Record
-    _gate: Gate
-    _data: tuple[GaussianStatistics, float, tuple[tuple[Any, float, float], ...]]
-    """The statistics, the summed one-step scores (kept only with forgetting), and points not yet in either."""
-    _tracker: Tracker | None = None
+    _validator: Validator
+    _stream: Stream
 
     def __init__(
         self,
@@ -55,20 +63,21 @@ class Belief:
         forgetting: float = 1.0,
     ) -> None:
         prior = Prior.of(prior_precision, prior_mean, basis.conversion())
-        engine = GaussianEngine(basis, prior, checked_noise(noise_precision), forgetting)
-        vars(self).update(vars(Belief.of(engine, GaussianStatistics.empty(basis.size))))
+        engine = GaussianEngine(basis, prior, shared_noise(noise_precision), forgetting)
+        vars(self).update(vars(Belief.of(engine, engine.empty())))
 
     @classmethod
-    def of(
-        cls, engine: GaussianEngine, statistics: GaussianStatistics, score: float = 0.0, record: Record | None = None
-    ) -> "Belief":
-        """A belief from its parts."""
+    def of(cls, engine: Engine, statistics: Statistics, score: float = 0.0, record: Record | None = None) -> "Belief":
+        """A belief from its parts. `score` is the sum of the one-step-ahead scores, if the engine needs it."""
         belief = object.__new__(cls)
-        belief.engine, belief.record, belief._data = (engine, record or Record(), (statistics, score, ()))
-        belief._gate = Gate(engine.basis, belief.record)
+        belief.engine = engine
+        belief.record = record or Record()
+        belief._validator = Validator(engine, belief.record)
+        belief._stream = Stream(engine, statistics, score)
         return belief
 
     def with_record(self, record: Record) -> "Belief":
+        """The same posterior, with another account of the data behind it."""
         return Belief.of(self.engine, self.statistics, self.score, record)
 
     def update(
@@ -76,41 +85,48 @@ class Belief:
     ) -> "Belief":
         """The belief after one point or a chunk.
 
-        A point's noise precision is multiplied by its `weight`. Where the noise is known, `sd` gives each point's
-        own instead. A belief that was fitted with `sd` needs one of the two.
+        Parameters
+        ----------
+        x, y : float or (N,) array_like
+            For a basis over several inputs, x has a column for each.
+        weight : float or (N,) array_like, optional
+            What each point's noise precision is multiplied by; above 0.
+        sd : float or (N,) array_like, optional
+            Each point's own noise sd, in place of a known noise. A belief fitted with `sd` needs this or `weight`.
+
+        Returns
+        -------
+        Belief
         """
-        point = self._gate.single_point(x, y, weight) if sd is None else None
+        ready = self
+        point = self._validator.single_point(x, y, weight) if sd is None else None
         if point is None:
-            points = self._gate.points(x, y, self._weight(weight, sd))
-            ready = self.ready_for(*points)
-            statistics, score = ready._absorb(ready.statistics, ready.score, *points)
-            return Belief.of(ready.engine, statistics, score, ready.record)
-        statistics, score, waiting = self._data
+            points = self._validator.points(x, y, self._weight(weight, sd))
+            ready = self.ready_for(points)
+            stream = ready._stream.after_points(points)
+        else:
+            stream = self._stream.after_point(point)
         belief = object.__new__(Belief)
-        belief.engine, belief.record, belief._gate = self.engine, self.record, self._gate
-        belief._data = (statistics, score, (*waiting, point))
-        if len(waiting) >= _BACKLOG:
-            belief._settled()
-        elif self._tracker:
-            belief._tracker = self._tracker.after(*point)
+        belief.engine = ready.engine
+        belief.record = ready.record
+        belief._validator = ready._validator
+        belief._stream = stream
         return belief
 
     def _weight(self, weight: ArrayLike | None, sd: ArrayLike | None) -> ArrayLike | None:
         """The weight of points that are given by their weight, by their sd, or by neither."""
         if sd is None:
-            if weight is None and self.record.columns.known_sd:
+            if weight is None and self.engine.family.extra:
                 raise ValueError(NEEDS_SD)
             return weight
         if weight is not None:
             raise ValueError("give sd or weight, not both")
-        if isinstance(self.engine.noise, NoisePrior):
-            raise ValueError("this belief learns the noise, so a point cannot have a known sd: give it a weight")
-        return checked_sd(sd) ** -2.0 / self.engine.noise
+        return self.engine.family.weight_of_sd(checked_sd(sd))
 
-    def ready_for(self, x: Array, y: Array, weight: Array | None = None) -> "Belief":
+    def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
-        ready = self.on_scales(scales_with_room(self.record, x, y, weight))
-        ready._gate.check_reach(x)
+        ready = self.on_scales(scales_with_room(self.engine, self.record, points))
+        ready._validator.check_reach(points.x)
         return ready
 
     def on_scales(self, scales: Scales | None) -> "Belief":
@@ -120,54 +136,49 @@ class Belief:
         engine, statistics, record = rescaled(self.engine, self.statistics, self.record, scales)
         return Belief.of(engine, statistics, self.score, record)
 
-    def _absorb(
-        self, statistics: GaussianStatistics, score: float, x: Array, y: Array, weight: Array | None
-    ) -> tuple[GaussianStatistics, float]:
-        if self.engine.forgetting < 1 and not self.engine.prior.flat:
-            score += float(log_scores(self.engine, statistics, x, y, weight).sum())
-        return self.engine.extend(statistics, x, y, weight), score
-
-    def _settled(self) -> tuple[GaussianStatistics, float]:
-        statistics, score, waiting = self._data
-        if waiting:
-            x, y, weight = (np.array(column, float) for column in zip(*waiting, strict=True))
-            statistics, score = self._absorb(statistics, score, x, y, weight)
-            self._data = (statistics, score, ())
-        return statistics, score
-
     @property
     def basis(self) -> Basis:
+        """The functions that the weights multiply."""
         return self.engine.basis
 
     @property
-    def statistics(self) -> GaussianStatistics:
-        return self._settled()[0]
+    def statistics(self) -> Statistics:
+        """The sufficient statistics of all the points seen."""
+        statistics, _ = self._stream.settled()
+        return statistics
 
     @property
     def score(self) -> float:
-        return self._settled()[1]
+        """With forgetting, the sum of each point's log density under the belief before it."""
+        _, score = self._stream.settled()
+        return score
 
     @property
     def count(self) -> int:
         """The number of points seen."""
-        return int(self._data[0].count) + len(self._data[2])
+        return self._stream.count
 
     @cached_property
     def posterior(self) -> Posterior:
+        """The engine's own result, over the weights of the basis's features."""
         return self.engine.posterior(self.statistics)
 
     def _determined(self) -> Posterior:
-        if not self.posterior.conditional.determined:
-            hint = ". If x lies far from 0, give a polynomial its domain" * (self.count >= self.basis.size)
-            raise ValueError(f"the weights are undetermined: {shortfall(self.posterior)}{hint}")
+        if not self.posterior.determined:
+            message = f"the weights are undetermined: {self.posterior.shortfall}"
+            if self.count >= self.basis.size:
+                message += ". If x lies far from 0, give a polynomial its domain"
+            raise ValueError(message)
         return self.posterior
 
     @property
     def mean(self) -> Array:
-        return self._determined().project(self.engine.conversion).mean
+        """The (M,) mean of the weights. Raises ValueError while a flat prior leaves them undetermined."""
+        return self._determined().marginals(self.engine.conversion).mean
 
     @property
     def covariance(self) -> Array:
+        """The (M, M) covariance of the weights. Raises ValueError while a flat prior leaves them undetermined."""
         covariance = self._determined().covariance(self.engine.conversion)
         unbounded = self.posterior.unbounded(self.engine.conversion)
         return np.where(np.outer(unbounded, unbounded), np.copysign(np.inf, covariance), covariance)
@@ -177,98 +188,124 @@ class Belief:
         """ln p(all y seen), or None under a flat prior, where it does not exist."""
         if not self.count:
             return 0.0
-        if self.engine.prior.flat:
+        if not self.engine.proper:
             return None
-        return self.score if self.engine.forgetting < 1 else float(self.posterior.log_evidence)
+        return self.score if self.engine.sums_scores else self.posterior.log_evidence
 
     def predict(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Prediction:
-        """The function at each x, and a new observation there, whose noise is `sd` if that is given."""
-        prediction = self._predict(x)
-        if sd is None:
-            return FunctionPrediction(prediction) if self.record.columns.known_sd else prediction
-        precision = _one_each(self._weight(None, sd), np.shape(prediction.mean)) * self.engine.noise
-        return Prediction(prediction.mean, prediction.function_sd**2, 1 / precision)
+        """The function at each x, and a new observation there.
 
-    def _predict(self, x: ArrayLike) -> Prediction:
-        noise = self.engine.noise_variance
-        if noise is not None and (single := self._gate.single_input(x)) is not None:
-            if self._tracker is None:
-                given = self._determined().conditional
-                self._tracker = Tracker(self.basis, np.column_stack([given.factor, given.centre]), noise)
-            return self._tracker.predict(single)
+        Parameters
+        ----------
+        x : float or array_like
+        sd : float or array_like, optional
+            The known noise sd of the new observation. Without it, a belief fitted with `sd` gives the function alone.
+
+        Returns
+        -------
+        Prediction
+            Its results have the shape of x.
+        """
+        engine = self.engine
+        single = self._validator.single_input(x) if engine.tracks else None
+        if single is None:
+            features, shape = self._features(x)
+            prediction = self._determined().predict(features, shape)
+        else:
+            prediction = (self._stream.tracker or self._start_tracker()).predict(single)
+        if sd is None:
+            return FunctionPrediction(prediction) if engine.family.extra else prediction
+        self._weight(None, sd)
+        noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
+        return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
+
+    def _start_tracker(self) -> Tracker:
+        tracker = self._stream.tracker = self.engine.tracker(self._determined())
+        return tracker
+
+    def _features(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         inputs, shape = self.basis.inputs_of(x)
         with np.errstate(over="ignore", invalid="ignore"):
             features = self.basis.features(inputs)
         check_magnitude(features)
-        posterior = self._determined()
-        function = posterior.project(features)
-        unbounded = np.array([posterior.unbounded(features), np.full(len(features), posterior.tail <= 2)])
-        return MixedPrediction([(function, posterior.with_noise(function))], unbounded, shape)
+        return features, shape
 
     def replay(
         self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None
     ) -> Prediction:
-        """Predict each point from this belief and the points before it. `weight` and `sd` are as for `update`."""
-        points = self._gate.points(x, y, self._weight(weight, sd))
-        ready = self.ready_for(*points)
-        return replay(ready.engine, ready.statistics, *points)
+        """Predict each point from this belief and the points before it. The parameters are those of `update`.
+
+        A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd.
+        """
+        points = self._validator.points(x, y, self._weight(weight, sd))
+        ready = self.ready_for(points)
+        return ready.engine.replay(ready.statistics, points)
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
-        """An (n, weights) array."""
-        return self._draw(n, rng)[0]
+        """An (n, M) array of weights drawn from the posterior."""
+        weights, _ = self._draw(n, rng)
+        return weights
 
     def sample_with_noise(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """An (n, weights) array, and the noise standard deviation drawn with each row."""
-        if self.record.columns.known_sd:
+        """An (n, M) array of weights, and the (n,) noise standard deviation drawn with each row."""
+        if self.posterior.noise is None:
             raise ValueError("each point of this belief has its own sd, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
 
     def _draw(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        weights, noise_sd = self._determined().transform(rng.standard_normal((n, self.basis.size)), rng.random(n))
+        weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.engine.conversion.T, noise_sd
 
     def information_gain(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Array:
-        """What an observation at each x, with noise `sd` if given, is expected to teach about the weights, in nats."""
-        inputs, shape = self.basis.inputs_of(x)
-        features = self.basis.features(inputs)
-        if (weight := self._weight(None, sd)) is not None:
-            features = features * np.sqrt(_one_each(weight, shape)).reshape(-1, 1)
-        return self._determined().information(features)
+        """What an observation at each x is expected to teach about the weights: ½ ln(1 + τ φᵀΛ⁻¹φ) nats.
+
+        `sd` is the known noise of that observation, as for `predict`.
+        """
+        features, shape = self._features(x)
+        weight = self._weight(None, sd)
+        return self._determined().information(features, 1.0 if weight is None else one_each(weight, shape).ravel())
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
-        """The candidate x whose observation is expected to teach most about the weights."""
-        inputs = self.basis.inputs_of(finite(candidates, "candidates"))[0]
+        """The candidate x with the greatest `information_gain`."""
+        inputs, _ = self.basis.inputs_of(finite(candidates, "candidates"))
         if not len(inputs):
             raise ValueError("there are no candidates")
-        if sd is None and self.record.columns.known_sd:
+        if sd is None and self.engine.family.extra:
             sd = 1.0  # any sd that all the candidates share ranks them alike
         return inputs[np.argmax(self.information_gain(candidates, sd=sd))]
 
+    def _gaussian(self) -> GaussianEngine:
+        if not isinstance(self.engine, GaussianEngine):
+            raise ValueError("this applies only to a belief with Gaussian noise")
+        return self.engine
+
     def tuned(self) -> "Belief":
-        """The same data, under the prior scale and the known noise precision that maximise the evidence."""
+        """The same data, under the prior scale and the known noise precision that maximise the evidence.
+
+        Flat weights stay flat, and each point's own sd stays. Raises ValueError if there is no maximum.
+        """
         if self.engine.forgetting < 1:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
-        factor, noise = best_scales(self.engine, self.statistics, fixed_noise=self.record.columns.known_sd)
-        engine = replace(self.engine, prior=self.engine.prior.scaled(factor), noise=noise)
+        engine = self._gaussian().tuned(self.statistics)
         return Belief.of(engine, self.statistics, record=replace(self.record, model=None))
 
     @property
     def prior_precision(self) -> Array:
-        """The prior's precision matrix."""
-        root = np.linalg.solve(self.engine.conversion.T, self.engine.prior.rows[:, :-1].T)
-        precision: Array = root @ root.T
-        return precision
+        """The prior's (M, M) precision matrix."""
+        return self._gaussian().prior.precision(self.engine.conversion)
 
     @property
     def noise_precision(self) -> Noise | None:
         """The noise precision or its prior; None if each point has its own sd."""
-        return None if self.record.columns.known_sd else self.engine.noise
+        return None if self.engine.family.extra else self._gaussian().noise
 
     def to_json(self) -> bytes:
+        """What `save` writes."""
         return stored.dump(self.engine, self.statistics, self.score, self.record)
 
     @classmethod
     def from_json(cls, text: bytes) -> "Belief":
+        """The inverse of `to_json`."""
         return cls.of(*stored.parse(text))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -278,6 +315,7 @@ class Belief:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Belief":
+        """Read a belief that this or any earlier release has saved."""
         with Path(path).open("rb") as stream:
             text = stream.read(stored.MAX_BYTES + 1)
         try:
@@ -287,26 +325,3 @@ class Belief:
 
     def __repr__(self) -> str:
         return f"<Belief: {self.basis.size} weights, {self.count} points>"
-
-
-def _one_each(values: Any, shape: tuple[int, ...]) -> Any:
-    if np.size(values) == 1:
-        return np.reshape(values, ()) * np.ones(shape)
-    if np.size(values) != math.prod(shape):
-        raise ValueError(f"x and sd differ in length: {math.prod(shape)} and {np.size(values)}")
-    return np.reshape(values, shape)
-
-
-def shortfall(posterior: Posterior) -> str | None:
-    """Why the data so far gives no usable numbers, if it does not."""
-    given = posterior.conditional
-
-    def more(count: float) -> str:
-        return counted(math.ceil(count), "more point")
-
-    if not given.determined:
-        missing = given.prior.flat - given.statistics.count
-        return f"a flat prior needs {more(missing) if missing > 0 else 'points at more values of x'}"
-    if not posterior.noise_learned:
-        return f"learning the noise needs {more(max(1, given.size + 1 - given.statistics.count))}"
-    return None

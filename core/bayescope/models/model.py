@@ -10,10 +10,14 @@ import numpy as np
 
 from bayescope.inference.bases.basis import Basis, check_size
 from bayescope.inference.bases.built_in import Fourier, Gaussian, Polynomial, Sigmoid, Spline
-from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, Tabulated, checked_noise
+from bayescope.inference.engine import Engine
+from bayescope.inference.families.gaussian import PerPointNoise, shared_noise
+from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, Tabulated
 from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.observations import Observations
 from bayescope.inference.prior import Prior
-from bayescope.models.scales import SECONDS, Columns, Scales
+from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.scales import Scales
 from bayescope.words import parse_number, parse_numbers
 
 WEAK = 0.01
@@ -91,6 +95,18 @@ def parse_noise_prior(spec: str) -> NoisePrior:
     return Gamma(*numbers) if name == "gamma" else LogUniform(*numbers)
 
 
+def noise_prior_spec(prior: NoisePrior) -> str:
+    """The inverse of `parse_noise_prior`."""
+    if isinstance(prior, Gamma):
+        return f"gamma:{prior.shape:.6g},{prior.rate:.6g}"
+    if isinstance(prior, LogUniform):
+        return f"loguniform:{prior.low:.6g},{prior.high:.6g}"
+    if isinstance(prior, Tabulated):
+        rows = zip(prior.log_precision, prior.log_densities, strict=True)
+        return "table:" + ",".join(f"{log_precision:.12g},{log_density:.12g}" for log_precision, log_density in rows)
+    return type(prior).__name__
+
+
 @dataclass(frozen=True)
 class Model:
     """A `scaled` prior is on the weights of centred, scaled x and y; any other is in the data's own units.
@@ -134,11 +150,18 @@ def _prior(basis: Basis, scales: Scales | None, precision: tuple[float, ...], me
 
 
 @lru_cache(maxsize=64)
-def engine_of(model: Model, scales: Scales, columns: Columns) -> GaussianEngine:
+def engine_of(model: Model, scales: Scales, columns: Columns) -> Engine:
+    """The model, placed on these scales. This is where its engine is chosen."""
     basis = parse_basis(model.basis, scales, columns)
     prior = _prior(basis, scales if model.scaled else None, model.prior_precision, model.prior_mean)
-    noise: Noise = vague_noise(basis, scales) if model.noise is None else checked_noise(model.noise)
-    return GaussianEngine(basis, prior, 1.0 if columns.known_sd else noise, model.forgetting)
+    noise: Noise = vague_noise(basis, scales) if model.noise is None else model.noise
+    return GaussianEngine(basis, prior, PerPointNoise() if columns.known_sd else shared_noise(noise), model.forgetting)
+
+
+def scales_of(model: Model, points: Observations) -> Scales:
+    """The scales that the model takes from these points. They have weights only if each has its own sd."""
+    noise_sd = model.noise_sd if points.weight is None else PerPointNoise().known_scatter(points.weight)
+    return Scales.of(points.x, points.y, noise_sd)
 
 
 def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.inference.engine import Statistics
+from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
 from bayescope.words import counted
 
@@ -18,7 +19,7 @@ class Absorbed:
 
     name: str
     fingerprint: Fingerprint
-    statistics: GaussianStatistics | None = None
+    statistics: Statistics | None = None
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,18 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.estimates import usable
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.models.model import Model
 from bayescope.progress import Progress
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.functions import preview_marks, truth_marks
-from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
+from bayescope.scene.marks import Band, Curve, Gesture, Mark, Panel, Role, note
 from bayescope.scene.observations import point_marks
-from bayescope.scene.ticks import short
 from bayescope.scene.timelines import BUSY, place_of, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import cost, evidence_history, history_steps
 from bayescope.study.study import Study
+from bayescope.words import short
 
 _ALONE = "there is no second model to compare with yet"
 
@@ -54,7 +53,7 @@ def _fits(context: SceneContext) -> list[Fit]:
     rivals = [] if context.study.start else models_of(context.study)[1:]
     return [
         context.fit,
-        *(context.fit.memo(("rival", model), partial(context.fit.of_model, model)) for model in rivals),
+        *(context.fit.cache.for_model(("rival", model), partial(context.fit.of_model, model)) for model in rivals),
     ]
 
 
@@ -66,7 +65,7 @@ def _prepared(context: SceneContext) -> bool:
             fit.prepare(progress)
 
     if not all(fit.ready for fit in fits):
-        context.fit.slow(("rivals", *models_of(context.study)), sum(fit.backlog for fit in fits), prepare)
+        context.fit.scheduler.result(("rivals", *models_of(context.study)), sum(fit.backlog for fit in fits), prepare)
     return all(fit.ready for fit in fits)
 
 
@@ -77,22 +76,29 @@ def models_panel(context: SceneContext) -> Panel:
         zip(fits if ready else [], model_names(models_of(context.study)), strict=False)
     ):
         posterior = fit.posterior(context.step)
-        if usable(posterior):
-            function = posterior.project(fit.engine.basis.features(context.grid))
-            bands.append(Band(context.grid, *function.rough_95(), role=Role.SERIES, series=number, opacity=0.13))
+        if posterior.usable:
+            function = posterior.function(fit.engine.basis.features(context.grid))
+            bands.append(Band(context.grid, *function.rough_interval(), role=Role.SERIES, series=number, opacity=0.13))
             means.append(Curve(context.grid, function.mean, role=Role.SERIES, series=number, label=name))
     points = point_marks(context)
     under = int(context.step > CROWD)
     marks = [*points[:under], *bands, *means, *truth_marks(context), *points[under:], *preview_marks(context)]
     if not means:
         marks.append(note(context.trouble or BUSY, centred=True))
-    return Panel("models", "Each model's mean and 95% band", context.x_axis, context.y_axis, tuple(marks))
+    return Panel(
+        "models",
+        "Each model's mean and 95% band",
+        context.x_axis,
+        context.y_axis,
+        tuple(marks),
+        gesture=context.gesture_along_x(Gesture.EDIT_POINTS),
+    )
 
 
 def probabilities_panel(context: SceneContext) -> Panel:
     """Posterior probabilities from equal prior ones."""
     fits, names = context.shared(_fits), model_names(models_of(context.study))
-    flat = [name for name, fit in zip(names, fits, strict=False) if fit.engine.prior.flat]
+    flat = [name for name, fit in zip(names, fits, strict=False) if not fit.engine.proper]
     marks: list[Mark] = []
 
     def compute(progress: Progress) -> tuple[Array, Array]:
@@ -109,7 +115,9 @@ def probabilities_panel(context: SceneContext) -> Panel:
         missing = f"undefined: {flat[0]} has a flat prior, and so no evidence"
     else:
         missing = BUSY
-        result = context.fit.slow(("probabilities", *models_of(context.study)), sum(map(cost, fits)) / 2, compute)
+        result = context.fit.scheduler.result(
+            ("probabilities", *models_of(context.study)), sum(map(cost, fits)) / 2, compute
+        )
         if result is not None:
             steps, shares = result
             past = steps <= context.step

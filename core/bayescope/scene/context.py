@@ -9,19 +9,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.data.points import SD
-from bayescope.data.units import x_label
+from bayescope.data.points import EXTRA
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.inference.mixture import Mixture
-from bayescope.models.belief import shortfall
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Posterior
 from bayescope.models.scales import Scales
-from bayescope.scene.marks import Axis
-from bayescope.scene.ticks import Ticks, date_ticks, number_ticks
+from bayescope.scene.marks import Axis, Gesture
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import edited_points
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
+from bayescope.ticks import Ticks, number_ticks
 
 Value = TypeVar("Value")
 REACH = 7.0
@@ -140,15 +138,15 @@ class SceneContext:
 
     @cached_property
     def trouble(self) -> str | None:
-        return shortfall(self.after)
+        return self.after.shortfall
 
     @property
     def determined(self) -> bool:
-        return bool(self.after.conditional.determined)
+        return bool(self.after.determined)
 
     @property
     def has_ghost(self) -> bool:
-        return bool(self.step and self.before.conditional.determined)
+        return bool(self.step and self.before.determined)
 
     @cached_property
     def data_spans(self) -> tuple[Span, Span]:
@@ -158,21 +156,20 @@ class SceneContext:
         if beyond.size:
             x_low, x_high = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), 0.03)
             last = self.fit.posterior(self.study.points.count)
-            if last.conditional.determined and last.noise_learned:
-                low, high = self.observed(last, last.project(self.basis.features(beyond))).interval(0.95, 1e-2)
+            if last.determined and last.noise_learned:
+                low, high = self.observed(last, last.function(self.basis.features(beyond))).interval(0.95, 1e-2)
                 margin = (y_high - y_low) / 20
                 y_low, y_high = min(y_low, low.min() - margin), max(y_high, high.max() + margin)
         return (x_low, x_high), (y_low, y_high)
 
-    def observed(self, posterior: Posterior, function: Mixture) -> Mixture:
+    def observed(self, posterior: Posterior, function: Distribution) -> Distribution:
         """A new observation of the function; the function itself where each point has its own sd."""
-        return function if self.study.columns.known_sd else posterior.with_noise(function)
+        return function if self.engine.family.extra else posterior.observation(function)
 
     @cached_property
     def x_axis(self) -> Axis:
-        columns = self.study.columns
-        ticks = (lambda span: date_ticks(span, columns)) if columns.time_unit else number_ticks
-        return self.axis("x", x_label(columns), self.data_spans[0], ticks)
+        transform = self.study.transform
+        return self.axis("x", transform.label(self.study.columns.x), self.data_spans[0], transform.ticks)
 
     @cached_property
     def y_axis(self) -> Axis:
@@ -187,17 +184,21 @@ class SceneContext:
         return _sampled(self.basis, self.x_axis.span, self.study.scales)[1]
 
     @cached_property
-    def function(self) -> Mixture:
-        return self.after.project(self.features)
+    def function(self) -> Distribution:
+        return self.after.function(self.features)
 
     @cached_property
     def samples(self) -> Array:
         """Weights of the features, a row per sampled function."""
-        return self.after.transform(*_draws(self.view.seed, self.view.samples, self.basis.size))[0]
+        return self.after.samples(*_draws(self.view.seed, self.view.samples, self.basis.size))[0]
 
     @property
     def shows_truth(self) -> bool:
         return bool(self.study.generator and self.view.truth and not self.view.quiz)
+
+    def gesture_along_x(self, otherwise: Gesture = Gesture.NONE) -> Gesture:
+        """While the truth is hidden, a click on any panel over x asks for a point there."""
+        return Gesture.ASK if self.view.quiz else otherwise
 
     def pointing(self, *links: str) -> list[float] | None:
         """The pointer's value on these axes, if its panel has them all."""
@@ -218,15 +219,22 @@ class SceneContext:
         distances = np.abs(ends.mean(axis=1) - place[1]) / pointer.pixel["y"] / np.hypot(1, slopes)
         return int(distances.argmin()) if distances.min() < REACH / 2 and self.hovered_point is None else None
 
+    @property
+    def usual_extra(self) -> float | None:
+        """The third number, such as the sd, that a new point would most likely have. None if nothing suggests one."""
+        if not self.engine.family.extra:
+            return 1.0
+        return float(self.study.points[max(self.step - 1, 0)][EXTRA]) if self.study.points.count else None
+
     @cached_property
     def previewed(self) -> Posterior | None:
         """The posterior that a click at the pointer would give."""
         place = self.pointing("x", "y")
         if not (place and self.view_state.preview and self.hovered_point is None and not self.view.quiz):
             return None
-        if self.study.columns.known_sd and not self.study.points.count:
+        extra = self.usual_extra
+        if extra is None:
             return None
-        sd = self.study.points[max(self.step - 1, 0)][SD] if self.study.columns.known_sd else 1.0
-        point = self.study.observations(np.array([[place[0]], [place[1]], [sd]]))
-        posterior = self.engine.posterior(self.engine.extend(self.fit.statistics(self.step), *point), coarse=True)
-        return posterior if posterior.conditional.determined else None
+        point = self.study.observations(np.array([[place[0]], [place[1]], [extra]]))
+        posterior = self.engine.posterior(self.engine.extend(self.fit.statistics(self.step), point), coarse=True)
+        return posterior if posterior.determined else None

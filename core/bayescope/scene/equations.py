@@ -4,11 +4,11 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import X, Y
-from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.posterior import BeforeAndAfter
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
-from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import shown_weights
+from bayescope.words import short
 
 _LINE = 0.085
 _COLUMNS = (0.19, 0.5, 0.81)
@@ -52,46 +52,36 @@ def _equation(y: float, terms: tuple[str, str, str], signs: str, values: list[Ar
     return marks
 
 
-def _given(posterior: Posterior, u: Array, rows: Array) -> tuple[Array, Array] | None:
-    """The mean and the covariance of `rows @ weights` at one noise precision."""
-    given = posterior.conditional
-    if not given.determined:
-        return None
-    (shift, variances), along = given.given(u), rows @ given.factor
-    return (rows @ given.centre + along @ shift[0])[:, None], along * variances @ along.T
+def _sum(values: BeforeAndAfter | None) -> list[Array] | None:
+    """The terms of after = before + change."""
+    return None if values is None else [values.after, values.before, values.after - values.before]
 
 
 def equations_panel(context: SceneContext) -> Panel:
     count, small = context.step - context.previous, context.basis.size <= 2
     new = "y" if count <= 1 else "new y"
     marks = _equation(0.94, ("p(w | all y)", "p(w | earlier y)", f"p({new} | w)"), "∝×", None)
-    u = context.after.typical
+    noise = context.after.noise
+    learned = noise is not None and noise.learned
     newest = context.study.points.table(max(context.step - 1, 0), context.step)
     rows = shown_weights(context.study).rows if small else context.basis.features(newest[X])
     precisions = means = None
     if count and not context.trouble:
-        sides = [_given(posterior, u, rows) for posterior in (context.after, context.before)]
-        if sides[0] and sides[1]:
-            means = [sides[0][0], sides[1][0], sides[0][0] - sides[1][0]]
-        if small:
-            after, before = (
-                _precision(posterior, float(np.exp(u[0])), rows) for posterior in (context.after, context.before)
-            )
-            precisions = [after, before, after - before]
-        elif sides[0] and sides[1] and count == 1 and sides[0][1].all():
-            precisions = [1 / sides[0][1], 1 / sides[1][1], 1 / sides[0][1] - 1 / sides[1][1]]
+        terms = context.after.update_terms(context.before, rows)
+        means = _sum(terms.means)
+        precisions = _sum(terms.precisions) if small or count == 1 else None
     outer, pull = ("β φφᵀ", "Λ′⁻¹ β φ (y − φᵀm)") if count <= 1 else ("β ΦᵀΦ", "Λ′⁻¹ β Φᵀ(y − Φm)")
     marks += _equation(0.79, ("Λ′", "Λ", outer), "=+", precisions) + _equation(0.47, ("m′", "m", pull), "=+", means)
     facts = ["Λ: precision", "m: mean"]
     if count == 1:
         facts.append(f"x = {short(newest[X, 0], 4)}, y = {short(newest[Y, 0], 4)}")
-    if context.study.columns.known_sd:
+    if noise is None:
         facts.append("β = 1 / sd² for each point")
     elif not context.trouble:
-        facts.append(f"β {'≈' if context.after.noise_prior else '='} {short(float(np.exp(u[0])))}")
+        facts.append(f"β {'≈' if learned else '='} {short(noise.typical_sd**-2)}")
     remarks = [
         ("The numbers are for f = φᵀw at the newest x." if not small and means else ""),
-        ("The noise is learned: the plots average over β." if context.after.noise_prior else ""),
+        ("The noise is learned: the plots average over β." if learned else ""),
         ("Λ and m have faded." if context.engine.forgetting < 1 else ""),
     ]
     marks.append(_words(0.5, 0.15, ";  ".join(facts), size=0.8))
@@ -106,12 +96,3 @@ def equations_panel(context: SceneContext) -> Panel:
     )
     x_axis, y_axis = (Axis(f"equations {name}", "", (0.0, 1.0)) for name in "xy")
     return Panel("equations", "The update", x_axis, y_axis, tuple(marks), bare=True, width=2)
-
-
-def _precision(posterior: Posterior, noise: float, rows: Array) -> Array:
-    """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
-    given = posterior.conditional
-    root = np.vstack([given.statistics.triangle[:, :-1] * noise**0.5, given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
-    precision = root.T @ root
-    scale = np.sqrt(precision.diagonal())
-    return np.where(np.abs(precision) < 1e-12 * np.outer(scale, scale), 0.0, precision)

@@ -7,15 +7,15 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
-from bayescope.data.units import format_x
-from bayescope.inference.gaussian.consistency import MOST_POINTS, consistency
 from bayescope.scene.context import CROWD, SceneContext
-from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, Text, note
+from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.observations import dots, point_marks
-from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
-from bayescope.words import counted
+from bayescope.words import counted, short
+
+_MOST_JUDGED = 2000
+"""A larger batch is judged on this many of its points, so that the verdict keeps up with a drag."""
 
 
 @lru_cache(maxsize=4)
@@ -36,12 +36,14 @@ def _tried_marks(context: SceneContext) -> list[Mark]:
     weights = context.shared(WeightSpace).pointed_weights() if pointer and "x" not in pointer.at else None
     if weights is None or pointer is None:
         return []
-    marks: list[Mark] = [Curve(context.grid, context.features @ weights, role=Role.POINTER, size=1.3)]
+    marks: list[Mark] = [
+        Curve(context.grid, context.engine.family.expected(context.features @ weights), role=Role.POINTER, size=1.3)
+    ]
     if pointer.pressed and context.step:
         table = context.study.points.spread(0, context.step, 200)
-        statistics, fitted = context.fit.statistics(context.step), context.basis.features(table[X]) @ weights
-        miss = np.linalg.norm(statistics.triangle @ np.append(weights, -1)) / np.sqrt(statistics.mass)
-        unit = " sd" * context.study.columns.known_sd
+        fitted = context.engine.family.expected(context.basis.features(table[X]) @ weights)
+        miss = context.after.rms_residual(weights)
+        unit = " sd" if context.engine.family.extra else ""
         marks.append(Intervals(table[X], table[Y], table[X], fitted, role=Role.POINTER, size=0.5))
         marks.append(note(f"these weights miss the points by {short(miss)}{unit} (rms)"))
     return marks
@@ -51,8 +53,8 @@ def preview_marks(context: SceneContext) -> list[Mark]:
     place = context.pointing("x", "y")
     if not (place and context.previewed):
         return []
-    function = context.previewed.project(context.features)
-    curves = np.array([function.mean, *function.rough_95()])
+    function = context.previewed.function(context.features)
+    curves = np.array([function.mean, *function.rough_interval()])
     return [
         Curve(context.grid, curves, dashed=True, role=Role.POINTER, size=0.5, opacity=0.9),
         Dots(np.array(place[:1]), np.array(place[1:]), "ring", role=Role.POINTER, size=1.2),
@@ -74,13 +76,15 @@ def _panel(context: SceneContext, name: str, title: str, marks: list[Mark], last
         *context.shared(_tried_marks),
         *last,
     ]
-    return Panel(name, title, context.x_axis, context.y_axis, tuple(marks))
+    return Panel(
+        name, title, context.x_axis, context.y_axis, tuple(marks), gesture=context.gesture_along_x(Gesture.EDIT_POINTS)
+    )
 
 
 def samples_panel(context: SceneContext) -> Panel:
     marks: list[Mark] = []
     if context.determined and context.view.samples:
-        curves = context.samples @ context.features.T
+        curves = context.engine.family.expected(context.samples @ context.features.T)
         label = counted(context.view.samples, "sample")
         marks.append(Curve(context.grid, curves, role=Role.SERIES, label=label, size=0.7))
         if (lit := context.hovered_sample) is not None:
@@ -91,14 +95,13 @@ def samples_panel(context: SceneContext) -> Panel:
 def band_marks(context: SceneContext, shift: Array | float = 0.0) -> list[Mark]:
     """One band for a new observation and one for the function, both less `shift`."""
     marks: list[Mark] = []
-    # Where the data outweighs the prior in every direction, the shape is the same Student's t at every x.
-    stride = 8 if context.after.noise_learned and context.after.conditional.from_prior.max() < 0.5 else 2
-    if context.after.noise_learned and not context.study.columns.known_sd:
-        low, high = context.after.with_noise(context.function).rough_95(stride)
+    stride = context.after.band_stride
+    if context.after.predicts_observations:
+        low, high = context.after.observation(context.function).rough_interval(stride)
         marks.append(
             Band(context.grid, low - shift, high - shift, role=Role.AFTER, label="95% new point", opacity=0.14)
         )
-    low, high = context.function.rough_95(stride)
+    low, high = context.function.rough_interval(stride)
     return [*marks, Band(context.grid, low - shift, high - shift, role=Role.AFTER, label="95% function", opacity=0.32)]
 
 
@@ -107,7 +110,7 @@ def _density_marks(context: SceneContext) -> list[Mark]:
     place = context.pointing("x")
     if not place or context.hovered_point is not None or not context.after.noise_learned:
         return []
-    mixture = context.observed(context.after, context.after.project(context.basis.features(np.array(place))))
+    mixture = context.observed(context.after, context.after.function(context.basis.features(np.array(place))))
     low, high = mixture.interval(0.998, 0.25)
     y = np.linspace(low[0], high[0], 41)
     log_density = mixture.log_density(y)
@@ -120,8 +123,8 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
     at = np.array([x for x in context.view.at if abs(x) < context.basis.largest_input])
     if not at.size or not context.after.noise_learned:
         return []
-    mixture = context.observed(context.after, context.after.project(context.basis.features(at)))
-    (low, high), mean, study = mixture.rough_95(), mixture.mean, context.study
+    mixture = context.observed(context.after, context.after.function(context.basis.features(at)))
+    (low, high), mean, study = mixture.rough_interval(), mixture.mean, context.study
     marks: list[Mark] = [
         Intervals(at, low, at, high, role=Role.POINTER),
         Dots(at, mean, role=Role.POINTER, label="asked for"),
@@ -137,7 +140,7 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
         )
     spread = float(high[-1] - low[-1]) / 2
     value = short(mean[-1], int(np.clip(np.log10(abs(mean[-1]) / (spread or 1) + 1) + 3, 3, 15)))
-    return [*marks, note(f"at {format_x(at[-1], study.columns)}: {value} ± {short(spread)}")]
+    return [*marks, note(f"at {study.transform.format(at[-1])}: {value} ± {short(spread)}")]
 
 
 def _waiting_marks(context: SceneContext) -> list[Mark]:
@@ -148,15 +151,14 @@ def _waiting_marks(context: SceneContext) -> list[Mark]:
     number = study.batch_of(context.step)
     stop = study.ends[number]
     marks = dots(context, study.points.spread(context.step, stop, CROWD // 2), Role.GUIDE, "next batch")
-    verdict = context.fit.memo(
+    verdict = context.fit.cache.for_model(
         ("consistency", context.step, stop),
-        lambda: consistency(
-            context.engine,
+        lambda: context.engine.consistency(
             context.fit.statistics(context.step),
-            *study.observations(study.points.spread(context.step, stop, MOST_POINTS)),
+            study.observations(study.points.spread(context.step, stop, _MOST_JUDGED)),
         ),
     )
-    return [*marks, note(f"next batch: {verdict}")] if verdict and context.after.conditional.statistics.count else marks
+    return [*marks, note(f"next batch: {verdict}")] if verdict and context.after.count else marks
 
 
 def prediction_panel(context: SceneContext) -> Panel:
@@ -169,12 +171,12 @@ def prediction_panel(context: SceneContext) -> Panel:
     if context.has_ghost:
         marks.append(
             Curve(
-                context.grid, context.before.project(context.features).mean, role=Role.BEFORE, label="before", size=0.7
+                context.grid, context.before.function(context.features).mean, role=Role.BEFORE, label="before", size=0.7
             )
         )
     marks.append(Curve(context.grid, context.function.mean, role=Role.AFTER, label="mean"))
     if context.view.handover and (lossy := handed_over(context.fit)):
-        edges = np.array(lossy.project(context.features).rough_95())
+        edges = np.array(lossy.function(context.features).rough_interval())
         marks.append(
             Curve(context.grid, edges, dashed=True, role=Role.LIKELIHOOD, label="means and sds only", size=0.7)
         )

@@ -6,17 +6,16 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.inference.estimates import usable
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.inference.mixture import Mixture
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import NoisePosterior, Posterior
 from bayescope.models.record import KEPT_STATISTICS
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Mark, Panel, Role, note
 from bayescope.scene.shapes import density_curve
-from bayescope.scene.ticks import short
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.scene.weights import upright
 from bayescope.study.handover import handed_over
+from bayescope.words import short
 
 _MOST_WEIGHTS, _MOST_BATCHES = 11, KEPT_STATISTICS - 1
 Shown = list[tuple[str, Posterior]]
@@ -30,16 +29,16 @@ def _earlier(context: SceneContext) -> Shown:
         if not saved or saved[-1][1].count < study.start.count:
             saved.append(("the saved belief", study.start.statistics))
         shown = [
-            (name, fit.memo(statistics, partial(context.engine.posterior, statistics, True)))
+            (name, fit.cache.for_model(statistics, partial(context.engine.posterior, statistics, True)))
             for name, statistics in saved
         ]
     own = [(batch.name, end) for batch, end in zip(study.batches, study.ends, strict=True) if 0 < end < context.step]
     shown += [(name, fit.posterior(end)) for name, end in own[-_MOST_BATCHES:]]
-    names, now = [name for name, _ in shown], context.after.conditional.statistics.count
+    names, now = [name for name, _ in shown], context.after.count
     return [
         (f"after {name}" + f", N = {count:,}" * (names.count(name) > 1), posterior)
         for name, posterior in shown
-        if 0 < (count := posterior.conditional.statistics.count) < now and usable(posterior)
+        if 0 < (count := posterior.count) < now and posterior.usable
     ][-_MOST_BATCHES:]
 
 
@@ -88,46 +87,51 @@ def _message(context: SceneContext, link: str, label: str, text: str) -> Panel:
     return Panel(link, f"Marginal of {label}", next(axes), next(axes), (note(text, centred=True),))
 
 
-def _reach(mixture: Mixture) -> Array:
+def _reach(mixture: Distribution) -> Array:
     """About the central 99%."""
-    low, high = mixture.rough_95()
+    low, high = mixture.rough_interval()
     return np.array([low - (high - low) / 6, high + (high - low) / 6])
 
 
 def _weight_panel(context: SceneContext, index: int) -> Panel:
     space = context.shared(WeightSpace)
     row, link, label = space.weights.rows[index : index + 1], f"marginal {index}", space.weights.labels[index]
-    if not usable(context.after):
+    if not context.after.usable:
         return _message(context, link, label, context.trouble or "")
     return _panel(
         context,
         link,
         label,
-        lambda posterior: _reach(posterior.project(row)),
-        lambda posterior, span: density_curve(posterior.project(row), span),
+        lambda posterior: _reach(posterior.marginals(row)),
+        lambda posterior, span: density_curve(posterior.marginals(row), span),
         None if space.truth is None else float(space.truth[index]),
     )
 
 
-def _noise_density(posterior: Posterior, span: Span) -> tuple[Array, Array]:
-    u, density, _ = posterior.noise_table
-    sd = np.exp(-u[::-1] / 2)
-    return sd, 2 * density[::-1] / sd
+def _noise_of(posterior: Posterior) -> NoisePosterior:
+    assert posterior.noise, "all the posteriors of a study have the same kind of noise"
+    return posterior.noise
 
 
 def _noise_panel(context: SceneContext) -> Panel:
     link, label, generator = "marginal noise", "noise sd σ", context.study.generator
-    if context.study.columns.known_sd:
+    noise = context.after.noise
+    if noise is None:
         return _message(context, link, label, "each point has its own, known sd")
-    if not context.after.noise_prior:
-        return _message(
-            context, link, label, f"taken as known: {short(float(context.after.noise_sd_at(np.ones(1))[0]))}"
-        )
+    if not noise.learned:
+        return _message(context, link, label, f"taken as known: {short(noise.typical_sd)}")
     if context.trouble:
         return _message(context, link, label, context.trouble)
     truth = generator.noise_sd if generator and context.shows_truth else None
-    shares = np.array([0.002, 0.99 if context.after.tail > 6 else 0.9])
-    return _panel(context, link, label, lambda posterior: posterior.noise_sd_at(shares), _noise_density, truth)
+    shares = np.array([0.002, 0.9 if noise.heavy_tailed else 0.99])
+    return _panel(
+        context,
+        link,
+        label,
+        lambda posterior: _noise_of(posterior).quantiles(shares),
+        lambda posterior, _: _noise_of(posterior).curve(),
+        truth,
+    )
 
 
 def marginal_panels(context: SceneContext) -> list[Panel]:

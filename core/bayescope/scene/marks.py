@@ -115,6 +115,19 @@ class Axis:
     provisional: bool = False
 
 
+class Gesture(Enum):
+    """What the left button does on a panel, besides panning it."""
+
+    NONE = auto()
+    EDIT_POINTS = auto()
+    """A click adds a point, and a drag moves one."""
+    ASK = auto()
+    """A click asks the generator for a point at that x."""
+    TRY_WEIGHTS = auto()
+    """A drag shows the function with the weights under the pointer."""
+    GO_TO_STEP = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     """Marks are drawn in order. A `bare` panel has no axes; `width` is the number of grid columns it takes."""
@@ -126,6 +139,7 @@ class Panel:
     marks: tuple[Mark, ...]
     bare: bool = False
     width: int = 1
+    gesture: Gesture = Gesture.NONE
 
     @property
     def legend(self) -> list[Mark]:

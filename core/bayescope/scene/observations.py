@@ -7,11 +7,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.data.points import SD, X, Y
+from bayescope.data.points import EXTRA, X, Y
+from bayescope.progress import Progress
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Dots, Field, Intervals, Mark, Role
+from bayescope.study.cache import by_block
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 
+_PARTS = 16
+_SECONDS_A_POINT = 4e-8
 _CELLS, _GRAIN = (110, 200), 8192
 # A lone point gets over half the full opacity, so that outliers stay visible beside a million others.
 _SHADES = np.append(0.0, 0.55 + 0.3 * np.linspace(0, 1, 255) ** 0.6).astype(np.float32)
@@ -63,25 +67,35 @@ def _crowd(context: SceneContext) -> Field:
     held = context.view_state.spans if context.view_state.settled is None else context.view_state.settled
     spans = held.get("x", context.data_spans[0]), held.get("y", context.data_spans[1])
 
-    fit, key = context.fit, ("cells", spans)
+    fit = context.fit
+    points = fit.study.points
+    blocks = by_block(fit.cache.densities, spans)
 
     def fold(stop: int) -> Tally:
-        return fit.fold(key, stop, _GRAIN, partial(Tally.of, spans=spans), Tally.merged)
+        tally: Tally = points.fold(stop, _GRAIN, blocks, partial(Tally.of, spans=spans), Tally.merged)
+        return tally
 
-    if not fit.can_fold(key, _GRAIN, 4e-8, fold):
-        return density(Tally.of(fit.study.points.spread(0, context.step, 20_000), spans), spans, "points")
-    return fit.data_memo(("crowd", spans, context.step), lambda: density(fold(context.step), spans, "points"))
+    def fold_in_parts(progress: Progress) -> None:
+        for part in range(1, _PARTS + 1):
+            fold(points.count * part // _PARTS)
+            progress(part / _PARTS)
+
+    if not fit.scheduler.can_wait(points.uncached(_GRAIN, blocks) * _SECONDS_A_POINT):
+        fit.scheduler.pending["crowd", spans] = fold_in_parts
+        return density(Tally.of(points.spread(0, context.step, 20_000), spans), spans, "points")
+    return fit.cache.for_points(("crowd", spans, context.step), lambda: density(fold(context.step), spans, "points"))
 
 
 def dots(context: SceneContext, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:
     """Points, with their error bars if they have their own sd."""
     if not table.size:
         return []
-    x, y, sd = table[X], table[Y], table[SD]
+    x, y = table[X], table[Y]
+    sd = context.engine.family.error_bars(table[EXTRA])
     size *= (
         1.0 if context.study.points.count <= 60 or len(x) == 1 else 0.75 if context.study.points.count <= 300 else 0.55
     )
-    bars: list[Mark] = [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if context.study.columns.known_sd else []
+    bars: list[Mark] = [Intervals(x, y - sd, x, y + sd, role=role, size=0.5)] if sd is not None else []
     label += " ± sd" * len(bars)
     return [*bars, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
 

@@ -8,8 +8,8 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
-from bayescope.inference.gaussian.joint import Likelihood, Marginal
-from bayescope.inference.mixture import Mixture
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Joint, Likelihood
 
 LEVELS = np.array([0.5, 0.95])
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
@@ -37,23 +37,21 @@ def _cells(height: int, width: int) -> Array:
     return np.array(np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)).reshape(2, -1)
 
 
-def density_curve(mixture: Mixture, span: Span) -> tuple[Array, Array]:
+def density_curve(mixture: Distribution, span: Span) -> tuple[Array, Array]:
     """A single density across `span`, with most of its x where the peak is."""
-    mean, sd = (
-        float(mixture.mean.item()),
-        float(np.exp((mixture.weights * np.log(mixture.variances + 1e-300)).sum() / 2)),
-    )
+    mean = float(mixture.mean.item())
+    sd = float(mixture.typical_sd.item())
     first, last = np.clip(np.arcsinh((np.array(span) - mean) / sd / 1.5), -3.5, 3.5)
     x = mean + sd * 1.5 * np.sinh(np.linspace(first, last, 81))
     x = np.clip(np.concatenate([span[:1], x, span[1:]]), *span)
     return x, np.exp(mixture.log_density(x))
 
 
-def contours(marginal: Marginal) -> tuple[Array, float]:
+def contours(marginal: Joint) -> tuple[Array, float]:
     """The (2, levels, angles) outlines of the densest regions that hold the LEVELS of mass, and the standardised
     radius at which the density is down to a 200th of its peak."""
     radii, extent = np.sqrt(-2 * np.log1p(-LEVELS))[:, None], 3.4
-    if marginal.posterior.noise_prior:
+    if not marginal.normal:
         heights = marginal.standard_log_density(_POLAR).reshape(len(_RAYS), -1)
         heights = np.minimum.accumulate(heights - heights[:, :1], axis=1)
         if np.ptp(np.exp(heights / 3), axis=0).max() < 0.01:
@@ -73,11 +71,11 @@ def contours(marginal: Marginal) -> tuple[Array, float]:
     return outlines.reshape(2, len(LEVELS), -1), extent
 
 
-def density_field(marginal: Marginal, extent: float) -> tuple[Array, Array]:
+def density_field(marginal: Joint, extent: float) -> tuple[Array, Array]:
     """The values and frame of a field that follows the distribution's own axes, however thin it is."""
     side = 23 if extent < 4.5 else 45
     z = (2 * _cells(side, side) - 1) * extent
-    heights = marginal.standard_log_density(z) if marginal.posterior.noise_prior else -(z * z).sum(axis=0) / 2
+    heights = marginal.standard_log_density(z) if not marginal.normal else -(z * z).sum(axis=0) / 2
     edges = 2 * extent * marginal.root.T
     frame = np.vstack([marginal.centre - edges.sum(axis=0) / 2, edges])
     return np.exp(heights - heights.max()).reshape(side, side), frame
@@ -92,7 +90,7 @@ class _Ridge:
         values, self.directions = np.linalg.eigh(curvature)
         self.curvatures, self.pulls = np.maximum(values, 1e-9), self.directions.T @ pull
         reach = np.abs(self.directions).sum(axis=0) * 1.04
-        sds = 24.0 if likelihood.after.posterior.noise_prior else 3.4
+        sds = 24.0 if not likelihood.after.normal else 3.4
         ends = self.pulls / self.curvatures + np.array([[-sds], [sds]]) / np.sqrt(self.curvatures)
         ends = np.clip(ends, -reach, reach)
         self.ends = np.where(ends[0] < ends[1], ends, [-reach, reach])
@@ -127,15 +125,15 @@ def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array
     corner = ridge.centre + ridge.half * (ridge.directions @ first)
     frame = np.vstack([corner, (ridge.directions * extent).T * ridge.half])
     curved = ridge.curvatures[0] * extent[0] ** 2 > 0.1
-    if likelihood.after.posterior.noise_prior:
+    if not likelihood.after.normal:
         # Unknown noise gives a sharp core and wide skirts. So it is sampled unevenly, and then spread evenly.
         middles, widths = (ridge.pulls / ridge.curvatures - first) / extent, 1.5 / np.sqrt(ridge.curvatures) / extent
         after = likelihood.after
         if not curved:
             direction = ridge.directions[:, 0] / ridge.half
             middles[0] = (direction @ (after.centre - ridge.centre) - first[0]) / extent[0]
-            widths[0] = np.linalg.norm(direction @ after.root) * math.sqrt(after.posterior.curvature) / extent[0]
-        counts = (41, 61) if after.posterior.curvature < 6 else (29, 37) if curved else (17, 37)
+            widths[0] = np.linalg.norm(direction @ after.root) * math.sqrt(likelihood.noise_sharpness) / extent[0]
+        counts = (41, 61) if likelihood.noise_sharpness < 6 else (29, 37) if curved else (17, 37)
         (along, spread_along), (across, spread_across) = map(_crowded, middles, widths, counts, (96, 128))
         places = np.array([np.tile(along, len(across)), np.repeat(across, len(along))])
         heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)

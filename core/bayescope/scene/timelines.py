@@ -10,21 +10,22 @@ from bayescope.arrays import Array, padded
 from bayescope.data.points import Points
 from bayescope.progress import unwatched
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Band, Curve, Dots, Mark, Panel, Role, note
-from bayescope.scene.ticks import count_ticks, log_ticks, number_ticks, short
+from bayescope.scene.marks import Axis, Band, Curve, Dots, Gesture, Mark, Panel, Role, note
 from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.scene.weights import upright
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, History, band_history, cost, history, logarithmic
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Batch, Study, View
+from bayescope.ticks import count_ticks, log_ticks, number_ticks
+from bayescope.words import short
 
 BUSY = "working through the points…"
 
 
 def _history(context: SceneContext) -> History | None:
     fit, rows = context.fit, shown_weights(context.study).rows
-    return fit.slow("history", cost(fit), lambda progress: history(fit, rows, progress, coarse=True))
+    return fit.scheduler.result("history", cost(fit), lambda progress: history(fit, rows, progress, coarse=True))
 
 
 def place_of(fit: Fit, steps: Array) -> Array:
@@ -66,10 +67,17 @@ def timeline(
         name, label, span, (log_ticks if log else number_ticks) if values.size else lambda _: (), not values.size
     )
     if not values.size:
-        return Panel(name, title, step_axis(context), y_axis, (note(missing, centred=True),))
+        return Panel(
+            name, title, step_axis(context), y_axis, (note(missing, centred=True),), gesture=Gesture.GO_TO_STEP
+        )
     now = np.nan_to_num(place_of(context.fit, np.array([context.step])), nan=-1.0)[0]
     return Panel(
-        name, title, step_axis(context), y_axis, (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks)
+        name,
+        title,
+        step_axis(context),
+        y_axis,
+        (replace(upright(now, y_axis, Role.GUIDE, "now"), size=0.6), *marks),
+        gesture=Gesture.GO_TO_STEP,
     )
 
 
@@ -202,7 +210,9 @@ _NO_POINTS = Points()
 def band_panel(context: SceneContext) -> Panel:
     """The widest point of the function's band; for a generator, beside what its own x would give."""
     study, target, count = context.study, context.view.target_width, _last_step(context.study)
-    past = context.fit.slow(("band", study.generator), cost(context.fit) / 2, partial(band_history, context.fit))
+    past = context.fit.scheduler.result(
+        ("band", study.generator), cost(context.fit) / 2, partial(band_history, context.fit)
+    )
     steps, widths = past or (np.zeros(1), np.full(1, np.nan))
     ranged, x = np.log10(widths + 1e-300), np.where(steps <= context.step, place_of(context.fit, steps), np.nan)
     marks: list[Mark] = [Curve(x, ranged, role=Role.AFTER, label="these points")]

@@ -1,10 +1,11 @@
 """The table of views, the pages that group them, and the scene that they make."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bayescope.arrays import Span
+from bayescope.inference.engine import Capability
 from bayescope.scene import along_x, comparison, equations, functions, marginals, timelines, weights
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
@@ -23,30 +24,36 @@ def _point_or_weights(context: SceneContext) -> object:
 
 
 class ViewKind(NamedTuple):
-    """`pointed` gives what the view takes from the pointer. While that stays the same, so do its panels."""
+    """`pointed` gives what the view takes from the pointer. While that stays the same, so do its panels.
+
+    `needs` is what the engine must be able to give. A page leaves the view out if it cannot.
+    """
 
     title: str
     make: Callable[[SceneContext], Panel | list[Panel]]
     pointed: Callable[[SceneContext], object] = lambda _: None
+    needs: Capability | None = None
 
 
 VIEWS: dict[str, ViewKind] = {
-    "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer),
-    "prediction": ViewKind("Prediction", functions.prediction_panel, _pointer),
-    "before": ViewKind("Belief before the step", weights.before_panel, _point_or_weights),
-    "likelihood": ViewKind("Likelihood", weights.likelihood_panel, _point_or_weights),
-    "posterior": ViewKind("Posterior", weights.posterior_panel, _pointer),
-    "equations": ViewKind("Update equations", equations.equations_panel),
+    "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer, needs=Capability.FUNCTION),
+    "prediction": ViewKind("Prediction", functions.prediction_panel, _pointer, needs=Capability.FUNCTION),
+    "before": ViewKind(
+        "Belief before the step", weights.before_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE
+    ),
+    "likelihood": ViewKind("Likelihood", weights.likelihood_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE),
+    "posterior": ViewKind("Posterior", weights.posterior_panel, _pointer, needs=Capability.WEIGHT_SPACE),
+    "equations": ViewKind("Update equations", equations.equations_panel, needs=Capability.EQUATIONS),
     "marginals": ViewKind("Marginals", marginals.marginal_panels),
-    "residuals": ViewKind("Residuals", along_x.residuals_panel),
-    "basis": ViewKind("Basis functions", along_x.basis_panel),
-    "information": ViewKind("Information gain", along_x.information_panel),
+    "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
+    "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION),
+    "information": ViewKind("Information gain", along_x.information_panel, needs=Capability.FUNCTION),
     "weights": ViewKind("History of the weights", timelines.weight_history_panels),
     "sd": ViewKind("History of the sd", timelines.sd_panel),
     "evidence": ViewKind("History of the evidence", timelines.evidence_panel),
     "surprise": ViewKind("Surprise", timelines.surprise_panel),
-    "band": ViewKind("Width of the band", timelines.band_panel),
-    "models": ViewKind("Compared predictions", comparison.models_panel, _pointer),
+    "band": ViewKind("Width of the band", timelines.band_panel, needs=Capability.FUNCTION),
+    "models": ViewKind("Compared predictions", comparison.models_panel, _pointer, needs=Capability.FUNCTION),
     "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
 }
 
@@ -71,8 +78,16 @@ PAGES = {
 }
 
 
+def can_show(study: Study, view: str) -> bool:
+    """Whether the study's engine gives what the named view needs."""
+    needs = VIEWS[view].needs
+    return needs is None or needs in study.engine.capabilities
+
+
 def page_of(study: Study) -> Page:
-    return PAGES.get(study.view.page, PAGES["overview"])
+    """The study's page, without the views that its model cannot give."""
+    page = PAGES.get(study.view.page, PAGES["overview"])
+    return replace(page, views=tuple(name for name in page.views if can_show(study, name)))
 
 
 def scene(
@@ -88,6 +103,8 @@ def scene(
     context, panels = SceneContext(fit, view_state or ViewState()), []
     kept = {} if kept is None else kept
     for name in views or page_of(fit.study).views:
+        if not can_show(fit.study, name):
+            raise ValueError(f"the view “{name}” does not apply to this model")
         pointed = VIEWS[name].pointed(context)
         if name not in kept or kept[name][0] != pointed:
             made = VIEWS[name].make(context)

@@ -7,23 +7,22 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.data.dates import transform_of
 from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.estimates import usable
-from bayescope.inference.gaussian.engine import GaussianEngine
-from bayescope.inference.gaussian.joint import Marginal
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.inference.gaussian.statistics import GaussianStatistics, summarise
+from bayescope.inference.engine import Engine
+from bayescope.inference.observations import Observations
+from bayescope.inference.posterior import Joint, Posterior
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
 from bayescope.models.model import weight_names
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.scales import Scales
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
-from bayescope.scene.ticks import date_ticks, number_ticks
 from bayescope.study.study import Study
+from bayescope.words import subscript
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _STAGE = 4.0
 _NARROWEST = 1e-13  # half-width of an axis, as a share of its centre; any less is lost in rounding
 
@@ -43,7 +42,7 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
     # Far from x = 0 intercept and slope correlate almost perfectly, so the level at a central x is shown.
     centre, origin, place = sum(scales.domain) / 2, 0.0, ""
     if abs(centre) > 0.75 * (scales.x_high - scales.x_low) or columns.time_unit:
-        ticks = date_ticks(scales.domain, columns) if columns.time_unit else number_ticks(scales.domain)
+        ticks = transform_of(columns).ticks(scales.domain)
         origin, place = min(ticks, key=lambda tick: abs(tick[0] - centre), default=(centre, "the middle"))
     rows = basis.conversion(origin)
     words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}
@@ -52,7 +51,7 @@ def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
     if columns.time_unit:
         words[f"per {columns.time_unit}"] = f"slope per {columns.time_unit}"
     first = 0 if basis.names[0] == "1" else 1
-    symbols = tuple(f"w{first + i}".translate(_SUBSCRIPTS) for i in range(basis.size))
+    symbols = tuple(subscript(f"w{first + i}") for i in range(basis.size))
     names = weight_names(basis, columns)
     return Weights(origin, rows, symbols, tuple(f"{s}, {words.get(n, n)}" for s, n in zip(symbols, names, strict=True)))
 
@@ -83,21 +82,21 @@ def _nearest_weights(generator: Generator, basis: Basis) -> tuple[Array, bool]:
 
 
 @lru_cache(maxsize=16)
-def _typical_fit(generator: Generator, model: GaussianEngine) -> Array:
+def _typical_fit(generator: Generator, engine: Engine) -> Array:
     """Where the weights are heading, for a truth that the basis can only approximate."""
     table = generator.points(0, 100)
-    return model.posterior(summarise(model.basis, table[X], table[Y]), coarse=True).conditional.centre
+    return engine.posterior(engine.summarise(Observations(table[X], table[Y])), coarse=True).central_weights
 
 
 @lru_cache(maxsize=4)
-def _prior_of(model: GaussianEngine, start: Belief | None) -> Posterior:
-    return model.posterior(start.statistics if start else GaussianStatistics.empty(model.basis.size), coarse=True)
+def _prior_of(engine: Engine, start: Belief | None) -> Posterior:
+    return engine.posterior(start.statistics if start else engine.empty(), coarse=True)
 
 
 def _spread(posterior: Posterior, rows: Array) -> tuple[Array, Array]:
     """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
-    mixture = posterior.project(rows)
-    return mixture.mean, np.exp((mixture.weights * np.log(mixture.variances + 1e-300)).sum(axis=-1) / 2)
+    mixture = posterior.marginals(rows)
+    return mixture.mean, mixture.typical_sd
 
 
 class WeightSpace:
@@ -115,8 +114,10 @@ class WeightSpace:
         weights, exact = _nearest_weights(generator, self.context.basis)
         return self.weights.rows @ weights if exact else None
 
-    def marginal(self, posterior: Posterior) -> Marginal:
-        return self.context.fit.memo(("marginal", posterior, self.chosen), lambda: Marginal(posterior, self.rows))
+    def marginal(self, posterior: Posterior) -> Joint:
+        return self.context.fit.cache.for_model(
+            ("marginal", posterior, self.chosen), lambda: posterior.joint(self.rows)
+        )
 
     def pointed_weights(self) -> Array | None:
         place = self.context.pointing(*(f"w{i}" for i in self.chosen)) if self.chosen else None
@@ -129,7 +130,7 @@ class WeightSpace:
         context, rows = self.context, self.weights.rows
         start = context.study.start
         prior = _prior_of(context.engine, start)
-        if prior.conditional.determined:
+        if prior.determined:
             mean, sd = _spread(prior, rows)
             return mean, np.maximum(2.55 * sd, _NARROWEST * np.abs(mean))
         scales = context.study.scales
@@ -141,7 +142,7 @@ class WeightSpace:
     def _ladder(self) -> tuple[Array, Array, Array, Array, float]:
         study = self.context.study
         key = ("ladder", study.generator, study.view.quiz, study.source, len(self.chosen))
-        return self._climb() if study.view.quiz else self.context.fit.memo(key, self._climb)
+        return self._climb() if study.view.quiz else self.context.fit.cache.for_model(key, self._climb)
 
     def _climb(self) -> tuple[Array, Array, Array, Array, float]:
         """The widest stage, the point that later stages close in on, a half-width on the ladder, and the
@@ -149,7 +150,7 @@ class WeightSpace:
         context, study, rows = self.context, self.context.study, self.weights.rows
         centre, half = self._opening()
         last = context.after if study.endless else context.fit.posterior(study.points.count)
-        target, sd = _spread(last, rows) if usable(last) else (centre, half)
+        target, sd = _spread(last, rows) if last.usable else (centre, half)
         exact = False
         if study.generator and not study.view.quiz:
             weights, exact = _nearest_weights(study.generator, context.basis)
@@ -161,7 +162,7 @@ class WeightSpace:
         notch = 2.0 ** np.ceil(np.log2((high - low) / 32)) * np.where(high - low > 3 * half, 2, 1)
         low, high = np.floor(low / notch) * notch, np.ceil(high / notch) * notch
         margin = (high - low) / 2 * np.where(high - low > 3 * half, 1.15, 1.0)
-        weak = study.model.scaled or context.engine.prior.flat or study.start
+        weak = study.model.scaled or not context.engine.proper or study.start
         rung = 2.0 ** (np.ceil(2 * np.log2(4.6 * sd)) / 2) if weak and not study.endless else margin
         return (low + high) / 2, margin, target, rung, 4.5 if weak else 15.0 if len(self.chosen) == 1 else 7.0
 
@@ -175,7 +176,7 @@ class WeightSpace:
         pick = list(indices)
         widest_centre, widest, target, rung = (part[pick] for part in self._ladder[:4])
         centre, half = widest_centre, widest
-        if usable(self.context.after):
+        if self.context.after.usable:
             mean, sd = _spread(self.context.after, self.weights.rows[pick])
             needed = np.maximum(
                 self._ladder[4] * sd, np.maximum(np.abs(mean - target) + 3.2 * sd, _NARROWEST * np.abs(mean))

@@ -6,16 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.estimates import usable
-from bayescope.inference.gaussian.joint import Likelihood
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.models.belief import shortfall
+from bayescope.inference.posterior import Posterior
 from bayescope.scene import shapes
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, note
-from bayescope.scene.ticks import Ticks, round_up
+from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Gesture, Intervals, Mark, Panel, Role, note
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.handover import handed_over
+from bayescope.ticks import Ticks, round_up
 from bayescope.words import counted
 
 
@@ -32,8 +29,8 @@ def _density_axis(space: WeightSpace) -> Axis:
     context, span = space.context, space.axes[0].span
     peaks = [2 / np.ptp(span)]
     for posterior in (context.after, context.fit.posterior(context.study.points.count)):
-        if usable(posterior):
-            peaks.append(float(shapes.density_curve(posterior.project(space.rows), span)[1].max()))
+        if posterior.usable:
+            peaks.append(float(shapes.density_curve(posterior.marginals(space.rows), span)[1].max()))
     top = max(peaks[:2]) if len(peaks) < 3 else max(*peaks[:2], min(peaks[2], 12 / np.ptp(span)))
     return context.axis("density", "density", (0, 1.08 * round_up(top)), provisional=space.provisional)
 
@@ -46,7 +43,7 @@ def _interval_axes(space: WeightSpace) -> tuple[Axis, Axis]:
         return tuple(shown[:: len(shown) // 13 + 1])
 
     spans = np.array(space.spans(tuple(range(len(symbols)))))
-    if not (context.study.model.scaled or context.engine.prior.flat):
+    if not (context.study.model.scaled or not context.engine.proper):
         spans = np.vstack([spans, space.widest])
     low, high = float(spans.min()), float(spans.max())
     step = round_up((high - low) / 10)
@@ -68,16 +65,16 @@ def _distribution(
     """A belief as a curve, a heat map or intervals. One that is not `filled` is a ghost."""
     context, size = space.context, 1.0 if filled else 0.7
     if not space.chosen:
-        mixture = posterior.project(space.weights.rows)
-        index, (low, high) = np.arange(len(mixture.mean)) + offset, mixture.rough_95()
+        mixture = posterior.marginals(space.weights.rows)
+        index, (low, high) = np.arange(len(mixture.mean)) + offset, mixture.rough_interval()
         bars = Intervals(index, low, index, high, role=role, label=f"{label}, 95%", size=1.3 * size)
         return [bars, Dots(index, mixture.mean, role=role, size=size * (1.0 if len(index) < 30 else 0.6))]
     if len(space.chosen) == 1:
-        x, density = shapes.density_curve(posterior.project(space.rows), space.axes[0].span)
+        x, density = shapes.density_curve(posterior.marginals(space.rows), space.axes[0].span)
         area: list[Mark] = [Band(x, np.zeros_like(x), density, role=role, opacity=0.25)] if filled else []
         return [*area, Curve(x, density, dashed=not filled, role=role, label=label, size=size)]
     marginal = space.marginal(posterior)
-    outlines, extent = context.fit.memo(("contours", marginal), lambda: shapes.contours(marginal))
+    outlines, extent = context.fit.cache.for_model(("contours", marginal), lambda: shapes.contours(marginal))
     if not filled:
         return [Curve(outlines[0, -1], outlines[1, -1], dashed=True, role=role, label=f"{label}, 95%", size=0.7)]
     field = Field(*shapes.density_field(marginal, extent), role=role, opacity=0.75)
@@ -113,20 +110,21 @@ def _panel(
         marks.append(
             Dots(*_places(space, (space.weights.rows @ pointed)[None], y_axis), "ring", role=Role.POINTER, size=1.4)
         )
-    return Panel(name, title, x_axis, y_axis, (*marks, *notes))
+    gesture = Gesture.TRY_WEIGHTS if space.chosen else Gesture.NONE
+    return Panel(name, title, x_axis, y_axis, (*marks, *notes), gesture=gesture)
 
 
 def posterior_panel(context: SceneContext) -> Panel:
-    space, count = context.shared(WeightSpace), int(context.after.conditional.statistics.count)
+    space, count = context.shared(WeightSpace), context.after.count
     title = f"Posterior after {counted(count, 'point')}" if count else "Prior"
     if not context.determined:
         return _panel(context, "posterior", title, [], context.trouble)
-    marks = _distribution(space, context.after, Role.AFTER, "now", True) if usable(context.after) else []
-    if context.has_ghost and usable(context.before):
+    marks = _distribution(space, context.after, Role.AFTER, "now", True) if context.after.usable else []
+    if context.has_ghost and context.before.usable:
         marks += _distribution(space, context.before, Role.BEFORE, "before", False, -0.22)
     if context.view.handover and (lossy := handed_over(context.fit)):
         marks += _distribution(space, lossy, Role.LIKELIHOOD, "means and sds only", False, 0.22)
-    if context.previewed and usable(context.previewed):
+    if context.previewed and context.previewed.usable:
         ghost = _distribution(space, context.previewed, Role.POINTER, "", False, 0.22)
         marks += [replace(mark, label="") for mark in ghost]
     if space.chosen and context.view.samples:
@@ -134,14 +132,14 @@ def posterior_panel(context: SceneContext) -> Panel:
         marks.append(Dots(x, y, role=Role.SERIES, label="samples", size=0.8))
         if (lit := context.hovered_sample) is not None:
             marks.append(Dots(x[lit : lit + 1], y[lit : lit + 1], role=Role.SERIES, series=lit, size=1.9))
-    return _panel(context, "posterior", title, marks, None if usable(context.after) else context.trouble)
+    return _panel(context, "posterior", title, marks, None if context.after.usable else context.trouble)
 
 
 def before_panel(context: SceneContext) -> Panel:
-    count = int(context.before.conditional.statistics.count)
+    count = context.before.count
     title = f"Before: {counted(count, 'point')}" if count else "Before: the prior"
-    if not usable(context.before):
-        return _panel(context, "before", title, [], shortfall(context.before))
+    if not context.before.usable:
+        return _panel(context, "before", title, [], context.before.shortfall)
     return _panel(
         context,
         "before",
@@ -152,17 +150,10 @@ def before_panel(context: SceneContext) -> Panel:
 
 def _likelihood_intervals(space: WeightSpace, before: Posterior, after: Posterior) -> list[Mark]:
     """For each weight alone, where the likelihood is within 2 sds of a normal curve's peak."""
-    u, sides = after.typical, []
-    for posterior in (before, after):
-        given, (shift, variances) = posterior.conditional, posterior.conditional.given(u)
-        along = space.weights.rows @ given.factor
-        sides.append((space.weights.rows @ given.centre + along @ shift[0], 1 / (along**2 @ variances[0])))
-    (mean, precision), (later_mean, later_precision) = sides
-    gained = np.maximum(later_precision - precision, 1e-12 * precision)
-    peak = mean + (later_mean - mean) * later_precision / gained
+    peak, sd, told = after.likelihood_peaks(before, space.weights.rows)
     low, high = space.context.shared(_axes)[1].span
-    index, told = np.arange(len(peak), dtype=float), gained > 1e-6 * precision
-    ends = np.where(told, np.clip(peak + np.array([[-2], [2]]) / np.sqrt(gained), low, high), [[low], [high]])
+    index = np.arange(len(peak), dtype=float)
+    ends = np.where(told, np.clip(peak + np.array([[-2], [2]]) * sd, low, high), [[low], [high]])
     bars = Intervals(
         index, ends[0], index, ends[1], role=Role.LIKELIHOOD, label="likely range, each weight alone", size=1.3
     )
@@ -187,12 +178,12 @@ def likelihood_panel(context: SceneContext) -> Panel:
         else f"Likelihood of points {earlier + first + 1:,}–{earlier + last:,}"
     )
     before, after = context.fit.posterior(first, last - first), context.fit.posterior(last)
-    if not after.noise_learned or not (space.chosen or before.conditional.determined):
-        return _panel(context, "likelihood", title, [], shortfall(after) or "a flat prior needs more points")
+    if not after.noise_learned or not (space.chosen or before.determined):
+        return _panel(context, "likelihood", title, [], after.shortfall or "a flat prior needs more points")
     if not space.chosen:
         return _panel(context, "likelihood", title, _likelihood_intervals(space, before, after))
     spans = np.array([axis.span for axis in space.axes])
-    likelihood = Likelihood.of(before, after, space.marginal, space.rows, spans)
+    likelihood = after.likelihood(before, space.rows, spans, space.marginal)
     if likelihood is None:
         return _panel(context, "likelihood", title, [], "a flat prior on the other weights needs more points")
     if len(space.chosen) == 2:

@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import BY_HAND, MOVED, NO_POINTS, ORIGIN, SD, Points, X, Y, source_places, table_of
-from bayescope.data.units import format_x
-from bayescope.models.model import parse_basis
+from bayescope.data.points import BY_HAND, EXTRA, MOVED, NO_POINTS, ORIGIN, Points, X, Y, source_places, table_of
 from bayescope.study.extent import accommodate, check_reach, follow_points
 from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Batch, Study
@@ -35,9 +33,9 @@ def add_point(study: Study, x: float, y: float, sd: float | None = None) -> Stud
 def move_point(study: Study, index: int, x: float, y: float, sd: float | None = None) -> Study:
     """The prior and the axes stay as they are, so this suits every frame of a drag."""
     old = study.points[index]
-    sd = old[SD] if sd is None else sd
+    sd = old[EXTRA] if sd is None else sd
     # An sd that no column gave is the user's own to set.
-    as_given = (x, y) == (old[X], old[Y]) and (sd == old[SD] or study.columns.sd_name is None)
+    as_given = (x, y) == (old[X], old[Y]) and (sd == old[EXTRA] or study.columns.sd_name is None)
     table = table_of(x, y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
     check_reach(study, table[X])
     return replace(study, points=study.points.spliced(index, index + 1, table))
@@ -183,22 +181,3 @@ def set_caption(study: Study, text: str) -> Study:
     """The caption of the present step. An empty one is removed."""
     captions = dict(study.captions) | {study.step: " ".join(text.split())}
     return replace(study, captions=tuple(sorted(item for item in captions.items() if item[1])))
-
-
-def set_basis(study: Study, spec: str) -> Study:
-    """A prior given weight by weight cannot carry over to another number of weights; its largest precision does."""
-    model = replace(study.model, basis="".join(spec.lower().split()))
-    if parse_basis(model.basis, study.scales, study.columns).size != study.engine.basis.size:
-        mean = model.prior_mean if len(model.prior_mean) == 1 else (0.0,)
-        model = replace(model, prior_precision=(max(model.prior_precision),), prior_mean=mean)
-    return replace(study, model=model)
-
-
-def describe_scales(study: Study) -> str:
-    scales, centred = study.scales, study.engine.basis.intercept
-    low, high = (
-        format_x(end, study.columns, 6)[: 10 if study.columns.time_unit in ("year", "day") else None]
-        for end in scales.domain
-    )
-    centre = f"about {scales.y_centre:.4g} " * centred
-    return f"x from {low} to {high}; y {centre}in units of {scales.y_size(centred):.3g}"

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.data.points import SD, X, Y
+from bayescope.data.points import EXTRA, X, Y
+from bayescope.inference.observations import Observations
+from bayescope.models.model import scales_of
 from bayescope.models.scales import Scales
 from bayescope.study.study import Extent, Study
 
@@ -19,9 +21,10 @@ def frame_around(bounds: Array) -> tuple[Span, Span]:
 def frame_of_points(study: Study) -> tuple[Span, Span]:
     """The ranges that show all the study's points, with their error bars."""
     bounds = study.points.bounds.copy()
-    if study.columns.known_sd:
-        table = study.points.table()
-        y, sd = table[Y], table[SD]
+    family = study.engine.family
+    table = study.points.table() if family.extra else None
+    if table is not None and (sd := family.error_bars(table[EXTRA])) is not None:
+        y = table[Y]
         bars = np.minimum(sd, max(np.ptp(y), np.median(sd)))  # one huge sd must not flatten the rest
         bounds[:, Y] = (y - bars).min(), (y + bars).max()
     return frame_around(bounds)
@@ -30,14 +33,14 @@ def frame_of_points(study: Study) -> tuple[Span, Span]:
 def check_reach(study: Study, x: Array) -> None:
     """A belief without its points cannot move its basis, so it refuses points that the basis does not reach."""
     if study.start:
-        study.start.ready_for(x, np.empty(0))
+        study.start.ready_for(Observations(x, np.empty(0)))
 
 
 def accommodate(study: Study, new: Array) -> Study:
     """Make room for a table of new points: on the axes, and in the scales if they have outgrown them."""
     if not new.size:
         return study
-    start = study.start and study.start.ready_for(*study.observations(new))
+    start = study.start and study.start.ready_for(study.observations(new))
     scales = (start.record.scales or study.scales) if start else _scales_after(study, new)
     x_wide, y_wide = frame_around(study.points.bounds)
     x_span, y_span = study.frame
@@ -104,13 +107,8 @@ def _grown(span: Span, values: Array, wide: Span) -> Span:
     return min(low, wide[0]), max(high, wide[1])
 
 
-def _noise_sd(study: Study, table: Array) -> float:
-    return float(table[SD].max()) if study.columns.known_sd else study.model.noise_sd
-
-
 def _scales_of_points(study: Study) -> Scales:
-    table = study.points.table()
-    return Scales.of(table[X], table[Y], _noise_sd(study, table))
+    return scales_of(study.model, study.observations(study.points.table()))
 
 
 def _scales_after(study: Study, new: Array) -> Scales:
@@ -121,5 +119,5 @@ def _scales_after(study: Study, new: Array) -> Scales:
         return study.scales
     if study.source == "file":
         return _scales_of_points(study)
-    table = study.points.table()
-    return study.scales.stretched_over(table[X]).spread_over(table[Y], _noise_sd(study, table))
+    x, y, weight = study.observations(study.points.table())
+    return study.scales.stretched_over(x).spread_over(y, study.engine.family.known_scatter(weight))

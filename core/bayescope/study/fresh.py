@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bayescope.arrays import Span
 from bayescope.data.generator import Generator
+from bayescope.models.columns import Columns
 from bayescope.models.model import Model
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.scales import Scales
 from bayescope.study.sources import set_generator
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study, View

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayescope.data.tables import JOIN, Reading, ReadOptions, preview_table, read_table
-from bayescope.models.scales import Columns
+from bayescope.models.columns import Columns
 from bayescope.progress import Progress
 from bayescope.study.rows import Rows
 

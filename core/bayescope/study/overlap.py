@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of
 
 _BEYOND_CHANCE = 2e-4
@@ -279,3 +280,8 @@ def unseen_rows(batches: Sequence[Seen], x: Array, y: Array, dated: bool = False
     if others and best.length < len(file):
         _check_new(file[best.rest], others, (best.rest.start or 0) + 1)
     return best.rest
+
+
+def seen_by(belief: Belief) -> list[Seen]:
+    """The batches behind a belief."""
+    return [Seen(batch.name, batch.fingerprint) for batch in belief.record.batches]

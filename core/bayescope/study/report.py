@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.data.units import format_x
-from bayescope.inference.estimates import Estimate, noise_estimate, usable, weight_estimates
-from bayescope.models.belief import Belief, shortfall
+from bayescope.data.dates import transform_of
+from bayescope.inference.estimates import Estimate
+from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
 from bayescope.models.model import weight_names
 from bayescope.models.record import HandEdits
-from bayescope.models.scales import Columns
 
 
 @dataclass(frozen=True)
@@ -34,28 +34,27 @@ class Report:
     edits: HandEdits
     weights: list[Estimate]
     covariance: list[list[float | None]]
-    noise: Estimate
+    noise: Estimate | None
     log_evidence: float | None
     forecasts: list[Forecast]
     notes: list[str]
 
     @property
     def estimates(self) -> list[Estimate]:
-        return self.weights if self.columns.known_sd else [*self.weights, self.noise]
+        return [*self.weights, self.noise] if self.noise else self.weights
 
     def as_json(self, skipped: int) -> dict[str, Any]:
-        def x(forecast: Forecast) -> float | str:
-            return format_x(forecast.x, self.columns) if self.columns.time_unit else forecast.x
-
         return {
             "n": self.count,
             "skipped": skipped,
             "edits": asdict(self.edits),
             "weights": [asdict(weight) for weight in self.weights],
             "covariance": self.covariance,
-            "noise_sd": None if self.columns.known_sd else {k: v for k, v in asdict(self.noise).items() if k != "name"},
+            "noise_sd": self.noise and {k: v for k, v in asdict(self.noise).items() if k != "name"},
             "log_evidence": self.log_evidence,
-            "predictions": [asdict(forecast) | {"x": x(forecast)} for forecast in self.forecasts],
+            "predictions": [
+                asdict(forecast) | {"x": transform_of(self.columns).json(forecast.x)} for forecast in self.forecasts
+            ],
         }
 
 
@@ -64,9 +63,9 @@ def _existing(value: Any) -> float | None:
 
 
 def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
-    if not (len(at) and usable(belief.posterior)):
+    if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
-    prediction, noisy = belief.predict(at), not belief.record.columns.known_sd
+    prediction, noisy = belief.predict(at), belief.posterior.predicts_observations
     missing = np.full(len(at), np.nan)
     if not belief.posterior.noise_learned:
         rest = [missing] * 3
@@ -80,17 +79,17 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
     posterior, record, size = belief.posterior, belief.record, belief.basis.size
     if not np.abs(belief.engine.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
-    weights = weight_estimates(posterior, belief.engine.conversion, weight_names(belief.basis, record.columns))
-    covariance = belief.covariance if usable(posterior) else np.full((size, size), np.nan)
-    noise = noise_estimate(posterior)
+    weights = posterior.estimates(belief.engine.conversion, weight_names(belief.basis, record.columns))
+    covariance = belief.covariance if posterior.usable else np.full((size, size), np.nan)
+    noise = posterior.noise.estimate() if posterior.noise else None
     notes = [str(record.edits)] if record.edits else []
-    if cause := shortfall(posterior):
+    if cause := posterior.shortfall:
         notes.append(f"Some numbers do not exist yet: {cause}.")
     elif belief.count:
-        features = belief.statistics.triangle[:, :-1]
-        if np.linalg.matrix_rank(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300), tol=1e-12) < size:
+        if posterior.rests_on_prior:
             notes.append("The points have too few different x to determine every weight, so some rest on the prior.")
-        if posterior.noise_prior and noise.q50 and record.scales and noise.q50 < 1e-12 * record.scales.y_size(False):
+        noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
+        if noise_sd and record.scales and noise_sd < 1e-12 * record.scales.y_size(False):
             notes.append("The points lie on the curve to within rounding, so the noise is as good as zero.")
     if record.scales and not record.scales.reaches(np.array(at)):
         notes.append("A prediction lies beyond the data, and holds only if the model still does there.")
@@ -135,4 +134,4 @@ FORECAST_HEADINGS = ("mean", "function sd", "sd", "2.5%", "97.5%")
 
 def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
     values = (forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper)
-    return [format_x(forecast.x, columns), *(figures(value, forecast.function_sd) for value in values)]
+    return [transform_of(columns).format(forecast.x), *(figures(value, forecast.function_sd) for value in values)]

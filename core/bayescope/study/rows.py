@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.units import time_unit_for
+from bayescope.data.dates import time_unit_for, transform_of
+from bayescope.inference.families.gaussian import PerPointNoise
+from bayescope.inference.observations import Observations
+from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.model import Model, scales_of
+from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
 from bayescope.study.overlap import Seen, unseen_rows
 from bayescope.words import counted, valid_text
@@ -57,7 +60,7 @@ class Rows:
         seconds, zone, notes = _in_zone(name, reading, earlier)
         unit = earlier.time_unit if earlier else time_unit_for(float(np.ptp(seconds)) if len(seconds) else 0.0)
         columns = replace(columns, time_unit=unit, zone=zone)
-        return cls(name, columns, seconds / columns.unit_seconds, reading.y, reading.sd, notes)
+        return cls(name, columns, transform_of(columns).forward(seconds), reading.y, reading.sd, notes)
 
     def __getitem__(self, index: slice | Array) -> "Rows":
         return replace(self, x=self.x[index], y=self.y[index], sd=None if self.sd is None else self.sd[index])
@@ -73,15 +76,15 @@ class Rows:
         return bool(np.count_nonzero(lower < upper) > _MOSTLY * np.count_nonzero(lower != upper))
 
     @property
-    def weight(self) -> Array | None:
-        return None if self.sd is None else self.sd**-2.0
+    def observations(self) -> Observations:
+        return Observations(self.x, self.y, None if self.sd is None else PerPointNoise().weight_of(self.sd))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
         return Fingerprint.of(self.x, self.y)
 
     def scales(self, model: Model) -> Scales:
-        return Scales.of(self.x, self.y, model.noise_sd if self.sd is None else float(self.sd.max()))
+        return scales_of(model, self.observations)
 
     def unseen(self, batches: Sequence[Seen]) -> "Rows":
         """Without the rows that are among `batches`, and with a note if there were any. See `unseen_rows`."""

@@ -6,15 +6,13 @@ import numpy as np
 
 from bayescope.arrays import Array, padded
 from bayescope.data.generator import Drawn, Generator
-from bayescope.data.points import ASKED, ORIGIN, SD, Points, X, Y, source_places, table_of
-from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.data.points import ASKED, EXTRA, ORIGIN, Points, X, Y, source_places, table_of
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
-from bayescope.study.batches import fingerprints
 from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
-from bayescope.study.overlap import Seen
+from bayescope.study.overlap import Seen, seen_by
 from bayescope.study.rows import Rows
 from bayescope.study.study import Batch, Study, View
 
@@ -42,7 +40,7 @@ def from_belief(belief: Belief, name: str) -> Study:
     study = Study(title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales())
     scales, posterior = study.scales, belief.posterior
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
-    if posterior.conditional.determined:
+    if posterior.determined:
         ys = np.append(ys, belief.predict(np.linspace(*scales.domain, 50)).mean)
     return replace(study, frame=frame_around(np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])))
 
@@ -72,7 +70,7 @@ def held_batches(study: Study) -> list[Seen]:
         Seen(batch.name, batch.fingerprint or fingerprint_of(study.points.table(end - batch.count, end)))
         for batch, end in zip(study.batches, study.ends, strict=True)
     ]
-    return (fingerprints(study.start) if study.start else []) + own
+    return (seen_by(study.start) if study.start else []) + own
 
 
 def _in_zone_of(study: Study, rows: Rows) -> Study:
@@ -86,7 +84,7 @@ def add_batch(study: Study, rows: Rows) -> Study:
     if not (study.points.count or study.start):
         return replace(from_rows(rows, study.model), step=0).showing(by_batch=True)
     table = table_of(rows.x, rows.y, rows.sd)
-    taken = {name for name, _ in fingerprints(study.start)} if study.start else set()
+    taken = {name for name, _ in seen_by(study.start)} if study.start else set()
     taken |= {batch.name for batch in study.batches}
     name = f"{rows.name} ({len(taken) + 1})" if rows.name in taken else rows.name
     batches = (
@@ -134,7 +132,7 @@ def set_generator(study: Study, generator: Generator) -> Study:
     table[ORIGIN] = source_places(table[ORIGIN])
     made, asked = table[ORIGIN] >= 0, table[ORIGIN] == ASKED
     index = table[ORIGIN, made].astype(int)
-    table[:SD, made] = generator.points_at(index)[:SD]
+    table[:EXTRA, made] = generator.points_at(index)[:EXTRA]
     table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
     batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
     remade = replace(study, points=Points.of(table), batches=batches, generator=generator)
@@ -149,25 +147,25 @@ def set_generator(study: Study, generator: Generator) -> Study:
 def draw_truth(study: Study, generator: Generator) -> Study:
     """Take as the truth a function drawn from the prior, by the generator's seed."""
     basis = study.engine.basis
-    prior = study.engine.posterior(study.start.statistics if study.start else GaussianStatistics.empty(basis.size))
-    if not prior.conditional.determined:
+    prior = study.engine.posterior(study.start.statistics if study.start else study.engine.empty())
+    if not prior.determined:
         raise ValueError("nothing can be drawn from a flat prior")
     rng = np.random.default_rng([generator.seed, 2])
-    weights = prior.transform(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
+    weights = prior.samples(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
     drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
     return replace(drawn, scales=study.scales, stated=None)  # the prior stays the one that the truth came from
 
 
 def quiz(study: Study, seed: int) -> Study:
     """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
-    usable = study.endless and study.generator and not (study.model.scaled or study.engine.prior.flat or study.start)
+    usable = study.endless and study.generator and not (study.model.scaled or not study.engine.proper or study.start)
     base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
     generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
     view = View(study.view.page, samples=study.view.samples, quiz=True)
     empty = Study(
         "Hidden truth", source="generator", generator=generator, scales=base.scales, model=base.model, view=view
     )
-    prior = empty.engine.posterior(GaussianStatistics.empty(empty.engine.basis.size))
-    low, high = prior.project(empty.engine.basis.features(generator.grid)).interval(0.998)
+    prior = empty.engine.posterior(empty.engine.empty())
+    low, high = prior.function(empty.engine.basis.features(generator.grid)).interval(0.998)
     drawn = draw_truth(empty, generator)
     return replace(drawn, frame=(drawn.frame[0], padded(float(low.min()), float(high.max()), 0.05)))

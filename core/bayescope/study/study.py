@@ -5,13 +5,17 @@ from functools import cached_property
 from itertools import accumulate
 
 from bayescope.arrays import Array, Span
+from bayescope.data.dates import transform_of
 from bayescope.data.generator import Generator
-from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, SD, Points, X, Y
-from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.data.points import EXTRA, MAX_PLACE, MAX_POINTS, NO_POINTS, Points, X, Y
+from bayescope.data.transform import Transform
+from bayescope.inference.engine import Engine
+from bayescope.inference.observations import Observations
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.model import Model, engine_of
-from bayescope.models.scales import Columns, Scales
+from bayescope.models.scales import Scales
 
 SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
@@ -122,8 +126,13 @@ class Study:
             engine_of(rival, self.scales, self.columns)
 
     @cached_property
-    def engine(self) -> GaussianEngine:
+    def engine(self) -> Engine:
         return self.start.engine if self.start else engine_of(self.model, self.scales, self.columns)
+
+    @cached_property
+    def transform(self) -> Transform:
+        """How x is read, typed and shown."""
+        return transform_of(self.columns)
 
     @property
     def endless(self) -> bool:
@@ -138,9 +147,9 @@ class Study:
         """The number of the batch that holds the point at `index`; the last, for a point still to come."""
         return next((number for number, end in enumerate(self.ends) if index < end), len(self.batches) - 1)
 
-    def observations(self, table: Array) -> tuple[Array, Array, Array | None]:
+    def observations(self, table: Array) -> Observations:
         """x, y and weight from a table of points."""
-        return table[X], table[Y], table[SD] ** -2.0 if self.columns.known_sd else None
+        return Observations(table[X], table[Y], self.engine.family.weight_of(table[EXTRA]))
 
     def showing(self, **options: object) -> "Study":
         return replace(self, view=replace(self.view, **options))  # type: ignore[arg-type]

@@ -15,7 +15,7 @@ from bayescope_gui.app import commands
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.documents.typed import after_typing
-from bayescope_gui.panels.model import tune
+from bayescope_gui.panels.model import TUNE_TIP, tune
 from bayescope_gui.panels.source import reorder
 
 if TYPE_CHECKING:
@@ -124,13 +124,7 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
             ),
-            Action(
-                "tune",
-                "&Tune",
-                "Move α, and β if it is known, to where the evidence is greatest",
-                lambda w: tune(w.session),
-                uses_study=True,
-            ),
+            Action("tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True),
             Action(
                 "prior", "Use as pr&ior", "Make the present posterior the start", commands.use_as_prior, uses_study=True
             ),

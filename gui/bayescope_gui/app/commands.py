@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from bayescope.data.units import format_x
 from bayescope.scene.context import ViewState
-from bayescope.study import edits, informed, sources
+from bayescope.study import active_learning, batches, edits, sources
 from bayescope.study.report import report
 
 if TYPE_CHECKING:
@@ -68,19 +67,19 @@ def edit_caption(window: "Window") -> None:
 
 def ask_here(window: "Window") -> None:
     session, study = window.session, window.session.study
-    best = informed.best_next(session.fit)
+    best = active_learning.best_next(session.fit)
     if best and best[1] is None and not study.endless:
         session.say(
-            f"Measure at {study.columns.x} = {format_x(best[0], study.columns, 6)}, "
+            f"Measure at {study.columns.x} = {study.transform.format(best[0], 6)}, "
             "and add the result: that would teach most."
         )
     else:
-        session.edit("Ask for a point", lambda _: informed.ask(session.fit))
+        session.edit("Ask for a point", lambda _: active_learning.ask(session.fit))
 
 
 def use_as_prior(window: "Window") -> None:
     study = window.session.study
-    window.session.work("Use as prior", informed.use_as_prior, slow=study.engine.forgetting < 1 and study.step > 2000)
+    window.session.work("Use as prior", batches.use_as_prior, slow=study.engine.forgetting < 1 and study.step > 2000)
 
 
 def hide_truth(window: "Window") -> None:

@@ -5,7 +5,7 @@ import errno
 import gc
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +16,7 @@ from bayescope.progress import unwatched
 from bayescope.study.storage import load_study
 from bayescope.study.study import Study
 from bayescope_cli.inputs import asked_at, names_study, study_of
-from bayescope_cli.model_options import add_model_options, chosen_model
+from bayescope_cli.model_options import chosen_model, has_model_options
 from bayescope_cli.table_options import read_options
 
 if TYPE_CHECKING:
@@ -67,12 +67,6 @@ def _application() -> "QApplication":
     return application
 
 
-def _has_model_options(options: Namespace) -> bool:
-    parser = ArgumentParser()
-    add_model_options(parser)
-    return any(getattr(options, name) != default for name, default in vars(parser.parse_args([])).items())
-
-
 def _window_on_table(options: Namespace) -> "Window":
     """The table loads after the window shows, with progress. One that raises a question gets its preview."""
     from bayescope_gui.app.window import Window
@@ -100,7 +94,7 @@ def _window_on_study(options: Namespace) -> "Window":
     digest = digest_of(path)
     notes: list[str] = []
     study = study_of(options, unwatched, notes.append)
-    saved_model = load_study(path).model if _has_model_options(options) else study.model
+    saved_model = load_study(path).model if has_model_options(options) else study.model
     window = Window(replace(study, model=saved_model))
     window.show()
     window.documents.adopt(path, digest)

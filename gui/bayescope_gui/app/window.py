@@ -79,8 +79,7 @@ class Window(QMainWindow):
             SourceSection(self.documents, self.importer, lambda: self.toggle_dock("Points")),
             ModelSection(session),
         )
-        for slider in (self.model.alpha, self.model.beta):
-            slider.held.connect(self.board.hold)
+        self.model.held.connect(self.board.hold)
         self.points = PointsTable(session)
         self.summary = SummaryTable(session, [self.commands[name] for name in ("prior", "save belief")])
         side = QScrollArea(widgetResizable=True)

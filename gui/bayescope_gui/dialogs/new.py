@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
 from bayescope.arrays import Span
-from bayescope.models.scales import Columns
+from bayescope.models.columns import Columns
 from bayescope.study.fresh import blank
 from bayescope.study.study import Study
 from bayescope.words import parse_number

@@ -3,10 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from bayescope.data.points import SD
-from bayescope.data.units import format_x, parse_x
+from bayescope.data.points import EXTRA
+from bayescope.study.active_learning import ask_at
 from bayescope.study.edits import add_point
-from bayescope.study.informed import ask_at
 from bayescope.study.study import Study
 from bayescope.words import parse_number
 from bayescope_gui.panels.controls import Notice, described, plain_label
@@ -19,11 +18,11 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     dialog.setWindowTitle("Add a point")
     dialog.setMinimumWidth(340)
     form, notice, boxes = QFormLayout(dialog), Notice(), list[QLineEdit]()
-    fields = [(study.columns.x, "" if x is None else format_x(x, study.columns))]
+    fields = [(study.columns.x, "" if x is None else study.transform.format(x))]
     if not study.view.quiz:
         fields.append((study.columns.y, "" if y is None else f"{y:.12g}"))
-        if study.columns.known_sd:
-            fields.append(("Its noise sd", f"{study.points[study.step - 1][SD]:.6g}" if study.step else ""))
+        if study.engine.family.extra:
+            fields.append(("Its noise sd", f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""))
     for name, text in fields:
         boxes.append(described(QLineEdit(text), name, f"{name}, for the new point"))
         form.addRow(plain_label(name), boxes[-1])
@@ -32,7 +31,7 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     form.addRow(buttons)
 
     def added(now: Study) -> Study:
-        place, rest = parse_x(boxes[0].text(), now.columns), [parse_number(box.text()) for box in boxes[1:]]
+        place, rest = now.transform.parse(boxes[0].text()), [parse_number(box.text()) for box in boxes[1:]]
         return add_point(now, place, *rest) if rest else ask_at(now, place)
 
     def accept() -> None:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayescope.scene.ticks import short
+from bayescope.words import numbers_text, short
 from bayescope_gui.panels.wheel import guard_from_wheel
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -192,10 +192,6 @@ class Count(QSpinBox):
             self.blockSignals(True)
             self.setValue(value)
             self.blockSignals(False)
-
-
-def numbers_text(values: tuple[float, ...]) -> str:
-    return ", ".join(f"{value:.3g}" if "e" in f"{value:.6g}" else f"{value:.6g}" for value in values)
 
 
 class PrecisionSlider(QWidget):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QVBoxLayout
 
 from bayescope.arrays import Array
 from bayescope.data.points import ORIGIN, X
-from bayescope.data.units import format_x, parse_x
 from bayescope.study import edits
 from bayescope.study.provenance import EXCLUDED_WORD, MOVED_WORD, status_of
 from bayescope.study.study import Study
@@ -59,12 +58,17 @@ class PointsModel(QAbstractTableModel):
         return 0 if parent.isValid() else _row_count(self._study)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else 2 + self._study.columns.known_sd
+        return 0 if parent.isValid() else len(self._headings())
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if self._is_excluded(index.row()):
             return super().flags(index)
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def _headings(self) -> list[str]:
+        columns = self._study.columns
+        extra = self._study.engine.family.extra
+        return [columns.x, columns.y, extra] if extra else [columns.x, columns.y]
 
     def _is_excluded(self, row: int) -> bool:
         return row >= self._study.points.count
@@ -77,14 +81,14 @@ class PointsModel(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return (self._study.columns.x, self._study.columns.y, "sd")[section]
+            return self._headings()[section]
         if self._is_excluded(section):
             return EXCLUDED_WORD
         return f"{section + 1} {status_of(self._study, self._point(section)[ORIGIN])}".strip()
 
     def _text(self, index: Index, digits: int) -> str:
         value = float(self._point(index.row())[index.column()])
-        return f"{value:.{digits}g}" if index.column() else format_x(value, self._study.columns, digits)
+        return f"{value:.{digits}g}" if index.column() else self._study.transform.format(value, digits)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -102,7 +106,7 @@ class PointsModel(QAbstractTableModel):
             if index.row() >= study.points.count:
                 raise ValueError("that point no longer exists")
             point = study.points[index.row()][:3].tolist()
-            point[index.column()] = parse_number(value) if index.column() else parse_x(value, study.columns)
+            point[index.column()] = parse_number(value) if index.column() else study.transform.parse(value)
             return edits.set_point(study, index.row(), *point)
 
         self._notice.tell("")
@@ -155,7 +159,7 @@ class PointsTable(QWidget):
         self._restore.setVisible(bool(study.excluded.count))
         header = self.table.horizontalHeader()
         if study.columns.time_unit and study.points.count:
-            first_date = format_x(study.points[0][X], study.columns)
+            first_date = study.transform.format(study.points[0][X])
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(0, self.fontMetrics().horizontalAdvance(f"{first_date}00"))
         else:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from bayescope.data.units import format_x, parse_x
 from bayescope.inference.estimates import STATISTICS
 from bayescope.study.report import FORECAST_HEADINGS, cells, figures, forecast_cells, report
 from bayescope_gui.panels.controls import Entry, Notice, button, described, plain_label, row
@@ -76,7 +75,7 @@ class SummaryTable(QWidget):
         self.notice.tell("")
         parts = [part for part in text.split(";") if part.strip()]
         return self._session.attempt(
-            lambda: self._session.show(study.showing(at=tuple(parse_x(part, study.columns) for part in parts))),
+            lambda: self._session.show(study.showing(at=tuple(study.transform.parse(part) for part in parts))),
             self.notice.tell,
         )
 
@@ -92,7 +91,7 @@ class SummaryTable(QWidget):
         _fill(self.forecasts, [forecast_cells(forecast, study.columns) for forecast in result.forecasts])
         self.forecasts.setVisible(bool(result.forecasts))
 
-        self.at.display("; ".join(format_x(x, study.columns) for x in study.view.at))
+        self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
         self.facts.setText(
             " ".join([f"N = {result.count:,}, log evidence {figures(result.log_evidence)}.", *result.notes])
         )

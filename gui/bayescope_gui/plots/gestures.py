@@ -8,8 +8,9 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.data.points import X, Y
 from bayescope.scene.context import Pointer, excluded_under, point_under
+from bayescope.scene.marks import Gesture
 from bayescope.scene.timelines import step_at
-from bayescope.study import edits, informed
+from bayescope.study import active_learning, edits
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport
@@ -48,7 +49,7 @@ class Gestures:
         index = point_under(self._session.fit, pointer) if plain else None
         held = (0.0, 0.0) if index is None else self._session.study.points[index]
         grip = held[X] - pointer.at.get("x", 0.0), held[Y] - pointer.at.get("y", 0.0)
-        trying = plain and event.button() == _LEFT and plot.panel.x.link.startswith("w")
+        trying = plain and event.button() == _LEFT and plot.panel.gesture is Gesture.TRY_WEIGHTS
         self._press, self._count = (
             _Press(event.button(), event.position(), index, grip, trying),
             self._session.study.points.count,
@@ -122,13 +123,14 @@ class Gestures:
             session.edit("Restore point", lambda study: edits.restore_points(study, [excluded]))
         if press.button != _LEFT or press.point is not None:
             return
-        if plot.panel.x.link.endswith("step"):
+        gesture = plot.panel.gesture
+        if gesture is Gesture.GO_TO_STEP:
             session.go_to(step_at(session.fit, at[plot.panel.x.link]))
-        elif "x" in at and (session.study.view.quiz or (plot.panel.name == "information" and session.study.endless)):
-            session.edit("Ask for a point", lambda study: informed.ask_at(study, at["x"]))
-        elif "y" in at and session.study.columns.known_sd:
+        elif gesture is Gesture.ASK:
+            session.edit("Ask for a point", lambda study: active_learning.ask_at(study, at["x"]))
+        elif gesture is Gesture.EDIT_POINTS and session.study.engine.family.extra:
             ask_for_point(session, plot, at["x"], at["y"])
-        elif "y" in at:
+        elif gesture is Gesture.EDIT_POINTS:
             session.edit("Add point", lambda study: edits.add_point(study, at["x"], at["y"]))
 
     def wheel(self, plot: Plot, event: QWheelEvent) -> None:

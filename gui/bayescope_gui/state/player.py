@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from bayescope.inference.estimates import usable
-from bayescope.study.informed import ask, widest_band
+from bayescope.study.active_learning import ask, widest_band
 from bayescope.study.stepping import next_step
 from bayescope.study.study import Study
 from bayescope.words import counted
@@ -65,8 +64,7 @@ class Player(QObject):
         session, study = self._session, self._session.study
         if not session.fit.ready:
             return
-        posterior = session.fit.posterior(study.step)
-        if asks(study) and usable(posterior) and widest_band(study, posterior) < study.view.target_width:
+        if asks(study) and widest_band(session.fit) < study.view.target_width:
             points = counted(study.step, "point")
             session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
         else:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bayescope.progress import Progress, unwatched
-from bayescope.study.edits import set_basis
 from bayescope.study.fit import Fit
+from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 from bayescope_gui.state.jobs import Worker
@@ -199,12 +199,12 @@ class Session(QObject):
         if ready:
             self._ready_index = self.history.index()
             self._ready_study = fit.study
-        if (ready and not fit.wanted) or fit is self._declined:
+        if (ready and not fit.scheduler.pending) or fit is self._declined:
             return
         running = self._working_on
         if self.background.busy and running and running.engine is fit.engine and (ready or not running.ready):
             return
-        jobs = [fit.wanted.pop(key) for key in list(fit.wanted)] if ready else [fit.prepare]
+        jobs = [fit.scheduler.pending.pop(key) for key in list(fit.scheduler.pending)] if ready else [fit.prepare]
         self._working_on = self._declined = fit  # so that a job that fails or is cancelled does not start again
 
         def done(_: object) -> None:

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bayescope.data.tables import AmbiguityError, ReadOptions, read_table, text
-from bayescope.models.scales import Columns
+from bayescope.models.columns import Columns
 from bayescope.progress import unwatched
 from bayescope.study.opening import read_batch
 

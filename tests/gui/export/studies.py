@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.models.scales import Columns
+from bayescope.models.columns import Columns
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows

@@ -7,7 +7,7 @@ import pytest
 
 from bayescope.data.tables import ReadOptions, read_table
 from bayescope.export.summary import summary_text
-from bayescope.models.scales import SECONDS
+from bayescope.models.columns import SECONDS
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.report import report

@@ -9,6 +9,7 @@ from bayescope.models.model import Model
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names
+from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
 
@@ -84,7 +85,7 @@ def test_the_users_words_are_labels_and_never_code(run, words):
 
 
 def test_a_script_prints_nothing_that_a_console_might_lack(run, capsys):
-    run(edits.set_basis(table(), "poly:12"))
+    run(set_basis(table(), "poly:12"))
     printed = capsys.readouterr().out
     assert (printed.isascii(), "x^4 " in printed, "x^12 " in printed) == (True, True, True)
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.inference.bases.basis import Basis, check_size, checked_span
-
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+from bayescope.words import superscript
 
 
 def _set_whole(basis: Basis, field: str, least: int, name: str = "") -> None:
@@ -55,7 +54,7 @@ class Polynomial(Basis):
             object.__setattr__(self, "domain", checked_span(self.domain))
 
     def labels(self, variable: str) -> tuple[str, ...]:
-        powers = [variable + str(power).translate(_SUPERSCRIPTS) for power in range(2, self.degree + 1)]
+        powers = [variable + superscript(str(power)) for power in range(2, self.degree + 1)]
         return ("1", variable, *powers)[1 - self.intercept : self.degree + 1]
 
     def _terms(self, x: Any, one: Any) -> list[Any]:

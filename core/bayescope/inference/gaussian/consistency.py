@@ -1,32 +1,23 @@
 """How a new batch sits in the predictions made before it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.gaussian.engine import GaussianEngine
+from bayescope.inference.engine import Consistency
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, summarise
+
+if TYPE_CHECKING:
+    from bayescope.inference.gaussian.engine import GaussianEngine
 
 MOST_POINTS = 2000
 """The coverage of a larger batch is that of this many points, evenly spread through it."""
 
 
-@dataclass(frozen=True)
-class Consistency:
-    """`coverage` is the share inside the 95% band; `chance` is how often so odd a batch would turn up."""
-
-    coverage: float
-    chance: float
-
-    def __str__(self) -> str:
-        verdict = "consistent" if self.chance >= 0.05 else "unusual" if self.chance >= 0.001 else "very surprising"
-        chance = f"p = {self.chance:.2g}" if self.chance >= 1e-6 else "p < 0.000001"
-        return f"{self.coverage:.0%} inside the 95% band; {verdict} ({chance})"
-
-
 def consistency(
-    engine: GaussianEngine, statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
+    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
 ) -> Consistency | None:
     """None while the earlier data predicts nothing.
 
@@ -35,14 +26,14 @@ def consistency(
     """
     from scipy.special import chdtrc
 
-    before = engine.posterior(statistics)
+    before = engine.grid(statistics)
     if not (len(y) and before.conditional.determined and before.noise_learned):
         return None
     chosen = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
     function = before.project(engine.basis.features(x[chosen]))
     shares = before.with_noise(function, 1.0 if weight is None else weight[chosen]).cdf(y[chosen])
     batch = summarise(engine.basis, x, y, weight)
-    after = replace(engine, forgetting=1.0).posterior(merge([statistics, batch]))
+    after = replace(engine, forgetting=1.0).grid(merge([statistics, batch]))
     u = before.log_precisions
     added = after.conditional.misfit_and_volume(u)[0] - before.conditional.misfit_and_volume(u)[0]
     features, targets = batch.triangle[:, :-1], batch.triangle[:, -1]

@@ -1,7 +1,6 @@
 """The posterior and the newest likelihood over one or two chosen weights, with the rest integrated out."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.posterior import Posterior
+from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import triangle_of
+from bayescope.inference.posterior import Joint, Likelihood
 
 _LOG_2PI = math.log(2 * math.pi)
 
@@ -23,14 +23,15 @@ def _lower_root(rows: Array) -> Array:
     return root
 
 
-class Marginal:
+class GaussianJoint(Joint):
     """The distribution of θ = axes @ weights, for (D, M) axes. Points θ come as a (D, P) array."""
 
-    def __init__(self, posterior: Posterior, axes: Array) -> None:
-        self.posterior = posterior
-        given = posterior.conditional
+    def __init__(self, grid: NoiseGrid, axes: Array) -> None:
+        self.grid = grid
+        self.normal = grid.noise_prior is None
+        given = grid.conditional
         # `centre` and the lower-triangular `root` describe the Gaussian at a typical noise level.
-        self.typical = posterior.typical
+        self.typical = grid.typical
         shift, variances = given.given(self.typical)
         along = axes @ given.factor
         self.centre: Array = axes @ given.centre + along @ shift[0]
@@ -43,7 +44,7 @@ class Marginal:
         """The mean and a square root of the covariance at one log precision."""
         if u[0] == self.typical[0]:
             return self.centre, self.root
-        shift, variances = self.posterior.conditional.given(u)
+        shift, variances = self.grid.conditional.given(u)
         root = self.root @ _lower_root(self._whitened * np.sqrt(variances))
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
@@ -56,7 +57,7 @@ class Marginal:
 
     def _terms(self, u: Array, log_weights: Array) -> Array:
         """Each component's exponent is linear in (z zᵀ, z, 1). These are its coefficients, a row per node."""
-        shifts, variances = self.posterior.conditional.given(u)
+        shifts, variances = self.grid.conditional.given(u)
         means = (shifts - self._typical_shift) @ self._whitened.T
         # The determinant as a sum of squared minors (Cauchy–Binet) stays positive however thin a component is.
         covariances = variances @ self._products
@@ -80,7 +81,7 @@ class Marginal:
 
     @cached_property
     def _own_terms(self) -> Array:
-        return self._terms(self.posterior.log_precisions, np.log(np.maximum(self.posterior.weights, 1e-300)))
+        return self._terms(self.grid.log_precisions, np.log(np.maximum(self.grid.weights, 1e-300)))
 
     def standard_log_density(self, z: Array, nodes: tuple[Array, Array] | None = None) -> Array:
         """ln p(z), for θ = centre + root @ z. `nodes` replaces the posterior's own nodes and log weights."""
@@ -88,12 +89,12 @@ class Marginal:
         exponents = (self._terms(*nodes) if nodes else self._own_terms) @ powers
         top: Array = exponents.max(axis=0)
         exponents -= top
-        shares = np.exp(np.maximum(exponents, -80.0, dtype=np.float32 if self.posterior.coarse else float))
+        shares = np.exp(np.maximum(exponents, -80.0, dtype=np.float32 if self.grid.coarse else float))
         return np.asarray(top + np.log(shares.sum(axis=0)))
 
     def weights_at(self, theta: Array) -> Array:
         """The most probable weights that have the given θ."""
-        given = self.posterior.conditional
+        given = self.grid.conditional
         z = self.standardise(theta[:, None])[:, 0]
         weights: Array = given.centre + given.factor @ (
             self._typical_shift[0] + self._typical_variances[0] * (z @ self._whitened)
@@ -101,39 +102,30 @@ class Marginal:
         return weights
 
 
-class Likelihood:
+class GaussianLikelihood(Likelihood):
     """p(new y | θ, earlier y): what multiplies the marginal before a step to give the one after it.
 
     It is the ratio of the joint densities p(θ, y) after and before the step.
     """
 
-    def __init__(self, before: Marginal, after: Marginal) -> None:
-        self.before, self.after = before, after
+    def __init__(self, before: GaussianJoint, after: GaussianJoint) -> None:
+        self.before = before
+        self.after: GaussianJoint = after
 
-    @classmethod
-    def of(
-        cls, before: Posterior, after: Posterior, marginal: Callable[[Posterior], Marginal], axes: Array, spans: Array
-    ) -> "Likelihood | None":
-        """None while a flat prior leaves the other weights undetermined. `spans` say roughly which θ matter."""
-        if not (before.conditional.determined and after.conditional.determined):
-            # A factor that depends on θ alone cancels in the ratio, and can make both sides proper.
-            extra = np.column_stack([axes, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None]
-            before, after = (_anchored(posterior, extra) for posterior in (before, after))
-        proper = before.conditional.determined and after.conditional.determined
-        return cls(marginal(before), marginal(after)) if proper else None
+    @property
+    def noise_sharpness(self) -> float:
+        return float(self.after.grid.curvature)
 
     def log_value(self, theta: Array) -> Array:
         sides = self.before, self.after
         points = [side.standardise(theta) for side in sides]
-        spans = [_widened(side.posterior, z) for side, z in zip(sides, points, strict=True)]
+        spans = [_widened(side.grid, z) for side, z in zip(sides, points, strict=True)]
         if self._apart:
-            nodes = [side.posterior.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
+            nodes = [side.grid.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
         else:
             # On shared nodes the ratio is an average of each node's likelihood, and grid errors cancel.
-            u, log_weights = self.after.posterior.rule(
-                min(low for low, _ in spans), max(high for _, high in spans), 0.85
-            )
-            nodes = [(u, log_weights + side.posterior.conditional.log_joint(u)) for side in sides]
+            u, log_weights = self.after.grid.rule(min(low for low, _ in spans), max(high for _, high in spans), 0.85)
+            nodes = [(u, log_weights + side.grid.conditional.log_joint(u)) for side in sides]
         before, after = (
             side.standard_log_density(z, own) - np.log(side.root.diagonal()).sum()
             for side, z, own in zip(sides, points, nodes, strict=True)
@@ -143,7 +135,7 @@ class Likelihood:
     @property
     def _apart(self) -> bool:
         """Whether the step sharpens the noise posterior so much that one grid cannot serve both sides."""
-        return bool(self.after.posterior.curvature > 4 * self.before.posterior.curvature + 4)
+        return bool(self.after.grid.curvature > 4 * self.before.grid.curvature + 4)
 
     def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
         """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a. Exact for known noise."""
@@ -156,16 +148,18 @@ class Likelihood:
         return terms[1][0] - terms[0][0], terms[1][1] - terms[0][1]
 
 
-def _anchored(posterior: Posterior, extra: Array) -> Posterior:
-    given = posterior.conditional
+def anchored(grid: NoiseGrid, rows: Array, spans: Array) -> NoiseGrid:
+    """Times a factor that depends on θ alone. That cancels in a likelihood, and can make both its sides proper."""
+    extra = np.column_stack([rows, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None]
+    given = grid.conditional
     prior = replace(given.prior, rows=np.vstack([given.prior.rows, extra]))
-    return Posterior(Conditional(given.statistics, prior, given.noise), posterior.coarse)
+    return NoiseGrid(Conditional(given.statistics, prior, given.noise), grid.coarse)
 
 
-def _widened(posterior: Posterior, z: Array) -> tuple[Array, Array]:
+def _widened(grid: NoiseGrid, z: Array) -> tuple[Array, Array]:
     """The range of ln τ that matters at points z, given that weights far from the fit imply large noise."""
-    low, high = posterior.span
-    if not posterior.noise_prior:
+    low, high = grid.span
+    if not grid.noise_prior:
         return low, high
-    shift = math.log1p(float((z**2).sum(axis=0).max()) / max(2 * float(posterior.curvature), 1.0))
-    return np.maximum(low - shift, posterior.noise_prior.support[0]), high
+    shift = math.log1p(float((z**2).sum(axis=0).max()) / max(2 * float(grid.curvature), 1.0))
+    return np.maximum(low - shift, grid.noise_prior.support[0]), high

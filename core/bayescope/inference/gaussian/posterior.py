@@ -1,182 +1,207 @@
-"""The posterior over weights and noise: Gaussians, mixed over a grid of noise precisions."""
+"""One posterior of the Gaussian engine, as views and reports see it."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.families.noise import NoisePrior
-from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.estimates import SHARES, Estimate
+from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.quadrature import find_mass, log_sum_exp, quadrature
+from bayescope.inference.posterior import BeforeAndAfter, Joint, LikelihoodPeaks, NoisePosterior, Posterior, UpdateTerms
+from bayescope.inference.prediction import MixedPrediction
+from bayescope.words import counted
+
+_ROUNDING = 1e-12
+_LEAST_GAIN = 1e-6  # in precision, as a share of that before, for a step to say anything of a weight
+_LIGHT_TAIL = 6  # E[σᵖ] exists up to this p
+_MODE_ROUNDS = 3
+_MODE_NODES = 41
 
 
-class Posterior:
-    """Weights here are those of the basis's features. Arrays have a leading axis if the summary has.
+class GaussianNoisePosterior(NoisePosterior):
+    """The noise sd σ, from the grid over u = ln τ."""
 
-    A `coarse` posterior has only as many nodes as a picture needs. Known noise is a grid of one node.
-    """
+    def __init__(self, grid: NoiseGrid) -> None:
+        self._grid = grid
+        self.learned = grid.noise_prior is not None
 
-    def __init__(self, conditional: Conditional, coarse: bool = False) -> None:
-        self.conditional, self.coarse = conditional, coarse
-        self.noise_prior = conditional.noise if isinstance(conditional.noise, NoisePrior) else None
+    @property
+    def typical_sd(self) -> float:
+        return math.exp(-float(self._grid.typical[0]) / 2)
 
-    @cached_property
-    def tail(self) -> Array:
-        """E[σᵖ] is a meaningful number for p below this."""
-        prior_tail = self.noise_prior.tail if self.noise_prior else math.inf
-        return np.asarray(prior_tail + self.conditional.statistics.mass - self.conditional.prior.flat)
+    @property
+    def heavy_tailed(self) -> bool:
+        return bool(self._grid.tail <= _LIGHT_TAIL)
 
-    @cached_property
-    def noise_learned(self) -> Array:
-        """False while a vague prior's noise posterior reflects only the ends of its range."""
-        given = self.conditional
-        if not (self.noise_prior and self.noise_prior.vague):
-            return given.determined | True
-        return np.asarray((given.statistics.count > (given.from_data > 1e-18).sum(axis=-1)) & (self.tail > 0))
+    def quantiles(self, shares: Array) -> Array:
+        return self._grid.noise_sd_at(shares)
 
-    @cached_property
-    def curvature(self) -> Array:
-        points = self.noise_prior.pseudo_data[0] if self.noise_prior else 0.0
-        return np.asarray((self.conditional.statistics.mass + points) / 2)
+    def curve(self) -> tuple[Array, Array]:
+        u, density, _ = self._grid.noise_table
+        sd = np.exp(-u[::-1] / 2)
+        return sd, 2 * density[::-1] / sd
 
-    @cached_property
-    def span(self) -> tuple[Array, Array]:
-        """The range of u = ln τ that holds the mass."""
-        reference = self.conditional.reference
-        if not self.noise_prior:
-            return reference, reference
-        low, high = self.noise_prior.support
-        ends = np.maximum(low, reference - 100), np.minimum(high, reference + 300)
-        if self.coarse:
-            return find_mass(
-                self.conditional.log_joint,
-                *self._likely(*ends),
-                self.curvature,
-                7.0,
-                probes=49 if reference.ndim else 129,
-            )
-        # Variances weigh each node by 1 / τ, so where they exist the grid must cover that product too.
-        return find_mass(self.conditional.log_joint, *ends, self.curvature, 30.0, 1.0 * (self.tail > 2))
+    def estimate(self) -> Estimate:
+        grid = self._grid
+        name = "noise sd"
+        if self.learned and not (grid.conditional.determined and grid.noise_learned):
+            return Estimate(name)
+        sds = np.exp(-grid.log_precisions / 2)
+        mean = float(grid.weights @ sds)
+        sd = float(np.sqrt(grid.weights @ (sds - mean) ** 2))
+        low, median, high = self.quantiles(np.array(SHARES)).tolist()
+        mode = self._mode() if self.learned else mean
+        return Estimate(name, mean if grid.tail > 1 else None, sd if grid.tail > 2 else None, low, median, high, mode)
 
-    def _likely(self, low: Array, high: Array) -> tuple[Array, Array]:
-        """A closer range to search, where a vague prior leaves the noise to the residuals alone."""
-        given = self.conditional
-        free = given.statistics.mass - given.size
-        if low.ndim or not (self.noise_prior and self.noise_prior.vague and free > 4 and given.residual > 0):
-            return low, high
-        # The precision then has nearly a Gamma posterior, unless the weights' prior is strong or at odds with the data.
-        centre, reach = given.reference + math.log(free / given.residual), 7 / math.sqrt(free / 2)
-        weak = (
-            given.from_prior.max() < 0.5 * math.exp(min(float(centre - given.reference), 0.0))
-            and given.misfit - given.residual < free
-        )
-        return (
-            (centre - reach, centre + reach) if weak and low < centre - reach and centre + reach < high else (low, high)
-        )
+    def _mode(self) -> float:
+        u, _, _ = self._grid.noise_table
+        for _ in range(_MODE_ROUNDS):
+            best = int(np.argmax(self._grid.conditional.log_joint(u) + u / 2))  # p(σ) = 2 p(u) / σ
+            u = np.linspace(u[max(best - 1, 0)], u[min(best + 1, len(u) - 1)], _MODE_NODES)
+        return float(np.exp(-u[_MODE_NODES // 2] / 2))
 
-    def rule(self, low: Array, high: Array, coarse_density: float = 1.3) -> tuple[Array, Array]:
-        """Nodes u, and their log weights for an integral over u."""
-        if not self.noise_prior:
-            return self.conditional.reference[..., None], np.zeros(1)
-        density, most = (coarse_density, 32 if low.ndim else 96) if self.coarse else (2.8, 384)
-        return quadrature(low, high, self.curvature, density, most)
 
-    def nodes_over(self, low: Array, high: Array) -> tuple[Array, Array]:
-        """Nodes u, and the share of p(y) at each as a logarithm."""
-        u, log_weights = self.rule(low, high)
-        return u, log_weights + self.conditional.log_joint(u)
+class GaussianPosterior(Posterior):
+    """A mixture of Gaussians over the noise. Without `shared_noise`, each point has its own sd."""
 
-    @cached_property
-    def _nodes(self) -> tuple[Array, Array]:
-        return self.nodes_over(*self.span)
+    def __init__(self, grid: NoiseGrid, shared_noise: bool) -> None:
+        self.grid = grid
+        self._given = grid.conditional
+        self._shared_noise = shared_noise
 
-    @cached_property
-    def log_evidence(self) -> Array:
-        """ln p(y). It means nothing under a flat prior."""
-        return log_sum_exp(self._nodes[1])
+    @property
+    def count(self) -> int:
+        return int(self._given.statistics.count)
 
-    @cached_property
-    def weights(self) -> Array:
-        if not self.noise_prior:
-            return np.ones(1)
-        shares: Array = np.exp(self._nodes[1] - self._nodes[1].max(axis=-1, keepdims=True))
-        return np.asarray(shares / shares.sum(axis=-1, keepdims=True))
+    @property
+    def determined(self) -> bool:
+        return bool(self._given.determined)
 
-    @cached_property
-    def log_precisions(self) -> Array:
-        return self._nodes[0] if self.noise_prior else self.conditional.reference[..., None]
+    @property
+    def noise_learned(self) -> bool:
+        return bool(self.grid.noise_learned)
 
-    @cached_property
-    def typical(self) -> Array:
-        """The mean of ln τ, as an array of one node."""
-        return np.asarray((self.weights * self.log_precisions).sum(axis=-1, keepdims=True))
+    @property
+    def shortfall(self) -> str | None:
+        if not self.determined:
+            missing = self._given.prior.flat - self.count
+            needed = counted(missing, "more point") if missing > 0 else "points at more values of x"
+            return f"a flat prior needs {needed}"
+        if not self.noise_learned:
+            return f"learning the noise needs {counted(max(1, self._given.size + 1 - self.count), 'more point')}"
+        return None
+
+    @property
+    def rests_on_prior(self) -> bool:
+        features = self._given.statistics.triangle[:, :-1]
+        unit_columns = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
+        return bool(np.linalg.matrix_rank(unit_columns, tol=_ROUNDING) < self._given.size)
+
+    @property
+    def predicts_observations(self) -> bool:
+        return self._shared_noise and self.noise_learned
+
+    @property
+    def log_evidence(self) -> float:
+        return float(self.grid.log_evidence)
 
     @cached_property
-    def components(self) -> tuple[Array, Array]:
-        """The shifts and variances at the nodes."""
-        return self.conditional.given(self.log_precisions)
+    def noise(self) -> GaussianNoisePosterior | None:
+        return GaussianNoisePosterior(self.grid) if self._shared_noise else None
 
-    def project(self, rows: Array) -> Mixture:
-        """The distribution of `rows @ weights`, for (P, M) rows."""
-        along, means = rows @ self.conditional.factor, rows @ self.conditional.centre[..., None]
-        if not self.noise_prior:
-            return Mixture(self.weights, means, (along * along).sum(axis=-1, keepdims=True))
-        shifts, variances = (part.swapaxes(-2, -1) for part in self.components)
-        means = means + along @ shifts
-        return Mixture(self.weights[..., None, :], means, along**2 @ variances)
+    @property
+    def central_weights(self) -> Array:
+        return self._given.centre
 
-    def with_noise(self, function: Mixture, weight: Array | float = 1.0) -> Mixture:
-        """The distribution of an observation of `function`, whose noise precision is multiplied by `weight`."""
-        noise = np.exp(-self.log_precisions)[..., None, :] / np.asarray(weight)[..., None]
-        return Mixture(function.weights, function.means, function.variances + noise)
+    @property
+    def band_stride(self) -> int:
+        # Where the data outweighs the prior in every direction, the shape is the same Student's t at every x.
+        return 8 if self.noise_learned and self._given.from_prior.max() < 0.5 else 2
+
+    def marginals(self, rows: Array) -> Mixture:
+        return self.grid.project(rows)
 
     def covariance(self, rows: Array) -> Array:
-        """The covariance of `rows @ weights`, for a single posterior."""
-        shifts, variances = self.components
-        along = rows @ self.conditional.factor
-        spread = along @ (shifts - self.weights @ shifts).T * np.sqrt(self.weights)
-        root = np.hstack([along * np.sqrt(self.weights @ variances), spread])
-        covariance: Array = root @ root.T
-        return covariance
+        return self.grid.covariance(rows)
 
     def unbounded(self, rows: Array) -> Array:
-        """Which of `rows @ weights` have no finite variance, since they follow the noise's heavy tail."""
-        along = np.abs(rows @ self.conditional.factor)
-        flat = (self.conditional.from_prior < 1e-24)[..., None, :] & (along > 1e-9 * along.max(-1, keepdims=True))
-        return np.asarray(flat.any(axis=-1) & (self.tail <= 2)[..., None] & (self.conditional.prior.flat > 0))
+        return self.grid.unbounded(rows)
 
-    def information(self, rows: Array) -> Array:
-        """What an observation with these features is expected to teach about the weights, given the noise, in nats."""
-        with np.errstate(divide="ignore"):
-            log_signal = np.log(self.project(rows).variances) + self.log_precisions
-        gain: Array = np.logaddexp(0.0, log_signal) @ self.weights / 2
-        return gain
+    def joint(self, rows: Array) -> GaussianJoint:
+        return GaussianJoint(self.grid, rows)
 
-    @cached_property
-    def noise_table(self) -> tuple[Array, Array, Array]:
-        """A fine, even grid of u = ln τ, with the density and the distribution function on it."""
-        steps = 96 if self.coarse else 4096
-        u = self.span[0] + (self.span[1] - self.span[0]) / steps * np.arange(steps + 1)
-        joint = self.conditional.log_joint(u)
-        density = np.exp(joint - joint.max())
-        below = np.concatenate([[0.0], np.cumsum((density[1:] + density[:-1]) / 2 * (u[1] - u[0]))])
-        return u, density / below[-1], below / below[-1]
+    def function(self, features: Array) -> Mixture:
+        return self.grid.project(features)
 
-    def noise_sd_at(self, shares: Array) -> Array:
-        """Quantiles of the noise standard deviation σ."""
-        if not self.noise_prior:
-            return np.full_like(shares, np.exp(-self.conditional.reference / 2))
-        u, _, below = self.noise_table
-        quantiles: Array = np.exp(-np.interp(1 - shares, below, u) / 2)
-        return quantiles
+    def observation(self, function: Distribution, weight: Array | float = 1.0) -> Mixture:
+        return self.grid.with_noise(cast(Mixture, function), weight)
 
-    def transform(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
-        """Map (n, M) standard normals and n uniforms to joint samples of the weights and the noise sd.
+    def predict(self, features: Array, shape: tuple[int, ...]) -> MixedPrediction:
+        function = self.function(features)
+        unbounded = np.array([self.unbounded(features), np.full(len(features), self.grid.tail <= 2)])
+        return MixedPrediction([(function, self.observation(function))], unbounded, shape)
 
-        The map is smooth in the data and the prior, so that fixed draws glide as those change.
-        """
-        given, noise_sd = self.conditional, self.noise_sd_at(uniforms)
-        shifts, variances = given.given(-2 * np.log(noise_sd))
-        return given.centre + (shifts + np.sqrt(variances) * (normals @ given.rotation.T)) @ given.factor.T, noise_sd
+    def information(self, features: Array, weight: Array | float = 1.0) -> Array:
+        return self.grid.information(features * np.reshape(np.sqrt(weight), (-1, 1)))
+
+    def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
+        return self.grid.transform(normals, uniforms)
+
+    def rms_residual(self, weights: Array) -> float:
+        statistics = self._given.statistics
+        return float(np.linalg.norm(statistics.triangle @ np.append(weights, -1)) / np.sqrt(statistics.mass))
+
+    def likelihood(
+        self, before: Posterior, rows: Array, spans: Array, joint_of: Callable[[Posterior], Joint]
+    ) -> GaussianLikelihood | None:
+        sides = [cast(GaussianPosterior, before), self]
+        if not all(side.determined for side in sides):
+            sides = [GaussianPosterior(anchored(side.grid, rows, spans), self._shared_noise) for side in sides]
+        if not all(side.determined for side in sides):
+            return None
+        return GaussianLikelihood(*(cast(GaussianJoint, joint_of(side)) for side in sides))
+
+    def likelihood_peaks(self, before: Posterior, rows: Array) -> LikelihoodPeaks:
+        noise = self.grid.typical
+        mean, root = cast(GaussianPosterior, before)._moments(rows, noise)
+        later_mean, later_root = self._moments(rows, noise)
+        precision = 1 / (root**2).sum(axis=1)
+        later_precision = 1 / (later_root**2).sum(axis=1)
+        gained = np.maximum(later_precision - precision, _ROUNDING * precision)
+        peak = mean + (later_mean - mean) * later_precision / gained
+        return LikelihoodPeaks(peak, gained**-0.5, gained > _LEAST_GAIN * precision)
+
+    def update_terms(self, before: Posterior, rows: Array) -> UpdateTerms:
+        earlier = cast(GaussianPosterior, before)
+        noise = self.grid.typical
+        means = None
+        precisions = None
+        if earlier.determined and self.determined:
+            mean, root = earlier._moments(rows, noise)
+            later_mean, later_root = self._moments(rows, noise)
+            means = BeforeAndAfter(mean[:, None], later_mean[:, None])
+            if len(rows) == 1 and later_root.any():
+                precisions = BeforeAndAfter(1 / (root @ root.T), 1 / (later_root @ later_root.T))
+        if len(rows) == self._given.size:
+            precisions = BeforeAndAfter(earlier._precision(rows, noise), self._precision(rows, noise))
+        return UpdateTerms(means, precisions)
+
+    def _moments(self, rows: Array, log_precision: Array) -> tuple[Array, Array]:
+        """The mean of `rows @ weights` at one noise precision, and a square root of their covariance."""
+        (shift,), (variances,) = self._given.given(log_precision)
+        along = rows @ self._given.factor
+        return rows @ self._given.centre + along @ shift, along * np.sqrt(variances)
+
+    def _precision(self, rows: Array, log_precision: Array) -> Array:
+        """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
+        data = self._given.statistics.triangle[:, :-1] * np.exp(log_precision / 2)
+        root = np.vstack([data, self._given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
+        precision = root.T @ root
+        scale = np.sqrt(precision.diagonal())
+        return np.where(np.abs(precision) < _ROUNDING * np.outer(scale, scale), 0.0, precision)

@@ -1,35 +1,39 @@
 """One-step-ahead predictions for a whole series: each point from all the points before it."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bayescope.arrays import Array
-from bayescope.inference.gaussian.engine import GaussianEngine
-from bayescope.inference.gaussian.posterior import Posterior
-from bayescope.inference.gaussian.statistics import GaussianStatistics, check_magnitude, merge, running, triangle_of
+from bayescope.arrays import Array, check_magnitude
+from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, running, triangle_of
 from bayescope.inference.mixture import Mixture
+from bayescope.inference.observations import Observations
 from bayescope.inference.prediction import MixedPrediction, Prediction
 from bayescope.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from bayescope.inference.gaussian.engine import GaussianEngine
 
 MAX_GAIN = 1e4
 """How far the precision may grow from one exact factorisation before shortcuts lose digits."""
 
 
-def replay(engine: GaussianEngine, start: GaussianStatistics, x: Array, y: Array, weight: Array | None) -> Prediction:
+def replay(engine: "GaussianEngine", start: GaussianStatistics, x: Array, y: Array, weight: Array | None) -> Prediction:
     """A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd."""
     if engine.noise_variance is not None or not len(y):
         return _by_blocks(engine, start, x, y, weight)
     parts, unbounded = [], []
-    for _, posterior, features, function, observation in _by_points(engine, start, x, y, weight):
+    for _, grid, features, function, observation in _by_points(engine, start, x, y, weight):
         parts.append((function, observation))
-        missing = ~posterior.conditional.determined
-        unbounded.append([missing | posterior.unbounded(features)[:, 0], missing | (posterior.tail <= 2)])
+        missing = ~grid.conditional.determined
+        unbounded.append([missing | grid.unbounded(features)[:, 0], missing | (grid.tail <= 2)])
     return MixedPrediction(parts, np.hstack(unbounded), y.shape)
 
 
 def log_scores(
-    engine: GaussianEngine,
+    engine: "GaussianEngine",
     start: GaussianStatistics,
     x: Array,
     y: Array,
@@ -45,42 +49,36 @@ def log_scores(
 
 
 def _by_points(
-    engine: GaussianEngine, statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
-) -> Iterator[tuple[slice, Posterior, Array, Mixture, Mixture]]:
+    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
+) -> Iterator[tuple[slice, NoiseGrid, Array, Mixture, Mixture]]:
     """Runs of points, with a posterior for every point: the way for unknown noise and for forgetting."""
     done, most = 0, max(16, min(4096, 2**15 // engine.basis.size))
     while done < len(y):
         # The first points need many more noise nodes than the rest, so they go in a short run.
         run = slice(done, done + min(most, 32 + 4 * statistics.count))
         weights = None if weight is None else weight[run]
-        rows = engine.rows(x[run], y[run], weights)
+        rows = engine.rows(Observations(x[run], y[run], weights))
         check_magnitude(rows)
         series = running(statistics, rows, weights, engine.forgetting)
-        posterior = engine.posterior(series[:-1])
+        grid = engine.grid(series[:-1])
         features = engine.basis.features(x[run])[:, None, :]
-        function = posterior.project(features)
-        function.means[~posterior.conditional.determined] = np.nan
-        yield (
-            run,
-            posterior,
-            features,
-            function,
-            posterior.with_noise(function, 1.0 if weights is None else weights[:, None]),
-        )
+        function = grid.project(features)
+        function.means[~grid.conditional.determined] = np.nan
+        yield (run, grid, features, function, grid.with_noise(function, 1.0 if weights is None else weights[:, None]))
         statistics, done = series[-1], run.stop
 
 
 def _by_blocks(
-    engine: GaussianEngine, statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
+    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
 ) -> Prediction:
     """Known noise: whiten a run of points by the exact posterior before it, where Gram matrices are safe."""
     noise, size = engine.noise_variance or 1.0, engine.basis.size
     errors, gains = np.full(len(y), np.nan), np.full(len(y), np.inf)
     done, length = 0, 64
     while done < len(y):
-        given = engine.posterior(statistics).conditional
+        given = engine.grid(statistics).conditional
         run = slice(done, done + length)
-        rows = engine.rows(x[run], y[run], None if weight is None else weight[run])
+        rows = engine.rows(Observations(x, y, weight).pick(run))
         check_magnitude(rows)
         if given.determined:
             whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
@@ -91,7 +89,7 @@ def _by_blocks(
         else:
             # Points that leave the rank as it is are skipped together.
             series = running(statistics, rows, None, 1.0)
-            count = max(1, int(np.argmax(np.append(engine.posterior(series[:-1]).conditional.determined, True))))
+            count = max(1, int(np.argmax(np.append(engine.grid(series[:-1]).conditional.determined, True))))
         newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(statistics.triangle)]))
         statistics = merge([statistics, GaussianStatistics(newer, count, float(count))])
         done, length = done + count, min(max(64, 8 * count), max(2048, 2**16 // size))

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.engine import Statistics
 
 _CACHED = 2**15  # numbers factored at once: they stay in the processor's cache
 
@@ -27,7 +28,7 @@ def triangle_of(rows: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class GaussianStatistics:
+class GaussianStatistics(Statistics):
     """The triangular factor of √weight · [Φ y]. It holds neither the prior nor the noise.
 
     `mass` is the count after forgetting. Every field may have a leading axis, to hold a whole series.
@@ -48,6 +49,17 @@ class GaussianStatistics:
 
     def __getitem__(self, index: Any) -> "GaussianStatistics":
         return GaussianStatistics(*(field[index] for field in vars(self).values()))
+
+    def sound_for(self, size: int) -> bool:
+        """Whether these could be the statistics of some points under a basis of `size` weights."""
+        check_magnitude(self.triangle)
+        counted = isinstance(self.count, int) and 0 <= self.mass <= self.count * (1 + 1e-9) < 2**62
+        return counted and self.triangle.shape == (size + 1, size + 1) and not np.tril(self.triangle, -1).any()
+
+    def with_row_replaced(self, old: Array, new: Array) -> "GaussianStatistics":
+        """The statistics of points that all had the features `old`, had those been `new`."""
+        amounts = self.triangle[:, :-1] @ old / (old @ old or 1.0)
+        return replace(self, triangle=triangle_of(np.column_stack([np.outer(amounts, new), self.triangle[:, -1]])))
 
     def faded(self, share: float) -> "GaussianStatistics":
         """The same points, each counting `share` times as much."""
@@ -106,11 +118,6 @@ def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | Non
         if weight is not None:
             rows *= np.sqrt(weight)[:, None]
     return rows
-
-
-def check_magnitude(rows: Array) -> None:
-    if not np.abs(rows).max(initial=0.0) < 1e150:
-        raise ValueError("x or y is too large for this basis: the numbers overflow")
 
 
 def running(start: GaussianStatistics, rows: Array, weight: Array | None, forgetting: float) -> GaussianStatistics:

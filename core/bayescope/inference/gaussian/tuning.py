@@ -1,21 +1,28 @@
 """The prior scale and the noise precision under which the data is most probable."""
 
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.engine import Tuning
 from bayescope.inference.families.noise import LogUniform, NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.gaussian.replay import log_scores
 from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.inference.observations import Observations
 from bayescope.progress import Progress
+
+if TYPE_CHECKING:
+    from bayescope.inference.gaussian.engine import GaussianEngine
 
 _OUTWEIGHED = 20.0  # ln of the ratio of precisions at which the data no longer matters
 _STRIDE = 2.5
+_USUAL_TRIALS = 55
 _STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
 _NO_SIGNAL = (
     "the evidence has no maximum: it keeps rising as the prior narrows, "
@@ -26,8 +33,38 @@ _NO_NOISE = (
 )
 
 
+def tune(
+    engine: "GaussianEngine", statistics: GaussianStatistics, points: Callable[[], Observations], progress: Progress
+) -> Tuning:
+    """See `Engine.tune`."""
+    if isinstance(engine.noise, NoisePrior):
+        return Tuning(best_prior_scale(engine, statistics, _evidence_under(statistics, points, progress)))
+    fixed_noise = engine.family.extra is not None
+    if engine.forgetting == 1:
+        factor, precision = best_scales(engine, statistics, fixed_noise)
+    else:
+        factor, precision = best_scales_in_series(engine, *points(), fixed_noise, progress)
+    return Tuning(factor, None if fixed_noise else precision)
+
+
+def _evidence_under(
+    statistics: GaussianStatistics, points: Callable[[], Observations], progress: Progress
+) -> Callable[["GaussianEngine"], float]:
+    """The log evidence of the points under another engine, up to a constant."""
+    trials = itertools.count()
+
+    def log_evidence(trial: "GaussianEngine") -> float:
+        done = min(next(trials) / _USUAL_TRIALS, 1.0)
+        progress(done)
+        if trial.forgetting == 1:
+            return float(trial.grid(statistics).log_evidence)
+        return float(np.nansum(trial.log_scores(trial.empty(), points(), lambda _: progress(done))))
+
+    return log_evidence
+
+
 def best_scales(
-    engine: GaussianEngine, statistics: GaussianStatistics, fixed_noise: bool = False
+    engine: "GaussianEngine", statistics: GaussianStatistics, fixed_noise: bool = False
 ) -> tuple[float, float]:
     """The factor a on the prior precision, and the noise precision β.
 
@@ -72,9 +109,7 @@ def best_scales(
     precision = noise or factor * math.exp(ratios[50])
 
     def evidence(factor: float, precision: float) -> float:
-        return float(
-            replace(engine, prior=engine.prior.scaled(factor), noise=precision).posterior(statistics).log_evidence
-        )
+        return float(engine.rescaled(factor, precision).grid(statistics).log_evidence)
 
     # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
     to_beat = evidence(factor, precision) - 1e-6
@@ -86,12 +121,12 @@ def best_scales(
 
 
 def best_prior_scale(
-    engine: GaussianEngine, statistics: GaussianStatistics, log_evidence: Callable[[GaussianEngine], float]
+    engine: "GaussianEngine", statistics: GaussianStatistics, log_evidence: Callable[["GaussianEngine"], float]
 ) -> float:
     """The factor on the prior precision alone, with the noise integrated out under its own prior."""
     from scipy.optimize import minimize_scalar
 
-    posterior = engine.posterior(statistics)
+    posterior = engine.grid(statistics)
     given = posterior.conditional
     if engine.prior.flat == given.size:
         raise ValueError("there is nothing to tune: the prior is flat, and the noise is learned")
@@ -99,7 +134,7 @@ def best_prior_scale(
         raise ValueError("there are too few points to tune on")
 
     def loss(log_factor: float) -> float:
-        return -log_evidence(replace(engine, prior=engine.prior.scaled(math.exp(log_factor))))
+        return -log_evidence(engine.rescaled(math.exp(log_factor)))
 
     # Once the prior outweighs the data, the evidence is level. The search comes down from there in strides.
     data_size = float(np.linalg.norm(statistics.triangle[:, :-1])) * math.exp(float(posterior.typical[0]) / 2)
@@ -117,21 +152,21 @@ def best_prior_scale(
 
 
 def best_scales_in_series(
-    engine: GaussianEngine, x: Array, y: Array, weight: Array | None, fixed_noise: bool, progress: Progress
+    engine: "GaussianEngine", x: Array, y: Array, weight: Array | None, fixed_noise: bool, progress: Progress
 ) -> tuple[float, float]:
     """The same with forgetting, where the evidence is a sum of one-step scores and needs the points."""
     from scipy.optimize import minimize
 
     empty = GaussianStatistics.empty(engine.basis.size)
     lasting = replace(engine, forgetting=1.0)
-    start = np.log(best_scales(lasting, lasting.extend(empty, x, y, weight), fixed_noise))
+    start = np.log(best_scales(lasting, lasting.summarise(Observations(x, y, weight)), fixed_noise))
     tried = 0
 
     def loss(shift: Array) -> float:
         nonlocal tried
         tried += 1
         factor, noise = np.exp(start + shift * [1, not fixed_noise])
-        trial = replace(engine, prior=engine.prior.scaled(factor), noise=float(noise))
+        trial = engine.rescaled(factor, float(noise))
         return -float(np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0)))))
 
     options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}

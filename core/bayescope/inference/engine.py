@@ -1,0 +1,208 @@
+"""What every method of inference offers. A model chooses its engine once, and nothing above asks which it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bayescope.arrays import Array
+from bayescope.inference.bases.basis import Basis
+from bayescope.inference.families.family import Family
+from bayescope.inference.observations import Observations
+from bayescope.inference.posterior import Posterior, PosteriorSeries
+from bayescope.inference.prediction import Prediction
+from bayescope.progress import Progress, unwatched
+
+UNUSUAL = 0.05
+VERY_SURPRISING = 0.001
+_LEAST_SHOWN = 1e-6
+
+
+class Capability(Enum):
+    """Something that a view may need, and that not every engine can give."""
+
+    FUNCTION = auto()
+    """A function along x."""
+    WEIGHT_SPACE = auto()
+    """The joint distribution and the likelihood of chosen weights."""
+    EQUATIONS = auto()
+    """The terms of a Gaussian update."""
+
+
+class Statistics(ABC):
+    """Sufficient statistics: all that an engine needs to know of a run of points. They hold no prior."""
+
+    count: Any
+    """The number of points."""
+
+
+class Costs(NamedTuple):
+    """Rough seconds for a unit of work, by which slow work is sent to the background."""
+
+    summarising: float
+    """One point into statistics."""
+    tracing: float
+    """One posterior of a series."""
+    scoring: float
+    """One point's one-step-ahead score."""
+
+
+class Tuning(NamedTuple):
+    """Where the evidence is greatest."""
+
+    prior_factor: float
+    """What the prior precision is to be multiplied by."""
+    noise_precision: float | None = None
+    """None if the noise stays as it is."""
+
+
+@dataclass(frozen=True)
+class Consistency:
+    """How a new batch sits in the predictions made before it.
+
+    Attributes
+    ----------
+    coverage : float
+        The share of its points inside the 95% band.
+    chance : float
+        How often so odd a batch would turn up.
+    """
+
+    coverage: float
+    chance: float
+
+    def __str__(self) -> str:
+        verdict = "consistent"
+        if self.chance < VERY_SURPRISING:
+            verdict = "very surprising"
+        elif self.chance < UNUSUAL:
+            verdict = "unusual"
+        chance = f"p = {self.chance:.2g}" if self.chance >= _LEAST_SHOWN else f"p < {_LEAST_SHOWN:f}"
+        return f"{self.coverage:.0%} inside the 95% band; {verdict} ({chance})"
+
+
+class Tracker(ABC):
+    """A quick stand-in for the posterior, carried from one point to the next. It serves single predictions."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def predict(self, x: Any) -> Prediction:
+        """The prediction at one checked input."""
+
+    @abstractmethod
+    def after(self, x: Any, y: float, weight: float) -> "Tracker | None":
+        """The tracker after one more point, or None if it must be made afresh."""
+
+
+class Engine(ABC):
+    """A basis, a prior and a family, with the method that turns points into a posterior. A subclass is frozen.
+
+    Attributes
+    ----------
+    forgetting : float
+        A point k before the newest counts this to the power k.
+    """
+
+    basis: Basis
+    family: Family
+    forgetting: float
+    capabilities: frozenset[Capability]
+
+    @cached_property
+    def conversion(self) -> Array:
+        """The matrix from the weights of the features to the user's."""
+        return self.basis.conversion()
+
+    @property
+    @abstractmethod
+    def proper(self) -> bool:
+        """Whether the prior is a distribution. One that is flat in any direction gives no evidence."""
+
+    @property
+    def sums_scores(self) -> bool:
+        """Whether the evidence is a sum of one-step-ahead scores, which the statistics do not hold."""
+        return self.forgetting < 1 and self.proper
+
+    @property
+    @abstractmethod
+    def costs(self) -> Costs:
+        """What its work takes."""
+
+    @property
+    @abstractmethod
+    def statistics_key(self) -> Hashable:
+        """Engines with equal keys make the same statistics of the same points."""
+
+    @property
+    @abstractmethod
+    def block_size(self) -> int:
+        """A number of points whose statistics are worth keeping, and do not outweigh them by much."""
+
+    @abstractmethod
+    def empty(self) -> Statistics:
+        """The statistics of no points."""
+
+    @abstractmethod
+    def summarise(self, points: Observations) -> Statistics:
+        """The statistics of points in order."""
+
+    @abstractmethod
+    def merge(self, parts: Sequence[Statistics]) -> Statistics:
+        """The statistics of consecutive runs of points, oldest first."""
+
+    @abstractmethod
+    def faded(self, statistics: Statistics, later: int) -> Statistics:
+        """The same points, as they count once so many `later` ones have come."""
+
+    @abstractmethod
+    def check(self, statistics: Statistics) -> None:
+        """Raise ValueError unless this engine is sound, and could have made these statistics. For saved files."""
+
+    def extend(self, statistics: Statistics, points: Observations) -> Statistics:
+        """With later points."""
+        newer = self.summarise(points)
+        return self.merge([statistics, newer]) if statistics.count else newer
+
+    @abstractmethod
+    def posterior(self, statistics: Statistics, coarse: bool = False) -> Posterior:
+        """The posterior. A `coarse` one is only as exact as a picture needs."""
+
+    @abstractmethod
+    def series(self, statistics: Sequence[Statistics], coarse: bool = False) -> PosteriorSeries:
+        """The posterior for each of the statistics."""
+
+    @abstractmethod
+    def running(self, start: Statistics, points: Observations, coarse: bool = False) -> PosteriorSeries:
+        """N + 1 posteriors: that for `start`, then that after each point."""
+
+    @abstractmethod
+    def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:
+        """ln p(each y | `start` and the points before it)."""
+
+    @abstractmethod
+    def replay(self, start: Statistics, points: Observations) -> Prediction:
+        """Each point's prediction from `start` and the points before it."""
+
+    @abstractmethod
+    def consistency(self, statistics: Statistics, batch: Observations) -> Consistency | None:
+        """How a new batch sits in the posterior; None while that predicts nothing."""
+
+    @abstractmethod
+    def handed_over(self, posterior: Posterior) -> "Engine | None":
+        """This engine, with a prior that keeps only each parameter's own marginal; None if there is no such prior."""
+
+    @abstractmethod
+    def tune(self, statistics: Statistics, points: Callable[[], Observations], progress: Progress) -> Tuning:
+        """Maximise the evidence, keeping the kind of noise. `points` is called only if the statistics will not do."""
+
+    @property
+    def tracks(self) -> bool:
+        """Whether `tracker` gives one."""
+        return False
+
+    def tracker(self, posterior: Posterior) -> Tracker:
+        """A tracker that starts from a determined posterior."""
+        raise NotImplementedError

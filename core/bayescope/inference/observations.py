@@ -1,0 +1,25 @@
+"""Points as the engines take them."""
+
+from typing import NamedTuple
+
+from bayescope.arrays import Array
+
+
+class Observations(NamedTuple):
+    """N checked points, oldest first.
+
+    Attributes
+    ----------
+    x : (N,) or (N, inputs) array
+    y : (N,) array
+    weight : (N,) array or None
+        How much each point counts, in its family's terms. None stands for ones.
+    """
+
+    x: Array
+    y: Array
+    weight: Array | None = None
+
+    def pick(self, rows: slice | Array) -> "Observations":
+        """Some of the points."""
+        return Observations(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])

@@ -1,0 +1,276 @@
+"""What every engine's posterior answers. Views and reports are written against these classes alone.
+
+"Weights" here are those of the basis's features. `rows` is a (P, M) matrix that turns them into P parameters, such as
+the weights in the user's units, and `features` is the (P, M) matrix of the basis at P inputs.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bayescope.arrays import Array
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.estimates import Estimate
+from bayescope.inference.observations import Observations
+from bayescope.inference.prediction import Prediction
+
+
+class NoisePosterior(ABC):
+    """What is believed about the one noise sd that all points share."""
+
+    learned: bool
+    """False if the sd was given."""
+
+    @property
+    @abstractmethod
+    def typical_sd(self) -> float:
+        """The geometric mean."""
+
+    @property
+    @abstractmethod
+    def heavy_tailed(self) -> bool:
+        """Whether the upper quantiles lie too far out to draw."""
+
+    @abstractmethod
+    def quantiles(self, shares: Array) -> Array:
+        """The sd below which each share of the mass lies."""
+
+    @abstractmethod
+    def curve(self) -> tuple[Array, Array]:
+        """Rising values of a learned sd, and the density at each."""
+
+    @abstractmethod
+    def estimate(self) -> Estimate:
+        """Its row in the summary table."""
+
+
+class Joint(ABC):
+    """The distribution of D = 1 or 2 parameters θ, with all else integrated out. Points come as (D, P) arrays.
+
+    θ = `centre` + `root` @ z, where z is roughly standard normal, and exactly so if the distribution is `normal`.
+    """
+
+    centre: Array
+    root: Array
+    normal: bool
+
+    @abstractmethod
+    def standard_log_density(self, z: Array) -> Array:
+        """ln p(z)."""
+
+    @abstractmethod
+    def weights_at(self, theta: Array) -> Array:
+        """The most probable weights that have the one given θ."""
+
+
+class Likelihood(ABC):
+    """p(new y | θ, earlier y): what multiplies the joint distribution before a step to give the one `after` it."""
+
+    after: Joint
+
+    @property
+    @abstractmethod
+    def noise_sharpness(self) -> float:
+        """The precision of ln τ after the step. The less it is, the wider are the likelihood's skirts."""
+
+    @abstractmethod
+    def log_value(self, theta: Array) -> Array:
+        """The log likelihood at (D, P) points."""
+
+    @abstractmethod
+    def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
+        """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a."""
+
+
+class BeforeAndAfter(NamedTuple):
+    """A vector or a matrix on the two sides of a step."""
+
+    before: Array
+    after: Array
+
+
+class UpdateTerms(NamedTuple):
+    """The numbers in the equations of a step. Those that do not exist are None."""
+
+    means: BeforeAndAfter | None
+    precisions: BeforeAndAfter | None
+
+
+class LikelihoodPeaks(NamedTuple):
+    """For each parameter alone, a normal curve like a step's likelihood, and whether the step says anything of it."""
+
+    peak: Array
+    sd: Array
+    informed: Array
+
+
+class Posterior(ABC):
+    """The belief about the weights after some points."""
+
+    @property
+    @abstractmethod
+    def count(self) -> int:
+        """The number of points behind it."""
+
+    @property
+    @abstractmethod
+    def determined(self) -> bool:
+        """False while a flat prior leaves it improper."""
+
+    @property
+    @abstractmethod
+    def noise_learned(self) -> bool:
+        """False while a vague prior's noise posterior reflects only the ends of its range."""
+
+    @property
+    def usable(self) -> bool:
+        """Whether the weights have a distribution worth reporting. Before any data that is their prior."""
+        return self.determined and (self.noise_learned or not self.count)
+
+    @property
+    @abstractmethod
+    def shortfall(self) -> str | None:
+        """Why the data so far gives no usable numbers, if it does not."""
+
+    @property
+    @abstractmethod
+    def rests_on_prior(self) -> bool:
+        """Whether the points have too few different x to determine every weight."""
+
+    @property
+    @abstractmethod
+    def predicts_observations(self) -> bool:
+        """Whether a new observation can be predicted without being told its noise."""
+
+    @property
+    @abstractmethod
+    def log_evidence(self) -> float:
+        """ln p(y), without forgetting. It means nothing under a flat prior."""
+
+    @property
+    @abstractmethod
+    def noise(self) -> NoisePosterior | None:
+        """The noise sd, if the points share one."""
+
+    @property
+    @abstractmethod
+    def central_weights(self) -> Array:
+        """Weights near the peak, which are cheap to find."""
+
+    @property
+    def band_stride(self) -> int:
+        """The `stride` at which a band along x can be solved. See `Distribution.rough_interval`."""
+        return 1
+
+    @abstractmethod
+    def marginals(self, rows: Array) -> Distribution:
+        """The distribution of each of the parameters `rows @ weights`."""
+
+    @abstractmethod
+    def covariance(self, rows: Array) -> Array:
+        """The (P, P) covariance of the parameters."""
+
+    @abstractmethod
+    def unbounded(self, rows: Array) -> Array:
+        """Which of the parameters have no finite variance."""
+
+    @abstractmethod
+    def joint(self, rows: Array) -> Joint:
+        """The distribution of one or two parameters together."""
+
+    @abstractmethod
+    def function(self, features: Array) -> Distribution:
+        """The distribution of the expected y at each input."""
+
+    @abstractmethod
+    def observation(self, function: Distribution, weight: Array | float = 1.0) -> Distribution:
+        """The distribution of a new y, given a result of `function`, and how much that point counts."""
+
+    @abstractmethod
+    def predict(self, features: Array, shape: tuple[int, ...]) -> Prediction:
+        """The function and a new observation together, with results of the given shape."""
+
+    @abstractmethod
+    def information(self, features: Array, weight: Array | float = 1.0) -> Array:
+        """What an observation at each input is expected to teach about the weights, in nats."""
+
+    @abstractmethod
+    def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
+        """(n, M) weights and n noise sds, from (n, M) standard normals and n uniforms.
+
+        The map is smooth in the data and the prior, so that fixed draws glide as those change.
+        """
+
+    @abstractmethod
+    def rms_residual(self, weights: Array) -> float:
+        """How far the function with these weights misses the points, in their own sds if they have any."""
+
+    @abstractmethod
+    def likelihood(
+        self, before: "Posterior", rows: Array, spans: Array, joint_of: "Callable[[Posterior], Joint]"
+    ) -> Likelihood | None:
+        """The likelihood of the step from `before` to this, on one or two parameters.
+
+        Parameters
+        ----------
+        spans : (D, 2) array
+            Roughly which values of the parameters matter.
+        joint_of : callable
+            Gives a posterior's `joint(rows)`, perhaps from a cache.
+
+        Returns
+        -------
+        Likelihood or None
+            None while a flat prior leaves the other weights undetermined.
+        """
+
+    @abstractmethod
+    def likelihood_peaks(self, before: "Posterior", rows: Array) -> LikelihoodPeaks:
+        """The likelihood of the step from `before` to this, on each parameter alone."""
+
+    @abstractmethod
+    def update_terms(self, before: "Posterior", rows: Array) -> UpdateTerms:
+        """The means and the precision of all the weights or of one parameter, at the typical noise."""
+
+    def estimates(self, rows: Array, names: tuple[str, ...]) -> list[Estimate]:
+        """A row of the summary table for each parameter."""
+        if not self.usable:
+            return [Estimate(name) for name in names]
+        return Estimate.each_of(self.marginals(rows), names, self.unbounded(rows))
+
+
+class Trace(NamedTuple):
+    """Parameters along a series: a row for each posterior, a column for each parameter, and NaN where none exists."""
+
+    mean: Array
+    sd: Array
+    lower: Array
+    upper: Array
+    classical: Array
+    """The estimate that the data gives without a prior."""
+
+
+class PosteriorSeries(ABC):
+    """The posteriors at S steps, worked out together. Each result has a row for each."""
+
+    @property
+    @abstractmethod
+    def log_evidence(self) -> Array:
+        """As for a single posterior, and 0 before any data."""
+
+    @property
+    @abstractmethod
+    def predicts(self) -> Array:
+        """Which of them have seen enough to predict."""
+
+    @abstractmethod
+    def trace(self, rows: Array) -> Trace:
+        """The mean, sd and 95% interval of the parameters."""
+
+    @abstractmethod
+    def log_scores(self, points: Observations) -> Array:
+        """The log density of the k-th point under the k-th posterior. The last posterior may go without a point."""
+
+    @abstractmethod
+    def widest_band(self, features: Array) -> Array:
+        """The greatest width of the function's 95% band over these inputs; NaN where it is not usable."""

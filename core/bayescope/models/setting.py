@@ -1,0 +1,101 @@
+"""The kinds of setting. The window makes a control of each, and the command line an option."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bayescope.models.columns import Columns
+from bayescope.models.model import Model
+from bayescope.models.scales import Scales
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What settings read and write: a model, and what it is placed on.
+
+    Attributes
+    ----------
+    noise_sd : float
+        How large the noise now seems. A new way of treating the noise starts from it.
+    """
+
+    model: Model
+    scales: Scales = field(default_factory=Scales)
+    columns: Columns = field(default_factory=Columns)
+    noise_sd: float = 1.0
+
+    def having(self, **fields: Any) -> "Setup":
+        """With these fields of the model changed."""
+        return replace(self, model=replace(self.model, **fields))
+
+
+Write = Callable[[Setup, str], Setup]
+"""Applies text that the user gave. Raises ValueError, with the cause, if it is not valid."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting on the command line. Options with the same `group` exclude each other."""
+
+    flag: str
+    metavar: str
+    help: str
+    write: Write | None = None
+    """In place of the setting's own."""
+    group: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """A value that is typed.
+
+    Attributes
+    ----------
+    field : str
+        The field of the model that it sets, and so the key under which it is saved.
+    title : str
+        The name of its control, and its label unless `labelled` is False.
+    read : callable
+        Gives the present value as text that `write` takes back.
+    beside : bool
+        Whether it shares a row with the setting before it.
+    """
+
+    field: str
+    title: str
+    tip: str
+    read: Callable[[Setup], str]
+    write: Write
+    shown: Callable[[Setup], bool] = lambda _: True
+    option: Option | None = None
+    labelled: bool = True
+    beside: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceSetting(Setting):
+    """One of `choices`, by key. A key in `typed_in` changes nothing, and opens the setting of that title instead."""
+
+    choices: Mapping[str, str]
+    typed_in: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountSetting(Setting):
+    """A whole number from 0 to `most`."""
+
+    most: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class SwitchSetting(Setting):
+    """On, as any text, or off, as none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrecisionSetting(Setting):
+    """Precisions that can be typed, or scaled together by a slider that is centred on a `natural` value."""
+
+    values: Callable[[Setup], tuple[float, ...]]
+    natural: Callable[[Setup], float]
+    slide: Callable[[Setup, float], Setup]

@@ -1,0 +1,60 @@
+"""Asking for the next point where it would teach most."""
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.points import X
+from bayescope.study.edits import bring_forward, insert
+from bayescope.study.fit import Fit
+from bayescope.study.study import Study
+
+
+def candidates(study: Study) -> Array:
+    """The x that can be asked at: the generator's range, or that of the data."""
+    return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, 257)
+
+
+def best_next(fit: Fit) -> tuple[float, int | None] | None:
+    """Where an observation would teach most: x and, for a file, the waiting row there. None if that is unknown."""
+    study, posterior = fit.study, fit.posterior(fit.study.step)
+    if not posterior.determined:
+        return None
+    grid = candidates(study)
+    if study.source != "file" or study.step == study.points.count:
+        return float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]), None
+    stop = study.ends[study.batch_of(study.step)]
+    stride = max(1, -((study.step - stop) // 2000))
+    x, _, weight = study.observations(study.points.spread(study.step, stop, 2000))
+    gains = posterior.information(fit.engine.basis.features(x), 1.0 if weight is None else weight)
+    index = study.step + int(np.argmax(gains)) * stride
+    return float(study.points[index][X]), index
+
+
+def ask_at(study: Study, x: float) -> Study:
+    if not study.generator:
+        raise ValueError("only a generator can be asked for a point")
+    return insert(study, study.generator.answers(np.array([x]), study.points.count))
+
+
+def ask(fit: Fit) -> Study:
+    """Take the next observation where it is expected to teach most."""
+    study, best = fit.study, best_next(fit)
+    if best is None:
+        raise ValueError(f"there is no best x yet: {fit.posterior(study.step).shortfall}")
+    x, index = best
+    if index is not None:
+        return bring_forward(study, index)
+    if not study.endless:
+        raise ValueError("there is no point to take: measure where the information gain peaks, and add the result")
+    return ask_at(study, x)
+
+
+def band_features(study: Study) -> Array:
+    """The features at the x over which the band's width is judged."""
+    return study.engine.basis.features(candidates(study)[::4])
+
+
+def widest_band(fit: Fit) -> float:
+    """The greatest width of the function's 95% band at the study's step; NaN while there is none."""
+    series = fit.engine.series([fit.statistics(fit.study.step)], coarse=True)
+    return float(series.widest_band(band_features(fit.study))[0])

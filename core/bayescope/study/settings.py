@@ -1,0 +1,68 @@
+"""Changing a study's model through its settings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.models import regression_settings
+from bayescope.models.regression_settings import REGRESSION_SETTINGS
+from bayescope.models.setting import Setting, Setup
+from bayescope.study.edits import set_known_sd
+from bayescope.study.fit import Fit
+from bayescope.study.study import Study
+
+_SPREADS_PER_NOISE_SD = 3
+"""A guess, for as long as the points do not show the noise."""
+
+
+def settings_of(study: Study) -> tuple[Setting, ...]:
+    """Those of the study's model. A belief that it starts from fixes them all."""
+    return () if study.start else REGRESSION_SETTINGS
+
+
+def setup_of(study: Study) -> Setup:
+    """What the settings show."""
+    return Setup(study.model, study.scales, study.columns, study.scales.y_spread / _SPREADS_PER_NOISE_SD)
+
+
+def fitted_setup(fit: Fit) -> Setup:
+    """The same, with the size of the noise that the fit has found, if it has."""
+    setup = setup_of(fit.study)
+    if not fit.ready:
+        return setup
+    posterior = fit.posterior(fit.study.step)
+    if not (posterior.noise and posterior.noise_learned and posterior.determined):
+        return setup
+    (median,) = posterior.noise.quantiles(np.array([0.5]))
+    return replace(setup, noise_sd=float(f"{median:.3g}"))
+
+
+def apply_setup(study: Study, setup: Setup) -> Study:
+    """The study with what a setting has written."""
+    changed = replace(study, model=setup.model)
+    if setup.columns.known_sd == study.columns.known_sd:
+        return changed
+    return set_known_sd(changed, setup.noise_sd if setup.columns.known_sd else None)
+
+
+def set_basis(study: Study, spec: str) -> Study:
+    """The study under another basis, with as much of its prior as carries over."""
+    return apply_setup(study, regression_settings.set_basis(setup_of(study), spec))
+
+
+def describe_model(study: Study) -> str:
+    """What the settings do not show: the belief that fixes them, or the scales that the prior is on."""
+    basis = study.engine.basis
+    if study.start:
+        model = study.start.record.model
+        described = model.basis if model else f"{basis.size} weights"
+        return (
+            f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. "
+            "It fixes the basis and the noise model."
+        )
+    if not study.model.scaled:
+        return ""
+    scales = study.scales
+    low, high = map(study.transform.brief, scales.domain)
+    centre = f"about {scales.y_centre:.4g} " if basis.intercept else ""
+    return f"Scaled to x from {low} to {high}; y {centre}in units of {scales.y_size(basis.intercept):.3g}"
