@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bayescope.export.look import BACKGROUNDS, PRESETS, UNITS, Look, per_inch
 from bayescope.export.request import FORMATS, TABLES, Request
+from bayescope.export.style import BACKGROUNDS, PRESETS, UNITS, FigureStyle, per_inch
 
 if TYPE_CHECKING:
     from bayescope.progress import Progress
@@ -47,30 +47,30 @@ def add_export_options(parser: ArgumentParser) -> None:
     what.add_argument(
         "--draws", type=int, default=Request.draws, metavar="N", help="rows of samples (default: %(default)s)"
     )
-    look = parser.add_argument_group("the look of a figure", "Each option changes one part of the preset.")
-    look.add_argument("--preset", choices=list(PRESETS), default="standard", help="default: %(default)s")
-    look.add_argument(
+    style = parser.add_argument_group("the style of a figure", "Each option changes one part of the preset.")
+    style.add_argument("--preset", choices=list(PRESETS), default="standard", help="default: %(default)s")
+    style.add_argument(
         "--size", metavar="W[xH]", help="such as 16x9, 6in or 1200x800px; a width alone lets the height follow"
     )
-    look.add_argument("--unit", choices=UNITS, default="cm", help="of a size that names none (default: cm)")
-    look.add_argument("--dpi", type=float, help="the resolution, in dots per inch")
-    look.add_argument("--font-size", type=float, metavar="PT", help="of an axis label; lines scale with it")
-    look.add_argument("--columns", type=int, metavar="N", help="the most plots side by side")
-    look.add_argument("--theme", choices=list(BACKGROUNDS), default="light", help="default: %(default)s")
-    look.add_argument("--greyscale", "--grayscale", action="store_true", help="greys and dash patterns only")
+    style.add_argument("--unit", choices=UNITS, default="cm", help="of a size that names none (default: cm)")
+    style.add_argument("--dpi", type=float, help="the resolution, in dots per inch")
+    style.add_argument("--font-size", type=float, metavar="PT", help="of an axis label; lines scale with it")
+    style.add_argument("--columns", type=int, metavar="N", help="the most plots side by side")
+    style.add_argument("--theme", choices=list(BACKGROUNDS), default="light", help="default: %(default)s")
+    style.add_argument("--greyscale", "--grayscale", action="store_true", help="greys and dash patterns only")
 
 
-def _look(options: Namespace) -> Look:
+def _style(options: Namespace) -> FigureStyle:
     given = {name: getattr(options, name) for name in ("dpi", "font_size", "theme", "greyscale")}
-    look = replace(PRESETS[options.preset][1], **{k: value for k, value in given.items() if value is not None})
+    style = replace(PRESETS[options.preset][1], **{k: value for k, value in given.items() if value is not None})
     if options.size is None:
-        return look
+        return style
     number = r"(\d+\.?\d*|\.\d+)"
     match = re.fullmatch(rf"{number}(?:[x×]{number})?({'|'.join(UNITS)})?", "".join(options.size.lower().split()))
     if not match:
         raise ValueError(f"“{options.size}” is not a size: write it like 16x9, 6in or 1200x800px")
-    scale = per_inch(match[3] or options.unit, look.dpi)
-    return replace(look, width=float(match[1]) / scale, height=float(match[2]) / scale if match[2] else None)
+    scale = per_inch(match[3] or options.unit, style.dpi)
+    return replace(style, width=float(match[1]) / scale, height=float(match[2]) / scale if match[2] else None)
 
 
 def _steps(study: "Study", options: Namespace, form: str) -> tuple[int, ...]:
@@ -106,7 +106,7 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
         options.columns,
         options.storyboard,
         options.captions,
-        _look(options),
+        _style(options),
         options.seconds,
         options.table or ("history" if form == "csv" and len(steps) > 1 else "summary"),
         options.draws,

@@ -47,12 +47,12 @@ def _frames():
     sheets = sheets_of(Fit(load_lesson("rbf")), ViewState(), request)
     count = sum(1 for _ in timed_sheets(sheets, None))
     with matplotlib_turn():
-        drawing = Drawing(sheets, request.look)
-        figure = Figure(drawing.figure.get_size_inches(), request.look.dpi)
+        drawing = Drawing(sheets, request.style)
+        figure = Figure(drawing.figure.get_size_inches(), request.style.dpi)
         FigureCanvasAgg(figure)
         figure.subplots(2, 2)
         gif, replotted = side_by_side(
-            lambda: write_gif(io.BytesIO(), Drawing(sheets, request.look), sheets, None, unwatched),
+            lambda: write_gif(io.BytesIO(), Drawing(sheets, request.style), sheets, None, unwatched),
             lambda: (replot(figure, sheets[2].panels), figure.savefig(io.BytesIO(), format="png")),
             rounds=3,
         )

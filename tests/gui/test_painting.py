@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.data.points import X, Y
 from bayescope.export.drawing import Drawing
-from bayescope.export.look import Look as FileLook
-from bayescope.export.sheets import Sheet
+from bayescope.export.sheets import FigureSheet
+from bayescope.export.style import FigureStyle
 from bayescope.export.turns import matplotlib_turn
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Panel, Role, Text
 from bayescope.scene.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
@@ -86,8 +86,8 @@ def on_screen(panel, theme):
 
 
 def in_file(panel, theme):
-    sheet = Sheet((panel,))
-    look = FileLook(width=5, height=4, theme=theme)
+    sheet = FigureSheet((panel,))
+    look = FigureStyle(width=5, height=4, theme=theme)
     with matplotlib_turn():
         layout = Drawing([sheet], look).layout
         dots_per_point = ZOOM / layout.pixel

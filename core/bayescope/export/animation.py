@@ -10,7 +10,7 @@ from PIL import Image
 
 from bayescope.export.drawing import Drawing
 from bayescope.export.gif import GifWriter
-from bayescope.export.sheets import Sheet
+from bayescope.export.sheets import FigureSheet
 from bayescope.progress import Progress
 from bayescope.scene.easing import blend
 
@@ -39,7 +39,7 @@ class Frames:
     def _snapshot(self) -> Any:
         return self._renderer.copy_from_bbox(self._drawing.figure.bbox)
 
-    def paint(self, sheet: Sheet, between: Sheet | None = None) -> Image.Image:
+    def paint(self, sheet: FigureSheet, between: FigureSheet | None = None) -> Image.Image:
         """The sheet; or its words, over the plots of a picture on the way to it."""
         drawing, plots = self._drawing, between or sheet
         axes = tuple((panel.x, panel.y) for panel in plots.panels)
@@ -55,7 +55,7 @@ class Frames:
         return Image.fromarray(np.asarray(self._renderer.buffer_rgba())).convert("RGB")
 
 
-def timed_sheets(sheets: Sequence[Sheet], seconds: float | None) -> Iterator[tuple[Sheet, int, int]]:
+def timed_sheets(sheets: Sequence[FigureSheet], seconds: float | None) -> Iterator[tuple[FigureSheet, int, int]]:
     """Each frame's sheet, its length in milliseconds, and the number of the step that it leads to."""
     stay = 10 * round(100 * (seconds or min(max(_USUAL_LENGTH / len(sheets), 0.08), 1.0)))
     count = max(1, min(_MOTION, max(stay // 2, min(stay, 3 * _FRAME))) // _FRAME)
@@ -68,7 +68,7 @@ def timed_sheets(sheets: Sequence[Sheet], seconds: float | None) -> Iterator[tup
 
 
 def write_gif(
-    stream: BinaryIO, drawing: Drawing, sheets: Sequence[Sheet], seconds: float | None, progress: Progress
+    stream: BinaryIO, drawing: Drawing, sheets: Sequence[FigureSheet], seconds: float | None, progress: Progress
 ) -> None:
     frames = Frames(drawing)
     picks = np.unique(np.geomspace(1, len(sheets), _PALETTE_SAMPLES).round().astype(int) - 1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bayescope.export.delimited import delimited
-from bayescope.export.job import look_of, targets, text_of
+from bayescope.export.job import style_of, targets, text_of
 from bayescope.export.request import Request
 from bayescope.export.sheets import sheets_of
 from bayescope.export.tables import table_of
@@ -31,4 +31,4 @@ def content_of(fit: Fit, view_state: ViewState, request: Request, progress: Prog
 
     sheets = sheets_of(fit, view_state, request, progress)
     with matplotlib_turn():
-        return Drawing(sheets, look_of(request)).png(sheets[-1])
+        return Drawing(sheets, style_of(request)).png(sheets[-1])

@@ -8,11 +8,11 @@ from typing import BinaryIO
 
 from bayescope.export.delimited import write_csv
 from bayescope.export.files import Writer, write_files
-from bayescope.export.look import Look
 from bayescope.export.request import FIGURES, Request
 from bayescope.export.script import script_text, side_files
-from bayescope.export.sheets import Sheet, sheets_of
+from bayescope.export.sheets import FigureSheet, sheets_of
 from bayescope.export.steps import fits_at
+from bayescope.export.style import FigureStyle
 from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
 from bayescope.progress import Progress, portion, unwatched
@@ -33,10 +33,10 @@ def targets(study: Study, request: Request, path: Path) -> list[Path]:
     return request.pages(path)
 
 
-def look_of(request: Request) -> Look:
+def style_of(request: Request) -> FigureStyle:
     """A GIF always has a background: it lacks the partial transparency that bands and letters need."""
-    look = request.look
-    return replace(look, theme="dark" if look.dark else "light") if request.form == "gif" else look
+    style = request.style
+    return replace(style, theme="dark" if style.dark else "light") if request.form == "gif" else style
 
 
 def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progress: Progress = unwatched) -> str:
@@ -48,7 +48,7 @@ def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progr
     return summary_text(numbers, "markdown" if request.form == "md" else "latex")
 
 
-def _draw(sheets: Sequence[Sheet], request: Request, path: Path, title: str, progress: Progress) -> None:
+def _draw(sheets: Sequence[FigureSheet], request: Request, path: Path, title: str, progress: Progress) -> None:
     from bayescope.export.animation import write_gif
     from bayescope.export.drawing import Drawing, write_pdf
     from bayescope.export.turns import matplotlib_turn
@@ -63,7 +63,7 @@ def _draw(sheets: Sequence[Sheet], request: Request, path: Path, title: str, pro
             drawing.save(sheets[number], stream, request.form, title)
 
     with matplotlib_turn():
-        drawing = Drawing(sheets, look_of(request))
+        drawing = Drawing(sheets, style_of(request))
         write_files({page: partial(write, n) for n, page in enumerate(request.pages(path))}, progress)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bayescope.export.lettering import LEADING, Block, fitted, width_of
-from bayescope.export.look import LONGEST_SIDE, Look
-from bayescope.export.sheets import Sheet
+from bayescope.export.lettering import LEADING, TextBlock, fitted, width_of
+from bayescope.export.sheets import FigureSheet
+from bayescope.export.style import LONGEST_SIDE, FigureStyle
 from bayescope.scene.marks import Mark, Text, arrange
 from bayescope.scene.theme import FONT_SIZE
 
@@ -36,7 +36,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Cell:
+class PanelCell:
     """`outer` holds all of a panel. Its legend begins at the height `legend_top`."""
 
     outer: Box
@@ -45,13 +45,13 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FigureLayout:
     """`em` is the size of an axis label, which is below the one asked for if the panels need the room."""
 
     width: float
     height: float
     em: float
-    cells: tuple[Cell, ...]
+    cells: tuple[PanelCell, ...]
     caption: Box
 
     @property
@@ -62,24 +62,24 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     """One entry of a legend, `across` and `down` from the legend's top left corner."""
 
     mark: Mark
-    words: Block
+    words: TextBlock
     across: float
     down: float
 
 
-def title_block(text: str, em: float, width: float) -> Block:
+def title_block(text: str, em: float, width: float) -> TextBlock:
     return fitted(text, TITLE * em, width, "bold")
 
 
-def caption_block(text: str, em: float, width: float) -> Block:
+def caption_block(text: str, em: float, width: float) -> TextBlock:
     return fitted(text, em, width, usual=4, most=12)
 
 
-def legend_entries(marks: Sequence[Mark], em: float, width: float) -> tuple[list[Entry], float]:
+def legend_entries(marks: Sequence[Mark], em: float, width: float) -> tuple[list[LegendEntry], float]:
     """The entries, flowing in rows, and the height that they take. A note has a row to itself."""
     entries, across, down, bottom = [], 0.0, 0.0, 0.0
     for mark in marks:
@@ -90,12 +90,12 @@ def legend_entries(marks: Sequence[Mark], em: float, width: float) -> tuple[list
             length = SWATCH_ROOM * em + words.width
         if across and across + length > width:
             across, down = 0.0, bottom
-        entries.append(Entry(mark, words, across, down))
+        entries.append(LegendEntry(mark, words, across, down))
         across, bottom = across + length + ENTRY_GAP * em, max(bottom, down + words.height)
     return entries, bottom
 
 
-def _row_room(sheets: Sequence[Sheet], widths: dict[int, float], em: float) -> tuple[float, float, float]:
+def _row_room(sheets: Sequence[FigureSheet], widths: dict[int, float], em: float) -> tuple[float, float, float]:
     """The heights of the titles, of the legends, and of what lies below the plots, for panels by number."""
     title = legend = foot = 0.0
     for sheet in sheets:
@@ -109,7 +109,7 @@ def _row_room(sheets: Sequence[Sheet], widths: dict[int, float], em: float) -> t
     return title, legend + 0.55 * em, foot
 
 
-def _left_room(sheets: Sequence[Sheet], number: int, em: float, height: float) -> float:
+def _left_room(sheets: Sequence[FigureSheet], number: int, em: float, height: float) -> float:
     axes = {sheet.panels[number].y for sheet in sheets if not sheet.panels[number].bare}
     if not axes:
         return 0.0
@@ -118,11 +118,11 @@ def _left_room(sheets: Sequence[Sheet], number: int, em: float, height: float) -
     return label + ticks + (LABEL_GAP + TICK_ROOM) * em
 
 
-def _attempt(sheets: Sequence[Sheet], look: Look, em: float, columns: int) -> Layout | None:
+def _attempt(sheets: Sequence[FigureSheet], style: FigureStyle, em: float, columns: int) -> FigureLayout | None:
     """The layout at this size of text, if it leaves the plots enough room."""
-    first, width = sheets[0], look.width * 72
+    first, width = sheets[0], style.width * 72
     inner, gap = width - 2 * MARGIN * em, GAP * em
-    if look.height is None and not first.storyboard:
+    if style.height is None and not first.storyboard:
         columns = min(columns, max(1, int((inner + gap) // (_ROOMY_CELL * em + gap))))
     rows, columns, places = arrange(first.panels, columns)
     pitch = (inner + gap) / columns
@@ -133,14 +133,14 @@ def _attempt(sheets: Sequence[Sheet], look: Look, em: float, columns: int) -> La
     rooms = [_row_room(sheets, {n: widths[n] for n in numbers}, em) for numbers in members]
     caption = max(caption_block(sheet.caption, em, inner).height for sheet in sheets)
     taken = sum(map(sum, rooms)) + (rows - 1 + bool(caption)) * 0.7 * gap + caption + 2 * MARGIN * em
-    if look.height is None:
+    if style.height is None:
         shape = 0.28 if columns == 1 < rows else 0.62 if first.storyboard else 0.54
         usual = max((pitch - gap) * shape, 8.5 * em)
         # Formulas scale with the lesser of the width and twice the height.
         formulas = [[min(widths[n] / 2, 18 * em) for n in row if first.panels[n].bare] for row in members]
         heights = [max([usual, *wanted]) for wanted in formulas]
     else:
-        heights = [(look.height * 72 - taken) / rows] * rows
+        heights = [(style.height * 72 - taken) / rows] * rows
     if min(heights) < _LEAST_PLOT * em:
         return None
     height, lefts = taken + sum(heights), [0.0] * columns
@@ -156,22 +156,22 @@ def _attempt(sheets: Sequence[Sheet], look: Look, em: float, columns: int) -> La
                 plot = Box(outer.left, bottom, outer.width, outer.height - title)
             else:
                 plot = Box(outer.left + lefts[column], bottom + foot, outer.width - lefts[column], tall)
-            cells.append(Cell(outer, plot, top - title))
+            cells.append(PanelCell(outer, plot, top - title))
         top = bottom - 0.7 * gap
     if min(cell.plot.width for cell in cells) < _LEAST_PLOT * em:
         return None
-    return Layout(width, height, em, tuple(cells), Box(MARGIN * em, MARGIN * em, inner, caption))
+    return FigureLayout(width, height, em, tuple(cells), Box(MARGIN * em, MARGIN * em, inner, caption))
 
 
-def lay_out(sheets: Sequence[Sheet], look: Look) -> Layout:
+def lay_out(sheets: Sequence[FigureSheet], style: FigureStyle) -> FigureLayout:
     """One layout with room for the words of every sheet, so that no plot moves from one to the next."""
-    em, first = look.font_size, sheets[0]
+    em, first = style.font_size, sheets[0]
     usual = arrange(first.panels, first.columns)[1]
     # In a frame of fixed shape, another grid is better than smaller text.
-    free = look.height is not None and first.columns is None
+    free = style.height is not None and first.columns is None
     grids = sorted(range(1, 9), key=lambda columns: abs(columns - usual)) if free else [usual]
     while em >= _LEAST_EM:
-        if layout := next(filter(None, (_attempt(sheets, look, em, columns) for columns in grids)), None):
+        if layout := next(filter(None, (_attempt(sheets, style, em, columns) for columns in grids)), None):
             if layout.height > 72 * LONGEST_SIDE:
                 raise ValueError(f"the figure would be over {LONGEST_SIDE} inches tall: make it narrower")
             return layout

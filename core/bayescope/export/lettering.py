@@ -23,7 +23,7 @@ def width_of(text: str, size: float, face: Face = "plain") -> float:
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     lines: tuple[str, ...]
     size: float
     face: Face = "plain"
@@ -55,14 +55,14 @@ def _wrapped(text: str, ems: float, face: Face, most: int) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def fitted(text: str, size: float, width: float, face: Face = "plain", usual: int = 2, most: int = 6) -> Block:
+def fitted(text: str, size: float, width: float, face: Face = "plain", usual: int = 2, most: int = 6) -> TextBlock:
     """`text` within `width`, smaller if it needs more than the `usual` lines, and cut after the `most`."""
     text = printable(text).strip()
     if not text:
-        return Block((), size, face)
+        return TextBlock((), size, face)
     # Slightly smaller type looks better than one word alone on a second line.
     for scale, allowed in ((1.0, 1), (0.93, 1), (0.86, 1), (1.0, usual), (0.86, usual), (0.72, most)):
         lines = _wrapped(text, width / (size * scale), face, allowed)
         if len(lines) <= allowed:
-            return Block(tuple(lines), size * scale, face)
-    return Block((*lines[: most - 1], lines[most - 1][:-2] + "…"), size * scale, face)
+            return TextBlock(tuple(lines), size * scale, face)
+    return TextBlock((*lines[: most - 1], lines[most - 1][:-2] + "…"), size * scale, face)

@@ -28,7 +28,7 @@ _CROSS = Path([(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)], [Path.MOVETO, Path.LIN
 
 
 @dataclass(frozen=True)
-class Plot:
+class PlotBox:
     """A box on the sheet, and the ranges of x and y that it shows."""
 
     box: Box
@@ -58,7 +58,7 @@ def _colours(mark: Mark, count: int, pen: Pen) -> list[str]:
 def _stroked(mark: Mark, lines: Array, pen: Pen) -> list[Artist]:
     if not lines.size:
         return []
-    dashes = dashes_of(mark, pen.look.greyscale)
+    dashes = dashes_of(mark, pen.style.greyscale)
     return [
         pen.lines(
             lines,
@@ -72,20 +72,20 @@ def _stroked(mark: Mark, lines: Array, pen: Pen) -> list[Artist]:
     ]
 
 
-def _curve(mark: Curve, plot: Plot, pen: Pen) -> list[Artist]:
+def _curve(mark: Curve, plot: PlotBox, pen: Pen) -> list[Artist]:
     return _stroked(mark, plot.place(mark.x, np.atleast_2d(mark.y)), pen)
 
 
-def _intervals(mark: Intervals, plot: Plot, pen: Pen) -> list[Artist]:
+def _intervals(mark: Intervals, plot: PlotBox, pen: Pen) -> list[Artist]:
     return _stroked(mark, np.stack([plot.place(mark.x0, mark.y0), plot.place(mark.x1, mark.y1)], axis=1), pen)
 
 
-def _band(mark: Band, plot: Plot, pen: Pen) -> list[Artist]:
+def _band(mark: Band, plot: PlotBox, pen: Pen) -> list[Artist]:
     outline = np.concatenate([plot.place(mark.x, mark.low), plot.place(mark.x, mark.high)[::-1]])
     return [pen.area(outline, pen.theme.colour(mark), mark.opacity)] if outline.size else []
 
 
-def _dots(mark: Dots, plot: Plot, pen: Pen) -> list[Artist]:
+def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
     if not mark.x.size:
         return []
     colours, diameter = _colours(mark, len(mark.x), pen), DOT_DIAMETER * pen.pixel * mark.size
@@ -110,18 +110,18 @@ def _dots(mark: Dots, plot: Plot, pen: Pen) -> list[Artist]:
         return [stamped(_CROSS, "none", pen.theme.paper, 4.0), stamped(_CROSS, "none", colours, 2.2)]
     if mark.shape in _HOLLOW:
         return [stamped(_HOLLOW[mark.shape], "none", colours, 1.3)]
-    shape = _DIAMOND if pen.look.greyscale and mark.role is Role.NEWEST else _DISC
+    shape = _DIAMOND if pen.style.greyscale and mark.role is Role.NEWEST else _DISC
     return [stamped(shape, colours, pen.theme.paper, 0.8 * min(mark.size, 1.0) ** 2)]
 
 
-def _field(mark: Field, plot: Plot, pen: Pen) -> list[Artist]:
+def _field(mark: Field, plot: PlotBox, pen: Pen) -> list[Artist]:
     corner = plot.shares(*mark.frame[0])
     edges = mark.frame[1:] / (plot.x[1] - plot.x[0], plot.y[1] - plot.y[0])
     values = mark.values * mark.opacity
     return [FieldImage(values, corner, edges, pen.theme.colour(mark), plot.box, pen.points)]
 
 
-def _text(mark: Text, plot: Plot, pen: Pen) -> list[Artist]:
+def _text(mark: Text, plot: PlotBox, pen: Pen) -> list[Artist]:
     box, artists = plot.box, list[Artist]()
     x, y = box.left + mark.x * box.width, box.bottom + mark.y * box.height
     if mark.formula:
@@ -133,7 +133,7 @@ def _text(mark: Text, plot: Plot, pen: Pen) -> list[Artist]:
         block = fitted(mark.text, size, 0.96 * box.width - 2 * pad, usual=min(3, lines), most=lines)
         left, bottom = x - mark.anchor[0] * block.width - pad, y - mark.anchor[1] * block.height
         right, top = left + block.width + 2 * pad, bottom + block.height
-        if not pen.look.transparent:
+        if not pen.style.transparent:
             corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
             artists.append(pen.area(corners, pen.theme.paper, 0.85))
     artists += pen.words(block, x, y, mark.anchor, pen.theme.colour(mark))
@@ -142,7 +142,7 @@ def _text(mark: Text, plot: Plot, pen: Pen) -> list[Artist]:
     return artists
 
 
-RENDERERS: dict[type[Mark], Callable[[Any, Plot, Pen], list[Artist]]] = {
+RENDERERS: dict[type[Mark], Callable[[Any, PlotBox, Pen], list[Artist]]] = {
     Curve: _curve,
     Band: _band,
     Dots: _dots,
@@ -152,7 +152,7 @@ RENDERERS: dict[type[Mark], Callable[[Any, Plot, Pen], list[Artist]]] = {
 }
 
 
-def mark_artists(mark: Mark, plot: Plot, pen: Pen) -> list[Artist]:
+def mark_artists(mark: Mark, plot: PlotBox, pen: Pen) -> list[Artist]:
     """The mark, cut off at the edges of its plot."""
     artists, box = RENDERERS[type(mark)](mark, plot, pen), plot.box
     clip = TransformedBbox(Bbox.from_bounds(box.left, box.bottom, box.width, box.height), pen.points)
@@ -176,4 +176,4 @@ def swatch_artists(mark: Mark, box: Box, pen: Pen) -> list[Artist]:
     else:
         opacity = mark.opacity * (0.8 if isinstance(mark, Field) else 1.0)
         sample = Band(ends, np.zeros(2), np.ones(2), role=mark.role, series=mark.series, opacity=opacity)
-    return RENDERERS[type(sample)](sample, Plot(box), pen)
+    return RENDERERS[type(sample)](sample, PlotBox(box), pen)

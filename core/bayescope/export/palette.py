@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bayescope.export.look import Look
+from bayescope.export.style import FigureStyle
 from bayescope.scene.marks import Curve, Intervals, Mark, Role
 from bayescope.scene.theme import DASHES, THEMES, Theme
 
@@ -21,13 +21,13 @@ _DOTTED = (1.0, 1.4)
 _PATTERNS = ((), (7.0, 1.5), _DOTTED, (5.0, 1.5, 1.0, 1.5), (2.5, 1.2), (5.0, 1.2, 1.0, 1.2, 1.0, 1.2))
 
 
-def theme_of(look: Look) -> Theme:
-    theme = THEMES["dark" if look.dark else "light"]
-    if not look.greyscale:
+def theme_of(style: FigureStyle) -> Theme:
+    theme = THEMES["dark" if style.dark else "light"]
+    if not style.greyscale:
         return theme
 
     def grey(darkness: float) -> str:
-        return "#" + f"{round(26 + 229 * darkness if look.dark else 255 * (1 - darkness)):02x}" * 3
+        return "#" + f"{round(26 + 229 * darkness if style.dark else 255 * (1 - darkness)):02x}" * 3
 
     return replace(
         theme,

@@ -10,8 +10,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from bayescope.export.fonts import font_for
-from bayescope.export.lettering import BASELINE, LEADING, Block
-from bayescope.export.look import Look
+from bayescope.export.lettering import BASELINE, LEADING, TextBlock
+from bayescope.export.style import FigureStyle
 from bayescope.scene.theme import Theme
 
 _ALIGNMENTS = {0.0: "left", 0.5: "center", 1.0: "right"}
@@ -23,7 +23,7 @@ class Pen:
 
     points: Transform
     theme: Theme
-    look: Look
+    style: FigureStyle
     em: float
     pixel: float
 
@@ -36,7 +36,7 @@ class Pen:
         )
 
     def words(
-        self, block: Block, x: float, y: float, anchor: tuple[float, float], colour: str, upright: bool = False
+        self, block: TextBlock, x: float, y: float, anchor: tuple[float, float], colour: str, upright: bool = False
     ) -> list[Artist]:
         """The block with its `anchor` at (x, y). An `upright` block reads from the bottom up."""
         # Lines are anchored in the file too, so they stay in place where a viewer substitutes the font.

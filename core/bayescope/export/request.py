@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bayescope.export.look import Look
+from bayescope.export.style import FigureStyle
 
 FIGURES = ("png", "svg", "pdf")
 FORMATS = (*FIGURES, "gif", "csv", "md", "tex", "py")
@@ -28,7 +28,7 @@ class Request:
     columns: int | None = None
     storyboard: bool = False
     captions: bool = False
-    look: Look = field(default_factory=Look)
+    style: FigureStyle = field(default_factory=FigureStyle)
     seconds: float | None = None
     """How long an animation stays on each step. By default, long series go faster."""
     table: str = "summary"

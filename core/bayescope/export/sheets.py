@@ -19,7 +19,7 @@ def is_corner_note(mark: Mark) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class FigureSheet:
     """In a `storyboard` the columns are kept at any size, and each has one legend and one x axis."""
 
     panels: list[Panel]
@@ -42,7 +42,7 @@ class Sheet:
         return self.storyboard and [panel.x for panel in below] == [self.panels[number].x]
 
 
-def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progress = unwatched) -> list[Sheet]:
+def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progress = unwatched) -> list[FigureSheet]:
     """A sheet for each step, or one storyboard. Of what is passing, only the user's zoom is kept."""
     for name in request.views:
         if name not in VIEWS:
@@ -66,6 +66,6 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
     captions = [caption(each.study) if request.captions else "" for each in fits]
     if request.storyboard:
         cells = [replace(panel, width=1) for panels in drawn for panel in panels]
-        return [Sheet(cells, len(drawn[0]), captions[-1], storyboard=True)]
+        return [FigureSheet(cells, len(drawn[0]), captions[-1], storyboard=True)]
     columns = request.columns or (page.columns if views == page.views else None)
-    return [Sheet(panels, columns, words) for panels, words in zip(drawn, captions, strict=True)]
+    return [FigureSheet(panels, columns, words) for panels, words in zip(drawn, captions, strict=True)]

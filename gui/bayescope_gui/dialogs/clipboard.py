@@ -3,8 +3,8 @@
 from PySide6.QtGui import QGuiApplication, QImage
 
 from bayescope.export.content import content_of
-from bayescope.export.look import Look
 from bayescope.export.request import Request
+from bayescope.export.style import FigureStyle
 from bayescope.export.summary import Form, summary_text
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
@@ -23,7 +23,7 @@ def copy(content: bytes | str) -> None:
 
 def copy_figure(fit: Fit, view_state: ViewState, theme: str) -> None:
     """The page on screen, with the user's zoom."""
-    copy(content_of(fit, view_state, Request("png", (fit.study.step,), look=Look(dpi=_DPI, theme=theme))))
+    copy(content_of(fit, view_state, Request("png", (fit.study.step,), style=FigureStyle(dpi=_DPI, theme=theme))))
 
 
 def copy_summary(report: Report, form: Form) -> None:

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from bayescope.export.content import content_of
 from bayescope.export.job import export, targets
-from bayescope.export.preview import Preview, preview_of
+from bayescope.export.preview import ExportPreview, preview_of
 from bayescope.export.request import Request
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
@@ -170,8 +170,8 @@ class ExportDialog(QDialog):
         if not (request := self._request) or self.worker.busy:
             return
 
-        def show(preview: Preview) -> None:
-            self.preview.display(preview.content, request.look.dark)
+        def show(preview: ExportPreview) -> None:
+            self.preview.display(preview.content, request.style.dark)
             self.about.setText(preview.about)
 
         job = partial(preview_of, self._fit, self._view_state, request, self._suggested(request), self.preview.room)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
-from bayescope.export.look import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, Look, per_inch
+from bayescope.export.style import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, FigureStyle, per_inch
 from bayescope.scene.views import VIEWS
 from bayescope_gui.panels.wheel import guard_from_wheel
 
@@ -68,9 +68,9 @@ class SizeControls(QWidget):
         for widget, stretch in ((self.across, 1), (self.down, 1), (self.unit, 0)):
             row.addWidget(widget, stretch)
         self.setFocusProxy(self.across)
-        self.display(Look())
+        self.display(FigureStyle())
         self.preset.activated.connect(self._take_preset)
-        self.unit.currentIndexChanged.connect(lambda: self.display(self.look))
+        self.unit.currentIndexChanged.connect(lambda: self.display(self.figure_style))
         self.across.valueChanged.connect(lambda value: self._edit(width=value / self._scale))
         self.down.valueChanged.connect(lambda value: self._edit(height=value / self._scale or None))
         self.font_size.valueChanged.connect(lambda value: self._edit(font_size=value))
@@ -78,10 +78,10 @@ class SizeControls(QWidget):
 
     @property
     def _scale(self) -> float:
-        return per_inch(self.unit.currentData(), self.look.dpi)
+        return per_inch(self.unit.currentData(), self.figure_style.dpi)
 
-    def display(self, look: Look) -> None:
-        self.look = look
+    def display(self, style: FigureStyle) -> None:
+        self.figure_style = style
         boxes = self.across, self.down, self.dpi, self.font_size
         blockers = [QSignalBlocker(box) for box in boxes]
         pixels = self.unit.currentData() == "px"
@@ -89,11 +89,11 @@ class SizeControls(QWidget):
             box.setDecimals(0 if pixels else 2)
             box.setSingleStep(50 if pixels else 0.5)
             box.setRange(least, LONGEST_SIDE * self._scale)
-        values = look.width * self._scale, (look.height or 0) * self._scale, look.dpi, look.font_size
+        values = style.width * self._scale, (style.height or 0) * self._scale, style.dpi, style.font_size
         for box, value, blocker in zip(boxes, values, blockers, strict=True):
             box.setValue(value)
             blocker.unblock()
-        select(self.preset, next((key for key, (_, own) in PRESETS.items() if own == look), "custom"))
+        select(self.preset, next((key for key, (_, own) in PRESETS.items() if own == style), "custom"))
         self.changed.emit()
 
     def _take_preset(self) -> None:
@@ -102,12 +102,12 @@ class SizeControls(QWidget):
 
     def _edit(self, **values: float | None) -> None:
         capped = {k: v and min(v, LONGEST_SIDE) if k in ("width", "height") else v for k, v in values.items()}
-        self.display(replace(self.look, **capped))  # type: ignore[arg-type]
+        self.display(replace(self.figure_style, **capped))  # type: ignore[arg-type]
 
     def _resolve(self, dpi: float) -> None:
         """The numbers in sight stay as they are, so a size in pixels becomes another in inches."""
-        factor, look = self._scale / per_inch(self.unit.currentData(), dpi), self.look
-        self._edit(dpi=dpi, width=look.width * factor, height=look.height and look.height * factor)
+        factor, style = self._scale / per_inch(self.unit.currentData(), dpi), self.figure_style
+        self._edit(dpi=dpi, width=style.width * factor, height=style.height and style.height * factor)
 
 
 class ViewList(QListWidget):

@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from bayescope.export.look import BACKGROUNDS, Look
 from bayescope.export.request import FIGURES, MOST_DRAWS, TABLES, Request
 from bayescope.export.steps import parse_steps, storyboard_steps
+from bayescope.export.style import BACKGROUNDS, FigureStyle
 from bayescope.scene.views import VIEWS, page_of
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, described, fill, number, select
@@ -36,7 +36,7 @@ _KEY = "export/options"
 
 
 class ExportForm(QWidget):
-    """It opens on the figure on screen. The format and the look are those of the last time."""
+    """It opens on the figure on screen. The format and the style are those of the last time."""
 
     changed = Signal()
 
@@ -145,8 +145,8 @@ class ExportForm(QWidget):
             self._chosen_views(),
             storyboard=storyboard,
             captions=self.captions.isChecked() and not storyboard,
-            look=replace(
-                self.sizes.look,
+            style=replace(
+                self.sizes.figure_style,
                 theme=self._screen_theme if theme == "screen" else theme,
                 greyscale=self.greyscale.isChecked(),
             ),
@@ -158,7 +158,7 @@ class ExportForm(QWidget):
             "format": self._figure_format,
             "table": self.table.currentData(),
             "unit": self.sizes.unit.currentData(),
-            "look": asdict(self.sizes.look),
+            "look": asdict(self.sizes.figure_style),
             "theme": self.theme.currentData(),
             "greyscale": self.greyscale.isChecked(),
             "captions": self.captions.isChecked(),
@@ -174,7 +174,7 @@ class ExportForm(QWidget):
             boxes = {"format": self.format, "table": self.table, "unit": self.sizes.unit, "theme": self.theme}
             for name, box in boxes.items():
                 select(box, options[name])
-            self.sizes.display(Look(**options["look"]))
+            self.sizes.display(FigureStyle(**options["look"]))
             self.greyscale.setChecked(bool(options["greyscale"]))
             self.captions.setChecked(bool(options["captions"]))
             self.seconds.setValue(float(options["seconds"]))

@@ -12,10 +12,10 @@ from PIL import Image, ImageColor
 
 from bayescope.export.drawing import Drawing
 from bayescope.export.fonts import fallbacks
-from bayescope.export.look import Look
 from bayescope.export.marks import RENDERERS
 from bayescope.export.request import Request
-from bayescope.export.sheets import Sheet, sheets_of
+from bayescope.export.sheets import FigureSheet, sheets_of
+from bayescope.export.style import FigureStyle
 from bayescope.export.turns import matplotlib_turn
 from bayescope.scene import marks
 from bayescope.scene.context import ViewState
@@ -54,9 +54,9 @@ IN_THE_UPPER_RIGHT = [
 
 @pytest.mark.parametrize("mark", IN_THE_UPPER_RIGHT, ids=lambda mark: type(mark).__name__)
 def test_a_mark_is_drawn_where_its_values_lie(mark):
-    sheet = Sheet([Panel("p", "", Axis("x", "", (FAR, FAR + 1)), Axis("y", "", (0, 10)), (mark,))])
+    sheet = FigureSheet([Panel("p", "", Axis("x", "", (FAR, FAR + 1)), Axis("y", "", (0, 10)), (mark,))])
     with matplotlib_turn():
-        drawing = Drawing([sheet], Look(4, 4, 144))
+        drawing = Drawing([sheet], FigureStyle(4, 4, 144))
         pixels = np.asarray(Image.open(io.BytesIO(drawing.png(sheet))).convert("RGB"), int)[::-1]
     rows, columns = np.nonzero(np.abs(pixels - ImageColor.getrgb(THEMES["light"].colour(mark))).max(2) < 60)
     plot = drawing.layout.cells[0].plot

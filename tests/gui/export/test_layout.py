@@ -4,12 +4,12 @@ import pytest
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from bayescope.export.decorations import thinned
 from bayescope.export.drawing import Drawing
-from bayescope.export.furniture import thinned
 from bayescope.export.lettering import fitted
-from bayescope.export.look import PRESETS
 from bayescope.export.request import Request
 from bayescope.export.sheets import sheets_of
+from bayescope.export.style import PRESETS
 from bayescope.export.turns import matplotlib_turn
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import PAGES

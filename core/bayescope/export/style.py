@@ -19,7 +19,7 @@ def per_inch(unit: str, dpi: float) -> float:
 
 
 @dataclass(frozen=True)
-class Look:
+class FigureStyle:
     """Lengths are in inches and `font_size` in points. Without a `height`, the panels get what they need."""
 
     width: float = 24 / 2.54
@@ -49,9 +49,9 @@ class Look:
 
 
 PRESETS = {
-    "standard": ("Standard", Look()),
-    "slide": ("Slide, 16:9", Look(40 / 3, 7.5, 144, 13)),
-    "one-column": ("One journal column", Look(8.5 / 2.54, None, 300, 7)),
-    "two-column": ("Two journal columns", Look(17.5 / 2.54, None, 300, 8)),
+    "standard": ("Standard", FigureStyle()),
+    "slide": ("Slide, 16:9", FigureStyle(40 / 3, 7.5, 144, 13)),
+    "one-column": ("One journal column", FigureStyle(8.5 / 2.54, None, 300, 7)),
+    "two-column": ("Two journal columns", FigureStyle(17.5 / 2.54, None, 300, 8)),
 }
-"""Each preset's title and look."""
+"""Each preset's title and style."""

@@ -6,8 +6,8 @@ from itertools import pairwise
 from matplotlib.artist import Artist
 
 from bayescope.export import layout as sizes
-from bayescope.export.layout import Box, Cell, caption_block, legend_entries, title_block
-from bayescope.export.lettering import LEADING, Block, fitted, width_of
+from bayescope.export.layout import Box, PanelCell, caption_block, legend_entries, title_block
+from bayescope.export.lettering import LEADING, TextBlock, fitted, width_of
 from bayescope.export.marks import swatch_artists
 from bayescope.export.pen import Pen
 from bayescope.scene.marks import Axis, Mark, Panel, Text
@@ -42,7 +42,7 @@ def thinned(ticks: Sequence[Tick], lengths: Sequence[float]) -> list[Tick]:
     return []
 
 
-def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Artist]:
+def axes_artists(panel: Panel, shares_x: bool, cell: PanelCell, pen: Pen) -> list[Artist]:
     if panel.bare:
         return []
     plot, outer, em, theme = cell.plot, cell.outer, pen.em, pen.theme
@@ -59,9 +59,9 @@ def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Art
     frame += [[(plot.left, y), (plot.left - tick, y)] for y, _ in ys]
     artists = [pen.lines(grid, theme.grid, pen.pixel), pen.lines(frame, theme.faint_ink, pen.pixel)]
     for x, text in [] if shares_x else xs:
-        artists += pen.words(Block((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink)
+        artists += pen.words(TextBlock((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink)
     for y, text in ys:
-        artists += pen.words(Block((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink)
+        artists += pen.words(TextBlock((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink)
     label = fitted("" if shares_x else panel.x.label, em, outer.width)
     middle = min(plot.left + plot.width / 2, outer.right - label.width / 2)
     artists += pen.words(label, middle, plot.bottom - tick - size * LEADING - 0.1 * em, (0.5, 1), theme.ink)
@@ -69,12 +69,12 @@ def axes_artists(panel: Panel, shares_x: bool, cell: Cell, pen: Pen) -> list[Art
     return artists + pen.words(label, outer.left, plot.bottom + plot.height / 2, (0.5, 1), theme.ink, True)
 
 
-def title_artists(title: str, cell: Cell, pen: Pen) -> list[Artist]:
+def title_artists(title: str, cell: PanelCell, pen: Pen) -> list[Artist]:
     outer = cell.outer
     return pen.words(title_block(title, pen.em, outer.width), outer.left, outer.top, (0, 1), pen.theme.ink)
 
 
-def legend_artists(marks: Sequence[Mark], cell: Cell, pen: Pen) -> list[Artist]:
+def legend_artists(marks: Sequence[Mark], cell: PanelCell, pen: Pen) -> list[Artist]:
     em, artists = pen.em, list[Artist]()
     for entry in legend_entries(marks, em, cell.outer.width)[0]:
         left, top = cell.outer.left + entry.across, cell.legend_top - entry.down
