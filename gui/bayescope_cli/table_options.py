@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from bayescope.data.tables.records import CLOCKS, DATE_ORDERS, SEPARATORS, ReadOptions
+from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS, ReadOptions
 
 _SEPARATOR_NAMES = SEPARATORS | {"\\t": "\t", "pipe": "|"}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayescope.data.tables import JOIN, AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
-from bayescope.data.tables.records import CLOCKS, DATE_ORDERS, SEPARATORS
+from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS
 from bayescope_gui.panels.wheel import guard_from_wheel
 from bayescope_gui.state.jobs import Worker
 

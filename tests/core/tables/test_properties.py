@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayescope.data.tables import ReadOptions, TableError, parse_date, preview_table, read_table, text
+from bayescope.data.tables import ReadOptions, TableError, parse_stamp, preview_table, read_table, text
 
 PIECES = [*',;\t |"#\n\n\n\r.-', "1", "23", "4.5", "6,7", "1,234", "x", "NA", "03/04/21", "2021-03-04", "1:30", "é"]
 TABLE_LIKE = st.lists(st.sampled_from(PIECES), max_size=60).map(lambda pieces: "".join(pieces).encode())
@@ -62,6 +62,6 @@ def test_every_real_file_gives_its_rows_and_line(reference):
     for entry in json.loads((folder / "index.json").read_text(encoding="utf-8")):
         reading = read_table(folder / entry["file"], ReadOptions(x=entry["x"], y=entry["y"]))
         assert (len(reading.x), reading.x_is_date) == (entry["rows"], entry["x_is_date"]), entry["file"]
-        at = [parse_date(text) if reading.x_is_date else float(text) for text in entry["at"]]
+        at = [parse_stamp(text).seconds if reading.x_is_date else float(text) for text in entry["at"]]
         line = np.polynomial.Polynomial.fit(reading.x, reading.y, 1)(np.array(at))
         np.testing.assert_allclose(line, entry["line"], rtol=1e-8, err_msg=entry["file"])

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 import pytest
 
-from bayescope.data.tables import ReadOptions, TableError, preview_table, read_table, records, text
+from bayescope.data.tables import ReadOptions, TableError, limits, preview_table, read_table, text
 from bayescope.progress import Cancelled
 from bayescope_cli.table_options import add_table_options, read_options
 
@@ -53,11 +53,11 @@ def test_a_cut_off_last_line_is_reported():
 
 
 def test_the_limits_are_refused_with_the_reason(monkeypatch):
-    monkeypatch.setattr(records, "MAX_ROWS", 3)
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
     assert len(read_table(b"Title\nx,y\n1,2\n\n1,2\n1,2\nThe end\n").x) == 3
     with pytest.raises(TableError, match="4 rows, more than the limit"):
         read_table(b"x,y\n" + b"1,2\n" * 4)
-    monkeypatch.setattr(records, "MAX_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     with pytest.raises(TableError, match="limit of 1 GB"):
         read_table(b"x,y\n" + b"1,2\n" * 3)
 

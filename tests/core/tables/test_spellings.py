@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bayescope.data.tables import AmbiguityError, ReadOptions, TableError, parse_date, parse_stamp, read_table
+from bayescope.data.tables import AmbiguityError, ReadOptions, TableError, parse_stamp, read_table
 
 
 def column(cells, role, separator="\t", **options):
@@ -82,7 +82,7 @@ def test_a_doubtful_number_far_down_is_a_question():
 def test_spelling_does_not_change_a_date(cell):
     reading = column([cell], "x")
     assert reading.x_is_date
-    assert reading.x[0] == parse_date(cell) == seconds(2021, 3, 14)
+    assert reading.x[0] == parse_stamp(cell).seconds == seconds(2021, 3, 14)
 
 
 @pytest.mark.parametrize("cell", ["2021-04", "Apr 2021", "2021M04", "2021-Q2", "Q2 2021", "04/2021", "Apr-21"])
@@ -135,12 +135,12 @@ def test_an_order_is_never_assumed(cells):
 
 
 def test_typed_dates_follow_the_same_rules():
-    assert parse_date("2030") == seconds(2030, 1, 1)
-    assert parse_date("03/04/2021", "dmy") == parse_date("03.04.2021") == seconds(2021, 4, 3)
+    assert parse_stamp("2030").seconds == seconds(2030, 1, 1)
+    assert parse_stamp("03/04/2021", "dmy").seconds == parse_stamp("03.04.2021").seconds == seconds(2021, 4, 3)
     with pytest.raises(AmbiguityError):
-        parse_date("03/04/2021")
+        parse_stamp("03/04/2021")
     with pytest.raises(TableError, match="not a date"):
-        parse_date("tomorrow")
+        parse_stamp("tomorrow")
 
 
 def test_each_row_keeps_the_offset_of_its_zone():

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from bayescope.data.tables import Follower, ReadOptions, TableError, preview_table, read_table, records, text
+from bayescope.data.tables import Follower, ReadOptions, TableError, limits, preview_table, read_table, text
 
 NAMES = {
     "cp1251": "Время",
@@ -40,7 +40,7 @@ def test_gzip_is_unpacked_only_as_far_as_needed(monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 100)
     source = gzip.compress(b"x,y\n" + b"1,2\n" * 1000)
     assert len(read_table(source).x) == 1000
-    monkeypatch.setattr(records, "MAX_BYTES", 500)
+    monkeypatch.setattr(limits, "MAX_BYTES", 500)
     assert not preview_table(source).complete
     with pytest.raises(TableError, match="limit of 1 GB"):
         read_table(source)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from bayescope.data.tables import ReadOptions, TableError, read_table, records
+from bayescope.data.tables import ReadOptions, TableError, limits, read_table
 
 ROWS = [["Rainfall"], [], ["day", "mm"], [datetime(2021, 3, 4, 6), 1.234], [datetime(2021, 3, 5), 987]]
 
@@ -70,7 +70,7 @@ def test_a_cut_off_workbook_is_refused(engine):
 
 def test_the_size_limit_counts_the_unpacked_workbook(monkeypatch):
     source = workbook({"Data": ROWS})
-    monkeypatch.setattr(records, "MAX_BYTES", len(source) + 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", len(source) + 1)
     with pytest.raises(TableError, match="unpacked"):
         read_table(source)
 

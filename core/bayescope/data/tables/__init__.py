@@ -6,19 +6,14 @@ parse the `body` block by block, and passes the rows through the `sieve`, which 
 """
 
 from bayescope.data.tables.columns import JOIN
-from bayescope.data.tables.dates import Stamp, parse_date, parse_stamp
+from bayescope.data.tables.dates import Stamp, parse_stamp
+from bayescope.data.tables.errors import AmbiguityError, FileChanged, TableError
 from bayescope.data.tables.follow import Follower
+from bayescope.data.tables.limits import MAX_BYTES, MAX_ROWS
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.preview import Preview, preview_table
 from bayescope.data.tables.reader import read_table
-from bayescope.data.tables.records import (
-    MAX_BYTES,
-    MAX_ROWS,
-    AmbiguityError,
-    FileChanged,
-    Reading,
-    ReadOptions,
-    TableError,
-)
+from bayescope.data.tables.result import Reading
 
 __all__ = [
     "JOIN",
@@ -32,7 +27,6 @@ __all__ = [
     "Reading",
     "Stamp",
     "TableError",
-    "parse_date",
     "parse_stamp",
     "preview_table",
     "read_table",

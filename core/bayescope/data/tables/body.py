@@ -12,9 +12,10 @@ from bayescope.data.tables.cells import Kind, Line, is_comment, split
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.date_parts import bare_digits, calendar_seconds, with_slashes, with_time
 from bayescope.data.tables.dates import Stamps, read_durations, read_stamps
+from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers, respell
-from bayescope.data.tables.records import CLOCKS, AmbiguityError, TableError, quoted
+from bayescope.data.tables.options import CLOCKS
 from bayescope.data.tables.shapes import CELL, CELL_BYTES, as_cells
 from bayescope.data.tables.text import Block, positions
 

@@ -14,7 +14,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.records import AmbiguityError, quoted
+from bayescope.data.tables.errors import AmbiguityError, quoted
 
 _MOST_CODES = 6
 """At each end of a column."""

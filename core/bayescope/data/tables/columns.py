@@ -16,10 +16,11 @@ from bayescope.data.tables.date_parts import (
     packed_digits,
 )
 from bayescope.data.tables.dates import has_short_year
-from bayescope.data.tables.defaults import Choice, default_columns
+from bayescope.data.tables.defaults import Selection, default_columns
+from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import AmbiguityError, ReadOptions, TableError, listed, quoted
+from bayescope.data.tables.options import ReadOptions
 
 JOIN = "+"
 """Between the columns of a year, its month and its day, in the name of the date that they make."""
@@ -94,7 +95,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     if lacking := [role for role in ("x", "y") if role not in chosen]:
         raise TableError(f"No column of numbers is left for {lacking[0]}. {_inventory(layout)}")
     columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
-    _recognise_dates(layout, columns[0], {choice.index for choice in chosen.values()})
+    _recognise_dates(layout, columns[0], {selection.index for selection in chosen.values()})
     return columns
 
 
@@ -107,14 +108,14 @@ def named_clock(layout: Layout, index: int) -> str | None:
     return "mm:ss" if _MINUTES_NAME.search(text) else None
 
 
-def _chosen(layout: Layout, role: str, text: str) -> Choice:
+def _chosen(layout: Layout, role: str, text: str) -> Selection:
     try:
-        return Choice(_find(layout, role, text), {})
+        return Selection(_find(layout, role, text), {})
     except TableError as error:
         if role != "x" or text.count(JOIN) not in (1, 2) or isinstance(error, AmbiguityError):
             raise
     calendar = calendar_of(layout, [_find(layout, role, part) for part in text.split(JOIN)])
-    return Choice(calendar["year"], calendar)
+    return Selection(calendar["year"], calendar)
 
 
 def _inventory(layout: Layout) -> str:
@@ -147,10 +148,10 @@ def _find(layout: Layout, role: str, text: str) -> int:
     return matches[0]
 
 
-def _column(layout: Layout, role: str, choice: Choice) -> Column:
-    if choice.calendar:
-        return Column(role, choice.index, joined_name(layout, choice.calendar), Kind.DATE, choice.calendar)
-    column = Column(role, choice.index, label(layout, choice.index), layout.kind(choice.index))
+def _column(layout: Layout, role: str, selection: Selection) -> Column:
+    if selection.calendar:
+        return Column(role, selection.index, joined_name(layout, selection.calendar), Kind.DATE, selection.calendar)
+    column = Column(role, selection.index, label(layout, selection.index), layout.kind(selection.index))
     if column.kind is Kind.DATE and role != "x":
         raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {_inventory(layout)}")
     return column

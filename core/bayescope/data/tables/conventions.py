@@ -9,9 +9,10 @@ import numpy as np
 from bayescope.data.tables.columns import Column, sample_of
 from bayescope.data.tables.date_parts import with_slashes
 from bayescope.data.tables.dates import date_seconds, depends_on_order, has_short_year, order_question
+from bayescope.data.tables.errors import AmbiguityError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import MarkEvidence
-from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, quoted
+from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
 Cells = list[tuple[int, str]]

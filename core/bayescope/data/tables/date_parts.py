@@ -19,7 +19,7 @@ from bayescope.data.tables.dates import (
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers
-from bayescope.data.tables.records import DATE_ORDERS
+from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
 Parts = dict[str, int]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.records import DATE_ORDERS, AmbiguityError, ReadOptions, TableError, quoted
+from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
+from bayescope.data.tables.options import DATE_ORDERS, ReadOptions
 from bayescope.data.tables.shapes import CELL_BYTES, as_cells, by_shape, shape_of
 
 _MONTH_NAMES = (
@@ -284,11 +285,6 @@ class Stamp(NamedTuple):
     """Since 1970 in UTC. A stamp without a zone is taken as UTC."""
     utc_offset: float | None
     """Seconds ahead of UTC, or None if the stamp names no zone."""
-
-
-def parse_date(text: str, date_order: str | None = None) -> float:
-    """The `seconds` of `parse_stamp`."""
-    return parse_stamp(text, date_order).seconds
 
 
 def parse_stamp(text: str, date_order: str | None = None) -> Stamp:

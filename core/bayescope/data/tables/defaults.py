@@ -21,7 +21,7 @@ from bayescope.data.tables.date_parts import (
 from bayescope.data.tables.dates import date_seconds
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import DATE_ORDERS
+from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
 _IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1")
@@ -52,24 +52,28 @@ class _Rank(IntEnum):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selection:
+    """Where in the table x, y or sd lies."""
+
     index: int
     calendar: Parts
     """Empty unless x is joined from several columns, of which `index` is the year's."""
 
 
-def default_columns(layout: Layout, taken: Mapping[str, Choice]) -> dict[str, Choice]:
+def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str, Selection]:
     """Those of x and y that are not `taken`, as far as there are columns for them."""
     if "x" in taken and "y" in taken:
         return {}
-    survey = _Survey(layout, [at for choice in taken.values() for at in (choice.index, *choice.calendar.values())])
-    found: dict[str, Choice] = {}
+    survey = _Survey(
+        layout, [at for selection in taken.values() for at in (selection.index, *selection.calendar.values())]
+    )
+    found: dict[str, Selection] = {}
     if "x" not in taken:
         if (x := survey.best_x(needs_y="y" not in taken)) is None:
             return found
         found["x"] = x
     if "y" not in taken and (y := survey.best_y(found.get("x") or taken["x"])) is not None:
-        found["y"] = Choice(y, {})
+        found["y"] = Selection(y, {})
     return found
 
 
@@ -86,11 +90,11 @@ class _Survey:
             self._calendar = {}
         self._times = [at for at in columns if layout.kind(at) is not Kind.NUMBER or is_compact_date(layout, at)]
 
-    def best_x(self, needs_y: bool) -> Choice | None:
+    def best_x(self, needs_y: bool) -> Selection | None:
         ranked = sorted(self._free, key=self._rank)
         dates = [at for at in ranked if at in self._times and self._layout.kind(at) is not Kind.CLOCK]
         if self._calendar and not (dates and self._rank(dates[0]) is _Rank.QUANTITY):
-            date = Choice(self._calendar["year"], self._calendar)
+            date = Selection(self._calendar["year"], self._calendar)
             # Two quantities that come before the date are the likelier pair.
             before = [at for at in ranked if at < min(self._calendar.values()) and self._rank(at) is _Rank.QUANTITY]
             if len(before) <= needs_y and self._date_varies(date):
@@ -101,12 +105,12 @@ class _Survey:
         times = [at for at in pair if at in self._times]
         first = self._free[0]
         if dates and self._rank(dates[0]) is _Rank.QUANTITY:
-            time = self._time_of(Choice(dates[0], {}))
+            time = self._time_of(Selection(dates[0], {}))
             if set(pair) & {dates[0], *time.values()} or part_named(self._layout.names[first]):
-                return Choice(dates[0], {})
-        return Choice(min(times or pair), {})
+                return Selection(dates[0], {})
+        return Selection(min(times or pair), {})
 
-    def best_y(self, x: Choice) -> int | None:
+    def best_y(self, x: Selection) -> int | None:
         free = [at for at in self._numbers if at != x.index and at not in x.calendar.values()]
         is_date = bool(x.calendar) or x.index in self._times
         is_time = is_date or part_named(self._layout.names[x.index]) in ("hour", "minute")
@@ -128,10 +132,10 @@ class _Survey:
         order = [_Rank.QUANTITY, _Rank.CONSTANT, _Rank.DATE_PART, _Rank.COUNTER, _Rank.ASIDE]
         return min(free, key=lambda at: (at in time, order.index(rank(at))), default=None)
 
-    def _date_varies(self, date: Choice) -> bool:
+    def _date_varies(self, date: Selection) -> bool:
         return any(map(self._varies, (date.index, *date.calendar.values(), *self._time_of(date).values())))
 
-    def _time_of(self, date: Choice) -> Parts:
+    def _time_of(self, date: Selection) -> Parts:
         return find_time(self._layout, list(date.calendar.values()) or [date.index], self._used)
 
     def _rank(self, index: int) -> _Rank:
@@ -142,7 +146,7 @@ class _Survey:
             return _Rank.QUANTITY
         if not self._varies(index):
             is_date = index in self._times and layout.kind(index) is not Kind.CLOCK
-            return _Rank.QUANTITY if is_date and self._date_varies(Choice(index, {})) else _Rank.CONSTANT
+            return _Rank.QUANTITY if is_date and self._date_varies(Selection(index, {})) else _Rank.CONSTANT
         if index in self._calendar.values():
             return _Rank.DATE_PART
         return _Rank.COUNTER if index not in self._times and self._counts(index) else _Rank.QUANTITY

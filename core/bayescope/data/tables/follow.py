@@ -7,9 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from bayescope.data.tables.errors import FileChanged, TableError
+from bayescope.data.tables.limits import check_rows, check_size
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
-from bayescope.data.tables.records import FileChanged, Reading, ReadOptions, TableError, check_rows, check_size
 from bayescope.data.tables.report import line_ranges
+from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.text import Block, Decoder, is_gzip, numbered_lines, read_pieces
 from bayescope.data.tables.workbook import is_workbook

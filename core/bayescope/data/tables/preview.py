@@ -7,8 +7,10 @@ from pathlib import Path
 from bayescope.data.tables.cells import Line
 from bayescope.data.tables.columns import joined_name, joined_option, label, option_for
 from bayescope.data.tables.date_parts import find_calendar
+from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
-from bayescope.data.tables.records import Reading, ReadOptions, TableError
+from bayescope.data.tables.result import Reading
 from bayescope.data.tables.text import numbered_lines
 from bayescope.progress import Progress, unwatched
 

@@ -7,20 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from bayescope.data.tables import records
+from bayescope.data.tables import limits
 from bayescope.data.tables.cells import Line
+from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import (
-    AmbiguityError,
-    Reading,
-    ReadOptions,
-    TableError,
-    check_rows,
-    check_size,
-    listed,
-    quoted,
-)
+from bayescope.data.tables.limits import check_rows, check_size
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.report import line_ranges
+from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
 from bayescope.data.tables.sheet_xml import Cell, Markup
@@ -137,7 +131,7 @@ class Attempt:
         footer = layout.footer(self.blocks)
         self.end = footer.start
         body = between(self.blocks, layout.start, self.end)
-        if self.end - layout.start > records.MAX_ROWS:
+        if self.end - layout.start > limits.MAX_ROWS:
             check_rows(sum(block.count - block.lines().count(b"") for block in body))
         self.scan = Scan(layout, options, stored_numbers=celled)
         cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer.lines else None
@@ -203,4 +197,4 @@ def _opened(source: Path | bytes) -> BinaryIO:
     if stream.seekable():
         return stream
     with stream:
-        return io.BytesIO(stream.read(records.MAX_BYTES + 1))
+        return io.BytesIO(stream.read(limits.MAX_BYTES + 1))

@@ -13,10 +13,12 @@ from bayescope.data.tables.cells import VALUES, Kind, column_kind, kind_of
 from bayescope.data.tables.columns import Column, choose_columns, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
 from bayescope.data.tables.dates import depends_on_order
+from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
-from bayescope.data.tables.records import Reading, ReadOptions, TableError, quoted
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.report import Skips, line_ranges
+from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.text import Block
 from bayescope.progress import Progress

@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import chain, pairwise, takewhile
 
 from bayescope.data.tables.cells import PHRASES, STAMP, SUMMARY_WORD, WORDS, Kind, Line, is_comment
+from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import ReadOptions, TableError, quoted
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.separator import find_separator
 from bayescope.data.tables.text import Block, between, numbered_lines, spread_lines
 

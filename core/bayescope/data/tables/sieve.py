@@ -12,9 +12,10 @@ from bayescope.data.tables.cells import Kind, Line
 from bayescope.data.tables.codes import Codes, spelled
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.conventions import check_one_order
+from bayescope.data.tables.errors import quoted
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.records import ReadOptions, missing_codes, quoted
+from bayescope.data.tables.options import ReadOptions, missing_codes
 from bayescope.data.tables.report import Skips
 from bayescope.data.tables.totals import Totals
 

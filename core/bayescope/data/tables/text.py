@@ -10,7 +10,8 @@ from typing import BinaryIO, cast
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.records import TableError, check_size
+from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.limits import check_size
 from bayescope.progress import Progress
 
 BLOCK_BYTES = 1 << 21

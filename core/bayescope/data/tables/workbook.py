@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bayescope.data.tables.records import TableError, check_rows, check_size, listed, quoted
+from bayescope.data.tables.errors import TableError, listed, quoted
+from bayescope.data.tables.limits import check_rows, check_size
 from bayescope.data.tables.sheet_xml import Cell, Markup, read_markup
 from bayescope.data.tables.text import Block
 from bayescope.progress import Progress

@@ -1,0 +1,94 @@
+"""What a caller can tell the reader about a table."""
+
+import math
+from dataclasses import dataclass
+
+from bayescope.data.tables.errors import TableError
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+CLOCKS = {"hh:mm": "hours and minutes", "mm:ss": "minutes and seconds"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for the reader. Whatever is None is worked out from the source.
+
+    Attributes
+    ----------
+    x, y, sd : str, optional
+        A header in any letter case, or a column number from 1.
+    sheet : str, optional
+        A workbook's sheet, by name or by number from 1.
+    header_row : int, optional
+        The line that names the columns, from 1, or 0 if none does.
+    separator : str, optional
+        One character. A space stands for any run of spaces and tabs.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        The order of day, month and year in dates like 03/04/21.
+    encoding : str, optional
+        Of a text file, by any name that Python knows.
+    missing : str, optional
+        The codes for missing values, joined by commas, or "none". They replace those that would be found.
+    clock : {"hh:mm", "mm:ss"}, optional
+        What a time with one colon is.
+
+    Raises
+    ------
+    TableError
+        If a value is none of these.
+    """
+
+    x: str | None = None
+    y: str | None = None
+    sd: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+    missing: str | None = None
+    clock: str | None = None
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(name, str | None) for name in (self.x, self.y, self.sd, self.sheet)):
+            raise TableError("Columns and sheets are given as text.")
+        row = self.header_row
+        if row is not None and not (isinstance(row, int) and row >= 0):
+            raise TableError(f"The header row is a line number from 1, or 0 for none, not {row!r}.")
+        mark = self.separator
+        if mark is not None and not (isinstance(mark, str) and _can_separate(mark)):
+            raise TableError(f"The separator must be a tab, a space or one punctuation mark, not {mark!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise TableError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise TableError(f"The date order must be dmy, mdy or ymd, not {self.date_order!r}.")
+        if self.clock not in (None, *CLOCKS):
+            raise TableError(f"The clock must be hh:mm or mm:ss, not {self.clock!r}.")
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
+        if self.missing is not None:
+            missing_codes(self.missing)
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        "0".encode(name)
+    except (LookupError, TypeError, ValueError) as error:
+        raise TableError(f"There is no encoding {name!r}. Examples are utf-8, cp1251 and shift-jis.") from error
+
+
+def missing_codes(text: str) -> list[float]:
+    """The numbers in a value of `ReadOptions.missing`. Words need no mention, since they are never read."""
+    try:
+        codes = [float(code.replace("−", "-")) for code in text.split(",") if any(map(str.isdigit, code))]
+    except (ValueError, AttributeError) as error:
+        raise TableError(f"Give codes for missing values like '-999,-99.9', or 'none', not {text!r}.") from error
+    return list(dict.fromkeys(filter(math.isfinite, codes)))
+
+
+def _can_separate(mark: str) -> bool:
+    return len(mark) == 1 and mark.isascii() and not mark.isalnum() and mark not in '"\r\n\0.+-'

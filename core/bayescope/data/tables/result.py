@@ -1,0 +1,44 @@
+"""What reading a table gives."""
+
+from dataclasses import dataclass
+
+from bayescope.arrays import Array
+from bayescope.data.tables.options import ReadOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The usable rows of a table, in file order.
+
+    Attributes
+    ----------
+    x, y : ndarray of shape (N,)
+        x is in seconds since 1970-01-01 UTC if `x_is_date`.
+    sd : ndarray of shape (N,) or None
+        None unless a column was chosen for it.
+    x_name, y_name, sd_name : str
+        The names of the columns.
+    x_is_date : bool
+        Whether x was written as dates.
+    skipped : int
+        How many data rows were left out. Title, header, unit, comment, blank and footer lines do not count.
+    notes : tuple of str
+        What was left out or assumed, as sentences for the user.
+    options : ReadOptions
+        The options as resolved: reading with them gives the same rows.
+    utc_offsets : ndarray of shape (N,) or None
+        For each row, the seconds that its stamp is ahead of UTC. None if no stamp in x names a zone.
+        A stamp without a zone, among others that have one, is in the zone of the row before it.
+    """
+
+    x: Array
+    y: Array
+    sd: Array | None
+    x_name: str
+    y_name: str
+    x_is_date: bool
+    skipped: int
+    notes: tuple[str, ...]
+    options: ReadOptions
+    sd_name: str | None = None
+    utc_offsets: Array | None = None
