@@ -1,7 +1,11 @@
 """Exact Bayesian linear regression, one observation or one batch at a time."""
 
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.bases.built_in import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
+from bayescope.inference.bases.fourier import Fourier
+from bayescope.inference.bases.linear import Linear
+from bayescope.inference.bases.placed import Gaussian, Sigmoid
+from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
 from bayescope.models.belief import Belief

@@ -37,5 +37,6 @@ def padded(low: float, high: float, share: float) -> Span:
 
 
 def check_magnitude(rows: Array) -> None:
+    """Raise ValueError if the squares of these numbers could overflow."""
     if not np.abs(rows).max(initial=0.0) < 1e150:
         raise ValueError("x or y is too large for this basis: the numbers overflow")

@@ -10,6 +10,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def parse_number(text: str) -> float:
+    """A finite number as a user types it, or a ValueError that says why not."""
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
@@ -31,7 +32,8 @@ def numbers_text(values: tuple[float, ...]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A count with its noun, such as “1 point” or “1,200 points”."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def valid_text(text: str) -> str:

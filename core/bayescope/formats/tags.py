@@ -7,7 +7,11 @@ from dataclasses import is_dataclass
 from typing import Any
 
 from bayescope.inference.bases.basis import Basis, Sum
-from bayescope.inference.bases.built_in import Fourier, Gaussian, Linear, Polynomial, Sigmoid, Spline
+from bayescope.inference.bases.fourier import Fourier
+from bayescope.inference.bases.linear import Linear
+from bayescope.inference.bases.placed import Gaussian, Sigmoid
+from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
 from bayescope.inference.gaussian.engine import GaussianEngine

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.inference.distribution import EXACT, Distribution
+from bayescope.inference.distribution import EXACT, ROUGH, Distribution
 from bayescope.inference.quadrature import log_sum_exp
 
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
+_MOST_SCALAR_CALLS = 5000
+_EXCESS_OF_T8 = 0.45  # how much the components of a Student's t with 8 degrees of freedom differ
 
 
 def _normal_cdf(z: Array) -> Array:
     # Importing SciPy takes as long as millions of scalar calls, so a table of numbers does without it.
-    if z.size < 5000:
+    if z.size < _MOST_SCALAR_CALLS:
         return np.asarray(_ERFC(-z / math.sqrt(2)) / 2, dtype=float)
     from scipy.special import ndtr
 
@@ -34,7 +36,13 @@ def _normal_quantiles(shares: tuple[float, ...], dimensions: int) -> tuple[Array
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Distribution):
-    """One mixture for each index of the leading axes. The last axis runs over the components."""
+    """One mixture for each index of the leading axes.
+
+    Attributes
+    ----------
+    weights, means, variances : (..., K) arrays
+        Those of the K components.
+    """
 
     weights: Array
     means: Array
@@ -65,27 +73,26 @@ class Mixture(Distribution):
         components differ no more than those of such a t, how much they differ is enough to place it.
         Along a row of mixtures whose shape changes slowly, only every `stride`-th needs solving.
         """
-        if self.weights.shape[-1] > 1:
-            mean = self.mean
-            offsets = (self.means - mean[..., None]) ** 2
-            variance = (self.weights * (self.variances + offsets)).sum(axis=-1)
-            ratios = (self.variances + 10 * offsets) / (variance[..., None] + 1e-300)
-            excess = np.abs((self.weights * ratios * ratios).sum(axis=-1) - 1)
-            if excess.max(initial=0.0) < 0.45:
-                reach = np.sqrt(variance) * (1.96 + 0.048 * excess / (excess + 0.15))
-                return mean - reach, mean + reach
-            if stride > 1:
-                solved, sd = (
-                    np.arange(0, len(mean) + stride - 1, stride).clip(max=len(mean) - 1),
-                    np.sqrt(variance) + 1e-150,
-                )
-                edges = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(0.95, 0.25)
-                low, high = (
-                    mean + sd * np.interp(np.arange(len(mean)), solved, (edge - mean[solved]) / sd[solved])
-                    for edge in edges
-                )
-                return low, high
-        return self.interval(0.95, 0.25)
+        if self.weights.shape[-1] == 1:
+            return super().rough_interval()
+        mean = self.mean
+        offsets = (self.means - mean[..., None]) ** 2
+        variance = (self.weights * (self.variances + offsets)).sum(axis=-1)
+        ratios = (self.variances + 10 * offsets) / (variance[..., None] + 1e-300)
+        excess = np.abs((self.weights * ratios * ratios).sum(axis=-1) - 1)
+        if excess.max(initial=0.0) < _EXCESS_OF_T8:
+            reach = np.sqrt(variance) * (1.96 + 0.048 * excess / (excess + 0.15))  # fitted to Student's t
+            return mean - reach, mean + reach
+        if stride == 1:
+            return super().rough_interval()
+        return self._interpolated_interval(mean, np.sqrt(variance) + 1e-150, stride)
+
+    def _interpolated_interval(self, mean: Array, sd: Array, stride: int) -> tuple[Array, Array]:
+        every = np.arange(len(mean))
+        solved = np.arange(0, len(mean) + stride - 1, stride).clip(max=len(mean) - 1)
+        ends = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(0.95, ROUGH)
+        low, high = (mean + sd * np.interp(every, solved, (end - mean[solved]) / sd[solved]) for end in ends)
+        return low, high
 
     @property
     def _sds(self) -> Array:
@@ -106,19 +113,24 @@ class Mixture(Distribution):
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""
-        sds, (share, normal) = self._sds, _normal_quantiles(tuple(shares), self.means.ndim)
+        sds = self._sds
+        (share, normal) = _normal_quantiles(tuple(shares), self.means.ndim)
         if self.weights.shape[-1] == 1:
             return np.asarray(self.means + normal * sds)[..., 0]
         centre = self.mean
         offsets = self.means - centre[..., None]
         each = offsets + normal * sds
-        low, high, value = each.min(axis=-1), each.max(axis=-1), (self.weights * each).sum(axis=-1)
-        allowed, heights = (tolerance * np.minimum(share, 1 - share), self.weights / sds / math.sqrt(2 * math.pi))
+        low = each.min(axis=-1)
+        high = each.max(axis=-1)
+        value = (self.weights * each).sum(axis=-1)
+        allowed = tolerance * np.minimum(share, 1 - share)
+        heights = self.weights / sds / math.sqrt(2 * math.pi)
         for _ in range(100):
             z = np.clip((value[..., None] - offsets) / sds, -37, 37)
             excess = (self.weights * _normal_cdf(z)).sum(axis=-1) - share
             settled = ~(np.abs(excess) > allowed) | (high - low <= 1e-14 * np.abs(value))
-            low, high = np.where(excess < 0, value, low), np.where(excess < 0, high, value)
+            low = np.where(excess < 0, value, low)
+            high = np.where(excess < 0, high, value)
             guess = value - excess / np.maximum((heights * np.exp(-z * z / 2)).sum(axis=-1), 1e-300)
             inside = (guess >= low) & (guess <= high)
             value = np.where(inside, guess, np.where(settled, value, (low + high) / 2))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,37 +13,61 @@ from bayescope.inference.mixture import Mixture
 NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
 
 
+class Run(NamedTuple):
+    """The predictions at a run of consecutive inputs."""
+
+    function: Mixture
+    observation: Mixture
+
+
+class Unbounded(NamedTuple):
+    """At which inputs the function, and a new observation, have no finite variance."""
+
+    function: Array
+    observation: Array
+
+
 class Prediction:
-    """Normal predictions, as known noise gives. Every result has the shape of x."""
+    """The function and a new observation at some inputs. Every result has the shape of x.
+
+    This class holds normal predictions, as known noise gives.
+
+    Attributes
+    ----------
+    mean : array
+        The expected y.
+    function_sd : array
+        The standard deviation of the function's value.
+    sd : array
+        The standard deviation of a new observation, noise included.
+    """
 
     def __init__(self, mean: Any, function_variance: Any, noise_variance: Any) -> None:
         self.mean: Array = mean
         self.function_sd: Array = function_variance**0.5
-        """The standard deviation of the function's value."""
         self.sd: Array = (function_variance + noise_variance) ** 0.5
-        """The standard deviation of a new observation, noise included."""
 
     @cached_property
-    def _parts(self) -> Sequence[tuple[Mixture, Mixture]]:
-        """The function's and the observation's distribution, for consecutive runs of inputs."""
+    def _runs(self) -> Sequence[Run]:
         means = np.reshape(self.mean, (-1, 1))
         function, observation = (
             Mixture(np.ones(1), means, np.reshape(sd, (-1, 1)) ** 2) for sd in (self.function_sd, self.sd)
         )
-        return [(function, observation)]
+        return [Run(function, observation)]
 
     def _gather(self, pieces: Sequence[Array]) -> Array:
         gathered: Array = np.concatenate([piece.ravel() for piece in pieces]).reshape(np.shape(self.mean))[()]
         return gathered
 
-    def _interval(self, which: int, level: float) -> tuple[Array, Array]:
+    def _interval(self, mixtures: Sequence[Mixture], level: float) -> tuple[Array, Array]:
         with np.errstate(invalid="ignore"):
-            lower, upper = zip(*(part[which].interval(level) for part in self._parts), strict=True)
+            lower, upper = zip(*(mixture.interval(level) for mixture in mixtures), strict=True)
         return self._gather(lower), self._gather(upper)
 
     def _at(self, y: ArrayLike, method: Callable[[Mixture, Array], Array]) -> Array:
-        values, pieces = np.broadcast_to(np.asarray(y, float), np.shape(self.mean)).ravel(), []
-        for _, part in self._parts:
+        values = np.broadcast_to(np.asarray(y, float), np.shape(self.mean)).ravel()
+        pieces = []
+        for _, part in self._runs:
             count = part.means[..., 0].size
             with np.errstate(invalid="ignore", divide="ignore"):
                 pieces.append(method(part, values[:count].reshape(part.means.shape[:-1])))
@@ -52,11 +76,11 @@ class Prediction:
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """The central interval that holds a new observation with probability `level`."""
-        return self._interval(1, level)
+        return self._interval([run.observation for run in self._runs], level)
 
     def function_interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """The central interval that holds the function's value with probability `level`."""
-        return self._interval(0, level)
+        return self._interval([run.function for run in self._runs], level)
 
     def log_density(self, y: ArrayLike) -> Array:
         """ln p(y) for one observation at each input."""
@@ -82,17 +106,19 @@ class FunctionPrediction(Prediction):
         raise ValueError(f"{NEEDS_SD} to predict, or use function_sd and function_interval")
 
     sd = property(_refuse)
-    _parts = property(_refuse)
+    _runs = property(_refuse)
 
 
 class MixedPrediction(Prediction):
-    """Predictions that are mixtures over the noise. `unbounded` marks the infinite function and total sds."""
+    """Predictions that are mixtures over the noise."""
 
-    def __init__(self, parts: Sequence[tuple[Mixture, Mixture]], unbounded: Array, shape: tuple[int, ...]) -> None:
-        self._parts = parts
+    def __init__(self, runs: Sequence[Run], unbounded: Unbounded, shape: tuple[int, ...]) -> None:
+        self._runs = runs
         self.mean = np.empty(shape)
-        self.mean = self._gather([function.mean for function, _ in parts])
-        self.function_sd, self.sd = (
-            np.where(unbounded[which].reshape(shape), np.inf, self._gather([part[which].sd for part in parts]))[()]
-            for which in (0, 1)
-        )
+        self.mean = self._gather([run.function.mean for run in runs])
+        self.function_sd = self._sds([run.function for run in runs], unbounded.function)
+        self.sd = self._sds([run.observation for run in runs], unbounded.observation)
+
+    def _sds(self, mixtures: Sequence[Mixture], unbounded: Array) -> Array:
+        sds = self._gather([mixture.sd for mixture in mixtures])
+        return np.where(unbounded.reshape(np.shape(self.mean)), np.inf, sds)[()]

@@ -2,15 +2,28 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
 
 _FINEST = 1e-10  # between probes; mass piled against an end would otherwise narrow the range to nothing
+_NODE_COUNTS = (12, 16, 24, 32, 48, 64, 96, 192)
+_LEAST_CURVATURE = 1.3
+_NARROWINGS = 12
+_RESOLVED = 16  # probes across the mass, after which the range is narrow enough
+
+
+class Nodes(NamedTuple):
+    """Where an integrand is evaluated, and the logarithm of what each value is multiplied by."""
+
+    places: Array
+    log_weights: Array
 
 
 def log_sum_exp(values: Array, axis: int = -1) -> Array:
+    """ln Σ exp(values) along an axis, without overflow."""
     top = values.max(axis=axis, keepdims=True)
     total: Array = np.log(np.exp(values - top).sum(axis=axis)) + top.squeeze(axis)
     return total
@@ -29,7 +42,7 @@ def find_mass(
 
     `curvature` bounds how sharp a peak can be, and so how much higher than the probes beside it.
     """
-    for _ in range(12):
+    for _ in range(_NARROWINGS):
         gap = (high - low) / (probes - 1)
         u = low[..., None] + gap[..., None] * np.arange(probes)
         values = log_density(u)
@@ -41,8 +54,9 @@ def find_mass(
         first = np.maximum(keep.argmax(axis=-1) - 1, 0)
         last = np.minimum(probes - keep[..., ::-1].argmax(axis=-1), probes - 1)
         finest = gap < _FINEST
-        low, high = np.where(finest, low, low + first * gap), np.where(finest, high, low + last * gap)
-        if (finest | (last - first > 16)).all():
+        high = np.where(finest, high, low + last * gap)
+        low = np.where(finest, low, low + first * gap)
+        if (finest | (last - first > _RESOLVED)).all():
             break
     return low, high
 
@@ -53,9 +67,10 @@ def _legendre(count: int) -> tuple[Array, Array]:
     return (nodes + 1) / 2, np.log(weights / 2)
 
 
-def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> tuple[Array, Array]:
+def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> Nodes:
     """Gauss–Legendre nodes and their log weights, about `density` to a standard deviation of the sharpest peak."""
-    needed = density * float(np.max((high - low) * np.sqrt(np.maximum(curvature, 1.3))))
-    nodes, log_weights = _legendre(next((n for n in (12, 16, 24, 32, 48, 64, 96, 192) if most > n >= needed), most))
+    needed = density * float(np.max((high - low) * np.sqrt(np.maximum(curvature, _LEAST_CURVATURE))))
+    count = next((count for count in _NODE_COUNTS if most > count >= needed), most)
+    nodes, log_weights = _legendre(count)
     width = (high - low)[..., None]
-    return low[..., None] + width * nodes, np.log(width) + log_weights
+    return Nodes(low[..., None] + width * nodes, np.log(width) + log_weights)

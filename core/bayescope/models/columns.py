@@ -9,9 +9,19 @@ SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year"
 
 @dataclass(frozen=True)
 class Columns:
-    """With a `time_unit` (a key of SECONDS), x is a date, counted in that unit from 1970 in UTC.
+    """The names and the kinds of a data set's columns.
 
-    `zone` is where the dates were written, if they say. `sd_name` is the column that gave each point its sd.
+    Attributes
+    ----------
+    x, y : str
+    time_unit : str or None
+        A key of SECONDS if x is a date, counted in that unit from 1970 in UTC.
+    known_sd : bool
+        Whether each point has its own noise sd.
+    sd_name : str or None
+        The column that gave it.
+    zone : Zone or None
+        Where the dates were written, if they say.
     """
 
     x: str = "x"

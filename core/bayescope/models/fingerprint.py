@@ -28,11 +28,13 @@ class Hashes(NamedTuple):
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Hashes":
+        """Those of some rows."""
         x_bits, y_bits = (np.ascontiguousarray(values, float).view(np.uint64) for values in (x, y))
         mixed = _mix(x_bits)
         return cls(mixed, _mix(mixed ^ y_bits))
 
     def shortened(self) -> "Hashes":
+        """With the upper 32 bits of each."""
         return Hashes(*((bits >> np.uint64(32)).astype("<u4") for bits in self))
 
 
@@ -80,6 +82,7 @@ class Fingerprint:
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Fingerprint":
+        """That of rows that come all at once."""
         return Fingerprinter().add(x, y)
 
     @cached_property
@@ -89,6 +92,7 @@ class Fingerprint:
 
     @property
     def places(self) -> Array:
+        """The rows at which it has probes."""
         return probe_places(self.rows)[: len(self.hashes.row)]
 
     def thinned(self) -> "Fingerprint":

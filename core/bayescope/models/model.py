@@ -9,7 +9,10 @@ from operator import add
 import numpy as np
 
 from bayescope.inference.bases.basis import Basis, check_size
-from bayescope.inference.bases.built_in import Fourier, Gaussian, Polynomial, Sigmoid, Spline
+from bayescope.inference.bases.fourier import Fourier
+from bayescope.inference.bases.placed import Gaussian, Sigmoid
+from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.spline import Spline
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.gaussian import PerPointNoise, shared_noise
 from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, Tabulated
@@ -26,7 +29,17 @@ WEAK = 0.01
 
 @dataclass(frozen=True)
 class BasisKind:
-    """`make` takes the count, the scales and the period, of which a kind uses those in its `form`."""
+    """A basis that can be named in the window and on the command line.
+
+    Attributes
+    ----------
+    title, form : str
+        Its name in the window, and how it is typed.
+    count : int
+        The usual value of N in its `form`.
+    make : callable
+        From N, the scales and the period, of which it uses what it needs.
+    """
 
     title: str
     form: str
@@ -76,7 +89,8 @@ def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
             raise ValueError(f"“{part}” is not a basis: use {forms}, or several joined by +")
         kind = BASES[name]
         if len(arguments) != len(re.findall("[:,]", kind.form)) or not all(n.isdecimal() for n in arguments[:1]):
-            raise ValueError(f"“{part}” should be written {kind.form}" + ", with a whole number N" * (":" in kind.form))
+            hint = ", with a whole number N" if ":" in kind.form else ""
+            raise ValueError(f"“{part}” should be written {kind.form}{hint}")
         period = _period(arguments[1], columns) if len(arguments) > 1 else 0.0
         parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, period))
     return reduce(add, parts)
@@ -86,6 +100,7 @@ NOISE_FORMS = "gamma:SHAPE,RATE, loguniform:LOW_SD,HIGH_SD or table:LOG_PRECISIO
 
 
 def parse_noise_prior(spec: str) -> NoisePrior:
+    """A noise prior in one of the NOISE_FORMS."""
     name, _, rest = spec.lower().partition(":")
     numbers = parse_numbers(rest) if rest else ()
     if name == "table" and numbers:
@@ -109,9 +124,20 @@ def noise_prior_spec(prior: NoisePrior) -> str:
 
 @dataclass(frozen=True)
 class Model:
-    """A `scaled` prior is on the weights of centred, scaled x and y; any other is in the data's own units.
+    """A regression as the user specifies it.
 
-    A noise of None is unknown, and uniform in ln σ from rounding error to a thousand times the size of y.
+    Attributes
+    ----------
+    basis : str
+        Written as on the command line, such as "poly:2".
+    prior_precision, prior_mean : tuple of float
+        One number for all the weights, or one each.
+    scaled : bool
+        Whether the prior is on the weights of centred, scaled x and y, and not in the data's own units.
+    noise : float, NoisePrior or None
+        A known precision, or the prior on it. None is uniform in ln σ over all that the data could show.
+    forgetting : float
+        A point k before the newest counts this to the power k.
     """
 
     basis: str = "poly:1"
@@ -133,6 +159,7 @@ class Model:
 
 
 def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
+    """The prior with this precision and mean on the weights of centred, scaled x and y."""
     unit = scales.y_size(basis.intercept)
     prior = Prior.of(precision, mean, np.eye(basis.size) / unit)
     prior.rows[:, -1] += prior.rows[:, :-1] @ basis.constant * scales.y_centre
@@ -140,6 +167,7 @@ def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mea
 
 
 def vague_noise(basis: Basis, scales: Scales) -> LogUniform:
+    """The default noise prior: from rounding error to a thousand times the size of y."""
     size = scales.y_size(basis.intercept)
     return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
 
@@ -165,4 +193,5 @@ def scales_of(model: Model, points: Observations) -> Scales:
 
 
 def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:
+    """The names of the weights in tables and JSON."""
     return basis.labels(f"per {columns.time_unit}") if columns.time_unit else basis.names

@@ -15,7 +15,7 @@ KEPT_STATISTICS = 6
 
 @dataclass(frozen=True, eq=False)
 class Absorbed:
-    """A batch behind a belief, with the summary of all the data up to its end if it is among the last few."""
+    """A batch behind a belief, with the statistics of all the data up to its end if it is among the last few."""
 
     name: str
     fingerprint: Fingerprint
@@ -43,7 +43,7 @@ class HandEdits:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """With `scales` and a `model`, the belief's assumptions are that model placed on those scales."""
+    """A belief's account of its data. With `scales` and a `model`, its engine is that model on those scales."""
 
     columns: Columns = field(default_factory=Columns)
     scales: Scales | None = None

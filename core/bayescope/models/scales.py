@@ -7,6 +7,9 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 
+_REACH = 1 / 20  # of the range of x, on each side
+_SPREADS_HELD = 10
+
 
 @dataclass(frozen=True)
 class Scales:
@@ -33,33 +36,42 @@ class Scales:
 
         Points may happen to lie closer together than a known `noise_sd`, which is then the spread.
         """
-        low, high, only_x, constant_y = float(x.min()), float(x.max()), None, bool(y.min() == y.max())
-        if low == high:
-            only_x, low, high = low, low - (abs(low) or 1.0) / 2, high + (abs(high) or 1.0) / 2
+        low = float(x.min())
+        high = float(x.max())
+        only_x = low if low == high else None
+        if only_x is not None:
+            margin = (abs(only_x) or 1.0) / 2
+            low -= margin
+            high += margin
+        constant_y = bool(y.min() == y.max())
         with np.errstate(over="ignore"):
-            centre, spread = (y[0], abs(y[0]) or 1.0) if constant_y else (y.mean(), y.std())
+            centre = y[0] if constant_y else y.mean()
+            spread = (abs(centre) or 1.0) if constant_y else y.std()
         return cls(low, high, float(centre), max(float(spread), noise_sd), only_x, constant_y)
 
     @property
     def domain(self) -> Span:
+        """The range of x."""
         return self.x_low, self.x_high
 
     @property
     def reach(self) -> Span:
         """Where bumps and splines placed on the domain can still be trusted."""
-        margin = (self.x_high - self.x_low) / 20
+        margin = (self.x_high - self.x_low) * _REACH
         return (self.x_low - margin, self.x_high + margin) if self.only_x is None else (self.only_x, self.only_x)
 
     @property
     def hold(self) -> Span:
         """The y for which a prior on this centre and spread is still weak."""
-        margin = 0.0 if self.constant_y else 10 * self.y_spread
+        margin = 0.0 if self.constant_y else _SPREADS_HELD * self.y_spread
         return self.y_centre - margin, self.y_centre + margin
 
     def reaches(self, x: Array) -> bool:
+        """Whether all these x lie within `reach`."""
         return _within(x, self.reach)
 
     def holds(self, y: Array) -> bool:
+        """Whether all these y lie within `hold`."""
         return _within(y, self.hold)
 
     def spread_over(self, y: Array, noise_sd: float = 0.0) -> "Scales":
@@ -71,12 +83,15 @@ class Scales:
     def stretched_over(self, x: Array) -> "Scales":
         """With a range that holds these x too."""
         low, high = self.domain if self.only_x is None else self.reach
-        low, high = min(low, float(x.min(initial=np.inf))), max(high, float(x.max(initial=-np.inf)))
+        low = min(low, float(x.min(initial=np.inf)))
+        high = max(high, float(x.max(initial=-np.inf)))
         return self if low == high else replace(self, x_low=low, x_high=high, only_x=None)
 
     def y_size(self, centred: bool) -> float:
+        """The unit of y: its spread or, for a basis with no constant to centre it, its root mean square."""
         return self.y_spread if centred else math.hypot(self.y_centre, self.y_spread)
 
 
 def _within(values: Array, span: Span) -> bool:
-    return not values.size or bool(span[0] <= values.min() and values.max() <= span[1])
+    low, high = span
+    return not values.size or bool(low <= values.min() and values.max() <= high)

@@ -24,7 +24,7 @@ def holds_belief(path: Path) -> bool:
 
 
 def dump(engine: Engine, statistics: Statistics, score: float, record: Record) -> bytes:
-    """Refuses what would not open again, as a basis of the user's own may not."""
+    """A belief's parts as JSON. Refuses what would not open again, as a basis of the user's own may not."""
     try:
         text = write_document("belief", {"engine": engine, "statistics": statistics, "score": score, "record": record})
         parse(text)
@@ -37,6 +37,7 @@ def dump(engine: Engine, statistics: Statistics, score: float, record: Record) -
 
 
 def parse(text: bytes) -> tuple[Engine, Statistics, float, Record]:
+    """The inverse of `dump`. Raises ValueError, with the cause, for anything else."""
     if len(text) > MAX_BYTES:
         raise ValueError("this is too large to be a Bayescope belief")
     with read_document("belief", lambda: text) as content:

@@ -20,7 +20,9 @@ class Validator:
 
     def __init__(self, engine: Engine, record: Record) -> None:
         basis = engine.basis
-        self._basis, self._shape, scales = basis, basis.input_shape, record.scales
+        self._basis = basis
+        self._shape = basis.input_shape
+        scales = record.scales
         self._scales = scales if basis.local else None
         narrow = scales and (basis.local or scales.only_x is not None)
         self._low, self._high = scales.reach if scales and narrow else (-basis.largest_input, basis.largest_input)
@@ -28,6 +30,7 @@ class Validator:
         self._usual_weight = None if engine.family.extra else 1.0
 
     def single_input(self, x: Any) -> Any:
+        """x as plain numbers if it is one plainly good input, or else None."""
         if not self._shape:
             return float(x) if type(x) in _NUMBERS and self._low <= x <= self._high else None
         if type(x) is np.ndarray and x.shape == self._shape and x.dtype.kind == "f":
@@ -36,6 +39,7 @@ class Validator:
         return None
 
     def single_point(self, x: Any, y: Any, weight: Any) -> Point | None:
+        """One plainly good point, or else None."""
         weight = self._usual_weight if weight is None else weight
         if type(y) in _NUMBERS and self._least <= y <= self._most and type(weight) in _NUMBERS and 0 < weight < 1e50:
             single = self.single_input(x)
@@ -44,6 +48,7 @@ class Validator:
         return None
 
     def check_reach(self, inputs: Array) -> None:
+        """Raise ValueError if a basis that was placed for one range of x does not reach these."""
         if self._scales and not self._scales.reaches(inputs):
             raise ValueError(
                 f"this belief's basis was placed for x from {self._scales.x_low:g} to {self._scales.x_high:g}, "
@@ -52,6 +57,7 @@ class Validator:
             )
 
     def points(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None) -> Observations:
+        """One point or many, checked. Raises ValueError, with the cause."""
         inputs, shape = self._basis.inputs_of(x)
         targets = finite(y, "y")
         for name, given in (("x", shape), ("y", targets.shape)):

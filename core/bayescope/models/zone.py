@@ -46,7 +46,8 @@ class Zone:
 
     def to_utc(self, clock: ArrayLike) -> Array:
         """The moments at which clocks show these times. Of a time that comes twice, the first."""
-        before, after = np.array(self.offsets[:-1]), np.array(self.offsets[1:])
+        before = np.array(self.offsets[:-1])
+        after = np.array(self.offsets[1:])
         changes_on_the_clock = np.array(self.starts[1:]) + np.maximum(before, after)
         return np.asarray(clock - np.take(self.offsets, np.searchsorted(changes_on_the_clock, clock, "right")))
 

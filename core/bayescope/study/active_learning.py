@@ -1,5 +1,7 @@
 """Asking for the next point where it would teach most."""
 
+import math
+
 import numpy as np
 
 from bayescope.arrays import Array
@@ -8,29 +10,34 @@ from bayescope.study.edits import bring_forward, insert
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
+_CANDIDATES = 257
+_MOST_ROWS = 2000  # of those that wait, spread evenly
+
 
 def candidates(study: Study) -> Array:
     """The x that can be asked at: the generator's range, or that of the data."""
-    return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, 257)
+    return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, _CANDIDATES)
 
 
 def best_next(fit: Fit) -> tuple[float, int | None] | None:
     """Where an observation would teach most: x and, for a file, the waiting row there. None if that is unknown."""
-    study, posterior = fit.study, fit.posterior(fit.study.step)
+    study = fit.study
+    posterior = fit.posterior(fit.study.step)
     if not posterior.determined:
         return None
     grid = candidates(study)
     if study.source != "file" or study.step == study.points.count:
         return float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]), None
     stop = study.ends[study.batch_of(study.step)]
-    stride = max(1, -((study.step - stop) // 2000))
-    x, _, weight = study.observations(study.points.spread(study.step, stop, 2000))
+    stride = max(1, math.ceil((stop - study.step) / _MOST_ROWS))
+    x, _, weight = study.observations(study.points.spread(study.step, stop, _MOST_ROWS))
     gains = posterior.information(fit.engine.basis.features(x), 1.0 if weight is None else weight)
     index = study.step + int(np.argmax(gains)) * stride
     return float(study.points[index][X]), index
 
 
 def ask_at(study: Study, x: float) -> Study:
+    """The study with the generator's answer at x absorbed."""
     if not study.generator:
         raise ValueError("only a generator can be asked for a point")
     return insert(study, study.generator.answers(np.array([x]), study.points.count))
@@ -38,7 +45,8 @@ def ask_at(study: Study, x: float) -> Study:
 
 def ask(fit: Fit) -> Study:
     """Take the next observation where it is expected to teach most."""
-    study, best = fit.study, best_next(fit)
+    study = fit.study
+    best = best_next(fit)
     if best is None:
         raise ValueError(f"there is no best x yet: {fit.posterior(study.step).shortfall}")
     x, index = best

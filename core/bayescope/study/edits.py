@@ -20,13 +20,15 @@ def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:
 
 def insert(study: Study, table: Array) -> Study:
     """Absorb a table of points at the present step."""
-    number, count = study.batch_of(max(study.step - 1, 0)), table.shape[1]
-    batches = _resized(study, [count * (i == number) for i in range(len(study.batches))])
+    number = study.batch_of(max(study.step - 1, 0))
+    count = table.shape[1]
+    batches = _resized(study, [count if i == number else 0 for i in range(len(study.batches))])
     points = study.points.spliced(study.step, study.step, table)
     return accommodate(replace(study, points=points, batches=batches, step=study.step + count), table)
 
 
 def add_point(study: Study, x: float, y: float, sd: float | None = None) -> Study:
+    """Absorb a point that the user placed."""
     return insert(study, table_of(x, y, sd, BY_HAND))
 
 
@@ -51,7 +53,8 @@ def without_points(study: Study, indices: Sequence[int] | Array) -> Study:
     gone = np.unique(np.asarray(indices, int))
     if not gone.size:
         return study
-    first, last = int(gone[0]), int(gone[-1]) + 1
+    first = int(gone[0])
+    last = int(gone[-1]) + 1
     kept = np.delete(study.points.table(first, last), gone - first, axis=1)
     losses = np.diff(np.searchsorted(gone, [0, *study.ends]))
     return replace(
@@ -151,7 +154,8 @@ def bring_forward(study: Study, index: int) -> Study:
 
 def reorder(study: Study, order: str, seed: int = 0) -> Study:
     """Put the points of each batch in one of the ORDERS. Points placed by hand come last in the given order."""
-    table, rng = study.points.table(), np.random.default_rng(seed)
+    table = study.points.table()
+    rng = np.random.default_rng(seed)
     for batch in np.split(table, study.ends[:-1], axis=1):
         if order == "shuffled":
             batch[:] = batch[:, rng.permutation(batch.shape[1])]
@@ -180,4 +184,4 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
 def set_caption(study: Study, text: str) -> Study:
     """The caption of the present step. An empty one is removed."""
     captions = dict(study.captions) | {study.step: " ".join(text.split())}
-    return replace(study, captions=tuple(sorted(item for item in captions.items() if item[1])))
+    return replace(study, captions=tuple(sorted((step, words) for step, words in captions.items() if words)))

@@ -11,11 +11,14 @@ from bayescope.models.model import scales_of
 from bayescope.models.scales import Scales
 from bayescope.study.study import Extent, Study
 
+_X_MARGIN = 0.04
+_Y_MARGIN = 0.15
+
 
 def frame_around(bounds: Array) -> tuple[Span, Span]:
     """The ranges of x and y that show all within [[least x, least y], [greatest x, greatest y]]."""
     (x_low, y_low), (x_high, y_high) = bounds.tolist()
-    return padded(x_low, x_high, 0.04), padded(y_low, y_high, 0.15)
+    return padded(x_low, x_high, _X_MARGIN), padded(y_low, y_high, _Y_MARGIN)
 
 
 def frame_of_points(study: Study) -> tuple[Span, Span]:
@@ -104,7 +107,8 @@ def _grown(span: Span, values: Array, wide: Span) -> Span:
     low, high = span
     if low <= values.min() and values.max() <= high:
         return span
-    return min(low, wide[0]), max(high, wide[1])
+    wide_low, wide_high = wide
+    return min(low, wide_low), max(high, wide_high)
 
 
 def _scales_of_points(study: Study) -> Scales:

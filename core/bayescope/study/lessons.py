@@ -18,14 +18,17 @@ def _files() -> dict[str, Traversable]:
 
 
 def lesson_names() -> list[str]:
+    """The names that `load_lesson` takes, in course order."""
     return list(_files())
 
 
 def lesson_title(name: str) -> str:
+    """A lesson's title, without loading its study."""
     return str(json.loads(_files()[name].read_bytes())["study"]["title"])
 
 
 def load_lesson(name: str) -> Study:
+    """A lesson as a study. Raises ValueError, with the choices, for an unknown name."""
     if name not in _files():
         raise ValueError(f"there is no lesson “{name}”: choose from {', '.join(_files())}")
     return parse_lesson(_files()[name].read_bytes())

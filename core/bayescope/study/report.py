@@ -1,7 +1,7 @@
 """A belief's numbers, as the command line prints them and the window lists them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -13,6 +13,8 @@ from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.model import weight_names
 from bayescope.models.record import HandEdits
+
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Report:
+    """All the numbers of a belief, with `notes` on those that are missing or doubtful."""
+
     columns: Columns
     count: int
     edits: HandEdits
@@ -41,9 +45,11 @@ class Report:
 
     @property
     def estimates(self) -> list[Estimate]:
+        """The rows of the summary table: the weights, then the noise."""
         return [*self.weights, self.noise] if self.noise else self.weights
 
     def as_json(self, skipped: int) -> dict[str, Any]:
+        """What `--json` prints, given the number of rows that the reader skipped."""
         return {
             "n": self.count,
             "skipped": skipped,
@@ -63,9 +69,11 @@ def _existing(value: Any) -> float | None:
 
 
 def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
+    """The prediction at each x."""
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
-    prediction, noisy = belief.predict(at), belief.posterior.predicts_observations
+    prediction = belief.predict(at)
+    noisy = belief.posterior.predicts_observations
     missing = np.full(len(at), np.nan)
     if not belief.posterior.noise_learned:
         rest = [missing] * 3
@@ -76,43 +84,48 @@ def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
 
 
 def report(belief: Belief, at: Sequence[float] = ()) -> Report:
-    posterior, record, size = belief.posterior, belief.record, belief.basis.size
+    """The report of a belief, with predictions `at` some x."""
+    posterior = belief.posterior
+    record = belief.record
+    size = belief.basis.size
     if not np.abs(belief.engine.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
     weights = posterior.estimates(belief.engine.conversion, weight_names(belief.basis, record.columns))
     covariance = belief.covariance if posterior.usable else np.full((size, size), np.nan)
     noise = posterior.noise.estimate() if posterior.noise else None
-    notes = [str(record.edits)] if record.edits else []
+    evidence = belief.log_evidence if posterior.noise_learned else None
+    return Report(
+        columns=record.columns,
+        count=belief.count,
+        edits=record.edits,
+        weights=weights,
+        covariance=[[_existing(value) for value in row] for row in covariance.tolist()],
+        noise=noise,
+        log_evidence=_existing(evidence),
+        forecasts=forecasts(belief, at),
+        notes=list(_notes(belief, noise, at)),
+    )
+
+
+def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Iterator[str]:
+    posterior = belief.posterior
+    record = belief.record
+    if record.edits:
+        yield str(record.edits)
     if cause := posterior.shortfall:
-        notes.append(f"Some numbers do not exist yet: {cause}.")
+        yield f"Some numbers do not exist yet: {cause}."
     elif belief.count:
         if posterior.rests_on_prior:
-            notes.append("The points have too few different x to determine every weight, so some rest on the prior.")
+            yield "The points have too few different x to determine every weight, so some rest on the prior."
         noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
-        if noise_sd and record.scales and noise_sd < 1e-12 * record.scales.y_size(False):
-            notes.append("The points lie on the curve to within rounding, so the noise is as good as zero.")
+        if noise_sd and record.scales and noise_sd < _ROUNDING * record.scales.y_size(False):
+            yield "The points lie on the curve to within rounding, so the noise is as good as zero."
     if record.scales and not record.scales.reaches(np.array(at)):
-        notes.append("A prediction lies beyond the data, and holds only if the model still does there.")
-    if (
-        record.columns.time_unit
-        and belief.basis.intercept
-        and f"per {record.columns.time_unit}" in (w.name for w in weights)
-    ):
+        yield "A prediction lies beyond the data, and holds only if the model still does there."
+    unit = record.columns.time_unit
+    if unit and belief.basis.intercept and f"per {unit}" in weight_names(belief.basis, record.columns):
         epoch = "1970-01-01 UTC" if record.columns.zone else "1970-01-01"
-        notes.append(f"x counts {record.columns.time_unit}s from {epoch}, where the weight 1 is the level.")
-    evidence = belief.log_evidence if posterior.noise_learned else None
-    matrix = [[_existing(value) for value in row] for row in covariance.tolist()]
-    return Report(
-        record.columns,
-        belief.count,
-        record.edits,
-        weights,
-        matrix,
-        noise,
-        _existing(evidence),
-        forecasts(belief, at),
-        notes,
-    )
+        yield f"x counts {unit}s from {epoch}, where the weight 1 is the level."
 
 
 def figures(value: float | None, spread: float | None = None) -> str:
@@ -133,5 +146,6 @@ FORECAST_HEADINGS = ("mean", "function sd", "sd", "2.5%", "97.5%")
 
 
 def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
+    """A row of the table of predictions: x, then the FORECAST_HEADINGS."""
     values = (forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper)
     return [transform_of(columns).format(forecast.x), *(figures(value, forecast.function_sd) for value in values)]

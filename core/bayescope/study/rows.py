@@ -58,7 +58,8 @@ class Rows:
         if not reading.x_is_date:
             return cls(name, columns, reading.x, reading.y, reading.sd)
         seconds, zone, notes = _in_zone(name, reading, earlier)
-        unit = earlier.time_unit if earlier else time_unit_for(float(np.ptp(seconds)) if len(seconds) else 0.0)
+        duration = float(np.ptp(seconds)) if len(seconds) else 0.0
+        unit = earlier.time_unit if earlier else time_unit_for(duration)
         columns = replace(columns, time_unit=unit, zone=zone)
         return cls(name, columns, transform_of(columns).forward(seconds), reading.y, reading.sd, notes)
 
@@ -72,18 +73,22 @@ class Rows:
         if not (self.columns.time_unit or words & _TIME_WORDS):
             return False
         half = len(self.x) // 2
-        upper, lower = self.x[:half], self.x[len(self.x) - half :]
+        upper = self.x[:half]
+        lower = self.x[len(self.x) - half :]
         return bool(np.count_nonzero(lower < upper) > _MOSTLY * np.count_nonzero(lower != upper))
 
     @property
     def observations(self) -> Observations:
+        """The rows as an engine takes them."""
         return Observations(self.x, self.y, None if self.sd is None else PerPointNoise().weight_of(self.sd))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
+        """That of the rows in this order."""
         return Fingerprint.of(self.x, self.y)
 
     def scales(self, model: Model) -> Scales:
+        """The scales that a model takes from these rows."""
         return scales_of(model, self.observations)
 
     def unseen(self, batches: Sequence[Seen]) -> "Rows":
@@ -114,11 +119,8 @@ def _in_zone(name: str, reading: "Reading", earlier: Columns | None) -> tuple[Ar
     if reading.utc_offsets is None:
         if known is None:
             return reading.x, None, ()
-        return (
-            known.to_utc(reading.x),
-            known,
-            (f"{name} names no time zone, so it is read in that of the earlier data.",),
-        )
+        note = f"{name} names no time zone, so it is read in that of the earlier data."
+        return known.to_utc(reading.x), known, (note,)
     zone = Zone.of(reading.x, reading.utc_offsets)
     if known:
         return reading.x, known + zone, ()

@@ -16,6 +16,11 @@ from bayescope.study.overlap import Seen, seen_by
 from bayescope.study.rows import Rows
 from bayescope.study.study import Batch, Study, View
 
+# The axes around a generator's truth.
+_X_MARGIN = 0.02
+_Y_MARGIN = 0.12
+_NOISE_SDS = 3
+
 
 def from_rows(rows: Rows, model: Model | None = None) -> Study:
     """A study of a table, at its last step."""
@@ -38,7 +43,8 @@ def from_belief(belief: Belief, name: str) -> Study:
     """A study without points that starts from a saved belief."""
     record = belief.record
     study = Study(title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales())
-    scales, posterior = study.scales, belief.posterior
+    scales = study.scales
+    posterior = belief.posterior
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
     if posterior.determined:
         ys = np.append(ys, belief.predict(np.linspace(*scales.domain, 50)).mean)
@@ -112,15 +118,16 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
         _in_zone_of(study, rows),
         points=study.points + Points.of(table),
         batches=(*earlier, replace(last, count=last.count + count, fingerprint=whole)),
-        step=study.step + count * (study.step == study.points.count),
+        step=study.step + count if study.step == study.points.count else study.step,
     )
     return accommodate(grown, table)
 
 
 def _framed(study: Study, generator: Generator) -> Study:
-    truth, noise = generator.function(generator.grid), generator.noise_sd
-    y_low, y_high = padded(truth.min() - 3 * noise, truth.max() + 3 * noise, 0.12)
-    frame = padded(generator.low, generator.high, 0.02), (float(y_low), float(y_high))
+    truth = generator.function(generator.grid)
+    noise = generator.noise_sd
+    y_low, y_high = padded(truth.min() - _NOISE_SDS * noise, truth.max() + _NOISE_SDS * noise, _Y_MARGIN)
+    frame = padded(generator.low, generator.high, _X_MARGIN), (float(y_low), float(y_high))
     scales = study.scales if study.start else replace(Scales.of(generator.grid, truth, noise), constant_y=False)
     return replace(study, generator=generator, frame=frame, scales=scales, stated=None)
 
@@ -130,17 +137,16 @@ def set_generator(study: Study, generator: Generator) -> Study:
     check_reach(study, generator.grid)
     table = study.points.table()
     table[ORIGIN] = source_places(table[ORIGIN])
-    made, asked = table[ORIGIN] >= 0, table[ORIGIN] == ASKED
+    made = table[ORIGIN] >= 0
+    asked = table[ORIGIN] == ASKED
     index = table[ORIGIN, made].astype(int)
     table[:EXTRA, made] = generator.points_at(index)[:EXTRA]
     table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
     batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
     remade = replace(study, points=Points.of(table), batches=batches, generator=generator)
-    if (
-        study.generator
-        and replace(generator, seed=study.generator.seed, spacing=study.generator.spacing) == study.generator
-    ):
-        return remade
+    old = study.generator
+    if old and replace(generator, seed=old.seed, spacing=old.spacing) == old:
+        return remade  # only the draws differ, so the axes stay
     return accommodate(_framed(remade, generator), table[:, ~made])
 
 
@@ -151,7 +157,7 @@ def draw_truth(study: Study, generator: Generator) -> Study:
     if not prior.determined:
         raise ValueError("nothing can be drawn from a flat prior")
     rng = np.random.default_rng([generator.seed, 2])
-    weights = prior.samples(rng.standard_normal((1, basis.size)), rng.random(1))[0][0]
+    (weights,), _ = prior.samples(rng.standard_normal((1, basis.size)), rng.random(1))
     drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
     return replace(drawn, scales=study.scales, stated=None)  # the prior stays the one that the truth came from
 
@@ -168,4 +174,5 @@ def quiz(study: Study, seed: int) -> Study:
     prior = empty.engine.posterior(empty.engine.empty())
     low, high = prior.function(empty.engine.basis.features(generator.grid)).interval(0.998)
     drawn = draw_truth(empty, generator)
-    return replace(drawn, frame=(drawn.frame[0], padded(float(low.min()), float(high.max()), 0.05)))
+    x_span, _ = drawn.frame
+    return replace(drawn, frame=(x_span, padded(float(low.min()), float(high.max()), 0.05)))

@@ -19,6 +19,7 @@ def go_to(study: Study, step: int) -> Study:
 
 
 def next_step(study: Study) -> int:
+    """The step that “next” leads to: a chunk on, or the end of the batch."""
     if study.view.by_batch and study.step < study.points.count:
         return study.ends[study.batch_of(study.step)]
     return min(study.step + study.view.chunk, MAX_POINTS if study.endless else study.points.count)
@@ -26,7 +27,8 @@ def next_step(study: Study) -> int:
 
 def previous_step(study: Study) -> int:
     """The step whose posterior is the present step's prior."""
-    step, chunk = study.step, study.view.chunk
+    step = study.step
+    chunk = study.view.chunk
     if study.view.by_batch:
         return max((end for end in study.ends if end < step), default=0)
     if step == study.points.count and not study.endless:

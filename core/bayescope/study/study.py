@@ -20,7 +20,9 @@ from bayescope.models.scales import Scales
 SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
 ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
-MAX_SAMPLES, MAX_RIVALS = 100, 7
+MAX_SAMPLES = 100
+MAX_RIVALS = 7
+_MOST_ASKED = 50
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,8 @@ class View:
     def __post_init__(self) -> None:
         if self.chunk < 1 or self.seed < 0 or not 0 <= self.samples <= MAX_SAMPLES:
             raise ValueError(f"the chunk must be 1 or more, and the number of samples at most {MAX_SAMPLES}")
-        if len(self.at) > 50 or any(abs(x) > 1e100 for x in self.at):
-            raise ValueError("predictions can be shown at up to 50 values of x, below 1e100 in size")
+        if len(self.at) > _MOST_ASKED or any(abs(x) > 1e100 for x in self.at):
+            raise ValueError(f"predictions can be shown at up to {_MOST_ASKED} values of x, below 1e100 in size")
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,7 @@ class Study:
 
     @cached_property
     def engine(self) -> Engine:
+        """That of the start, or of the model on the study's scales."""
         return self.start.engine if self.start else engine_of(self.model, self.scales, self.columns)
 
     @cached_property
@@ -136,6 +139,7 @@ class Study:
 
     @property
     def endless(self) -> bool:
+        """Whether a generator makes more points when they are needed."""
         return self.source == "generator"
 
     @cached_property
@@ -152,4 +156,5 @@ class Study:
         return Observations(table[X], table[Y], self.engine.family.weight_of(table[EXTRA]))
 
     def showing(self, **options: object) -> "Study":
+        """With these fields of the view changed."""
         return replace(self, view=replace(self.view, **options))  # type: ignore[arg-type]

@@ -1,19 +1,21 @@
 """What every basis offers, and sums of bases."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, Span, finite
+from bayescope.arrays import Array, finite
 
 MAX_WEIGHTS = 200
 
 
 def check_size(size: int) -> None:
+    """Raise ValueError unless a basis may have this many weights."""
     if size > MAX_WEIGHTS:
         raise ValueError(f"the basis has {size} weights, and the limit is {MAX_WEIGHTS}")
     if size < 1:
@@ -52,20 +54,24 @@ class Basis(ABC):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """A name for each weight."""
         return self.labels("x")
 
     @cached_property
     def size(self) -> int:
+        """The number of weights, M."""
         return len(self.names)
 
     @property
     def constant(self) -> Array:
         """The weights that give f = 1; zeros for a basis without a constant."""
-        weights: Array = np.eye(self.size)[0] * self.intercept
+        weights = np.zeros(self.size)
+        weights[0] = float(self.intercept)
         return weights
 
     @property
     def input_shape(self) -> tuple[int, ...]:
+        """The shape of one x: () for a number, or (inputs,)."""
         return ()
 
     @property
@@ -85,7 +91,8 @@ class Basis(ABC):
 
     def inputs_of(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         """Checked inputs, one per row, and the shape that results for them take."""
-        array, tail = finite(x, "x"), self.input_shape
+        array = finite(x, "x")
+        tail = self.input_shape
         if tail == (1,) and array.shape[-1:] != tail:
             array = array[..., None]
         if tail and array.shape[-1:] != tail:
@@ -96,20 +103,30 @@ class Basis(ABC):
         return self.design(self.inputs_of(x)[0])
 
     def __add__(self, other: "Basis") -> "Sum":
-        sides = [side.parts if isinstance(side, Sum) else (side,) for side in (self, other)]
-        return Sum((*sides[0], *sides[1]))
+        left, right = (side.parts if isinstance(side, Sum) else (side,) for side in (self, other))
+        return Sum((*left, *right))
 
 
-def checked_span(domain: ArrayLike) -> Span:
-    ends = finite(domain, "domain")
-    if ends.shape != (2,) or ends[0] >= ends[1]:
-        raise ValueError("domain must be (low, high), with low below high")
-    return float(ends[0]), float(ends[1])
+def after_one(intercept: bool, labels: Iterable[str]) -> tuple[str, ...]:
+    """The labels, after that of the constant if there is one."""
+    return ("1", *labels) if intercept else tuple(labels)
+
+
+def after_ones(columns: Array, intercept: bool) -> Array:
+    """The columns, after one of ones if there is a constant."""
+    return np.concatenate([np.ones((len(columns), 1)), columns], axis=1) if intercept else columns
 
 
 def _with_intercept(part: Any, intercept: bool) -> Basis:
     changed: Basis = part if part.intercept == intercept else replace(part, intercept=intercept)
     return changed
+
+
+class _Piece(NamedTuple):
+    """A part of a sum, and how many of its leading columns (0 or 1) are left out."""
+
+    part: Basis
+    skip: int
 
 
 @dataclass(frozen=True)
@@ -125,13 +142,12 @@ class Sum(Basis):
         check_size(self.size)
 
     @cached_property
-    def _pieces(self) -> list[tuple[Basis, int]]:
+    def _pieces(self) -> list[_Piece]:
         # With a constant anywhere in the sum, every part may be centred as though it had its own.
-        # Each piece is such a part, and how many leading columns (0 or 1) it leaves out.
         if not self.intercept:
-            return [(part, 0) for part in self.parts]
+            return [_Piece(part, 0) for part in self.parts]
         keeper = [part.intercept for part in self.parts].index(True)
-        return [(_with_intercept(part, True), int(i != keeper)) for i, part in enumerate(self.parts)]
+        return [_Piece(_with_intercept(part, True), int(i != keeper)) for i, part in enumerate(self.parts)]
 
     def labels(self, variable: str) -> tuple[str, ...]:
         return tuple(name for part, skip in self._pieces for name in part.labels(variable)[skip:])
@@ -143,9 +159,11 @@ class Sum(Basis):
         return np.hstack([part.design(x, origin)[:, skip:] for part, skip in self._pieces])
 
     def conversion(self, origin: float = 0.0) -> Array:
-        matrix, start = np.zeros((self.size, self.size)), 0
+        matrix = np.zeros((self.size, self.size))
+        start = 0
         for part, skip in self._pieces:
-            own, block = part.conversion(origin), slice(start, start + part.size - skip)
+            own = part.conversion(origin)
+            block = slice(start, start + part.size - skip)
             matrix[block, block] = own[skip:, skip:]
             if skip:
                 matrix[:, block] += np.outer(self.constant, own[0, 1:])
@@ -154,7 +172,7 @@ class Sum(Basis):
 
     @property
     def constant(self) -> Array:
-        return np.concatenate([part.constant[skip:] * (not skip) for part, skip in self._pieces])
+        return np.concatenate([np.zeros(part.size - 1) if skip else part.constant for part, skip in self._pieces])
 
     @property
     def input_shape(self) -> tuple[int, ...]:

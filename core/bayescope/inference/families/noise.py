@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,16 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array, Span, finite
 
 
+class PseudoData(NamedTuple):
+    """The number of points that a prior is worth, and their sum of squared residuals."""
+
+    points: float
+    squares: float
+
+
 class NoisePrior(ABC):
+    """A prior on the noise precision. A subclass is a frozen dataclass."""
+
     @abstractmethod
     def log_density(self, u: Array) -> Array:
         """ln p(u), normalised, for u within the support."""
@@ -23,9 +33,9 @@ class NoisePrior(ABC):
         """The range of u outside which no data can put mass."""
 
     @property
-    def pseudo_data(self) -> tuple[float, float]:
-        """The number of points that the prior is worth, and their sum of squared residuals."""
-        return 0.0, 0.0
+    def pseudo_data(self) -> PseudoData:
+        """The data that would teach as much."""
+        return PseudoData(0.0, 0.0)
 
     @property
     def tail(self) -> float:
@@ -44,7 +54,13 @@ Noise = float | NoisePrior
 
 @dataclass(frozen=True)
 class Gamma(NoisePrior):
-    """p(τ) ∝ τ^(shape − 1) exp(−rate τ)."""
+    """p(τ) ∝ τ^(shape − 1) exp(−rate τ).
+
+    Parameters
+    ----------
+    shape, rate : float
+        Above 0. The mean is shape / rate.
+    """
 
     shape: float
     rate: float
@@ -65,8 +81,8 @@ class Gamma(NoisePrior):
         return -math.inf, math.log(2 * self.shape + 1e10) - math.log(self.rate)
 
     @property
-    def pseudo_data(self) -> tuple[float, float]:
-        return 2 * self.shape, 2 * self.rate
+    def pseudo_data(self) -> PseudoData:
+        return PseudoData(2 * self.shape, 2 * self.rate)
 
     @property
     def tail(self) -> float:
@@ -75,7 +91,13 @@ class Gamma(NoisePrior):
 
 @dataclass(frozen=True)
 class LogUniform(NoisePrior):
-    """Uniform in ln σ, for a noise standard deviation σ between `low` and `high`."""
+    """Uniform in ln σ.
+
+    Parameters
+    ----------
+    low, high : float
+        The least and the greatest noise standard deviation σ, in the units of y.
+    """
 
     low: float = 1e-15
     high: float = 1e15
@@ -85,7 +107,8 @@ class LogUniform(NoisePrior):
             raise ValueError("a log-uniform prior needs 1e-150 < low < high < 1e150")
 
     def log_density(self, u: Array) -> Array:
-        return np.full_like(u, -math.log(self.support[1] - self.support[0]))
+        low, high = self.support
+        return np.full_like(u, -math.log(high - low))
 
     @property
     def support(self) -> Span:
@@ -99,13 +122,22 @@ class LogUniform(NoisePrior):
 
 @dataclass(frozen=True)
 class Tabulated(NoisePrior):
-    """ln p(ln τ), up to a constant, at rising values of ln τ: straight between rows, no mass outside."""
+    """A prior given as a table: straight between rows, with no mass outside them.
+
+    Parameters
+    ----------
+    log_precision : sequence of float
+        Rising values of ln τ.
+    log_densities : sequence of float
+        ln p(ln τ) at each, up to a constant.
+    """
 
     log_precision: Sequence[float] | Array
     log_densities: Sequence[float] | Array
 
     def __post_init__(self) -> None:
-        u, values = finite(self.log_precision, "log precision"), finite(self.log_densities, "log density")
+        u = finite(self.log_precision, "log precision")
+        values = finite(self.log_densities, "log density")
         if u.ndim != 1 or u.shape != values.shape or len(u) < 2:
             raise ValueError("a table needs two columns of the same length, with two rows or more")
         if np.diff(u).min() <= 0 or np.abs(u).max() > 230:
@@ -132,15 +164,17 @@ class Tabulated(NoisePrior):
         return float(self.log_precision[0]), float(self.log_precision[-1])
 
     @cached_property
-    def pseudo_data(self) -> tuple[float, float]:
-        gaps, shares = np.diff(self.log_precision), self._masses / self._masses.sum()
+    def pseudo_data(self) -> PseudoData:
+        gaps = np.diff(self.log_precision)
+        shares = self._masses / self._masses.sum()
         middles = np.array(self.log_precision[:-1]) + gaps / 2
         centre = float(shares @ middles)
         points = 2 / float(shares @ ((middles - centre) ** 2 + gaps**2 / 12))
-        return points, points * math.exp(-centre)
+        return PseudoData(points, points * math.exp(-centre))
 
 
 def checked_noise(noise: Noise) -> Noise:
+    """A prior as it is, or a known precision as a float. Raises ValueError for anything else."""
     if isinstance(noise, NoisePrior):
         return noise
     value = finite(noise, "noise_precision")

@@ -3,7 +3,7 @@
 At a reference precision τ₀, stack the data's rows on the prior's and factor them:
 [√τ₀ R; L] = [Q₁; Q₂] S, and Q₁ = U diag(c) Vᵀ. With s² = 1 − c² and t = τ / τ₀, the posterior
 precision is Sᵀ V diag(t c² + s²) Vᵀ S. One factorisation so serves every τ, at O(M) each.
-Every array may have a leading axis, to treat a series of summaries at once.
+Every array may have a leading axis, to treat a series of statistics at once.
 """
 
 import math
@@ -26,7 +26,9 @@ class Conditional:
     """Given τ, the weights are `centre + factor @ (shift + √variance · z)` for standard normal z."""
 
     def __init__(self, statistics: GaussianStatistics, prior: Prior, noise: Noise) -> None:
-        self.statistics, self.prior, self.noise = statistics, prior, noise
+        self.statistics = statistics
+        self.prior = prior
+        self.noise = noise
         self.size = prior.rows.shape[1] - 1
         if not isinstance(noise, NoisePrior):
             self._factorise(np.array(math.log(noise)))
@@ -34,14 +36,16 @@ class Conditional:
         self._factorise(_reference(statistics, prior, noise))
         # Under a prior at odds with the data the noise is far larger than the residuals say. The misfit
         # there would be lost in the rounding of the misfit at τ₀, so τ₀ moves down to it.
-        expected = statistics.mass + noise.pseudo_data[0] + 1
+        expected = statistics.mass + noise.pseudo_data.points + 1
         lowest = max(noise.support[0], _LOWEST_REFERENCE)
         while (too_high := (self.misfit > _MOST_MISFIT * expected) & (self.reference > lowest)).any():
             excess = np.where(too_high, self.misfit / expected, 1.0)
             self._factorise(np.where(too_high, np.maximum(self.reference - np.log(excess), lowest), self.reference))
 
     def _factorise(self, reference: Array) -> None:
-        statistics, prior, size = self.statistics, self.prior, self.size
+        statistics = self.statistics
+        prior = self.prior
+        size = self.size
         unknown = isinstance(self.noise, NoisePrior)
         self.reference = reference
         """ln τ₀."""
@@ -60,9 +64,11 @@ class Conditional:
         self.centre: Array = np.linalg.solve(self._root, triangle[..., :size, size:])[..., 0]
         self.misfit: Array = triangle[..., size, size] ** 2
         self.rotation = np.eye(size)
-        self.from_data, self.from_prior = np.zeros(self.centre.shape), np.ones(self.centre.shape)
+        self.from_data = np.zeros(self.centre.shape)
+        self.from_prior = np.ones(self.centre.shape)
         """c² and s²: the shares of the precision at τ₀ in each direction."""
-        self.tension, self.residual = self.from_data, np.zeros(self.centre.shape[:-1])
+        self.tension = self.from_data
+        self.residual = np.zeros(self.centre.shape[:-1])
         if unknown:
             orthogonal = _reordered(orthogonal, order.argsort(axis=-1))
             self._separate(orthogonal * signs[..., None, :], data[..., size, size])
@@ -149,7 +155,5 @@ def _reference(statistics: GaussianStatistics, prior: Prior, noise: NoisePrior) 
             estimate = np.maximum(estimate, np.log(least_squares) - _FURTHEST_BELOW)
     low, high = noise.support
     fallback = (low + high) / 2 if math.isfinite(low) else 0.0
-    reference: Array = np.asarray(
-        np.minimum(np.maximum(np.where(np.isfinite(estimate), estimate, fallback), low), high)
-    )
-    return reference
+    estimate = np.where(np.isfinite(estimate), estimate, fallback)
+    return np.asarray(np.minimum(np.maximum(estimate, low), high))

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bayescope.arrays import Array
 from bayescope.inference.engine import Consistency
+from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, summarise
+from bayescope.inference.observations import Observations
 
 if TYPE_CHECKING:
     from bayescope.inference.gaussian.engine import GaussianEngine
@@ -16,30 +17,41 @@ MOST_POINTS = 2000
 """The coverage of a larger batch is that of this many points, evenly spread through it."""
 
 
-def consistency(
-    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
-) -> Consistency | None:
-    """None while the earlier data predicts nothing.
+def consistency(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Consistency | None:
+    """See `Engine.consistency`.
 
     Given the noise, the misfit that a batch adds is χ². It splits into the batch's scatter about its own
     fit and the distance of that fit from the earlier one. Each part is tested, and the smaller tail doubled.
     """
     from scipy.special import chdtrc
 
+    count = len(points.y)
     before = engine.grid(statistics)
-    if not (len(y) and before.conditional.determined and before.noise_learned):
+    if not (count and before.conditional.determined and before.noise_learned):
         return None
-    chosen = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
-    function = before.project(engine.basis.features(x[chosen]))
-    shares = before.with_noise(function, 1.0 if weight is None else weight[chosen]).cdf(y[chosen])
-    batch = summarise(engine.basis, x, y, weight)
+    batch = summarise(engine.basis, *points)
     after = replace(engine, forgetting=1.0).grid(merge([statistics, batch]))
     u = before.log_precisions
-    added = after.conditional.misfit_and_volume(u)[0] - before.conditional.misfit_and_volume(u)[0]
-    features, targets = batch.triangle[:, :-1], batch.triangle[:, -1]
-    features = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
-    own, _, rank, _ = np.linalg.lstsq(features, targets, rcond=1e-10)
-    scatter = np.exp(u) * ((targets - features @ own) ** 2).sum()
-    parts = [(free, misfit) for free, misfit in ((len(y) - rank, scatter), (rank, added - scatter)) if free > 0]
-    tails = [float(before.weights @ chdtrc(free, np.maximum(misfit, 0))) for free, misfit in parts]
-    return Consistency(float(np.mean(np.abs(shares - 0.5) <= 0.475)), min(1.0, len(tails) * min(tails)))
+    misfit_before, _ = before.conditional.misfit_and_volume(u)
+    misfit_after, _ = after.conditional.misfit_and_volume(u)
+    rank, squares = _own_fit(batch)
+    scatter = np.exp(u) * squares
+    parts = ((count - rank, scatter), (rank, misfit_after - misfit_before - scatter))
+    tails = [float(before.weights @ chdtrc(free, np.maximum(misfit, 0))) for free, misfit in parts if free > 0]
+    return Consistency(_coverage(engine, before, points), min(1.0, len(tails) * min(tails)))
+
+
+def _own_fit(batch: GaussianStatistics) -> tuple[int, float]:
+    """The rank of a batch's features, and its sum of squared residuals about its own least-squares fit."""
+    features = batch.unit_columns()
+    targets = batch.triangle[:, -1]
+    weights, _, rank, _ = np.linalg.lstsq(features, targets, rcond=1e-10)
+    return int(rank), float(((targets - features @ weights) ** 2).sum())
+
+
+def _coverage(engine: "GaussianEngine", before: NoiseGrid, points: Observations) -> float:
+    count = len(points.y)
+    x, y, weight = points.pick(np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int))
+    function = before.project(engine.basis.features(x))
+    shares = before.with_noise(function, 1.0 if weight is None else weight).cdf(y)
+    return float(np.mean(np.abs(shares - 0.5) <= 0.95 / 2))

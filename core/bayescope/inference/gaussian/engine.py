@@ -120,13 +120,13 @@ class GaussianEngine(Engine):
         return GaussianSeries(self.basis, self.grid(stack, coarse))
 
     def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:
-        return replay.log_scores(self, _own(start), *points, progress)
+        return replay.log_scores(self, _own(start), points, progress)
 
     def replay(self, start: Statistics, points: Observations) -> Prediction:
-        return replay.replay(self, _own(start), *points)
+        return replay.replay(self, _own(start), points)
 
     def consistency(self, statistics: Statistics, batch: Observations) -> Consistency | None:
-        return consistency.consistency(self, _own(statistics), *batch)
+        return consistency.consistency(self, _own(statistics), batch)
 
     def handed_over(self, posterior: Posterior) -> "GaussianEngine | None":
         grid = cast(GaussianPosterior, posterior).grid

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +10,42 @@ from bayescope.arrays import Array
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.quadrature import find_mass, log_sum_exp, quadrature
+from bayescope.inference.quadrature import Nodes, find_mass, log_sum_exp, quadrature
+
+# How far below its peak the log density is followed, and how many nodes there are to an sd of that peak.
+_FINE_DEPTH = 30.0
+_COARSE_DEPTH = 7.0
+_FINE_DENSITY = 2.8
+_COARSE_DENSITY = 1.3
+_MOST_FINE_NODES = 384
+_MOST_COARSE_NODES = 96
+_MOST_NODES_IN_SERIES = 32
+_PROBES = 129
+_PROBES_IN_SERIES = 49
+_LIKELY_SDS = 7
+# How far from the reference ln τ the mass is sought.
+_SOUGHT_BELOW = 100
+_SOUGHT_ABOVE = 300
+
+
+class NoiseTable(NamedTuple):
+    """A fine, even grid of u = ln τ, with the density and the distribution function on it."""
+
+    u: Array
+    density: Array
+    cdf: Array
 
 
 class NoiseGrid:
-    """Weights here are those of the basis's features. Arrays have a leading axis if the summary has.
+    """The posterior as a mixture over the noise. Known noise is a grid of one node.
 
-    A `coarse` posterior has only as many nodes as a picture needs. Known noise is a grid of one node.
+    Weights here are those of the basis's features. Arrays have a leading axis if the statistics have.
+    A `coarse` grid has only as many nodes as a picture needs.
     """
 
     def __init__(self, conditional: Conditional, coarse: bool = False) -> None:
-        self.conditional, self.coarse = conditional, coarse
+        self.conditional = conditional
+        self.coarse = coarse
         self.noise_prior = conditional.noise if isinstance(conditional.noise, NoisePrior) else None
 
     @cached_property
@@ -38,7 +64,8 @@ class NoiseGrid:
 
     @cached_property
     def curvature(self) -> Array:
-        points = self.noise_prior.pseudo_data[0] if self.noise_prior else 0.0
+        """The most that the precision of u = ln τ can be: half the number of points."""
+        points = self.noise_prior.pseudo_data.points if self.noise_prior else 0.0
         return np.asarray((self.conditional.statistics.mass + points) / 2)
 
     @cached_property
@@ -48,17 +75,15 @@ class NoiseGrid:
         if not self.noise_prior:
             return reference, reference
         low, high = self.noise_prior.support
-        ends = np.maximum(low, reference - 100), np.minimum(high, reference + 300)
+        ends = np.maximum(low, reference - _SOUGHT_BELOW), np.minimum(high, reference + _SOUGHT_ABOVE)
         if self.coarse:
+            probes = _PROBES_IN_SERIES if reference.ndim else _PROBES
             return find_mass(
-                self.conditional.log_joint,
-                *self._likely(*ends),
-                self.curvature,
-                7.0,
-                probes=49 if reference.ndim else 129,
+                self.conditional.log_joint, *self._likely(*ends), self.curvature, _COARSE_DEPTH, probes=probes
             )
         # Variances weigh each node by 1 / τ, so where they exist the grid must cover that product too.
-        return find_mass(self.conditional.log_joint, *ends, self.curvature, 30.0, 1.0 * (self.tail > 2))
+        tilt = np.where(self.tail > 2, 1.0, 0.0)
+        return find_mass(self.conditional.log_joint, *ends, self.curvature, _FINE_DEPTH, tilt)
 
     def _likely(self, low: Array, high: Array) -> tuple[Array, Array]:
         """A closer range to search, where a vague prior leaves the noise to the residuals alone."""
@@ -67,46 +92,50 @@ class NoiseGrid:
         if low.ndim or not (self.noise_prior and self.noise_prior.vague and free > 4 and given.residual > 0):
             return low, high
         # The precision then has nearly a Gamma posterior, unless the weights' prior is strong or at odds with the data.
-        centre, reach = given.reference + math.log(free / given.residual), 7 / math.sqrt(free / 2)
-        weak = (
-            given.from_prior.max() < 0.5 * math.exp(min(float(centre - given.reference), 0.0))
-            and given.misfit - given.residual < free
-        )
-        return (
-            (centre - reach, centre + reach) if weak and low < centre - reach and centre + reach < high else (low, high)
-        )
+        centre = given.reference + math.log(free / given.residual)
+        reach = _LIKELY_SDS / math.sqrt(free / 2)
+        weak = given.from_prior.max() < 0.5 * math.exp(min(float(centre - given.reference), 0.0))
+        agrees = given.misfit - given.residual < free
+        if weak and agrees and low < centre - reach and centre + reach < high:
+            return centre - reach, centre + reach
+        return low, high
 
-    def rule(self, low: Array, high: Array, coarse_density: float = 1.3) -> tuple[Array, Array]:
+    def rule(self, low: Array, high: Array, coarse_density: float = _COARSE_DENSITY) -> Nodes:
         """Nodes u, and their log weights for an integral over u."""
         if not self.noise_prior:
-            return self.conditional.reference[..., None], np.zeros(1)
-        density, most = (coarse_density, 32 if low.ndim else 96) if self.coarse else (2.8, 384)
-        return quadrature(low, high, self.curvature, density, most)
+            return Nodes(self.conditional.reference[..., None], np.zeros(1))
+        if not self.coarse:
+            return quadrature(low, high, self.curvature, _FINE_DENSITY, _MOST_FINE_NODES)
+        most = _MOST_NODES_IN_SERIES if low.ndim else _MOST_COARSE_NODES
+        return quadrature(low, high, self.curvature, coarse_density, most)
 
-    def nodes_over(self, low: Array, high: Array) -> tuple[Array, Array]:
+    def nodes_over(self, low: Array, high: Array) -> Nodes:
         """Nodes u, and the share of p(y) at each as a logarithm."""
         u, log_weights = self.rule(low, high)
-        return u, log_weights + self.conditional.log_joint(u)
+        return Nodes(u, log_weights + self.conditional.log_joint(u))
 
     @cached_property
-    def _nodes(self) -> tuple[Array, Array]:
+    def _nodes(self) -> Nodes:
         return self.nodes_over(*self.span)
 
     @cached_property
     def log_evidence(self) -> Array:
         """ln p(y). It means nothing under a flat prior."""
-        return log_sum_exp(self._nodes[1])
+        return log_sum_exp(self._nodes.log_weights)
 
     @cached_property
     def weights(self) -> Array:
+        """The posterior probability of each node."""
         if not self.noise_prior:
             return np.ones(1)
-        shares: Array = np.exp(self._nodes[1] - self._nodes[1].max(axis=-1, keepdims=True))
+        logs = self._nodes.log_weights
+        shares = np.exp(logs - logs.max(axis=-1, keepdims=True))
         return np.asarray(shares / shares.sum(axis=-1, keepdims=True))
 
     @cached_property
     def log_precisions(self) -> Array:
-        return self._nodes[0] if self.noise_prior else self.conditional.reference[..., None]
+        """u = ln τ at each node."""
+        return self._nodes.places if self.noise_prior else self.conditional.reference[..., None]
 
     @cached_property
     def typical(self) -> Array:
@@ -120,7 +149,8 @@ class NoiseGrid:
 
     def project(self, rows: Array) -> Mixture:
         """The distribution of `rows @ weights`, for (P, M) rows."""
-        along, means = rows @ self.conditional.factor, rows @ self.conditional.centre[..., None]
+        along = rows @ self.conditional.factor
+        means = rows @ self.conditional.centre[..., None]
         if not self.noise_prior:
             return Mixture(self.weights, means, (along * along).sum(axis=-1, keepdims=True))
         shifts, variances = (part.swapaxes(-2, -1) for part in self.components)
@@ -155,14 +185,15 @@ class NoiseGrid:
         return gain
 
     @cached_property
-    def noise_table(self) -> tuple[Array, Array, Array]:
-        """A fine, even grid of u = ln τ, with the density and the distribution function on it."""
+    def noise_table(self) -> NoiseTable:
+        """The posterior of u = ln τ, for a single posterior."""
         steps = 96 if self.coarse else 4096
-        u = self.span[0] + (self.span[1] - self.span[0]) / steps * np.arange(steps + 1)
+        low, high = self.span
+        u = low + (high - low) / steps * np.arange(steps + 1)
         joint = self.conditional.log_joint(u)
         density = np.exp(joint - joint.max())
         below = np.concatenate([[0.0], np.cumsum((density[1:] + density[:-1]) / 2 * (u[1] - u[0]))])
-        return u, density / below[-1], below / below[-1]
+        return NoiseTable(u, density / below[-1], below / below[-1])
 
     def noise_sd_at(self, shares: Array) -> Array:
         """Quantiles of the noise standard deviation σ."""
@@ -177,6 +208,7 @@ class NoiseGrid:
 
         The map is smooth in the data and the prior, so that fixed draws glide as those change.
         """
-        given, noise_sd = self.conditional, self.noise_sd_at(uniforms)
+        given = self.conditional
+        noise_sd = self.noise_sd_at(uniforms)
         shifts, variances = given.given(-2 * np.log(noise_sd))
         return given.centre + (shifts + np.sqrt(variances) * (normals @ given.rotation.T)) @ given.factor.T, noise_sd

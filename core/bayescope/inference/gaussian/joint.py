@@ -11,8 +11,10 @@ from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import triangle_of
 from bayescope.inference.posterior import Joint, Likelihood
+from bayescope.inference.quadrature import Nodes
 
 _LOG_2PI = math.log(2 * math.pi)
+_SHARED_DENSITY = 0.85  # nodes to an sd; fewer than a posterior needs, since errors cancel in a ratio
 
 
 def _lower_root(rows: Array) -> Array:
@@ -38,7 +40,8 @@ class GaussianJoint(Joint):
         self.root = _lower_root(along * np.sqrt(variances))
         self._inverse = np.linalg.inv(self.root)
         self._whitened = self._inverse @ along
-        self._typical_shift, self._typical_variances = shift, variances
+        self._typical_shift = shift
+        self._typical_variances = variances
 
     def component(self, u: Array) -> tuple[Array, Array]:
         """The mean and a square root of the covariance at one log precision."""
@@ -49,10 +52,12 @@ class GaussianJoint(Joint):
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
     def standardise(self, theta: Array) -> Array:
+        """z, for θ = centre + root @ z."""
         z: Array = self._inverse @ (theta - self.centre[:, None])
         return z
 
     def log_density(self, theta: Array) -> Array:
+        """ln p(θ)."""
         return self.standard_log_density(self.standardise(theta)) - float(np.log(self.root.diagonal()).sum())
 
     def _terms(self, u: Array, log_weights: Array) -> Array:
@@ -62,7 +67,8 @@ class GaussianJoint(Joint):
         # The determinant as a sum of squared minors (Cauchy–Binet) stays positive however thin a component is.
         covariances = variances @ self._products
         if len(self.centre) == 1:
-            volumes, precisions = covariances[:, 0], 1 / covariances
+            volumes = covariances[:, 0]
+            precisions = 1 / covariances
         else:
             volumes = ((variances @ self._minors) * variances).sum(axis=1) / 2
             precisions = covariances[:, ::-1] * [1, -1, -1, 1] / volumes[:, None]
@@ -83,7 +89,7 @@ class GaussianJoint(Joint):
     def _own_terms(self) -> Array:
         return self._terms(self.grid.log_precisions, np.log(np.maximum(self.grid.weights, 1e-300)))
 
-    def standard_log_density(self, z: Array, nodes: tuple[Array, Array] | None = None) -> Array:
+    def standard_log_density(self, z: Array, nodes: Nodes | None = None) -> Array:
         """ln p(z), for θ = centre + root @ z. `nodes` replaces the posterior's own nodes and log weights."""
         powers = np.concatenate([(z[:, None] * z).reshape(-1, z.shape[1]), z, np.ones((1, z.shape[1]))])
         exponents = (self._terms(*nodes) if nodes else self._own_terms) @ powers
@@ -124,8 +130,10 @@ class GaussianLikelihood(Likelihood):
             nodes = [side.grid.nodes_over(*span) for side, span in zip(sides, spans, strict=True)]
         else:
             # On shared nodes the ratio is an average of each node's likelihood, and grid errors cancel.
-            u, log_weights = self.after.grid.rule(min(low for low, _ in spans), max(high for _, high in spans), 0.85)
-            nodes = [(u, log_weights + side.grid.conditional.log_joint(u)) for side in sides]
+            u, log_weights = self.after.grid.rule(
+                min(low for low, _ in spans), max(high for _, high in spans), _SHARED_DENSITY
+            )
+            nodes = [Nodes(u, log_weights + side.grid.conditional.log_joint(u)) for side in sides]
         before, after = (
             side.standard_log_density(z, own) - np.log(side.root.diagonal()).sum()
             for side, z, own in zip(sides, points, nodes, strict=True)
@@ -140,12 +148,16 @@ class GaussianLikelihood(Likelihood):
     def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
         """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a. Exact for known noise."""
         u = self.after.typical
-        terms = []
-        for side in (self.before, self.after):
+
+        def natural(side: GaussianJoint) -> tuple[Array, Array]:
             mean, root = side.component(u)
             inverse = np.linalg.inv(root / scale[:, None])
-            terms.append((inverse.T @ inverse, inverse.T @ inverse @ ((mean - centre) / scale)))
-        return terms[1][0] - terms[0][0], terms[1][1] - terms[0][1]
+            precision = inverse.T @ inverse
+            return precision, precision @ ((mean - centre) / scale)
+
+        precision_before, pull_before = natural(self.before)
+        precision_after, pull_after = natural(self.after)
+        return precision_after - precision_before, pull_after - pull_before
 
 
 def anchored(grid: NoiseGrid, rows: Array, spans: Array) -> NoiseGrid:

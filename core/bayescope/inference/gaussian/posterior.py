@@ -14,7 +14,7 @@ from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import BeforeAndAfter, Joint, LikelihoodPeaks, NoisePosterior, Posterior, UpdateTerms
-from bayescope.inference.prediction import MixedPrediction
+from bayescope.inference.prediction import MixedPrediction, Run, Unbounded
 from bayescope.words import counted
 
 _ROUNDING = 1e-12
@@ -60,7 +60,7 @@ class GaussianNoisePosterior(NoisePosterior):
         return Estimate(name, mean if grid.tail > 1 else None, sd if grid.tail > 2 else None, low, median, high, mode)
 
     def _mode(self) -> float:
-        u, _, _ = self._grid.noise_table
+        u = self._grid.noise_table.u
         for _ in range(_MODE_ROUNDS):
             best = int(np.argmax(self._grid.conditional.log_joint(u) + u / 2))  # p(σ) = 2 p(u) / σ
             u = np.linspace(u[max(best - 1, 0)], u[min(best + 1, len(u) - 1)], _MODE_NODES)
@@ -99,8 +99,7 @@ class GaussianPosterior(Posterior):
 
     @property
     def rests_on_prior(self) -> bool:
-        features = self._given.statistics.triangle[:, :-1]
-        unit_columns = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
+        unit_columns = self._given.statistics.unit_columns()
         return bool(np.linalg.matrix_rank(unit_columns, tol=_ROUNDING) < self._given.size)
 
     @property
@@ -144,8 +143,8 @@ class GaussianPosterior(Posterior):
 
     def predict(self, features: Array, shape: tuple[int, ...]) -> MixedPrediction:
         function = self.function(features)
-        unbounded = np.array([self.unbounded(features), np.full(len(features), self.grid.tail <= 2)])
-        return MixedPrediction([(function, self.observation(function))], unbounded, shape)
+        unbounded = Unbounded(self.unbounded(features), np.full(len(features), self.grid.tail <= 2))
+        return MixedPrediction([Run(function, self.observation(function))], unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
         return self.grid.information(features * np.reshape(np.sqrt(weight), (-1, 1)))

@@ -1,16 +1,15 @@
 """One-step-ahead predictions for a whole series: each point from all the points before it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, running, triangle_of
-from bayescope.inference.mixture import Mixture
 from bayescope.inference.observations import Observations
-from bayescope.inference.prediction import MixedPrediction, Prediction
+from bayescope.inference.prediction import MixedPrediction, Prediction, Run, Unbounded
 from bayescope.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -20,65 +19,73 @@ MAX_GAIN = 1e4
 """How far the precision may grow from one exact factorisation before shortcuts lose digits."""
 
 
-def replay(engine: "GaussianEngine", start: GaussianStatistics, x: Array, y: Array, weight: Array | None) -> Prediction:
-    """A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd."""
-    if engine.noise_variance is not None or not len(y):
-        return _by_blocks(engine, start, x, y, weight)
-    parts, unbounded = [], []
-    for _, grid, features, function, observation in _by_points(engine, start, x, y, weight):
-        parts.append((function, observation))
+class _Stretch(NamedTuple):
+    """Consecutive points, each with its prediction and the posterior behind that."""
+
+    rows: slice
+    grid: NoiseGrid
+    features: Array
+    predicted: Run
+
+
+def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observations) -> Prediction:
+    """See `Engine.replay`. A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd."""
+    if engine.noise_variance is not None or not len(points.y):
+        return _by_blocks(engine, start, points)
+    runs = []
+    unbounded = []
+    for _, grid, features, predicted in _by_points(engine, start, points):
+        runs.append(predicted)
         missing = ~grid.conditional.determined
         unbounded.append([missing | grid.unbounded(features)[:, 0], missing | (grid.tail <= 2)])
-    return MixedPrediction(parts, np.hstack(unbounded), y.shape)
+    return MixedPrediction(runs, Unbounded(*np.hstack(unbounded)), points.y.shape)
 
 
 def log_scores(
-    engine: "GaussianEngine",
-    start: GaussianStatistics,
-    x: Array,
-    y: Array,
-    weight: Array | None,
-    progress: Progress = unwatched,
+    engine: "GaussianEngine", start: GaussianStatistics, points: Observations, progress: Progress = unwatched
 ) -> Array:
     """ln p(each y | the points before it), without keeping the mixtures."""
-    scores = np.empty(len(y))
-    for run, _, _, _, observation in _by_points(engine, start, x, y, weight):
-        scores[run] = observation.log_density(y[run, None])[:, 0]
-        progress(min(run.stop / len(y), 1.0))
+    scores = np.empty(len(points.y))
+    for stretch in _by_points(engine, start, points):
+        scores[stretch.rows] = stretch.predicted.observation.log_density(points.y[stretch.rows, None])[:, 0]
+        progress(min(stretch.rows.stop / len(scores), 1.0))
     return scores
 
 
-def _by_points(
-    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
-) -> Iterator[tuple[slice, NoiseGrid, Array, Mixture, Mixture]]:
-    """Runs of points, with a posterior for every point: the way for unknown noise and for forgetting."""
-    done, most = 0, max(16, min(4096, 2**15 // engine.basis.size))
-    while done < len(y):
-        # The first points need many more noise nodes than the rest, so they go in a short run.
-        run = slice(done, done + min(most, 32 + 4 * statistics.count))
-        weights = None if weight is None else weight[run]
-        rows = engine.rows(Observations(x[run], y[run], weights))
+def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Iterator[_Stretch]:
+    """With a posterior for every point: the way for unknown noise and for forgetting."""
+    longest = max(16, min(4096, 2**15 // engine.basis.size))
+    done = 0
+    while done < len(points.y):
+        # The first points need many more noise nodes than the rest, so they go in a short stretch.
+        chosen = slice(done, done + min(longest, 32 + 4 * statistics.count))
+        part = points.pick(chosen)
+        rows = engine.rows(part)
         check_magnitude(rows)
-        series = running(statistics, rows, weights, engine.forgetting)
+        series = running(statistics, rows, part.weight, engine.forgetting)
         grid = engine.grid(series[:-1])
-        features = engine.basis.features(x[run])[:, None, :]
+        features = engine.basis.features(part.x)[:, None, :]
         function = grid.project(features)
         function.means[~grid.conditional.determined] = np.nan
-        yield (run, grid, features, function, grid.with_noise(function, 1.0 if weights is None else weights[:, None]))
-        statistics, done = series[-1], run.stop
+        observation = grid.with_noise(function, 1.0 if part.weight is None else part.weight[:, None])
+        yield _Stretch(chosen, grid, features, Run(function, observation))
+        statistics = series[-1]
+        done = chosen.stop
 
 
-def _by_blocks(
-    engine: "GaussianEngine", statistics: GaussianStatistics, x: Array, y: Array, weight: Array | None
-) -> Prediction:
+def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Prediction:
     """Known noise: whiten a run of points by the exact posterior before it, where Gram matrices are safe."""
-    noise, size = engine.noise_variance or 1.0, engine.basis.size
-    errors, gains = np.full(len(y), np.nan), np.full(len(y), np.inf)
-    done, length = 0, 64
+    _, y, weight = points
+    noise = engine.noise_variance or 1.0
+    size = engine.basis.size
+    errors = np.full(len(y), np.nan)
+    gains = np.full(len(y), np.inf)
+    done = 0
+    length = 64
     while done < len(y):
         given = engine.grid(statistics).conditional
         run = slice(done, done + length)
-        rows = engine.rows(Observations(x, y, weight).pick(run))
+        rows = engine.rows(points.pick(run))
         check_magnitude(rows)
         if given.determined:
             whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
@@ -92,7 +99,8 @@ def _by_blocks(
             count = max(1, int(np.argmax(np.append(engine.grid(series[:-1]).conditional.determined, True))))
         newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(statistics.triangle)]))
         statistics = merge([statistics, GaussianStatistics(newer, count, float(count))])
-        done, length = done + count, min(max(64, 8 * count), max(2048, 2**16 // size))
+        done = done + count
+        length = min(max(64, 8 * count), max(2048, 2**16 // size))
     variance = noise if weight is None else noise / weight
     return Prediction(y - errors * np.sqrt(variance), gains * variance, variance)
 
@@ -103,7 +111,8 @@ def _innovations(rows: Array) -> tuple[Array, Array]:
     Sums of Gram matrices give the posterior before each block. Within a block, the Cholesky factor of the
     predictive covariance holds the conditional variances on its diagonal, and a border row gives the errors.
     """
-    count, size = len(rows), rows.shape[1] - 1
+    count = len(rows)
+    size = rows.shape[1] - 1
     length = min(max(12, size + size // 4), count)
     blocks = np.concatenate([rows, np.zeros((-count % length, size + 1))]).reshape(-1, length, size + 1)
     features = blocks[..., :size]

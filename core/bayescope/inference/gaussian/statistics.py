@@ -29,9 +29,17 @@ def triangle_of(rows: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class GaussianStatistics(Statistics):
-    """The triangular factor of √weight · [Φ y]. It holds neither the prior nor the noise.
+    """The sufficient statistics of a linear model. Every field may have a leading axis, to hold a whole series.
 
-    `mass` is the count after forgetting. Every field may have a leading axis, to hold a whole series.
+    Attributes
+    ----------
+    triangle : (M + 1, M + 1) array
+        The triangular factor of √weight · [Φ y].
+    count : int
+    mass : float
+        The count after forgetting.
+    log_weights : float
+        The sum of the logarithms of the points' weights, after forgetting.
     """
 
     triangle: Array
@@ -41,11 +49,14 @@ class GaussianStatistics(Statistics):
 
     @classmethod
     def empty(cls, size: int) -> "GaussianStatistics":
+        """Those of no points, under a basis of `size` weights."""
         return cls(np.zeros((size + 1, size + 1)))
 
     @classmethod
-    def stack(cls, summaries: Sequence["GaussianStatistics"]) -> "GaussianStatistics":
-        return cls(*(np.array(field) for field in zip(*(vars(one).values() for one in summaries), strict=True)))
+    def stack(cls, parts: Sequence["GaussianStatistics"]) -> "GaussianStatistics":
+        """A series, from its members."""
+        by_field = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.array, by_field))
 
     def __getitem__(self, index: Any) -> "GaussianStatistics":
         return GaussianStatistics(*(field[index] for field in vars(self).values()))
@@ -55,6 +66,11 @@ class GaussianStatistics(Statistics):
         check_magnitude(self.triangle)
         counted = isinstance(self.count, int) and 0 <= self.mass <= self.count * (1 + 1e-9) < 2**62
         return counted and self.triangle.shape == (size + 1, size + 1) and not np.tril(self.triangle, -1).any()
+
+    def unit_columns(self) -> Array:
+        """The features' part of the factor, with columns of length 1, so that its rank does not depend on units."""
+        features = self.triangle[:, :-1]
+        return np.asarray(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300))
 
     def with_row_replaced(self, old: Array, new: Array) -> "GaussianStatistics":
         """The statistics of points that all had the features `old`, had those been `new`."""
@@ -71,10 +87,11 @@ class GaussianStatistics(Statistics):
 
 
 def merge(parts: Sequence[GaussianStatistics], forgetting: float = 1.0) -> GaussianStatistics:
-    """The summary of consecutive runs of points, oldest first."""
+    """The statistics of consecutive runs of points, oldest first."""
     if len(parts) == 1:
         return parts[0]
-    faded, later = [], 0
+    faded = []
+    later = 0
     for part in reversed(parts):
         faded.append(part.faded(forgetting**later))
         later += part.count
@@ -87,9 +104,11 @@ def merge(parts: Sequence[GaussianStatistics], forgetting: float = 1.0) -> Gauss
 def summarise(
     basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0
 ) -> GaussianStatistics:
-    """The summary of points in order, in memory that does not grow with their number."""
+    """The statistics of points in order, in memory that does not grow with their number."""
     width = basis.size + 1
-    triangle, mass, log_weights = np.zeros((width, width)), 0.0, 0.0
+    triangle = np.zeros((width, width))
+    mass = 0.0
+    log_weights = 0.0
     length = min(max(_CACHED // width, 8 * width), 8192)
     for start in range(0, len(y), length):
         block = slice(start, start + length)
@@ -114,14 +133,15 @@ def summarise(
 def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | None) -> Array:
     """Write √weight · [Φ y] into `rows`."""
     with np.errstate(over="ignore", invalid="ignore"):
-        rows[:, :-1], rows[:, -1] = basis.features(x), y
+        rows[:, :-1] = basis.features(x)
+        rows[:, -1] = y
         if weight is not None:
             rows *= np.sqrt(weight)[:, None]
     return rows
 
 
 def running(start: GaussianStatistics, rows: Array, weight: Array | None, forgetting: float) -> GaussianStatistics:
-    """The series of N + 1 summaries: `start`, then the summary after each of N rows from `fill_rows`.
+    """The series of N + 1 statistics: `start`, then those after each of N rows from `fill_rows`.
 
     The rows are dealt into √N lanes that advance side by side, so that there are about 2√N calls to LAPACK.
     """
@@ -130,7 +150,8 @@ def running(start: GaussianStatistics, rows: Array, weight: Array | None, forget
     lanes = count // length + 1
     dealt = np.zeros((lanes * length, width))
     dealt[:count] = rows
-    dealt_rows, fade = dealt.reshape(lanes, length, width), math.sqrt(forgetting)
+    dealt_rows = dealt.reshape(lanes, length, width)
+    fade = math.sqrt(forgetting)
     triangles = np.empty((lanes, length, width, width))
     triangles[0, 0] = start.triangle
     ages = fade ** np.arange(length - 1.0, -1, -1)[:, None]

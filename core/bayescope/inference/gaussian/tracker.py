@@ -12,13 +12,16 @@ from bayescope.inference.prediction import Prediction
 class PotterTracker(Tracker):
     """A square root of the covariance beside the mean, [F m], carried from point to point by Potter's update.
 
-    It serves only single predictions, and is rebuilt from the exact summary before rounding can add up.
+    It serves only single predictions, and is rebuilt from the exact statistics before rounding can add up.
     """
 
     __slots__ = ("_basis", "_gain", "_last", "_noise", "_state")
 
     def __init__(self, basis: Basis, state: Array, noise_variance: float, gain: float = 0.0) -> None:
-        self._basis, self._state, self._noise, self._gain = basis, state, noise_variance, gain
+        self._basis = basis
+        self._state = state
+        self._noise = noise_variance
+        self._gain = gain
         self._last: tuple[Any, Array, Array, float] | None = None
 
     def predict(self, x: Any) -> Prediction:
@@ -31,11 +34,14 @@ class PotterTracker(Tracker):
     def after(self, x: Any, y: float, weight: float) -> "PotterTracker | None":
         """The tracker after a point that was just predicted. After any other it is cheaper to start afresh."""
         last = self._last
-        if last is None or last[0] != x:
+        if last is None:
             return None
-        _, image, spread, variance = last
+        predicted_x, image, spread, variance = last
+        if predicted_x != x:
+            return None
         noise = self._noise / weight
-        gain, total = self._gain + variance / noise, variance + noise
+        gain = self._gain + variance / noise
+        total = variance + noise
         if gain > MAX_GAIN * 100:
             return None
         change = image * (-1 / (total + (total * noise) ** 0.5))

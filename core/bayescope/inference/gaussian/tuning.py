@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 _OUTWEIGHED = 20.0  # ln of the ratio of precisions at which the data no longer matters
 _STRIDE = 2.5
+_FURTHEST_SHIFT = 25.0  # of a log precision, from its best value without forgetting
+_NOISY_REACH = 60.0
+_LEVEL = 1e-6  # a difference in log evidence that is only rounding
 _USUAL_TRIALS = 55
 _STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
 _NO_SIGNAL = (
@@ -31,6 +34,13 @@ _NO_SIGNAL = (
 _NO_NOISE = (
     "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
 )
+
+
+class _Profile(NamedTuple):
+    """At each ratio of noise precision to prior factor: twice the log evidence at the best factor, and that factor."""
+
+    height: Array
+    factor: Array
 
 
 def tune(
@@ -43,7 +53,7 @@ def tune(
     if engine.forgetting == 1:
         factor, precision = best_scales(engine, statistics, fixed_noise)
     else:
-        factor, precision = best_scales_in_series(engine, *points(), fixed_noise, progress)
+        factor, precision = best_scales_in_series(engine, points(), fixed_noise, progress)
     return Tuning(factor, None if fixed_noise else precision)
 
 
@@ -86,10 +96,10 @@ def best_scales(
     if given.misfit <= 1e-28 * np.exp(given.reference) * (statistics.triangle[:, -1] ** 2).sum():
         raise ValueError(_NO_SIGNAL)
 
-    def profile(ratios: Array) -> tuple[Array, Array]:
+    def profile(ratios: Array) -> _Profile:
         misfit, volume = given.misfit_and_volume(ratios)
         factor = noise * np.exp(-ratios) if noise else free / np.maximum(misfit, 1e-300)
-        return statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor
+        return _Profile(statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor)
 
     # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
     mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
@@ -97,22 +107,24 @@ def best_scales(
         raise ValueError("these points say nothing about the prior's scale")
     balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
     ceiling = float(given.reference) + math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
-    noisy = squares > rounding and statistics.count > given.size
-    ratios = np.linspace(
-        balance.min() - 20, balance.max() + 20 + (max(0.0, ceiling - float(given.reference)) + 60) * noisy, 2001
-    )
-    at_ceiling = np.argmax(profile(ratios)[0]) == len(ratios) - 1
+    highest = balance.max() + _OUTWEIGHED
+    if squares > rounding and statistics.count > given.size:
+        highest += max(0.0, ceiling - float(given.reference)) + _NOISY_REACH
+    ratios = np.linspace(balance.min() - _OUTWEIGHED, highest, 2001)
+    at_ceiling = np.argmax(profile(ratios).height) == len(ratios) - 1
     for _ in range(4):
-        best, gap = ratios[np.argmax(profile(ratios)[0])], ratios[1] - ratios[0]
+        best = ratios[np.argmax(profile(ratios).height)]
+        gap = ratios[1] - ratios[0]
         ratios = np.linspace(best - gap, best + gap, 101)
-    factor = float(profile(ratios)[1][50])
-    precision = noise or factor * math.exp(ratios[50])
+    middle = len(ratios) // 2
+    factor = float(profile(ratios).factor[middle])
+    precision = noise or factor * math.exp(ratios[middle])
 
     def evidence(factor: float, precision: float) -> float:
         return float(engine.rescaled(factor, precision).grid(statistics).log_evidence)
 
     # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
-    to_beat = evidence(factor, precision) - 1e-6
+    to_beat = evidence(factor, precision) - _LEVEL
     if evidence(factor * 1e4, precision) > to_beat:
         raise ValueError(_NO_SIGNAL)
     if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
@@ -146,32 +158,36 @@ def best_prior_scale(
     losses = [loss(log_factor) for log_factor in log_factors]
     start = log_factors[np.argmin(losses)]
     best = minimize_scalar(loss, bounds=(start - _STRIDE, start + _STRIDE), options={"xatol": 1e-5})
-    if best.fun > losses[0] - 1e-6:
+    if best.fun > losses[0] - _LEVEL:
         raise ValueError(_NO_SIGNAL)
     return math.exp(best.x)
 
 
 def best_scales_in_series(
-    engine: "GaussianEngine", x: Array, y: Array, weight: Array | None, fixed_noise: bool, progress: Progress
+    engine: "GaussianEngine", points: Observations, fixed_noise: bool, progress: Progress
 ) -> tuple[float, float]:
     """The same with forgetting, where the evidence is a sum of one-step scores and needs the points."""
     from scipy.optimize import minimize
 
     empty = GaussianStatistics.empty(engine.basis.size)
     lasting = replace(engine, forgetting=1.0)
-    start = np.log(best_scales(lasting, lasting.summarise(Observations(x, y, weight)), fixed_noise))
+    start = np.log(best_scales(lasting, lasting.summarise(points), fixed_noise))
+    noise_moves = 0.0 if fixed_noise else 1.0
+    prior_moves = 1.0 if engine.prior.flat < engine.basis.size else 0.0
     tried = 0
 
     def loss(shift: Array) -> float:
         nonlocal tried
         tried += 1
-        factor, noise = np.exp(start + shift * [1, not fixed_noise])
+        factor, noise = np.exp(start + shift * np.array([1.0, noise_moves]))
         trial = engine.rescaled(factor, float(noise))
-        return -float(np.nansum(log_scores(trial, empty, x, y, weight, lambda _: progress(min(tried / 100, 1.0)))))
+        return -float(np.nansum(log_scores(trial, empty, points, lambda _: progress(min(tried / 100, 1.0)))))
 
     options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}
-    shift = minimize(loss, [0, 0], method="Nelder-Mead", bounds=[(-25, 25)] * 2, options=options).x
-    if engine.prior.flat < engine.basis.size and loss(np.array([25, shift[1]])) < loss(shift) + 1e-6:
+    shift = minimize(
+        loss, [0, 0], method="Nelder-Mead", bounds=[(-_FURTHEST_SHIFT, _FURTHEST_SHIFT)] * 2, options=options
+    ).x
+    if prior_moves and loss(np.array([_FURTHEST_SHIFT, shift[1]])) < loss(shift) + _LEVEL:
         raise ValueError(_NO_SIGNAL)
-    factor, noise = np.exp(start + shift * [engine.prior.flat < engine.basis.size, not fixed_noise])
+    factor, noise = np.exp(start + shift * np.array([prior_moves, noise_moves]))
     return float(factor), float(noise)

@@ -1,0 +1,88 @@
+"""One shape, repeated along x: bumps and sigmoids."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from bayescope.arrays import Array, finite
+from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
+from bayescope.inference.bases.checks import set_intercept, set_positive
+
+
+@dataclass(frozen=True)
+class _Placed(Basis):
+    """One shape, repeated at each centre."""
+
+    centres: Sequence[float] | Array
+    width: float
+    intercept: bool = True
+    noun: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "centres", tuple(finite(self.centres, "centres").ravel().tolist()))
+        set_positive(self, "width")
+        set_intercept(self)
+        check_size(len(self.centres) + self.intercept)
+
+    @abstractmethod
+    def shape(self, distance: Array) -> Array:
+        """The function's value at `distance` widths from its centre."""
+
+    def labels(self, variable: str) -> tuple[str, ...]:
+        return after_one(self.intercept, (f"{self.noun} {i + 1}" for i in range(len(self.centres))))
+
+    @cached_property
+    def _centres(self) -> Array:
+        return np.array(self.centres)
+
+    def features(self, x: Array) -> Array:
+        return after_ones(self.shape((x[:, None] - self._centres) / self.width), self.intercept)
+
+    @property
+    def local(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Gaussian(_Placed):
+    """1, then exp(−(x − c)² / 2 width²) for each centre c.
+
+    Parameters
+    ----------
+    centres : sequence of float
+    width : float
+        In the units of x.
+    intercept : bool
+        Whether the constant is among the functions.
+    """
+
+    noun = "bump"
+
+    def shape(self, distance: Array) -> Array:
+        # The floor of e⁻²⁰⁰ keeps subnormal numbers, which are slow, out of the factorisations.
+        bump: Array = np.exp(-0.5 * np.minimum(np.abs(distance), 20.0) ** 2)
+        return bump
+
+
+@dataclass(frozen=True)
+class Sigmoid(_Placed):
+    """1, then 1 / (1 + exp(−(x − c) / width)) for each centre c.
+
+    Parameters
+    ----------
+    centres : sequence of float
+    width : float
+        In the units of x.
+    intercept : bool
+        Whether the constant is among the functions.
+    """
+
+    noun = "sigmoid"
+
+    def shape(self, distance: Array) -> Array:
+        rise: Array = 1 / (1 + np.exp(-np.maximum(distance, -200.0)))
+        return rise

@@ -1,0 +1,93 @@
+"""Powers of x."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bayescope.arrays import Array, Span
+from bayescope.inference.bases.basis import Basis, after_one, check_size
+from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
+from bayescope.words import superscript
+
+
+@dataclass(frozen=True)
+class Polynomial(Basis):
+    """1, x, x², … up to a degree.
+
+    Parameters
+    ----------
+    degree : int
+    intercept : bool
+        Whether the constant is among the functions.
+    domain : (float, float), optional
+        The range of x. The arithmetic then runs on Chebyshev polynomials over it, which round less.
+        The weights are still those of the powers.
+    """
+
+    degree: int
+    intercept: bool = True
+    domain: Span | None = None
+
+    def __post_init__(self) -> None:
+        set_whole(self, "degree", 0)
+        set_intercept(self)
+        check_size(self.degree + self.intercept)
+        if self.domain is not None:
+            object.__setattr__(self, "domain", checked_span(self.domain))
+
+    def labels(self, variable: str) -> tuple[str, ...]:
+        powers = [variable + superscript(str(power)) for power in range(2, self.degree + 1)]
+        return after_one(self.intercept, [variable, *powers] if self.degree else [])
+
+    def _terms(self, x: Any, one: Any) -> list[Any]:
+        """The features, for x a number, an array or a NumPy polynomial."""
+        if self.domain is None:
+            terms = [one if self.intercept else x]
+            for _ in range(self.size - 1):
+                terms.append(terms[-1] * x)
+            return terms
+        low, high = self.domain
+        u = (x - (low + high) / 2) / ((high - low) / 2)
+        terms = [one if self.intercept else x / max(abs(low), abs(high))]
+        terms.append(terms[0] * u)
+        twice = 2 * u
+        for _ in range(self.size - 2):
+            terms.append(twice * terms[-1] - terms[-2])
+        return terms[: self.size]
+
+    def features(self, x: Array) -> Array:
+        return np.array(self._terms(x, np.ones_like(x))).T
+
+    def row(self, x: Any) -> Array:
+        return np.array(self._terms(x, 1.0))
+
+    def design(self, x: Array, origin: float = 0.0) -> Array:
+        return Polynomial(self.degree, self.intercept).features(x - self._shift(origin))
+
+    def _shift(self, origin: float) -> float:
+        """Without a constant the curve passes through 0, so its origin cannot move."""
+        return origin if self.intercept else 0.0
+
+    def conversion(self, origin: float = 0.0) -> Array:
+        return self._conversion_about_zero if origin == 0 else self._convert(origin)
+
+    @cached_property
+    def _conversion_about_zero(self) -> Array:
+        return self._convert(0.0)
+
+    def _convert(self, origin: float) -> Array:
+        x = np.polynomial.Polynomial([self._shift(origin), 1.0])
+        matrix = np.zeros((self.degree + 1, self.size))
+        with np.errstate(all="ignore"):
+            for column, term in enumerate(self._terms(x, x**0)):
+                matrix[: len(term.coef), column] = term.coef
+        matrix.flags.writeable = False
+        return matrix[1 - self.intercept :]
+
+    @property
+    def largest_input(self) -> float:
+        unit = min(1.0, self.domain[1] - self.domain[0]) if self.domain else 1.0
+        return unit * math.pow(10, 100 / max(self.degree, 1)) / 4
