@@ -13,6 +13,7 @@ def _supply_missing_streams() -> None:
 
 
 def run() -> None:
+    """Run the command line, and exit with its status."""
     _supply_missing_streams()
     # Figures need no backend, and matplotlib cannot be imported while this names one that it lacks.
     os.environ.pop("MPLBACKEND", None)

@@ -15,6 +15,7 @@ from bayescope.models.fitting import absorb, prior_belief
 from bayescope.models.model import Model
 from bayescope.progress import Progress, portion
 from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells, report
+from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
 from bayescope_cli.model_options import chosen_model
@@ -41,6 +42,7 @@ class _Fitted:
 
 
 def add_fit_options(parser: ArgumentParser) -> None:
+    """Add the options that only `bayescope fit` has."""
     parser.add_argument(
         "--save",
         metavar="BELIEF",
@@ -66,30 +68,41 @@ def _least_p(options: Namespace) -> float:
     return least
 
 
-def _fitted(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
-    if names_study(options):
-        from bayescope.study.fit import Fit
+def _fit_study(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
+    from bayescope.study.fit import Fit
 
-        study = study_of(options, progress, tell)
-        return _Fitted(Fit(replace(study, step=study.step or study.points.count)).belief(progress), study.columns)
+    study = study_of(options, progress, tell)
+    fit = Fit(replace(study, step=study.step or study.points.count))
+    return _Fitted(fit.belief(progress), study.columns)
+
+
+def _judge_batch(start: Belief, rows: Rows, options: Namespace, tell: Tell) -> float | None:
+    """The p of the rows under the earlier belief, or None if that predicts nothing yet."""
+    verdict = start.engine.consistency(start.statistics, rows.observations)
+    if verdict:
+        tell(f"Under the earlier belief, {rows.name} has {verdict}.")
+        return verdict.chance
+    if options.reject_below is not None:
+        tell(f"The earlier belief predicts nothing yet, so {rows.name} cannot be judged, and is accepted.")
+    return None
+
+
+def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     start = start_belief(options)
     if start and not options.source:
         return _Fitted(start, start.record.columns)
     model = Model() if start else chosen_model(options, Model())
     rows, skipped = new_rows(options, start, portion(progress, 0.0, _READING), tell)
-    verdict = None
+    batch_p = None
     if start is None:
         start = prior_belief(model, rows.scales(model), rows.columns)
     elif len(rows.y):
         start = start.ready_for(rows.observations)
-        verdict = start.engine.consistency(start.statistics, rows.observations)
-        if verdict:
-            tell(f"Under the earlier belief, {rows.name} has {verdict}.")
-        elif options.reject_below is not None:
-            tell(f"The earlier belief predicts nothing yet, so {rows.name} cannot be judged, and is accepted.")
+        batch_p = _judge_batch(start, rows, options, tell)
     start = start.with_record(start.record.in_zone(rows.columns.zone))
-    belief = absorb(start, rows.observations, rows.name if options.save else None, portion(progress, _READING, 1.0))
-    return _Fitted(belief, rows.columns, skipped, verdict.chance if verdict else None)
+    batch_name = rows.name if options.save else None
+    belief = absorb(start, rows.observations, batch_name, portion(progress, _READING, 1.0))
+    return _Fitted(belief, rows.columns, skipped, batch_p)
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -98,6 +111,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def as_text(result: Report) -> str:
+    """The report as aligned columns, for a terminal."""
     columns = result.columns
     lines = [f"{columns.y} against {columns.x}: {counted(result.count, 'point')}"]
     if result.edits:
@@ -112,10 +126,17 @@ def as_text(result: Report) -> str:
 
 
 def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
-    """The belief is saved last, once nothing else can fail."""
+    """Fit what the options name. With --save, the belief is saved last, once nothing else can fail.
+
+    Raises
+    ------
+    OSError, ValueError
+        If an input cannot be read or the options do not go together.
+    """
     least_p = _least_p(options)
     with claimed(Path(options.save), tell) if options.save else nullcontext():
-        fitted = _fitted(options, progress, tell)
+        fit = _fit_study if names_study(options) else _fit_table
+        fitted = fit(options, progress, tell)
         result = report(fitted.belief, asked_at(options, fitted.belief.record.columns))
         for note in result.notes:
             tell(note)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from bayescope.data.dates import transform_of
 from bayescope.data.tables import MAX_BYTES, read_table
@@ -20,13 +21,23 @@ from bayescope_cli.model_options import check_agreement, chosen_model
 from bayescope_cli.table_options import read_options
 
 Tell = Callable[[str], object]
+"""Receives a note for the user."""
+
+
+class NewRows(NamedTuple):
+    """The rows to absorb, and how many lines of the table were skipped as unusable."""
+
+    rows: Rows
+    skipped: int
 
 
 def names_study(options: Namespace) -> bool:
+    """Whether FILE is a saved study."""
     return bool(options.source) and Path(options.source).suffix.lower() == SUFFIX
 
 
 def start_belief(options: Namespace) -> Belief | None:
+    """Load the belief of --from, if one is given, and check that the model options agree with it."""
     if options.belief is None:
         return None
     belief = Belief.load(options.belief)
@@ -36,8 +47,8 @@ def start_belief(options: Namespace) -> Belief | None:
     return belief
 
 
-def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell: Tell) -> tuple[Rows, int]:
-    """The rows of the source that `start` has not absorbed, and how many lines were skipped as unusable."""
+def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell: Tell) -> NewRows:
+    """Read the table, and leave out the rows that `start` has absorbed, unless --again is given."""
     piped = options.source == "-"
     source = sys.stdin.buffer.read(MAX_BYTES + 1) if piped else Path(options.source)
     name = "standard input" if piped else Path(options.source).name
@@ -46,7 +57,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
     else:
         reading = read_table(source, read_options(options), progress)
         rows = Rows.of(name, reading)
-    options.date_order = reading.options.date_order
+    options.date_order = reading.options.date_order  # so that the dates of --at are read like the table's
     for note in reading.notes:
         tell(note)
     if start and not options.again:
@@ -56,10 +67,11 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
             raise ValueError(f"{error}. Give only the new rows, or use --again to absorb them all") from error
     for note in rows.notes:
         tell(note)
-    return rows, reading.skipped
+    return NewRows(rows, reading.skipped)
 
 
 def asked_at(options: Namespace, columns: Columns) -> tuple[float, ...]:
+    """The x of each --at, read as a number or a date as `columns` demand."""
     return tuple(transform_of(columns).parse(text, options.date_order) for text in options.at)
 
 
@@ -75,11 +87,11 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
     if start := start_belief(options):
         study = sources.from_belief(start, Path(options.belief).name)
         if options.source:
-            study = sources.add_batch(study, new_rows(options, start, progress, tell)[0])
+            study = sources.add_batch(study, new_rows(options, start, progress, tell).rows)
             study = stepping.go_to(study, study.points.count)
     elif options.source and not names_study(options):
         model = chosen_model(options, Model())
-        study = sources.from_rows(new_rows(options, None, progress, tell)[0], model)
+        study = sources.from_rows(new_rows(options, None, progress, tell).rows, model)
     else:
         study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
         if study.start:

@@ -60,7 +60,7 @@ def chosen_model(options: Namespace, model: Model) -> Model:
 
 
 def check_agreement(options: Namespace, belief: Belief) -> None:
-    """Options may repeat what a belief already says, but not contradict it."""
+    """Raise ValueError if a model option contradicts the belief. Options may repeat what it says."""
     wanted = chosen_model(options, Model())
     for setting, option, text in _given(options):
         if held := contradiction(belief, wanted, setting.field):

@@ -10,6 +10,7 @@ _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
 
 
 def add_table_options(parser: ArgumentParser) -> None:
+    """Add an option for each field of `ReadOptions`."""
     group = parser.add_argument_group("reading the table", "What is not given is worked out from the file.")
     group.add_argument(
         "--x",
@@ -53,5 +54,11 @@ def add_table_options(parser: ArgumentParser) -> None:
 
 
 def read_options(namespace: Namespace) -> ReadOptions:
-    """Raises `TableError` for a value that no table could have."""
+    """How the options say to read the table.
+
+    Raises
+    ------
+    TableError
+        For a value that no table could have.
+    """
     return ReadOptions(**{field.name: getattr(namespace, field.name) for field in fields(ReadOptions)})

@@ -1,4 +1,4 @@
-"""The window, the exporters and the command line. Importing this package loads no Qt."""
+"""The window. Importing this package loads no Qt."""
 
 import os
 

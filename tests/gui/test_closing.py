@@ -12,11 +12,11 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from bayescope.data.tables import ReadOptions
 from bayescope.scene.context import ViewState
-from bayescope_gui.app import launch
+from bayescope_cli import window as window_command
 from bayescope_cli.entry import run
 
 QStandardPaths.setTestModeEnabled(True)
-opened = launch.open_window
+opened = window_command.open_window
 
 def playing(window):
     window.player.set_speed(60)
@@ -44,7 +44,8 @@ def open_and_close(options):
     QTimer.singleShot(100, lambda: (print(busy()), window.close()))
     return window
 
-launch.open_window, work = open_and_close, sys.argv.pop()
+window_command.open_window = open_and_close
+work = sys.argv.pop()
 run()
 """
 

@@ -200,7 +200,8 @@ def test_the_window_starts_without_the_slow_imports(tmp_path):
     script = (
         "import sys; from bayescope_gui.app import launch; from bayescope_cli.main import parse\n"
         "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
-        "app = launch._application(); launch.open_window(parse([])[1]).grab()\n"
+        "from bayescope_cli.window import open_window\n"
+        "app = launch.create_application(); open_window(parse([])[1]).grab()\n"
         "print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"
     )
     assert process("-c", script).stdout == "set()\n"

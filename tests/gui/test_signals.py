@@ -20,13 +20,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from bayescope.study.edits import add_point
-from bayescope_gui.app import launch
+from bayescope_cli import window as window_command
 from bayescope_gui.documents import recovery
 from bayescope_cli.entry import run
 
 threading.Timer(60, os._exit, [1]).start()  # a script that never gets ready must not hold up the tests
 recovery.recovery_folder = lambda: Path("recovery").absolute()
-opened = launch.open_window
+opened = window_command.open_window
 
 def ready():
     print("ready", flush=True)
@@ -61,7 +61,8 @@ def open_and_work(options):
     QTimer.singleShot(0, lambda: globals()[work](window))
     return window
 
-launch.open_window, work = open_and_work, sys.argv.pop()
+window_command.open_window = open_and_work
+work = sys.argv.pop()
 run()
 """
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMe
 
 from bayescope.models.belief import Belief
 from bayescope_cli.main import parse
-from bayescope_gui.app.launch import open_window
+from bayescope_cli.window import open_window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier

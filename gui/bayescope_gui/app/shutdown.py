@@ -2,13 +2,11 @@
 
 import signal
 import socket
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
-if TYPE_CHECKING:
-    from bayescope_gui.app.window import Window
+from bayescope_gui.app.window import Window
 
 
 def _ending_signals() -> list[int]:
@@ -26,9 +24,12 @@ def _postpone(number: int, _: object) -> None:
 
 
 class Shutdown(QObject):
-    """Python's handlers do not run while Qt waits, so a signal is passed to the event loop through a socket."""
+    """Backs up unsaved work when a signal or a logout ends the process.
 
-    def __init__(self, application: QApplication, window: "Window") -> None:
+    Python's handlers do not run while Qt waits, so a signal is passed to the event loop through a socket.
+    """
+
+    def __init__(self, application: QApplication, window: Window) -> None:
         super().__init__(window)
         self._window = window
         self._receiver, self._sender = socket.socketpair()

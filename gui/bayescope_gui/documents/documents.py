@@ -18,7 +18,7 @@ from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.files import choose_to_write
 from bayescope_gui.dialogs.messages import ask
-from bayescope_gui.documents.saving import Save, Saver, digest_of
+from bayescope_gui.documents.saving import FileVersion, Save, Saver
 from bayescope_gui.documents.typed import after_typing, typed_in
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.state.session import Change, Session
@@ -149,11 +149,11 @@ class Documents(QObject):
             if self._left_saved.pop(self._document, False):
                 self.session.history.setClean()
 
-    def adopt(self, path: Path, digest: bytes | None) -> None:
-        """Note that the study on screen came from this file, which then had this digest."""
-        self._paths[self.session.document] = path
-        self.saver.note(path, digest)
-        remember(path)
+    def adopt(self, file: FileVersion) -> None:
+        """Note that the study on screen came from this file, so that Save writes to it."""
+        self._paths[self.session.document] = file.path
+        self.saver.note(file)
+        remember(file.path)
         self.changed.emit()
 
     def load(
@@ -188,22 +188,22 @@ class Documents(QObject):
     def open_lesson(self, name: str) -> None:
         self.replace_with(load_lesson(name))
 
-    def _open(self, path: Path, read: Callable[[Path], Study], opened: Callable[[Path, bytes | None], object]) -> None:
-        digest: bytes | None = None
+    def _open(self, path: Path, read: Callable[[Path], Study], opened: Callable[[FileVersion], object]) -> None:
+        file = FileVersion(path, None)
 
         def make(_: Progress) -> Study:
-            nonlocal digest
-            digest = digest_of(path)  # first, so that a change during the reading counts as a change
+            nonlocal file
+            file = FileVersion.of(path)
             return read(path)
 
-        self.load("Opening", make, lambda: opened(path, digest))
+        self.load("Opening", make, lambda: opened(file))
 
     def open_study(self, path: Path) -> None:
         self._open(path, load_study, self.adopt)
 
     def open_belief(self, path: Path) -> None:
-        def opened(path: Path, digest: bytes | None) -> None:
-            self.saver.note(path, digest)
+        def opened(file: FileVersion) -> None:
+            self.saver.note(file)
             remember(path)
             self.session.say("This belief is now the prior. Add a batch, or click on a plot, to go on from it.")
 

@@ -19,24 +19,56 @@ from bayescope_gui.state.jobs import Worker
 from bayescope_gui.state.session import Session
 
 
-def digest_of(path: Path) -> bytes | None:
-    """A hash of the file's content, or None if there is no such file. Times change when nothing else does."""
+def _digest_of(path: Path) -> bytes | None:
     if not path.is_file():
         return None
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").digest()
 
 
+@dataclass(frozen=True)
+class FileVersion:
+    """A file as it was at one time.
+
+    Attributes
+    ----------
+    digest
+        A hash of its content, or None if there was no such file. Times would change when nothing else does.
+    """
+
+    path: Path
+    digest: bytes | None
+
+    @classmethod
+    def of(cls, path: Path) -> "FileVersion":
+        """The file as it is now. Take this before reading it, so that a change during the reading counts."""
+        return cls(path, _digest_of(path))
+
+
 class _ChangedOnDisk(ValueError):
-    pass
+    """Another window or program has written to the file."""
 
 
 @dataclass(frozen=True)
 class Save:
-    """One file to write. `elsewhere` asks for another name.
+    """One file to write.
 
-    `overtaken` tells whether a file that this window has neither read nor written has moved on from this study.
-    `claim` keeps other programs from the file while it is checked and written.
+    Attributes
+    ----------
+    write
+        Writes the file, off the UI thread.
+    message
+        What to say once it is written.
+    elsewhere
+        Asks for another name.
+    done
+        Called once it is written.
+    overtaken
+        Tells whether a file that this window has neither read nor written has moved on from this study.
+    claim
+        Keeps other programs from the file while it is checked and written.
+    forced
+        Whether the user has agreed to replace what another has written.
     """
 
     path: Path
@@ -50,7 +82,7 @@ class Save:
 
 
 class Saver(QObject):
-    """No save gives way to another, or to any other job."""
+    """Writes files in the background, in the order asked for. No save gives way to another, or to any other job."""
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -62,9 +94,9 @@ class Saver(QObject):
         self._writing = threading.Lock()  # a cancelled save runs on until it next reports
         self._troubles: list[str] = []
 
-    def note(self, path: Path, digest: bytes | None) -> None:
-        """The file was read when it had this digest."""
-        self._digests[path.resolve()] = digest
+    def note(self, file: FileVersion) -> None:
+        """Remember the version that was read or written, so that a later change by another program is noticed."""
+        self._digests[file.path.resolve()] = file.digest
 
     def save(self, save: Save) -> None:
         """Write the file, after those that were asked for before it."""
@@ -109,7 +141,7 @@ class Saver(QObject):
     def _changed(self, save: Save) -> bool:
         file = save.path.resolve()
         if file in self._digests:
-            return digest_of(file) not in (None, self._digests[file])
+            return _digest_of(file) not in (None, self._digests[file])
         return save.overtaken()
 
     def _write(self, save: Save, progress: Progress) -> None:
@@ -117,7 +149,7 @@ class Saver(QObject):
             if not save.forced and self._changed(save):
                 raise _ChangedOnDisk(f"{save.path.name} has changed on disk, and was not replaced.")
             save.write(progress)
-            self.note(save.path, digest_of(save.path))
+            self.note(FileVersion.of(save.path))
 
     def _complain(self, trouble: str) -> None:
         self._troubles.append(trouble)

@@ -1,0 +1,58 @@
+"""`bayescope` without a command: turning the options into what the window opens on.
+
+The window's package is imported only once Qt is known to work.
+"""
+
+import errno
+import os
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayescope.models.model import Model
+from bayescope.progress import unwatched
+from bayescope.study.storage import load_study
+from bayescope_cli.inputs import asked_at, names_study, study_of
+from bayescope_cli.model_options import chosen_model, has_model_options
+from bayescope_cli.table_options import read_options
+
+if TYPE_CHECKING:
+    from bayescope_gui.app.window import Window
+
+
+def open_window(options: Namespace) -> "Window":
+    """Show a window on the study, table, belief or lesson that the options name."""
+    from bayescope_gui.app import opening
+    from bayescope_gui.documents.saving import FileVersion
+
+    source = Path(options.source) if options.source else None
+    notes: list[str] = []
+    if source and names_study(options):
+        file = FileVersion.of(source)
+        study = study_of(options, unwatched, notes.append)
+        saved_model = load_study(source).model if has_model_options(options) else study.model
+        return opening.show_saved_study(study, file, saved_model, notes)
+    if source and not options.belief and not options.lesson:
+        reading = read_options(options)
+        model = chosen_model(options, Model())
+        return opening.show_table(source, reading, model, options.follow, partial(asked_at, options))
+    belief = FileVersion.of(Path(options.belief)) if options.belief else None
+    study = study_of(options, unwatched, notes.append)
+    return opening.show_study(study, belief, source, notes)
+
+
+def run_window(options: Namespace) -> int:
+    """Run the window until it closes, and return the exit status.
+
+    Raises
+    ------
+    OSError, ValueError
+        If what the options name cannot be read, or no window can be shown here.
+    """
+    if options.source and not Path(options.source).is_file():
+        code = errno.EISDIR if Path(options.source).is_dir() else errno.ENOENT
+        raise OSError(code, os.strerror(code), options.source)
+    from bayescope_gui.app.launch import launch
+
+    return launch(partial(open_window, options))
