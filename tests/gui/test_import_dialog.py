@@ -1,4 +1,5 @@
 import io
+from operator import attrgetter
 
 import pyqtgraph as pg
 import pytest
@@ -51,13 +52,13 @@ def test_it_shows_the_points_and_what_was_skipped(opened):
     assert "line 4" in dialog.notes.toPlainText()
     assert sorted(dialog.plot.points.getData()[1]) == [2, 8]
     assert [dialog.table.item(row, 0).font().italic() for row in range(5)] == [True, True, False, True, False]
-    assert not dialog.header_row.isVisible()
+    assert not dialog.form.header_row.isVisible()
 
 
-@pytest.mark.parametrize("focus", ["table", "notes", "more"])
+@pytest.mark.parametrize("focus", ["table", "notes", "form.more"])
 def test_enter_accepts_wherever_the_focus_is(qtbot, opened, focus):
     dialog = opened(TABLE)
-    qtbot.keyClick(getattr(dialog, focus), Qt.Key.Key_Return)
+    qtbot.keyClick(attrgetter(focus)(dialog), Qt.Key.Key_Return)
     assert accepted(dialog)
 
 
@@ -71,7 +72,7 @@ def test_enter_before_the_preview_waits_for_it(qtbot, opened):
 
 def test_choosing_a_column_changes_the_options(qtbot, opened):
     dialog = opened(TABLE)
-    press(qtbot, dialog, dialog.boxes["y"], Qt.Key.Key_Down)
+    press(qtbot, dialog, dialog.form.boxes["y"], Qt.Key.Key_Down)
     qtbot.mouseClick(dialog.ok, Qt.MouseButton.LeftButton)
     assert accepted(dialog)
     assert read_table(TABLE, dialog.options).y.tolist() == [3, 6, 9]
@@ -79,16 +80,16 @@ def test_choosing_a_column_changes_the_options(qtbot, opened):
 
 def test_choosing_the_other_axis_column_swaps_the_two(qtbot, opened):
     dialog = opened(TABLE)
-    press(qtbot, dialog, dialog.boxes["x"], Qt.Key.Key_Down)
+    press(qtbot, dialog, dialog.form.boxes["x"], Qt.Key.Key_Down)
     assert (dialog.options.x, dialog.options.y) == ("b", "a")
 
 
 def test_the_header_line_can_be_overridden(qtbot, opened):
     dialog = opened(TABLE)
-    qtbot.mouseClick(dialog.more, Qt.MouseButton.LeftButton, pos=QPoint(8, dialog.more.height() // 2))
-    assert dialog.header_row.isVisible()
-    press(qtbot, dialog, dialog.header_row, Qt.Key.Key_Up)
-    assert (dialog.options.header_row, dialog.boxes["x"].currentText()) == (0, "column 1")
+    qtbot.mouseClick(dialog.form.more, Qt.MouseButton.LeftButton, pos=QPoint(8, dialog.form.more.height() // 2))
+    assert dialog.form.header_row.isVisible()
+    press(qtbot, dialog, dialog.form.header_row, Qt.Key.Key_Up)
+    assert (dialog.options.header_row, dialog.form.boxes["x"].currentText()) == (0, "column 1")
 
 
 def test_another_sheet_can_be_chosen(qtbot, opened):
@@ -98,8 +99,8 @@ def test_another_sheet_can_be_chosen(qtbot, opened):
         sheet.append([1, 2])
     book.save(stream)
     dialog = opened(stream.getvalue())
-    press(qtbot, dialog, dialog.boxes["sheet"], Qt.Key.Key_Down)
-    assert (dialog.options.sheet, dialog.boxes["y"].currentText()) == ("Other", "second")
+    press(qtbot, dialog, dialog.form.boxes["sheet"], Qt.Key.Key_Down)
+    assert (dialog.options.sheet, dialog.form.boxes["y"].currentText()) == ("Other", "second")
 
 
 def test_an_ambiguity_must_be_settled_first(qtbot, opened):
@@ -121,35 +122,35 @@ def test_a_doubtful_code_is_settled_with_a_click(qtbot, opened, answer, rows):
     assert [button.text() for button in dialog.answers] == ["Skip 85", "Keep every value"]
     qtbot.mouseClick(dialog.answers[answer], Qt.MouseButton.LeftButton)
     settle(qtbot, dialog)
-    assert (len(dialog.preview.reading.y), dialog.missing.text()) == (rows, dialog.options.missing)
+    assert (len(dialog.preview.reading.y), dialog.form.missing.text()) == (rows, dialog.options.missing)
 
 
 def test_codes_can_be_typed_and_a_bad_one_is_refused(qtbot, opened):
     dialog = opened(TABLE)
-    dialog.more.setChecked(True)
-    qtbot.keyClicks(dialog.missing, "8")
+    dialog.form.more.setChecked(True)
+    qtbot.keyClicks(dialog.form.missing, "8")
     settle(qtbot, dialog)
     assert dialog.message.text() == "1 row, 2 skipped."
-    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Z)
-    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Return)
+    press(qtbot, dialog, dialog.form.missing, Qt.Key.Key_Z)
+    press(qtbot, dialog, dialog.form.missing, Qt.Key.Key_Return)
     assert "8z" in dialog.message.text() and not accepted(dialog)
-    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Backspace)
-    press(qtbot, dialog, dialog.missing, Qt.Key.Key_Return)
+    press(qtbot, dialog, dialog.form.missing, Qt.Key.Key_Backspace)
+    press(qtbot, dialog, dialog.form.missing, Qt.Key.Key_Return)
     assert accepted(dialog) and dialog.options.missing == "8"
 
 
 def test_choosing_the_encoding_restores_the_names(qtbot, opened):
     dialog = opened("Время;Масса\n1;2\n3;4\n".encode("cp1251"))
-    dialog.more.setChecked(True)
-    qtbot.keyClicks(dialog.boxes["encoding"], "Cy")
+    dialog.form.more.setChecked(True)
+    qtbot.keyClicks(dialog.form.boxes["encoding"], "Cy")
     settle(qtbot, dialog)
-    assert dialog.boxes["y"].currentText() == "Масса"
+    assert dialog.form.boxes["y"].currentText() == "Масса"
 
 
 def test_a_joined_date_stays_x_when_y_is_changed(qtbot, opened):
     dialog = opened(b"Year,Month,a,b\n2020,11,1.5,5\n2020,12,2.5,7\n2021,1,2.0,6\n")
-    press(qtbot, dialog, dialog.boxes["y"], Qt.Key.Key_Down)
-    assert (dialog.boxes["x"].currentText(), dialog.boxes["y"].currentText()) == ("Year+Month", "b")
+    press(qtbot, dialog, dialog.form.boxes["y"], Qt.Key.Key_Down)
+    assert (dialog.form.boxes["x"].currentText(), dialog.form.boxes["y"].currentText()) == ("Year+Month", "b")
     assert [dialog.table.horizontalHeaderItem(at).text() for at in range(2)] == ["x: Year", "x: Month"]
 
 
@@ -175,7 +176,7 @@ def test_a_source_that_cannot_be_read_gives_the_reason(opened, tmp_path):
 def test_users_text_stays_plain(opened):
     name = "$5 <b> & 50%_x"
     dialog = opened(f"x,{name}\n1,2\n2,\n3,4\n".encode())
-    assert dialog.boxes["y"].currentText() == name
+    assert dialog.form.boxes["y"].currentText() == name
     assert dialog.plot.getAxis("left").label.toPlainText().strip() == name
     assert name in dialog.notes.toPlainText()
     assert dialog.message.textFormat() == Qt.TextFormat.PlainText
@@ -190,17 +191,24 @@ def test_the_plot_follows_the_palette(opened):
 
 def test_it_fits_a_small_screen_and_every_control_is_described(opened):
     dialog = opened(("x," + "long " * 200 + "\n1,2\n").encode())
-    dialog.more.setChecked(True)
+    dialog.form.more.setChecked(True)
     size = dialog.size().expandedTo(dialog.minimumSizeHint())
     assert size.width() <= 1280 and size.height() <= 680
-    controls = [*dialog.boxes.values(), dialog.header_row, dialog.more, dialog.table, dialog.plot, dialog.notes]
-    controls.append(dialog.missing)
+    controls = [
+        *dialog.form.boxes.values(),
+        dialog.form.header_row,
+        dialog.form.more,
+        dialog.table,
+        dialog.plot,
+        dialog.notes,
+    ]
+    controls.append(dialog.form.missing)
     assert all(control.accessibleName() and control.toolTip() for control in controls)
 
 
 def test_the_wheel_passes_over_a_choice_that_is_not_in_focus(qtbot, opened):
     dialog = opened(TABLE)
-    box = dialog.boxes["y"]
+    box = dialog.form.boxes["y"]
     QTest.wheelEvent(dialog.windowHandle(), box.mapTo(dialog, box.rect().center()), QPoint(0, -120))
     settle(qtbot, dialog)
     assert box.currentText() == "b"

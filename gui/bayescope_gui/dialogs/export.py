@@ -29,11 +29,11 @@ from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
 from bayescope_gui.dialogs.clipboard import copy
-from bayescope_gui.dialogs.export_controls import described
 from bayescope_gui.dialogs.export_form import FORMAT_TITLES, ExportForm
 from bayescope_gui.dialogs.export_preview import PreviewPane
 from bayescope_gui.dialogs.files import choose_to_write, last_folder
 from bayescope_gui.state.jobs import Worker
+from bayescope_gui.widgets.accessibility import described
 
 Result = TypeVar("Result")
 _FOLDER = "export/folder"

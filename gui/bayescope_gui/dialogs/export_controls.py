@@ -2,23 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from bayescope.export.style import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, FigureStyle, per_inch
 from bayescope.scene.views import VIEWS
-from bayescope_gui.panels.wheel import guard_from_wheel
-
-Widget = TypeVar("Widget", bound=QWidget)
-
-
-def described(widget: Widget, name: str, tip: str) -> Widget:
-    widget.setAccessibleName(name)
-    widget.setToolTip(tip)
-    guard_from_wheel(widget)
-    return widget
+from bayescope_gui.widgets.accessibility import described
 
 
 def choice(options: Mapping[str, str], name: str, tip: str) -> QComboBox:

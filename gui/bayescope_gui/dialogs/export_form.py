@@ -12,7 +12,8 @@ from bayescope.export.steps import parse_steps, storyboard_steps
 from bayescope.export.style import BACKGROUNDS, FigureStyle
 from bayescope.scene.views import VIEWS, page_of
 from bayescope.study.study import Study
-from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, described, fill, number, select
+from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, number, select
+from bayescope_gui.widgets.accessibility import described
 
 FORMAT_TITLES = {
     "png": "PNG image",

@@ -4,6 +4,8 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
+from bayescope_gui.widgets.accessibility import described
+
 _MARGIN, _SQUARE = 10, 8
 _CHEQUERS = {False: ("#ffffff", "#e8e8e8"), True: ("#202020", "#343434")}
 
@@ -40,9 +42,7 @@ class PreviewPane(QStackedWidget):
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         for widget in (self.picture, self.text):
-            widget.setAccessibleName("Preview")
-            widget.setToolTip("What will be exported")
-            self.addWidget(widget)
+            self.addWidget(described(widget, "Preview", "What will be exported"))
         self.setMinimumSize(360, 260)
 
     @property

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
 
 from bayescope import __version__
-from bayescope_gui.panels.controls import described
+from bayescope_gui.widgets.accessibility import described
 
 if TYPE_CHECKING:
     from bayescope_gui.app.window import Window

@@ -10,7 +10,8 @@ from bayescope.models.columns import Columns
 from bayescope.study.fresh import blank
 from bayescope.study.study import Study
 from bayescope.words import parse_number
-from bayescope_gui.panels.controls import Notice, described, plain_label
+from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.labels import Notice, plain_label
 
 _LONGEST_NAME = 100
 

@@ -8,8 +8,9 @@ from bayescope.study.active_learning import ask_at
 from bayescope.study.edits import add_point
 from bayescope.study.study import Study
 from bayescope.words import parse_number
-from bayescope_gui.panels.controls import Notice, described, plain_label
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.labels import Notice, plain_label
 
 
 def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:

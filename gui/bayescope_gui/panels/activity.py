@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from bayescope_gui.panels.controls import button, described, plain_label
 from bayescope_gui.state.jobs import Worker
+from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import button
+from bayescope_gui.widgets.labels import plain_label
 
 
 class Activity(QWidget):

@@ -12,9 +12,12 @@ from bayescope.models.setting import ChoiceSetting, CountSetting, PrecisionSetti
 from bayescope.study import tuning
 from bayescope.study.settings import apply_setup, describe_model, fitted_setup, settings_of, setup_of
 from bayescope.study.study import Study
-from bayescope_gui.panels.controls import Choice, Count, Entry, PrecisionSlider, button, check, plain_label, row
 from bayescope_gui.panels.section import Section
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
+from bayescope_gui.widgets.labels import plain_label
+from bayescope_gui.widgets.layouts import row
+from bayescope_gui.widgets.precision import PrecisionSlider
 
 TUNE_TIP = "Move α, and β if it is known, to where the evidence is greatest"
 _COUNT_WIDTH = 52
@@ -90,7 +93,7 @@ class ModelSection(Section):
             slider.slid.connect(partial(self._slide, setting))
             slider.held.connect(self.held)
             return slider, lambda setup: slider.display(setting.values(setup), setting.natural(setup))
-        box = Entry(setting.title, setting.tip, write)
+        box = TextBox(setting.title, setting.tip, write)
         return box, lambda setup: box.display(setting.read(setup))
 
     def watched(self, study: Study) -> object:

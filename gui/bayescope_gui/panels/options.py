@@ -10,9 +10,10 @@ from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.study import MAX_SAMPLES, Study
 from bayescope.words import parse_number
-from bayescope_gui.panels.controls import Choice, Count, Entry, button, check, row
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
+from bayescope_gui.widgets.layouts import row
 
 
 class OptionStrip(QWidget):
@@ -47,7 +48,7 @@ class OptionStrip(QWidget):
             "Let Next and Play take each point where it teaches most",
             lambda on: session.view(asking=on),
         )
-        self.target = Entry(
+        self.target = TextBox(
             "Target width",
             "The width of the function's 95% band at which Play stops; 0 for never",
             self._set_target,

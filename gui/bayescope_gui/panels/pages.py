@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar
 
 from bayescope.scene.views import PAGES
-from bayescope_gui.panels.controls import described
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described
 
 
 class PageTabs(QTabBar):

@@ -14,8 +14,11 @@ from bayescope.study.provenance import EXCLUDED_WORD, MOVED_WORD, status_of
 from bayescope.study.study import Study
 from bayescope.words import parse_number
 from bayescope_gui.dialogs.point import ask_for_point
-from bayescope_gui.panels.controls import Notice, button, described, row
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import button
+from bayescope_gui.widgets.labels import Notice
+from bayescope_gui.widgets.layouts import row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from bayescope.study.study import Study
-from bayescope_gui.panels.controls import Notice, plain_label
 from bayescope_gui.state.session import Change, Session
+from bayescope_gui.widgets.labels import Notice, plain_label
 
 
 class Section(QWidget):

@@ -16,9 +16,12 @@ from bayescope.study.study import ORDERS, SOURCES, Study
 from bayescope.words import parse_number
 from bayescope_gui.documents.documents import Documents
 from bayescope_gui.documents.importer import Importer
-from bayescope_gui.panels.controls import Choice, Count, Entry, Notice, button, check, plain_label, row, set_tip
 from bayescope_gui.panels.section import Section
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import set_tip
+from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
+from bayescope_gui.widgets.labels import Notice, plain_label
+from bayescope_gui.widgets.layouts import row
 
 _TIPS = {
     "generator": "Endless noisy points from a function that you know",
@@ -62,14 +65,16 @@ class SourceSection(Section):
             switch.setCheckable(True)
             switch.setMinimumWidth(40)
         self.truth = Choice("Truth", "The function that the points come from", _TRUTHS, self._choose_truth)
-        self.formula = Entry(
+        self.formula = TextBox(
             "Formula", "Any formula in x, such as exp(-x) * sin(3*x)", lambda text: self._set("truth", str, text)
         )
-        self.low = Entry("Lowest x", "Where the generator's x begin", lambda text: self._set("low", parse_number, text))
-        self.high = Entry(
+        self.low = TextBox(
+            "Lowest x", "Where the generator's x begin", lambda text: self._set("low", parse_number, text)
+        )
+        self.high = TextBox(
             "Highest x", "Where the generator's x end", lambda text: self._set("high", parse_number, text)
         )
-        self.noise = Entry(
+        self.noise = TextBox(
             "True noise sd",
             "The sd of the noise that the generator adds",
             lambda text: self._set("noise_sd", parse_number, text),

@@ -8,8 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidg
 
 from bayescope.inference.estimates import STATISTICS
 from bayescope.study.report import FORECAST_HEADINGS, cells, figures, forecast_cells, report
-from bayescope_gui.panels.controls import Entry, Notice, button, described, plain_label, row
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import TextBox, button
+from bayescope_gui.widgets.labels import Notice, plain_label
+from bayescope_gui.widgets.layouts import row
 
 
 def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
@@ -44,7 +47,7 @@ class SummaryTable(QWidget):
             list(STATISTICS.values()),
         )
         self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", FORECAST_HEADINGS)
-        self.at = Entry("Predict at", "One x or date, or several with semicolons between", self._ask, 150)
+        self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, 150)
         buttons = [button(action.text().replace("&", ""), action.statusTip(), action.trigger) for action in actions]
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)

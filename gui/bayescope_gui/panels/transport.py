@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QW
 from bayescope.scene.views import caption
 from bayescope.study.stepping import next_step
 from bayescope_gui.panels.activity import Activity
-from bayescope_gui.panels.controls import Choice, Count, Notice, Ticker, button, check, described, row, set_tip
 from bayescope_gui.state.player import SPEEDS, Player
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described, focused_by_tab, set_tip
+from bayescope_gui.widgets.controls import Choice, Count, button, check
+from bayescope_gui.widgets.labels import Notice, Ticker
+from bayescope_gui.widgets.layouts import row
 
 _GLYPHS: dict[str, list[tuple[float, ...]]] = {  # polygons on a 16 × 16 grid
     "first": [(3, 3, 5, 3, 5, 13, 3, 13), (13, 3, 13, 13, 5, 8)],
@@ -51,7 +54,7 @@ class Transport(QWidget):
             "Chunk", "How many points each step takes", 1, 100_000, lambda count: session.view(chunk=count)
         )
         self.by_batch = check("By batch", "Step a whole batch at a time", lambda on: session.view(by_batch=on))
-        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Scrub through the points")
+        self.slider = focused_by_tab(described(QSlider(Qt.Orientation.Horizontal), "Step", "Scrub through the points"))
         self.slider.valueChanged.connect(session.go_to)
         self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight)
         self.caption, self.notice = Ticker("Caption", Qt.AlignmentFlag.AlignLeft), Notice()

@@ -13,9 +13,8 @@ class _WheelGuard(QObject):
 
 
 def guard_from_wheel(widget: QWidget) -> None:
-    """Let the wheel pass over a control while it is not in focus. For a panel or a dialog, over each of its own."""
-    for control in [widget, *widget.findChildren(QWidget)]:
-        if isinstance(control, QAbstractSpinBox | QComboBox | QSlider | QTabBar):
-            control.installEventFilter(_WheelGuard(control))
-            if control.focusPolicy() == Qt.FocusPolicy.WheelFocus:
-                control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    """Let the wheel pass over a control while it is not in focus."""
+    if isinstance(widget, QAbstractSpinBox | QComboBox | QSlider | QTabBar):
+        widget.installEventFilter(_WheelGuard(widget))
+        if widget.focusPolicy() == Qt.FocusPolicy.WheelFocus:
+            widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

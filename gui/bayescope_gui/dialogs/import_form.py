@@ -1,0 +1,212 @@
+"""The import dialog's controls: one for each field of `ReadOptions`."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bayescope.data.tables import Preview, ReadOptions
+from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS
+from bayescope_gui.widgets.accessibility import described
+
+
+class _Field(NamedTuple):
+    title: str
+    tip: str
+
+
+_FIELDS = {
+    "x": _Field("&x column", "The input: numbers or dates"),
+    "y": _Field("&y column", "The output: numbers"),
+    "sd": _Field("Noise s&d", "A column of each point's known noise standard deviation, if there is one"),
+    "sheet": _Field("&Sheet", "The sheet of the workbook that holds the table"),
+    "header_row": _Field("&Header line", "The line that names the columns; 0 if none does"),
+    "separator": _Field("Se&parator", "What separates the cells of a line"),
+    "decimal": _Field("Decimal &mark", "Settles whether 1,234 is about one or over a thousand"),
+    "date_order": _Field("Date o&rder", "Settles whether 03/04/2021 is in April or in March"),
+    "clock": _Field("&Times", "Settles whether 25:30 is hours and minutes, or minutes and seconds"),
+    "missing": _Field("Missing &values", "Codes such as -999,-888 in place of those that are found, or none"),
+    "encoding": _Field("&Encoding", "The text's encoding, if names look garbled"),
+}
+_CHOICES = {
+    "separator": {mark: name.capitalize() for name, mark in SEPARATORS.items()},
+    "decimal": {".": "Point (1.5)", ",": "Comma (1,5)"},
+    "date_order": {order: words.capitalize() for order, words in DATE_ORDERS.items()},
+    "clock": {clock: words.capitalize() for clock, words in CLOCKS.items()},
+    "encoding": {
+        "utf-8": "UTF-8",
+        "utf-16-le": "UTF-16",
+        "cp1252": "Western (cp1252)",
+        "cp1250": "Central European (cp1250)",
+        "cp1251": "Cyrillic (cp1251)",
+        "cp1253": "Greek (cp1253)",
+        "cp1254": "Turkish (cp1254)",
+        "cp1255": "Hebrew (cp1255)",
+        "cp1256": "Arabic (cp1256)",
+        "cp1257": "Baltic (cp1257)",
+        "cp1258": "Vietnamese (cp1258)",
+        "cp874": "Thai (cp874)",
+        "cp932": "Japanese (Shift JIS)",
+        "gb18030": "Simplified Chinese (GB 18030)",
+        "cp950": "Traditional Chinese (Big5)",
+        "cp949": "Korean (cp949)",
+        "cp850": "DOS (cp850)",
+        "mac-roman": "Mac Roman",
+    },
+}
+_MAIN_FIELDS = ("x", "y", "sd", "sheet")
+_OVERRIDES_PER_ROW = 4
+_AUTOMATIC_LINE = -1
+_LAST_LINE = 99_999_999
+_Items = dict[str | None, str]
+"""The texts of a drop-down list, by the option's value."""
+
+
+def answer_text(option: str, choice: str) -> str:
+    """The words on a button that settles an ambiguity by setting `option` to `choice`."""
+    if option == "missing":
+        return "Keep every value" if choice == "none" else f"Skip {choice.replace(',', ', ')}"
+    return _CHOICES.get(option, {}).get(choice, f"Column {choice}")
+
+
+def _labelled(option: str, control: QWidget) -> QWidget:
+    title, tip = _FIELDS[option]
+    label = QLabel(title)
+    label.setBuddy(control)
+    field = QWidget()
+    column = QVBoxLayout(field)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.addWidget(label)
+    column.addWidget(described(control, title.replace("&", ""), tip))
+    return field
+
+
+def _override_items(option: str, given: str | None, found: str | None) -> _Items:
+    """Automatic, with what the reader found; then a given value that is not among the choices; then those."""
+    choices = _CHOICES[option]
+    items: _Items = {None: "Automatic"}
+    if given:
+        items[given] = given
+    elif found in choices:
+        items[None] = f"Automatic: {choices[found].lower()}"
+    return items | choices
+
+
+def _table_items(option: str, preview: Preview) -> _Items:
+    """The sheets or the columns that the table has."""
+    if option == "sheet":
+        return {name: name for name in preview.sheets}
+    items: _Items = {}
+    if option == "x" and preview.joined:
+        items[preview.joined.option] = preview.joined.name
+    elif option == "sd":
+        items[None] = "None"
+    return items | {column.option: column.name for column in preview.columns}
+
+
+def _fill(box: QComboBox, items: _Items, current: str | None) -> None:
+    box.clear()
+    for value, text in items.items():
+        box.addItem(text, value)
+    box.setCurrentIndex(list(items).index(current) if current in items else -1)
+
+
+def _automatic_header_text(given: int | None, found: int | None) -> str:
+    if given is not None or found is None:
+        return "Automatic"
+    return f"Automatic: {found or 'none'}"
+
+
+class ImportForm(QWidget):
+    """The columns to read and, under More options, whatever else can be overridden.
+
+    Attributes
+    ----------
+    boxes : dict of QComboBox
+        By the field of `ReadOptions` that each sets.
+    """
+
+    chosen = Signal(str, object)
+    """The name of a field of `ReadOptions`, and the value that the user gave it. None leaves it to the reader."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        super().__init__()
+        self.boxes = {option: self._box(option) for option in (*_MAIN_FIELDS, *_CHOICES)}
+        self.header_row = QSpinBox(minimum=_AUTOMATIC_LINE, maximum=_LAST_LINE)
+        self.header_row.setSpecialValueText("Automatic")
+        self.show_header_row(options.header_row)
+        self.header_row.valueChanged.connect(self._choose_header_row)
+        self.missing = QLineEdit(options.missing or "", placeholderText="Automatic")
+        self.missing.textEdited.connect(lambda text: self.chosen.emit("missing", text.strip() or None))
+        controls = {**self.boxes, "header_row": self.header_row, "missing": self.missing}
+        self._fields = {option: _labelled(option, controls[option]) for option in _FIELDS}
+        self.more = described(
+            QCheckBox("More &options"),
+            "More options",
+            "Override how lines, numbers, dates, missing values and text are read",
+        )
+        self._lay_out()
+        overrides = replace(options, x=None, y=None, sd=None, sheet=None)
+        self.more.setChecked(overrides != ReadOptions())
+
+    def _box(self, option: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=12)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.activated.connect(lambda index: self.chosen.emit(option, box.itemData(index)))
+        return box
+
+    def _lay_out(self) -> None:
+        main_row = QHBoxLayout()
+        for option in _MAIN_FIELDS:
+            main_row.addWidget(self._fields[option], 1)
+        main_row.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
+        overrides = QWidget()
+        grid = QGridLayout(overrides)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, option in enumerate(option for option in _FIELDS if option not in _MAIN_FIELDS):
+            row, column = divmod(place, _OVERRIDES_PER_ROW)
+            grid.addWidget(self._fields[option], row, column)
+            grid.setColumnStretch(column, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(main_row)
+        layout.addWidget(overrides)
+        overrides.hide()
+        self._fields["sheet"].hide()
+        self.more.toggled.connect(overrides.setVisible)
+
+    def _choose_header_row(self, line: int) -> None:
+        self.chosen.emit("header_row", None if line == _AUTOMATIC_LINE else line)
+
+    def show_header_row(self, line: int | None) -> None:
+        """Show this header line, or Automatic for None, without reporting it."""
+        with QSignalBlocker(self.header_row):
+            self.header_row.setValue(_AUTOMATIC_LINE if line is None else line)
+
+    def display(self, options: ReadOptions, preview: Preview) -> None:
+        """Show what the user has chosen, and what the preview made of the rest."""
+        for option, box in self.boxes.items():
+            found = getattr(preview.options, option)
+            if option in _CHOICES:
+                given = getattr(options, option)
+                _fill(box, _override_items(option, given, found), given)
+            else:
+                _fill(box, _table_items(option, preview), found)
+        self.header_row.setSpecialValueText(_automatic_header_text(options.header_row, preview.options.header_row))
+        self._fields["sheet"].setVisible(len(preview.sheets) > 1)
+        for option in ("separator", "encoding"):
+            self._fields[option].setEnabled(not preview.sheets)
+        codes = options.missing or ""
+        if self.missing.text().strip() != codes:
+            self.missing.setText(codes)
