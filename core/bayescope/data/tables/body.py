@@ -1,9 +1,9 @@
 """One block of rows to numbers: uneven lines are squared up, and pandas parses the rest."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -155,13 +155,12 @@ def _uneven_rows(data: bytes, separator: str, width: int) -> list[int]:
     return rows
 
 
-@dataclass
-class Parsed:
+class Parsed(NamedTuple):
     """One column of one block."""
 
     values: Array
     """Not finite where a cell holds none."""
-    remarks: set[str] = field(default_factory=set)
+    remarks: Collection[str] = ()
     utc_offsets: Array | None = None
 
 

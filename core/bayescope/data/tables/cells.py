@@ -4,12 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
+from typing import NamedTuple
 
-from bayescope.data.tables.dates import is_clock, is_date
 from bayescope.data.tables.numbers import is_missing, respell
+from bayescope.data.tables.spellings import is_clock, is_date
 
 WORDS = " "
 PHRASES = "  "
@@ -94,8 +94,7 @@ def is_comment(text: str) -> bool:
     return text.startswith(("#", "//")) and not re.match(r"#(?:N/?[AV]\b|[A-ZÜ/0]+[!?]|#{3,}[,;\t])", text)
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     number: int
     text: str
     cells: list[str]

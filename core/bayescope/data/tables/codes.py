@@ -5,9 +5,9 @@ A code is told by its digits, by being repeated, and by how far it lies from the
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -129,8 +129,7 @@ def _isolation(value: float, rest: Array) -> float:
     return abs(value - float(rest[0])) / unit if unit else np.inf
 
 
-@dataclass(frozen=True)
-class _Suspect:
+class _Suspect(NamedTuple):
     value: float
     repeated: bool
     rest: Array

@@ -15,12 +15,12 @@ from bayescope.data.tables.date_parts import (
     is_named_as_date,
     packed_digits,
 )
-from bayescope.data.tables.dates import has_short_year
 from bayescope.data.tables.defaults import Selection, default_columns
 from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
+from bayescope.data.tables.spellings import has_short_year
 
 JOIN = "+"
 """Between the columns of a year, its month and its day, in the name of the date that they make."""
@@ -95,7 +95,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     if lacking := [role for role in ("x", "y") if role not in chosen]:
         raise TableError(f"No column of numbers is left for {lacking[0]}. {_inventory(layout)}")
     columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
-    _recognise_dates(layout, columns[0], {selection.index for selection in chosen.values()})
+    _recognise_dates(layout, columns[0], {selection.column for selection in chosen.values()})
     return columns
 
 
@@ -150,8 +150,8 @@ def _find(layout: Layout, role: str, text: str) -> int:
 
 def _column(layout: Layout, role: str, selection: Selection) -> Column:
     if selection.calendar:
-        return Column(role, selection.index, joined_name(layout, selection.calendar), Kind.DATE, selection.calendar)
-    column = Column(role, selection.index, label(layout, selection.index), layout.kind(selection.index))
+        return Column(role, selection.column, joined_name(layout, selection.calendar), Kind.DATE, selection.calendar)
+    column = Column(role, selection.column, label(layout, selection.column), layout.kind(selection.column))
     if column.kind is Kind.DATE and role != "x":
         raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {_inventory(layout)}")
     return column

@@ -8,12 +8,13 @@ import numpy as np
 
 from bayescope.data.tables.columns import Column, sample_of
 from bayescope.data.tables.date_parts import with_slashes
-from bayescope.data.tables.dates import date_seconds, depends_on_order, has_short_year, order_question
+from bayescope.data.tables.dates import date_seconds, order_question
 from bayescope.data.tables.errors import AmbiguityError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import MarkEvidence
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
+from bayescope.data.tables.spellings import depends_on_order, has_short_year
 
 Cells = list[tuple[int, str]]
 """Cells of one column, each with its line."""

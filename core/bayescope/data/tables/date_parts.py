@@ -7,20 +7,13 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, kind_of
-from bayescope.data.tables.dates import (
-    Stamps,
-    date_seconds,
-    full_year,
-    lacks_day_field,
-    midnights,
-    month_number,
-    times_of_day,
-)
+from bayescope.data.tables.dates import Stamps, date_seconds, full_year, midnights, times_of_day
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
+from bayescope.data.tables.spellings import lacks_day_field, month_number
 
 Parts = dict[str, int]
 """The column of each part of a date. The keys are those of `_NAMES`."""
@@ -42,8 +35,10 @@ _SECONDS = {"day of year": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
 _DATE_NAME = re.compile(r"date|datum|fecha|\bday\b|month|monat|period|when|time|yyyymm", re.IGNORECASE)
 _PACKED_NAME = re.compile(r"\b(?:date|datum|fecha)\b|mmdd|ddmm")
-_DURATION_NAME = re.compile(r"duration|elapsed|dauer|[(\[](?:m?s|secs?|mins?|mm?:ss)[)\]]", re.IGNORECASE)
-_MOSTLY = 0.9
+_DURATION_NAME = r"(?i)duration|elapsed|dauer|[(\[](?:m?s|secs?|mins?|mm?:ss)[)\]]"
+_SMALL_NUMBER = re.compile(r"-?[0-9]{1,5}(?:\.[0-9]+)?")
+MOSTLY = 0.9
+"""The share of a column's cells that must agree, since a few may be slips or codes."""
 
 
 def is_named_as_date(name: str) -> bool:
@@ -60,7 +55,7 @@ def _is_named(name: str, part: str) -> bool:
 
 
 def _mostly(flags: Sequence[object] | Array) -> bool:
-    return len(flags) > 0 and sum(map(bool, flags)) >= _MOSTLY * len(flags)
+    return len(flags) > 0 and sum(map(bool, flags)) >= MOSTLY * len(flags)
 
 
 def bare_digits(cells: Array) -> Array:
@@ -76,7 +71,11 @@ def bare_digits(cells: Array) -> Array:
 def is_compact_date(layout: Layout, index: int) -> bool:
     """Whether a column's numbers are dates: yyyymm, and so on to yyyymmddhhmmss."""
     name = layout.names[index]
-    numbers = as_cells([cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER])
+    texts = [cell for cell in layout.cells(index) if kind_of(cell) is Kind.NUMBER]
+    # This spares most columns the rest.
+    if not is_named_as_date(name) and not _mostly([not _SMALL_NUMBER.fullmatch(text) for text in texts]):
+        return False
+    numbers = as_cells(texts)
     if not len(numbers) or np.strings.str_len(numbers).max() < len("yyyymm"):
         return False
     cells = [cell.decode(errors="replace") for cell in bare_digits(numbers).tolist()]
@@ -161,7 +160,7 @@ def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> P
     beside = [max(dates) + 1, min(dates) - 1] if repeated or layout.header is None else []
     for at in (*named, *beside):
         free = 0 <= at < layout.grid.width and at not in (*taken, *dates)
-        if free and not _DURATION_NAME.search(layout.names[at]) and _holds_times(layout, at, at in named, repeated):
+        if free and not re.search(_DURATION_NAME, layout.names[at]) and _holds_times(layout, at, at in named, repeated):
             return {"clock": at}
     parts: Parts = {}
     for part in ("hour", "minute", "second"):
@@ -187,7 +186,7 @@ def is_bare_clock(layout: Layout, index: int) -> bool:
     """Whether a column that is named as a time holds times without colons: 0930, 093000 or 09.30.00."""
     name = layout.names[index]
     cells = [cell for cell in layout.cells(index) if cell]
-    if not cells or not ("hhmm" in name.lower() or _is_named(name, "clock")) or _DURATION_NAME.search(name):
+    if not cells or not ("hhmm" in name.lower() or _is_named(name, "clock")) or re.search(_DURATION_NAME, name):
         return False
     dotted = all(re.fullmatch(r"\d\d?\.\d\d\.\d\d", cell) for cell in cells)
     # Padded numbers that start from 0 are more likely a count of seconds.

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.data.tables.cells import VALUES, Kind, kind_of
 from bayescope.data.tables.date_parts import (
+    MOSTLY,
     Parts,
     find_calendar,
     find_time,
@@ -24,12 +25,12 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
-_IDENTIFIER = re.compile(r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1")
-_COUNTER = re.compile(
+_IDENTIFIER = r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1"
+_COUNTER = (
     r"[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
     r"|sample|reading|measurement|point|frame|scan|seq|sequence|counter|run|trial|rep|replicate"
 )
-_TIME = re.compile(
+_TIME = (
     r"(?:.+ )?(?:date|datum|timestamp|epoch|unix|millis|elapsed|week|weekday|mjd|jd|decimal)"
     r"|(?:(?:unix|epoch|elapsed|local|utc|system|relative) )?time"
 )
@@ -38,7 +39,6 @@ _FEWEST_ROWS = 3
 """Fewer rows than this do not show that a column is constant, or counts."""
 _FEWEST_EVEN_ROWS = 5
 _MOST_COLUMNS = 100
-_MOSTLY = 0.9
 
 
 class _Rank(IntEnum):
@@ -51,13 +51,12 @@ class _Rank(IntEnum):
     """Hidden, unreadable, or settings beside the table."""
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """Where in the table x, y or sd lies."""
 
-    index: int
+    column: int
     calendar: Parts
-    """Empty unless x is joined from several columns, of which `index` is the year's."""
+    """Empty unless x is joined from several columns, of which `column` is the year's."""
 
 
 def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str, Selection]:
@@ -65,7 +64,7 @@ def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str,
     if "x" in taken and "y" in taken:
         return {}
     survey = _Survey(
-        layout, [at for selection in taken.values() for at in (selection.index, *selection.calendar.values())]
+        layout, [at for selection in taken.values() for at in (selection.column, *selection.calendar.values())]
     )
     found: dict[str, Selection] = {}
     if "x" not in taken:
@@ -111,9 +110,9 @@ class _Survey:
         return Selection(min(times or pair), {})
 
     def best_y(self, x: Selection) -> int | None:
-        free = [at for at in self._numbers if at != x.index and at not in x.calendar.values()]
-        is_date = bool(x.calendar) or x.index in self._times
-        is_time = is_date or part_named(self._layout.names[x.index]) in ("hour", "minute")
+        free = [at for at in self._numbers if at != x.column and at not in x.calendar.values()]
+        is_date = bool(x.calendar) or x.column in self._times
+        is_time = is_date or part_named(self._layout.names[x.column]) in ("hour", "minute")
         time = self._time_of(x).values() if is_date else ()
 
         def rank(index: int) -> _Rank:
@@ -122,8 +121,8 @@ class _Survey:
             # Min may be a minimum, and mm millimetres.
             is_part = part not in (None, "clock") and bare(name) not in ("min", "mm")
             names_day = is_part and part in _DAY_PARTS and holds(self._layout, index, part)
-            names_time = is_time and (is_part or _TIME.fullmatch(bare(name)) is not None)
-            starts_with_year = (cells[index].startswith(cells[x.index] + ".") for _, cells in self._layout.sample)
+            names_time = is_time and (is_part or re.fullmatch(_TIME, bare(name)) is not None)
+            starts_with_year = (cells[index].startswith(cells[x.column] + ".") for _, cells in self._layout.sample)
             is_decimal_year = bool(x.calendar) and all(starts_with_year)
             of_date = index in (*self._times, *time) or names_day or names_time or is_decimal_year
             return _Rank.DATE_PART if of_date else self._rank(index)
@@ -133,10 +132,10 @@ class _Survey:
         return min(free, key=lambda at: (at in time, order.index(rank(at))), default=None)
 
     def _date_varies(self, date: Selection) -> bool:
-        return any(map(self._varies, (date.index, *date.calendar.values(), *self._time_of(date).values())))
+        return any(map(self._varies, (date.column, *date.calendar.values(), *self._time_of(date).values())))
 
     def _time_of(self, date: Selection) -> Parts:
-        return find_time(self._layout, list(date.calendar.values()) or [date.index], self._used)
+        return find_time(self._layout, list(date.calendar.values()) or [date.column], self._used)
 
     def _rank(self, index: int) -> _Rank:
         layout = self._layout
@@ -171,7 +170,7 @@ class _Survey:
         if not all(re.fullmatch(r"\d{1,18}(?:[.,]0)?", cell) for cell in cells):
             return False
         name = bare(layout.names[index])
-        if _IDENTIFIER.fullmatch(name):
+        if re.fullmatch(_IDENTIFIER, name):
             return True
         numbers = np.array([float(cell.replace(",", ".")) for cell in cells])
         are_years = numbers.min() >= 1600 and numbers.max() <= 2200
@@ -180,12 +179,12 @@ class _Survey:
         if len(cells) < _FEWEST_ROWS:
             return False
         counts_on = np.diff(numbers) == 1
-        if np.mean(counts_on) < _MOSTLY:
+        if np.mean(counts_on) < MOSTLY:
             # Replicates go 1, 2, 3, 1, 2, 3.
-            starts_again = counts_on.any() and np.mean(counts_on | (numbers[1:] == 1)) >= _MOSTLY
-            return bool(starts_again and len(name) > 1 and _COUNTER.fullmatch(name))
+            starts_again = counts_on.any() and np.mean(counts_on | (numbers[1:] == 1)) >= MOSTLY
+            return bool(starts_again and len(name) > 1 and re.fullmatch(_COUNTER, name))
         beside_date = any(at <= index + 1 for at in (*self._times, *self._calendar.values()))
-        if beside_date or _COUNTER.fullmatch(name):
+        if beside_date or re.fullmatch(_COUNTER, name):
             return True
         return not (are_years or name == "t" or part_named(name)) and self._is_evenly_spaced(index + 1)
 

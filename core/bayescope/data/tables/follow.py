@@ -14,8 +14,7 @@ from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
-from bayescope.data.tables.text import Block, Decoder, is_gzip, numbered_lines, read_pieces
-from bayescope.data.tables.workbook import is_workbook
+from bayescope.data.tables.text import Block, Decoder, is_gzip, is_workbook, numbered_lines, read_pieces
 from bayescope.progress import Progress, portion, unwatched
 
 _WITNESS_BYTES = 4096

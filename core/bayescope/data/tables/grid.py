@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, by_position, split, tokens
 
 _COMMENT_MARK = re.compile(r"\s*(?:#+|//|[%!;](?= |%))+ *")
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """The shape of the data rows, which a header must fit."""
 
     separator: str

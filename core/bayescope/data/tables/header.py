@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bayescope.data.tables.cells import VALUES, Kind, Line, kind_of
 from bayescope.data.tables.grid import Grid
 
-_UNIT = re.compile(
+_UNIT = (
     r"[(\[].*[)\]]|\d+[sdn]?|[-–%‰°$€£#]+|(?:°|deg ?)[CFKcfk]?|in .+|(?i:units?|ppm|ppb|percent|prozent|utc"
     r"|(?:sec|second|min|minute|hour|hr|day|metre|meter|degree|count|volt|gram|mile|dollar)s?"
     r"|inches|feet|years|celsius|kelvin|eur|usd|rpm|a\.?u\.?"
@@ -27,8 +27,7 @@ def bare(name: str) -> str:
     return folded(re.sub(r"[(\[].*[)\]]$", "", spaced))
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     line: int
     names: list[str]
     others: list[list[str]]
@@ -83,7 +82,7 @@ def _could_be_names(names: Sequence[str], grid: Grid) -> bool:
 
 
 def _count_units(cells: Sequence[str]) -> int:
-    return sum(_UNIT.fullmatch(cell) is not None for cell in cells)
+    return sum(re.fullmatch(_UNIT, cell) is not None for cell in cells)
 
 
 def are_units(cells: Sequence[str]) -> bool:

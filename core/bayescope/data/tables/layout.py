@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bayescope.data.tables.cells import (
     PHRASES,
@@ -17,12 +18,11 @@ from bayescope.data.tables.cells import (
 )
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
-from bayescope.data.tables.sheet_xml import Markup
+from bayescope.data.tables.markup import Markup
 from bayescope.data.tables.text import Block
 
 
-@dataclass(frozen=True)
-class Footer:
+class Footer(NamedTuple):
     start: int
     """The line after the last data row."""
     lines: list[Line]

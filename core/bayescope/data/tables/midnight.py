@@ -1,6 +1,6 @@
 """Counting on where a column of clock times passes midnight."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,10 @@ _PAUSE = 3
 _REMEMBERED_ROWS = 100
 
 
-@dataclass(frozen=True, eq=False)
-class Clock:
+class Clock(NamedTuple):
     """What the rows so far have shown."""
 
-    recent: Array = field(default_factory=lambda: np.empty(0))
+    recent: Array = np.empty(0)
     """The last times, as written."""
     shift: float = 0.0
     """The seconds that were added to the last of them. Below 0 if the rows run newest first."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from bayescope.data.tables.cells import Line
 from bayescope.data.tables.columns import joined_name, joined_option, label, option_for
@@ -18,15 +19,13 @@ _ROWS = 200
 _LINES_ABOVE = 3
 
 
-@dataclass(frozen=True)
-class PreviewColumn:
+class PreviewColumn(NamedTuple):
     name: str
     option: str
     """The value of `ReadOptions.x`, `.y` or `.sd` that picks it."""
 
 
-@dataclass(frozen=True)
-class PreviewRow:
+class PreviewRow(NamedTuple):
     line: int
     cells: tuple[str, ...]
     left_out: str

@@ -12,14 +12,22 @@ from bayescope.data.tables.cells import Line
 from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.limits import check_rows, check_size
+from bayescope.data.tables.markup import Cell, Markup
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
-from bayescope.data.tables.sheet_xml import Cell, Markup
-from bayescope.data.tables.text import Block, Decoder, between, is_gzip, numbered_lines, read_pieces, unpacked
-from bayescope.data.tables.workbook import Workbook, is_workbook
+from bayescope.data.tables.text import (
+    Block,
+    Decoder,
+    between,
+    is_gzip,
+    is_workbook,
+    numbered_lines,
+    read_pieces,
+    unpacked,
+)
 from bayescope.progress import Progress, portion, unwatched
 
 AUTOMATIC = ReadOptions()
@@ -63,7 +71,7 @@ class Attempt:
             start = stream.read(8)
             stream.seek(0)
             if is_workbook(start):
-                return self._read_workbook(Workbook(stream), progress)
+                return self._read_workbook(stream, progress)
             with unpacked(stream) if is_gzip(start) else nullcontext(stream) as text:
                 pieces = read_pieces(text, size, portion(progress, 0.0, 0.1), most_blocks)
                 self.complete = most_blocks is None or not text.read(1)
@@ -79,7 +87,10 @@ class Attempt:
     def _code_page_assumed(self) -> bool:
         return self.options.encoding is None and not (self.decoder.encoding or "utf").startswith("utf")
 
-    def _read_workbook(self, book: Workbook, progress: Progress) -> Reading:
+    def _read_workbook(self, stream: BinaryIO, progress: Progress) -> Reading:
+        from bayescope.data.tables.workbook import Workbook
+
+        book = Workbook(stream)
         self.sheets = book.sheets
         failures = []
         for name in book.candidates(self.options.sheet):

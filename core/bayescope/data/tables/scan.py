@@ -3,7 +3,8 @@
 import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from bayescope.data.tables.body import Parsed, Parser, Square, squared
 from bayescope.data.tables.cells import VALUES, Kind, column_kind, kind_of
 from bayescope.data.tables.columns import Column, choose_columns, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
-from bayescope.data.tables.dates import depends_on_order
 from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
@@ -20,14 +20,14 @@ from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.report import Skips, line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
+from bayescope.data.tables.spellings import depends_on_order
 from bayescope.data.tables.text import Block
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
 
 
-@dataclass
-class _Parsed:
+class _Parsed(NamedTuple):
     square: Square
     columns: list[Parsed]
 
@@ -115,7 +115,7 @@ class Scan:
         if clock.shift < 0 and not len(self._clock.recent):
             # The rows run newest first, and the oldest keeps its time of day.
             x -= clock.shift
-            clock = replace(clock, shift=0.0)
+            clock = clock._replace(shift=0.0)
         self._clock = clock
 
     def _fill_zones(self, x: Array, offsets: Array) -> Array | None:

@@ -19,7 +19,7 @@ _PREAMBLE_ROWS = 5
 _MOST_SETTINGS = 100
 _MOST_HEADER_ROWS = 4
 _LATER_ROWS = 200
-_SETTINGS_NAME = re.compile(r"(?:parameter|setting|property|attribute|key|field)s?", re.IGNORECASE)
+_SETTINGS_NAME = r"(?i)(?:parameter|setting|property|attribute|key|field)s?"
 
 
 def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
@@ -66,7 +66,7 @@ def _past_settings(lines: Sequence[Line]) -> int:
 def _has_own_header(lines: Sequence[Line], row: int) -> bool:
     """Whether names for all of a row's cells start the block of lines that it is in."""
     block = list(takewhile(lambda line: len(line.filled) > 1 and not line.blank, reversed(lines[:row])))
-    if not 1 <= len(block) <= _MOST_HEADER_ROWS or _SETTINGS_NAME.fullmatch(block[-1].cells[0]):
+    if not 1 <= len(block) <= _MOST_HEADER_ROWS or re.fullmatch(_SETTINGS_NAME, block[-1].cells[0]):
         return False
     return all(len(line.cells) >= len(lines[row].cells) for line in block) and _is_all_names(block[-1], lines[row])
 

@@ -3,12 +3,12 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.markup import Cell, Markup
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -26,36 +26,6 @@ _SPARSE = 20
 _FAR_ROWS = 1000
 _FAR_COLUMNS = 100
 _MOST_STRAYS = 20
-
-
-class Cell(NamedTuple):
-    """Counted from 0."""
-
-    row: int
-    column: int
-
-    def __str__(self) -> str:
-        letters = ""
-        rest = self.column + 1
-        while rest:
-            rest, letter = divmod(rest - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"{letters}{self.row + 1}"
-
-
-@dataclass
-class Markup:
-    """Rows and columns are counted from 0."""
-
-    hidden_rows: list[int] = field(default_factory=list)
-    hidden_columns: set[int] = field(default_factory=set)
-    merged: list[tuple[Cell, int]] = field(default_factory=list)
-    """The first cell of each merged range, and its last row."""
-    uncomputed: list[Cell] = field(default_factory=list)
-    """Formulas whose values were never stored."""
-    strays: list[Cell] = field(default_factory=list)
-    without_strays: bytes | None = None
-    """The workbook without them, since a sheet is held in memory out to its farthest cell."""
 
 
 def read_markup(archive: "ZipFile", sheet: str) -> Markup:

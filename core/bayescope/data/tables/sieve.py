@@ -20,7 +20,7 @@ from bayescope.data.tables.report import Skips
 from bayescope.data.tables.totals import Totals
 
 _EXAMPLES = 20
-_GOES_ON = re.compile(r"\b(?:page|seite) \d|continued|start|reset|boot|\d:\d\d", re.IGNORECASE)
+_GOES_ON = r"(?i)\b(?:page|seite) \d|continued|start|reset|boot|\d:\d\d"
 """What a line says that breaks a table, as opposed to being the title of another."""
 
 
@@ -122,7 +122,7 @@ class Sieve:
         layout = self._layout
         is_text = layout.grid.spaced or len(line.filled) == 1 or self._after_gap
         set_apart = self._after_gap or bool(layout.above)
-        is_new = line.text.strip() not in layout.above and not _GOES_ON.search(line.text)
+        is_new = line.text.strip() not in layout.above and not re.search(_GOES_ON, line.text)
         return is_text and set_apart and is_new and Kind.TEXT in line.kinds and not self._repeats_header(line)
 
     def _dates_go_on(self, x: Array, row: int) -> bool:

@@ -15,13 +15,18 @@ from bayescope.data.tables.limits import check_size
 from bayescope.progress import Progress
 
 BLOCK_BYTES = 1 << 21
+ZIP_START = b"PK\x03\x04"
+"""The first bytes of xlsx and ods files."""
+_COMPOUND_START = b"\xd0\xcf\x11\xe0"
+"""The first bytes of xls files, and of workbooks with a password."""
+_FEW_LINES = 1000
 _LONGEST_CELL_LINES = 50
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 """The last one decodes any bytes, and keeps the digits of every code page."""
 _NOT_TEXT = "This is not a table: it is neither a workbook nor text. UTF-16 without a byte-order mark needs --encoding."
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
-_OPEN_QUOTE = re.compile(rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)')
-_CLOSING_QUOTE = re.compile(rb'(?:[^"]|"")*+" *(?:[,;\t|]|\Z)')
+_OPEN_QUOTE = rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)'
+_CLOSING_QUOTE = rb'(?:[^"]|"")*+" *(?:[,;\t|]|\Z)'
 
 
 @dataclass(frozen=True)
@@ -43,10 +48,23 @@ class Block:
         """The lines numbered from `first` up to, but without, `stop`."""
         above = min(max(first - self.first, 0), self.count)
         below = min(max(self.first + self.count - stop, 0), self.count - above)
-        data = self.data.split(b"\n", above)[-1] if above else self.data
-        if below:
-            data = data.rsplit(b"\n", below + 1)[0] + b"\n" if above + below < self.count else b""
-        return Block(self.first + above, self.count - above - below, data)
+        count = self.count - above - below
+        data = self.data[self._offset(above) : self._offset(above + count)] if count else b""
+        return Block(self.first + above, count, data)
+
+    def _offset(self, row: int) -> int:
+        """Where a row starts in `data`. The few lines at either end are counted off without a full search."""
+        if row <= _FEW_LINES:
+            offset = 0
+            for _ in range(row):
+                offset = self.data.index(b"\n", offset) + 1
+            return offset
+        if self.count - row <= _FEW_LINES:
+            offset = len(self.data)
+            for _ in range(self.count - row):
+                offset = self.data.rindex(b"\n", 0, offset - 1) + 1
+            return offset
+        return int(positions(self.data, b"\n")[row - 1]) + 1
 
 
 def between(blocks: Sequence[Block], first: int, stop: int) -> list[Block]:
@@ -91,7 +109,13 @@ def read_pieces(stream: BinaryIO, size: int, progress: Progress, limit: int | No
     return pieces
 
 
+def is_workbook(start: bytes) -> bool:
+    """Whether a file with these first bytes is a workbook."""
+    return start.startswith((ZIP_START, _COMPOUND_START))
+
+
 def is_gzip(start: bytes) -> bool:
+    """Whether a file with these first bytes is compressed with gzip."""
     return start.startswith(b"\x1f\x8b")
 
 
@@ -183,7 +207,7 @@ class Decoder:
                 if end is None and not final and len(ahead) < _LONGEST_CELL_LINES:
                     self._waiting = b"\n".join([*lines[row:], self._waiting])
                     return b"\n".join([*lines[:row], b""])
-                if end is None or not _CLOSING_QUOTE.match(lines[end]):
+                if end is None or not re.match(_CLOSING_QUOTE, lines[end]):
                     lines[row] = lines[row][:quote] + lines[row][quote:].replace(b'"', "”".encode())
                     break
                 lines[row : end + 1] = [b" ".join(filter(None, lines[row : end + 1]))] + [b""] * (end - row)
@@ -216,4 +240,4 @@ def _line_feeds(data: bytes) -> bytes:
 
 def _open_quote(line: bytes) -> int | None:
     """Where a quoted cell starts that this line does not close."""
-    return next((match.start() for match in _OPEN_QUOTE.finditer(line) if not match[1]), None)
+    return next((match.start() for match in re.finditer(_OPEN_QUOTE, line) if not match[1]), None)

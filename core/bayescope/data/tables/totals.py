@@ -1,7 +1,7 @@
 """Rows that sum up other rows, and say so in a label."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -9,55 +9,63 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import SUMMARY_WORD, Kind, kind_of
 from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.stems import StemFinder
 from bayescope.data.tables.text import Block, positions
 
-_STEMS = ("tota", "sum", "somme", "gesamt", "mean", "averag", "avg", "mittelwert", "计", "計")
-"""One of them is in any block that has such a row. Minima and the like are found beside those rows."""
-_SUBTOTAL = re.compile(r"(?:sub|sous|grand)[- ]?tota|zwischensumme|小[计計]", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合[计計])\W*", re.IGNORECASE)
-_LOWER_CASE = bytes(range(256)).lower()
-_OTHER_BYTES = bytes(code for code in range(128) if chr(code).lower() not in "".join(_STEMS))
+_SUBTOTAL = r"(?i)(?:sub|sous|grand)[- ]?tota|zwischensumme|小[计計]"
+_TOTAL = r"(?i)(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合[计計])\W*"
 _TOLERANCE = 0.005
+"""The share by which a rounded sum or mean may be off."""
 _EXCESS = 1.5
+"""A total this many times the largest row needs no exact sum, since the table may list only some of its parts."""
 _TRIAL_ROWS = 50
+"""A word that marks no summary in this many rows is an ordinary word of the table."""
 
 
 class Totals:
-    """Takes the blocks of one table in order."""
+    """Finds the summary rows of one table, whose blocks it takes in order.
+
+    Parameters
+    ----------
+    layout : Layout
+    used : collection of int
+        The columns that x, y and sd are read from.
+    """
 
     def __init__(self, layout: Layout, used: Collection[int]) -> None:
         self._layout = layout
         # A label in a column that is used makes the row unusable anyway.
-        has_room = len(set(used)) < layout.grid.width
-        self._stems = [stem.encode() for stem in _STEMS] if has_room else []
+        self._has_room = len(set(used)) < layout.grid.width
+        self._stems = StemFinder()
 
     def rows(self, block: Block, y: Array) -> list[int]:
-        """The summary rows of a block, counted from 0."""
-        if not self._stems or np.frombuffer(block.data, np.uint8).max() < ord("A"):
-            return []
-        letters = block.data.translate(_LOWER_CASE, _OTHER_BYTES)
-        stems = [stem for stem in self._stems if stem in letters]
+        """The summary rows of a block, counted from 0. `y` has a value, or NaN, for each of its rows."""
+        stems = dict(self._stems.find(block.data)) if self._has_room else {}
         if not stems:
             return []
         text_of = block.text_finder()
         ends = positions(block.data, b"\n")
-        lowered = block.data.lower()
         found: set[int] = set()
-        for stem in stems:
-            places = [match.start() for match in re.finditer(re.escape(stem), lowered)]
+        for stem, places in stems.items():
             rows = np.unique(np.searchsorted(ends, places)).tolist()
             if len(rows) > _TRIAL_ROWS and not self._confirmed(rows[:_TRIAL_ROWS], y, text_of):
-                self._stems.remove(stem)  # an ordinary word of this table
+                self._stems.ignored.add(stem)
             else:
                 found.update(self._confirmed(rows, y, text_of))
         return sorted(found)
 
     def _labels(self, text: str) -> dict[int, str]:
+        """The cells of a line that have a word such as "total" in them, by column."""
         cells = enumerate(self._layout.fit(text) or ())
         return {at: cell for at, cell in cells if kind_of(cell) is Kind.TEXT and SUMMARY_WORD.search(cell)}
 
     def _is_only_label(self, text: str) -> bool:
         return any(SUMMARY_WORD.fullmatch(label.rstrip(".:")) for label in self._labels(text).values())
+
+    def _is_certain(self, labels: Mapping[int, str]) -> bool:
+        """Whether a label stands where a number should, or can only mean a subtotal."""
+        value_columns = self._layout.grid.value_columns
+        return any(at in value_columns or re.search(_SUBTOTAL, label) for at, label in labels.items())
 
     def _runs(self, rows: Sequence[int], count: int, text_of: Callable[[int], str]) -> list[range]:
         """Each of these rows, with the labelled rows next to it."""
@@ -76,20 +84,25 @@ class Totals:
         return runs
 
     def _confirmed(self, rows: Sequence[int], y: Array, text_of: Callable[[int], str]) -> list[int]:
-        """In a column of words, "total" or "average" may be one category of several, so the numbers must agree."""
+        """Those of these rows, and of their labelled neighbours, that do sum up others.
+
+        In a column of words, "total" or "average" may be one category of several, so there the numbers must agree.
+        """
         runs = self._runs(rows, len(y), text_of)
         bounds = [range(0), *runs, range(len(y), len(y))]
         sure: list[int] = []
         agreement: dict[range, bool] = {}
         for before, run, after in zip(bounds, runs, bounds[2:], strict=False):
-            labels = [pair for row in run for pair in self._labels(text_of(row)).items()]
-            if any(at in self._layout.grid.value_columns or _SUBTOTAL.search(label) for at, label in labels):
+            labels = {row: self._labels(text_of(row)) for row in run}
+            if any(map(self._is_certain, labels.values())):
                 sure += run
             elif np.isfinite(y[run]).any():
-                parts = (y[before.stop : run.start], y[run.stop : after.start])
-                totals = [row for row in run if any(map(_TOTAL.fullmatch, self._labels(text_of(row)).values()))]
-                agreement[run] = any(_sums_up(y[row], part, row in totals) for row in run for part in parts)
-        if 2 * sum(agreement.values()) > len(agreement):
+                above = y[before.stop : run.start]
+                below = y[run.stop : after.start]
+                totals = [row for row in run if any(re.fullmatch(_TOTAL, label) for label in labels[row].values())]
+                agreement[run] = any(_sums_up(y[row], part, row in totals) for row in run for part in (above, below))
+        most_agree = 2 * sum(agreement.values()) > len(agreement)
+        if most_agree:
             sure += chain(*agreement)
         return sure
 

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from bayescope.data.tables.errors import TableError, listed, quoted
 from bayescope.data.tables.limits import check_rows, check_size
-from bayescope.data.tables.sheet_xml import Cell, Markup, read_markup
-from bayescope.data.tables.text import Block
+from bayescope.data.tables.markup import Cell, Markup
+from bayescope.data.tables.sheet_xml import read_markup
+from bayescope.data.tables.text import ZIP_START, Block
 from bayescope.progress import Progress
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
-_ZIP = b"PK\x03\x04"
-_COMPOUND = b"\xd0\xcf\x11\xe0"
 _ROWS_PER_BLOCK = 10_000
 _LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _PLAIN = str.maketrans({"\t": " ", "\n": " ", "\r": " ", "\0": " "})
@@ -33,10 +32,6 @@ class Sheet:
     markup: Markup
 
 
-def is_workbook(start: bytes) -> bool:
-    return start.startswith((_ZIP, _COMPOUND))
-
-
 class Workbook:
     def __init__(self, stream: BinaryIO) -> None:
         import zipfile
@@ -45,7 +40,7 @@ class Workbook:
 
         self._archive: ZipFile | None = None
         with _explained():
-            if stream.read(4) == _ZIP:
+            if stream.read(4) == ZIP_START:
                 self._archive = zipfile.ZipFile(stream)
                 check_size(sum(item.file_size for item in self._archive.infolist()), "The unpacked workbook")
             stream.seek(0)
