@@ -3,68 +3,87 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Literal
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QKeySequence
 
 from bayescope.scene.views import PAGES
 from bayescope.study.lessons import lesson_names, lesson_title
 from bayescope.study.stepping import previous_step
 from bayescope_gui.app import commands
+from bayescope_gui.app.workspace import Workspace
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.documents.typed import after_typing
-from bayescope_gui.panels.model import TUNE_TIP, tune
-from bayescope_gui.panels.source import reorder
-
-if TYPE_CHECKING:
-    from bayescope_gui.app.window import Window
+from bayescope_gui.panels.model import TUNE_TIP
+from bayescope_gui.state.operations import reorder, tune, use_as_prior
 
 _Key = QKeySequence.StandardKey
+_ZOOM = 1.25
+"""The factor by which one key press widens or narrows an axis."""
+_PAN = 0.1
+"""The share of an axis by which one key press moves it."""
+_NUMBER_KEYS = 9
 
 
 @dataclass(frozen=True)
 class Action:
-    """An action with `checked` is a switch. `apart` puts a line above it in its menu.
+    """One thing that the user can ask for.
 
-    One that `uses_study` as it stands first takes in any value that is still being typed.
+    Attributes
+    ----------
+    name
+        Its key in `Window.commands`.
+    text
+        What its menu shows, with & before the letter that chooses it.
+    tip
+        What it does, for its button and for the help page.
+    checked
+        For a switch, tells whether it is on.
+    apart
+        Whether its menu has a line above it.
+    uses_study
+        Whether it uses the study as it stands, and so must first take in any value that is still being typed.
     """
 
     name: str
     text: str
     tip: str
-    run: Callable[["Window"], object]
+    run: Callable[[Workspace], object]
     keys: tuple[str | QKeySequence.StandardKey, ...] = ()
-    checked: Callable[["Window"], bool] | None = None
+    checked: Callable[[Workspace], bool] | None = None
     apart: bool = False
     uses_study: bool = False
 
-    def trigger(self, window: "Window") -> None:
+    def trigger(self, workspace: Workspace) -> None:
+        """Run the action, as its menu item or its key does."""
         if self.uses_study:
-            after_typing(window, window.session, lambda: self.run(window))
+            after_typing(workspace.window, workspace.session, lambda: self.run(workspace))
         else:
-            self.run(window)
+            self.run(workspace)
 
 
-def _open_page(name: str, window: "Window") -> None:
-    window.session.view(page=name)
+def _page(number: int, name: str) -> Action:
+    title = PAGES[name].title
+    keys = (f"Ctrl+{number}",) if number <= _NUMBER_KEYS else ()
+    return Action(f"page {name}", title, f"Show “{title}”", lambda w: w.session.view(page=name), keys)
 
 
-def _open_lesson(name: str, window: "Window") -> None:
-    window.documents.open_lesson(name)
+def _lesson(name: str) -> Action:
+    return Action(f"lesson {name}", lesson_title(name), "Open this lesson", lambda w: w.documents.open_lesson(name))
 
 
-def _switch(name: str, text: str, tip: str) -> Action:
-    return Action(name, text, tip, lambda w: w.prefer(name, not w.prefers(name)), checked=lambda w: w.prefers(name))
+def _preference(name: str, text: str, tip: str) -> Action:
+    return Action(
+        name, text, tip, lambda w: w.appearance.toggle_preference(name), checked=lambda w: w.appearance.prefers(name)
+    )
 
 
-def _copy_summary(form: Literal["markdown", "latex", "text"], text: str, tip: str) -> Action:
+def _copy_summary(form: commands.SummaryForm, text: str, tip: str) -> Action:
     return Action(form, text, tip, partial(commands.copy_summary, form=form), uses_study=True)
 
 
 def menus() -> dict[str, list[Action]]:
-    """By menu; "a/b" is a submenu of a."""
+    """The actions, by the title of their menu. "a/b" is a submenu of a."""
     return {
         "&File": [
             Action("new", "&New…", "Name the axes of an empty plot, for points of your own", commands.new, (_Key.New,)),
@@ -73,7 +92,7 @@ def menus() -> dict[str, list[Action]]:
                 "batch",
                 "Add &batch…",
                 "Add another file as the next batch",
-                lambda w: w.importer.choose(True),
+                lambda w: w.importer.choose(as_batch=True),
                 ("Ctrl+B",),
             ),
             Action(
@@ -109,7 +128,7 @@ def menus() -> dict[str, list[Action]]:
                 uses_study=True,
                 apart=True,
             ),
-            Action("quit", "&Quit", "Close Bayescope", lambda w: w.close(), ("Ctrl+Q",), apart=True),
+            Action("quit", "&Quit", "Close Bayescope", lambda w: w.window.close(), ("Ctrl+Q",), apart=True),
         ],
         "&Edit": [
             Action("undo", "&Undo", "Take back the last edit", lambda w: w.session.history.undo(), (_Key.Undo,)),
@@ -120,13 +139,24 @@ def menus() -> dict[str, list[Action]]:
                 lambda w: w.session.history.redo(),
                 (_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
             ),
-            Action("add", "&Add point…", "Type a new point", lambda w: ask_for_point(w.session, w), ("A",), apart=True),
+            Action(
+                "add",
+                "&Add point…",
+                "Type a new point",
+                lambda w: ask_for_point(w.session, w.window),
+                ("A",),
+                apart=True,
+            ),
             Action(
                 "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
             ),
             Action("tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True),
             Action(
-                "prior", "Use as pr&ior", "Make the present posterior the start", commands.use_as_prior, uses_study=True
+                "prior",
+                "Use as pr&ior",
+                "Make the present posterior the start",
+                lambda w: use_as_prior(w.session),
+                uses_study=True,
             ),
             Action("caption", "Captio&n…", "Write the caption of this step", commands.edit_caption, ("C",)),
             Action(
@@ -141,7 +171,7 @@ def menus() -> dict[str, list[Action]]:
                 "paste batch",
                 "Paste as &batch",
                 "Add copied cells as the next batch",
-                lambda w: w.importer.paste(True),
+                lambda w: w.importer.paste(as_batch=True),
                 ("Ctrl+Shift+V",),
             ),
             Action(
@@ -190,21 +220,12 @@ def menus() -> dict[str, list[Action]]:
             Action("reveal", "&Reveal", "Show the hidden truth", lambda w: w.session.view(quiz=False, truth=True)),
         ],
         "&View": [
-            *(
-                Action(
-                    f"page {name}",
-                    page.title,
-                    f"Show “{page.title}”",
-                    partial(_open_page, name),
-                    (f"Ctrl+{number}",) * (number < 10),
-                )
-                for number, (name, page) in enumerate(PAGES.items(), 1)
-            ),
+            *(_page(number, name) for number, name in enumerate(PAGES, 1)),
             Action(
                 "summary",
                 "&Summary",
                 "Show or hide the table of estimates and predictions",
-                lambda w: w.toggle_dock("Summary"),
+                lambda w: w.docks.toggle("Summary"),
                 ("Ctrl+I",),
                 lambda w: w.docks["Summary"].isVisible(),
                 apart=True,
@@ -213,7 +234,7 @@ def menus() -> dict[str, list[Action]]:
                 "points",
                 "&Table of points",
                 "Show or hide the points as numbers",
-                lambda w: w.toggle_dock("Points"),
+                lambda w: w.docks.toggle("Points"),
                 ("Ctrl+T",),
                 lambda w: w.docks["Points"].isVisible(),
             ),
@@ -221,9 +242,9 @@ def menus() -> dict[str, list[Action]]:
                 "present",
                 "&Presenter mode",
                 "Full screen, with large type and no panels",
-                lambda w: w.present(not w.presenting),
+                lambda w: w.appearance.present(not w.appearance.presenting),
                 ("F5",),
-                lambda w: w.presenting,
+                lambda w: w.appearance.presenting,
             ),
             Action(
                 "redraw",
@@ -241,54 +262,36 @@ def menus() -> dict[str, list[Action]]:
                 ("T",),
                 lambda w: w.session.study.view.truth,
             ),
-            _switch("preview", "Preview of a &click", "Show a ghost of what a click would do"),
-            _switch("motion", "&Motion", "Ease from one step to the next"),
+            _preference("preview", "Preview of a &click", "Show a ghost of what a click would do"),
+            _preference("motion", "&Motion", "Ease from one step to the next"),
         ],
         "&View/&Zoom": [
-            Action("zoom in", "Zoom &in", "Zoom in", lambda w: w.board.nudge(factor=0.8), (_Key.ZoomIn, "Ctrl+=")),
-            Action("zoom out", "Zoom &out", "Zoom out", lambda w: w.board.nudge(factor=1.25), (_Key.ZoomOut,)),
-            Action("left", "Pan &left", "Pan left", lambda w: w.board.nudge(across=-0.1), ("Shift+Left",)),
-            Action("right", "Pan &right", "Pan right", lambda w: w.board.nudge(across=0.1), ("Shift+Right",)),
-            Action("up", "Pan &up", "Pan up", lambda w: w.board.nudge(up=0.1), ("Shift+Up",)),
-            Action("down", "Pan &down", "Pan down", lambda w: w.board.nudge(up=-0.1), ("Shift+Down",)),
+            Action(
+                "zoom in", "Zoom &in", "Zoom in", lambda w: w.board.nudge(factor=1 / _ZOOM), (_Key.ZoomIn, "Ctrl+=")
+            ),
+            Action("zoom out", "Zoom &out", "Zoom out", lambda w: w.board.nudge(factor=_ZOOM), (_Key.ZoomOut,)),
+            Action("left", "Pan &left", "Pan left", lambda w: w.board.nudge(across=-_PAN), ("Shift+Left",)),
+            Action("right", "Pan &right", "Pan right", lambda w: w.board.nudge(across=_PAN), ("Shift+Right",)),
+            Action("up", "Pan &up", "Pan up", lambda w: w.board.nudge(up=_PAN), ("Shift+Up",)),
+            Action("down", "Pan &down", "Pan down", lambda w: w.board.nudge(up=-_PAN), ("Shift+Down",)),
             Action(
                 "reset", "R&eset zoom", "Return to the automatic axes", lambda w: w.board.viewport.reset(), ("Ctrl+0",)
             ),
         ],
-        "&Lessons": [
-            Action(f"lesson {name}", lesson_title(name), "Open this lesson", partial(_open_lesson, name))
-            for name in lesson_names()
-        ],
+        "&Lessons": [_lesson(name) for name in lesson_names()],
         "&Help": [
-            Action("keys", "&Keys and mouse", "List the keys and gestures", show_keys, ("F1",)),
-            Action("about", "&About Bayescope", "The version, and credit for this lesson", show_about),
+            Action(
+                "keys",
+                "&Keys and mouse",
+                "List the keys and gestures",
+                lambda w: show_keys(w.window, w.window.actions()),
+                ("F1",),
+            ),
+            Action(
+                "about",
+                "&About Bayescope",
+                "The version, and credit for this lesson",
+                lambda w: show_about(w.window, w.session.study.credit),
+            ),
         ],
     }
-
-
-def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
-    """Fill the menu bar. The actions belong to the window too, so that their keys work while the bar is hidden."""
-    actions: dict[str, QAction] = {}
-    made: dict[str, QMenu] = {}
-    for path, entries in menus().items():
-        parent, _, title = path.rpartition("/")
-        menu = made[path] = (made[parent] if parent else window.menuBar()).addMenu(title)
-        for entry in entries:
-            action = actions[entry.name] = QAction(
-                entry.text, window, statusTip=entry.tip, checkable=bool(entry.checked)
-            )
-            keys = [
-                QKeySequence.keyBindings(key)[:1] if isinstance(key, _Key) else [QKeySequence(key)]
-                for key in entry.keys
-            ]
-            action.setShortcuts(list({key.toString(): key for group in keys for key in group}.values()))
-            action.triggered.connect(lambda *_, entry=entry: entry.trigger(window))
-            if entry.checked:
-                menu.aboutToShow.connect(
-                    lambda action=action, checked=entry.checked: action.setChecked(checked(window))
-                )
-            if entry.apart:
-                menu.addSeparator()
-            menu.addAction(action)
-            window.addAction(action)
-    return actions, made

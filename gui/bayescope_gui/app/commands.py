@@ -1,86 +1,105 @@
-"""What the less obvious actions do."""
+"""What the actions do that take more than a line. Dialogs that are slow to import are imported when first used."""
 
 import secrets
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from bayescope.scene.context import ViewState
-from bayescope.study import active_learning, batches, edits, sources
+from bayescope.study import active_learning, edits, sources
 from bayescope.study.report import report
+from bayescope_gui.app.appearance import theme_name
+from bayescope_gui.app.workspace import Workspace
 
-if TYPE_CHECKING:
-    from bayescope_gui.app.window import Window
+SummaryForm = Literal["markdown", "latex", "text"]
+_QUIZ_SEEDS = 10_000
+"""As many as the Seed box can show."""
 
 
-def _as_shown(window: "Window") -> ViewState:
+def _as_shown(workspace: Workspace) -> ViewState:
     """The user's zoom, without the pointer."""
-    return ViewState(dict(window.board.viewport.spans))
+    return ViewState(dict(workspace.board.viewport.spans))
 
 
-def new(window: "Window") -> None:
+def new(workspace: Workspace) -> None:
+    """Ask for the axes of an empty plot, and begin on it."""
     from bayescope_gui.dialogs.new import NewDialog
 
-    window.player.stop()
-    NewDialog(window, window.documents.replace_with).open()
+    workspace.player.stop()
+    NewDialog(workspace.window, workspace.documents.replace_with).open()
 
 
-def export(window: "Window") -> None:
+def export(workspace: Workspace) -> None:
+    """Open the export dialog on what is on screen."""
     from bayescope_gui.dialogs.export import ExportDialog
 
-    window.player.stop()
-    dialog = ExportDialog(window.session.fit, _as_shown(window), window.theme_name, window, window.documents.data_files)
+    window = workspace.window
+    session = workspace.session
+    workspace.player.stop()
+    dialog = ExportDialog(session.fit, _as_shown(workspace), theme_name(window), window, workspace.documents.data_files)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.exported.connect(window.session.say)
+    dialog.exported.connect(session.say)
     dialog.open()
 
 
-def copy_figure(window: "Window") -> None:
+def copy_figure(workspace: Workspace) -> None:
+    """Put the plots on the clipboard."""
     from bayescope_gui.dialogs import clipboard
 
-    if window.session.attempt(lambda: clipboard.copy_figure(window.session.fit, _as_shown(window), window.theme_name)):
-        window.session.say("The figure is on the clipboard.")
+    session = workspace.session
+    theme = theme_name(workspace.window)
+    if session.attempt(lambda: clipboard.copy_figure(session.fit, _as_shown(workspace), theme)):
+        session.say("The figure is on the clipboard.")
 
 
-def copy_summary(window: "Window", form: Literal["markdown", "latex", "text"]) -> None:
+def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
+    """Put the table of estimates and predictions on the clipboard."""
     from bayescope_gui.dialogs import clipboard
 
-    session = window.session
-    if session.attempt(lambda: clipboard.copy_summary(report(session.fit.glance(), session.study.view.at), form)):
+    session = workspace.session
+
+    def copy() -> None:
+        summary = report(session.fit.glance(), session.study.view.at)
+        clipboard.copy_summary(summary, form)
+
+    if session.attempt(copy):
         session.say("The summary is on the clipboard.")
 
 
-def edit_caption(window: "Window") -> None:
-    study, dialog = window.session.study, QInputDialog(window)
+def edit_caption(workspace: Workspace) -> None:
+    """Ask for the caption of the present step."""
+    session = workspace.session
+    study = session.study
+
+    def set_caption(text: str) -> None:
+        session.edit("Change the caption", lambda now: edits.set_caption(now, text))
+
+    dialog = QInputDialog(workspace.window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Caption")
     dialog.setLabelText(f"One line to show at step {study.step:,}. Save the study, and it is a lesson.")
     dialog.setTextValue(dict(study.captions).get(study.step, ""))
     dialog.resize(720, dialog.sizeHint().height())
-    dialog.textValueSelected.connect(
-        lambda text: window.session.edit("Change the caption", lambda now: edits.set_caption(now, text))
-    )
-    window.player.stop()
+    dialog.textValueSelected.connect(set_caption)
+    workspace.player.stop()
     dialog.open()
 
 
-def ask_here(window: "Window") -> None:
-    session, study = window.session, window.session.study
-    best = active_learning.best_next(session.fit)
-    if best and best[1] is None and not study.endless:
-        session.say(
-            f"Measure at {study.columns.x} = {study.transform.format(best[0], 6)}, "
-            "and add the result: that would teach most."
-        )
-    else:
-        session.edit("Ask for a point", lambda _: active_learning.ask(session.fit))
+def ask_here(workspace: Workspace) -> None:
+    """Take the next point where it would teach most. If there is none to take, say where to measure."""
+    session = workspace.session
+    study = session.study
+    if best := active_learning.best_next(session.fit):
+        x, waiting_row = best
+        if waiting_row is None and not study.endless:
+            place = f"{study.columns.x} = {study.transform.format(x, 6)}"
+            session.say(f"Measure at {place}, and add the result: that would teach most.")
+            return
+    session.edit("Ask for a point", lambda _: active_learning.ask(session.fit))
 
 
-def use_as_prior(window: "Window") -> None:
-    study = window.session.study
-    window.session.work("Use as prior", batches.use_as_prior, slow=study.engine.forgetting < 1 and study.step > 2000)
-
-
-def hide_truth(window: "Window") -> None:
-    window.documents.start_over("Hide a new truth", lambda study: sources.quiz(study, secrets.randbelow(10_000)))
+def hide_truth(workspace: Workspace) -> None:
+    """Start over with a random hidden function, for the user to find."""
+    seed = secrets.randbelow(_QUIZ_SEEDS)
+    workspace.documents.start_over("Hide a new truth", lambda study: sources.quiz(study, seed))

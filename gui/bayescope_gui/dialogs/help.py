@@ -1,17 +1,14 @@
 """The Help menu's pages."""
 
+from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from bayescope import __version__
 from bayescope_gui.widgets.accessibility import described
-
-if TYPE_CHECKING:
-    from bayescope_gui.app.window import Window
 
 _GESTURES = {
     "Click a function plot": "Add a point there",
@@ -27,11 +24,12 @@ _GESTURES = {
 }
 
 
-def _show(window: "Window", title: str, html: str, height: int) -> None:
-    dialog = QDialog(window)
+def _show(parent: QWidget, title: str, html: str, height: int) -> None:
+    dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
-    page, buttons = (described(QTextBrowser(), title, title), QDialogButtonBox(QDialogButtonBox.StandardButton.Close))
+    page = described(QTextBrowser(), title, title)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     page.setHtml(html)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
@@ -41,25 +39,24 @@ def _show(window: "Window", title: str, html: str, height: int) -> None:
     dialog.open()
 
 
-def show_keys(window: "Window") -> None:
-    keys = {
-        ", ".join(
-            key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-        ): action.statusTip()
-        for action in window.commands.values()
-        if action.shortcuts()
-    }
+def _keys_of(action: QAction) -> str:
+    return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
+
+
+def show_keys(parent: QWidget, actions: Iterable[QAction]) -> None:
+    """List the mouse's gestures, and the keys of those actions that have any."""
+    keys = {_keys_of(action): action.statusTip() for action in actions if action.shortcuts()}
     rows = "".join(
         f"<tr><td><b>{escape(key)}</b></td><td>{escape(text)}</td></tr>" for key, text in (_GESTURES | keys).items()
     )
-    _show(window, "Keys and mouse", f"<table cellpadding='3'>{rows}</table>", 620)
+    _show(parent, "Keys and mouse", f"<table cellpadding='3'>{rows}</table>", height=620)
 
 
-def show_about(window: "Window") -> None:
-    words = ("Bayesian regression, one observation at a time. MIT licence.", window.session.study.credit)
-    _show(
-        window,
-        "About Bayescope",
-        f"<h2>Bayescope {__version__}</h2>" + "".join(f"<p>{escape(line)}</p>" for line in words),
-        240,
+def show_about(parent: QWidget, credit: str) -> None:
+    """Show the version and the licence, with the credit for the study's data."""
+    html = (
+        f"<h2>Bayescope {__version__}</h2>"
+        "<p>Bayesian regression, one observation at a time. MIT licence.</p>"
+        f"<p>{escape(credit)}</p>"
     )
+    _show(parent, "About Bayescope", html, height=240)

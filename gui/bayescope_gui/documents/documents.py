@@ -1,86 +1,73 @@
-"""The study as a document: opening, saving, recent files, and never dropping unsaved work without asking."""
+"""The study as a document: opening, saving, and never dropping unsaved work without asking."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bayescope.models.belief import Belief
-from bayescope.models.belief_files import claimed
-from bayescope.progress import Progress
+from bayescope.progress import Progress, portion
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
-from bayescope.study.sources import from_belief, held_batches
+from bayescope.study.sources import from_belief
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.files import choose_to_write
 from bayescope_gui.dialogs.messages import ask
+from bayescope_gui.documents.beliefs import claim_belief, has_moved_on
+from bayescope_gui.documents.recent import remember
 from bayescope_gui.documents.saving import FileVersion, Save, Saver
 from bayescope_gui.documents.typed import after_typing, typed_in
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.state.session import Change, Session
 
-STUDIES, BELIEFS = f"Studies (*{SUFFIX})", "Beliefs (*.json)"
-_RECENT = 8
-
-
-def recent_files() -> list[Path]:
-    return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
-
-
-def remember(path: Path) -> None:
-    paths = dict.fromkeys([path.resolve(), *recent_files()])
-    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_RECENT])))
+STUDIES = f"Studies (*{SUFFIX})"
+BELIEFS = "Beliefs (*.json)"
+_READING = 0.7
+"""The share of the progress of opening that goes to reading. The rest goes to fitting."""
+_LONGEST_STEM = 80
 
 
 def prepared(study: Study, progress: Progress) -> Fit:
+    """A fit of the study that has done its slow work, and so can be shown at once."""
     fit = Fit(study)
     fit.prepare(progress)
     return fit
 
 
-def _belief_in(path: Path) -> Belief | None:
-    try:
-        return Belief.load(path) if path.is_file() else None
-    except ValueError:
-        return None
-
-
-def _has_moved_on(path: Path, study: Study) -> bool:
-    """Whether the file is a later state of the belief that `study` started from, with batches that `study` lacks."""
-    on_disk = _belief_in(path) if study.start else None
-    if on_disk is None:
-        return False
-    held = {fingerprint.digest for _, fingerprint in held_batches(study)}
-    shared = [batch.fingerprint.digest in held for batch in on_disk.record.batches]
-    return any(shared) and not all(shared)
-
-
-def _claim_belief(path: Path) -> AbstractContextManager[None]:
-    """Keep `fit --save` from updating the belief meanwhile. If it is doing so now, refuse rather than wait."""
-
-    def refuse(_: str) -> None:
-        raise ValueError(f"Another program is updating {path.name}, so it was not replaced.")
-
-    return nullcontext() if _belief_in(path) is None else claimed(path, refuse)
+def _file_stem(name: str) -> str:
+    """The name without its suffix, and without what a file's name should not have."""
+    stem = Path(name).stem[:_LONGEST_STEM]
+    return "".join(char if char.isalnum() or char in " -_" else "-" for char in stem) or "study"
 
 
 class Documents(QObject):
+    """Opens and saves the session's study, and asks before unsaved work is dropped.
+
+    Attributes
+    ----------
+    window : QWidget
+        The parent of its questions and file choosers.
+    data_files : set of Path
+        The tables that were read into this study, which no save or export may replace.
+    loader : Worker
+        Reads files.
+    """
+
     changed = Signal()
     """The file's name, or whether there is unsaved work."""
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
-        self.session, self.window = session, window
+        self.session = session
+        self.window = window
         self._paths: dict[object, Path] = {}
         self._left_saved: dict[object, bool] = {}
         """For each document that Undo can bring back, whether it was saved when it was left."""
         self._document = session.document
         self.data_files: set[Path] = set()
-        """The tables that were read into this study."""
         self.loader = Worker(self)
         self.loader.refused.connect(session.complain)
         self.saver = Saver(session, window)
@@ -89,14 +76,17 @@ class Documents(QObject):
 
     @property
     def path(self) -> Path | None:
+        """The study's file, if it has one."""
         return self._paths.get(self.session.document)
 
     @property
     def unsaved(self) -> bool:
+        """Whether there are edits that no file holds."""
         return not self.session.history.isClean()
 
     @property
     def name(self) -> str:
+        """The name of the study's file, or else its title."""
         return self.path.name if self.path else self.session.study.title
 
     @property
@@ -117,6 +107,7 @@ class Documents(QObject):
         after_typing(self.window, self.session, lambda: self.saver.after_saves(ask_if_unsaved))
 
     def begin(self, fit: Fit) -> None:
+        """Begin on another document at once, without asking."""
         self._paths.clear()
         self._left_saved.clear()
         self.data_files.clear()
@@ -164,7 +155,19 @@ class Documents(QObject):
         failed: Callable[[Exception], object] | None = None,
         loses_nothing: Callable[[], bool] = lambda: False,
     ) -> None:
-        """Make a study in the background. The present one stays until that has worked, and the user lets it go."""
+        """Make a study in the background. The present one stays until that has worked, and the user lets it go.
+
+        Parameters
+        ----------
+        label
+            What the progress bar says.
+        then
+            Called once the new study is on screen.
+        failed
+            Gets the error if `make` refuses.
+        loses_nothing
+            Tells, once the study is made, whether the present one may go without a question.
+        """
 
         def done(fit: Fit) -> None:
             def begin() -> None:
@@ -176,16 +179,14 @@ class Documents(QObject):
             else:
                 self.leave(begin)
 
-        self.loader.run(
-            label,
-            lambda progress: prepared(
-                make(lambda share: progress(0.7 * share)), lambda share: progress(0.7 + 0.3 * share)
-            ),
-            done,
-            failed,
-        )
+        def job(progress: Progress) -> Fit:
+            study = make(portion(progress, 0.0, _READING))
+            return prepared(study, portion(progress, _READING, 1.0))
+
+        self.loader.run(label, job, done, failed)
 
     def open_lesson(self, name: str) -> None:
+        """Begin on a built-in lesson."""
         self.replace_with(load_lesson(name))
 
     def _open(self, path: Path, read: Callable[[Path], Study], opened: Callable[[FileVersion], object]) -> None:
@@ -199,9 +200,12 @@ class Documents(QObject):
         self.load("Opening", make, lambda: opened(file))
 
     def open_study(self, path: Path) -> None:
+        """Begin on a saved study."""
         self._open(path, load_study, self.adopt)
 
     def open_belief(self, path: Path) -> None:
+        """Begin on a study without points, whose prior is a saved belief."""
+
         def opened(file: FileVersion) -> None:
             self.saver.note(file)
             remember(path)
@@ -210,16 +214,18 @@ class Documents(QObject):
         self._open(path, lambda path: from_belief(Belief.load(path), path.name), opened)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
+        """Save the study to its file, or ask for one. `then` is called only once it is written."""
         if self.path:
             self._save_to(self.path, then)
         else:
             self.save_as(then)
 
     def _choose(self, title: str, kinds: str, suffix: str, write: Callable[[Path], object]) -> None:
-        stem = "".join(char if char.isalnum() or char in " -_" else "-" for char in Path(self.name).stem[:80])
-        choose_to_write(self.window, title, kinds, (stem or "study") + suffix, write, data_files=self.data_files)
+        suggested = _file_stem(self.name) + suffix
+        choose_to_write(self.window, title, kinds, suggested, write, data_files=self.data_files)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        """Ask for a file, and save the study there. `then` is called only once it is written."""
         self._choose("Save the study", STUDIES, SUFFIX, lambda path: self._save_to(path, then))
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:
@@ -252,11 +258,12 @@ class Documents(QObject):
                 fit.belief(progress).save(path)
 
             message = f"Saved the belief as {path.name}."
-            overtaken = partial(_has_moved_on, path, fit.study)
-            self.saver.save(Save(path, write, message, choose, overtaken=overtaken, claim=_claim_belief))
+            overtaken = partial(has_moved_on, path, fit.study)
+            self.saver.save(Save(path, write, message, choose, overtaken=overtaken, claim=claim_belief))
 
         choose()
 
     def close(self) -> None:
+        """Stop reading, and complete the saves."""
         self.loader.close()
         self.saver.finish()

@@ -11,41 +11,61 @@ from bayescope.models.fingerprint import Fingerprint, Fingerprinter
 from bayescope.study import sources
 from bayescope.study.overlap import PartlyAbsorbed
 from bayescope.study.rows import Rows
+from bayescope.study.study import Study
 from bayescope.words import counted
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.state.session import Session
 
 _KEPT_NOTES = 8
+_POLL_MS = 300
+
+
+def _read_again(study: Study, rows: Rows) -> Study:
+    """A study of these rows, with all that the user has set in `study`."""
+    fresh = sources.from_rows(rows, study.model)
+    return replace(fresh, view=study.view, captions=study.captions, rivals=study.rivals)
 
 
 class Following(QObject):
+    """Polls a file, and appends its new rows to the study's last batch.
+
+    Attributes
+    ----------
+    notes : tuple of str
+        What there has been to say about the rows that came while following, such as which were skipped.
+    """
+
     changed = Signal()
+    """Following has begun or ended, or there are new notes."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._worker, self._hasher = session, Worker(self), Fingerprinter()
+        self._session = session
+        self._worker = Worker(self)
+        self._hasher = Fingerprinter()
         self._follower: Follower | None = None
         self._expected: Fingerprint | None = None
         self.notes: tuple[str, ...] = ()
-        """What there has been to say about the rows that came while following, such as which were skipped."""
         self._skipped = 0
         self._latest_notes: deque[str] = deque(maxlen=_KEPT_NOTES)
         session.opened.connect(self._forget_notes)
         self._worker.refused.connect(self._give_up)
-        self._timer = QTimer(self, interval=300)
+        self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
     @property
     def active(self) -> bool:
+        """Whether a file is being followed."""
         return self._follower is not None
 
     def start(self, path: Path, options: ReadOptions) -> None:
+        """Follow the file that the last batch was read from with these options."""
         self._follower = Follower(path, options)
-        self._worker.run(
-            "Following",
-            self._follower.start,
-            lambda reading: self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up),
-        )
+
+        def started(reading: Reading) -> None:
+            self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up)
+
+        self._worker.run("Following", self._follower.start, started)
         self.changed.emit()
 
     def _forget_notes(self) -> None:
@@ -54,6 +74,7 @@ class Following(QObject):
         self._latest_notes.clear()
 
     def stop(self) -> None:
+        """Follow no file. The rows that have come stay."""
         self._worker.cancel()
         self._timer.stop()
         self._follower = None
@@ -70,7 +91,8 @@ class Following(QObject):
             own = rows.unseen(earlier)
         except PartlyAbsorbed:
             own = rows
-        self._hasher, self._expected = Fingerprinter(), study.batches[-1].fingerprint
+        self._hasher = Fingerprinter()
+        self._expected = study.batches[-1].fingerprint
         self._timer.start()
         if self._hasher.add(own.x[: last.rows], own.y[: last.rows]).digest == last.digest:
             self._append(own[last.rows :])
@@ -78,13 +100,7 @@ class Following(QObject):
             # Most often the last line was only half written when the file was first read.
             self._hasher = Fingerprinter()
             self._expected = self._hasher.add(rows.x, rows.y)
-            self._session.edit(
-                "Read the file again",
-                lambda now: replace(
-                    sources.from_rows(rows, now.model), view=now.view, captions=now.captions, rivals=now.rivals
-                ),
-                report=self._give_up,
-            )
+            self._session.edit("Read the file again", lambda now: _read_again(now, rows), report=self._give_up)
             self._session.say(f"{name} has changed, so it was read again. Undo brings back the earlier points.")
         else:
             raise ValueError(f"{name} has changed since it was read.")
@@ -97,9 +113,10 @@ class Following(QObject):
 
     def _arrive(self, reading: Reading | None) -> None:
         study = self._session.study
-        if reading and study.batches[-1].fingerprint == self._expected:
+        last = study.batches[-1]
+        if reading and last.fingerprint == self._expected:
             self._session.attempt(
-                lambda: self._append(Rows.in_file_order(study.batches[-1].name, reading, study.columns)), self._give_up
+                lambda: self._append(Rows.in_file_order(last.name, reading, study.columns)), self._give_up
             )
             self._note(reading)
 
@@ -125,5 +142,6 @@ class Following(QObject):
         self._session.complain(f"{reason.rstrip('.')}. The file is no longer followed; nothing absorbed is lost.")
 
     def close(self) -> None:
+        """Stop polling, and wait for any reading to end."""
         self._timer.stop()
         self._worker.close()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
@@ -18,15 +19,16 @@ from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.files import choose_to_read
 from bayescope_gui.dialogs.messages import ask
-from bayescope_gui.documents.documents import BELIEFS, STUDIES, Documents, remember
+from bayescope_gui.documents.documents import BELIEFS, STUDIES, Documents
 from bayescope_gui.documents.following import Following
+from bayescope_gui.documents.recent import remember
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.log *.lvm *.gz *.xlsx *.xls *.ods"
 
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The table that the study's last batch came from."""
+    """The table that the study's last batch came from, how it was read, and what there was to say about that."""
 
     source: Path | bytes
     name: str
@@ -34,12 +36,38 @@ class Origin:
     notes: tuple[str, ...]
 
 
+class _Batch(NamedTuple):
+    """Rows that were read to be added. With a `doubt`, the study may have some of them already."""
+
+    origin: Origin
+    rows: Rows
+    doubt: PartlyAbsorbed | None = None
+
+
+def _suits_any_columns(model: Model) -> bool:
+    """Whether nothing in the model is in the units of x or y."""
+    return model.scaled and model.noise is None and "," not in model.basis
+
+
+def _hints(study: Study) -> list[str]:
+    if study.scales.only_x is not None and study.points.count > 1:
+        return [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."]
+    return []
+
+
 class Importer(QObject):
+    """Reads tables into the study, and remembers where the last batch came from.
+
+    A `source` is a file, or the bytes of a pasted table. With `as_batch`, its rows are added to the present study.
+    """
+
     changed = Signal()
+    """The origin, or whether and how its file is followed."""
 
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents)
-        self._documents, self._session = documents, documents.session
+        self._documents = documents
+        self._session = documents.session
         self._origin: Origin | None = None
         self._batch = ""
         self.following = Following(self._session)
@@ -48,21 +76,25 @@ class Importer(QObject):
 
     @property
     def origin(self) -> Origin | None:
+        """Where the study's last batch came from, if it was read in this window."""
         study = self._session.study
         return self._origin if study.source == "file" and study.batches[-1].name == self._batch else None
 
     @property
     def can_follow(self) -> bool:
+        """Whether the last batch came from a file, which could grow."""
         return self.origin is not None and isinstance(self.origin.source, Path)
 
     def _came_from(self, origin: Origin | None) -> None:
-        self._origin, self._batch = origin, self._session.study.batches[-1].name
+        self._origin = origin
+        self._batch = self._session.study.batches[-1].name
         self.follow(False)
         if origin and isinstance(origin.source, Path):
             remember(origin.source)
             self._documents.data_files.add(origin.source)
 
     def follow(self, on: bool) -> None:
+        """Begin or stop absorbing the rows that are appended to the last batch's file."""
         origin = self.origin
         if on and origin and isinstance(origin.source, Path):
             self.following.start(origin.source, origin.options)
@@ -70,19 +102,18 @@ class Importer(QObject):
             self.following.stop()
 
     def choose(self, as_batch: bool = False) -> None:
-        kinds = (
-            f"Tables ({_TABLES})"
-            if as_batch
-            else f"Tables, studies and beliefs ({_TABLES} *{SUFFIX} *.json);;{STUDIES};;{BELIEFS}"
-        )
-        choose_to_read(
-            self._documents.window,
-            "Add a batch" if as_batch else "Open",
-            f"{kinds};;All files (*)",
-            lambda path: self.open(path, as_batch),
-        )
+        """Ask for a file, and open it."""
+        if as_batch:
+            title = "Add a batch"
+            kinds = [f"Tables ({_TABLES})"]
+        else:
+            title = "Open"
+            kinds = [f"Tables, studies and beliefs ({_TABLES} *{SUFFIX} *.json)", STUDIES, BELIEFS]
+        filters = ";;".join([*kinds, "All files (*)"])
+        choose_to_read(self._documents.window, title, filters, lambda path: self.open(path, as_batch))
 
     def open(self, path: Path, as_batch: bool = False) -> None:
+        """Open a study or a belief, or preview a table."""
         suffix = path.suffix.lower()
         if not as_batch and suffix == SUFFIX:
             self._documents.open_study(path)
@@ -92,20 +123,17 @@ class Importer(QObject):
             self.preview(path, path.name, ReadOptions(), as_batch)
 
     def paste(self, as_batch: bool = False, text: str = "") -> None:
+        """Preview the table in `text`, or else that on the clipboard."""
         if text := text or QApplication.clipboard().text():
             self.preview(text.encode(), "pasted table", ReadOptions(), as_batch)
         else:
             self._session.complain("The clipboard holds no table. Copy some cells first.")
 
     def choose_columns(self) -> None:
+        """Preview the last batch's table again, so that it can be read in another way."""
         if origin := self.origin:
             model = self._session.study.model
-            self.preview(
-                origin.source,
-                origin.name,
-                origin.options,
-                model=model if model.scaled and model.noise is None and "," not in model.basis else None,
-            )
+            self.preview(origin.source, origin.name, origin.options, model=model if _suits_any_columns(model) else None)
 
     def preview(
         self,
@@ -122,13 +150,10 @@ class Importer(QObject):
         def show(options: ReadOptions) -> None:
             dialog = ImportDialog(source, name, options, self._documents.window)
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dialog.accepted.connect(
-                lambda: (
-                    self.add(source, name, dialog.options)
-                    if as_batch
-                    else self.load(source, name, dialog.options, model, then)
-                )
-            )
+            if as_batch:
+                dialog.accepted.connect(lambda: self.add(source, name, dialog.options))
+            else:
+                dialog.accepted.connect(lambda: self.load(source, name, dialog.options, model, then))
             dialog.open()
 
         def match_columns() -> None:
@@ -149,6 +174,17 @@ class Importer(QObject):
         then: Callable[[], object] = lambda: None,
         ask_if_unclear: bool = False,
     ) -> None:
+        """Read a table in the background, and begin on a study of it.
+
+        Parameters
+        ----------
+        model
+            By default, one that is scaled to the data.
+        then
+            Called once the study is on screen.
+        ask_if_unclear
+            Whether a table that cannot be read as it is gets a preview.
+        """
         found: list[Origin] = []
 
         def unclear(error: Exception) -> None:
@@ -162,14 +198,12 @@ class Importer(QObject):
             return sources.from_rows(rows, model)
 
         def opened() -> None:
-            self._came_from(found[0])
+            (origin,) = found
+            self._came_from(origin)
             if isinstance(source, bytes):
                 self._session.history.resetClean()  # no file holds these points
             then()
-            study = self._session.study
-            alike = study.scales.only_x is not None and study.points.count > 1
-            hint = [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."] * alike
-            self._session.say(" ".join([*hint, *found[0].notes]))
+            self._session.say(" ".join([*_hints(self._session.study), *origin.notes]))
 
         def unedited_and_read_again() -> bool:
             same_table = self.origin is not None and self.origin.source is source
@@ -182,22 +216,22 @@ class Importer(QObject):
         study = self._session.study
         earlier = study.columns if study.points.count or study.start else None
 
-        def read(progress: Progress) -> tuple[Origin, Rows, PartlyAbsorbed | None]:
+        def read(progress: Progress) -> _Batch:
             reading = read_table(source, options, progress)
             rows = Rows.of(name, reading, earlier)
             origin = Origin(source, name, reading.options, reading.notes)
             try:
-                return origin, rows.unseen(sources.held_batches(study)), None
+                return _Batch(origin, rows.unseen(sources.held_batches(study)))
             except PartlyAbsorbed as doubt:
-                return origin, rows, doubt
+                return _Batch(origin, rows, doubt)
 
         def commit(origin: Origin, rows: Rows) -> None:
             if self._session.edit("Add batch", lambda now: sources.add_batch(now, rows)):
                 self._came_from(origin if len(rows.y) else self._origin)
                 self._session.say(" ".join([*rows.notes, *origin.notes]))
 
-        def done(result: tuple[Origin, Rows, PartlyAbsorbed | None]) -> None:
-            origin, rows, doubt = result
+        def done(batch: _Batch) -> None:
+            origin, rows, doubt = batch
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
             elif doubt:

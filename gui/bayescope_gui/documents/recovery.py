@@ -14,8 +14,14 @@ from bayescope_gui.documents.documents import Documents
 from bayescope_gui.documents.typed import enter_typed
 from bayescope_gui.state.jobs import Worker
 
+_DELAY_MS = 1000
+_POINTS_PER_MS = 200
+"""A large study takes longer to write, so it waits longer."""
+_RETRY_MS = 500
+
 
 def recovery_folder() -> Path:
+    """Where the copies of unsaved work are kept."""
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
 
 
@@ -25,14 +31,28 @@ def _lock_of(copy: Path) -> QLockFile:
     return lock
 
 
+def _release_if_abandoned(file: Path) -> bool:
+    """Clear the file's lock unless a running window holds it, and return whether it is now free."""
+    lock = _lock_of(file)
+    if not lock.tryLock(0):
+        return False
+    lock.unlock()
+    return True
+
+
 class Recovery(QObject):
-    """Each window has its own copy, and holds a lock on it to show that it is still running."""
+    """Backs up unsaved work shortly after each edit.
+
+    Each window has its own `copy`, and holds a lock on it to show that it is still running.
+    """
 
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents)
-        self._documents, self._session = documents, documents.session
+        self._documents = documents
+        self._session = documents.session
         self.copy = recovery_folder() / (os.urandom(8).hex() + SUFFIX)
-        self._lock, self.worker = _lock_of(self.copy), Worker(self)
+        self._lock = _lock_of(self.copy)
+        self.worker = Worker(self)
         self.worker.refused.connect(self._complain)
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._write)
@@ -44,12 +64,13 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         if not self._due.isActive():
-            self._due.start(1000 + self._session.study.points.count // 200 if self._documents.unsaved else 0)
+            delay = _DELAY_MS + self._session.study.points.count // _POINTS_PER_MS
+            self._due.start(delay if self._documents.unsaved else 0)
 
     def _write(self) -> None:
         study = self._session.study
         if self.worker.busy:
-            self._due.start(500)
+            self._due.start(_RETRY_MS)
         elif not self._documents.unsaved:
             self.copy.unlink(missing_ok=True)
         elif self._session.attempt(self._claim):
@@ -80,25 +101,17 @@ class Recovery(QObject):
         """Ask about the newest copy whose window is gone. Any others wait for later starts."""
         self._tidy()
         for copy in sorted(self.copy.parent.glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True):
-            lock = _lock_of(copy)
-            if copy != self.copy and lock.tryLock(0):
-                lock.unlock()
-                answers = {"&Restore": partial(self._restore, copy), "&Discard": partial(copy.unlink, True)}
-                ask(
-                    self._documents.window,
-                    "Bayescope did not close properly last time. Restore the unsaved work?",
-                    answers,
-                    "Later",
-                )
+            if copy != self.copy and _release_if_abandoned(copy):
+                question = "Bayescope did not close properly last time. Restore the unsaved work?"
+                answers = {"&Restore": partial(self._restore, copy), "&Discard": partial(copy.unlink, missing_ok=True)}
+                ask(self._documents.window, question, answers, escape="Later")
                 return
 
     def _tidy(self) -> None:
         """Clear what killed windows have left, other than their copies."""
         clear_abandoned_drafts(self.copy.parent)
         for file in self.copy.parent.glob("*.lock"):
-            lock = _lock_of(file)
-            if lock.tryLock(0):
-                lock.unlock()
+            _release_if_abandoned(file)
 
     def _restore(self, copy: Path) -> None:
         def adopt() -> None:
@@ -109,6 +122,7 @@ class Recovery(QObject):
         self._documents.load("Restoring", lambda _: load_study(copy), then=adopt)
 
     def close(self) -> None:
+        """Stop backing up, and remove this window's copy."""
         self._due.stop()
         self._due.blockSignals(True)
         self.worker.close()

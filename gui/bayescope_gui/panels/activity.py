@@ -1,4 +1,4 @@
-"""Progress of background work, with a button that cancels it. Work that ends at once is never shown."""
+"""Progress of background work, with a button that cancels it."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,11 +10,17 @@ from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import button
 from bayescope_gui.widgets.labels import plain_label
 
+_QUIET_MS = 300
+"""Work that ends sooner is never shown."""
+
 
 class Activity(QWidget):
+    """A progress bar for whichever of the workers is busy. Its button calls `cancel`."""
+
     def __init__(self, workers: Sequence[Worker], cancel: Callable[[], object]) -> None:
         super().__init__()
-        self._workers, self._label = workers, plain_label()
+        self._workers = workers
+        self._label = plain_label()
         self.bar = described(QProgressBar(textVisible=False, maximum=100), "Progress", "How far the work has come")
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", "Stop this work (Esc)", cancel)
@@ -23,7 +29,7 @@ class Activity(QWidget):
         for widget in (self._label, self.bar, self.cancel):
             layout.addWidget(widget)
         self.hide()
-        self._delay = QTimer(self, singleShot=True, interval=300)
+        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._delay.timeout.connect(self.show)
         for worker in workers:
             worker.started.connect(self._start)
@@ -32,6 +38,7 @@ class Activity(QWidget):
 
     @property
     def busy(self) -> bool:
+        """Whether any of the workers is."""
         return any(worker.busy for worker in self._workers)
 
     def _start(self, label: str) -> None:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bayescope.models.regression_settings import REGRESSION_SETTINGS
 from bayescope.models.setting import ChoiceSetting, CountSetting, PrecisionSetting, Setting, Setup, SwitchSetting
-from bayescope.study import tuning
 from bayescope.study.settings import apply_setup, describe_model, fitted_setup, settings_of, setup_of
 from bayescope.study.study import Study
 from bayescope_gui.panels.section import Section
+from bayescope_gui.state.operations import tune
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
 from bayescope_gui.widgets.labels import plain_label
@@ -22,11 +22,7 @@ from bayescope_gui.widgets.precision import PrecisionSlider
 TUNE_TIP = "Move α, and β if it is known, to where the evidence is greatest"
 _COUNT_WIDTH = 52
 Display = Callable[[Setup], object]
-
-
-def tune(session: Session, report: Callable[[str], object] | None = None) -> None:
-    """Tune the session's model, in the background if that is slow."""
-    session.work("Tune", tuning.tune, report, tuning.tuning_is_slow(session.study))
+"""Makes a control show its setting's value in a setup."""
 
 
 class ModelSection(Section):
@@ -50,7 +46,7 @@ class ModelSection(Section):
         self._settings = REGRESSION_SETTINGS
         for setting in self._settings:
             self._add(setting)
-        self._add_beside(button("Tune", TUNE_TIP, lambda: tune(session, self.refuse)))
+        self._add_beside(button("Tune", TUNE_TIP, lambda: tune(session, self.notice.tell)))
         self._remark = plain_label(wrap=True)
         self._remark.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.form.addRow(self._remark)
@@ -101,13 +97,13 @@ class ModelSection(Section):
 
     def display(self, study: Study) -> None:
         setup = setup_of(study)
-        free = settings_of(study)
+        editable = bool(settings_of(study))
         dragged = [slider for slider in self.sliders.values() if slider.slider.isSliderDown()]
         for setting in self._settings:
             control = self._controls[setting.title]
             if dragged and control not in dragged:
                 continue  # a drag changes nothing else, and each frame counts
-            shown = bool(free) and setting.shown(setup)
+            shown = editable and setting.shown(setup)
             if setting.beside:
                 control.setVisible(shown)
             else:

@@ -1,86 +1,89 @@
 """The strip under the plots. It shows only the options of the views in sight."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.study import MAX_SAMPLES, Study
 from bayescope.words import parse_number
 from bayescope_gui.plots.viewport import Viewport
+from bayescope_gui.state.operations import clear_comparison, keep_model
 from bayescope_gui.state.session import Session
-from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
+from bayescope_gui.widgets.controls import Choice, Count, TextBox, action_button, button, check
 from bayescope_gui.widgets.layouts import row
+
+_WEIGHT_VIEWS = {"likelihood", "weights", "marginals"}
+_NO_WEIGHT = ""
+
+
+class _Part(NamedTuple):
+    """Some controls, and the test of whether they apply to a study and the names of the views in sight."""
+
+    widget: QWidget
+    applies: Callable[[Study, set[str]], object]
+
+
+class _WeightChoice:
+    """The two lists that choose the weights on the axes of the weight plots."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.across = Choice("Weight across", "The weight on the horizontal axis", {}, self._choose)
+        self.up = Choice("Weight up", "The weight on the vertical axis", {}, self._choose)
+        for box in (self.across, self.up):
+            box.setMinimumContentsLength(12)
+
+    def display(self, study: Study, labels: Sequence[str]) -> None:
+        weights = {str(index): label for index, label in enumerate(labels)}
+        chosen = map(str, chosen_weights(study))
+        across = next(chosen, _NO_WEIGHT)
+        up = next(chosen, _NO_WEIGHT)
+        self.across.offer({_NO_WEIGHT: "All, as intervals"} | weights)
+        self.across.display(across)
+        self.up.offer({_NO_WEIGHT: "alone"} | weights)
+        self.up.display(up)
+        self.up.setVisible(across != _NO_WEIGHT)
+
+    def _choose(self, _: str) -> None:
+        across = self.across.currentData()
+        keys = (across, self.up.currentData()) if across else ()
+        indices = dict.fromkeys(int(key) for key in keys if key)
+        self._session.view(weights=tuple(indices))
 
 
 class OptionStrip(QWidget):
+    """Controls for the study's view options, and a button that resets the zoom."""
+
     def __init__(self, session: Session, viewport: Viewport, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session, self._shown = session, object()
-
-        def acting(name: str, text: str) -> QWidget:
-            return button(text, actions[name].statusTip(), actions[name].trigger)
-
+        self._session = session
+        self._shown: object = None
+        self._switches: dict[str, QCheckBox] = {}
+        self._weights = _WeightChoice(session)
         self.samples = Count(
             "Samples",
             "How many functions are drawn from the posterior",
             0,
             MAX_SAMPLES,
-            lambda n: session.view(samples=n),
-        )
-        self.first = Choice("Weight across", "The weight on the horizontal axis", {}, lambda _: self._choose_weights())
-        self.second = Choice("Weight up", "The weight on the vertical axis", {}, lambda _: self._choose_weights())
-        for box in (self.first, self.second):
-            box.setMinimumContentsLength(12)
-        self.truth = check("Truth", "Show the function that the points come from", lambda on: session.view(truth=on))
-        self.scaled = check(
-            "Times their weights",
-            "Multiply each basis function by the mean of its weight",
-            lambda on: session.view(scaled_basis=on),
-        )
-        tip = "Overlay what is left if only each weight's mean and sd are handed to the next batch"
-        self.handover = check("Means and sds only", tip, lambda on: session.view(handover=on))
-        self.asking = check(
-            "Always ask, until the band is under",
-            "Let Next and Play take each point where it teaches most",
-            lambda on: session.view(asking=on),
+            lambda count: session.view(samples=count),
         )
         self.target = TextBox(
             "Target width",
             "The width of the function's 95% band at which Play stops; 0 for never",
             self._set_target,
-            60,
+            width=60,
         )
-        self.reset = acting("reset", "Reset zoom")
-        keep = button(
-            "Keep this model", "Keep the present model in the comparison; then change it on the left", self._keep
-        )
-        clear = button(
-            "Clear",
-            "Compare no other models",
-            lambda: session.edit("Clear the comparison", lambda study: replace(study, rivals=())),
-        )
-        self._parts: list[tuple[QWidget, Callable[[Study, set[str]], object]]] = [
-            (row("Samples", self.samples, acting("redraw", "Redraw")), lambda _, views: "samples" in views),
-            (row(acting("ask", "Ask here"), self.asking, self.target), lambda _, views: "information" in views),
-            (row(keep, clear), lambda study, views: "models" in views and not study.start),
-            (
-                row("Weights", self.first, self.second),
-                lambda study, views: study.engine.basis.size > 2 and views & {"likelihood", "weights", "marginals"},
-            ),
-            (self.scaled, lambda _, views: "basis" in views),
-            (self.handover, lambda study, _: len(study.batches) > 1 or (study.start and study.points.count)),
-            (self.truth, lambda study, _: study.generator and not study.view.quiz),
-            (acting("reveal", "Reveal"), lambda study, _: study.view.quiz),
-        ]
+        self.reset = action_button(actions["reset"], "Reset zoom")
+        self._parts = self._make_parts(actions)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 3, 8, 3)
         layout.setSpacing(14)
-        for widget, _ in self._parts:
-            layout.addWidget(widget)
+        for part in self._parts:
+            layout.addWidget(part.widget)
         layout.addStretch()
         layout.addWidget(self.reset)
         self.setFixedHeight(self.sizeHint().height())
@@ -89,43 +92,63 @@ class OptionStrip(QWidget):
         session.changed.connect(self.refresh)
         self.refresh()
 
-    def refresh(self) -> None:
-        study = self._session.study
-        view, weights = study.view, shown_weights(study)
-        if (
-            watched := (view, weights, study.generator, len(study.batches), study.start, not study.points.count)
-        ) == self._shown:
-            return
-        self._shown, views = watched, set(page_of(study).views)
-        for widget, wanted in self._parts:
-            widget.setVisible(bool(wanted(study, views)))
-        labels, chosen = (
-            {str(i): label for i, label in enumerate(weights.labels)},
-            [*map(str, chosen_weights(study)), "", ""],
+    def _switch(self, option: str, text: str, tip: str) -> QCheckBox:
+        """A check box for one of the view's options."""
+        self._switches[option] = check(text, tip, lambda on: self._session.view(**{option: on}))
+        return self._switches[option]
+
+    def _make_parts(self, actions: Mapping[str, QAction]) -> list[_Part]:
+        truth = self._switch("truth", "Truth", "Show the function that the points come from")
+        scaled = self._switch(
+            "scaled_basis", "Times their weights", "Multiply each basis function by the mean of its weight"
         )
-        for box, key, none in ((self.first, chosen[0], "All, as intervals"), (self.second, chosen[1], "alone")):
-            box.offer({"": none} | labels)
-            box.display(key)
-        self.second.setVisible(bool(chosen[0]))
+        handover = self._switch(
+            "handover",
+            "Means and sds only",
+            "Overlay what is left if only each weight's mean and sd are handed to the next batch",
+        )
+        asking = self._switch(
+            "asking", "Always ask, until the band is under", "Let Next and Play take each point where it teaches most"
+        )
+        keep = button(
+            "Keep this model", "Keep the present model in the comparison; then change it on the left", self._keep
+        )
+        clear = button("Clear", "Compare no other models", lambda: clear_comparison(self._session))
+        sampling = row("Samples", self.samples, action_button(actions["redraw"], "Redraw"))
+        choosing = row(action_button(actions["ask"]), asking, self.target)
+        weights = row("Weights", self._weights.across, self._weights.up)
+        return [
+            _Part(sampling, lambda _, views: "samples" in views),
+            _Part(choosing, lambda _, views: "information" in views),
+            _Part(row(keep, clear), lambda study, views: "models" in views and not study.start),
+            _Part(weights, lambda study, views: study.engine.basis.size > 2 and views & _WEIGHT_VIEWS),
+            _Part(scaled, lambda _, views: "basis" in views),
+            _Part(handover, lambda study, _: len(study.batches) > 1 or (study.start and study.points.count)),
+            _Part(truth, lambda study, _: study.generator and not study.view.quiz),
+            _Part(action_button(actions["reveal"]), lambda study, _: study.view.quiz),
+        ]
+
+    def refresh(self) -> None:
+        """Show the options of the session's study. From one step to the next there is nothing to do."""
+        study = self._session.study
+        view = study.view
+        weights = shown_weights(study)
+        watched = (view, weights, study.generator, len(study.batches), study.start, not study.points.count)
+        if watched == self._shown:
+            return
+        self._shown = watched
+        views = set(page_of(study).views)
+        for part in self._parts:
+            part.widget.setVisible(bool(part.applies(study, views)))
+        self._weights.display(study, weights.labels)
         self.samples.display(view.samples)
         self.target.display(f"{view.target_width:g}")
-        for switch, on in (
-            (self.truth, view.truth),
-            (self.scaled, view.scaled_basis),
-            (self.handover, view.handover),
-            (self.asking, view.asking),
-        ):
-            switch.setChecked(on)
-
-    def _choose_weights(self) -> None:
-        keys = (self.first.currentData(), self.second.currentData()) if self.first.currentData() else ()
-        self._session.view(weights=tuple(dict.fromkeys(int(key) for key in keys if key)))
+        for option, switch in self._switches.items():
+            switch.setChecked(getattr(view, option))
 
     def _set_target(self, text: str) -> bool:
         return self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
 
     def _keep(self) -> None:
-        if self._session.edit(
-            "Keep the model", lambda study: replace(study, rivals=tuple(dict.fromkeys([*study.rivals, study.model])))
-        ):
+        if keep_model(self._session):
             self._session.say("Kept. Now change the model on the left, and the two are compared.")

@@ -9,18 +9,20 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidg
 from bayescope.inference.estimates import STATISTICS
 from bayescope.study.report import FORECAST_HEADINGS, cells, figures, forecast_cells, report
 from bayescope_gui.state.session import Session
-from bayescope_gui.widgets.accessibility import described
-from bayescope_gui.widgets.controls import TextBox, button
+from bayescope_gui.widgets.accessibility import described, focused_by_tab
+from bayescope_gui.widgets.controls import TextBox, action_button
 from bayescope_gui.widgets.labels import Notice, plain_label
 from bayescope_gui.widgets.layouts import row
 
+_REFRESH_MS = 150
+"""Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
+
 
 def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
-    table = described(QTableWidget(0, len(headings)), name, tip)
+    table = focused_by_tab(described(QTableWidget(0, len(headings)), name, tip))
     table.setHorizontalHeaderLabels(headings)
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     table.setTabKeyNavigation(False)
-    table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
     table.setMinimumHeight(48)
@@ -29,26 +31,30 @@ def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
 
 def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
     table.setRowCount(len(rows))
-    table.setVerticalHeaderLabels([line[0] for line in rows])
-    for number, line in enumerate(rows):
-        for column, text in enumerate(line[1:]):
+    table.setVerticalHeaderLabels([heading for heading, *_ in rows])
+    for number, (_, *texts) in enumerate(rows):
+        for column, text in enumerate(texts):
             item = QTableWidgetItem(text)
             item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             table.setItem(number, column, item)
 
 
 class SummaryTable(QWidget):
+    """Tables of estimates and predictions, with a button for each of `actions`. It is filled only while in sight."""
+
     def __init__(self, session: Session, actions: Sequence[QAction]) -> None:
         super().__init__()
-        self._session, self.notice, self.facts = session, Notice(), plain_label(wrap=True)
+        self._session = session
+        self.notice = Notice()
+        self.facts = plain_label(wrap=True)
         self.estimates = _table(
             "Summary",
             "The posterior of each weight, in the data's own units, and of the noise sd",
             list(STATISTICS.values()),
         )
         self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", FORECAST_HEADINGS)
-        self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, 150)
-        buttons = [button(action.text().replace("&", ""), action.statusTip(), action.trigger) for action in actions]
+        self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
+        buttons = [action_button(action) for action in actions]
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)
         grid.setVerticalSpacing(3)
@@ -58,8 +64,7 @@ class SummaryTable(QWidget):
         grid.addWidget(self.notice, 3, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(0, 1)
-        # Numbers cannot be read at 60 frames a second, so they leave that time to the plots.
-        self._due = QTimer(self, singleShot=True, interval=150)
+        self._due = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._due.timeout.connect(self.refresh)
         session.changed.connect(self._schedule)
 
@@ -74,15 +79,16 @@ class SummaryTable(QWidget):
         self.refresh()
 
     def _ask(self, text: str) -> bool:
-        study = self._session.study
+        def predict() -> None:
+            study = self._session.study
+            at = tuple(study.transform.parse(part) for part in text.split(";") if part.strip())
+            self._session.show(study.showing(at=at))
+
         self.notice.tell("")
-        parts = [part for part in text.split(";") if part.strip()]
-        return self._session.attempt(
-            lambda: self._session.show(study.showing(at=tuple(study.transform.parse(part) for part in parts))),
-            self.notice.tell,
-        )
+        return self._session.attempt(predict, self.notice.tell)
 
     def refresh(self) -> None:
+        """Show the numbers of the session's study, if it is fitted."""
         if self._session.fit.ready:
             self._session.attempt(self._display, self.notice.tell)
             self._session.catch_up()
@@ -93,8 +99,6 @@ class SummaryTable(QWidget):
         _fill(self.estimates, [cells(estimate) for estimate in result.estimates])
         _fill(self.forecasts, [forecast_cells(forecast, study.columns) for forecast in result.forecasts])
         self.forecasts.setVisible(bool(result.forecasts))
-
         self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
-        self.facts.setText(
-            " ".join([f"N = {result.count:,}, log evidence {figures(result.log_evidence)}.", *result.notes])
-        )
+        totals = f"N = {result.count:,}, log evidence {figures(result.log_evidence)}."
+        self.facts.setText(" ".join([totals, *result.notes]))

@@ -1,1 +1,1 @@
-"""The study on screen, and the work and the playing that change it."""
+"""The study on screen, its history, and the work and the playing that change it."""

@@ -11,28 +11,34 @@ from bayescope.atomic import explain
 from bayescope.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
+_LEAST_PROGRESS = 0.01
+"""A bar would not show less, and each report costs the UI thread time."""
 
 
 class Worker(QObject):
     """Runs one job at a time, and the newest request wins. Results and signals arrive on the UI thread."""
 
     started = Signal(str)
+    """The job's label."""
     progressed = Signal(float)
+    """The fraction done."""
     ended = Signal()
+    """The job has succeeded, failed or been cancelled."""
     refused = Signal(str)
     """Bad input or file trouble, in words for the user. Any other error is raised on the UI thread."""
     _reported = Signal(object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._wanted: object | None = None
+        self._ticket: object | None = None
         self._threads: list[threading.Thread] = []
         self._afterwards: list[Callable[[], object]] = []
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return self._wanted is not None
+        """Whether a job's result is still to come."""
+        return self._ticket is not None
 
     def run(
         self,
@@ -45,14 +51,14 @@ class Worker(QObject):
 
         If the job is refused, `failed` gets the error.
         """
-        ticket = self._wanted = object()
+        ticket = self._ticket = object()
         shown = -1.0
 
         def progress(fraction: float) -> None:
             nonlocal shown
-            if self._wanted is not ticket:
+            if self._ticket is not ticket:
                 raise Cancelled
-            if abs(fraction - shown) >= 0.01:
+            if abs(fraction - shown) >= _LEAST_PROGRESS:
                 shown = fraction
                 self._reported.emit(ticket, lambda: self.progressed.emit(fraction))
 
@@ -78,6 +84,7 @@ class Worker(QObject):
             then()
 
     def cancel(self) -> None:
+        """Drop the job's result. The job itself runs on until it next reports its progress."""
         if self.busy:
             self._finish(lambda _: None, None)
 
@@ -93,13 +100,13 @@ class Worker(QObject):
             thread.join()
 
     def _deliver(self, ticket: object, report: Callable[[], None]) -> None:
-        if ticket is self._wanted:
+        if ticket is self._ticket:
             report()
 
     def _finish(self, receiver: Callable[[Any], object], outcome: object) -> None:
         afterwards = self._afterwards
         self._afterwards = []
-        self._wanted = None
+        self._ticket = None
         self.ended.emit()
         receiver(outcome)
         for then in afterwards:

@@ -10,33 +10,41 @@ from bayescope_gui.state.session import Session
 
 SPEEDS = (0.5, 1, 2, 5, 15, 60)
 """Steps a second."""
+DEFAULT_SPEED = 2
 
 
-def asks(study: Study) -> bool:
-    """Points that a generator has already given are stepped through, not asked for again."""
+def _asks(study: Study) -> bool:
+    """Whether the next step asks for a point. Those that a generator has already given are stepped through."""
     waiting = study.step < study.points.count
     return study.view.asking and study.view.page == "choice" and waiting != study.endless
 
 
 class Player(QObject):
+    """Steps through the points, once or on a timer."""
+
     changed = Signal()
+    """Playing has begun or ended."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._run = session, object()
+        self._session = session
+        self._run = object()  # the gesture that makes one edit of all the points asked for in a run
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
-        self.set_speed(2)
+        self.set_speed(DEFAULT_SPEED)
         session.opened.connect(self.stop)
 
     @property
     def playing(self) -> bool:
+        """Whether the timer is running."""
         return self._timer.isActive()
 
     def set_speed(self, speed: float) -> None:
+        """Play at this many steps a second."""
         self._timer.setInterval(int(1000 / speed))
 
     def toggle(self) -> None:
+        """Play or pause. At the end, playing begins again from the prior."""
         if self.playing:
             self.stop()
             return
@@ -49,25 +57,29 @@ class Player(QObject):
         self._advance()
 
     def stop(self) -> None:
+        """Pause."""
         self._timer.stop()
         self.changed.emit()
 
     def step(self) -> None:
-        """The next points; or, where the study is set to ask, the point that teaches most."""
+        """Absorb the next points; or, where the study is set to ask, the point that teaches most."""
         session = self._session
-        if asks(session.study) and session.fit.ready:
+        if _asks(session.study) and session.fit.ready:
             session.edit("Ask for a point", lambda _: ask(session.fit), self._run if self.playing else None)
         else:
             session.go_to(next_step(session.study))
 
     def _advance(self) -> None:
-        session, study = self._session, self._session.study
+        session = self._session
+        study = self._session.study
         if not session.fit.ready:
             return
-        if asks(study) and widest_band(session.fit) < study.view.target_width:
+        if _asks(study) and widest_band(session.fit) < study.view.target_width:
             points = counted(study.step, "point")
             session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
         else:
             self.step()
-        if session.study.step in (study.step, next_step(session.study)):
+        stuck = session.study.step == study.step
+        at_end = session.study.step == next_step(session.study)
+        if stuck or at_end:
             self.stop()

@@ -1,0 +1,78 @@
+"""The edits that panels and menus ask for by name, each with its label in the history.
+
+A `report` is told why an edit is refused. Without one, the reason goes to the window's message line.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from bayescope.progress import Progress
+from bayescope.study import batches, edits, sources, tuning
+from bayescope.study.fit import Fit
+from bayescope.study.study import Study
+from bayescope_gui.state.session import Report, Session
+
+_QUICK_FORGETTING_STEPS = 2000
+"""With forgetting, a belief is made one point at a time, so more points than this take a noticeable time."""
+
+
+def tune(session: Session, report: Report | None = None) -> None:
+    """Tune the model, in the background if that is slow."""
+    session.work("Tune", tuning.tune, report, tuning.tuning_is_slow(session.study))
+
+
+def use_as_prior(session: Session) -> None:
+    """Make the present posterior the start."""
+    study = session.study
+    slow = study.engine.forgetting < 1 and study.step > _QUICK_FORGETTING_STEPS
+    session.work("Use as prior", batches.use_as_prior, slow=slow)
+
+
+def reorder(session: Session, order: str) -> None:
+    """Put the points of each batch in one of the `ORDERS`."""
+    label = "Shuffle" if order == "shuffled" else "Change the order"
+    seed = session.history.count()  # so that the next shuffle differs
+    session.work(label, lambda fit, _: edits.reorder(fit.study, order, seed))
+
+
+def change_generator(session: Session, field: str, value: Callable[[], Any], report: Report) -> bool:
+    """Set a field of the generator, and return whether that was accepted.
+
+    A new seed also draws a new truth, if the truth was drawn from the prior.
+
+    Parameters
+    ----------
+    value
+        Gives the field's new value, or raises ValueError to refuse what was typed.
+    """
+
+    def changed(fit: Fit, _: Progress) -> Study:
+        assert fit.study.generator
+        generator = replace(fit.study.generator, **{field: value()})
+        if field == "seed" and not isinstance(generator.truth, str):
+            return sources.draw_truth(fit.study, generator)
+        return sources.set_generator(fit.study, generator)
+
+    return bool(session.study.generator) and session.work("Change the generator", changed, report)
+
+
+def draw_truth(session: Session, report: Report) -> None:
+    """Give the generator a function that is drawn from the prior."""
+    if generator := session.study.generator:
+        session.work("Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), report)
+
+
+def keep_model(session: Session) -> bool:
+    """Add the present model to those that are compared, and return whether there was room for it."""
+
+    def kept(study: Study) -> Study:
+        rivals = dict.fromkeys([*study.rivals, study.model])
+        return replace(study, rivals=tuple(rivals))
+
+    return session.edit("Keep the model", kept)
+
+
+def clear_comparison(session: Session) -> None:
+    """Compare no other models."""
+    session.edit("Clear the comparison", lambda study: replace(study, rivals=()))
