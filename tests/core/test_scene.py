@@ -9,12 +9,13 @@ from scipy import stats
 
 import bayescope as bs
 from bayescope.data.dates import Dates
+from bayescope.inference.engine import Capability
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.model import Model
-from bayescope.scene.context import ViewState
+from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.easing import blend
-from bayescope.scene.marks import Band, Curve, Field, Role, Text
-from bayescope.scene.views import VIEWS, scene
+from bayescope.scene.marks import Band, Curve, Field, Panel, Role, Text
+from bayescope.scene.views import PAGES, VIEWS, ViewKind, can_show, page_of, scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
@@ -45,7 +46,8 @@ def own_data(x, y, **model):
 @pytest.mark.parametrize("step", range(1, 6))
 def test_the_likelihood_curve_is_the_density_of_the_newest_point(step):
     study = go_to(load_lesson("one-weight"), step)
-    curve, (x, y) = marks_of(panel_of(study, "likelihood"), Curve)[0], study.points[step - 1][:2]
+    curve = marks_of(panel_of(study, "likelihood"), Curve)[0]
+    x, y = study.points[step - 1][:2]
     assert_allclose(curve.y, stats.norm(curve.x * x, 40**-0.5).pdf(y), atol=1e-9)
     assert curve.y.max() == pytest.approx(2.523133, rel=1e-3)
 
@@ -53,7 +55,8 @@ def test_the_likelihood_curve_is_the_density_of_the_newest_point(step):
 @pytest.mark.parametrize("chunk", [1, 3])
 def test_the_heat_maps_show_the_posterior_and_the_likelihood(chunk):
     study = go_to(load_lesson("line"), 3).showing(chunk=chunk)
-    belief, (x, y) = Fit(study).belief(), study.points.table(3 - chunk, 3)[:2]
+    belief = Fit(study).belief()
+    x, y = study.points.table(3 - chunk, 3)[:2]
     posterior, likelihood = (marks_of(panel_of(study, view), Field)[0] for view in ("posterior", "likelihood"))
     density = stats.multivariate_normal(belief.mean, belief.covariance).pdf(cell_centres(posterior))
     assert_allclose(posterior.values, density / density.max(), atol=1e-9)
@@ -65,10 +68,8 @@ def test_the_heat_maps_show_the_posterior_and_the_likelihood(chunk):
 def test_contours_and_bands_hold_their_share_under_unknown_noise(count):
     study = own_data(*direct.points(2, count))
     belief = Fit(study).belief()
-    outlines, samples = (
-        marks_of(panel_of(study, "posterior"), Curve, Role.AFTER)[0],
-        belief.sample(20_000, np.random.default_rng(0)),
-    )
+    outlines = marks_of(panel_of(study, "posterior"), Curve, Role.AFTER)[0]
+    samples = belief.sample(20_000, np.random.default_rng(0))
     for x, y, share in zip(outlines.x, outlines.y, (0.5, 0.95), strict=True):
         sides = np.diff(x)[:, None] * (samples[:, 1] - y[:-1, None]) - np.diff(y)[:, None] * (
             samples[:, 0] - x[:-1, None]
@@ -80,7 +81,8 @@ def test_contours_and_bands_hold_their_share_under_unknown_noise(count):
 
 
 def test_axes_hold_still_include_the_truth_and_zoom_by_stages():
-    lesson, spans = go_to(load_lesson("line"), 100_000), []
+    lesson = go_to(load_lesson("line"), 100_000)
+    spans = []
     for step in (*range(21), 300, 5000, 100_000):
         samples, posterior = scene(Fit(go_to(lesson, step)), ["samples", "posterior"])
         assert (samples.x.span, samples.y.span) == lesson.frame
@@ -95,7 +97,8 @@ def test_axes_hold_still_include_the_truth_and_zoom_by_stages():
 
 def test_a_lone_point_stays_visible_beside_a_crowd():
     x, y = direct.points(0, 200_000)
-    x[5], y[5] = 0.0, 30.0
+    x[5] = 0.0
+    y[5] = 30.0
     field = marks_of(panel_of(own_data(x, y), "samples"), Field)[0]
     assert field.values[cell_centres(field)[..., 1] > 20].max() > 0.4
 
@@ -195,3 +198,57 @@ def test_a_likelihood_seen_from_very_far_or_off_its_peak_stays_finite(low):
         view_state = ViewState({"w0": (low, low + width), "w1": (-width, width)})
         values = marks_of(scene(Fit(study), ["likelihood"], view_state)[0], Field)[0].values
         assert 0 <= values.min() <= values.max() <= 1
+
+
+def study_lacking(monkeypatch, *lacking):
+    study = go_to(load_lesson("line"), 3)
+    monkeypatch.setattr(type(study.engine), "capabilities", study.engine.capabilities - set(lacking))
+    return study
+
+
+@pytest.mark.parametrize(
+    ("lacking", "left"),
+    [
+        ((), ["before", "likelihood", "posterior", "prediction", "equations"]),
+        ((Capability.EQUATIONS,), ["before", "likelihood", "posterior", "prediction"]),
+        ((Capability.WEIGHT_SPACE,), ["prediction", "equations"]),
+        ((Capability.FUNCTION, Capability.EQUATIONS), ["before", "likelihood", "posterior"]),
+    ],
+)
+def test_a_page_leaves_out_the_views_that_the_engine_cannot_give(monkeypatch, lacking, left):
+    study = study_lacking(monkeypatch, *lacking).showing(page="update")
+    assert list(page_of(study).views) == left
+    assert [panel.name for panel in scene(Fit(study))] == left
+
+
+def test_asking_for_a_view_that_the_engine_cannot_give_names_those_that_it_can(monkeypatch):
+    study = study_lacking(monkeypatch, *Capability)
+    with pytest.raises(ValueError) as refusal:
+        scene(Fit(study), ["marginals", "prediction"])
+    assert str(refusal.value) == (
+        "the view “prediction” does not apply to this model: "
+        "choose from marginals, weights, sd, evidence, surprise, probabilities"
+    )
+
+
+def test_views_that_need_no_function_never_ask_for_the_x_axis(monkeypatch):
+    study = study_lacking(monkeypatch, Capability.FUNCTION)
+    monkeypatch.delattr(SceneContext, "data_spans")
+    views = [name for name in VIEWS if can_show(study, name)]
+    assert len(scene(Fit(study), views)) >= len(views) > 0
+
+
+def test_a_new_view_is_a_function_and_a_row(monkeypatch):
+    def doubt_panel(context):
+        sd = context.function.sd
+        y_axis = context.axis("doubt", "sd", (0, sd.max()))
+        return Panel("doubt", "Doubt", context.x_axis, y_axis, (Curve(context.grid, sd, role=Role.AFTER),))
+
+    monkeypatch.setitem(VIEWS, "doubt", ViewKind("Doubt", doubt_panel, needs=Capability.FUNCTION))
+    study = go_to(load_lesson("line"), 3)
+    (curve,) = panel_of(study, "doubt").marks
+    assert_allclose(curve.y, Fit(study).belief().predict(curve.x).function_sd)
+
+
+def test_every_view_is_on_a_page_and_pages_name_only_views():
+    assert {name for page in PAGES.values() for name in page.views} == set(VIEWS)

@@ -1,4 +1,4 @@
-"""One step of a study as the panels see it, together with what is only passing."""
+"""One step of a study as the views see it, with the zoom and the pointer."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.data.points import EXTRA
+from bayescope.data.points import X, Y
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
-from bayescope.models.scales import Scales
 from bayescope.scene.marks import Axis, Gesture
+from bayescope.scene.regression.grid import DataSpans, data_spans, sample_x
 from bayescope.study.fit import Fit
+from bayescope.study.handover import handed_over
 from bayescope.study.provenance import edited_points
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
@@ -26,12 +27,26 @@ REACH = 7.0
 """How many pixels from a point or curve the pointer counts as on it."""
 CROWD = 1000
 """Above this many points, they are drawn as a density."""
-_MOST_X = 600
+_MOST_NEIGHBOURS = 3
+"""In a crowd, a point can be picked out where no more than these are in reach."""
+_ROUNDING = 1e-14
+"""A range that is no wider than this share of its end is lost in rounding."""
+_LEAST_WIDTH = 1e-250
+"""Pixels per unit would overflow on a narrower range."""
 
 
 @dataclass(frozen=True)
 class Pointer:
-    """The pointer's value on the axes of its panel, and the size of a pixel on them, both by link."""
+    """Where the mouse is.
+
+    Attributes
+    ----------
+    panel : str
+        The name of the panel under it.
+    at, pixel : mapping
+        Its value on each axis of that panel, and the size of a pixel there, by link.
+    pressed : bool
+    """
 
     panel: str
     at: Mapping[str, float]
@@ -41,9 +56,17 @@ class Pointer:
 
 @dataclass(frozen=True)
 class ViewState:
-    """What is never saved or undone. `spans` override automatic ranges, by link.
+    """The zoom and the pointer, which are never saved or undone.
 
-    While a pan or zoom goes on, `settled` holds the spans from before it, so that a density is not binned anew.
+    Attributes
+    ----------
+    spans : mapping
+        Ranges that override the automatic ones, by link.
+    settled : mapping or None
+        While a pan or zoom goes on, the spans from before it, so that a density is not binned anew.
+    pointer : Pointer or None
+    preview : bool
+        Whether to show what a click at the pointer would do.
     """
 
     spans: Mapping[str, Span] = field(default_factory=dict)
@@ -54,37 +77,35 @@ class ViewState:
 
 @lru_cache(maxsize=8)
 def _draws(seed: int, count: int, size: int) -> tuple[Array, Array]:
+    """(count, size) standard normals, and `count` uniforms."""
     # A stream per sample, so that more samples or more weights leave the earlier draws as they were.
     streams = [np.random.default_rng([seed, number]) for number in range(count)]
     uniforms = np.array([stream.random() for stream in streams])
-    return np.array([stream.standard_normal(size) for stream in streams]).reshape(count, size), uniforms
+    normals = np.array([stream.standard_normal(size) for stream in streams])
+    return normals.reshape(count, size), uniforms
 
 
-@lru_cache(maxsize=4)
-def _sampled(basis: Basis, span: Span, scales: Scales) -> tuple[Array, Array]:
-    """No more x than the curves need, and the features there."""
-    limit = basis.largest_input + abs(scales.x_low)
-    low, high = np.clip(span, -limit, limit)
-    waves = (high - low) / basis.shortest_wave
-    zoom = max(1.0, (high - low) / (scales.x_high - scales.x_low))
-    grid = np.linspace(low, high, int(min(max(min(24 + 5 * basis.size, 160) * zoom, 6 * waves), _MOST_X)))
-    if waves > _MOST_X / 3:
-        # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
-        grid[1:-1] += (np.arange(len(grid) - 2) ** 2 * 0.618034 % 1 - 0.5) * (grid[1] - grid[0])
-    return grid, basis.features(grid)
+def _nearest(near: list[tuple[float, int]]) -> int | None:
+    if not near:
+        return None
+    _, index = min(near)
+    return index
 
 
 def point_under(fit: Fit, pointer: Pointer) -> int | None:
-    """The index of the absorbed point at the pointer. In a crowd, only the newest can be told from the rest."""
+    """The index of the absorbed point at the pointer. In a crowd, only the newest and the lone ones count."""
     if not {"x", "y"} <= pointer.at.keys():
         return None
-    study, (x, y), (dx, dy) = (fit.study, (pointer.at[k] for k in "xy"), (pointer.pixel[k] * REACH for k in "xy"))
-    if study.step > CROWD:
+    study = fit.study
+    x, y = (pointer.at[link] for link in "xy")
+    x_reach, y_reach = (pointer.pixel[link] * REACH for link in "xy")
+    crowded = study.step > CROWD
+    if crowded:
         newest = study.points[study.step - 1]
-        if math.hypot((newest[0] - x) / dx, (newest[1] - y) / dy) <= 1:
+        if math.hypot((newest[X] - x) / x_reach, (newest[Y] - y) / y_reach) <= 1:
             return study.step - 1
-    near = study.points.near(x, y, dx, dy, study.step)
-    return min(near)[1] if near and (study.step <= CROWD or len(near) <= 3) else None
+    near = study.points.near(x, y, x_reach, y_reach, study.step)
+    return None if crowded and len(near) > _MOST_NEIGHBOURS else _nearest(near)
 
 
 def excluded_under(study: Study, pointer: Pointer) -> int | None:
@@ -93,20 +114,36 @@ def excluded_under(study: Study, pointer: Pointer) -> int | None:
         return None
     x_reach, y_reach = (pointer.pixel[link] * REACH for link in "xy")
     near = study.excluded.near(pointer.at["x"], pointer.at["y"], x_reach, y_reach, edited_points(study).excluded)
-    return min(near)[1] if near else None
+    return _nearest(near)
 
 
 class SceneContext:
-    """What several panels need, each computed once and only if some panel asks."""
+    """What a view is given. Each result is computed once, and only if some view asks.
+
+    Attributes
+    ----------
+    fit : Fit
+    study : Study
+    engine : Engine
+    view : View
+        The study's own options for showing it.
+    view_state : ViewState
+    step, previous : int
+        The number of points absorbed now, and before this step.
+    """
 
     def __init__(self, fit: Fit, view_state: ViewState) -> None:
-        self.fit, self.view_state, self.study, self.view = fit, view_state, fit.study, fit.study.view
-        self.engine, self.basis = fit.engine, fit.engine.basis
-        self.step, self.previous = fit.study.step, previous_step(fit.study)
+        self.fit = fit
+        self.study = fit.study
+        self.engine = fit.engine
+        self.view = fit.study.view
+        self.view_state = view_state
+        self.step = fit.study.step
+        self.previous = previous_step(fit.study)
         self._shared: dict[object, Any] = {}
 
     def shared(self, make: "Callable[[SceneContext], Value]") -> Value:
-        """`make(self)`, computed once for all the panels that ask."""
+        """`make(self)`, computed once for all the views that ask."""
         if make not in self._shared:
             self._shared[make] = make(self)
         value: Value = self._shared[make]
@@ -120,85 +157,10 @@ class SceneContext:
         ticks: Callable[[Span], Ticks] = number_ticks,
         provisional: bool = False,
     ) -> Axis:
-        low, high = self.view_state.spans.get(link, span)
-        shown = (
-            (float(low), float(high))
-            if high - low > 1e-14 * abs(high) + 1e-250
-            else padded(float(high), float(high), 0)
-        )
+        """An axis over `span`, or over the range to which the user has zoomed its link. See `Axis`."""
+        low, high = map(float, self.view_state.spans.get(link, span))
+        shown = (low, high) if high - low > _ROUNDING * abs(high) + _LEAST_WIDTH else padded(high, high, 0)
         return Axis(link, label, shown, ticks(shown), provisional)
-
-    @cached_property
-    def after(self) -> Posterior:
-        return self.fit.posterior(self.step)
-
-    @cached_property
-    def before(self) -> Posterior:
-        return self.fit.posterior(self.previous, self.step - self.previous)
-
-    @cached_property
-    def trouble(self) -> str | None:
-        return self.after.shortfall
-
-    @property
-    def determined(self) -> bool:
-        return bool(self.after.determined)
-
-    @property
-    def has_ghost(self) -> bool:
-        return bool(self.step and self.before.determined)
-
-    @cached_property
-    def data_spans(self) -> tuple[Span, Span]:
-        """The study's frame, widened for the predictions that are asked for."""
-        (x_low, x_high), (y_low, y_high) = self.study.frame
-        beyond = np.array([x for x in self.view.at if not x_low <= x <= x_high and abs(x) < self.basis.largest_input])
-        if beyond.size:
-            x_low, x_high = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), 0.03)
-            last = self.fit.posterior(self.study.points.count)
-            if last.determined and last.noise_learned:
-                low, high = self.observed(last, last.function(self.basis.features(beyond))).interval(0.95, 1e-2)
-                margin = (y_high - y_low) / 20
-                y_low, y_high = min(y_low, low.min() - margin), max(y_high, high.max() + margin)
-        return (x_low, x_high), (y_low, y_high)
-
-    def observed(self, posterior: Posterior, function: Distribution) -> Distribution:
-        """A new observation of the function; the function itself where each point has its own sd."""
-        return function if self.engine.family.extra else posterior.observation(function)
-
-    @cached_property
-    def x_axis(self) -> Axis:
-        transform = self.study.transform
-        return self.axis("x", transform.label(self.study.columns.x), self.data_spans[0], transform.ticks)
-
-    @cached_property
-    def y_axis(self) -> Axis:
-        return self.axis("y", self.study.columns.y, self.data_spans[1])
-
-    @cached_property
-    def grid(self) -> Array:
-        return _sampled(self.basis, self.x_axis.span, self.study.scales)[0]
-
-    @cached_property
-    def features(self) -> Array:
-        return _sampled(self.basis, self.x_axis.span, self.study.scales)[1]
-
-    @cached_property
-    def function(self) -> Distribution:
-        return self.after.function(self.features)
-
-    @cached_property
-    def samples(self) -> Array:
-        """Weights of the features, a row per sampled function."""
-        return self.after.samples(*_draws(self.view.seed, self.view.samples, self.basis.size))[0]
-
-    @property
-    def shows_truth(self) -> bool:
-        return bool(self.study.generator and self.view.truth and not self.view.quiz)
-
-    def gesture_along_x(self, otherwise: Gesture = Gesture.NONE) -> Gesture:
-        """While the truth is hidden, a click on any panel over x asks for a point there."""
-        return Gesture.ASK if self.view.quiz else otherwise
 
     def pointing(self, *links: str) -> list[float] | None:
         """The pointer's value on these axes, if its panel has them all."""
@@ -206,35 +168,94 @@ class SceneContext:
         return [pointer.at[link] for link in links] if pointer and set(links) <= pointer.at.keys() else None
 
     @cached_property
-    def hovered_point(self) -> int | None:
-        return point_under(self.fit, self.view_state.pointer) if self.view_state.pointer else None
+    def after(self) -> Posterior:
+        """The posterior at this step."""
+        return self.fit.posterior(self.step)
 
     @cached_property
-    def hovered_sample(self) -> int | None:
-        pointer, place = self.view_state.pointer, self.pointing("x", "y")
-        if not (pointer and place and pointer.panel == "samples" and self.determined and self.view.samples):
-            return None
-        ends = self.samples @ self.basis.features(place[0] + np.array([-0.5, 0.5]) * pointer.pixel["x"]).T
-        slopes = (ends[:, 1] - ends[:, 0]) / pointer.pixel["y"]
-        distances = np.abs(ends.mean(axis=1) - place[1]) / pointer.pixel["y"] / np.hypot(1, slopes)
-        return int(distances.argmin()) if distances.min() < REACH / 2 and self.hovered_point is None else None
+    def before(self) -> Posterior:
+        """The belief that this step's points met."""
+        return self.fit.posterior(self.previous, self.step - self.previous)
 
     @property
-    def usual_extra(self) -> float | None:
-        """The third number, such as the sd, that a new point would most likely have. None if nothing suggests one."""
-        if not self.engine.family.extra:
-            return 1.0
-        return float(self.study.points[max(self.step - 1, 0)][EXTRA]) if self.study.points.count else None
+    def last(self) -> Posterior:
+        """The posterior after all the study's points, by which axes are set that must hold still."""
+        return self.fit.posterior(self.study.points.count)
 
     @cached_property
-    def previewed(self) -> Posterior | None:
-        """The posterior that a click at the pointer would give."""
-        place = self.pointing("x", "y")
-        if not (place and self.view_state.preview and self.hovered_point is None and not self.view.quiz):
-            return None
-        extra = self.usual_extra
-        if extra is None:
-            return None
-        point = self.study.observations(np.array([[place[0]], [place[1]], [extra]]))
-        posterior = self.engine.posterior(self.engine.extend(self.fit.statistics(self.step), point), coarse=True)
-        return posterior if posterior.determined else None
+    def handed_over(self) -> Posterior | None:
+        """The posterior had only means and sds been handed over, if it exists and is to be shown."""
+        return handed_over(self.fit) if self.view.handover else None
+
+    @cached_property
+    def trouble(self) -> str | None:
+        """Why this step gives no usable numbers, if it does not."""
+        return self.after.shortfall
+
+    @property
+    def determined(self) -> bool:
+        """Whether the posterior at this step is proper."""
+        return bool(self.after.determined)
+
+    @property
+    def shows_before(self) -> bool:
+        """Whether there is an earlier belief to draw behind this one."""
+        return bool(self.step and self.before.determined)
+
+    @property
+    def shows_truth(self) -> bool:
+        """Whether the truth is known and is to be drawn."""
+        return bool(self.study.generator and self.view.truth and not self.view.quiz)
+
+    @cached_property
+    def samples(self) -> Array:
+        """Weights of the features, a row per sample. The draws are fixed, so that they glide from step to step."""
+        weights, _ = self.after.samples(*_draws(self.view.seed, self.view.samples, self.basis.size))
+        return weights
+
+    @property
+    def basis(self) -> Basis:
+        """The engine's basis."""
+        return self.engine.basis
+
+    # The rest is for models with a function along x.
+
+    @cached_property
+    def data_spans(self) -> DataSpans:
+        """The automatic ranges of x and y."""
+        return data_spans(self.fit)
+
+    @cached_property
+    def x_axis(self) -> Axis:
+        """The axis of the input."""
+        transform = self.study.transform
+        return self.axis("x", transform.label(self.study.columns.x), self.data_spans.x, transform.ticks)
+
+    @cached_property
+    def y_axis(self) -> Axis:
+        """The axis of the observations."""
+        return self.axis("y", self.study.columns.y, self.data_spans.y)
+
+    @cached_property
+    def grid(self) -> Array:
+        """The P values of x at which curves are drawn."""
+        return sample_x(self.basis, self.x_axis.span, self.study.scales).x
+
+    @cached_property
+    def features(self) -> Array:
+        """The (P, M) features on the `grid`."""
+        return sample_x(self.basis, self.x_axis.span, self.study.scales).features
+
+    @cached_property
+    def function(self) -> Distribution:
+        """The posterior of the function on the `grid`."""
+        return self.after.function(self.features)
+
+    @cached_property
+    def hovered_point(self) -> int | None:
+        """The index of the absorbed point under the pointer."""
+        return point_under(self.fit, self.view_state.pointer) if self.view_state.pointer else None
+
+    def gesture_along_x(self, otherwise: Gesture = Gesture.NONE) -> Gesture:
+        """The gesture of a panel over x. While the truth is hidden, a click on any of them asks for a point there."""
+        return Gesture.ASK if self.view.quiz else otherwise

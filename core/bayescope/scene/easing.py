@@ -2,15 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from bayescope.scene.marks import Axis, Field, Mark, Panel, Role
 
 _STILL = (Role.DATA, Role.NEWEST, Role.TRUTH, Role.POINTER, Role.GUIDE, Role.LIKELIHOOD)
+"""Roles that are not beliefs, so that nothing lies between their old and their new marks."""
+_FIRST_OPACITY = 0.4
+"""A new likelihood fades in from this share of its opacity, and so is seen at once."""
 
 
 def _keyed(panel: Panel) -> dict[object, Mark]:
+    """The marks, by a key that finds each one's counterpart in another step's panel."""
     seen: Counter[object] = Counter()
     marks: dict[object, Mark] = {}
     for mark in panel.marks:
@@ -20,34 +25,48 @@ def _keyed(panel: Panel) -> dict[object, Mark]:
     return marks
 
 
-def _mark(old: Mark | None, new: Mark, share: float) -> Mark:
+def _blend_mark(old: Mark | None, new: Mark, share: float) -> Mark:
     if new.role is Role.LIKELIHOOD and isinstance(new, Field):
-        return replace(new, opacity=new.opacity * (0.4 + 0.6 * share))
-    arrays = {name: value for name, value in vars(new).items() if isinstance(value, np.ndarray)}
-    if (
-        old is None
-        or new.role in _STILL
-        or any(getattr(old, name).shape != value.shape for name, value in arrays.items())
-    ):
+        return replace(new, opacity=new.opacity * (_FIRST_OPACITY + (1 - _FIRST_OPACITY) * share))
+    if old is None or new.role in _STILL:
         return new
-    between = {name: value + (getattr(old, name) - value) * (1 - share) for name, value in arrays.items()}
-    return replace(new, **{name: np.where(np.isnan(value), arrays[name], value) for name, value in between.items()})  # type: ignore[arg-type]
+    arrays = {name: value for name, value in vars(new).items() if isinstance(value, np.ndarray)}
+    if any(getattr(old, name).shape != value.shape for name, value in arrays.items()):
+        return new
+    blended: dict[str, Any] = {}
+    for name, value in arrays.items():
+        between = value + (getattr(old, name) - value) * (1 - share)
+        blended[name] = np.where(np.isnan(between), value, between)
+    return replace(new, **blended)
 
 
-def _axis(old: Axis, new: Axis, share: float) -> Axis:
+def _blend_axis(old: Axis, new: Axis, share: float) -> Axis:
     if old.link != new.link or old.span == new.span:
         return new
     low, high = (now + (was - now) * (1 - share) for was, now in zip(old.span, new.span, strict=True))
-    return replace(new, span=(low, high), ticks=tuple(tick for tick in new.ticks if low <= tick[0] <= high))
+    ticks = tuple((value, text) for value, text in new.ticks if low <= value <= high)
+    return replace(new, span=(low, high), ticks=ticks)
+
+
+def _blend_panel(old: Panel, new: Panel, share: float) -> Panel:
+    earlier = {} if new.bare else _keyed(old)
+    marks = tuple(_blend_mark(earlier.get(key), mark, share) for key, mark in _keyed(new).items())
+    return replace(new, x=_blend_axis(old.x, new.x, share), y=_blend_axis(old.y, new.y, share), marks=marks)
 
 
 def blend(old: list[Panel], new: list[Panel], time: float) -> list[Panel]:
-    """The picture at `time` from 0 to 1. Beliefs glide, quickly at first; points and words are the new ones."""
+    """The picture part of the way from one scene to the next.
+
+    Beliefs and axes glide, quickly at first. Points and words are the new ones throughout.
+
+    Parameters
+    ----------
+    old, new : list of Panel
+        If their panels differ in name, the result is `new`.
+    time : float
+        From 0 to 1.
+    """
     if time >= 1 or [panel.name for panel in old] != [panel.name for panel in new]:
         return new
-    share, panels = 1 - (1 - time) ** 3, []
-    for was, now in zip(old, new, strict=True):
-        earlier = {} if now.bare else _keyed(was)
-        marks = tuple(_mark(earlier.get(key), mark, share) for key, mark in _keyed(now).items())
-        panels.append(replace(now, x=_axis(was.x, now.x, share), y=_axis(was.y, now.y, share), marks=marks))
-    return panels
+    share = 1 - (1 - time) ** 3
+    return [_blend_panel(was, now, share) for was, now in zip(old, new, strict=True)]

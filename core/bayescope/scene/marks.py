@@ -3,9 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bayescope.arrays import Array, Span
+
+Shape = Literal["disc", "ring", "square", "cross"]
+
+FORMULA_EM = 0.028
+"""The em of a formula of size 1, as a share of its plot. See `Text`."""
+_CENTRE = (0.5, 0.5)
+_UPPER_LEFT = (0.0, 1.0)
+_NOTE_PLACE = (0.015, 0.985)
+"""Just inside the upper left corner, clear of the frame."""
+_MOST_COLUMNS = 4
 
 
 class Role(Enum):
@@ -25,7 +35,21 @@ class Role(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """A mark with a `label` has a legend entry. `size` multiplies the usual line width or dot diameter."""
+    """Something drawn on a panel, in the units of its axes.
+
+    Attributes
+    ----------
+    role : Role
+        What it stands for, and so its colour.
+    label : str
+        Its entry in the legend. Without one it has none.
+    series : int
+        The number of its first colour, for `Role.SERIES`.
+    size : float
+        Multiplies the usual line width, dot diameter or font size.
+    opacity : float
+        From 0 to 1.
+    """
 
     _: KW_ONLY
     role: Role
@@ -59,7 +83,7 @@ class Dots(Mark):
 
     x: Array
     y: Array
-    shape: Literal["disc", "ring", "square", "cross"] = "disc"
+    shape: Shape = "disc"
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,16 +121,26 @@ class Text(Mark):
     x: float
     y: float
     text: str
-    anchor: tuple[float, float] = (0.5, 0.5)
+    anchor: tuple[float, float] = _CENTRE
     formula: bool = False
-
-
-FORMULA_EM = 0.028
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Always linear. Axes with the same `link` zoom together. A `provisional` range rests on too few points."""
+    """A linear axis. Marks that need another scale are transformed before they are made.
+
+    Attributes
+    ----------
+    link : str
+        Axes with the same link zoom together.
+    label : str
+    span : (float, float)
+        The range shown.
+    ticks : tuple of (float, str)
+        The place and the text of each tick.
+    provisional : bool
+        Whether the range rests on too few points to be kept for other steps.
+    """
 
     link: str
     label: str
@@ -126,11 +160,27 @@ class Gesture(Enum):
     TRY_WEIGHTS = auto()
     """A drag shows the function with the weights under the pointer."""
     GO_TO_STEP = auto()
+    """Goes to the step under the pointer."""
 
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Marks are drawn in order. A `bare` panel has no axes; `width` is the number of grid columns it takes."""
+    """One plot.
+
+    Attributes
+    ----------
+    name : str
+        Tells it from the other panels of its scene, and stays the same from step to step.
+    title : str
+    x, y : Axis
+    marks : tuple of Mark
+        Drawn in order.
+    bare : bool
+        Whether the axes are hidden.
+    width : int
+        The number of grid columns that it takes.
+    gesture : Gesture
+    """
 
     name: str
     title: str
@@ -143,24 +193,51 @@ class Panel:
 
     @property
     def legend(self) -> list[Mark]:
+        """The marks that have an entry in the legend."""
         return [mark for mark in self.marks if mark.label]
 
 
 def note(text: str, centred: bool = False) -> Text:
-    """A short message inside the plot."""
-    place, anchor = ((0.5, 0.5), (0.5, 0.5)) if centred else ((0.015, 0.985), (0.0, 1.0))
-    return Text(*place, text[0].upper() + text[1:], anchor, role=Role.DATA)
+    """A short message, with a capital, in the upper left corner of the plot or at its centre."""
+    sentence = text[0].upper() + text[1:]
+    if centred:
+        return Text(*_CENTRE, sentence, role=Role.DATA)
+    return Text(*_NOTE_PLACE, sentence, _UPPER_LEFT, role=Role.DATA)
 
 
-def arrange(panels: Sequence[Panel], columns: int | None = None) -> tuple[int, int, list[tuple[int, int, int]]]:
-    """The rows and columns of a grid, and each panel's row, column and width in it."""
+class Place(NamedTuple):
+    """Where a panel lies in a grid, counted from 0, and how many columns it takes."""
+
+    row: int
+    column: int
+    width: int
+
+
+class Arrangement(NamedTuple):
+    """The size of a grid, and the place of each panel in it."""
+
+    rows: int
+    columns: int
+    places: list[Place]
+
+
+def _square_columns(cells: int) -> int:
+    """The side of the least square that holds the cells, within what a screen has room for."""
+    return next((side for side in range(2, _MOST_COLUMNS) if cells <= side**2), _MOST_COLUMNS)
+
+
+def arrange(panels: Sequence[Panel], columns: int | None = None) -> Arrangement:
+    """Lay panels out row by row, in at most so many columns, or else in a grid that is about square."""
     cells = sum(panel.width for panel in panels)
-    columns = min(cells, columns or (2 if cells <= 4 else 3 if cells <= 9 else 4))
-    places, row, column = [], 0, 0
+    columns = min(cells, columns or _square_columns(cells))
+    places = []
+    row = 0
+    column = 0
     for panel in panels:
         width = min(panel.width, columns)
         if column + width > columns:
-            row, column = row + 1, 0
-        places.append((row, column, width))
+            row += 1
+            column = 0
+        places.append(Place(row, column, width))
         column += width
-    return row + 1, columns, places
+    return Arrangement(row + 1, columns, places)

@@ -1,156 +1,137 @@
-"""Distributions over one or two weights, turned into curves, fields and contours."""
+"""Distributions over one or two parameters, turned into curves, fields and contours."""
 
-import math
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
-from bayescope.inference.posterior import Joint, Likelihood
+from bayescope.inference.posterior import Joint
 
 LEVELS = np.array([0.5, 0.95])
+"""The shares of the mass that contours hold."""
+NORMAL_EXTENT = 3.4
+"""So many sds from its peak, a normal curve is too faint to see."""
+CORE_SDS = 1.5
+"""Within so many sds of a peak, a curve is sampled evenly. Farther out, ever more sparsely."""
+CURVE_POINTS = 81
+
+_FAINTEST = -5.3
+"""The logarithm of a 200th of the peak, below which any density is too faint to see."""
+_FARTHEST = 3.5
+"""In arcsinh of the core's width: about 25 sds. Beyond that a density is drawn as a straight line."""
+_NARROW_EXTENT = 4.5
+"""A field that reaches no farther, in sds, needs only the coarser grid."""
+_COARSE_SIDE = 23
+_FINE_SIDE = 45
+_ALIKE = 0.01
+"""Rays count as one if the cube roots of their densities, which weigh the tails too, differ by less."""
+
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
-_RAYS = _ANGLES[:-1:6]
+_RAY_ANGLES = slice(None, -1, 6)
+_RAYS = _ANGLES[_RAY_ANGLES]
 _STRETCH = np.linspace(0, 5.5, 46)
+"""The arcsinh of each radius along a ray. They reach to 120 sds, for the heaviest tails."""
 _RADII = np.sinh(_STRETCH)
-_POLAR = (_CIRCLE[:, :-1:6, None] * _RADII).reshape(2, -1)
-_TAPS = np.arange(4)
-_CUBIC = np.linalg.inv(np.vander(_TAPS, increasing=True))
-_BREAK = np.full((1, 2), np.nan)
-_TRACING: dict[str, Any] = {
-    "mask": None,
-    "corner_mask": False,
-    "line_type": LineType.ChunkCombinedNan,
-    "fill_type": FillType.OuterOffset,
-    "quad_as_tri": False,
-    "z_interp": ZInterp.Linear,
-}
+_POLAR = (_CIRCLE[:, _RAY_ANGLES, None] * _RADII).reshape(2, -1)
+
+
+class Profile(NamedTuple):
+    """A curve over one parameter: rising values of it, and the height at each."""
+
+    x: Array
+    y: Array
+
+
+class Contours(NamedTuple):
+    """The densest regions that hold the `LEVELS` of a distribution's mass.
+
+    Attributes
+    ----------
+    x, y : (levels, angles) array
+        Their closed outlines.
+    extent : float
+        The standardised radius beyond which the density is too faint to see.
+    """
+
+    x: Array
+    y: Array
+    extent: float
+
+
+class HeatMap(NamedTuple):
+    """The `values` and the `frame` of a `Field`."""
+
+    values: Array
+    frame: Array
 
 
 @lru_cache(maxsize=8)
-def _cells(height: int, width: int) -> Array:
+def cell_centres(height: int, width: int) -> Array:
     """The (2, height · width) centres of a field's cells, in the unit square."""
-    return np.array(np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)).reshape(2, -1)
+    across = (np.arange(width) + 0.5) / width
+    up = (np.arange(height) + 0.5) / height
+    return np.array(np.meshgrid(across, up)).reshape(2, -1)
 
 
-def density_curve(mixture: Distribution, span: Span) -> tuple[Array, Array]:
-    """A single density across `span`, with most of its x where the peak is."""
-    mean = float(mixture.mean.item())
-    sd = float(mixture.typical_sd.item())
-    first, last = np.clip(np.arcsinh((np.array(span) - mean) / sd / 1.5), -3.5, 3.5)
-    x = mean + sd * 1.5 * np.sinh(np.linspace(first, last, 81))
+def density_curve(distribution: Distribution, span: Span) -> Profile:
+    """The density of a single variable across `span`, with most of its x where the peak is."""
+    mean = float(distribution.mean.item())
+    sd = float(distribution.typical_sd.item())
+    stretched_span = np.arcsinh((np.array(span) - mean) / sd / CORE_SDS)
+    first, last = np.clip(stretched_span, -_FARTHEST, _FARTHEST)
+    x = mean + sd * CORE_SDS * np.sinh(np.linspace(first, last, CURVE_POINTS))
     x = np.clip(np.concatenate([span[:1], x, span[1:]]), *span)
-    return x, np.exp(mixture.log_density(x))
+    return Profile(x, np.exp(distribution.log_density(x)))
 
 
-def contours(marginal: Joint) -> tuple[Array, float]:
-    """The (2, levels, angles) outlines of the densest regions that hold the LEVELS of mass, and the standardised
-    radius at which the density is down to a 200th of its peak."""
-    radii, extent = np.sqrt(-2 * np.log1p(-LEVELS))[:, None], 3.4
-    if not marginal.normal:
-        heights = marginal.standard_log_density(_POLAR).reshape(len(_RAYS), -1)
-        heights = np.minimum.accumulate(heights - heights[:, :1], axis=1)
-        if np.ptp(np.exp(heights / 3), axis=0).max() < 0.01:
-            heights = heights[:1]  # under a weak prior every ray is the same
-        mass = np.exp(heights) * _RADII * np.cosh(_STRETCH)
-        inside = np.cumsum(mass, axis=1) - mass / 2
-        # The mass inside each ray's crossing of a level, averaged over the rays, for a run of trial levels.
-        trials = heights.mean(axis=0)
-        held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
-        levels = np.append(np.interp(LEVELS * held[-1], held, trials), -5.3)
-        crossings = np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
+def _ray_heights(joint: Joint) -> Array:
+    """The log density over that at the centre, made to fall along each ray. A row for each ray, or one for all."""
+    heights = joint.standard_log_density(_POLAR).reshape(len(_RAYS), -1)
+    heights = np.minimum.accumulate(heights - heights[:, :1], axis=1)
+    alike = np.ptp(np.exp(heights / 3), axis=0).max() < _ALIKE
+    return heights[:1] if alike else heights
+
+
+def _ray_crossings(heights: Array) -> Array:
+    """The radius at which each ray (a column) crosses each contour, and in the last row where it fades out."""
+    mass = np.exp(heights) * _RADII * np.cosh(_STRETCH)
+    inside = np.cumsum(mass, axis=1) - mass / 2
+    # The mass inside each ray's crossing of a level, summed over the rays, for a run of trial levels.
+    trials = heights.mean(axis=0)
+    held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
+    levels = np.append(np.interp(LEVELS * held[-1], held, trials), _FAINTEST)
+    return np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
+
+
+def contours(joint: Joint) -> Contours:
+    """The contours of a distribution over two parameters."""
+    if joint.normal:
+        radii = np.sqrt(-2 * np.log1p(-LEVELS))[:, None]
+        extent = NORMAL_EXTENT
+    else:
+        heights = _ray_heights(joint)
+        crossings = _ray_crossings(heights)
         radii = crossings[:-1]
         if len(heights) > 1:
             radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in radii])
         extent = float(crossings[-1].max())
-    outlines = marginal.centre[:, None] + marginal.root @ (_CIRCLE[:, None] * radii).reshape(2, -1)
-    return outlines.reshape(2, len(LEVELS), -1), extent
+    rings = (_CIRCLE[:, None] * radii).reshape(2, -1)
+    outlines = joint.centre[:, None] + joint.root @ rings
+    x, y = outlines.reshape(2, len(LEVELS), -1)
+    return Contours(x, y, extent)
 
 
-def density_field(marginal: Joint, extent: float) -> tuple[Array, Array]:
-    """The values and frame of a field that follows the distribution's own axes, however thin it is."""
-    side = 23 if extent < 4.5 else 45
-    z = (2 * _cells(side, side) - 1) * extent
-    heights = marginal.standard_log_density(z) if not marginal.normal else -(z * z).sum(axis=0) / 2
-    edges = 2 * extent * marginal.root.T
-    frame = np.vstack([marginal.centre - edges.sum(axis=0) / 2, edges])
-    return np.exp(heights - heights.max()).reshape(side, side), frame
+def density_field(joint: Joint, extent: float) -> HeatMap:
+    """The density over its peak, out to the standardised radius `extent`.
 
-
-class _Ridge:
-    """The likelihood's own directions, as columns, in coordinates where the view is [−1, 1]ᴰ."""
-
-    def __init__(self, likelihood: Likelihood, spans: Array) -> None:
-        self.centre, self.half = (spans[:, 0] + spans[:, 1]) / 2, (spans[:, 1] - spans[:, 0]) / 2
-        curvature, pull = likelihood.quadratic(self.centre, self.half)
-        values, self.directions = np.linalg.eigh(curvature)
-        self.curvatures, self.pulls = np.maximum(values, 1e-9), self.directions.T @ pull
-        reach = np.abs(self.directions).sum(axis=0) * 1.04
-        sds = 24.0 if not likelihood.after.normal else 3.4
-        ends = self.pulls / self.curvatures + np.array([[-sds], [sds]]) / np.sqrt(self.curvatures)
-        ends = np.clip(ends, -reach, reach)
-        self.ends = np.where(ends[0] < ends[1], ends, [-reach, reach])
-        """The (2, D) range along each direction in which there is something to see."""
-
-
-def likelihood_curve(likelihood: Likelihood, span: Span) -> tuple[Array, Array]:
-    """x across `span`, and the log likelihood there."""
-    ridge = _Ridge(likelihood, np.array([span]))
-    near = np.clip(ridge.directions[0, 0] * np.linspace(ridge.ends[0, 0], ridge.ends[1, 0], 81), -1, 1)
-    x = ridge.centre[0] + ridge.half[0] * np.sort(np.append(near, np.linspace(-1, 1, 41)))
-    return x, likelihood.log_value(x[None])
-
-
-def _crowded(middle: float, width: float, count: int, cells: int) -> tuple[Array, Array]:
-    """Places from 0 to 1 that lie closest together within `width` of `middle`, and the (cells, count) matrix
-    that takes values there to the centres of even cells, by cubics through the four nearest."""
-    middle, width = min(max(middle, 0.0), 1.0), min(max(width, 1e-3), 1.0)
-    first, last = math.asinh(-middle / width), math.asinh((1 - middle) / width)
-    step, row = (last - first) / (count - 1), np.arange(cells)
-    position = (np.arcsinh(((row + 0.5) / cells - middle) / width) - first) / step
-    start = np.minimum(np.maximum(position.astype(int) - 1, 0), count - 4)
-    matrix = np.zeros((cells, count))
-    matrix[row[:, None], start[:, None] + _TAPS] = (position - start)[:, None] ** _TAPS @ _CUBIC
-    return middle + width * np.sinh(first + step * np.arange(count)), matrix
-
-
-def likelihood_field(likelihood: Likelihood, spans: Array) -> tuple[Array, Array, Array]:
-    """The values over the greatest, their frame, and (2, n) contours at 1 and 2 sds of a normal curve."""
-    ridge = _Ridge(likelihood, spans)
-    first, extent = ridge.ends[0], ridge.ends[1] - ridge.ends[0]
-    corner = ridge.centre + ridge.half * (ridge.directions @ first)
-    frame = np.vstack([corner, (ridge.directions * extent).T * ridge.half])
-    curved = ridge.curvatures[0] * extent[0] ** 2 > 0.1
-    if not likelihood.after.normal:
-        # Unknown noise gives a sharp core and wide skirts. So it is sampled unevenly, and then spread evenly.
-        middles, widths = (ridge.pulls / ridge.curvatures - first) / extent, 1.5 / np.sqrt(ridge.curvatures) / extent
-        after = likelihood.after
-        if not curved:
-            direction = ridge.directions[:, 0] / ridge.half
-            middles[0] = (direction @ (after.centre - ridge.centre) - first[0]) / extent[0]
-            widths[0] = np.linalg.norm(direction @ after.root) * math.sqrt(likelihood.noise_sharpness) / extent[0]
-        counts = (41, 61) if likelihood.noise_sharpness < 6 else (29, 37) if curved else (17, 37)
-        (along, spread_along), (across, spread_across) = map(_crowded, middles, widths, counts, (96, 128))
-        places = np.array([np.tile(along, len(across)), np.repeat(across, len(along))])
-        heights = likelihood.log_value(corner[:, None] + frame[1:].T @ places).reshape(len(across), -1)
-        heights -= heights.max()
-        image = spread_across @ np.exp(heights) @ spread_along.T
-        image = np.maximum(image / max(image.max(), 0.5), 0.0)  # a peak thinner than a cell can miss every centre
-    else:
-        places = _cells(33, 27 if curved else 2)
-        offsets = first[:, None] + extent[:, None] * places
-        heights = (ridge.pulls @ offsets - ridge.curvatures @ offsets**2 / 2).reshape(33, -1)
-        heights -= heights.max()
-        image = np.exp(heights)
-        if not curved:
-            places = np.array([places[0].round(), places[1]])  # so that straight contours reach the frame's edges
-    tracer = SerialContourGenerator(
-        places[0].reshape(heights.shape), places[1].reshape(heights.shape), heights, **_TRACING
-    )
-    traced = [line for level in (-0.5, -2.0) for line in tracer.lines(level)[0] if line is not None]
-    lines = np.concatenate([_BREAK, *(part for line in traced for part in (line, _BREAK))])
-    return image, frame, (corner + lines @ frame[1:]).T
+    The cells follow the distribution's own axes, so that few are needed however thin it is.
+    """
+    side = _COARSE_SIDE if extent < _NARROW_EXTENT else _FINE_SIDE
+    z = (2 * cell_centres(side, side) - 1) * extent
+    heights = -(z * z).sum(axis=0) / 2 if joint.normal else joint.standard_log_density(z)
+    edges = 2 * extent * joint.root.T
+    frame = np.vstack([joint.centre - edges.sum(axis=0) / 2, edges])
+    return HeatMap(np.exp(heights - heights.max()).reshape(side, side), frame)

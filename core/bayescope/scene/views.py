@@ -1,4 +1,8 @@
-"""The table of views, the pages that group them, and the scene that they make."""
+"""The table of views, the pages that group them, and the scene that they make.
+
+To add a view, write a function from a `SceneContext` to a panel or a list of them, and give it a row in `VIEWS`. It can
+then be exported by name. Name it in one of the `PAGES` to show it in the window.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +10,10 @@ from typing import NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.inference.engine import Capability
-from bayescope.scene import along_x, comparison, equations, functions, marginals, timelines, weights
+from bayescope.scene import beliefs, comparison, history, likelihood, marginals
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
+from bayescope.scene.regression import active_learning, along_x, equations, functions, prediction
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
@@ -24,9 +29,18 @@ def _point_or_weights(context: SceneContext) -> object:
 
 
 class ViewKind(NamedTuple):
-    """`pointed` gives what the view takes from the pointer. While that stays the same, so do its panels.
+    """A row of `VIEWS`.
 
-    `needs` is what the engine must be able to give. A page leaves the view out if it cannot.
+    Attributes
+    ----------
+    title : str
+        Its name in menus.
+    make : callable
+        Gives its panel or panels.
+    pointed : callable
+        Gives what the view takes from the pointer. While that stays the same, so do its panels.
+    needs : Capability or None
+        What the engine must be able to give. A page leaves the view out if it cannot.
     """
 
     title: str
@@ -37,29 +51,40 @@ class ViewKind(NamedTuple):
 
 VIEWS: dict[str, ViewKind] = {
     "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer, needs=Capability.FUNCTION),
-    "prediction": ViewKind("Prediction", functions.prediction_panel, _pointer, needs=Capability.FUNCTION),
+    "prediction": ViewKind("Prediction", prediction.prediction_panel, _pointer, needs=Capability.FUNCTION),
     "before": ViewKind(
-        "Belief before the step", weights.before_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE
+        "Belief before the step", beliefs.before_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE
     ),
-    "likelihood": ViewKind("Likelihood", weights.likelihood_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE),
-    "posterior": ViewKind("Posterior", weights.posterior_panel, _pointer, needs=Capability.WEIGHT_SPACE),
+    "likelihood": ViewKind("Likelihood", likelihood.likelihood_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE),
+    "posterior": ViewKind("Posterior", beliefs.posterior_panel, _pointer, needs=Capability.WEIGHT_SPACE),
     "equations": ViewKind("Update equations", equations.equations_panel, needs=Capability.EQUATIONS),
     "marginals": ViewKind("Marginals", marginals.marginal_panels),
     "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
     "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION),
-    "information": ViewKind("Information gain", along_x.information_panel, needs=Capability.FUNCTION),
-    "weights": ViewKind("History of the weights", timelines.weight_history_panels),
-    "sd": ViewKind("History of the sd", timelines.sd_panel),
-    "evidence": ViewKind("History of the evidence", timelines.evidence_panel),
-    "surprise": ViewKind("Surprise", timelines.surprise_panel),
-    "band": ViewKind("Width of the band", timelines.band_panel, needs=Capability.FUNCTION),
-    "models": ViewKind("Compared predictions", comparison.models_panel, _pointer, needs=Capability.FUNCTION),
+    "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
+    "weights": ViewKind("History of the weights", history.weight_history_panels),
+    "sd": ViewKind("History of the sd", history.sd_panel),
+    "evidence": ViewKind("History of the evidence", history.evidence_panel),
+    "surprise": ViewKind("Surprise", history.surprise_panel),
+    "band": ViewKind("Width of the band", active_learning.band_panel, needs=Capability.FUNCTION),
+    "models": ViewKind("Compared predictions", functions.models_panel, _pointer, needs=Capability.FUNCTION),
     "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
 }
 
 
 @dataclass(frozen=True)
 class Page:
+    """Views that are shown together.
+
+    Attributes
+    ----------
+    title : str
+    views : tuple of str
+        Keys of `VIEWS`.
+    columns : int or None
+        Of the grid. None leaves the number to `marks.arrange`.
+    """
+
     title: str
     views: tuple[str, ...]
     columns: int | None = None
@@ -98,50 +123,77 @@ def scene(
 ) -> list[Panel]:
     """The panels of the named views, or of the study's page. Nothing else is computed.
 
-    `kept` remembers panels between calls. Its owner empties it when anything but the pointer changes.
+    Parameters
+    ----------
+    fit : Fit
+    views : sequence of str, optional
+        Keys of `VIEWS`.
+    view_state : ViewState, optional
+    kept : dict, optional
+        Remembers panels between calls. Its owner empties it when anything but the pointer changes.
+
+    Raises
+    ------
+    ValueError
+        If a view needs what the model cannot give.
     """
-    context, panels = SceneContext(fit, view_state or ViewState()), []
+    context = SceneContext(fit, view_state or ViewState())
     kept = {} if kept is None else kept
+    panels = []
     for name in views or page_of(fit.study).views:
         if not can_show(fit.study, name):
-            raise ValueError(f"the view “{name}” does not apply to this model")
+            others = ", ".join(other for other in VIEWS if can_show(fit.study, other))
+            raise ValueError(f"the view “{name}” does not apply to this model: choose from {others}")
         pointed = VIEWS[name].pointed(context)
-        if name not in kept or kept[name][0] != pointed:
-            made = VIEWS[name].make(context)
-            kept[name] = pointed, made if isinstance(made, list) else [made]
-        panels += kept[name][1]
+        was_pointed, made = kept.get(name, (None, None))
+        if made is None or was_pointed != pointed:
+            made = _panels_of(VIEWS[name], context)
+            kept[name] = pointed, made
+        panels += made
     return panels
+
+
+def _panels_of(view: ViewKind, context: SceneContext) -> list[Panel]:
+    made = view.make(context)
+    return made if isinstance(made, list) else [made]
 
 
 def common_spans(scenes: Iterable[list[Panel]]) -> dict[str, Span]:
     """Ranges by link that hold those of every scene, for `ViewState.spans`. Provisional ones count only if all are."""
-    found: dict[tuple[bool, str], Span] = {}
-    for panels in scenes:
-        for axis in (axis for panel in panels for axis in (panel.x, panel.y)):
-            low, high = found.get((axis.provisional, axis.link), axis.span)
-            found[axis.provisional, axis.link] = min(low, axis.span[0]), max(high, axis.span[1])
-    return {link: span for (_, link), span in sorted(found.items(), reverse=True)}
+    provisional: dict[str, Span] = {}
+    firm: dict[str, Span] = {}
+    for axis in (axis for panels in scenes for panel in panels for axis in (panel.x, panel.y)):
+        spans = provisional if axis.provisional else firm
+        low, high = axis.span
+        lowest, highest = spans.get(axis.link, axis.span)
+        spans[axis.link] = min(lowest, low), max(highest, high)
+    return provisional | firm
+
+
+def _own_caption(study: Study) -> str | None:
+    """The latest of the study's captions, until the step is past the last of them."""
+    reached = [text for step, text in sorted(study.captions) if step <= study.step]
+    if reached and study.step <= max(step for step, _ in study.captions):
+        return reached[-1]
+    return None
 
 
 def caption(study: Study) -> str:
-    """One line: what just happened, and what to try."""
+    """One line that says what just happened, and what to try."""
     if study.view.quiz:
         return "The truth is hidden. Click to ask for a point at that x; when you think you know it, press Reveal."
-    told = [text for step, text in sorted(study.captions) if step <= study.step]
-    if told and study.step <= max(study.captions)[0]:
-        return told[-1]
-    left, count = study.points.count - study.step, study.step - previous_step(study)
+    if (own := _own_caption(study)) is not None:
+        return own
+    left = study.points.count - study.step
     if study.view.by_batch and left:
         name = study.batches[study.batch_of(study.step)].name
         return f"{name} is waiting. See how it sits in the band, then press Next batch."
     if not study.step:
         belief = "the belief that the study starts from" if study.start else "the prior"
-        return (
-            f"This is {belief}. "
-            + ("Press Next point, or click" if left or study.endless else "Click")
-            + " on a function plot to add an observation."
-        )
+        action = "Press Next point, or click" if left or study.endless else "Click"
+        return f"This is {belief}. {action} on a function plot to add an observation."
     if not left and study.source == "file":
         return "Every point is in. Press Home, then Next point or Play, to watch them being learned."
+    count = study.step - previous_step(study)
     newest = f"Point {study.step:,} has" if count == 1 else f"{count:,} more points have"
     return f"{newest} turned the last posterior into this one. Drag a point to move it, or right-click to remove it."

@@ -1,0 +1,103 @@
+"""The views of the belief about the weights, before a step and after it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.inference.posterior import Posterior
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Curve, Dots, Field, Intervals, Mark, Panel, Role
+from bayescope.scene.regression.pointing import hovered_sample, previewed
+from bayescope.scene.shapes import Contours, contours, density_curve, density_field
+from bayescope.scene.style import BOLD, HANDOVER_LABEL, MEDIUM, THIN, area_under
+from bayescope.scene.weight_axes import interval_dot_size, places_of, weight_axes, weight_panel
+from bayescope.scene.weight_space import WeightSpace
+from bayescope.words import counted
+
+_BESIDE = 0.22
+"""How far another belief's intervals stand from the main ones, which are 1 apart."""
+_FIELD_OPACITY = 0.75
+"""At the peak, where samples and the truth must still show."""
+_HOVERED_SAMPLE_SIZE = 1.9
+
+
+def _intervals(
+    space: WeightSpace, posterior: Posterior, role: Role, label: str, size: float = 1.0, offset: float = 0.0
+) -> list[Mark]:
+    marginals = posterior.marginals(space.weights.rows)
+    index = np.arange(len(marginals.mean)) + offset
+    low, high = marginals.rough_interval()
+    return [
+        Intervals(index, low, index, high, role=role, label=f"{label}, 95%", size=BOLD * size),
+        Dots(index, marginals.mean, role=role, size=size * interval_dot_size(len(index))),
+    ]
+
+
+def _contours(space: WeightSpace, posterior: Posterior) -> Contours:
+    joint = space.joint(posterior)
+    return space.context.fit.cache.for_model(("contours", joint), lambda: contours(joint))
+
+
+def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) -> list[Mark]:
+    """A panel's main belief: intervals, a density curve or a heat map."""
+    if not space.chosen:
+        return _intervals(space, posterior, role, label)
+    if len(space.chosen) == 1:
+        density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
+        return [area_under(*density, role), Curve(*density, role=role, label=label)]
+    outlines = _contours(space, posterior)
+    return [
+        Field(*density_field(space.joint(posterior), outlines.extent), role=role, opacity=_FIELD_OPACITY),
+        Curve(outlines.x, outlines.y, role=role, label=f"{label}, 50% and 95%", size=THIN),
+    ]
+
+
+def _outlined(space: WeightSpace, posterior: Posterior, role: Role, label: str, offset: float) -> list[Mark]:
+    """A belief to compare with the main one: intervals that are `offset` from it, or one dashed line."""
+    if not space.chosen:
+        return _intervals(space, posterior, role, label, THIN, offset)
+    if len(space.chosen) == 1:
+        density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
+        return [Curve(*density, dashed=True, role=role, label=label, size=THIN)]
+    outlines = _contours(space, posterior)
+    return [Curve(outlines.x[-1], outlines.y[-1], dashed=True, role=role, label=f"{label}, 95%", size=THIN)]
+
+
+def _sample_marks(space: WeightSpace) -> list[Mark]:
+    context = space.context
+    if not (space.chosen and context.view.samples):
+        return []
+    x, y = places_of(space, space.weights.of(context.samples), context.shared(weight_axes).y)
+    marks: list[Mark] = [Dots(x, y, role=Role.SERIES, label="samples", size=MEDIUM)]
+    hovered = context.shared(hovered_sample)
+    if hovered is not None:
+        marks.append(Dots(x[[hovered]], y[[hovered]], role=Role.SERIES, series=hovered, size=_HOVERED_SAMPLE_SIZE))
+    return marks
+
+
+def posterior_panel(context: SceneContext) -> Panel:
+    """The posterior of the weights, with samples from it and the outline of the belief before."""
+    space = context.shared(WeightSpace)
+    after = context.after
+    title = f"Posterior after {counted(after.count, 'point')}" if after.count else "Prior"
+    if not context.determined:
+        return weight_panel(context, "posterior", title, [], context.trouble)
+    marks = _filled(space, after, Role.AFTER, "now") if after.usable else []
+    if context.shows_before and context.before.usable:
+        marks += _outlined(space, context.before, Role.BEFORE, "before", -_BESIDE)
+    if context.handed_over:
+        marks += _outlined(space, context.handed_over, Role.LIKELIHOOD, HANDOVER_LABEL, _BESIDE)
+    preview = context.shared(previewed)
+    if preview and preview.usable:
+        marks += [replace(mark, label="") for mark in _outlined(space, preview, Role.POINTER, "", _BESIDE)]
+    marks += _sample_marks(space)
+    return weight_panel(context, "posterior", title, marks, None if after.usable else context.trouble)
+
+
+def before_panel(context: SceneContext) -> Panel:
+    """The belief about the weights that this step's points met."""
+    before = context.before
+    title = f"Before: {counted(before.count, 'point')}" if before.count else "Before: the prior"
+    if not before.usable:
+        return weight_panel(context, "before", title, [], before.shortfall)
+    return weight_panel(context, "before", title, _filled(context.shared(WeightSpace), before, Role.BEFORE, "before"))

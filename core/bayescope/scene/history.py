@@ -1,0 +1,151 @@
+"""The views of how the weights, their sd, the evidence and the surprise changed from step to step."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
+from bayescope.scene.style import AREA_OPACITY, HAIRLINE, THIN, horizontal_line
+from bayescope.scene.timelines import BUSY, NO_TRACES, TOO_FEW, Traces, log_scaled, places_so_far, step_axis, timeline
+from bayescope.scene.weight_space import WeightSpace, shown_weights
+from bayescope.study.history import History, cost, history
+from bayescope.words import short
+
+_MOST_BANDS = 12
+_OVERLAID_OPACITY = 0.1
+"""Of the bands of several weights, which overlap."""
+_EVIDENCE_DIGITS = 5
+
+# The first few steps under a weak prior would flatten all the rest. So the axis holds only intervals that are no
+# wider than the sum of these multiples of the narrowest later one, and of the one a quarter of the way along.
+_TIMES_NARROWEST = 12
+_TIMES_EARLY = 4
+
+
+def _history(context: SceneContext) -> History | None:
+    rows = shown_weights(context.study).rows
+    return context.fit.scheduler.result("history", cost(context.fit), partial(history, context.fit, rows, coarse=True))
+
+
+def _history_panel(
+    context: SceneContext,
+    name: str,
+    title: str,
+    label: str,
+    draw: Callable[[History, Array], Traces],
+    missing: str = TOO_FEW,
+    log: bool = False,
+) -> Panel:
+    """`draw` gets the history and the place of each step, which is NaN for steps still to come."""
+    past = context.shared(_history)
+    if past is None:
+        return timeline(context, name, title, label, NO_TRACES, BUSY)
+    traces = draw(past, places_so_far(context, past.steps))
+    return timeline(context, name, title, label, traces, missing, log)
+
+
+def _settled_ends(past: History, indices: list[int]) -> Array:
+    """The ends of these weights' intervals, without those of the first few steps if they are far wider."""
+    lower = past.lower[:, indices]
+    upper = past.upper[:, indices]
+    widths = upper - lower
+    later = widths[len(widths) // 4 :]
+    narrowest = np.fmin.reduce(later, axis=0, initial=np.inf)
+    settled = widths <= _TIMES_NARROWEST * narrowest + _TIMES_EARLY * np.nan_to_num(later[0])
+    return np.concatenate([lower[settled], upper[settled]])
+
+
+def _bands(past: History, x: Array, indices: list[int], role: Role, opacity: float) -> list[Mark]:
+    bands: list[Mark] = []
+    for index in indices[:_MOST_BANDS]:
+        shown = np.isfinite(x + past.lower[:, index])
+        lower = past.lower[shown, index]
+        upper = past.upper[shown, index]
+        label = "" if bands else "95%"
+        bands.append(Band(x[shown], lower, upper, role=role, series=index, label=label, opacity=opacity))
+    return bands
+
+
+def _one_weight_panel(context: SceneContext, index: int) -> Panel:
+    space = context.shared(WeightSpace)
+    indices = [index]
+
+    def draw(past: History, x: Array) -> Traces:
+        least_squares = past.least_squares[:, indices].T
+        marks = [
+            *_bands(past, x, indices, Role.AFTER, AREA_OPACITY),
+            Curve(x, past.mean[:, indices].T, role=Role.AFTER, label="mean"),
+            Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label="least squares", size=THIN),
+        ]
+        values = _settled_ends(past, indices)
+        if space.truth is not None:
+            marks.append(horizontal_line(space.truth[index], step_axis(context), Role.TRUTH, "truth"))
+            values = np.append(values, space.truth[index])
+        return Traces(marks, values)
+
+    label = space.weights.labels[index]
+    return _history_panel(context, f"history {index}", f"History of {label}", label, draw)
+
+
+def _all_weights_panel(context: SceneContext) -> Panel:
+    def draw(past: History, x: Array) -> Traces:
+        indices = list(range(past.mean.shape[1]))
+        marks = [
+            *_bands(past, x, indices, Role.SERIES, _OVERLAID_OPACITY),
+            Curve(x, past.mean.T, role=Role.SERIES, label="mean", size=THIN),
+            Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label="least squares", size=HAIRLINE),
+        ]
+        return Traces(marks, _settled_ends(past, indices))
+
+    return _history_panel(context, "history all", "History of the weights", "weights", draw)
+
+
+def weight_history_panels(context: SceneContext) -> list[Panel]:
+    """The mean and the 95% interval of each chosen weight, or of all the weights in one panel."""
+    chosen = context.shared(WeightSpace).chosen
+    return [_one_weight_panel(context, index) for index in chosen] or [_all_weights_panel(context)]
+
+
+def sd_panel(context: SceneContext) -> Panel:
+    """The posterior sd of the chosen weights, or of all of them."""
+    space = context.shared(WeightSpace)
+
+    def draw(past: History, x: Array) -> Traces:
+        sds = log_scaled(past.sd.T)
+        if context.study.model.scaled:
+            sds[:, 0] = np.nan  # a weak prior's sd would flatten all the rest
+        if not space.chosen:
+            return Traces([Curve(x, sds, role=Role.SERIES, label="each weight", size=THIN)], sds)
+        curves: list[Mark] = [
+            Curve(x, sds[index], role=Role.SERIES, series=number, label=space.weights.labels[index])
+            for number, index in enumerate(space.chosen)
+        ]
+        return Traces(curves, sds[list(space.chosen)])
+
+    return _history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+
+
+def evidence_panel(context: SceneContext) -> Panel:
+    """The log evidence of the points so far."""
+
+    def draw(past: History, x: Array) -> Traces:
+        latest = past.log_evidence[past.steps <= context.step][-1]
+        label = f"log evidence: {short(latest, _EVIDENCE_DIGITS)}"
+        return Traces([Curve(x, past.log_evidence, role=Role.AFTER, label=label)], past.log_evidence)
+
+    missing = "under a flat prior the evidence does not exist"
+    return _history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
+
+
+def surprise_panel(context: SceneContext) -> Panel:
+    """How unexpected each point was, given those before it."""
+
+    def draw(past: History, x: Array) -> Traces:
+        shown = np.isfinite(x + past.surprise)
+        label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
+        return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
+
+    return _history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)

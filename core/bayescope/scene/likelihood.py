@@ -1,0 +1,98 @@
+"""The view of a step's likelihood, as a function of the weights on the axes."""
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.posterior import Likelihood, Posterior
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Axis, Curve, Dots, Field, Intervals, Mark, Panel, Role
+from bayescope.scene.ridge import likelihood_curve, likelihood_field
+from bayescope.scene.style import BOLD, HAIRLINE, HEADROOM, area_under
+from bayescope.scene.weight_axes import interval_dot_size, weight_axes, weight_panel
+from bayescope.scene.weight_space import WeightSpace
+from bayescope.ticks import round_up
+
+_NAME = "likelihood"
+_LIKELY_SDS = 2
+
+# A likelihood that is high everywhere would be a slab of colour, so it is paler the higher its least value is.
+_FULL_OPACITY = 0.7
+_PALING = 0.6
+_PALEST_FLOOR = 0.8
+_NEARLY_FLAT = 0.5
+"""The least value, over the peak, above which the panel says that the likelihood is flat."""
+
+_LARGEST_LOG = 200
+"""A likelihood whose logarithm is larger in size is shown over its peak, since no axis could label it."""
+_ROUND_TOP = 1.5
+"""The top of the axis is this times a round number."""
+
+
+def _title(context: SceneContext, points: range) -> str:
+    earlier = context.study.start.count if context.study.start else 0
+    last = earlier + points.stop
+    if len(points) == 1:
+        return f"Likelihood of point {last:,}"
+    return f"Likelihood of points {earlier + points.start + 1:,}–{last:,}"
+
+
+def _interval_marks(space: WeightSpace, before: Posterior, after: Posterior) -> list[Mark]:
+    """For each weight alone, where the likelihood is near its peak. One that the step says nothing of gets it all."""
+    peak, sd, informed = after.likelihood_peaks(before, space.weights.rows)
+    bottom, top = space.context.shared(weight_axes).y.span
+    index = np.arange(len(peak), dtype=float)
+    likely = np.clip(peak + np.array([[-_LIKELY_SDS], [_LIKELY_SDS]]) * sd, bottom, top)
+    low, high = np.where(informed, likely, [[bottom], [top]])
+    return [
+        Intervals(index, low, index, high, role=Role.LIKELIHOOD, label="likely range, each weight alone", size=BOLD),
+        Dots(index[informed], peak[informed], role=Role.LIKELIHOOD, size=interval_dot_size(len(index))),
+    ]
+
+
+def _field_panel(context: SceneContext, title: str, likelihood: Likelihood, spans: Array) -> Panel:
+    heat, contours = likelihood_field(likelihood, spans)
+    floor = float(heat.values.min())
+    opacity = _FULL_OPACITY - _PALING * min(floor, _PALEST_FLOOR)
+    marks: list[Mark] = [
+        Field(*heat, role=Role.LIKELIHOOD, label="likelihood", opacity=opacity),
+        Curve(*contours, role=Role.LIKELIHOOD, label="61% and 14% of its peak", size=HAIRLINE),
+    ]
+    remark = "nearly flat here: it barely moves the belief" if floor > _NEARLY_FLAT else None
+    return weight_panel(context, _NAME, title, marks, remark)
+
+
+def _curve_panel(context: SceneContext, title: str, likelihood: Likelihood, x_axis: Axis, count: int) -> Panel:
+    x, log_values = likelihood_curve(likelihood, x_axis.span)
+    if count > 1 or abs(log_values.max()) > _LARGEST_LOG:
+        values = np.exp(log_values - log_values.max())
+        y_axis = context.axis(_NAME, "likelihood / its peak", (0, HEADROOM))
+    else:
+        values = np.exp(log_values)
+        top = round_up(float(values.max()) / _ROUND_TOP) * _ROUND_TOP
+        y_axis = context.axis(_NAME, "likelihood", (0, HEADROOM * top))
+    marks = [area_under(x, values, Role.LIKELIHOOD), Curve(x, values, role=Role.LIKELIHOOD, label="likelihood")]
+    return weight_panel(context, _NAME, title, marks, y_axis=y_axis)
+
+
+def likelihood_panel(context: SceneContext) -> Panel:
+    """The likelihood of the newest points, or of the one under the pointer."""
+    space = context.shared(WeightSpace)
+    hovered = context.hovered_point
+    points = range(context.previous, context.step) if hovered is None else range(hovered, hovered + 1)
+    if not points.stop:
+        y_axis = context.axis(_NAME, "likelihood", (0, 1), provisional=True) if len(space.chosen) == 1 else None
+        return weight_panel(context, _NAME, "Likelihood", [], "no new point yet", y_axis)
+    title = _title(context, points)
+    before = context.fit.posterior(points.start, len(points))
+    after = context.fit.posterior(points.stop)
+    if not after.noise_learned or not (space.chosen or before.determined):
+        return weight_panel(context, _NAME, title, [], after.shortfall or "a flat prior needs more points")
+    if not space.chosen:
+        return weight_panel(context, _NAME, title, _interval_marks(space, before, after))
+    spans = np.array([axis.span for axis in space.axes])
+    likelihood = after.likelihood(before, space.rows, spans, space.joint)
+    if likelihood is None:
+        return weight_panel(context, _NAME, title, [], "a flat prior on the other weights needs more points")
+    if len(space.chosen) == 2:
+        return _field_panel(context, title, likelihood, spans)
+    return _curve_panel(context, title, likelihood, space.axes[0], len(points))

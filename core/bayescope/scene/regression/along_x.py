@@ -1,0 +1,134 @@
+"""The views that share the x axis and have a y of their own: the residuals and the basis."""
+
+import numpy as np
+
+from bayescope.arrays import Array, Span, padded
+from bayescope.data.points import EXTRA, X, Y
+from bayescope.scene.context import CROWD, SceneContext
+from bayescope.scene.marks import Curve, Gesture, Mark, Panel, Role, note
+from bayescope.scene.regression.crowd import Tally, density
+from bayescope.scene.regression.evaluation import expected_y
+from bayescope.scene.regression.grid import largest_x
+from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
+from bayescope.scene.regression.prediction import bands, handover_marks
+from bayescope.scene.style import HEAVY, MEDIUM, THIN
+from bayescope.scene.weight_space import shown_weights
+from bayescope.ticks import round_up
+
+_RESIDUAL_WORK = 200_000
+"""How many features can be evaluated in one frame. Of more points, a sample is shown."""
+_WORK_A_POINT = 8
+"""What a residual costs besides its features, in the same units."""
+_MEDIAN = np.array([0.5])
+_NOISE_SDS = 2.2
+"""The axis holds the 95% band of a new point, however small the residuals are."""
+_ROUND_LIMIT = 1.5
+"""The end of the axis of residuals is this times a round number."""
+_ROUND_REACH = 1.4
+"""The largest residual is at most this times that number, and so clears the frame."""
+
+_UNEVEN = 20
+"""If one basis function is so many times taller than another, each is shown over its own height."""
+_MOST_NAMED = 5
+"""More basis functions share one entry in the legend."""
+_BASIS_STEPS = 4
+"""The ends of the axis move in steps of about one part in so many."""
+_BASIS_MARGIN = 0.06
+
+
+def trouble_panel(context: SceneContext, name: str, title: str, label: str, gesture: Gesture) -> Panel:
+    """A panel along x that only says why the step gives no numbers. `label` is that of its y axis."""
+    y_axis = context.axis(name, label, (-1, 1), provisional=True)
+    return Panel(name, title, context.x_axis, y_axis, (note(context.trouble or "", centred=True),), gesture=gesture)
+
+
+def _residual_span(context: SceneContext, residuals: Array) -> Span:
+    """A range about 0 that holds a table of residuals, their error bars and the noise."""
+    sizes = np.abs(residuals[Y])
+    bars = context.engine.family.error_bars(residuals[EXTRA])
+    if bars is not None:
+        sizes += bars
+    largest = float(sizes.max(initial=0.0))
+    noise = context.after.noise
+    if noise and context.after.noise_learned:
+        largest = max(largest, _NOISE_SDS * noise.quantiles(_MEDIAN).item())
+    limit = _ROUND_LIMIT * round_up((largest or context.study.scales.y_spread) / _ROUND_REACH)
+    return -limit, limit
+
+
+def residuals_panel(context: SceneContext) -> Panel:
+    """What the posterior mean leaves over, in the bands that it should lie in."""
+    study = context.study
+    basis = context.basis
+    label = f"{study.columns.y} − mean"
+    if not context.determined:
+        return trouble_panel(context, "residuals", "Residuals", label, context.gesture_along_x())
+    # `Posterior.function` would work out a variance for each of thousands of points as well.
+    mean_weights = context.after.marginals(np.eye(basis.size)).mean
+
+    def less_the_mean(table: Array) -> Array:
+        table = table[:, np.abs(table[X]) <= largest_x(basis, study.scales)]
+        table[Y] -= expected_y(context.engine, mean_weights, basis.features(table[X]))
+        return table
+
+    def residuals(start: int, stop: int, most: int) -> Array:
+        return less_the_mean(study.points.spread(start, stop, most))
+
+    crowded = context.step > CROWD
+    most_older = max(CROWD, _RESIDUAL_WORK // (_WORK_A_POINT + basis.size))
+    older = residuals(0, context.step if crowded else context.previous, most_older)
+    newest = residuals(context.previous, context.step, MOST_NEWEST if crowded else CROWD)
+    waiting = residuals(context.step, waiting_points(context).stop, MOST_WAITING)
+    span = _residual_span(context, np.hstack([older, newest, waiting]))
+    y_axis = context.axis("residuals", label, span, provisional=bool(context.trouble) or not context.step)
+
+    marks: list[Mark] = [
+        *bands(context, context.function.mean),
+        Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label="mean", size=THIN),
+    ]
+    if crowded:
+        spans = context.x_axis.span, y_axis.span
+        shown = older.shape[1]
+        crowd_label = "points" if shown == context.step else f"{shown:,} of the points"
+        marks.insert(0, density(Tally.of(older, spans), spans, crowd_label))
+    else:
+        marks += dots(context, older, Role.DATA, "points")
+    marks += handover_marks(context, context.function.mean)
+    marks += dots(context, newest, Role.NEWEST, "newest")
+    marks += dots(context, waiting, Role.GUIDE, "next batch")
+    marks += edit_marks(context, less_the_mean)
+    return Panel("residuals", "Residuals", context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
+
+
+def _basis_span(values: Array) -> Span:
+    step = round_up(float(np.ptp(values)) / _BASIS_STEPS or 1.0)
+    return padded(np.floor(values.min() / step) * step, np.ceil(values.max() / step) * step, _BASIS_MARGIN)
+
+
+def _basis_marks(x: Array, curves: Array, labels: tuple[str, ...]) -> list[Mark]:
+    if len(curves) > _MOST_NAMED:
+        return [Curve(x, curves, role=Role.SERIES, label=f"{len(curves)} basis functions", size=THIN)]
+    return [Curve(x, curve, role=Role.SERIES, series=i, label=labels[i], size=MEDIUM) for i, curve in enumerate(curves)]
+
+
+def basis_panel(context: SceneContext) -> Panel:
+    """Each basis function, plain or times the mean of its weight."""
+    weights = shown_weights(context.study)
+    curves = context.basis.design(context.grid, weights.origin).T
+    title = "Basis functions"
+    if context.view.scaled_basis and context.determined:
+        title += " times their weights"
+        curves = curves * context.after.marginals(weights.rows).mean[:, None]
+        total = curves.sum(axis=0)
+        marks = _basis_marks(context.grid, curves, weights.labels)
+        marks.append(Curve(context.grid, total, role=Role.AFTER, label="their sum: the mean", size=HEAVY))
+        y_axis = context.axis("basis", "wⱼ φⱼ(x)", _basis_span(np.vstack([curves, total])))
+    else:
+        label = "φⱼ(x)"
+        heights = np.abs(curves).max(axis=1)
+        if not context.basis.local and heights.max() > _UNEVEN * heights.min() > 0:
+            label += " / its greatest"
+            curves = curves / heights[:, None]
+        marks = _basis_marks(context.grid, curves, weights.labels)
+        y_axis = context.axis("basis", label, _basis_span(curves))
+    return Panel("basis", title, context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())

@@ -1,0 +1,141 @@
+"""What every panel over x and y shows, and the views of sampled functions and of rival models."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bayescope.arrays import Span
+from bayescope.data.generator import Generator
+from bayescope.data.points import X, Y
+from bayescope.scene.comparison import Comparison
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
+from bayescope.scene.regression.evaluation import expected_y
+from bayescope.scene.regression.pointing import hovered_sample, previewed
+from bayescope.scene.regression.points import crowd_marks, point_marks
+from bayescope.scene.style import BOLD, HAIRLINE, THIN
+from bayescope.scene.timelines import BUSY
+from bayescope.scene.weight_space import WeightSpace
+from bayescope.words import counted, short
+
+_TRUTH_POINTS = 160
+_LARGEST_TRUTH = 1e100
+"""The curve breaks at larger values, which would overflow as pixels."""
+_MOST_MISSES = 200
+"""So many points get a line to the function that is being tried."""
+_PREVIEW_OPACITY = 0.9
+_PREVIEW_RING_SIZE = 1.2
+_HOVERED_SAMPLE_SIZE = 1.8
+_RIVAL_OPACITY = 0.13
+"""Of each model's band. Up to eight of them overlap."""
+
+
+@lru_cache(maxsize=4)
+def _truth(generator: Generator, span: Span) -> Curve:
+    x = np.linspace(*span, _TRUTH_POINTS)
+    y = generator.function(x)
+    return Curve(x, np.where(np.abs(y) < _LARGEST_TRUTH, y, np.nan), dashed=True, role=Role.TRUTH, label="truth")
+
+
+def _truth_marks(context: SceneContext) -> list[Mark]:
+    generator = context.study.generator
+    return [_truth(generator, context.x_axis.span)] if generator and context.shows_truth else []
+
+
+def _tried_marks(context: SceneContext) -> list[Mark]:
+    """The function whose weights are under the pointer and, while they are dragged, how it misses the points."""
+    pointer = context.view_state.pointer
+    if pointer is None or "x" in pointer.at:
+        return []
+    weights = context.shared(WeightSpace).pointed_weights()
+    if weights is None:
+        return []
+    curve = expected_y(context.engine, weights, context.features)
+    marks: list[Mark] = [Curve(context.grid, curve, role=Role.POINTER, size=BOLD)]
+    if pointer.pressed and context.step:
+        table = context.study.points.spread(0, context.step, _MOST_MISSES)
+        fitted = expected_y(context.engine, weights, context.basis.features(table[X]))
+        miss = context.after.rms_residual(weights)
+        unit = " sd" if context.engine.family.extra else ""
+        marks.append(Intervals(table[X], table[Y], table[X], fitted, role=Role.POINTER, size=HAIRLINE))
+        marks.append(note(f"these weights miss the points by {short(miss)}{unit} (rms)"))
+    return marks
+
+
+def _preview_marks(context: SceneContext) -> list[Mark]:
+    """The point that a click would add, with the mean and the band that would follow."""
+    place = context.pointing("x", "y")
+    posterior = context.shared(previewed)
+    if not (place and posterior):
+        return []
+    x, y = place
+    function = posterior.function(context.features)
+    curves = np.array([function.mean, *function.rough_interval()])
+    return [
+        Curve(context.grid, curves, dashed=True, role=Role.POINTER, size=HAIRLINE, opacity=_PREVIEW_OPACITY),
+        Dots(np.array([x]), np.array([y]), "ring", role=Role.POINTER, size=_PREVIEW_RING_SIZE),
+    ]
+
+
+def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:
+    marks = (
+        *context.shared(crowd_marks),
+        *curves,
+        *_truth_marks(context),
+        *context.shared(point_marks),
+        *context.shared(_preview_marks),
+        *on_top,
+    )
+    gesture = context.gesture_along_x(Gesture.EDIT_POINTS)
+    return Panel(name, title, context.x_axis, context.y_axis, marks, gesture=gesture)
+
+
+def function_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:
+    """A panel over x and y that adds the points, the truth and the pointer's marks to the study's own model.
+
+    Parameters
+    ----------
+    curves : list of Mark
+        Drawn beneath the points.
+    on_top : list of Mark
+        Drawn last. A note among them takes the place of that on the step's trouble.
+    """
+    marks = [*context.shared(_tried_marks), *on_top]
+    has_note = any(isinstance(mark, Text) for mark in on_top)
+    if context.trouble and (context.step or not context.determined) and not has_note:
+        marks.append(note(context.trouble, centred=not context.determined))
+    return _data_panel(context, name, title, curves, marks)
+
+
+def samples_panel(context: SceneContext) -> Panel:
+    """Functions drawn from the posterior."""
+    marks: list[Mark] = []
+    if context.determined and context.view.samples:
+        curves = expected_y(context.engine, context.samples, context.features)
+        label = counted(context.view.samples, "sample")
+        marks.append(Curve(context.grid, curves, role=Role.SERIES, label=label, size=THIN))
+        hovered = context.shared(hovered_sample)
+        if hovered is not None:
+            curve = curves[hovered]
+            marks.append(Curve(context.grid, curve, role=Role.SERIES, series=hovered, size=_HOVERED_SAMPLE_SIZE))
+    return function_panel(context, "samples", "Sampled functions", marks, [])
+
+
+def models_panel(context: SceneContext) -> Panel:
+    """The mean and the 95% band of the function under each of the compared models."""
+    comparison = context.shared(Comparison)
+    fits = comparison.fits if comparison.prepare() else []
+    bands: list[Mark] = []
+    means: list[Mark] = []
+    for number, fit in enumerate(fits):
+        posterior = fit.posterior(context.step)
+        if not posterior.usable:
+            continue
+        function = posterior.function(fit.engine.basis.features(context.grid))
+        low, high = function.rough_interval()
+        bands.append(Band(context.grid, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
+        means.append(
+            Curve(context.grid, function.mean, role=Role.SERIES, series=number, label=comparison.names[number])
+        )
+    notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
+    return _data_panel(context, "models", "Each model's mean and 95% band", bands + means, notes)

@@ -1,0 +1,92 @@
+"""The ranges of x and y, and the x at which curves are drawn."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bayescope.arrays import Array, Span, padded
+from bayescope.inference.bases.basis import Basis
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Posterior
+from bayescope.models.scales import Scales
+from bayescope.study.fit import Fit
+
+# How many x are enough for a smooth curve.
+_LEAST_X = 24
+_X_PER_WEIGHT = 5
+_MOST_X_OVER_DATA = 160
+_X_PER_WAVE = 6
+_MOST_X = 600
+_LEAST_X_PER_WAVE = 3
+_GOLDEN = 0.618034
+"""Its multiples, less their whole parts, scatter evenly and never repeat."""
+
+# Room about the predictions that are asked for beyond the frame.
+_X_MARGIN = 0.03
+_Y_MARGIN_PARTS = 20
+_RANGE_TOLERANCE = 1e-2
+"""Of the quantiles that only set a range."""
+
+
+class DataSpans(NamedTuple):
+    """The ranges of x and y."""
+
+    x: Span
+    y: Span
+
+
+class SampledX(NamedTuple):
+    """P values of x, and the (P, M) features there."""
+
+    x: Array
+    features: Array
+
+
+def largest_x(basis: Basis, scales: Scales) -> float:
+    """The size of x beyond which the features overflow."""
+    return basis.largest_input + abs(scales.x_low)
+
+
+@lru_cache(maxsize=4)
+def sample_x(basis: Basis, span: Span, scales: Scales) -> SampledX:
+    """No more x across `span` than the basis's curves need."""
+    limit = largest_x(basis, scales)
+    low, high = np.clip(span, -limit, limit)
+    waves = (high - low) / basis.shortest_wave
+    data_widths = max(1.0, (high - low) / (scales.x_high - scales.x_low))
+    over_data = min(_LEAST_X + _X_PER_WEIGHT * basis.size, _MOST_X_OVER_DATA)
+    needed = max(over_data * data_widths, _X_PER_WAVE * waves)
+    x = np.linspace(low, high, int(min(needed, _MOST_X)))
+    if waves > _MOST_X / _LEAST_X_PER_WAVE:
+        # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
+        jitter = np.arange(len(x) - 2) ** 2 * _GOLDEN % 1 - 0.5
+        x[1:-1] += jitter * (x[1] - x[0])
+    return SampledX(x, basis.features(x))
+
+
+def asked_x(fit: Fit) -> Array:
+    """The x at which the user asks for predictions, as far as the basis reaches."""
+    return np.array([x for x in fit.study.view.at if abs(x) < fit.engine.basis.largest_input])
+
+
+def predictive(fit: Fit, posterior: Posterior, x: Array) -> Distribution:
+    """A new observation at each x; the function itself where a point would have to bring its own sd."""
+    function = posterior.function(fit.engine.basis.features(x))
+    return function if fit.engine.family.extra else posterior.observation(function)
+
+
+def data_spans(fit: Fit) -> DataSpans:
+    """The study's frame, widened for the predictions that are asked for."""
+    (x_low, x_high), (y_low, y_high) = fit.study.frame
+    asked = asked_x(fit)
+    beyond = asked[(asked < x_low) | (asked > x_high)]
+    if not beyond.size:
+        return DataSpans(*fit.study.frame)
+    x_span = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), _X_MARGIN)
+    last = fit.posterior(fit.study.points.count)
+    if not (last.determined and last.noise_learned):
+        return DataSpans(x_span, (y_low, y_high))
+    low, high = predictive(fit, last, beyond).interval(tolerance=_RANGE_TOLERANCE)
+    margin = (y_high - y_low) / _Y_MARGIN_PARTS
+    return DataSpans(x_span, (min(y_low, low.min() - margin), max(y_high, high.max() + margin)))

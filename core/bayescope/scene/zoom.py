@@ -1,0 +1,201 @@
+"""The automatic ranges of the parameters' axes.
+
+They hold still while the posterior shrinks, until it is too small to read. Then they close in by one stage.
+"""
+
+import math
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bayescope.arrays import Array, Span
+from bayescope.inference.engine import Engine
+from bayescope.inference.posterior import Posterior
+from bayescope.models.belief import Belief
+from bayescope.scene.context import SceneContext
+from bayescope.scene.regression.evaluation import nearest_weights, typical_weights
+
+_STAGE = 4.0
+"""Each stage is so many times narrower than the one before."""
+_NARROWEST = 1e-13
+"""The half-width of an axis, as a share of its centre. Any less is lost in rounding."""
+_PRIOR_SDS = 2.55
+"""The half-width of the widest stage, which just holds the prior's 95% contour at 2.45 sds."""
+_FLAT_PRIOR_SIZES = 4
+"""A flat prior has no width, so the widest stage holds weights of so many times the size of y."""
+_ROOM_ABOUT_TRUTH = 0.6
+"""What the widest stage keeps free about the target, as a share of the prior's half-width."""
+_ROOM_ABOUT_ESTIMATE = 0.9
+"""The same for a target that is only an estimate, and that earlier steps stray farther from."""
+_NOTCHES = 32
+"""The ends of the widest stage move in steps of about one part in so many."""
+_STRETCHED = 3
+"""The width, in the prior's half-widths, above which the target counts as far outside the prior."""
+_STRETCHED_MARGIN = 1.15
+"""The prior and a far target lie at opposite ends of the axis. This keeps both off the frame."""
+_WEAK_PRIOR_SDS = 4.5
+"""The least half-width in posterior sds. A weak prior is not worth keeping in view, so the stages follow closely."""
+_LAST_STAGE_SDS = 4.6
+"""Just over the least half-width, so that under a weak prior the last posterior fills its stage."""
+_CURVE_SDS = 15.0
+"""The least half-width for a density curve, which is still readable when narrow."""
+_CONTOUR_SDS = 7.0
+"""The least half-width for contours and intervals."""
+_SDS_IN_VIEW = 3.2
+"""A stage holds so much of a posterior that lies off its centre."""
+_CLOSER = 0.999
+"""A stage must be narrower than this share of the widest to differ from it by more than rounding."""
+_CENTRE_STEPS = 4
+"""The centre of a stage moves in steps of its half-width over this."""
+
+
+class _Ranges(NamedTuple):
+    """A range for each parameter."""
+
+    centre: Array
+    half_width: Array
+
+    @property
+    def low(self) -> Array:
+        return np.asarray(self.centre - self.half_width)
+
+    @property
+    def high(self) -> Array:
+        return np.asarray(self.centre + self.half_width)
+
+
+class _Stages(NamedTuple):
+    """The stages of every parameter. None of this depends on the step, so the axes hold still within a stage.
+
+    Attributes
+    ----------
+    widest : _Ranges
+    target : array
+        The point that later stages close in on.
+    base : array
+        The half-width of one stage, from which the others follow.
+    least_sds : float
+        The least half-width, in sds of the posterior.
+    """
+
+    widest: _Ranges
+    target: Array
+    base: Array
+    least_sds: float
+
+
+@lru_cache(maxsize=4)
+def _prior_of(engine: Engine, start: Belief | None) -> Posterior:
+    return engine.posterior(start.statistics if start else engine.empty(), coarse=True)
+
+
+def _bulk(posterior: Posterior, rows: Array) -> _Ranges:
+    """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
+    marginals = posterior.marginals(rows)
+    return _Ranges(marginals.mean, marginals.typical_sd)
+
+
+def _widened(prior: _Ranges, target: Array, room: Array) -> _Ranges:
+    """Ranges that hold the prior and the target. They are rounded outwards, so that small edits leave them be."""
+    low = np.minimum(prior.low, target - room)
+    high = np.maximum(prior.high, target + room)
+    stretched_width = _STRETCHED * prior.half_width
+    notch = np.exp2(np.ceil(np.log2((high - low) / _NOTCHES))) * np.where(high - low > stretched_width, 2, 1)
+    low = np.floor(low / notch) * notch
+    high = np.ceil(high / notch) * notch
+    margin = np.where(high - low > stretched_width, _STRETCHED_MARGIN, 1.0)
+    return _Ranges((low + high) / 2, (high - low) / 2 * margin)
+
+
+class Zoom:
+    """The automatic ranges of the parameters at one step.
+
+    Parameters
+    ----------
+    context : SceneContext
+    rows : (M, M) array
+        Leads from the features' weights to the parameters.
+    dimensions : int
+        How many of the parameters have an axis of their own: 0, 1 or 2.
+    """
+
+    def __init__(self, context: SceneContext, rows: Array, dimensions: int) -> None:
+        self._context = context
+        self._rows = rows
+        self._dimensions = dimensions
+
+    @property
+    def vague_prior(self) -> bool:
+        """Whether the prior is the weak default or flat, and so is not worth keeping in view."""
+        return self._context.study.model.scaled or not self._context.engine.proper
+
+    @property
+    def widest(self) -> Array:
+        """The (M, 2) ranges of the widest stage."""
+        widest = self._stages.widest
+        return np.column_stack([widest.low, widest.high])
+
+    def spans(self, indices: tuple[int, ...]) -> list[Span]:
+        """The ranges of these parameters: the widest stage, until the posterior is too small to read there."""
+        picked = list(indices)
+        ranges = _Ranges(*(part[picked] for part in self._stages.widest))
+        if self._context.after.usable:
+            ranges = self._closed_in(picked, ranges)
+        return list(zip(ranges.low.tolist(), ranges.high.tolist(), strict=True))
+
+    def _closed_in(self, picked: list[int], widest: _Ranges) -> _Ranges:
+        target = self._stages.target[picked]
+        base = self._stages.base[picked]
+        mean, sd = _bulk(self._context.after, self._rows[picked])
+        to_hold = np.maximum(np.abs(mean - target) + _SDS_IN_VIEW * sd, _NARROWEST * np.abs(mean))
+        needed = np.maximum(self._stages.least_sds * sd, to_hold)
+        stages = np.ceil(np.log(needed / base) / math.log(_STAGE))
+        if len(picked) == 2 and np.ptp(stages) <= 1:
+            stages[:] = stages.max()  # both axes zoom at once, so that the contours keep their shape
+        half_width = base * _STAGE**stages
+        centre = np.round(target / half_width * _CENTRE_STEPS) * half_width / _CENTRE_STEPS
+        outside = np.abs(mean - widest.centre) + sd > widest.half_width
+        moved = (half_width < widest.half_width * _CLOSER) | outside
+        return _Ranges(np.where(moved, centre, widest.centre), np.where(moved, half_width, widest.half_width))
+
+    @cached_property
+    def _stages(self) -> _Stages:
+        study = self._context.study
+        if study.view.quiz:
+            return self._plan()
+        key = ("zoom stages", study.generator, study.source, self._dimensions)
+        return self._context.fit.cache.for_model(key, self._plan)
+
+    def _plan(self) -> _Stages:
+        context = self._context
+        study = context.study
+        prior = self._prior_ranges()
+        last = context.after if study.endless else context.last
+        target, sd = _bulk(last, self._rows) if last.usable else prior
+        room = _ROOM_ABOUT_ESTIMATE
+        if study.generator and not study.view.quiz:
+            nearest = nearest_weights(study.generator, context.basis)
+            if nearest.exact:
+                target = self._rows @ nearest.weights
+                room = _ROOM_ABOUT_TRUTH
+            elif study.endless:
+                target = self._rows @ typical_weights(study.generator, context.engine)
+        widest = _widened(prior, target, prior.half_width * room)
+        if not (self.vague_prior or study.start):
+            return _Stages(widest, target, widest.half_width, _CURVE_SDS if self._dimensions == 1 else _CONTOUR_SDS)
+        if study.endless:
+            return _Stages(widest, target, widest.half_width, _WEAK_PRIOR_SDS)
+        half_octaves = np.ceil(2 * np.log2(_LAST_STAGE_SDS * sd))
+        return _Stages(widest, target, 2 ** (half_octaves / 2), _WEAK_PRIOR_SDS)
+
+    def _prior_ranges(self) -> _Ranges:
+        context = self._context
+        prior = _prior_of(context.engine, context.study.start)
+        if prior.determined:
+            mean, sd = _bulk(prior, self._rows)
+            return _Ranges(mean, np.maximum(_PRIOR_SDS * sd, _NARROWEST * np.abs(mean)))
+        scales = context.study.scales
+        centre = self._rows @ context.basis.constant * scales.y_centre
+        y_size = scales.y_size(context.basis.intercept)
+        return _Ranges(centre, np.abs(self._rows).sum(axis=1) * _FLAT_PRIOR_SIZES * y_size)
