@@ -15,110 +15,165 @@ from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.session import Session
 
+# In seconds.
 EASING = 0.2
-"""Seconds from one posterior to the next."""
+"""From one posterior to the next."""
+_FRAME = 0.016
+_SHORTEST_EASING = 0.04
+"""Any less would be a frame or two, which only looks like lag."""
+
+_DATA_LINKS = ("x", "y")
 
 
 class Board(QWidget):
+    """The plots of a session's current page.
+
+    Attributes
+    ----------
+    presented : Signal
+        Emitted after each frame is handed to the plots.
+    look : Look
+        The colours and sizes. Change it with `set_look`.
+    motion : bool
+        Whether one step eases into the next.
+    viewport : Viewport
+        The zoom and the pointer.
+    plots : dict
+        The widgets, by the names of their panels.
+    panels : list of Panel
+        The scene that is shown, or being eased towards.
+    """
+
     presented = Signal()
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self.setAccessibleName("Plots")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.session, self.look, self.motion = session, look, True
-        self.viewport, self.plots = Viewport(self), dict[str, Plot]()
+        self.setAutoFillBackground(True)
+        self.session = session
+        self.look = look
+        self.motion = True
+        self.viewport = Viewport(self)
+        self.plots: dict[str, Plot] = {}
         self.panels: list[Panel] = []
-        """The scene that is shown, or being eased towards."""
         self._gestures = Gestures(session, self.viewport, self.hold)
+
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
+        self._arrangement: object = None
+
         self._drawn: Study | None = None
-        self._layout: object = None
-        self._ranges: object = None
-        self._kept: dict[str, tuple[object, list[Panel]]] = {}
-        self._origin: list[Panel] = []
-        self._began = self._duration = 0.0
+        self._scene_cache: dict[str, tuple[object, list[Panel]]] = {}
+        self._cached_ranges: object = None
+
+        self._easing_from: list[Panel] = []
+        self._easing_began = 0.0
+        self._easing_duration = 0.0
+        self._frame_timer = QTimer(self, interval=round(1000 * _FRAME), timerType=Qt.TimerType.PreciseTimer)
+        self._frame_timer.timeout.connect(self._present)
+
         # However many changes arrive between two frames, there is one scene for them.
-        self._due = QTimer(self, singleShot=True, interval=0)
-        self._due.timeout.connect(self.refresh)
-        self._frames = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
-        self._frames.timeout.connect(self._present)
-        session.changed.connect(self._kept.clear)
-        session.changed.connect(self._due.start)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=0)
+        self._refresh_timer.timeout.connect(self.refresh)
+        session.changed.connect(self._scene_cache.clear)
+        session.changed.connect(self._refresh_timer.start)
         session.opened.connect(self._forget)
-        self.viewport.changed.connect(self._due.start)
-        self.setAutoFillBackground(True)
+        self.viewport.changed.connect(self._refresh_timer.start)
         self.set_look(look)
 
     @property
     def settled(self) -> bool:
-        return not (self._due.isActive() or self._frames.isActive())
+        """Whether no refresh is due and nothing is in motion."""
+        return not (self._refresh_timer.isActive() or self._frame_timer.isActive())
 
     def set_look(self, look: Look) -> None:
-        self.look, palette = look, self.palette()
+        """Change the theme or the scale of every plot."""
+        self.look = look
+        palette = self.palette()
         palette.setColor(self.backgroundRole(), look.theme.paper)
         self.setPalette(palette)
-        self._due.start()
+        self._refresh_timer.start()
 
     def nudge(self, across: float = 0.0, up: float = 0.0, factor: float = 1.0) -> None:
-        """Pan or zoom from the keyboard: the plot under the pointer, or else the first."""
+        """Pan or zoom from the keyboard: the plot under the pointer, or else the first.
+
+        Parameters
+        ----------
+        across, up
+            How far to pan, as shares of the plot's width and height.
+        factor
+            What to multiply the widths of both ranges by.
+        """
         pointer = self.viewport.pointer
-        for panel in [panel for panel in self.panels if not pointer or panel.name == pointer.panel][:1]:
+        panel = next((panel for panel in self.panels if not pointer or panel.name == pointer.panel), None)
+        if panel:
             self.viewport.move(panel.x, across, factor)
             self.viewport.move(panel.y, up, factor)
 
-    def _forget(self) -> None:
-        self._drawn = self._layout = self.viewport.pointer = None
-        self.viewport.reset()
-
     def hold(self, on: bool) -> None:
-        """Keep the automatic ranges as they are during a drag, so that the belief is seen to move."""
-        self.viewport.hold(
-            {
-                axis.link: axis.span
-                for panel in self.panels
-                for axis in (panel.x, panel.y)
-                if on and not axis.provisional
-            }
-        )
+        """Keep the automatic ranges as they are during a drag, so that the belief is seen to move, or let them go."""
+        axes = [axis for panel in self.panels for axis in (panel.x, panel.y)] if on else []
+        self.viewport.hold({axis.link: axis.span for axis in axes if not axis.provisional})
 
     def refresh(self) -> None:
-        self._due.stop()
-        fit, was = self.session.fit, self._drawn
+        """Build the scene and show it now. While the fit is not ready, the last scene stays."""
+        self._refresh_timer.stop()
+        fit = self.session.fit
         study = fit.study
-        if was and (was.source, was.columns.x, was.engine.basis.names) != (
-            study.source,
-            study.columns.x,
-            fit.engine.basis.names,
-        ):
-            stale = [link for link in self.viewport.spans if was.source != study.source or link not in ("x", "y")]
-            self.viewport.spans = {link: span for link, span in self.viewport.spans.items() if link not in stale}
+        previous = self._drawn
+        if previous:
+            self._drop_stale_zoom(previous, study)
         if fit.ready:
             view_state = self.viewport.view_state
-            if (ranges := (view_state.spans, view_state.settled)) != self._ranges:
-                self._ranges = ranges
-                self._kept.clear()
-            self.panels, self._drawn = scene(fit, None, view_state, self._kept), study
-            if was and was.step != study.step:
-                # Steps that come faster than the easing would never be seen whole, so they get less of it.
-                now = time.monotonic()
-                self._duration = min(EASING, now - self._began) if self.motion and now - self._began > 0.04 else 0.0
-                self._origin, self._began = [plot.panel for plot in self.plots.values()], now
-            self._place(page_of(study).columns)
+            ranges = (view_state.spans, view_state.settled)
+            if ranges != self._cached_ranges:
+                self._cached_ranges = ranges
+                self._scene_cache.clear()
+            self.panels = scene(fit, None, view_state, self._scene_cache)
+            self._drawn = study
+            if previous and previous.step != study.step:
+                self._start_easing()
+            self._arrange(page_of(study).columns)
             self._present()
         self.session.catch_up()
 
-    def _place(self, columns: int | None) -> None:
-        if (layout := ([panel.name for panel in self.panels], columns)) == self._layout:
+    def _forget(self) -> None:
+        self._drawn = None
+        self._arrangement = None
+        self.viewport.pointer = None
+        self.viewport.reset()
+
+    def _drop_stale_zoom(self, previous: Study, study: Study) -> None:
+        """A zoom means nothing on other data, nor a zoom of the weights on other weights."""
+        viewport = self.viewport
+        if previous.source != study.source:
+            viewport.spans = {}
+        elif previous.columns.x != study.columns.x or previous.engine.basis.names != study.engine.basis.names:
+            viewport.spans = {link: span for link, span in viewport.spans.items() if link in _DATA_LINKS}
+
+    def _start_easing(self) -> None:
+        """Steps that come faster than the easing would never be seen whole, so they get less of it."""
+        now = time.monotonic()
+        since_last_step = now - self._easing_began
+        eased = self.motion and since_last_step > _SHORTEST_EASING
+        self._easing_duration = min(EASING, since_last_step) if eased else 0.0
+        self._easing_from = [plot.panel for plot in self.plots.values()]
+        self._easing_began = now
+
+    def _arrange(self, columns: int | None) -> None:
+        """Give each panel a plot in the grid. A panel that was shown before keeps its own."""
+        arrangement = ([panel.name for panel in self.panels], columns)
+        if arrangement == self._arrangement:
             return
-        self._layout, old = layout, self.plots
+        self._arrangement = arrangement
+        spare = self.plots
         self.plots = {
-            panel.name: old.pop(panel.name) if panel.name in old else Plot(panel, self.look, self._gestures, self)
+            panel.name: spare.pop(panel.name) if panel.name in spare else Plot(panel, self.look, self._gestures, self)
             for panel in self.panels
         }
-        for plot in old.values():
+        for plot in spare.values():
             self._grid.removeWidget(plot)
             plot.hide()
             plot.deleteLater()
@@ -126,17 +181,20 @@ class Board(QWidget):
         for plot, (row, column, width) in zip(self.plots.values(), places, strict=True):
             self._grid.removeWidget(plot)
             self._grid.addWidget(plot, row, column, 1, width)
+        # A grid never loses rows or columns, so those that are now empty must take no room.
         for row in range(self._grid.rowCount()):
-            self._grid.setRowStretch(row, int(row < rows))
+            self._grid.setRowStretch(row, 1 if row < rows else 0)
         for column in range(self._grid.columnCount()):
-            self._grid.setColumnStretch(column, int(column < columns))
+            self._grid.setColumnStretch(column, 1 if column < columns else 0)
 
     def _present(self) -> None:
-        done = (time.monotonic() - self._began + 0.016) / self._duration if self._duration else 1.0
-        for panel in blend(self._origin, self.panels, done):
+        # One frame ahead, so that the first already shows a change.
+        elapsed = time.monotonic() - self._easing_began + _FRAME
+        done = elapsed / self._easing_duration if self._easing_duration else 1.0
+        for panel in blend(self._easing_from, self.panels, done):
             self.plots[panel.name].present(panel, self.look)
         if done >= 1:
-            self._frames.stop()
-        elif not self._frames.isActive():
-            self._frames.start()
+            self._frame_timer.stop()
+        elif not self._frame_timer.isActive():
+            self._frame_timer.start()
         self.presented.emit()

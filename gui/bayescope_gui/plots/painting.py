@@ -7,27 +7,37 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QTransform
 
 from bayescope.arrays import Array, Span
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
 from bayescope.scene.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
-from bayescope_gui.plots.primitives import (
-    FRAGMENTS,
-    LINES,
-    colour_of,
-    dashes,
-    draw_image,
-    image_of,
-    pen_of,
-    polygon_of,
-    simplified,
-    stamp_of,
-)
+from bayescope_gui.plots.primitives import colour_of, dashes, draw_image, image_of, pen_of, simplified, stamp_of
+from bayescope_gui.plots.pyqtgraph_adapter import draw_fragments, draw_lines, polygon_of
 
-_FAR = 20_000.0  # pixels; Qt's rasteriser overflows not far beyond
-_JAGGED = 250  # only curves with many waves have more points than this
+# Relative to an axis label.
+SMALL_FONT = 0.92
+TITLE_FONT = 1.12
+
+# In pixels.
+_FAR = 20_000.0
+"""Qt's rasteriser overflows not far beyond."""
+_THINNEST_LINE = 1.15
+"""Up to one pixel, Qt draws a hairline, which looks ragged beside other lines."""
+_LARGEST_SHARP_CELL = 4.5
+"""Upright cells up to this size look smooth as they are."""
+
+# In square pixels. Smoothing costs by the pixel, so a larger field is smoothed at a lower resolution.
+_FULL_RESOLUTION_AREA = 60_000
+_HALF_RESOLUTION_AREA = 200_000
+
+_JAGGED = 250
+"""Only curves with many waves have more points than this."""
+_TEXT_WIDTH = 0.96
+"""The share of the plot's width at which text wraps."""
+_BACKING_OPACITY = 0.85
+_BACKING_PADDING = (-3, -1, 3, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +48,7 @@ class Look:
     scale: float = 1.0
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
+        """Return the labels' font, at `size` times that of an axis label."""
         return _font(round(FONT_SIZE * self.scale * size), bold)
 
 
@@ -52,126 +63,179 @@ def _font(pixels: int, bold: bool = False, serif: bool = False) -> QFont:
 
 
 class Brush:
-    """Paints marks into a rectangle that shows the given ranges."""
+    """Paints marks into a rectangle.
+
+    Parameters
+    ----------
+    painter
+        An active painter.
+    area
+        The rectangle, in the painter's pixels.
+    spans
+        The ranges of x and of y that the rectangle shows.
+    look
+        The colours and sizes.
+    """
 
     def __init__(self, painter: QPainter, area: QRectF, spans: tuple[Span, Span], look: Look) -> None:
-        self.painter, self.area, self.look, self.theme = painter, area, look, look.theme
+        self._painter = painter
+        self._area = area
+        self._look = look
+        self._theme = look.theme
         self._ratio = painter.device().devicePixelRatioF()
-        (x0, x1), (y0, y1) = spans
-        self._dx, self._dy = area.width() / (x1 - x0), -area.height() / (y1 - y0)
-        self._x0, self._y0 = x0 - area.left() / self._dx, y0 - area.bottom() / self._dy
+        (x_low, x_high), (y_low, y_high) = spans
+        self._x_scale = area.width() / (x_high - x_low)
+        self._y_scale = -area.height() / (y_high - y_low)
+        self._x_origin = x_low - area.left() / self._x_scale
+        self._y_origin = y_low - area.bottom() / self._y_scale
 
-    def across(self, x: float) -> float:
-        return (x - self._x0) * self._dx
+    def pixel_x(self, x: float) -> float:
+        """Return how many pixels from the left a value of x lies."""
+        return (x - self._x_origin) * self._x_scale
 
-    def down(self, y: float) -> float:
-        return (y - self._y0) * self._dy
-
-    def _pixels(self, x: Array, y: Array) -> Array:
-        """Of shape (*y.shape, 2)."""
-        points = np.empty((*y.shape, 2))
-        points[..., 0], points[..., 1] = (x - self._x0) * self._dx, (y - self._y0) * self._dy
-        return np.minimum(np.maximum(points, -_FAR, out=points), _FAR, out=points)
+    def pixel_y(self, y: float) -> float:
+        """Return how many pixels from the top a value of y lies."""
+        return (y - self._y_origin) * self._y_scale
 
     def paint(self, mark: Mark) -> None:
+        """Paint a mark of any kind."""
         PAINTERS[type(mark)](self, mark)
 
-    def _width(self, mark: Mark) -> float:
-        return max(LINE_WIDTH * mark.size * self.look.scale, 1.15)
+    def _pixels(self, x: Array, y: Array) -> Array:
+        """Values as points of shape (*y.shape, 2)."""
+        points = np.empty((*y.shape, 2))
+        points[..., 0] = (x - self._x_origin) * self._x_scale
+        points[..., 1] = (y - self._y_origin) * self._y_scale
+        np.maximum(points, -_FAR, out=points)
+        return np.minimum(points, _FAR, out=points)
 
-    def curve(self, mark: Curve) -> None:
+    def _line_width(self, mark: Mark) -> float:
+        return max(LINE_WIDTH * mark.size * self._look.scale, _THINNEST_LINE)
+
+    def _curve(self, mark: Curve) -> None:
         """Drawn as separate segments, which is several times quicker than stroking a path."""
         count = mark.y.shape[-1]
         if count < 2 or not mark.y.size:
             return
-        points = simplified(self._pixels(mark.x, mark.y).reshape(-1, count, 2))
-        ends = np.concatenate([points[:, :-1], points[:, 1:]], axis=-1)
-        broken = math.isnan(points.sum())
+        lines = simplified(self._pixels(mark.x, mark.y).reshape(-1, count, 2))
+        solid = np.concatenate([lines[:, :-1], lines[:, 1:]], axis=-1)
+        broken = math.isnan(lines.sum())
         # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
-        hairline = count > _JAGGED and self.look.scale == 1
-        width = 1 / self._ratio if hairline else self._width(mark)
-        for number, (line, whole) in enumerate(zip(points, ends, strict=True)):
-            self.painter.setPen(pen_of(self.theme.colour(mark, number), mark.opacity, width, False))
-            segments = dashes(line, width) if mark.dashed else whole
-            LINES.draw(segments[np.isfinite(segments.sum(axis=1))] if broken else segments, self.painter.drawLines)
+        hairline = count > _JAGGED and self._look.scale == 1
+        width = 1 / self._ratio if hairline else self._line_width(mark)
+        for number in range(len(lines)):
+            segments = dashes(lines[number], width) if mark.dashed else solid[number]
+            if broken:
+                segments = segments[np.isfinite(segments.sum(axis=1))]
+            self._painter.setPen(pen_of(self._theme.colour(mark, number), mark.opacity, width, False))
+            draw_lines(self._painter, segments)
 
-    def band(self, mark: Band) -> None:
+    def _band(self, mark: Band) -> None:
         if len(mark.x) < 2:
             return
-        outline = self._pixels(np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]]))
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(colour_of(self.theme.colour(mark), mark.opacity))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
-        self.painter.drawPolygon(polygon_of(outline))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        x = np.concatenate([mark.x, mark.x[::-1]])
+        y = np.concatenate([mark.low, mark.high[::-1]])
+        painter = self._painter
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour_of(self._theme.colour(mark), mark.opacity))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
+        painter.drawPolygon(polygon_of(self._pixels(x, y)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def dots(self, mark: Dots) -> None:
-        ratio, diameter = self._ratio, round(DOT_DIAMETER * mark.size * self.look.scale, 1)
-        colours = min(len(self.theme.series) if mark.role is Role.SERIES else 1, len(mark.x))
-        stamps = [
-            stamp_of(self.theme.colour(mark, k), self.theme.paper, mark.shape, diameter, ratio) for k in range(colours)
-        ]
-        fragments, side = np.empty((len(mark.x), 10)), stamps[0].width() if stamps else 0
-        fragments[:, :2] = self._pixels(mark.x, mark.y)
-        fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, mark.opacity
-        for number, stamp in enumerate(stamps):
-            FRAGMENTS.draw(fragments[number::colours], self.painter.drawPixmapFragments, stamp)
-
-    def intervals(self, mark: Intervals) -> None:
-        self.painter.setPen(pen_of(self.theme.colour(mark), mark.opacity, self._width(mark), mark.dashed))
-        ends = np.concatenate([self._pixels(mark.x0, mark.y0), self._pixels(mark.x1, mark.y1)], axis=1)
-        LINES.draw(ends, self.painter.drawLines)
-
-    def field(self, mark: Field) -> None:
-        height, width = mark.values.shape
-        (x, y), first, second = mark.frame.tolist()
-        edges = (
-            first[0] * self._dx / width,
-            first[1] * self._dy / width,
-            second[0] * self._dx / height,
-            second[1] * self._dy / height,
-        )
-        if not max(map(abs, edges)) < _FAR:
+    def _dots(self, mark: Dots) -> None:
+        count = len(mark.x)
+        if not count:
             return
-        image = image_of(mark.values, mark.opacity, self.theme.colour(mark))
-        place = QTransform(*edges, self.across(x), self.down(y))
-        # Smoothing costs by the pixel. Small upright cells need none, and a large field gets it at a smaller size.
-        smooth = bool(first[1] or second[0]) or max(map(abs, edges)) > 4.5
-        box = place.mapRect(QRectF(image.rect())).intersected(self.area).toAlignedRect()
-        if smooth and min(abs(place.determinant()) * width * height, box.width() * box.height()) > 60_000:
-            grain = 2 if abs(place.determinant()) * width * height < 200_000 else 3
-            small = QImage(box.width() // grain + 1, box.height() // grain + 1, image.format())
-            small.fill(0)
-            enlarged = QTransform(grain, 0, 0, grain, box.left(), box.top())
-            with QPainter(small) as painter:
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-                draw_image(painter, image, place * enlarged.inverted()[0], smooth=True)
-            image, place, smooth = small, enlarged, False
-        draw_image(self.painter, image, place, smooth)
+        theme = self._theme
+        diameter = round(DOT_DIAMETER * mark.size * self._look.scale, 1)
+        colours = min(len(theme.series), count) if mark.role is Role.SERIES else 1
+        stamps = [
+            stamp_of(theme.colour(mark, number), theme.paper, mark.shape, diameter, self._ratio)
+            for number in range(colours)
+        ]
+        side = stamps[0].width()
+        scale = 1 / self._ratio
+        # Each row holds the centre, the rectangle to copy, the two scales, the rotation and the opacity.
+        fragments = np.empty((count, 10))
+        fragments[:, :2] = self._pixels(mark.x, mark.y)
+        fragments[:, 2:] = (0, 0, side, side, scale, scale, 0, mark.opacity)
+        for number, stamp in enumerate(stamps):
+            draw_fragments(self._painter, fragments[number::colours], stamp)
 
-    def text(self, mark: Text) -> None:
-        area, font = self.area, self.look.font(mark.size)
-        flags = Qt.AlignmentFlag.AlignHCenter if mark.anchor[0] == 0.5 else Qt.AlignmentFlag.AlignLeft
+    def _intervals(self, mark: Intervals) -> None:
+        ends = np.concatenate([self._pixels(mark.x0, mark.y0), self._pixels(mark.x1, mark.y1)], axis=1)
+        self._painter.setPen(pen_of(self._theme.colour(mark), mark.opacity, self._line_width(mark), mark.dashed))
+        draw_lines(self._painter, ends)
+
+    def _field(self, mark: Field) -> None:
+        rows, columns = mark.values.shape
+        (corner_x, corner_y), (first_x, first_y), (second_x, second_y) = mark.frame.tolist()
+        cell_edges = (
+            first_x * self._x_scale / columns,
+            first_y * self._y_scale / columns,
+            second_x * self._x_scale / rows,
+            second_y * self._y_scale / rows,
+        )
+        cell_size = max(map(abs, cell_edges))
+        if not cell_size < _FAR:
+            return
+        image = image_of(mark.values, mark.opacity, self._theme.colour(mark))
+        place = QTransform(*cell_edges, self.pixel_x(corner_x), self.pixel_y(corner_y))
+        slanted = first_y or second_x
+        if slanted or cell_size > _LARGEST_SHARP_CELL:
+            self._smooth_image(image, place)
+        else:
+            draw_image(self._painter, image, place, smooth=False)
+
+    def _smooth_image(self, image: QImage, place: QTransform) -> None:
+        area = abs(place.determinant()) * image.width() * image.height()
+        visible = place.mapRect(QRectF(image.rect())).intersected(self._area).toAlignedRect()
+        if min(area, visible.width() * visible.height()) > _FULL_RESOLUTION_AREA:
+            grain = 2 if area < _HALF_RESOLUTION_AREA else 3
+            draw_image(self._painter, *_resampled(image, place, visible, grain), smooth=False)
+        else:
+            draw_image(self._painter, image, place, smooth=True)
+
+    def _text(self, mark: Text) -> None:
+        area = self._area
+        anchor_x, anchor_y = mark.anchor
+        flags = int(Qt.AlignmentFlag.AlignHCenter if anchor_x == 0.5 else Qt.AlignmentFlag.AlignLeft)
         if mark.formula:
             font = _font(round(FORMULA_EM * mark.size * min(area.width(), 2 * area.height())), serif=True)
-        options = int(flags) | int(Qt.TextFlag.TextDontClip if mark.formula else Qt.TextFlag.TextWordWrap)
-        box = QFontMetricsF(font).boundingRect(QRectF(0, 0, area.width() * 0.96, area.height()), options, mark.text)
-        box.moveTo(
-            area.left() + mark.x * area.width() - mark.anchor[0] * box.width(),
-            area.bottom() - mark.y * area.height() - (1 - mark.anchor[1]) * box.height(),
-        )
+            flags |= int(Qt.TextFlag.TextDontClip)
+        else:
+            font = self._look.font(mark.size)
+            flags |= int(Qt.TextFlag.TextWordWrap)
+        room = QRectF(0, 0, area.width() * _TEXT_WIDTH, area.height())
+        box = QFontMetricsF(font).boundingRect(room, flags, mark.text)
+        left = area.left() + mark.x * area.width() - anchor_x * box.width()
+        top = area.bottom() - mark.y * area.height() - (1 - anchor_y) * box.height()
+        box.moveTo(left, top)
         if not mark.formula:
-            self.painter.fillRect(box.adjusted(-3, -1, 3, 1), colour_of(self.theme.paper, 0.85))
-        self.painter.setFont(font)
-        self.painter.setPen(colour_of(self.theme.colour(mark), mark.opacity))
-        self.painter.drawText(box, options, mark.text)
+            self._painter.fillRect(box.adjusted(*_BACKING_PADDING), colour_of(self._theme.paper, _BACKING_OPACITY))
+        self._painter.setFont(font)
+        self._painter.setPen(colour_of(self._theme.colour(mark), mark.opacity))
+        self._painter.drawText(box, flags, mark.text)
+
+
+def _resampled(image: QImage, place: QTransform, box: QRect, grain: int) -> tuple[QImage, QTransform]:
+    """The part of a placed image within `box`, smoothed onto squares of `grain` pixels, and where to place that."""
+    coarse = QImage(box.width() // grain + 1, box.height() // grain + 1, image.format())
+    coarse.fill(0)
+    enlarge = QTransform(grain, 0, 0, grain, box.left(), box.top())
+    shrink, _ = enlarge.inverted()
+    with QPainter(coarse) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        draw_image(painter, image, place * shrink, smooth=True)
+    return coarse, enlarge
 
 
 PAINTERS: dict[type[Mark], Callable[[Brush, Any], None]] = {
-    Curve: Brush.curve,
-    Band: Brush.band,
-    Dots: Brush.dots,
-    Intervals: Brush.intervals,
-    Field: Brush.field,
-    Text: Brush.text,
+    Curve: Brush._curve,
+    Band: Brush._band,
+    Dots: Brush._dots,
+    Intervals: Brush._intervals,
+    Field: Brush._field,
+    Text: Brush._text,
 }
+"""How each kind of mark is painted."""

@@ -3,46 +3,91 @@
 import math
 from typing import Protocol
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsScene, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bayescope.scene.context import Pointer
 from bayescope.scene.marks import Panel
-from bayescope_gui.plots.layers import LEGEND_FONT, Canvas, Legend, Ruler, Title, legend_places
-from bayescope_gui.plots.painting import Look
+from bayescope_gui.plots.layers import LEGEND_ROW, Canvas, Legend, Title, legend_places
+from bayescope_gui.plots.painting import SMALL_FONT, Look
+from bayescope_gui.plots.pyqtgraph_adapter import AxisView
+from bayescope_gui.plots.ruler import Ruler
+
+# In pixels at normal scale.
+_HEADER_INDENT = 12
+"""On either side of the title and the legend."""
+_TITLE_TOP = 4
+_TITLE_HEIGHT = 20
+_LEGEND_TOP = _TITLE_TOP + _TITLE_HEIGHT
+_LEGEND_GAP = 6
+_RIGHT_MARGIN = 16
+_X_AXIS_HEIGHT = 40
+_Y_LABEL_WIDTH = 32
+"""The y axis without its tick labels."""
+_LEAST_TICK_WIDTH = 30
+_NARROW = 620
+"""A narrower plot keeps room for two rows of legend from the start, since it will soon need them."""
+
+# In pixels at any scale.
+_BARE_LEFT_MARGIN = 8
+_LEFT_EDGE = 6
+_BOTTOM_EDGE = 4
+_LEAST_SIDE = 10
 
 
-class Mouse(Protocol):
-    def press(self, plot: "Plot", event: QMouseEvent) -> None: ...
-    def move(self, plot: "Plot", event: QMouseEvent) -> None: ...
-    def release(self, plot: "Plot", event: QMouseEvent) -> None: ...
-    def wheel(self, plot: "Plot", event: QWheelEvent) -> None: ...
-    def pinch(self, plot: "Plot", event: QNativeGestureEvent) -> None: ...
-    def leave(self) -> None: ...
+class MouseHandler(Protocol):
+    """What a plot passes its mouse events to."""
+
+    def press(self, plot: "Plot", event: QMouseEvent) -> None:
+        """Handle a button going down."""
+
+    def move(self, plot: "Plot", event: QMouseEvent) -> None:
+        """Handle a move, with or without a button held."""
+
+    def release(self, plot: "Plot", event: QMouseEvent) -> None:
+        """Handle a button coming up."""
+
+    def wheel(self, plot: "Plot", event: QWheelEvent) -> None:
+        """Handle a turn of the wheel."""
+
+    def pinch(self, plot: "Plot", event: QNativeGestureEvent) -> None:
+        """Handle a pinch on a trackpad."""
+
+    def leave(self) -> None:
+        """Handle the pointer leaving a plot."""
 
 
-class Plot(pg.GraphicsView):
-    def __init__(self, panel: Panel, look: Look, mouse: Mouse, parent: QWidget) -> None:
-        self.panel, self._look, self._mouse = panel, look, mouse
-        self._layers: tuple[Title, Legend, Canvas] | None = None
-        super().__init__(parent, background=look.theme.paper)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.viewport().setAutoFillBackground(False)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAcceptDrops(False)
-        self.viewport().setAcceptDrops(False)
-        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._layers, self._rulers = ((Title(self), Legend(self), Canvas(self)), (Ruler("bottom"), Ruler("left")))
-        for item in self._rulers:
-            self.addItem(item)
+class Plot(AxisView):
+    """A panel with its title, legend and axes.
+
+    Attributes
+    ----------
+    panel : Panel
+        What is shown now, which may be a frame on the way to a step.
+    area : QRectF
+        Where the data is drawn, in this widget's pixels.
+    """
+
+    _built = False
+    """The base class resizes itself before the parts exist."""
+
+    def __init__(self, panel: Panel, look: Look, mouse: MouseHandler, parent: QWidget) -> None:
+        self._mouse = mouse
+        super().__init__(parent, look.theme.paper)
+        self.panel = panel
         self.area = QRectF(0, 0, 1, 1)
-        """Where the data is drawn, in this widget's pixels."""
-        self._room = (0.0, 0)
-        self._measured: object = None
+        self._look = look
+        self._title = Title(self)
+        self._legend = Legend(self)
+        self._canvas = Canvas(self)
+        self._x_ruler = Ruler(vertical=False)
+        self._y_ruler = Ruler(vertical=True)
+        self.addItem(self._x_ruler)
+        self.addItem(self._y_ruler)
         self._placed: object = None
+        self._forget_margins()
+        self._built = True
         self.present(panel, look)
 
     def sizeHint(self) -> QSize:
@@ -52,61 +97,98 @@ class Plot(pg.GraphicsView):
         return QSize(120, 100)
 
     def present(self, panel: Panel, look: Look) -> None:
+        """Show a panel in place of the last."""
         if look is not self._look:
             self.setBackground(look.theme.paper)
-            self._room = (0.0, 0)
+            self._forget_margins()
         if panel.title != self.accessibleName():
             self.setAccessibleName(panel.title)
-        self.panel, self._look = panel, look
-        if self._layers:
-            for layer in self._layers:
-                layer.present(panel, look)
-            self._arrange(self._layers)
-
-    def _arrange(self, layers: tuple[Title, Legend, Canvas]) -> None:
-        panel, look, scale = self.panel, self._look, self._look.scale
-        width, height = self.width(), self.height()
-        if (measured := (panel.y.ticks, layers[1].key(panel), width, look)) != self._measured:
-            # The margins only grow, so that the plot does not jump as labels and legend entries come and go.
-            self._measured, metrics = measured, QFontMetricsF(look.font(LEGEND_FONT))
-            labels = max([30 * scale, *(metrics.horizontalAdvance(text) for _, text in panel.y.ticks)])
-            rows = 1 + max((row for _, row, _ in legend_places(panel, look, width - 24 * scale)), default=0)
-            self._room = (max(self._room[0], labels), max(self._room[1], rows, 1 + (width < 620 * scale)))
-        left = 8 if panel.bare else min(math.ceil(self._room[0] + 32 * scale), width // 2)
-        top, bottom = (
-            round((30 + 15 * self._room[1] * (not panel.bare)) * scale),
-            4 if panel.bare else round(40 * scale),
-        )
-        self.area = QRectF(left, top, max(width - left - round(16 * scale), 10), max(height - top - bottom, 10))
-        if (placed := (self.area, panel.x, panel.y, look, height)) == self._placed:
-            return
-        self._placed = placed
-        layers[0].setGeometry(QRectF(12 * scale, 4 * scale, width - 24 * scale, 20 * scale).toRect())
-        layers[1].setGeometry(QRectF(12 * scale, 24 * scale, width - 24 * scale, 15 * self._room[1] * scale).toRect())
-        layers[1].setVisible(not panel.bare)
-        layers[2].setGeometry(self.area.toRect())
-        places = (
-            QRectF(left, self.area.bottom(), self.area.width(), bottom - 4),
-            QRectF(6, top, left - 6, self.area.height()),
-        )
-        for ruler, axis, place in zip(self._rulers, (panel.x, panel.y), places, strict=True):
-            ruler.setVisible(not panel.bare)
-            ruler.present(axis, look, place)
+        self.panel = panel
+        self._look = look
+        for layer in (self._title, self._legend, self._canvas):
+            layer.present(panel, look)
+        self._arrange()
 
     def pointer_at(self, position: QPointF, pressed: bool = False) -> Pointer:
-        (x_low, x_high), (y_low, y_high) = self.panel.x.span, self.panel.y.span
-        dx, dy = (x_high - x_low) / self.area.width(), (y_high - y_low) / self.area.height()
-        x, y = (x_low + (position.x() - self.area.left()) * dx, y_low + (self.area.bottom() - position.y()) * dy)
-        links = self.panel.x.link, self.panel.y.link
-        return Pointer(
-            self.panel.name, dict(zip(links, (x, y), strict=True)), dict(zip(links, (dx, dy), strict=True)), pressed
-        )
+        """Return a position in this widget's pixels as values on the panel's axes."""
+        panel = self.panel
+        x_low, x_high = panel.x.span
+        y_low, y_high = panel.y.span
+        x_per_pixel = (x_high - x_low) / self.area.width()
+        y_per_pixel = (y_high - y_low) / self.area.height()
+        x = x_low + (position.x() - self.area.left()) * x_per_pixel
+        y = y_low + (self.area.bottom() - position.y()) * y_per_pixel
+        at = {panel.x.link: x, panel.y.link: y}
+        per_pixel = {panel.x.link: x_per_pixel, panel.y.link: y_per_pixel}
+        return Pointer(panel.name, at, per_pixel, pressed)
+
+    def _forget_margins(self) -> None:
+        self._tick_width = 0.0
+        self._legend_rows = 0
+        self._measured: object = None
+
+    def _arrange(self) -> None:
+        width = self.width()
+        height = self.height()
+        self._grow_margins(width)
+        self.area = self._data_area(width, height)
+        placed = (self.area, self.panel.x, self.panel.y, self._look, height)
+        if placed != self._placed:
+            self._placed = placed
+            self._place_parts(width)
+
+    def _grow_margins(self, width: int) -> None:
+        """The margins only grow, so that the plot does not jump as labels and legend entries come and go."""
+        panel = self.panel
+        look = self._look
+        measured = (panel.y.ticks, self._legend.key(panel), width, look)
+        if measured == self._measured:
+            return
+        self._measured = measured
+        metrics = QFontMetricsF(look.font(SMALL_FONT))
+        tick_widths = [metrics.horizontalAdvance(label) for _, label in panel.y.ticks]
+        self._tick_width = max(self._tick_width, _LEAST_TICK_WIDTH * look.scale, *tick_widths)
+        places = legend_places(panel, look, width - 2 * _HEADER_INDENT * look.scale)
+        least_rows = 2 if width < _NARROW * look.scale else 1
+        self._legend_rows = max(self._legend_rows, least_rows, *(place.row + 1 for place in places))
+
+    def _data_area(self, width: int, height: int) -> QRectF:
+        scale = self._look.scale
+        if self.panel.bare:
+            left = _BARE_LEFT_MARGIN
+            bottom = _BOTTOM_EDGE
+            legend_height = 0
+        else:
+            left = min(math.ceil(self._tick_width + _Y_LABEL_WIDTH * scale), width // 2)
+            bottom = round(_X_AXIS_HEIGHT * scale)
+            legend_height = LEGEND_ROW * self._legend_rows
+        top = round((_LEGEND_TOP + legend_height + _LEGEND_GAP) * scale)
+        right = round(_RIGHT_MARGIN * scale)
+        return QRectF(left, top, max(width - left - right, _LEAST_SIDE), max(height - top - bottom, _LEAST_SIDE))
+
+    def _place_parts(self, width: int) -> None:
+        panel = self.panel
+        area = self.area
+        scale = self._look.scale
+        indent = _HEADER_INDENT * scale
+        title = QRectF(indent, _TITLE_TOP * scale, width - 2 * indent, _TITLE_HEIGHT * scale)
+        legend = QRectF(indent, _LEGEND_TOP * scale, width - 2 * indent, LEGEND_ROW * self._legend_rows * scale)
+        self._title.setGeometry(title.toRect())
+        self._legend.setGeometry(legend.toRect())
+        self._canvas.setGeometry(area.toRect())
+        for part in (self._legend, self._x_ruler, self._y_ruler):
+            part.setVisible(not panel.bare)
+        if not panel.bare:
+            below = QRectF(area.left(), area.bottom(), area.width(), round(_X_AXIS_HEIGHT * scale) - _BOTTOM_EDGE)
+            beside = QRectF(_LEFT_EDGE, area.top(), area.left() - _LEFT_EDGE, area.height())
+            self._x_ruler.present(panel.x, self._look, below)
+            self._y_ruler.present(panel.y, self._look, beside)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self._layers:
-            self._room, self._measured = (0.0, 0), None
-            self._arrange(self._layers)
+        if self._built:
+            self._forget_margins()
+            self._arrange()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._mouse.press(self, event)
