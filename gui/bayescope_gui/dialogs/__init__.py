@@ -1,1 +1,1 @@
-"""Dialogs."""
+"""Dialogs and file choosers. None of them blocks the event loop."""

@@ -14,7 +14,7 @@ _DPI = 200
 
 
 def copy(content: bytes | str) -> None:
-    """Only on the UI thread."""
+    """Put a text, or the bytes of a PNG, on the clipboard. Call this only on the UI thread."""
     if isinstance(content, str):
         QGuiApplication.clipboard().setText(content)
     else:
@@ -22,9 +22,11 @@ def copy(content: bytes | str) -> None:
 
 
 def copy_figure(fit: Fit, view_state: ViewState, theme: str) -> None:
-    """The page on screen, with the user's zoom."""
-    copy(content_of(fit, view_state, Request("png", (fit.study.step,), style=FigureStyle(dpi=_DPI, theme=theme))))
+    """Copy the page on screen as a picture, with the user's zoom."""
+    request = Request("png", (fit.study.step,), style=FigureStyle(dpi=_DPI, theme=theme))
+    copy(content_of(fit, view_state, request))
 
 
 def copy_summary(report: Report, form: Form) -> None:
+    """Copy the table of estimates and predictions as text."""
     copy(summary_text(report, form))

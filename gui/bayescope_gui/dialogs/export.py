@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QProgressBar,
     QPushButton,
     QWidget,
@@ -28,20 +27,56 @@ from bayescope.export.request import Request
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
+from bayescope.words import counted
 from bayescope_gui.dialogs.clipboard import copy
 from bayescope_gui.dialogs.export_form import FORMAT_TITLES, ExportForm
 from bayescope_gui.dialogs.export_preview import PreviewPane
 from bayescope_gui.dialogs.files import choose_to_write, last_folder
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.labels import bold_label, plain_label
 
 Result = TypeVar("Result")
 _FOLDER = "export/folder"
-_SETTLE = 120  # milliseconds without a change before the preview is drawn
+_SETTLE_MS = 120
+"""The time without a change before the preview is drawn."""
+_MOST_TITLE_WORDS = 6
+_LONGEST_STEM = 80
+
+
+def _suggested_name(title: str, request: Request) -> str:
+    """A file name from the first words of the study's title, and from what is exported."""
+    without_suffix = re.sub(r"\.\w{2,4}$", "", title)
+    words = re.findall(r"\w+", without_suffix.lower())[:_MOST_TITLE_WORDS] or ["bayescope"]
+    if request.form == "csv":
+        words.append(request.table)
+    elif request.storyboard:
+        words.append("storyboard")
+    elif request.form == "py":
+        words.append("script")
+    stem = "-".join(words)[-_LONGEST_STEM:]
+    return f"{stem}.{request.form}"
+
+
+def _exported_text(paths: list[Path]) -> str:
+    first, *others = paths
+    if others:
+        return f"Exported {first} and {counted(len(others), 'more file')}"
+    return f"Exported {first}"
 
 
 class ExportDialog(QDialog):
-    """It closes once an export or a copy has succeeded, after `exported` has said what was done."""
+    """Exports a fit. It closes once an export or a copy has succeeded, after `exported` has said what was done.
+
+    Parameters
+    ----------
+    view_state
+        The user's zoom, which figures keep.
+    theme
+        The name of the theme on screen.
+    data_files
+        The files that the data came from, which are never replaced.
+    """
 
     exported = Signal(str)
 
@@ -56,14 +91,15 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self._data_files = data_files
         self.setWindowTitle("Export")
-        self._fit, self._view_state = fit.follow(fit.study, blocking=True), ViewState(dict(view_state.spans))
+        self._fit = fit.follow(fit.study, blocking=True)
+        self._view_state = ViewState(dict(view_state.spans))
         self._request: Request | None = None
         self._fit_in_use = threading.Lock()
-        self.form, self.preview = ExportForm(fit.study, theme), PreviewPane()
-        self.about = QLabel(textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignCenter)
-        self.about.setWordWrap(True)
-        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.message.setStyleSheet("font-weight: bold")
+        self.form = ExportForm(fit.study, theme)
+        self.preview = PreviewPane()
+        self.about = plain_label(wrap=True)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = bold_label(wrap=True)
         self.progress = described(QProgressBar(maximum=100), "Progress", "How much of the export is done")
         self.stop = described(QPushButton("St&op"), "Stop", "Stop the export, and leave every file as it was")
         self.copy = described(QPushButton("&Copy"), "Copy", "Copy a figure or a table to the clipboard")
@@ -71,8 +107,9 @@ class ExportDialog(QDialog):
         self.cancel = described(QPushButton("Close"), "Close", "Close without exporting")
         self._lay_out()
 
-        self.previewer, self.worker = Worker(self), Worker(self)
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE)
+        self.previewer = Worker(self)
+        self.worker = Worker(self)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._draw_preview)
         self.form.changed.connect(self._read_form)
         self.previewer.refused.connect(self._refuse_options)
@@ -92,8 +129,10 @@ class ExportDialog(QDialog):
         buttons.addButton(self.save, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
         foot = QHBoxLayout()
-        for widget, stretch in ((self.message, 1), (self.progress, 1), (self.stop, 0), (buttons, 0)):
-            foot.addWidget(widget, stretch)
+        foot.addWidget(self.message, 1)
+        foot.addWidget(self.progress, 1)
+        foot.addWidget(self.stop)
+        foot.addWidget(buttons)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(14)
         grid.addWidget(self.form, 0, 0, 2, 1)
@@ -122,7 +161,8 @@ class ExportDialog(QDialog):
         super().done(result)
 
     def _show_state(self) -> None:
-        busy, request = self.worker.busy, self._request
+        busy = self.worker.busy
+        request = self._request
         self.progress.setValue(0)
         self.progress.setVisible(busy)
         self.stop.setVisible(busy)
@@ -154,11 +194,7 @@ class ExportDialog(QDialog):
         self._settle.start()
 
     def _suggested(self, request: Request) -> Path:
-        title = re.sub(r"\.\w{2,4}$", "", self._fit.study.title)
-        words = re.findall(r"\w+", title.lower())[:6] or ["bayescope"]
-        what = request.table if request.form == "csv" else "storyboard" if request.storyboard else ""
-        name = "-".join(filter(None, [*words, what or {"py": "script"}.get(request.form)]))[-80:]
-        return last_folder(_FOLDER) / f"{name}.{request.form}"
+        return last_folder(_FOLDER) / _suggested_name(self._fit.study.title, request)
 
     def _in_turn(self, job: Callable[[Progress], Result], progress: Progress) -> Result:
         """A cancelled job runs on until it next reports, and two at once would race for the fit's caches."""
@@ -207,11 +243,7 @@ class ExportDialog(QDialog):
         self.stop.setFocus()
 
     def _write(self, request: Request, path: Path) -> None:
-        def written(paths: list[Path]) -> str:
-            more = len(paths) - 1
-            return f"Exported {paths[0]}" + f" and {more:,} more file{'s' * (more > 1)}" * bool(more)
-
-        self._run(partial(export, self._fit, self._view_state, request, path), written)
+        self._run(partial(export, self._fit, self._view_state, request, path), _exported_text)
 
     def _copy(self) -> None:
         def copied(content: bytes | str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
@@ -9,6 +10,18 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidge
 from bayescope.export.style import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, FigureStyle, per_inch
 from bayescope.scene.views import VIEWS
 from bayescope_gui.widgets.accessibility import described
+
+
+class _Increments(NamedTuple):
+    """How a side's length is typed and stepped in one kind of unit."""
+
+    decimals: int
+    step: float
+    least_width: float
+
+
+_IN_PIXELS = _Increments(decimals=0, step=50, least_width=1)
+_ON_PAPER = _Increments(decimals=2, step=0.5, least_width=0.1)
 
 
 def choice(options: Mapping[str, str], name: str, tip: str) -> QComboBox:
@@ -28,10 +41,12 @@ def fill(box: QComboBox, options: Mapping[str, str], chosen: str | None = None) 
 
 
 def select(box: QComboBox, key: object) -> None:
+    """Select the option with this key, or else the first."""
     box.setCurrentIndex(max(0, box.findData(key)))
 
 
-def number(span: tuple[float, float], decimals: int, suffix: str, name: str, tip: str) -> QDoubleSpinBox:
+def number(name: str, tip: str, span: tuple[float, float], decimals: int = 0, suffix: str = "") -> QDoubleSpinBox:
+    """A spin box for a number within `span`. What is typed counts once it is entered."""
     box = QDoubleSpinBox(decimals=decimals, suffix=suffix)
     box.setKeyboardTracking(False)
     box.setRange(*span)
@@ -39,7 +54,13 @@ def number(span: tuple[float, float], decimals: int, suffix: str, name: str, tip
 
 
 class SizeControls(QWidget):
-    """Width, height and unit in one row. Its owner places `preset`, `dpi` and `font_size`."""
+    """Width, height and unit in one row. Its owner places `preset`, `dpi` and `font_size`.
+
+    Attributes
+    ----------
+    figure_style : FigureStyle
+        What the controls say, with the size in inches whatever unit is shown.
+    """
 
     changed = Signal()
 
@@ -47,57 +68,70 @@ class SizeControls(QWidget):
         super().__init__()
         titles = {key: title for key, (title, _) in PRESETS.items()} | {"custom": "Custom"}
         self.preset = choice(titles, "Preset", "A size, resolution and text size that suit one use")
-        self.across = number((0, 1), 2, "", "Width", "The figure's width")
-        self.down = number((0, 1), 2, "", "Height", "The figure's height; at 0, what the plots need")
+        self.across = number("Width", "The figure's width", (0, 1))
+        self.down = number("Height", "The figure's height; at 0, what the plots need", (0, 1))
         self.down.setSpecialValueText("Auto")
         self.unit = choice({unit: unit for unit in UNITS}, "Unit", "Centimetres, inches or pixels")
-        self.dpi = number(DPI_RANGE, 0, " dpi", "Resolution", "Dots per inch; in SVG and PDF, of heat maps only")
-        self.font_size = number(FONT_RANGE, 1, " pt", "Text size", "Of an axis label. Lines and dots scale with it")
+        self.dpi = number("Resolution", "Dots per inch; in SVG and PDF, of heat maps only", DPI_RANGE, suffix=" dpi")
+        self.font_size = number(
+            "Text size", "Of an axis label. Lines and dots scale with it", FONT_RANGE, decimals=1, suffix=" pt"
+        )
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for widget, stretch in ((self.across, 1), (self.down, 1), (self.unit, 0)):
-            row.addWidget(widget, stretch)
+        row.addWidget(self.across, 1)
+        row.addWidget(self.down, 1)
+        row.addWidget(self.unit)
         self.setFocusProxy(self.across)
         self.display(FigureStyle())
         self.preset.activated.connect(self._take_preset)
         self.unit.currentIndexChanged.connect(lambda: self.display(self.figure_style))
-        self.across.valueChanged.connect(lambda value: self._edit(width=value / self._scale))
-        self.down.valueChanged.connect(lambda value: self._edit(height=value / self._scale or None))
-        self.font_size.valueChanged.connect(lambda value: self._edit(font_size=value))
-        self.dpi.valueChanged.connect(self._resolve)
+        self.across.valueChanged.connect(lambda width: self._edit(width=self._in_inches(width)))
+        self.down.valueChanged.connect(lambda height: self._edit(height=self._in_inches(height) or None))
+        self.font_size.valueChanged.connect(lambda size: self._edit(font_size=size))
+        self.dpi.valueChanged.connect(self._set_resolution)
 
     @property
-    def _scale(self) -> float:
+    def _units_per_inch(self) -> float:
         return per_inch(self.unit.currentData(), self.figure_style.dpi)
 
+    def _in_inches(self, length: float) -> float:
+        return min(length / self._units_per_inch, LONGEST_SIDE)
+
     def display(self, style: FigureStyle) -> None:
+        """Show the style's size in the chosen unit, with the preset that it equals, if any."""
         self.figure_style = style
-        boxes = self.across, self.down, self.dpi, self.font_size
-        blockers = [QSignalBlocker(box) for box in boxes]
-        pixels = self.unit.currentData() == "px"
-        for box, least in ((self.across, 1 if pixels else 0.1), (self.down, 0)):
-            box.setDecimals(0 if pixels else 2)
-            box.setSingleStep(50 if pixels else 0.5)
-            box.setRange(least, LONGEST_SIDE * self._scale)
-        values = style.width * self._scale, (style.height or 0) * self._scale, style.dpi, style.font_size
-        for box, value, blocker in zip(boxes, values, blockers, strict=True):
-            box.setValue(value)
-            blocker.unblock()
-        select(self.preset, next((key for key, (_, own) in PRESETS.items() if own == style), "custom"))
+        increments = _IN_PIXELS if self.unit.currentData() == "px" else _ON_PAPER
+        self._display_side(self.across, style.width, increments.least_width, increments)
+        self._display_side(self.down, style.height or 0, 0, increments)
+        with QSignalBlocker(self.dpi), QSignalBlocker(self.font_size):
+            self.dpi.setValue(style.dpi)
+            self.font_size.setValue(style.font_size)
+        equal_presets = (key for key, (_, preset) in PRESETS.items() if preset == style)
+        select(self.preset, next(equal_presets, "custom"))
         self.changed.emit()
+
+    def _display_side(self, box: QDoubleSpinBox, inches: float, least: float, increments: _Increments) -> None:
+        with QSignalBlocker(box):
+            box.setDecimals(increments.decimals)
+            box.setSingleStep(increments.step)
+            box.setRange(least, LONGEST_SIDE * self._units_per_inch)
+            box.setValue(inches * self._units_per_inch)
 
     def _take_preset(self) -> None:
         if self.preset.currentData() in PRESETS:
-            self.display(PRESETS[self.preset.currentData()][1])
+            _, style = PRESETS[self.preset.currentData()]
+            self.display(style)
 
-    def _edit(self, **values: float | None) -> None:
-        capped = {k: v and min(v, LONGEST_SIDE) if k in ("width", "height") else v for k, v in values.items()}
-        self.display(replace(self.figure_style, **capped))  # type: ignore[arg-type]
+    def _edit(self, **fields: Any) -> None:
+        self.display(replace(self.figure_style, **fields))
 
-    def _resolve(self, dpi: float) -> None:
+    def _set_resolution(self, dpi: float) -> None:
         """The numbers in sight stay as they are, so a size in pixels becomes another in inches."""
-        factor, style = self._scale / per_inch(self.unit.currentData(), dpi), self.figure_style
-        self._edit(dpi=dpi, width=style.width * factor, height=style.height and style.height * factor)
+        style = self.figure_style
+        factor = self._units_per_inch / per_inch(self.unit.currentData(), dpi)
+        width = min(style.width * factor, LONGEST_SIDE)
+        height = min(style.height * factor, LONGEST_SIDE) if style.height else None
+        self._edit(dpi=dpi, width=width, height=height)
 
 
 class ViewList(QListWidget):
@@ -107,13 +141,15 @@ class ViewList(QListWidget):
         super().__init__()
         described(self, "Chosen views", "Tick the views to draw")
         self.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        for title in (view.title for view in VIEWS.values()):
-            QListWidgetItem(title, self).setCheckState(Qt.CheckState.Unchecked)
+        for view in VIEWS.values():
+            QListWidgetItem(view.title, self).setCheckState(Qt.CheckState.Unchecked)
 
     @property
     def chosen(self) -> tuple[str, ...]:
+        """The names of the ticked views."""
         return tuple(name for row, name in enumerate(VIEWS) if self.item(row).checkState() == Qt.CheckState.Checked)
 
     def choose(self, names: Sequence[str]) -> None:
+        """Tick these views, and no others."""
         for row, name in enumerate(VIEWS):
             self.item(row).setCheckState(Qt.CheckState.Checked if name in names else Qt.CheckState.Unchecked)

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
@@ -15,6 +16,12 @@ from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, number, select
 from bayescope_gui.widgets.accessibility import described
 
+
+class _Kind(NamedTuple):
+    title: str
+    forms: tuple[str, ...]
+
+
 FORMAT_TITLES = {
     "png": "PNG image",
     "svg": "SVG drawing",
@@ -26,27 +33,33 @@ FORMAT_TITLES = {
     "py": "Python script",
 }
 _KINDS = {
-    "figure": ("Figure", FIGURES),
-    "steps": ("Every step", FIGURES),
-    "storyboard": ("Storyboard", FIGURES),
-    "animation": ("Animation", ("gif",)),
-    "numbers": ("Numbers", ("csv", "md", "tex")),
-    "script": ("Python script", ("py",)),
+    "figure": _Kind("Figure", FIGURES),
+    "steps": _Kind("Every step", FIGURES),
+    "storyboard": _Kind("Storyboard", FIGURES),
+    "animation": _Kind("Animation", ("gif",)),
+    "numbers": _Kind("Numbers", ("csv", "md", "tex")),
+    "script": _Kind("Python script", ("py",)),
 }
-_KEY = "export/options"
+_SETTING = "export/options"
+_STEPS_TIP = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
 
 
 class ExportForm(QWidget):
-    """It opens on the figure on screen. The format and the style are those of the last time."""
+    """The options of an export. It opens on the figure on screen, in the format and the style of the last time.
+
+    `theme` is the name of the theme on screen.
+    """
 
     changed = Signal()
 
     def __init__(self, study: Study, theme: str) -> None:
         super().__init__()
-        self._study, self._screen_theme, self._figure_format = study, theme, FIGURES[0]
-        self.kind = choice({key: kind[0] for key, kind in _KINDS.items()}, "What to export", "What to export")
+        self._study = study
+        self._screen_theme = theme
+        self._figure_format = FIGURES[0]
+        self.kind = choice({key: kind.title for key, kind in _KINDS.items()}, "What to export", "What to export")
         self.table = choice(TABLES, "Table", "Which numbers to write")
-        self.draws = number((1, MOST_DRAWS), 0, "", "Samples", "How many samples to draw from the posterior")
+        self.draws = number("Samples", "How many samples to draw from the posterior", (1, MOST_DRAWS))
         self.draws.setValue(Request.draws)
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
@@ -54,16 +67,25 @@ class ExportForm(QWidget):
         self.views.setMaxVisibleItems(self.views.count())
         self.view_list = ViewList()
         self.view_list.choose(page_of(study).views)
-        tip = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
-        self.steps = described(QLineEdit("all"), "Steps", tip)
-        self.rows = described(QLineEdit(", ".join(map(str, storyboard_steps(study)))), "Steps, a row each", tip)
-        self.seconds = number((0, 60), 2, " s", "Time per step", "How long the animation stays on each step")
+        self.steps = described(QLineEdit("all"), "Steps", _STEPS_TIP)
+        usual_rows = ", ".join(map(str, storyboard_steps(study)))
+        self.rows = described(QLineEdit(usual_rows), "Steps, a row each", _STEPS_TIP)
+        self.seconds = number(
+            "Time per step", "How long the animation stays on each step", (0, 60), decimals=2, suffix=" s"
+        )
         self.seconds.setSpecialValueText("Automatic")
         self.seconds.setSingleStep(0.25)
         self.sizes = SizeControls()
         self.theme = choice({"screen": "As on screen", **BACKGROUNDS}, "Theme", "The colours and the background")
         self.greyscale = described(QCheckBox("&Greyscale"), "Greyscale", "Greys and dash patterns, for print")
         self.captions = described(QCheckBox("Capt&ion"), "Caption", "Write the step's caption under the plots")
+        self._lay_out()
+        self._adapt()  # lists the formats, for the remembered one to be among them
+        self._recall()
+        self._adapt()
+        self._watch_controls()
+
+    def _lay_out(self) -> None:
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -87,9 +109,8 @@ class ExportForm(QWidget):
         ]
         for label, field in self._fields:
             self._form.addRow(label, field)
-        self._adapt()
-        self._recall()
-        self._adapt()
+
+    def _watch_controls(self) -> None:
         for signal in (
             *(box.currentIndexChanged for box in (self.kind, self.table, self.format, self.views, self.theme)),
             *(box.valueChanged for box in (self.draws, self.seconds)),
@@ -100,22 +121,27 @@ class ExportForm(QWidget):
         ):
             signal.connect(self._adapt)
 
-    def _adapt(self) -> None:
-        kind = self.kind.currentData()
-        forms = _KINDS[kind][1]
+    def _offer_formats(self, kind: str) -> None:
+        forms = _KINDS[kind].forms
         if kind == "numbers" and self.table.currentData() != "summary":
-            forms = forms[:1]
+            forms = ("csv",)
         if self.format.currentData() in FIGURES:
             self._figure_format = self.format.currentData()
-        if forms != tuple(map(self.format.itemData, range(self.format.count()))):
+        offered = tuple(map(self.format.itemData, range(self.format.count())))
+        if forms != offered:
             fill(self.format, {form: FORMAT_TITLES[form] for form in forms}, self._figure_format)
+
+    def _adapt(self) -> None:
+        """Show the controls that bear on the chosen kind."""
+        kind = self.kind.currentData()
+        self._offer_formats(kind)
         self.views.setItemText(0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen")
         drawn = kind not in ("numbers", "script")
         shown: dict[QWidget, bool] = {
             self.kind: True,
             self.table: kind == "numbers",
             self.draws: kind == "numbers" and self.table.currentData() == "samples",
-            self.format: len(forms) > 1,
+            self.format: self.format.count() > 1,
             self.view_list: drawn and self.views.currentData() == "chosen",
             self.steps: kind in ("steps", "animation"),
             self.rows: kind == "storyboard",
@@ -127,34 +153,59 @@ class ExportForm(QWidget):
         self.changed.emit()
 
     def _chosen_views(self) -> tuple[str, ...]:
-        views = self.views.currentData()
-        if views == "chosen" and not self.view_list.chosen:
-            raise ValueError("tick at least one view")
-        return {"usual": (), "all": tuple(VIEWS), "chosen": self.view_list.chosen}.get(views, (views,))
+        match self.views.currentData():
+            case "usual":
+                return ()
+            case "all":
+                return tuple(VIEWS)
+            case "chosen" if not self.view_list.chosen:
+                raise ValueError("tick at least one view")
+            case "chosen":
+                return self.view_list.chosen
+            case name:
+                return (name,)
+
+    def _chosen_steps(self, kind: str) -> tuple[int, ...]:
+        if kind == "storyboard":
+            return parse_steps(self.rows.text(), self._study)
+        if kind in ("steps", "animation"):
+            return parse_steps(self.steps.text(), self._study)
+        return (self._study.step,)
+
+    def _chosen_style(self) -> FigureStyle:
+        theme = self.theme.currentData()
+        if theme == "screen":
+            theme = self._screen_theme
+        return replace(self.sizes.figure_style, theme=theme, greyscale=self.greyscale.isChecked())
 
     def request(self) -> Request:
-        """Raises ValueError if the options ask for nothing that can be made."""
-        kind, form, steps = self.kind.currentData(), self.format.currentData(), (self._study.step,)
+        """What the options ask for.
+
+        Raises
+        ------
+        ValueError
+            If that cannot be made.
+        """
+        kind = self.kind.currentData()
+        form = self.format.currentData()
+        steps = self._chosen_steps(kind)
         if kind == "script":
             return Request(form, steps)
         if kind == "numbers":
             return Request(form, steps, table=self.table.currentData(), draws=int(self.draws.value()))
-        storyboard, theme = kind == "storyboard", self.theme.currentData()
+        storyboard = kind == "storyboard"
         return Request(
             form,
-            steps if kind == "figure" else parse_steps((self.rows if storyboard else self.steps).text(), self._study),
+            steps,
             self._chosen_views(),
             storyboard=storyboard,
             captions=self.captions.isChecked() and not storyboard,
-            style=replace(
-                self.sizes.figure_style,
-                theme=self._screen_theme if theme == "screen" else theme,
-                greyscale=self.greyscale.isChecked(),
-            ),
+            style=self._chosen_style(),
             seconds=(self.seconds.value() or None) if kind == "animation" else None,
         )
 
     def remember(self) -> None:
+        """Keep the format and the style for the next time."""
         options = {
             "format": self._figure_format,
             "table": self.table.currentData(),
@@ -166,12 +217,12 @@ class ExportForm(QWidget):
             "seconds": self.seconds.value(),
             "draws": self.draws.value(),
         }
-        QSettings().setValue(_KEY, json.dumps(options))
+        QSettings().setValue(_SETTING, json.dumps(options))
 
     def _recall(self) -> None:
         # Settings from another version, or edited by hand, must not keep the dialog from opening.
         with suppress(ValueError, TypeError, LookupError, OverflowError):
-            options = json.loads(str(QSettings().value(_KEY, "{}")))
+            options = json.loads(str(QSettings().value(_SETTING, "{}")))
             boxes = {"format": self.format, "table": self.table, "unit": self.sizes.unit, "theme": self.theme}
             for name, box in boxes.items():
                 select(box, options[name])

@@ -6,8 +6,20 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from bayescope_gui.widgets.accessibility import described
 
-_MARGIN, _SQUARE = 10, 8
-_CHEQUERS = {False: ("#ffffff", "#e8e8e8"), True: ("#202020", "#343434")}
+_MARGIN = 10
+_SQUARE = 8
+_LIGHT_CHEQUERS = ("#ffffff", "#e8e8e8")
+_DARK_CHEQUERS = ("#202020", "#343434")
+
+
+def _chequers(dark: bool) -> QImage:
+    """Two squares by two, to be tiled."""
+    colours = _DARK_CHEQUERS if dark else _LIGHT_CHEQUERS
+    tile = QImage(2, 2, QImage.Format.Format_RGB32)
+    for x in range(2):
+        for y in range(2):
+            tile.setPixelColor(x, y, QColor(colours[(x + y) % 2]))
+    return tile.scaled(2 * _SQUARE, 2 * _SQUARE)
 
 
 class Picture(QWidget):
@@ -15,7 +27,8 @@ class Picture(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.image, self.dark = QImage(), False
+        self.image = QImage()
+        self.dark = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -26,15 +39,14 @@ class Picture(QWidget):
             place = QRectF()
             place.setSize(QSizeF(self.image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
             place.moveCenter(QRectF(self.rect()).center())
-            tile = QImage(2, 2, QImage.Format.Format_RGB32)
-            for cell in range(4):
-                tile.setPixelColor(cell % 2, cell // 2, QColor(_CHEQUERS[self.dark][cell in (1, 2)]))
-            painter.fillRect(place.toRect(), tile.scaled(2 * _SQUARE, 2 * _SQUARE))
+            painter.fillRect(place.toRect(), _chequers(self.dark))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(place.toRect(), self.image)
 
 
 class PreviewPane(QStackedWidget):
+    """Shows what an export would hold, as a picture or as text."""
+
     def __init__(self) -> None:
         super().__init__()
         self.picture = Picture()
@@ -47,7 +59,7 @@ class PreviewPane(QStackedWidget):
 
     @property
     def room(self) -> tuple[int, int]:
-        """The device pixels that a picture can take."""
+        """The width and height, in device pixels, that a picture can take."""
         ratio = self.devicePixelRatioF()
         return round((self.width() - 2 * _MARGIN) * ratio), round((self.height() - 2 * _MARGIN) * ratio)
 
@@ -57,6 +69,7 @@ class PreviewPane(QStackedWidget):
             self.text.setPlainText(content)
             self.setCurrentWidget(self.text)
         else:
-            self.picture.image, self.picture.dark = QImage.fromData(content), dark
+            self.picture.image = QImage.fromData(content)
+            self.picture.dark = dark
             self.picture.update()
             self.setCurrentWidget(self.picture)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from bayescope import __version__
 
+_Role = QMessageBox.ButtonRole
+
 
 def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "Bayescope", text, parent=parent)
@@ -24,16 +26,25 @@ def ask(
     escape: str = "Cancel",
     risky: bool = False,
 ) -> None:
-    """`escape` does nothing. It is the default if the answers are `risky`, and otherwise the first answer is."""
+    """Ask a question, and return at once.
+
+    Parameters
+    ----------
+    answers
+        What to do, by the text of its button.
+    escape
+        The text of the button that does nothing.
+    risky
+        Whether Enter means `escape`, rather than the first answer.
+    """
     box = _box(parent, QMessageBox.Icon.Warning if risky else QMessageBox.Icon.Question, question)
     for number, (label, action) in enumerate(answers.items()):
-        button = box.addButton(
-            label, QMessageBox.ButtonRole.DestructiveRole if number else QMessageBox.ButtonRole.AcceptRole
-        )
+        first = number == 0
+        button = box.addButton(label, _Role.AcceptRole if first else _Role.DestructiveRole)
         button.clicked.connect(lambda *_, action=action: action())
-        if not number:
+        if first:
             box.setDefaultButton(button)
-    way_out = box.addButton(escape, QMessageBox.ButtonRole.RejectRole)
+    way_out = box.addButton(escape, _Role.RejectRole)
     if risky:
         box.setDefaultButton(way_out)
     box.open()
@@ -45,7 +56,7 @@ def warn(parent: QWidget, text: str) -> None:
 
 
 def report_fault(parent: QWidget, error: BaseException) -> None:
-    """One report at a time, since a fault in painting would otherwise bury the window in them."""
+    """Report an error in the program. One at a time, since a fault in painting would bury the window in them."""
     if parent.findChild(QMessageBox, "fault"):
         return
     system = f"Bayescope {__version__}, Python {platform.python_version()}, {platform.platform()}"
@@ -57,8 +68,7 @@ def report_fault(parent: QWidget, error: BaseException) -> None:
     )
     box.setObjectName("fault")
     box.setDetailedText(details)
-    box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole).clicked.connect(
-        lambda: QApplication.clipboard().setText(details)
-    )
+    copy = box.addButton("Copy details", _Role.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.addButton(QMessageBox.StandardButton.Close)
     box.show()

@@ -37,7 +37,7 @@ class _AxisBoxes:
 
 
 class NewDialog(QDialog):
-    """`begin` gets the empty study."""
+    """Asks for the axes of an empty plot. Once it is accepted, `begin` gets the empty study."""
 
     def __init__(self, parent: QWidget, begin: Callable[[Study], object]) -> None:
         super().__init__(parent)

@@ -1,5 +1,7 @@
 """Typing a point: from the keyboard, or for a click that needs an sd."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
@@ -13,27 +15,46 @@ from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.labels import Notice, plain_label
 
 
+class _Field(NamedTuple):
+    name: str
+    text: str
+
+
+def _fields(study: Study, x: float | None, y: float | None) -> list[_Field]:
+    """x first. In a quiz that is all, since the generator answers with y."""
+    fields = [_Field(study.columns.x, "" if x is None else study.transform.format(x))]
+    if study.view.quiz:
+        return fields
+    fields.append(_Field(study.columns.y, "" if y is None else f"{y:.12g}"))
+    if study.engine.family.extra:
+        latest_sd = f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""
+        fields.append(_Field("Its noise sd", latest_sd))
+    return fields
+
+
 def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:
-    study, dialog = session.study, QDialog(parent.window())
+    """Open a dialog that adds a typed point to the session's study. A click's `x` and `y` are filled in."""
+    dialog = QDialog(parent.window())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Add a point")
     dialog.setMinimumWidth(340)
-    form, notice, boxes = QFormLayout(dialog), Notice(), list[QLineEdit]()
-    fields = [(study.columns.x, "" if x is None else study.transform.format(x))]
-    if not study.view.quiz:
-        fields.append((study.columns.y, "" if y is None else f"{y:.12g}"))
-        if study.engine.family.extra:
-            fields.append(("Its noise sd", f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""))
-    for name, text in fields:
-        boxes.append(described(QLineEdit(text), name, f"{name}, for the new point"))
-        form.addRow(plain_label(name), boxes[-1])
+    form = QFormLayout(dialog)
+    boxes: list[QLineEdit] = []
+    for field in _fields(session.study, x, y):
+        box = described(QLineEdit(field.text), field.name, f"{field.name}, for the new point")
+        form.addRow(plain_label(field.name), box)
+        boxes.append(box)
+    notice = Notice()
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     form.addRow(notice)
     form.addRow(buttons)
 
-    def added(now: Study) -> Study:
-        place, rest = now.transform.parse(boxes[0].text()), [parse_number(box.text()) for box in boxes[1:]]
-        return add_point(now, place, *rest) if rest else ask_at(now, place)
+    def added(study: Study) -> Study:
+        x_text, *other_texts = (box.text() for box in boxes)
+        typed_x = study.transform.parse(x_text)
+        if not other_texts:
+            return ask_at(study, typed_x)
+        return add_point(study, typed_x, *map(parse_number, other_texts))
 
     def accept() -> None:
         if session.edit("Add point", added, report=notice.tell):
@@ -43,7 +64,7 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
 
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
-    first = boxes[0 if x is None else -1]
-    first.setFocus()
-    first.selectAll()
+    still_to_type = boxes[0] if x is None else boxes[-1]
+    still_to_type.setFocus()
+    still_to_type.selectAll()
     dialog.open()
