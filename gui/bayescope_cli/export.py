@@ -3,7 +3,6 @@
 import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,17 @@ if TYPE_CHECKING:
     from bayescope.study.study import Study
 
 
+_NUMBER = r"\d+\.?\d*|\.\d+"
+_SIZE = rf"(?P<width>{_NUMBER})(?:[x×](?P<height>{_NUMBER}))?(?P<unit>{'|'.join(UNITS)})?"
+
+
 def add_export_options(parser: ArgumentParser) -> None:
+    """Add the options that `run_export` reads."""
+    _add_content_options(parser)
+    _add_style_options(parser)
+
+
+def _add_content_options(parser: ArgumentParser) -> None:
     what = parser.add_argument_group("what to export")
     what.add_argument(
         "-o", "--output", required=True, metavar="OUT", help=f"the file, ending in .{', .'.join(FORMATS)}"
@@ -47,7 +56,10 @@ def add_export_options(parser: ArgumentParser) -> None:
     what.add_argument(
         "--draws", type=int, default=Request.draws, metavar="N", help="rows of samples (default: %(default)s)"
     )
-    style = parser.add_argument_group("the style of a figure", "Each option changes one part of the preset.")
+
+
+def _add_style_options(parser: ArgumentParser) -> None:
+    style = parser.add_argument_group("the look of a figure", "Each option changes one part of the preset.")
     style.add_argument("--preset", choices=list(PRESETS), default="standard", help="default: %(default)s")
     style.add_argument(
         "--size", metavar="W[xH]", help="such as 16x9, 6in or 1200x800px; a width alone lets the height follow"
@@ -60,17 +72,41 @@ def add_export_options(parser: ArgumentParser) -> None:
     style.add_argument("--greyscale", "--grayscale", action="store_true", help="greys and dash patterns only")
 
 
-def _style(options: Namespace) -> FigureStyle:
-    given = {name: getattr(options, name) for name in ("dpi", "font_size", "theme", "greyscale")}
-    style = replace(PRESETS[options.preset][1], **{k: value for k, value in given.items() if value is not None})
-    if options.size is None:
-        return style
-    number = r"(\d+\.?\d*|\.\d+)"
-    match = re.fullmatch(rf"{number}(?:[x×]{number})?({'|'.join(UNITS)})?", "".join(options.size.lower().split()))
-    if not match:
-        raise ValueError(f"“{options.size}” is not a size: write it like 16x9, 6in or 1200x800px")
-    scale = per_inch(match[3] or options.unit, style.dpi)
-    return replace(style, width=float(match[1]) / scale, height=float(match[2]) / scale if match[2] else None)
+def run_export(study: "Study", options: Namespace, progress: "Progress") -> list[Path]:
+    """Export a study as the options say, and return the files that were written.
+
+    Raises
+    ------
+    ValueError, OSError
+        If the export cannot be made, or would replace an input file. No file has then been written.
+    """
+    from bayescope.export.job import export, targets
+    from bayescope.scene.context import ViewState
+    from bayescope.scene.views import PAGES
+    from bayescope.study.fit import Fit
+
+    if options.page is not None:
+        if options.page not in PAGES:
+            raise ValueError(f"there is no page “{options.page}”: choose from {', '.join(PAGES)}")
+        study = study.showing(page=options.page)
+    path = Path(options.output)
+    form = path.suffix.lower().removeprefix(".")
+    steps = _steps(study, options, form)
+    usual_table = "history" if form == "csv" and len(steps) > 1 else "summary"
+    request = Request(
+        form,
+        steps,
+        views=_views(options),
+        columns=options.columns,
+        storyboard=options.storyboard,
+        captions=options.captions,
+        style=_style(options),
+        seconds=options.seconds,
+        table=options.table or usual_table,
+        draws=options.draws,
+    )
+    _check_spares_inputs(targets(study, request, path), options)
+    return export(Fit(study), ViewState(), request, path, progress)
 
 
 def _steps(study: "Study", options: Namespace, form: str) -> tuple[int, ...]:
@@ -80,39 +116,38 @@ def _steps(study: "Study", options: Namespace, form: str) -> tuple[int, ...]:
         return storyboard_steps(study)
     default = "all" if form == "gif" else str(study.step or study.points.count)
     steps = parse_steps(default if options.step is None else options.step, study)
-    return steps_up_to(study, steps[0]) if form == "gif" and len(steps) == 1 else steps
+    if form == "gif" and len(steps) == 1:
+        return steps_up_to(study, steps[0])
+    return steps
 
 
-def run_export(study: "Study", options: Namespace, progress: "Progress") -> list[Path]:
-    """Returns the files written. Raises ValueError or OSError, and has then written none."""
-    from bayescope.export.job import export, targets
-    from bayescope.scene.context import ViewState
+def _views(options: Namespace) -> tuple[str, ...]:
     from bayescope.scene.views import PAGES, VIEWS
-    from bayescope.study.fit import Fit
 
-    path = Path(options.output)
-    form = path.suffix.lower().removeprefix(".")
-    if options.page is not None:
-        if options.page not in PAGES:
-            raise ValueError(f"there is no page “{options.page}”: choose from {', '.join(PAGES)}")
-        study = study.showing(page=options.page)
-    names = [] if options.views is None else [name.strip() for name in options.views.lower().split(",")]
-    views = tuple(VIEWS) if names == ["all"] else tuple(dict.fromkeys(names))
-    steps = _steps(study, options, form)
-    request = Request(
-        form,
-        steps,
-        views or (PAGES[options.page].views if options.page else ()),
-        options.columns,
-        options.storyboard,
-        options.captions,
-        _style(options),
-        options.seconds,
-        options.table or ("history" if form == "csv" and len(steps) > 1 else "summary"),
-        options.draws,
-    )
-    inputs = [Path(name) for name in (options.source, getattr(options, "belief", None)) if name]
-    for target, source in product(targets(study, request, path), filter(Path.exists, inputs)):
-        if target.exists() and target.samefile(source):
-            raise ValueError(f"{target} is an input file: choose another name for the output")
-    return export(Fit(study), ViewState(), request, path, progress)
+    if options.views is None:
+        return PAGES[options.page].views if options.page else ()
+    names = [name.strip() for name in options.views.lower().split(",")]
+    return tuple(VIEWS) if names == ["all"] else tuple(dict.fromkeys(names))
+
+
+def _style(options: Namespace) -> FigureStyle:
+    given = {name: getattr(options, name) for name in ("dpi", "font_size", "theme", "greyscale")}
+    changes = {name: value for name, value in given.items() if value is not None}
+    style = replace(PRESETS[options.preset].style, **changes)
+    if options.size is None:
+        return style
+    size = re.fullmatch(_SIZE, "".join(options.size.lower().split()))
+    if not size:
+        raise ValueError(f"“{options.size}” is not a size: write it like 16x9, 6in or 1200x800px")
+    scale = per_inch(size["unit"] or options.unit, style.dpi)
+    width = float(size["width"]) / scale
+    height = float(size["height"]) / scale if size["height"] else None
+    return replace(style, width=width, height=height)
+
+
+def _check_spares_inputs(outputs: list[Path], options: Namespace) -> None:
+    names = (options.source, getattr(options, "belief", None))
+    inputs = [Path(name) for name in names if name and Path(name).exists()]
+    for output in outputs:
+        if output.exists() and any(output.samefile(source) for source in inputs):
+            raise ValueError(f"{output} is an input file: choose another name for the output")

@@ -9,12 +9,12 @@ from pathlib import Path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from bayescope.export.animation import timed_sheets, write_gif
+from bayescope.export.animation import frames_of, write_gif
 from bayescope.export.drawing import Drawing
 from bayescope.export.job import export
+from bayescope.export.matplotlib_lock import matplotlib_lock
 from bayescope.export.request import Request
 from bayescope.export.sheets import sheets_of
-from bayescope.export.turns import matplotlib_turn
 from bayescope.progress import unwatched
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
@@ -36,7 +36,9 @@ def _crowds(folder: Path):
     for form, fitted in product(("svg", "pdf"), (True, False)):
         many, few = side_by_side(partial(write, 0, form, fitted), partial(write, 1, form, fitted))
         size = (folder / f"0.{form}").stat().st_size / 1e6
-        work = f"{form.upper()} of 1,000,000 points ({size:.2f} MB)" + ", fit included" * (not fitted)
+        work = f"{form.upper()} of 1,000,000 points ({size:.2f} MB)"
+        if not fitted:
+            work += ", fit included"
         rows.append(as_long(work, many, few, "20 points"))
     return rows
 
@@ -45,8 +47,8 @@ def _frames():
     """Ours is a whole GIF, palette and encoding included, divided by its frames."""
     request = Request("gif", (1, 2, 3, 4, 5))
     sheets = sheets_of(Fit(load_lesson("rbf")), ViewState(), request)
-    count = sum(1 for _ in timed_sheets(sheets, None))
-    with matplotlib_turn():
+    count = sum(1 for _ in frames_of(sheets, None))
+    with matplotlib_lock():
         drawing = Drawing(sheets, request.style)
         figure = Figure(drawing.figure.get_size_inches(), request.style.dpi)
         FigureCanvasAgg(figure)
@@ -61,5 +63,6 @@ def _frames():
 
 
 def run():
+    """Return the rows of the benchmark's table."""
     with tempfile.TemporaryDirectory() as folder:
         return [*_crowds(Path(folder)), *_frames()]

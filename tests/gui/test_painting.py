@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.data.points import X, Y
 from bayescope.export.drawing import Drawing
+from bayescope.export.matplotlib_lock import matplotlib_lock
 from bayescope.export.sheets import FigureSheet
 from bayescope.export.style import FigureStyle
-from bayescope.export.turns import matplotlib_turn
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Panel, Role, Text
 from bayescope.scene.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
 from bayescope.scene.views import PAGES
@@ -88,7 +88,7 @@ def on_screen(panel, theme):
 def in_file(panel, theme):
     sheet = FigureSheet((panel,))
     look = FigureStyle(width=5, height=4, theme=theme)
-    with matplotlib_turn():
+    with matplotlib_lock():
         layout = Drawing([sheet], look).layout
         dots_per_point = ZOOM / layout.pixel
         png = Drawing([sheet], replace(look, dpi=72 * dots_per_point)).png(sheet)

@@ -1,91 +1,124 @@
 """What surrounds the marks: grid, axes, titles, legends and the caption."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-
 from matplotlib.artist import Artist
 
-from bayescope.export import layout as sizes
-from bayescope.export.layout import Box, PanelCell, caption_block, legend_entries, title_block
-from bayescope.export.lettering import LEADING, TextBlock, fitted, width_of
+from bayescope.export.layout import Box, PanelCell
 from bayescope.export.marks import swatch_artists
 from bayescope.export.pen import Pen
+from bayescope.export.spacing import (
+    SMALL_FONT,
+    TICK_LENGTH,
+    X_LABEL_OFFSET,
+    Y_TICK_LABEL_OFFSET,
+    caption_block,
+    legend_block,
+    title_block,
+)
+from bayescope.export.text import LEADING, TextBlock, fit_text, width_of
+from bayescope.scene.legend import LABEL_INDENT, SWATCH_HEIGHT, SWATCH_WIDTH
 from bayescope.scene.marks import Axis, Mark, Panel, Text
+from bayescope.ticks import Tick, thinned
 
-Tick = tuple[float, str]
+# In ems of an axis label.
+_X_TICK_LABEL_OFFSET = TICK_LENGTH + 0.05
+_TICK_LABEL_SPACING = 0.6
+_OVERHANG = 0.6
+"""A tick label may reach into the gap between panels, but no further than half way."""
 
+_ROUNDING = 1e-6
+"""A tick that misses the end of its axis by this share of its length is still on it."""
 
-def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
-    low, high = axis.span
-    shares = (((value - low) / (high - low), text) for value, text in axis.ticks)
-    return [(start + share * length, text) for share, text in shares if -1e-6 <= share <= 1 + 1e-6]
-
-
-def _merit(ticks: Sequence[Tick]) -> tuple[int, bool, int, float]:
-    """Two labels give a scale. Then come zero, the date that names its day or year, and round numbers."""
-    texts = [text for _, text in ticks]
-    words = max(text.count(" ") for text in texts)
-    return min(len(texts), 2), "0" in texts, words, -sum(map(len, texts)) / len(texts)
-
-
-def thinned(ticks: Sequence[Tick], lengths: Sequence[float]) -> list[Tick]:
-    """Every n-th tick, for the least n at which labels of these lengths stay apart."""
-    for stride in range(1, len(ticks) + 1):
-        runs = [range(first, len(ticks), stride) for first in range(stride)]
-        clear = [
-            [ticks[i] for i in run]
-            for run in runs
-            if all(ticks[j][0] - ticks[i][0] >= (lengths[i] + lengths[j]) / 2 for i, j in pairwise(run))
-        ]
-        if clear:
-            return max(clear, key=_merit)
-    return []
+_TOP_LEFT = (0.0, 1.0)
+_TOP_CENTRE = (0.5, 1.0)
+_MIDDLE_RIGHT = (1.0, 0.5)
 
 
 def axes_artists(panel: Panel, shares_x: bool, cell: PanelCell, pen: Pen) -> list[Artist]:
+    """Return a panel's grid and axes. If it `shares_x` with the panel below, its x axis has no words."""
     if panel.bare:
         return []
-    plot, outer, em, theme = cell.plot, cell.outer, pen.em, pen.theme
-    xs, ys = _placed(panel.x, plot.left, plot.width), _placed(panel.y, plot.bottom, plot.height)
-    size, tick = sizes.SMALL * em, sizes.TICK * em
-    grid = [[(x, plot.bottom), (x, plot.top)] for x, _ in xs]
-    grid += [[(plot.left, y), (plot.right, y)] for y, _ in ys]
-    # A label may reach into the gap between panels, but no further than half way.
-    xs = [(x, text) for x, text in xs if width_of(text, size) / 2 <= min(x - outer.left, outer.right - x) + 0.6 * em]
-    xs = thinned(xs, [width_of(text, size) + 0.6 * em for _, text in xs])
-    ys = thinned(ys, [size * LEADING] * len(ys))
+    plot = cell.plot
+    x_ticks = _placed(panel.x, plot.left, plot.width)
+    y_ticks = _placed(panel.y, plot.bottom, plot.height)
+    grid = [[(x, plot.bottom), (x, plot.top)] for x, _ in x_ticks]
+    grid += [[(plot.left, y), (plot.right, y)] for y, _ in y_ticks]
+
+    x_ticks = _legible_x_ticks(x_ticks, cell.outer, pen.em)
+    y_ticks = thinned(y_ticks, [SMALL_FONT * pen.em * LEADING] * len(y_ticks))
+    tick_length = TICK_LENGTH * pen.em
     frame = [[(plot.left, plot.top), (plot.left, plot.bottom), (plot.right, plot.bottom)]]
-    frame += [[(x, plot.bottom), (x, plot.bottom - tick)] for x, _ in xs]
-    frame += [[(plot.left, y), (plot.left - tick, y)] for y, _ in ys]
-    artists = [pen.lines(grid, theme.grid, pen.pixel), pen.lines(frame, theme.faint_ink, pen.pixel)]
-    for x, text in [] if shares_x else xs:
-        artists += pen.words(TextBlock((text,), size), x, plot.bottom - tick - 0.05 * em, (0.5, 1), theme.faint_ink)
-    for y, text in ys:
-        artists += pen.words(TextBlock((text,), size), plot.left - sizes.TICK_ROOM * em, y, (1, 0.5), theme.faint_ink)
-    label = fitted("" if shares_x else panel.x.label, em, outer.width)
-    middle = min(plot.left + plot.width / 2, outer.right - label.width / 2)
-    artists += pen.words(label, middle, plot.bottom - tick - size * LEADING - 0.1 * em, (0.5, 1), theme.ink)
-    label = fitted(panel.y.label, em, plot.height)
-    return artists + pen.words(label, outer.left, plot.bottom + plot.height / 2, (0.5, 1), theme.ink, True)
+    frame += [[(x, plot.bottom), (x, plot.bottom - tick_length)] for x, _ in x_ticks]
+    frame += [[(plot.left, y), (plot.left - tick_length, y)] for y, _ in y_ticks]
+
+    artists = [pen.lines(grid, pen.theme.grid, pen.pixel), pen.lines(frame, pen.theme.faint_ink, pen.pixel)]
+    if not shares_x:
+        artists += _x_words(panel.x.label, x_ticks, cell, pen)
+    return artists + _y_words(panel.y.label, y_ticks, cell, pen)
+
+
+def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
+    """The ticks within the axis's range, at their places on the sheet."""
+    low, high = axis.span
+    shares = (((value - low) / (high - low), text) for value, text in axis.ticks)
+    return [(start + share * length, text) for share, text in shares if -_ROUNDING <= share <= 1 + _ROUNDING]
+
+
+def _legible_x_ticks(ticks: list[Tick], outer: Box, em: float) -> list[Tick]:
+    inside = []
+    lengths = []
+    for x, text in ticks:
+        width = width_of(text, SMALL_FONT * em)
+        if width / 2 <= min(x - outer.left, outer.right - x) + _OVERHANG * em:
+            inside.append((x, text))
+            lengths.append(width + _TICK_LABEL_SPACING * em)
+    return thinned(inside, lengths)
+
+
+def _x_words(label: str, ticks: list[Tick], cell: PanelCell, pen: Pen) -> list[Artist]:
+    plot = cell.plot
+    top = plot.bottom - _X_TICK_LABEL_OFFSET * pen.em
+    artists = []
+    for x, text in ticks:
+        artists += pen.words(TextBlock((text,), SMALL_FONT * pen.em), x, top, _TOP_CENTRE, pen.theme.faint_ink)
+    block = fit_text(label, pen.em, cell.outer.width)
+    middle = min(plot.left + plot.width / 2, cell.outer.right - block.width / 2)
+    return artists + pen.words(block, middle, plot.bottom - X_LABEL_OFFSET * pen.em, _TOP_CENTRE, pen.theme.ink)
+
+
+def _y_words(label: str, ticks: list[Tick], cell: PanelCell, pen: Pen) -> list[Artist]:
+    plot = cell.plot
+    right = plot.left - Y_TICK_LABEL_OFFSET * pen.em
+    artists = []
+    for y, text in ticks:
+        artists += pen.words(TextBlock((text,), SMALL_FONT * pen.em), right, y, _MIDDLE_RIGHT, pen.theme.faint_ink)
+    block = fit_text(label, pen.em, plot.height)
+    middle = plot.bottom + plot.height / 2
+    return artists + pen.words(block, cell.outer.left, middle, _TOP_CENTRE, pen.theme.ink, vertical=True)
 
 
 def title_artists(title: str, cell: PanelCell, pen: Pen) -> list[Artist]:
+    """Return a panel's title, at the top left of its cell."""
     outer = cell.outer
-    return pen.words(title_block(title, pen.em, outer.width), outer.left, outer.top, (0, 1), pen.theme.ink)
+    return pen.words(title_block(title, pen.em, outer.width), outer.left, outer.top, _TOP_LEFT, pen.theme.ink)
 
 
-def legend_artists(marks: Sequence[Mark], cell: PanelCell, pen: Pen) -> list[Artist]:
-    em, artists = pen.em, list[Artist]()
-    for entry in legend_entries(marks, em, cell.outer.width)[0]:
-        left, top = cell.outer.left + entry.across, cell.legend_top - entry.down
+def legend_artists(marks: list[Mark], cell: PanelCell, pen: Pen) -> list[Artist]:
+    """Return a panel's legend: a swatch and a label for each mark, or the words of a note."""
+    em = pen.em
+    artists = []
+    for entry in legend_block(marks, em, cell.outer.width).entries:
+        left = cell.outer.left + entry.across
+        top = cell.legend_top - entry.down
         if isinstance(entry.mark, Text):
-            artists += pen.words(entry.words, left, top, (0, 1), pen.theme.colour(entry.mark))
-            continue
-        middle = top - entry.words.size * LEADING / 2
-        artists += swatch_artists(entry.mark, Box(left, middle - 0.35 * em, sizes.SWATCH * em, 0.7 * em), pen)
-        artists += pen.words(entry.words, left + sizes.SWATCH_ROOM * em, top, (0, 1), pen.theme.faint_ink)
+            artists += pen.words(entry.words, left, top, _TOP_LEFT, pen.theme.colour(entry.mark))
+        else:
+            middle = top - entry.words.size * LEADING / 2
+            box = Box(left, middle - SWATCH_HEIGHT * em / 2, SWATCH_WIDTH * em, SWATCH_HEIGHT * em)
+            artists += swatch_artists(entry.mark, box, pen)
+            artists += pen.words(entry.words, left + LABEL_INDENT * em, top, _TOP_LEFT, pen.theme.faint_ink)
     return artists
 
 
 def caption_artists(text: str, box: Box, pen: Pen) -> list[Artist]:
-    return pen.words(caption_block(text, pen.em, box.width), box.left, box.top, (0, 1), pen.theme.ink)
+    """Return a figure's caption, within its box."""
+    return pen.words(caption_block(text, pen.em, box.width), box.left, box.top, _TOP_LEFT, pen.theme.ink)

@@ -1,8 +1,7 @@
-"""Sheets as matplotlib figures. Use all of this within `matplotlib_turn`."""
+"""Sheets as matplotlib figures. Use all of this within `matplotlib_lock`."""
 
 import io
 from collections.abc import Sequence
-from itertools import filterfalse
 from typing import Any, BinaryIO
 
 from matplotlib.artist import Artist
@@ -17,101 +16,154 @@ from bayescope.export.marks import PlotBox, mark_artists
 from bayescope.export.palette import theme_of
 from bayescope.export.pen import Pen
 from bayescope.export.sheets import FigureSheet, is_corner_note
-from bayescope.export.style import FigureStyle
+from bayescope.export.style import POINTS_PER_INCH, FigureStyle
 from bayescope.progress import Progress
 
-MOST_PIXELS = 100_000_000
-_FINEST_IMAGE = 3000  # pixels along a vector figure; fields have far fewer cells than that
+# In pixels.
+_MOST_PIXELS = 100_000_000
+_SHORTEST_SIDE = 16
+_LONGEST_SIDE = 2**16 - 1
+"""A GIF can hold no more."""
+_FINEST_IMAGE = 3000
+"""Along a vector figure. Fields have far fewer cells than that."""
+_ROUNDING = 1e-6
+"""matplotlib cuts a fraction of a pixel off, so a rounding error could cost a whole one."""
+
+_NO_DATE: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 class Drawing:
-    """A figure for any sheet of a series. Its three layers of artists can also be made one by one.
+    """A figure that can show any sheet of a series. Its three layers of artists can also be made one by one.
 
     There are no matplotlib axes: the scene has chosen the ticks, and the layout the room for them.
+
+    Parameters
+    ----------
+    sheets
+        Every sheet that it will show.
+    style
+        Its size and colours.
+    layout
+        The layout of these sheets, if it is known already.
+
+    Attributes
+    ----------
+    figure : matplotlib.figure.Figure
+        Empty until `show` is called.
+    marks : list of Artist
+        The artists of the marks that are shown.
     """
 
     def __init__(self, sheets: Sequence[FigureSheet], style: FigureStyle, layout: FigureLayout | None = None) -> None:
-        self.style, self.layout = style, layout or lay_out(sheets, style)
         theme = theme_of(style)
+        self.style = style
+        self.layout = layout or lay_out(sheets, style)
         self.figure = Figure(dpi=style.dpi, facecolor="none" if style.transparent else theme.paper)
         self.canvas = FigureCanvasAgg(self.figure)
-        points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+        points = Affine2D().scale(1 / POINTS_PER_INCH) + self.figure.dpi_scale_trans
         self.pen = Pen(points, theme, style, self.layout.em, self.layout.pixel)
         self.marks: list[Artist] = []
-        self._resize(raster=True)
+        self._fit_whole_pixels()
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """The width and height on paper."""
+        return self.layout.width / POINTS_PER_INCH, self.layout.height / POINTS_PER_INCH
 
     @property
     def pixels(self) -> tuple[int, int]:
-        return round(self.layout.width / 72 * self.style.dpi), round(self.layout.height / 72 * self.style.dpi)
+        """The width and height as an image."""
+        width, height = self.inches
+        return round(width * self.style.dpi), round(height * self.style.dpi)
 
     def check_pixels(self) -> None:
+        """Raise ValueError if the figure is too large or too small to be an image."""
         width, height = self.pixels
-        if width * height > MOST_PIXELS or max(width, height) >= 2**16 or min(width, height) < 16:
+        if width * height > _MOST_PIXELS or max(width, height) > _LONGEST_SIDE or min(width, height) < _SHORTEST_SIDE:
             raise ValueError(f"an image cannot be {width:,} × {height:,} pixels: change its size or its resolution")
 
-    def _resize(self, raster: bool) -> None:
-        # matplotlib cuts a fraction of a pixel off, so a rounding error could cost a whole one.
-        width, height = ((side + 1e-6) / self.style.dpi for side in self.pixels)
-        inches = (width, height) if raster else (self.layout.width / 72, self.layout.height / 72)
-        self.figure.set_size_inches(inches)
-
-    def _own(self, artists: list[Artist]) -> list[Artist]:
-        for artist in artists:
-            artist.set_figure(self.figure)
-            artist.set_zorder(1)  # the order of the list decides
-        return artists
-
     def axes_layer(self, sheet: FigureSheet) -> list[Artist]:
+        """Return the lowest layer: the grids and axes."""
         artists = []
         for number, (panel, cell) in enumerate(zip(sheet.panels, self.layout.cells, strict=True)):
             artists += decorations.axes_artists(panel, sheet.shares_x(number), cell, self.pen)
-        return self._own(artists)
+        return self._adopt(artists)
 
     def words_layer(self, sheet: FigureSheet) -> list[Artist]:
+        """Return the middle layer: the caption, titles and legends."""
         artists = decorations.caption_artists(sheet.caption, self.layout.caption, self.pen)
         for number, (panel, cell) in enumerate(zip(sheet.panels, self.layout.cells, strict=True)):
             artists += decorations.title_artists(panel.title, cell, self.pen)
             artists += decorations.legend_artists(sheet.legend(number), cell, self.pen)
-        return self._own(artists)
+        return self._adopt(artists)
 
     def marks_layer(self, sheet: FigureSheet) -> list[Artist]:
+        """Return the top layer: what lies inside the plots."""
         artists = []
         for panel, cell in zip(sheet.panels, self.layout.cells, strict=True):
             plot = PlotBox(cell.plot, panel.x.span, panel.y.span)
-            for mark in filterfalse(is_corner_note, panel.marks):
-                artists += mark_artists(mark, plot, self.pen)
-        return self._own(artists)
+            for mark in panel.marks:
+                if not is_corner_note(mark):
+                    artists += mark_artists(mark, plot, self.pen)
+        return self._adopt(artists)
 
     def show(self, sheet: FigureSheet) -> Figure:
-        """Put the sheet in the figure, in place of the last. `marks` then holds the artists of its marks."""
+        """Put a sheet in the figure, in place of the last, and return the figure."""
         self.marks = self.marks_layer(sheet)
         self.figure.artists[:] = [*self.axes_layer(sheet), *self.words_layer(sheet), *self.marks]
         return self.figure
 
     def save(self, sheet: FigureSheet, target: Any, form: str, title: str = "") -> None:
-        """Write the sheet to a stream or to `PdfPages`. No date goes in, so the bytes are always the same."""
-        raster, dpi = form == "png", self.style.dpi
-        if raster:
+        """Write a sheet. No date goes in, so the bytes are always the same.
+
+        Parameters
+        ----------
+        sheet
+            One of the series.
+        target
+            A binary stream, or `PdfPages`.
+        form
+            "png", "svg" or "pdf".
+        title
+            For the file's metadata.
+        """
+        dpi = self.style.dpi
+        if form == "png":
             self.check_pixels()
+            self._fit_whole_pixels()
         else:
-            dpi = min(dpi, _FINEST_IMAGE * 72 / max(self.layout.width, self.layout.height))
-        self._resize(raster)
+            dpi = min(dpi, _FINEST_IMAGE / max(self.inches))
+            self.figure.set_size_inches(self.inches)
         self.show(sheet).savefig(target, format=form, dpi=dpi, metadata=_metadata(form, title))
 
     def png(self, sheet: FigureSheet) -> bytes:
+        """Return a sheet as the bytes of a PNG file."""
         stream = io.BytesIO()
         self.save(sheet, stream, "png")
         return stream.getvalue()
 
+    def _fit_whole_pixels(self) -> None:
+        width, height = ((side + _ROUNDING) / self.style.dpi for side in self.pixels)
+        self.figure.set_size_inches(width, height)
+
+    def _adopt(self, artists: list[Artist]) -> list[Artist]:
+        for artist in artists:
+            artist.set_figure(self.figure)
+            artist.set_zorder(1)  # the order of the list decides
+        return artists
+
 
 def _metadata(form: str, title: str) -> dict[str, Any]:
-    unsaid = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[form]
-    return {**unsaid, "Title": printable(title)} if title else unsaid
+    metadata = dict(_NO_DATE[form])
+    if title:
+        metadata["Title"] = printable(title)
+    return metadata
 
 
 def write_pdf(
     stream: BinaryIO, drawing: Drawing, sheets: Sequence[FigureSheet], title: str, progress: Progress
 ) -> None:
+    """Write a PDF with a page for each sheet."""
     from matplotlib.backends.backend_pdf import PdfPages
 
     with PdfPages(stream, metadata=_metadata("pdf", title)) as pages:

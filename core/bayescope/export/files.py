@@ -9,6 +9,15 @@ from bayescope.atomic import Drafts, blaming, check_replaceable, replacing
 from bayescope.progress import Progress
 
 Writer = Callable[[BinaryIO], object]
+"""Writes the content of one file to a stream."""
+
+
+def _backup(target: Path, drafts: Drafts) -> Path:
+    backup = drafts.beside(target)
+    with target.open("rb") as original, replacing(backup) as copy:
+        shutil.copyfileobj(original, copy)
+    shutil.copystat(target, backup)
+    return backup
 
 
 def _swap_in(written: Mapping[Path, Path], drafts: Drafts) -> None:
@@ -22,10 +31,7 @@ def _swap_in(written: Mapping[Path, Path], drafts: Drafts) -> None:
         for target, draft in written.items():
             with blaming(target):
                 if target.exists():
-                    old[target] = drafts.beside(target)
-                    with target.open("rb") as original, replacing(old[target]) as copy:
-                        shutil.copyfileobj(original, copy)
-                    shutil.copystat(target, old[target])
+                    old[target] = _backup(target, drafts)
                     shutil.copymode(target, draft)
                 placed.append(draft.replace(target))
     except BaseException:
@@ -38,7 +44,10 @@ def _swap_in(written: Mapping[Path, Path], drafts: Drafts) -> None:
 
 
 def write_files(writers: Mapping[Path, Writer], progress: Progress) -> None:
-    """`progress` is asked a last time before anything is replaced, so a late cancel still changes nothing."""
+    """Write each file with its writer, and replace none until all are written.
+
+    `progress` is asked a last time before anything is replaced, so a late cancel still changes nothing.
+    """
     for path in writers:
         check_replaceable(path)
     if len(writers) == 1:

@@ -7,10 +7,11 @@ from functools import cache
 from typing import Literal
 
 from matplotlib import font_manager
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
 
 Face = Literal["plain", "bold", "serif"]
+_REGULAR_WEIGHT = 400
 _LOG = logging.getLogger(__name__)
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Placeholder boxes, colour bitmaps and TeX's own encodings claim characters that they cannot show here.
@@ -18,7 +19,7 @@ _UNFIT = re.compile(r"last ?resort|color emoji|^cm[a-z]+10$|^STIX(Size|NonUni)|^
 
 
 def printable(text: str) -> str:
-    """With spaces for the control characters, which no font draws and XML forbids."""
+    """Return text with spaces for the control characters, which no font draws and XML forbids."""
     return _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
 
 
@@ -39,17 +40,24 @@ def _own_characters(face: Face) -> frozenset[int]:
     return frozenset(FT2Font(fontManager.findfont(_properties(face))).get_charmap())
 
 
+def _unlikeness(entry: FontEntry) -> tuple[bool, bool, bool, bool, str]:
+    """Sorts regular weights before others, and within each, the fonts most like DejaVu Sans first."""
+    name = entry.name
+    return entry.weight != _REGULAR_WEIGHT, name != "DejaVu Sans", "Mono" in name, "Serif" in name, name
+
+
 @cache
 def _families() -> dict[str, str]:
     """A file for each family, the likeliest to match DejaVu Sans first."""
     # matplotlib lists the fonts once, when it first runs, and so misses any that were installed since.
-    for path in sorted(set(font_manager.findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}):
+    listed = {entry.fname for entry in fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - listed):
         with suppress(OSError, RuntimeError, ValueError):
             fontManager.addfont(path)
-    upright = [e for e in fontManager.ttflist if e.style == "normal" and not _UNFIT.search(e.name)]
-    upright.sort(key=lambda e: (e.name != "DejaVu Sans", "Mono" in e.name, "Serif" in e.name, e.name))
+    upright = [entry for entry in fontManager.ttflist if entry.style == "normal" and not _UNFIT.search(entry.name)]
+    upright.sort(key=_unlikeness)
     paths: dict[str, str] = {}
-    for entry in sorted(upright, key=lambda entry: entry.weight != 400):
+    for entry in upright:
         paths.setdefault(entry.name, entry.fname)
     return paths
 
@@ -63,11 +71,12 @@ def _family_with(character: str) -> str | None:
 
 
 def fallbacks(text: str, face: Face = "plain") -> tuple[str, ...]:
-    """The families that are needed for characters that DejaVu lacks."""
+    """Return the font families that are needed for the characters of `text` that DejaVu lacks."""
     own = _own_characters(face)
     missing = (character for character in text if ord(character) not in own and character != "\n")
     return tuple(dict.fromkeys(filter(None, map(_family_with, missing))))
 
 
 def font_for(text: str, face: Face, size: float) -> FontProperties:
+    """Return a font of `size` points that can show `text`, as far as any installed one can."""
     return _properties(face, fallbacks(text, face), size)

@@ -10,6 +10,15 @@ from bayescope.arrays import Array
 from bayescope.scene.theme import Theme
 
 _UNCHANGED = 255
+"""The palette's transparent entry, through which the frame before shows."""
+_PALETTE_BYTES = 3 * 256
+_KEEP_FRAME = 1
+"""The disposal method that leaves a frame in place under the next."""
+_TRAILER = b";"
+
+# Pillow looks colours up to 6 bits, so an entry very near the paper's could take its place.
+_LOOKUP_STEP = 4
+_LEAST_DISTANCE_FROM_PAPER = 6
 
 
 def _palette(samples: Iterable[Image.Image], theme: Theme) -> Image.Image:
@@ -22,37 +31,52 @@ def _palette(samples: Iterable[Image.Image], theme: Theme) -> Image.Image:
     pool = np.repeat(colours.astype(np.uint8), np.sqrt(counts).astype(int), axis=0)
     reduced = Image.fromarray(pool[None]).quantize(_UNCHANGED - len(exact), Image.Quantize.MEDIANCUT)
     others = np.reshape(reduced.getpalette() or [], (-1, 3))
-    # Pillow looks colours up to 6 bits, so an entry very near the paper's could take its place.
-    others = others[np.linalg.norm(others - exact[0] // 4 * 4, axis=1) > 6]
+    paper = exact[0] // _LOOKUP_STEP * _LOOKUP_STEP
+    others = others[np.linalg.norm(others - paper, axis=1) > _LEAST_DISTANCE_FROM_PAPER]
     palette = Image.new("P", (1, 1))
     palette.putpalette(np.vstack([exact, others]).astype(np.uint8).tobytes())
     return palette
 
 
 class GifWriter:
-    """Each frame after the first holds only the pixels that changed. The animation repeats for ever."""
+    """Writes an animation that repeats for ever. Each frame after the first holds only the pixels that changed.
+
+    Parameters
+    ----------
+    stream
+        Where to write.
+    samples
+        Some typical frames, from which the palette is chosen.
+    theme
+        Its colours are kept exactly.
+    """
 
     def __init__(self, stream: BinaryIO, samples: Iterable[Image.Image], theme: Theme) -> None:
-        self._stream, self._palette = stream, _palette(samples, theme)
+        self._stream = stream
+        self._palette = _palette(samples, theme)
         self._last: Array | None = None
 
     def add(self, frame: Image.Image, milliseconds: int) -> None:
+        """Write the next frame, an RGB image of the same size as the others."""
         indexed = frame.quantize(palette=self._palette, dither=Image.Dither.NONE)
-        now, left, top = np.asarray(indexed), 0, 0
+        pixels = np.asarray(indexed)
         if self._last is None:
-            indexed.putpalette(bytes(indexed.getpalette() or []).ljust(768, b"\0"))
-            self._stream.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})[0])
-            options = {}
+            indexed.putpalette(bytes(indexed.getpalette() or []).ljust(_PALETTE_BYTES, b"\0"))
+            header, _ = GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})
+            self._stream.writelines(header)
+            self._write(indexed, (0, 0), duration=milliseconds)
         else:
-            changed = now != self._last
+            changed = pixels != self._last
+            # A frame cannot be empty, even if nothing has changed.
             left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
             part = np.s_[top:bottom, left:right]
-            indexed = Image.fromarray(np.where(changed[part], now[part], np.uint8(_UNCHANGED)))
-            options = {"transparency": _UNCHANGED}
-        self._stream.writelines(
-            GifImagePlugin.getdata(indexed, (left, top), duration=milliseconds, disposal=1, **options)
-        )
-        self._last = now
+            patch = Image.fromarray(np.where(changed[part], pixels[part], np.uint8(_UNCHANGED)))
+            self._write(patch, (left, top), duration=milliseconds, transparency=_UNCHANGED)
+        self._last = pixels
 
     def finish(self) -> None:
-        self._stream.write(b";")
+        """End the file, after its last frame."""
+        self._stream.write(_TRAILER)
+
+    def _write(self, image: Image.Image, offset: tuple[int, int], **options: int) -> None:
+        self._stream.writelines(GifImagePlugin.getdata(image, offset, disposal=_KEEP_FRAME, **options))

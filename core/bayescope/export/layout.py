@@ -1,26 +1,56 @@
 """Where everything goes on a sheet, in points from its lower left corner. A series shares one layout."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from bayescope.export.lettering import LEADING, TextBlock, fitted, width_of
 from bayescope.export.sheets import FigureSheet
-from bayescope.export.style import LONGEST_SIDE, FigureStyle
-from bayescope.scene.marks import Mark, Text, arrange
+from bayescope.export.spacing import (
+    SMALL_FONT,
+    X_LABEL_OFFSET,
+    Y_TICK_LABEL_OFFSET,
+    caption_block,
+    legend_block,
+    title_block,
+)
+from bayescope.export.style import LONGEST_SIDE, POINTS_PER_INCH, FigureStyle
+from bayescope.export.text import fit_text, width_of
+from bayescope.scene.marks import arrange
 from bayescope.scene.theme import FONT_SIZE
+from bayescope.words import counted
 
-# All in ems of an axis label.
-MARGIN, GAP = 0.8, 1.3
-SMALL, TITLE = 0.9, 1.08
-TICK, TICK_ROOM, LABEL_GAP = 0.3, 0.55, 0.3
-SWATCH, SWATCH_ROOM, ENTRY_GAP = 1.4, 1.75, 0.9
-_ROOMY_CELL, _LEAST_CELL, _LEAST_PLOT = 15.0, 12.5, 6.0
-_FULL_MARKS = 16.0
+# In ems of an axis label.
+_MARGIN = 0.8
+_COLUMN_GAP = 1.3
+_ROW_GAP = 0.7 * _COLUMN_GAP
+_BELOW_TITLE = 0.15
+_BELOW_LEGEND = 0.55
+_BESIDE_Y_LABEL = 0.3
+_ROOMY_CELL = 15.0
+"""A figure that may grow taller takes fewer columns rather than narrower ones than this."""
+_LEAST_CELL = 12.5
+_LEAST_PLOT = 6.0
+_ROOMY_PLOT_HEIGHT = 8.5
+_TALLEST_FORMULAS = 18
+_FULL_SIZE_MARKS = 16.0
+"""In plots with a shorter side, lines and dots shrink, down to half their size."""
+
+# The height of a plot as a share of its column's width, where the figure's height is free.
+_USUAL_SHAPE = 0.54
+_STORYBOARD_SHAPE = 0.62
+_STACKED_SHAPE = 0.28
+
+_MOST_COLUMNS = 8
 _LEAST_EM = 2.5  # points
+_SHRINKAGE = 0.94
+"""The factor on the size of text from one attempt to the next."""
 
 
 @dataclass(frozen=True)
 class Box:
+    """A rectangle on a sheet."""
+
     left: float
     bottom: float
     width: float
@@ -28,16 +58,28 @@ class Box:
 
     @property
     def right(self) -> float:
+        """The position of the right edge."""
         return self.left + self.width
 
     @property
     def top(self) -> float:
+        """The position of the upper edge."""
         return self.bottom + self.height
 
 
 @dataclass(frozen=True)
 class PanelCell:
-    """`outer` holds all of a panel. Its legend begins at the height `legend_top`."""
+    """The place of one panel.
+
+    Attributes
+    ----------
+    outer
+        All of it, with its title and axes.
+    plot
+        Where its marks are drawn.
+    legend_top
+        The height at which its legend begins.
+    """
 
     outer: Box
     plot: Box
@@ -46,7 +88,19 @@ class PanelCell:
 
 @dataclass(frozen=True)
 class FigureLayout:
-    """`em` is the size of an axis label, which is below the one asked for if the panels need the room."""
+    """The size of a figure, and the places of its parts.
+
+    Attributes
+    ----------
+    width, height
+        In points.
+    em
+        The size of an axis label, which is below the one asked for if the panels need the room.
+    cells
+        One for each panel, in order.
+    caption
+        Below the panels. It has no height if there is no caption.
+    """
 
     width: float
     height: float
@@ -56,125 +110,166 @@ class FigureLayout:
 
     @property
     def pixel(self) -> float:
-        """Marks keep the size that they have beside the text on screen, unless they would swamp the plots."""
+        """The length that stands for a pixel of the screen.
+
+        Marks keep the size that they have beside the text on screen, unless they would swamp the plots.
+        """
         side = min(min(cell.plot.width, cell.plot.height) for cell in self.cells)
-        return self.em / FONT_SIZE * min(1.0, 0.5 + 0.5 * side / (_FULL_MARKS * self.em))
+        return self.em / FONT_SIZE * min(1.0, 0.5 + 0.5 * side / (_FULL_SIZE_MARKS * self.em))
 
 
-@dataclass(frozen=True)
-class LegendEntry:
-    """One entry of a legend, `across` and `down` from the legend's top left corner."""
+def lay_out(sheets: Sequence[FigureSheet], style: FigureStyle) -> FigureLayout:
+    """Find one layout with room for the words of every sheet, so that no plot moves from one to the next.
 
-    mark: Mark
-    words: TextBlock
-    across: float
-    down: float
-
-
-def title_block(text: str, em: float, width: float) -> TextBlock:
-    return fitted(text, TITLE * em, width, "bold")
-
-
-def caption_block(text: str, em: float, width: float) -> TextBlock:
-    return fitted(text, em, width, usual=4, most=12)
-
-
-def legend_entries(marks: Sequence[Mark], em: float, width: float) -> tuple[list[LegendEntry], float]:
-    """The entries, flowing in rows, and the height that they take. A note has a row to itself."""
-    entries, across, down, bottom = [], 0.0, 0.0, 0.0
-    for mark in marks:
-        if isinstance(mark, Text):
-            words, length = fitted(mark.text, SMALL * em, width, usual=3), width
-        else:
-            words = fitted(mark.label, SMALL * em, width - SWATCH_ROOM * em)
-            length = SWATCH_ROOM * em + words.width
-        if across and across + length > width:
-            across, down = 0.0, bottom
-        entries.append(LegendEntry(mark, words, across, down))
-        across, bottom = across + length + ENTRY_GAP * em, max(bottom, down + words.height)
-    return entries, bottom
+    Raises
+    ------
+    ValueError
+        If the panels do not fit even with the smallest text, or the figure would be too tall.
+    """
+    first = sheets[0]
+    _, usual_columns, _ = arrange(first.panels, first.columns)
+    choices = [usual_columns]
+    if style.height is not None and first.columns is None:
+        # In a frame of fixed shape, another grid is better than smaller text.
+        choices = sorted(range(1, _MOST_COLUMNS + 1), key=lambda columns: abs(columns - usual_columns))
+    em = style.font_size
+    while em >= _LEAST_EM:
+        for columns in choices:
+            if layout := _attempt(sheets, style, em, columns):
+                if layout.height > POINTS_PER_INCH * LONGEST_SIDE:
+                    raise ValueError(f"the figure would be over {LONGEST_SIDE} inches tall: make it narrower")
+                return layout
+        em *= _SHRINKAGE
+    raise ValueError(f"the figure is too small for {counted(len(first.panels), 'plot')}: make it larger")
 
 
-def _row_room(sheets: Sequence[FigureSheet], widths: dict[int, float], em: float) -> tuple[float, float, float]:
-    """The heights of the titles, of the legends, and of what lies below the plots, for panels by number."""
-    title = legend = foot = 0.0
-    for sheet in sheets:
-        for number, width in widths.items():
-            panel = sheet.panels[number]
-            title = max(title, title_block(panel.title, em, width).height + 0.15 * em)
-            legend = max(legend, legend_entries(sheet.legend(number), em, width)[1])
-            if not (panel.bare or sheet.shares_x(number)):
-                label = fitted(panel.x.label, em, width).height
-                foot = max(foot, (TICK + SMALL * LEADING + 0.1) * em + label)
-    return title, legend + 0.55 * em, foot
+class _Slot(NamedTuple):
+    """A panel's place in its row."""
+
+    number: int
+    column: int
+    left: float
+    width: float
 
 
-def _left_room(sheets: Sequence[FigureSheet], number: int, em: float, height: float) -> float:
-    axes = {sheet.panels[number].y for sheet in sheets if not sheet.panels[number].bare}
-    if not axes:
-        return 0.0
-    ticks = max((width_of(text, SMALL * em) for axis in axes for _, text in axis.ticks), default=0.0)
-    label = max(fitted(axis.label, em, height).height for axis in axes)
-    return label + ticks + (LABEL_GAP + TICK_ROOM) * em
+class _Grid(NamedTuple):
+    rows: list[list[_Slot]]
+    columns: int
+    column_width: float
+
+
+class _RowRoom(NamedTuple):
+    """The heights of a row's words."""
+
+    title: float
+    legend: float
+    x_axis: float
 
 
 def _attempt(sheets: Sequence[FigureSheet], style: FigureStyle, em: float, columns: int) -> FigureLayout | None:
     """The layout at this size of text, if it leaves the plots enough room."""
-    first, width = sheets[0], style.width * 72
-    inner, gap = width - 2 * MARGIN * em, GAP * em
+    first = sheets[0]
+    margin = _MARGIN * em
+    width = style.width * POINTS_PER_INCH
+    inner_width = width - 2 * margin
     if style.height is None and not first.storyboard:
-        columns = min(columns, max(1, int((inner + gap) // (_ROOMY_CELL * em + gap))))
-    rows, columns, places = arrange(first.panels, columns)
-    pitch = (inner + gap) / columns
-    if pitch - gap < _LEAST_CELL * em:
+        roomy_columns = int((inner_width + _COLUMN_GAP * em) // ((_ROOMY_CELL + _COLUMN_GAP) * em))
+        columns = min(columns, max(1, roomy_columns))
+    grid = _grid(first, columns, inner_width, em)
+    if grid.column_width < _LEAST_CELL * em:
         return None
-    widths = [span * pitch - gap for _, _, span in places]
-    members = [[n for n, place in enumerate(places) if place[0] == row] for row in range(rows)]
-    rooms = [_row_room(sheets, {n: widths[n] for n in numbers}, em) for numbers in members]
-    caption = max(caption_block(sheet.caption, em, inner).height for sheet in sheets)
-    taken = sum(map(sum, rooms)) + (rows - 1 + bool(caption)) * 0.7 * gap + caption + 2 * MARGIN * em
+
+    rooms = [_row_room(sheets, row, em) for row in grid.rows]
+    caption_height = max(caption_block(sheet.caption, em, inner_width).height for sheet in sheets)
+    gaps = len(grid.rows) if caption_height else len(grid.rows) - 1
+    taken = sum(map(sum, rooms)) + gaps * _ROW_GAP * em + caption_height + 2 * margin
     if style.height is None:
-        shape = 0.28 if columns == 1 < rows else 0.62 if first.storyboard else 0.54
-        usual = max((pitch - gap) * shape, 8.5 * em)
-        # Formulas scale with the lesser of the width and twice the height.
-        formulas = [[min(widths[n] / 2, 18 * em) for n in row if first.panels[n].bare] for row in members]
-        heights = [max([usual, *wanted]) for wanted in formulas]
+        plot_heights = _natural_heights(first, grid, em)
     else:
-        heights = [(style.height * 72 - taken) / rows] * rows
-    if min(heights) < _LEAST_PLOT * em:
+        plot_heights = [(style.height * POINTS_PER_INCH - taken) / len(grid.rows)] * len(grid.rows)
+    if min(plot_heights) < _LEAST_PLOT * em:
         return None
-    height, lefts = taken + sum(heights), [0.0] * columns
-    for number, (row, column, _) in enumerate(places):
-        lefts[column] = max(lefts[column], _left_room(sheets, number, em, heights[row]))
-    cells, top = [], height - MARGIN * em
-    for numbers, (title, legend, foot), tall in zip(members, rooms, heights, strict=True):
-        bottom = top - title - legend - tall - foot
-        for number in numbers:
-            column = places[number][1]
-            outer = Box(MARGIN * em + column * pitch, bottom, widths[number], top - bottom)
-            if first.panels[number].bare:
-                plot = Box(outer.left, bottom, outer.width, outer.height - title)
-            else:
-                plot = Box(outer.left + lefts[column], bottom + foot, outer.width - lefts[column], tall)
-            cells.append(PanelCell(outer, plot, top - title))
-        top = bottom - 0.7 * gap
+
+    height = taken + sum(plot_heights)
+    cells = _cells(sheets, grid, rooms, plot_heights, height - margin, em)
     if min(cell.plot.width for cell in cells) < _LEAST_PLOT * em:
         return None
-    return FigureLayout(width, height, em, tuple(cells), Box(MARGIN * em, MARGIN * em, inner, caption))
+    return FigureLayout(width, height, em, cells, Box(margin, margin, inner_width, caption_height))
 
 
-def lay_out(sheets: Sequence[FigureSheet], style: FigureStyle) -> FigureLayout:
-    """One layout with room for the words of every sheet, so that no plot moves from one to the next."""
-    em, first = style.font_size, sheets[0]
-    usual = arrange(first.panels, first.columns)[1]
-    # In a frame of fixed shape, another grid is better than smaller text.
-    free = style.height is not None and first.columns is None
-    grids = sorted(range(1, 9), key=lambda columns: abs(columns - usual)) if free else [usual]
-    while em >= _LEAST_EM:
-        if layout := next(filter(None, (_attempt(sheets, style, em, columns) for columns in grids)), None):
-            if layout.height > 72 * LONGEST_SIDE:
-                raise ValueError(f"the figure would be over {LONGEST_SIDE} inches tall: make it narrower")
-            return layout
-        em *= 0.94
-    count = len(first.panels)
-    raise ValueError(f"the figure is too small for {count} plot{'s' * (count > 1)}: make it larger")
+def _grid(sheet: FigureSheet, columns: int, inner_width: float, em: float) -> _Grid:
+    row_count, columns, places = arrange(sheet.panels, columns)
+    gap = _COLUMN_GAP * em
+    pitch = (inner_width + gap) / columns
+    rows: list[list[_Slot]] = [[] for _ in range(row_count)]
+    for number, (row, column, span) in enumerate(places):
+        rows[row].append(_Slot(number, column, left=_MARGIN * em + column * pitch, width=span * pitch - gap))
+    return _Grid(rows, columns, pitch - gap)
+
+
+def _row_room(sheets: Sequence[FigureSheet], row: Sequence[_Slot], em: float) -> _RowRoom:
+    title = 0.0
+    legend = 0.0
+    x_axis = 0.0
+    for sheet in sheets:
+        for slot in row:
+            panel = sheet.panels[slot.number]
+            title = max(title, title_block(panel.title, em, slot.width).height)
+            legend = max(legend, legend_block(sheet.legend(slot.number), em, slot.width).height)
+            if not (panel.bare or sheet.shares_x(slot.number)):
+                x_axis = max(x_axis, X_LABEL_OFFSET * em + fit_text(panel.x.label, em, slot.width).height)
+    return _RowRoom(title + _BELOW_TITLE * em, legend + _BELOW_LEGEND * em, x_axis)
+
+
+def _y_axis_width(sheets: Sequence[FigureSheet], number: int, em: float, plot_height: float) -> float:
+    axes = {sheet.panels[number].y for sheet in sheets if not sheet.panels[number].bare}
+    if not axes:
+        return 0.0
+    ticks = max((width_of(text, SMALL_FONT * em) for axis in axes for _, text in axis.ticks), default=0.0)
+    label = max(fit_text(axis.label, em, plot_height).height for axis in axes)
+    return label + ticks + (_BESIDE_Y_LABEL + Y_TICK_LABEL_OFFSET) * em
+
+
+def _natural_heights(sheet: FigureSheet, grid: _Grid, em: float) -> list[float]:
+    """The height of each row's plots in a figure that may be as tall as it likes."""
+    if grid.columns == 1 and len(grid.rows) > 1:
+        shape = _STACKED_SHAPE
+    elif sheet.storyboard:
+        shape = _STORYBOARD_SHAPE
+    else:
+        shape = _USUAL_SHAPE
+    usual = max(grid.column_width * shape, _ROOMY_PLOT_HEIGHT * em)
+    heights = []
+    for row in grid.rows:
+        # Formulas scale with the lesser of the width and twice the height.
+        formulas = [min(slot.width / 2, _TALLEST_FORMULAS * em) for slot in row if sheet.panels[slot.number].bare]
+        heights.append(max([usual, *formulas]))
+    return heights
+
+
+def _cells(
+    sheets: Sequence[FigureSheet],
+    grid: _Grid,
+    rooms: Sequence[_RowRoom],
+    plot_heights: Sequence[float],
+    top: float,
+    em: float,
+) -> tuple[PanelCell, ...]:
+    """Stacks the rows downwards from `top`. The plots of a column share their left edge."""
+    indents: dict[int, float] = defaultdict(float)
+    for row, plot_height in zip(grid.rows, plot_heights, strict=True):
+        for slot in row:
+            indents[slot.column] = max(indents[slot.column], _y_axis_width(sheets, slot.number, em, plot_height))
+    cells = []
+    for row, room, plot_height in zip(grid.rows, rooms, plot_heights, strict=True):
+        bottom = top - room.title - room.legend - plot_height - room.x_axis
+        for slot in row:
+            outer = Box(slot.left, bottom, slot.width, top - bottom)
+            if sheets[0].panels[slot.number].bare:
+                plot = Box(outer.left, bottom, outer.width, outer.height - room.title)
+            else:
+                indent = indents[slot.column]
+                plot = Box(outer.left + indent, bottom + room.x_axis, outer.width - indent, plot_height)
+            cells.append(PanelCell(outer, plot, legend_top=top - room.title))
+        top = bottom - _ROW_GAP * em
+    return tuple(cells)

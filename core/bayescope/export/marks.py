@@ -1,7 +1,7 @@
 """Each kind of mark as matplotlib artists."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,19 +12,35 @@ from matplotlib.transforms import Bbox, IdentityTransform, TransformedBbox
 
 from bayescope.arrays import Array, Span
 from bayescope.export.field import FieldImage
-from bayescope.export.layout import SMALL, Box
-from bayescope.export.lettering import LEADING, fitted
+from bayescope.export.layout import Box
 from bayescope.export.palette import dashes_of
 from bayescope.export.pen import Pen
+from bayescope.export.spacing import SMALL_FONT
+from bayescope.export.text import LEADING, TextBlock, fit_text
+from bayescope.scene.legend import swatch
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
 from bayescope.scene.theme import DOT_DIAMETER, LINE_WIDTH
 
 _FAR = 100.0  # plot sizes; viewers lose lines that run much further off the page
+
 _DISC = Path.circle(radius=0.5)
 _DIAMOND = Path(0.66 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)]), closed=True)
+"""It has about the area of the disc."""
 _SQUARE = Path(0.5 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]), closed=True)
-_HOLLOW = {"ring": _DISC, "square": _SQUARE}
 _CROSS = Path([(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)], [Path.MOVETO, Path.LINETO] * 2)
+_HOLLOW = {"ring": _DISC, "square": _SQUARE}
+
+# In pixels of the screen. Halos and rims have the paper's colour, and set a dot off from what lies behind it.
+_OUTLINE_WIDTH = 1.3
+_CROSS_WIDTH = 2.2
+_CROSS_HALO_WIDTH = 4.0
+_RIM_WIDTH = 0.8
+
+# The shares of a plot that a note may fill.
+_TEXT_WIDTH = 0.96
+_TEXT_HEIGHT = 0.95
+_BACKING_PADDING = 0.2  # ems
+_BACKING_OPACITY = 0.85
 
 
 @dataclass(frozen=True)
@@ -35,20 +51,40 @@ class PlotBox:
     x: Span = (0.0, 1.0)
     y: Span = (0.0, 1.0)
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The widths of the ranges of x and of y."""
+        return self.x[1] - self.x[0], self.y[1] - self.y[0]
+
     def shares(self, x: Any, y: Any) -> Array:
-        """Values as (…, 2) shares of the width and height."""
+        """Return values, which broadcast together, as (…, 2) shares of the box's width and height."""
+        x_extent, y_extent = self.extent
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.stack(
-                np.broadcast_arrays(
-                    (x - self.x[0]) / (self.x[1] - self.x[0]), (y - self.y[0]) / (self.y[1] - self.y[0])
-                ),
-                axis=-1,
-            )
+            across = (x - self.x[0]) / x_extent
+            up = (y - self.y[0]) / y_extent
+        return np.stack(np.broadcast_arrays(across, up), axis=-1)
 
     def place(self, x: Any, y: Any) -> Array:
-        """Values as (…, 2) points on the sheet."""
+        """Return values, which broadcast together, as (…, 2) points on the sheet."""
         box = self.box
-        return np.asarray(self.shares(x, y).clip(-_FAR, _FAR) * (box.width, box.height) + (box.left, box.bottom))
+        shares = self.shares(x, y).clip(-_FAR, _FAR)
+        return np.asarray(shares * (box.width, box.height) + (box.left, box.bottom))
+
+
+def mark_artists(mark: Mark, plot: PlotBox, pen: Pen) -> list[Artist]:
+    """Return a mark's artists, cut off at the edges of its plot."""
+    box = plot.box
+    clip = TransformedBbox(Bbox.from_bounds(box.left, box.bottom, box.width, box.height), pen.points)
+    artists = RENDERERS[type(mark)](mark, plot, pen)
+    for artist in artists:
+        artist.set_clip_box(clip)
+    return artists
+
+
+def swatch_artists(mark: Mark, box: Box, pen: Pen) -> list[Artist]:
+    """Return the artists of a mark's legend swatch, which fills `box`."""
+    sample = swatch(mark)
+    return RENDERERS[type(sample)](sample, PlotBox(box), pen)
 
 
 def _colours(mark: Mark, count: int, pen: Pen) -> list[str]:
@@ -88,9 +124,11 @@ def _band(mark: Band, plot: PlotBox, pen: Pen) -> list[Artist]:
 def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
     if not mark.x.size:
         return []
-    colours, diameter = _colours(mark, len(mark.x), pen), DOT_DIAMETER * pen.pixel * mark.size
+    colours = _colours(mark, len(mark.x), pen)
+    paper = pen.theme.paper
+    diameter = DOT_DIAMETER * pen.pixel * mark.size
 
-    def stamped(shape: Path, face: Any, edge: Any, width: float) -> Artist:
+    def stamped(shape: Path, face: Any, edge: Any, edge_width: float) -> Artist:
         return PathCollection(
             [shape],
             [diameter**2],
@@ -99,7 +137,7 @@ def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
             transform=IdentityTransform(),
             facecolors=face,
             edgecolors=edge,
-            linewidths=width * pen.pixel,
+            linewidths=edge_width * pen.pixel,
             alpha=mark.opacity,
             capstyle="round",
             joinstyle="miter",
@@ -107,39 +145,50 @@ def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
         )
 
     if mark.shape == "cross":
-        return [stamped(_CROSS, "none", pen.theme.paper, 4.0), stamped(_CROSS, "none", colours, 2.2)]
+        return [stamped(_CROSS, "none", paper, _CROSS_HALO_WIDTH), stamped(_CROSS, "none", colours, _CROSS_WIDTH)]
     if mark.shape in _HOLLOW:
-        return [stamped(_HOLLOW[mark.shape], "none", colours, 1.3)]
+        return [stamped(_HOLLOW[mark.shape], "none", colours, _OUTLINE_WIDTH)]
+    # Without hue, only its shape tells the newest point from the others.
     shape = _DIAMOND if pen.style.greyscale and mark.role is Role.NEWEST else _DISC
-    return [stamped(shape, colours, pen.theme.paper, 0.8 * min(mark.size, 1.0) ** 2)]
+    return [stamped(shape, colours, paper, _RIM_WIDTH * min(mark.size, 1.0) ** 2)]
 
 
 def _field(mark: Field, plot: PlotBox, pen: Pen) -> list[Artist]:
     corner = plot.shares(*mark.frame[0])
-    edges = mark.frame[1:] / (plot.x[1] - plot.x[0], plot.y[1] - plot.y[0])
-    values = mark.values * mark.opacity
-    return [FieldImage(values, corner, edges, pen.theme.colour(mark), plot.box, pen.points)]
+    edges = mark.frame[1:] / plot.extent
+    return [FieldImage(mark.values * mark.opacity, corner, edges, pen.theme.colour(mark), plot.box, pen.points)]
 
 
 def _text(mark: Text, plot: PlotBox, pen: Pen) -> list[Artist]:
-    box, artists = plot.box, list[Artist]()
-    x, y = box.left + mark.x * box.width, box.bottom + mark.y * box.height
+    box = plot.box
+    x = box.left + mark.x * box.width
+    y = box.bottom + mark.y * box.height
+    artists = []
     if mark.formula:
         size = FORMULA_EM * min(box.width, 2 * box.height) * mark.size
-        block = fitted(mark.text, size, box.width, "serif")
+        block = fit_text(mark.text, size, box.width, "serif")
     else:
-        size, pad = SMALL * pen.em * mark.size, 0.2 * pen.em
-        lines = max(1, int(0.95 * box.height / (size * LEADING)))
-        block = fitted(mark.text, size, 0.96 * box.width - 2 * pad, usual=min(3, lines), most=lines)
-        left, bottom = x - mark.anchor[0] * block.width - pad, y - mark.anchor[1] * block.height
-        right, top = left + block.width + 2 * pad, bottom + block.height
+        size = SMALL_FONT * pen.em * mark.size
+        width = _TEXT_WIDTH * box.width - 2 * _BACKING_PADDING * pen.em
+        lines = max(1, int(_TEXT_HEIGHT * box.height / (size * LEADING)))
+        block = fit_text(mark.text, size, width, usual=min(3, lines), most=lines)
         if not pen.style.transparent:
-            corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-            artists.append(pen.area(corners, pen.theme.paper, 0.85))
+            artists.append(_backing(block, x, y, mark.anchor, pen))
     artists += pen.words(block, x, y, mark.anchor, pen.theme.colour(mark))
-    for artist in artists if mark.opacity < 1 else ():
-        artist.set_alpha(mark.opacity)
+    if mark.opacity < 1:
+        for artist in artists:
+            artist.set_alpha(mark.opacity)
     return artists
+
+
+def _backing(block: TextBlock, x: float, y: float, anchor: tuple[float, float], pen: Pen) -> Artist:
+    anchor_x, anchor_y = anchor
+    padding = _BACKING_PADDING * pen.em
+    left = x - anchor_x * block.width - padding
+    right = left + block.width + 2 * padding
+    bottom = y - anchor_y * block.height
+    top = bottom + block.height
+    return pen.area([(left, bottom), (right, bottom), (right, top), (left, top)], pen.theme.paper, _BACKING_OPACITY)
 
 
 RENDERERS: dict[type[Mark], Callable[[Any, PlotBox, Pen], list[Artist]]] = {
@@ -150,30 +199,4 @@ RENDERERS: dict[type[Mark], Callable[[Any, PlotBox, Pen], list[Artist]]] = {
     Field: _field,
     Text: _text,
 }
-
-
-def mark_artists(mark: Mark, plot: PlotBox, pen: Pen) -> list[Artist]:
-    """The mark, cut off at the edges of its plot."""
-    artists, box = RENDERERS[type(mark)](mark, plot, pen), plot.box
-    clip = TransformedBbox(Bbox.from_bounds(box.left, box.bottom, box.width, box.height), pen.points)
-    for artist in artists:
-        artist.set_clip_box(clip)
-    return artists
-
-
-def swatch_artists(mark: Mark, box: Box, pen: Pen) -> list[Artist]:
-    """A sample of the mark, for its legend entry."""
-    ends, middle, several = np.array([0.0, 1.0]), np.full(2, 0.5), mark.role is Role.SERIES
-    sample: Mark
-    if isinstance(mark, Curve):
-        fanned = several and mark.y.ndim == 2 and len(mark.y) > 1
-        sample = replace(mark, x=ends, y=np.outer([0.9, 0.5, 0.1], [1, 1]) if fanned else middle)
-    elif isinstance(mark, Intervals):
-        sample = replace(mark, x0=ends[:1], y0=middle[:1], x1=ends[1:], y1=middle[1:])
-    elif isinstance(mark, Dots):
-        x = np.array([0.15, 0.5, 0.85] if several and len(mark.x) > 2 else [0.5])
-        sample = replace(mark, x=x, y=np.full(len(x), 0.5), size=min(mark.size, 1.2))
-    else:
-        opacity = mark.opacity * (0.8 if isinstance(mark, Field) else 1.0)
-        sample = Band(ends, np.zeros(2), np.ones(2), role=mark.role, series=mark.series, opacity=opacity)
-    return RENDERERS[type(sample)](sample, PlotBox(box), pen)
+"""How each kind of mark becomes artists."""

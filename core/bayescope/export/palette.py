@@ -6,6 +6,7 @@ from bayescope.export.style import FigureStyle
 from bayescope.scene.marks import Curve, Intervals, Mark, Role
 from bayescope.scene.theme import DASHES, THEMES, Theme
 
+# Shares of the way from the paper to the strongest ink.
 _DARKNESS = {
     Role.BEFORE: 0.42,
     Role.LIKELIHOOD: 0.66,
@@ -17,31 +18,40 @@ _DARKNESS = {
     Role.GUIDE: 0.55,
 }
 _SERIES_DARKNESS = (0.8, 0.5, 0.65, 0.4, 0.72)
+_INK_DARKNESS = 0.9
+_FAINT_INK_DARKNESS = 0.66
+_GRID_DARKNESS = 0.08
+_DARK_PAPER = 26
+"""The grey level, of 255, that stands for the dark theme's paper."""
+
+# Dashes and gaps, in line widths.
 _DOTTED = (1.0, 1.4)
 _PATTERNS = ((), (7.0, 1.5), _DOTTED, (5.0, 1.5, 1.0, 1.5), (2.5, 1.2), (5.0, 1.2, 1.0, 1.2, 1.0, 1.2))
 
 
 def theme_of(style: FigureStyle) -> Theme:
+    """Return the colours of a figure in this style."""
     theme = THEMES["dark" if style.dark else "light"]
     if not style.greyscale:
         return theme
 
     def grey(darkness: float) -> str:
-        return "#" + f"{round(26 + 229 * darkness if style.dark else 255 * (1 - darkness)):02x}" * 3
+        level = round(_DARK_PAPER + (255 - _DARK_PAPER) * darkness if style.dark else 255 * (1 - darkness))
+        return f"#{level:02x}{level:02x}{level:02x}"
 
     return replace(
         theme,
         paper=grey(0),
-        ink=grey(0.9),
-        faint_ink=grey(0.66),
-        grid=grey(0.08),
+        ink=grey(_INK_DARKNESS),
+        faint_ink=grey(_FAINT_INK_DARKNESS),
+        grid=grey(_GRID_DARKNESS),
         roles={role: grey(darkness) for role, darkness in _DARKNESS.items()},
         series=tuple(map(grey, _SERIES_DARKNESS)),
     )
 
 
 def dashes_of(mark: Mark, greyscale: bool) -> tuple[float, ...]:
-    """Dashes and gaps in line widths; none for a solid line. Without hue, patterns tell lines apart."""
+    """Return a line's dashes and gaps in line widths, or none if it is solid. In greys, patterns tell lines apart."""
     if isinstance(mark, Curve | Intervals) and mark.dashed:
         return _DOTTED if greyscale and mark.role in (Role.LIKELIHOOD, Role.GUIDE) else DASHES
     if greyscale and mark.role is Role.SERIES and isinstance(mark, Curve) and mark.y.ndim == 1:

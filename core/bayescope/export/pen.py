@@ -10,8 +10,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from bayescope.export.fonts import font_for
-from bayescope.export.lettering import BASELINE, LEADING, TextBlock
 from bayescope.export.style import FigureStyle
+from bayescope.export.text import BASELINE, LEADING, TextBlock
 from bayescope.scene.theme import Theme
 
 _ALIGNMENTS = {0.0: "left", 0.5: "center", 1.0: "right"}
@@ -19,7 +19,19 @@ _ALIGNMENTS = {0.0: "left", 0.5: "center", 1.0: "right"}
 
 @dataclass(frozen=True)
 class Pen:
-    """`em` is the size of an axis label, and `pixel` the length that stands for a pixel of the screen."""
+    """Makes the artists of one figure.
+
+    Attributes
+    ----------
+    points
+        From points to the figure's pixels.
+    theme, style
+        The figure's colours, and the style that they come from.
+    em
+        The size of an axis label.
+    pixel
+        The length that stands for a pixel of the screen.
+    """
 
     points: Transform
     theme: Theme
@@ -27,32 +39,52 @@ class Pen:
     em: float
     pixel: float
 
-    def lines(self, lines: Any, colours: str | Sequence[str], width: float, **style: Any) -> Artist:
-        return LineCollection(lines, colors=colours, linewidths=width, transform=self.points, **style)
+    def lines(self, lines: Any, colours: str | Sequence[str], width: float, **options: Any) -> Artist:
+        """Return lines, each a sequence of points. `options` go to matplotlib's `LineCollection`."""
+        return LineCollection(lines, colors=colours, linewidths=width, transform=self.points, **options)
 
     def area(self, corners: Any, colour: str, opacity: float) -> Artist:
+        """Return a filled polygon with no outline."""
         return PolyCollection(
             [corners], facecolors=colour, linewidths=0, alpha=opacity, transform=self.points, snap=False
         )
 
     def words(
-        self, block: TextBlock, x: float, y: float, anchor: tuple[float, float], colour: str, upright: bool = False
+        self, block: TextBlock, x: float, y: float, anchor: tuple[float, float], colour: str, vertical: bool = False
     ) -> list[Artist]:
-        """The block with its `anchor` at (x, y). An `upright` block reads from the bottom up."""
+        """Return an artist for each line of a block of text.
+
+        Parameters
+        ----------
+        block
+            The text.
+        x, y
+            Where its anchor lies.
+        anchor
+            A point of the block, as shares of its width and height from its own lower left corner.
+        colour
+            Such as "#0072b2".
+        vertical
+            Whether it reads from the bottom up.
+        """
+        anchor_x, anchor_y = anchor
         # Lines are anchored in the file too, so they stay in place where a viewer substitutes the font.
-        side = min(_ALIGNMENTS, key=lambda share: abs(share - anchor[0]))
-        along, artists = (side - anchor[0]) * block.width, list[Artist]()
+        side = min(_ALIGNMENTS, key=lambda share: abs(share - anchor_x))
+        along = (side - anchor_x) * block.width
+        top = (1 - anchor_y) * block.height
+        artists: list[Artist] = []
         for number, line in enumerate(block.lines):
-            up = (1 - anchor[1]) * block.height - ((number + 0.5) * LEADING + BASELINE) * block.size
+            baseline = top - ((number + 0.5) * LEADING + BASELINE) * block.size
+            position = (x - baseline, y + along) if vertical else (x + along, y + baseline)
             artists.append(
                 Text(
-                    *((x - up, y + along) if upright else (x + along, y + up)),
+                    *position,
                     line,
                     color=colour,
                     fontproperties=font_for(line, block.face, block.size),
                     horizontalalignment=_ALIGNMENTS[side],  # type: ignore[arg-type]
                     verticalalignment="baseline",
-                    rotation=90 * upright,
+                    rotation=90 if vertical else 0,
                     rotation_mode="anchor",
                     parse_math=False,
                     transform=self.points,

@@ -1,12 +1,14 @@
 """What to export, and the files that it makes. Every command imports this, so it imports next to nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bayescope.export.style import FigureStyle
 
 FIGURES = ("png", "svg", "pdf")
-FORMATS = (*FIGURES, "gif", "csv", "md", "tex", "py")
+PICTURES = (*FIGURES, "gif")
+TEXTS = ("md", "tex", "py")
+FORMATS = (*PICTURES, "csv", *TEXTS)
 TABLES = {
     "summary": "Summary table",
     "points": "Points",
@@ -15,12 +17,48 @@ TABLES = {
     "samples": "Posterior samples",
     "history": "History by step",
 }
-MOST_PAGES, MOST_ROWS, MOST_HISTORY, MOST_DRAWS = 1000, 12, 20_000, 1_000_000
+"""The title of each table that can be written as CSV."""
+MOST_HISTORY = 20_000
+MOST_DRAWS = 1_000_000
+_MOST_PAGES = 1000
+_MOST_STORYBOARD_ROWS = 12
+_SHORTEST_STEP = 0.02
+"""In seconds. Browsers show a shorter frame of a GIF for longer."""
+_LONGEST_STEP = 60
 
 
 @dataclass(frozen=True)
 class Request:
-    """`form` is one of FORMATS. Without `views`, the study's page is drawn, or a storyboard's usual three."""
+    """The choices of one export.
+
+    Attributes
+    ----------
+    form
+        The format, one of FORMATS.
+    steps
+        The steps to show, in rising order. Only pictures and the history table take several.
+    views
+        The names of the views to draw. By default, those of the study's page, or a storyboard's usual three.
+    columns
+        The most plots side by side.
+    storyboard
+        Whether to make one figure with a row for each step.
+    captions
+        Whether to write each step's caption under its plots.
+    style
+        The size and colours of a picture.
+    seconds
+        How long an animation stays on each step. By default, long series go faster.
+    table
+        What a CSV file holds, one of TABLES.
+    draws
+        The number of rows in a table of samples.
+
+    Raises
+    ------
+    ValueError
+        If a choice is out of range, or does not go with the format.
+    """
 
     form: str
     steps: tuple[int, ...]
@@ -30,7 +68,6 @@ class Request:
     captions: bool = False
     style: FigureStyle = field(default_factory=FigureStyle)
     seconds: float | None = None
-    """How long an animation stays on each step. By default, long series go faster."""
     table: str = "summary"
     draws: int = 1000
 
@@ -45,23 +82,30 @@ class Request:
             raise ValueError(f"the table “{self.table}” is written only as .csv")
         if self.columns is not None and self.columns < 1:
             raise ValueError("the number of columns must be 1 or more")
-        if self.seconds is not None and not 0.02 <= self.seconds <= 60:
-            raise ValueError("a step of an animation must last from 0.02 to 60 seconds")
+        if self.seconds is not None and not _SHORTEST_STEP <= self.seconds <= _LONGEST_STEP:
+            raise ValueError(f"a step of an animation must last from {_SHORTEST_STEP} to {_LONGEST_STEP} seconds")
         if not 1 <= self.draws <= MOST_DRAWS:
             raise ValueError(f"the number of posterior samples must be from 1 to {MOST_DRAWS:,}")
-        self._check_length()
+        self._check_step_count()
 
-    def _check_length(self) -> None:
+    def _check_step_count(self) -> None:
+        count = len(self.steps)
         if self.storyboard:
-            most, what = MOST_ROWS, "a storyboard"
+            check_count(count, _MOST_STORYBOARD_ROWS, "a storyboard")
         elif self.form == "csv":
-            most, what = MOST_HISTORY if self.table == "history" else 1, f"the table “{self.table}”"
+            check_count(count, MOST_HISTORY if self.table == "history" else 1, f"the table “{self.table}”")
         else:
-            most, what = MOST_PAGES if self.form in (*FIGURES, "gif") else 1, f"a .{self.form} export"
-        check_count(len(self.steps), most, what)
+            check_count(count, _MOST_PAGES if self.form in PICTURES else 1, f"a .{self.form} export")
+
+    @property
+    def drawn_style(self) -> FigureStyle:
+        """The style as the format can show it. A GIF lacks the partial transparency that bands and letters need."""
+        if self.form == "gif":
+            return replace(self.style, theme="dark" if self.style.dark else "light")
+        return self.style
 
     def pages(self, path: Path) -> list[Path]:
-        """`path`, or where the format holds only one page, a file for each step with the step in its name."""
+        """Return `path`, or where the format holds only one page, a file for each step with the step in its name."""
         if self.form not in ("png", "svg") or self.storyboard or len(self.steps) == 1:
             return [path]
         digits = len(str(max(self.steps)))
@@ -69,6 +113,7 @@ class Request:
 
 
 def check_count(count: int, most: int, what: str) -> None:
+    """Raise ValueError unless there are from 1 to `most` steps. `what` names the export in the message."""
     if most == 1 and count != 1:
         raise ValueError(f"{what} is of one step, not of {count:,}")
     if not 1 <= count <= most:

@@ -2,221 +2,173 @@
 
 import re
 import sys
-import textwrap
-import unicodedata
-from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-import bayescope
-from bayescope.arrays import Array
-from bayescope.data.points import EXTRA, X, Y
-from bayescope.export.delimited import Table, write_csv
-from bayescope.export.files import Writer
-from bayescope.inference.bases.basis import Sum
+from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
+from bayescope.export.script_source import comment, folded, source_of
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.fitting import prior_belief
 from bayescope.models.model import Model, scales_of
 from bayescope.models.zone import offset_text
-from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.study.fit import Fit
-from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points, hand_edits
+from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
+from bayescope.words import SUPERSCRIPTS, counted, from_superscript
 
-MOST_INLINE = 200
-_WIDTH = 100
-_SIGNS = {ADDED_WORD: "s", MOVED_WORD: "o"}
+_MARKERS = {ADDED_WORD: "s", MOVED_WORD: "o"}
 _IMPORTED = {"bayescope", "matplotlib", "numpy", "scipy", *sys.stdlib_module_names}
+_LEAST_GRID = 200
+_NEW_POINT_OPACITY = 0.15
+_FUNCTION_OPACITY = 0.35
 
 
-def _code(value: Any, name: str = "") -> str:
-    """Source for a number, a text, a tuple or a dataclass, without the fields that are at their defaults."""
-    if isinstance(value, Sum):
-        return " + ".join(map(_code, value.parts))
-    if is_dataclass(value):
-        kind = type(value).__name__
-        given = (
-            f"{field.name}={_code(getattr(value, field.name), field.name)}"
-            for field in fields(value)
-            if field.default is MISSING or getattr(value, field.name) != field.default
-        )
-        return f"{'bs.' * (kind in bayescope.__all__)}{kind}({', '.join(given)})"
-    if isinstance(value, tuple):
-        if name == "centres" and np.array_equal(value, np.linspace(value[0], value[-1], len(value))):
-            return f"np.linspace({_code(value[0])}, {_code(value[-1])}, {len(value)})"
-        return f"({', '.join(map(_code, value))}{',' * (len(value) == 1)})"
-    return repr(value.item() if isinstance(value, np.generic) else value)
+def script_text(fit: Fit, view_state: ViewState, path: Path) -> str:
+    """Return the script for a study at its current step.
 
+    The user's words go in only as literals and as comments, so they never run.
 
-def _folded(statement: str) -> list[str]:
-    """A statement that has no text in it, broken after commas, which always lie within brackets."""
-    whole = statement.replace(" ", "\0").replace(",\0", ", ")
-    lines = textwrap.wrap(whole, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-    return [line.replace("\0", " ") for line in lines]
+    Parameters
+    ----------
+    fit
+        The study.
+    view_state
+        Its zoom sets the plot's ranges.
+    path
+        Where the script will be saved. It reads any files of `script_data.side_files` from beside itself.
 
-
-def _comment(text: str) -> list[str]:
-    plain = "".join(character if character.isprintable() else " " for character in text)
-    return textwrap.wrap(plain, _WIDTH, initial_indent="# ", subsequent_indent="# ")
-
-
-def _point_names(study: Study) -> dict[str, int]:
-    extra = study.engine.family.extra
-    return {"x": X, "y": Y, extra: EXTRA} if extra else {"x": X, "y": Y}
-
-
-def _beside(path: Path, ending: str) -> Path:
-    return path.with_name(f"{path.stem}-{ending}")
-
-
-def side_files(study: Study, path: Path, progress: Progress = unwatched) -> dict[Path, Writer]:
-    """What is too long for the script itself: many points, and a belief to start from."""
-    writers: dict[Path, Writer] = {}
-    if study.step > MOST_INLINE:
-        rows = _point_names(study)
-        writers[_beside(path, "points.csv")] = lambda stream: write_csv(
-            stream, Table(list(rows), list(study.points.table(0, study.step)[: len(rows)])), progress
-        )
-    if start := study.start:
-        writers[_beside(path, "start.json")] = lambda stream: stream.write(start.to_json())
-    return writers
-
-
-def _edited(study: Study) -> dict[str, Array]:
-    """The indices of the points that are not as their file gave them, by the name of their variable."""
-    edited = edited_points(study)
-    return {name: indices for name, indices in ((ADDED_WORD, edited.added), (MOVED_WORD, edited.moved)) if indices.size}
-
-
-def _points(study: Study, path: Path) -> list[str]:
-    unit, rows = study.columns.time_unit, _point_names(study)
-    lines = [f"# x counts {unit}s from 1970-01-01{' UTC' if study.columns.zone else ''}."] if unit else []
-    if edits := hand_edits(study):
-        lines.append(f"# {edits}")
-    for name, indices in _edited(study).items():
-        lines += _folded(f"{name} = {indices.tolist()}")
-    if study.step > MOST_INLINE:
-        return [
-            *lines,
-            f"points = Path(__file__).with_name({_beside(path, 'points.csv').name!r})",
-            f"{', '.join(rows)} = np.loadtxt(points, delimiter=',', skiprows=1, unpack=True)",
-        ]
-    table = study.points.table(0, study.step)
-    return lines + [line for name, row in rows.items() for line in _folded(f"{name} = np.array({table[row].tolist()})")]
-
-
-def _has_defaults(study: Study) -> bool:
-    """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
-    model, table = study.model, study.points.table(0, study.step)
-    if not study.step or model != Model(model.basis, noise=model.noise, forgetting=model.forgetting):
-        return False
-    return not study.columns.time_unit and scales_of(model, study.observations(table)) == study.scales
-
-
-def _belief(study: Study, path: Path) -> list[str]:
-    """The lines that make `belief`."""
-    model, known_sd = study.model, study.columns.known_sd
-    fading = [f"forgetting={model.forgetting!r}"] * (model.forgetting < 1)
-    update = f"belief = prior.update(x, y{', sd=sd' if known_sd else ''})"
-    if study.start:
-        name = _beside(path, "start.json").name
-        return [f"prior = bs.Belief.load(Path(__file__).with_name({name!r}))", update]
-    if _has_defaults(study):
-        noise = ["sd=sd"] if known_sd else [f"noise_precision={_code(model.noise)}"] * bool(model.noise)
-        call = f"belief = bs.fit({', '.join(['x', 'y', repr(model.basis), *noise, *fading])})"
-        return ["# The default prior is weak, and scaled to the data.", call]
-    if model.scaled:
-        columns = Columns(time_unit=study.columns.time_unit, known_sd=known_sd)
-        return [
-            "# The prior is on the weights of x and y after centring and scaling by these scales.",
-            *_folded(f"scales = {_code(study.scales)}"),
-            f"model = {_code(model)}",
-            f"prior = bs.prior_belief(model, scales, {_code(columns)})",
-            update,
-        ]
-    precision, mean = (v[0] if len(v) == 1 else list(v) for v in (model.prior_precision, model.prior_mean))
-    arguments = ["basis", f"prior_precision={precision}", *[f"prior_mean={mean}"] * any(model.prior_mean)]
-    arguments += [
-        f"noise_precision={_code(prior_belief(model, study.scales, study.columns).noise_precision or 1.0)}",
-        *fading,
+    Raises
+    ------
+    ValueError
+        If a script of that name would hide a module that it needs.
+    """
+    if path.stem in _IMPORTED:
+        raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
+    study = fit.study
+    context = SceneContext(fit, ViewState(view_state.spans))
+    paragraphs = [[f'"""Bayesian regression after {counted(study.step, "point")}, from Bayescope."""']]
+    if side_files(study, path):
+        paragraphs.append(["from pathlib import Path"])
+    paragraphs += [
+        ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np"],
+        # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
+        comment(study.credit) + point_lines(study, path),
+        _belief_lines(study, path),
+        _printing_lines(context),
+        _plotting_lines(context),
     ]
-    basis = _code(study.engine.basis)
-    return [*_folded(f"basis = {basis}"), *_folded(f"prior = bs.Belief({', '.join(arguments)})"), update]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 
-def _noisy(context: SceneContext) -> bool:
-    return context.after.predicts_observations
+def _belief_lines(study: Study, path: Path) -> list[str]:
+    """The lines that make `belief`, in the shortest way that gives the study's numbers."""
+    if study.start:
+        lines = [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
+    elif _has_default_prior(study):
+        return _default_fit_lines(study)
+    elif study.model.scaled:
+        lines = _scaled_prior_lines(study)
+    else:
+        lines = _plain_prior_lines(study)
+    arguments = "x, y, sd=sd" if study.columns.known_sd else "x, y"
+    return [*lines, f"belief = prior.update({arguments})"]
 
 
-def _in_ascii(name: str) -> str:
-    """x⁴ as x^4, which any console can print."""
-    return re.sub(r"[^ -~]+", lambda raised: "^" + unicodedata.normalize("NFKC", raised[0]), name)
+def _has_default_prior(study: Study) -> bool:
+    """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
+    model = study.model
+    default = Model(model.basis, noise=model.noise, forgetting=model.forgetting)
+    if not study.step or model != default or study.columns.time_unit:
+        return False
+    return scales_of(model, study.observations(study.points.table(0, study.step))) == study.scales
 
 
-def _printing(context: SceneContext) -> list[str]:
-    if not context.after.usable:
-        return [f"print({f'There are no numbers yet: {context.trouble}.'!r})"]
+def _default_fit_lines(study: Study) -> list[str]:
+    model = study.model
+    arguments = ["x", "y", repr(model.basis)]
+    if study.columns.known_sd:
+        arguments.append("sd=sd")
+    elif model.noise:
+        arguments.append(f"noise_precision={source_of(model.noise)}")
+    arguments += _forgetting_arguments(model)
+    return ["# The default prior is weak, and scaled to the data.", f"belief = bs.fit({', '.join(arguments)})"]
+
+
+def _scaled_prior_lines(study: Study) -> list[str]:
+    columns = Columns(time_unit=study.columns.time_unit, known_sd=study.columns.known_sd)
+    return [
+        "# The prior is on the weights of x and y after centring and scaling by these scales.",
+        *folded(f"scales = {source_of(study.scales)}"),
+        f"model = {source_of(study.model)}",
+        f"prior = bs.prior_belief(model, scales, {source_of(columns)})",
+    ]
+
+
+def _plain_prior_lines(study: Study) -> list[str]:
+    model = study.model
+    arguments = ["basis", f"prior_precision={_one_or_list(model.prior_precision)}"]
+    if any(model.prior_mean):
+        arguments.append(f"prior_mean={_one_or_list(model.prior_mean)}")
+    noise = prior_belief(model, study.scales, study.columns).noise_precision or 1.0
+    arguments.append(f"noise_precision={source_of(noise)}")
+    arguments += _forgetting_arguments(model)
+    return folded(f"basis = {source_of(study.engine.basis)}") + folded(f"prior = bs.Belief({', '.join(arguments)})")
+
+
+def _one_or_list(values: tuple[float, ...]) -> float | list[float]:
+    return values[0] if len(values) == 1 else list(values)
+
+
+def _forgetting_arguments(model: Model) -> list[str]:
+    return [f"forgetting={model.forgetting!r}"] if model.forgetting < 1 else []
+
+
+def _printing_lines(context: SceneContext) -> list[str]:
+    posterior = context.after
+    if not posterior.usable:
+        reason = f"There are no numbers yet: {context.trouble}."
+        return [f"print({reason!r})"]
     lines = [
-        *_folded(f"names = {[_in_ascii(name) for name in context.basis.names]}"),
+        *folded(f"names = {[_in_ascii(name) for name in context.basis.names]}"),
         "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
         "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
     ]
-    if context.after.noise_learned and context.engine.proper:
+    if posterior.noise_learned and context.engine.proper:
         lines.append("print('log evidence', belief.log_evidence)")
     if context.view.at:
-        interval = "interval" if _noisy(context) else "function_interval"
-        lines += _folded(f"at = {list(context.view.at)}")
+        interval = "interval" if posterior.predicts_observations else "function_interval"
+        lines += folded(f"at = {list(context.view.at)}")
         lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())")
     return lines
 
 
-def _prediction(context: SceneContext, across: str) -> list[str]:
-    if not context.after.usable:
-        return []
-    grid = context.grid
-    lines = [
-        f"grid = np.linspace({_code(grid[0])}, {_code(grid[-1])}, {max(200, len(grid))})",
-        "prediction = belief.predict(grid)",
-    ]
-    bands = [("interval", 0.15, "95% new point"), ("function_interval", 0.35, "95% function")]
-    for interval, opacity, label in bands if _noisy(context) else bands[1:]:
-        lines.append(f"low, high = prediction.{interval}(0.95)")
-        lines.append(f"axes.fill_between({across}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})")
-    return [*lines, f"axes.plot({across}, prediction.mean, color='C0', label='mean')"]
+def _in_ascii(name: str) -> str:
+    """x⁴ as x^4, which any console can print."""
+    return re.sub(f"[{SUPERSCRIPTS}]+", lambda raised: "^" + from_superscript(raised[0]), name)
 
 
-def _plotting(context: SceneContext) -> list[str]:
-    study, columns, lines = context.study, context.study.columns, []
-    x, across = ("dates(x)", "dates(grid)") if columns.time_unit else ("x", "grid")
-    x_name = columns.x
+def _plotting_lines(context: SceneContext) -> list[str]:
+    study = context.study
+    columns = study.columns
+    x_label = columns.x
+    x = "x"
+    grid = "grid"
+    lines = []
     if columns.time_unit:
-        shift = ""
-        if columns.zone:
-            shift = f" + {columns.zone.offsets[-1] * 1000:_.0f}"
-            x_name += f" (UTC{offset_text(columns.zone.offsets[-1])})"
-        milliseconds = f"np.round(x * {SECONDS[columns.time_unit] * 1000:_.0f}{shift})"
-        lines = ["", "def dates(x):", f"    return {milliseconds}.astype('datetime64[ms]')", "", ""]
-    if study.step > CROWD:
-        points = f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"
-    elif columns.known_sd:
-        points = f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')"
-    else:
-        points = f"axes.plot({x}, y, 'k.', label='points')"
+        offset = columns.zone.offsets[-1] if columns.zone else None
+        if offset is not None:
+            x_label += f" (UTC{offset_text(offset)})"
+        x = "dates(x)"
+        grid = "dates(grid)"
+        lines += _dates_lines(columns.time_unit, offset)
     return [
         *lines,
         *_font_lines(study.title + columns.x + columns.y),
         "figure, axes = plt.subplots(layout='constrained')",
-        *_prediction(context, across),
-        points,
-        *(
-            f"axes.plot({x}[{name}], y[{name}], 'C6{_SIGNS[name]}', fillstyle='none', label={name!r})"
-            for name in _edited(study)
-        ),
+        *_prediction_lines(context, grid),
+        *_scatter_lines(study, x),
         f"axes.set_ylim{context.y_axis.span}",
-        f"axes.set_xlabel({x_name!r}, parse_math=False)",
+        f"axes.set_xlabel({x_label!r}, parse_math=False)",
         f"axes.set_ylabel({columns.y!r}, parse_math=False)",
         f"axes.set_title({study.title!r}, parse_math=False)",
         "axes.legend(loc='upper left')",
@@ -224,35 +176,52 @@ def _plotting(context: SceneContext) -> list[str]:
     ]
 
 
+def _dates_lines(unit: str, offset: float | None) -> list[str]:
+    """The function `dates`, which gives x on clocks that are `offset` seconds ahead of UTC."""
+    milliseconds = f"x * {SECONDS[unit] * 1000:_.0f}"
+    if offset is not None:
+        milliseconds += f" + {offset * 1000:_.0f}"
+    return ["", "def dates(x):", f"    return np.round({milliseconds}).astype('datetime64[ms]')", "", ""]
+
+
 def _font_lines(words: str) -> list[str]:
     if words.isascii():
         return []
     from bayescope.export.fonts import fallbacks
-    from bayescope.export.turns import matplotlib_turn
+    from bayescope.export.matplotlib_lock import matplotlib_lock
 
-    with matplotlib_turn():
+    with matplotlib_lock():
         families = fallbacks(words)
     return [f"plt.rcParams['font.family'] = {['sans-serif', *families]!r}"] if families else []
 
 
-def script_text(fit: Fit, view_state: ViewState, path: Path) -> str:
-    """The user's words go in only as literals and as comments, so they never run."""
-    study, context = fit.study, SceneContext(fit, ViewState(view_state.spans))
-    if path.stem in _IMPORTED:
-        raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
-    belief = _belief(study, path)
-    # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
-    lines = [f'"""Bayesian regression after {study.step:,} point{"s" * (study.step != 1)}, from Bayescope."""', ""]
-    lines += ["from pathlib import Path", ""] * bool(side_files(study, path))
-    lines += ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np", ""]
-    lines += [
-        *_comment(study.credit),
-        *_points(study, path),
-        "",
-        *belief,
-        "",
-        *_printing(context),
-        "",
-        *_plotting(context),
+def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
+    def band(interval: str, opacity: float, label: str) -> list[str]:
+        return [
+            f"low, high = prediction.{interval}(0.95)",
+            f"axes.fill_between({plotted_grid}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})",
+        ]
+
+    if not context.after.usable:
+        return []
+    grid = context.grid
+    lines = [
+        f"grid = np.linspace({source_of(grid[0])}, {source_of(grid[-1])}, {max(_LEAST_GRID, len(grid))})",
+        "prediction = belief.predict(grid)",
     ]
-    return "\n".join(lines) + "\n"
+    if context.after.predicts_observations:
+        lines += band("interval", _NEW_POINT_OPACITY, "95% new point")
+    lines += band("function_interval", _FUNCTION_OPACITY, "95% function")
+    return [*lines, f"axes.plot({plotted_grid}, prediction.mean, color='C0', label='mean')"]
+
+
+def _scatter_lines(study: Study, x: str) -> list[str]:
+    if study.step > CROWD:
+        lines = [f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"]
+    elif study.columns.known_sd:
+        lines = [f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')"]
+    else:
+        lines = [f"axes.plot({x}, y, 'k.', label='points')"]
+    for name in edited_indices(study):
+        lines.append(f"axes.plot({x}[{name}], y[{name}], 'C6{_MARKERS[name]}', fillstyle='none', label={name!r})")
+    return lines

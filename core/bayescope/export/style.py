@@ -1,7 +1,10 @@
 """The size and style of an exported figure. Every command imports this, so it imports next to nothing."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+CM_PER_INCH = 2.54
+POINTS_PER_INCH = 72
 UNITS = ("cm", "in", "px")
 BACKGROUNDS = {
     "light": "Light",
@@ -9,20 +12,42 @@ BACKGROUNDS = {
     "transparent": "Transparent, for a light page",
     "transparent-dark": "Transparent, for a dark page",
 }
-DPI_RANGE, FONT_RANGE = (20, 2400), (3, 72)
+"""The title of each theme."""
+DPI_RANGE = (20, 2400)
+FONT_RANGE = (3, 72)
 LONGEST_SIDE = 200
 """In inches. PDF viewers show no larger page."""
 
 
 def per_inch(unit: str, dpi: float) -> float:
-    return {"cm": 2.54, "in": 1.0, "px": dpi}[unit]
+    """Return how many of one of the UNITS make an inch, at a resolution of `dpi`."""
+    return {"cm": CM_PER_INCH, "in": 1.0, "px": dpi}[unit]
 
 
 @dataclass(frozen=True)
 class FigureStyle:
-    """Lengths are in inches and `font_size` in points. Without a `height`, the panels get what they need."""
+    """The size and colours of a figure.
 
-    width: float = 24 / 2.54
+    Attributes
+    ----------
+    width, height
+        In inches. Without a height, the panels get what they need.
+    dpi
+        The resolution, in dots per inch.
+    font_size
+        The size of an axis label, in points. Lines and dots scale with it.
+    theme
+        One of BACKGROUNDS.
+    greyscale
+        Whether to use only greys and dash patterns.
+
+    Raises
+    ------
+    ValueError
+        If a value is out of range.
+    """
+
+    width: float = 24 / CM_PER_INCH
     height: float | None = None
     dpi: float = 150
     font_size: float = 9
@@ -41,17 +66,25 @@ class FigureStyle:
 
     @property
     def transparent(self) -> bool:
+        """Whether the background is left out."""
         return self.theme.startswith("transparent")
 
     @property
     def dark(self) -> bool:
+        """Whether the colours are those for a dark page."""
         return self.theme.endswith("dark")
 
 
+class Preset(NamedTuple):
+    """A style for a common purpose, and its title in a menu."""
+
+    title: str
+    style: FigureStyle
+
+
 PRESETS = {
-    "standard": ("Standard", FigureStyle()),
-    "slide": ("Slide, 16:9", FigureStyle(40 / 3, 7.5, 144, 13)),
-    "one-column": ("One journal column", FigureStyle(8.5 / 2.54, None, 300, 7)),
-    "two-column": ("Two journal columns", FigureStyle(17.5 / 2.54, None, 300, 8)),
+    "standard": Preset("Standard", FigureStyle()),
+    "slide": Preset("Slide, 16:9", FigureStyle(width=40 / 3, height=7.5, dpi=144, font_size=13)),
+    "one-column": Preset("One journal column", FigureStyle(width=8.5 / CM_PER_INCH, dpi=300, font_size=7)),
+    "two-column": Preset("Two journal columns", FigureStyle(width=17.5 / CM_PER_INCH, dpi=300, font_size=8)),
 }
-"""Each preset's title and style."""

@@ -20,20 +20,27 @@ from bayescope.study.history import MOST_STEPS, history, history_steps
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points
 from bayescope.study.report import Report, report
 
-_GRID = 201
-_EVERY_STEP = 2000
+_LEAST_GRID = 201
+_LONGEST_FULL_HISTORY = 2000
+"""The history of a longer series holds only some of its steps, unless they are asked for."""
 _MOST_SAMPLED = 20_000_000
+"""Draws times weights."""
+
+_Column = tuple[str, Array]
+"""A heading and its values. Headings may repeat, since some are the user's."""
 
 
 @dataclass(frozen=True)
-class _Asked:
+class _Source:
+    """What a table is made from. The fit is at the last step of the request."""
+
     fit: Fit
     view_state: ViewState
     request: Request
     progress: Progress
 
     @property
-    def names(self) -> tuple[str, ...]:
+    def weight_names(self) -> tuple[str, ...]:
         return weight_names(self.fit.engine.basis, self.fit.study.columns)
 
     def report(self) -> Report:
@@ -46,9 +53,10 @@ class _Asked:
         return belief
 
 
-def _points(asked: _Asked) -> Table:
-    study = asked.fit.study
-    columns, table = study.columns, study.points.table(0, study.step)
+def _points(source: _Source) -> Table:
+    study = source.fit.study
+    columns = study.columns
+    table = study.points.table(0, study.step)
     named = [(columns.x, study.transform.column(table[X])), (columns.y, table[Y])]
     if extra := study.engine.family.extra:
         named.append((extra, table[EXTRA]))
@@ -66,66 +74,88 @@ def _points(asked: _Asked) -> Table:
     return _table(named)
 
 
-def _prediction(asked: _Asked) -> Table:
+def _prediction(source: _Source) -> Table:
     """Across the plot's range of x, and wherever predictions are asked for."""
-    study, belief = asked.fit.study, asked.usable_belief()
-    grid = SceneContext(asked.fit, ViewState(asked.view_state.spans)).grid
-    x = np.union1d(np.linspace(grid[0], grid[-1], max(_GRID, len(grid))), study.view.at)
+    study = source.fit.study
+    belief = source.usable_belief()
+    grid = SceneContext(source.fit, ViewState(source.view_state.spans)).grid
+    x = np.union1d(np.linspace(grid[0], grid[-1], max(_LEAST_GRID, len(grid))), study.view.at)
     prediction = belief.predict(x)
     low, high = prediction.function_interval()
-    named = [(study.columns.x, study.transform.column(x)), ("mean", prediction.mean)]
-    named += [("function sd", prediction.function_sd), ("function 2.5%", low), ("function 97.5%", high)]
+    named = [
+        (study.columns.x, study.transform.column(x)),
+        ("mean", prediction.mean),
+        ("function sd", prediction.function_sd),
+        ("function 2.5%", low),
+        ("function 97.5%", high),
+    ]
     if not study.engine.family.extra:
-        spread = (prediction.sd, *prediction.interval()) if belief.posterior.noise_learned else [x * np.nan] * 3
-        named += zip(("sd", "2.5%", "97.5%"), spread, strict=True)
+        if belief.posterior.noise_learned:
+            sd = prediction.sd
+            low, high = prediction.interval()
+        else:
+            sd = low = high = np.full(len(x), np.nan)
+        named += [("sd", sd), ("2.5%", low), ("97.5%", high)]
     return _table(named)
 
 
-def _summary(asked: _Asked) -> Table:
-    estimates = asked.report().estimates
+def _summary(source: _Source) -> Table:
+    estimates = source.report().estimates
     numbers = np.array([estimate.numbers for estimate in estimates], float)
-    return Table(["weight", *STATISTICS.values()], [np.array([e.name for e in estimates]), *numbers.T])
+    names = np.array([estimate.name for estimate in estimates])
+    return Table(["weight", *STATISTICS.values()], [names, *numbers.T])
 
 
-def _covariance(asked: _Asked) -> Table:
-    matrix = np.array(asked.report().covariance, float)
-    return Table(["weight", *asked.names], [np.array(asked.names), *matrix.T])
+def _covariance(source: _Source) -> Table:
+    matrix = np.array(source.report().covariance, float)
+    return Table(["weight", *source.weight_names], [np.array(source.weight_names), *matrix.T])
 
 
-def _samples(asked: _Asked) -> Table:
-    belief, draws = asked.usable_belief(), asked.request.draws
+def _samples(source: _Source) -> Table:
+    belief = source.usable_belief()
+    draws = source.request.draws
     if draws * belief.basis.size > _MOST_SAMPLED:
         raise ValueError(f"at most {_MOST_SAMPLED // belief.basis.size:,} samples of these weights can be drawn")
-    rng = np.random.default_rng(asked.fit.study.view.seed)
-    if belief.posterior.noise and belief.posterior.noise.learned and belief.posterior.noise_learned:
+    rng = np.random.default_rng(source.fit.study.view.seed)
+    posterior = belief.posterior
+    if posterior.noise and posterior.noise.learned and posterior.noise_learned:
         weights, noise = belief.sample_with_noise(draws, rng)
-        return Table([*asked.names, "noise sd"], [*weights.T, noise])
-    return Table(asked.names, list(belief.sample(draws, rng).T))
+        return Table([*source.weight_names, "noise sd"], [*weights.T, noise])
+    return Table(source.weight_names, list(belief.sample(draws, rng).T))
 
 
-def _history(asked: _Asked) -> Table:
+def _history_steps(source: _Source) -> Array:
     """The chosen steps. For a single one, the way there: all of a short series, or some of a long one."""
-    fit, steps = asked.fit, np.array(asked.request.steps)
-    if len(steps) == 1:
-        earlier = np.arange(steps[0]) if steps[0] <= _EVERY_STEP else history_steps(fit)
-        steps = np.append(earlier[earlier < steps[0]], steps)
+    steps = source.request.steps
+    if len(steps) > 1:
+        return np.array(steps)
+    (last,) = steps
+    earlier = np.arange(last) if last <= _LONGEST_FULL_HISTORY else history_steps(source.fit)
+    return np.append(earlier[earlier < last], last)
+
+
+def _history(source: _Source) -> Table:
+    fit = source.fit
+    steps = _history_steps(source)
     parts = []
     for start in range(0, len(steps), MOST_STEPS):
         run = steps[start : start + MOST_STEPS]
-        progress = portion(asked.progress, start / len(steps), (start + len(run)) / len(steps))
+        progress = portion(source.progress, start / len(steps), (start + len(run)) / len(steps))
         progress(0.0)
+        # A history starts from the prior, whose row is dropped again unless it is asked for.
         past = history(fit, fit.engine.conversion, progress, np.union1d(0, run))
         weights = np.stack([past.mean, past.sd, past.lower, past.upper], axis=-1).reshape(len(past.steps), -1)
-        parts.append(np.column_stack([weights, past.log_evidence, past.surprise])[-len(run) :])
-    headings = [f"{what} of {name}" for name in asked.names for what in ("mean", "sd", "2.5%", "97.5%")]
+        rows = np.column_stack([weights, past.log_evidence, past.surprise])
+        parts.append(rows[-len(run) :])
+    headings = [f"{what} of {name}" for name in source.weight_names for what in ("mean", "sd", "2.5%", "97.5%")]
     return Table(["step", *headings, "log evidence", "surprise"], [steps, *np.vstack(parts).T])
 
 
-def _table(named: list[tuple[str, Array]]) -> Table:
+def _table(named: list[_Column]) -> Table:
     return Table([name for name, _ in named], [column for _, column in named])
 
 
-_MAKERS: dict[str, Callable[[_Asked], Table]] = {
+_MAKERS: dict[str, Callable[[_Source], Table]] = {
     "summary": _summary,
     "points": _points,
     "prediction": _prediction,
@@ -136,5 +166,19 @@ _MAKERS: dict[str, Callable[[_Asked], Table]] = {
 
 
 def table_of(fit: Fit, view_state: ViewState, request: Request, progress: Progress) -> Table:
+    """Return the table that a request names.
+
+    Parameters
+    ----------
+    fit, request, progress
+        As for `job.export`.
+    view_state
+        Its zoom sets the range of x for a prediction.
+
+    Raises
+    ------
+    ValueError
+        If the table needs a posterior and there is none yet, or it would be too large.
+    """
     (last,) = fits_at(fit, request.steps[-1:])
-    return _MAKERS[request.table](_Asked(last, view_state, request, progress))
+    return _MAKERS[request.table](_Source(last, view_state, request, progress))

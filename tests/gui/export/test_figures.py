@@ -13,10 +13,10 @@ from PIL import Image, ImageColor
 from bayescope.export.drawing import Drawing
 from bayescope.export.fonts import fallbacks
 from bayescope.export.marks import RENDERERS
+from bayescope.export.matplotlib_lock import matplotlib_lock
 from bayescope.export.request import Request
 from bayescope.export.sheets import FigureSheet, sheets_of
 from bayescope.export.style import FigureStyle
-from bayescope.export.turns import matplotlib_turn
 from bayescope.scene import marks
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
@@ -55,7 +55,7 @@ IN_THE_UPPER_RIGHT = [
 @pytest.mark.parametrize("mark", IN_THE_UPPER_RIGHT, ids=lambda mark: type(mark).__name__)
 def test_a_mark_is_drawn_where_its_values_lie(mark):
     sheet = FigureSheet([Panel("p", "", Axis("x", "", (FAR, FAR + 1)), Axis("y", "", (0, 10)), (mark,))])
-    with matplotlib_turn():
+    with matplotlib_lock():
         drawing = Drawing([sheet], FigureStyle(4, 4, 144))
         pixels = np.asarray(Image.open(io.BytesIO(drawing.png(sheet))).convert("RGB"), int)[::-1]
     rows, columns = np.nonzero(np.abs(pixels - ImageColor.getrgb(THEMES["light"].colour(mark))).max(2) < 60)
@@ -181,7 +181,7 @@ def test_control_characters_do_not_break_an_svg(write):
 
 @pytest.mark.filterwarnings("error")
 def test_a_pdf_takes_missing_characters_from_another_font_and_sets_no_maths(write):
-    with matplotlib_turn():
+    with matplotlib_lock():
         if not fallbacks("温度"):
             pytest.skip("no font with Chinese characters is installed")
     content = write(table(x="温度", y="$\\nosuch$"), "a.pdf", "--views prediction")[0].read_bytes()

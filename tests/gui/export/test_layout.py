@@ -4,13 +4,12 @@ import pytest
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from bayescope.export.decorations import thinned
 from bayescope.export.drawing import Drawing
-from bayescope.export.lettering import fitted
+from bayescope.export.matplotlib_lock import matplotlib_lock
 from bayescope.export.request import Request
 from bayescope.export.sheets import sheets_of
 from bayescope.export.style import PRESETS
-from bayescope.export.turns import matplotlib_turn
+from bayescope.export.text import fit_text
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import PAGES
 from bayescope.study.fit import Fit
@@ -51,21 +50,15 @@ def faults(drawing, sheet):
 def test_no_words_overlap_or_are_cut_off(case, preset):
     study, request = CASES[case]
     sheets = sheets_of(Fit(study()), ViewState(), request)
-    with matplotlib_turn():
+    with matplotlib_lock():
         drawing = Drawing(sheets, PRESETS[preset][1])
         assert [fault for sheet in sheets for fault in faults(drawing, sheet)] == []
     assert drawing.layout.em >= 5
 
 
-def test_crowded_ticks_are_thinned_evenly_and_keep_zero():
-    ticks = [(10.0 * n, str(n)) for n in range(-3, 4)]
-    assert thinned(ticks, [8] * 7) == ticks
-    assert [text for _, text in thinned(ticks, [15] * 7)] == ["-2", "0", "2"]
-
-
 def test_long_words_wrap_without_losing_a_letter_and_only_an_essay_is_cut():
-    with matplotlib_turn():
-        wrapped, essay = fitted(LONG, 10, 120), fitted(LONG * 500, 10, 120)
+    with matplotlib_lock():
+        wrapped, essay = fit_text(LONG, 10, 120), fit_text(LONG * 500, 10, 120)
         assert max(wrapped.width, essay.width) <= 120
     assert " ".join(wrapped.lines) == LONG
     assert essay.lines[-1].endswith("…")

@@ -14,7 +14,7 @@ _SETTINGS: dict[Any, Any] = {
     **{name: value for name, value in dict.items(matplotlib.rcParamsDefault) if name != "backend"},
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.serif": ["DejaVu Serif", "Georgia", "Times New Roman"],
-    "pdf.fonttype": 42,
+    "pdf.fonttype": 42,  # TrueType, since journals refuse Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "bayescope",  # otherwise ids are random
     "text.hinting": "no_hinting",  # so that text is as wide in pixels as it was measured
@@ -23,8 +23,8 @@ _SETTINGS: dict[Any, Any] = {
 
 
 @contextmanager
-def matplotlib_turn() -> Iterator[None]:
-    """Sole use of matplotlib, under settings that owe nothing to the user's matplotlibrc."""
+def matplotlib_lock() -> Iterator[None]:
+    """Give this thread sole use of matplotlib, under settings that owe nothing to the user's matplotlibrc."""
     # Fonts for other scripts often have no bold face or carry unusual tables, which is nothing to report.
     loggers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
     with _LOCK, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
