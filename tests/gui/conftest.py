@@ -20,7 +20,8 @@ def home(qapp, tmp_path, monkeypatch):
 @pytest.fixture
 def start(home):
     """Open a window as the command line would. Afterwards, none of its widgets may be left."""
-    users, before = [], set(QApplication.topLevelWidgets())
+    users = []
+    before = set(QApplication.topLevelWidgets())
 
     def open_window(*arguments):
         users.append(User(*map(str, arguments)))

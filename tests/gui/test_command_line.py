@@ -50,7 +50,8 @@ def process(*arguments, **options):
 
 
 def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
-    result, belief = fit("all.csv --at 0.5 --at -1e0"), bs.fit(X, Y)
+    result = fit("all.csv --at 0.5 --at -1e0")
+    belief = bs.fit(X, Y)
     assert list(result) == [
         *("n", "skipped", "edits", "weights", "covariance", "noise_sd", "log_evidence", "predictions"),
         *("columns", "batch_p"),

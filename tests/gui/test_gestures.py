@@ -13,7 +13,8 @@ from tests.gui.user import RIGHT
 @pytest.mark.parametrize("panel", ["samples", "prediction"])
 def test_a_click_is_absorbed_at_the_present_step_and_never_pans(user, panel):
     user.press("Right", "Right")
-    third, spans = user.study.points[2], user.board.plots[panel].panel.x.span
+    third = user.study.points[2]
+    spans = user.board.plots[panel].panel.x.span
     user.click(panel, 0.25, 0.7)
     assert (user.study.step, user.study.points.count) == (3, 21)
     assert_allclose(user.study.points[2][:2], [0.25, 0.7], atol=0.01)
@@ -23,7 +24,8 @@ def test_a_click_is_absorbed_at_the_present_step_and_never_pans(user, panel):
 
 def test_a_drag_is_followed_live_and_undone_in_one_go(user):
     user.press("Right", "Right")
-    original, means = user.study, []
+    original = user.study
+    means = []
     user.drag(
         "samples",
         original.points[0][:2],

@@ -93,7 +93,8 @@ def test_the_header_line_can_be_overridden(qtbot, opened):
 
 
 def test_another_sheet_can_be_chosen(qtbot, opened):
-    book, stream = Workbook(), io.BytesIO()
+    book = Workbook()
+    stream = io.BytesIO()
     for sheet, name in ((book.active, "first"), (book.create_sheet("Other"), "second")):
         sheet.append(["x", name])
         sheet.append([1, 2])

@@ -12,7 +12,8 @@ from tests.gui.user import LEFT, wait_until
 
 
 def test_a_slider_drag_shows_live_and_is_one_edit(user):
-    slider, seen = user.control("Prior precision α"), []
+    slider = user.control("Prior precision α")
+    seen = []
     place = QPoint(
         7 + (slider.width() - 14) * (slider.value() - slider.minimum()) // (slider.maximum() - slider.minimum()), 7
     )

@@ -50,11 +50,13 @@ KEYS = ["Space"] * 6 + ["Left", "Left", "Home", "End", "Ctrl+Z", "Ctrl+Z", "Ctrl
 
 class Walk:
     def __init__(self, user, rng):
-        self.user, self.rng = user, rng
+        self.user = user
+        self.rng = rng
 
     def place(self):
         name = self.rng.choice(list(self.user.board.plots))
-        panel, study = self.user.board.plots[name].panel, self.user.study
+        panel = self.user.board.plots[name].panel
+        study = self.user.study
         if panel.y.link == "y" and study.step and self.rng.random() < 0.5:
             x, y = study.points[self.rng.randrange(study.step)][:2]
             if panel.x.span[0] < x < panel.x.span[1] and panel.y.span[0] < y < panel.y.span[1]:
@@ -144,7 +146,8 @@ class Walk:
 
 def check_against_a_fresh_fit(user):
     """Equal summaries give equal posteriors, and can be compared however ill-determined the weights are."""
-    shown, fresh = user.session.fit.statistics(user.study.step), user.fresh_fit().statistics
+    shown = user.session.fit.statistics(user.study.step)
+    fresh = user.fresh_fit().statistics
     assert user.session.fit.engine is user.study.engine
     assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
     scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140

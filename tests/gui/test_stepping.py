@@ -128,7 +128,8 @@ def test_every_page_of_every_lesson_paints_and_fits_a_small_screen(start, lesson
 
 
 def test_the_plots_follow_a_dark_palette(user, qapp):
-    light, original = user.picture().mean(), qapp.palette()
+    light = user.picture().mean()
+    original = qapp.palette()
     qapp.setPalette(QPalette(QColor("#303030")))
     user.settle()
     dark = user.picture().mean()

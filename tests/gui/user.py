@@ -12,12 +12,13 @@ from bayescope.models.belief import Belief
 from bayescope_cli.main import parse
 from bayescope_cli.window import open_window
 
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 def wait_until(condition, seconds=60):
-    """Sleeping lets worker threads run, which Qt's own waiting does not."""
+    """Run the event loop until the condition holds. Sleeping lets worker threads run, which Qt's waiting does not."""
     deadline = time.monotonic() + seconds
     QApplication.processEvents()
     while not condition():
@@ -28,23 +29,32 @@ def wait_until(condition, seconds=60):
 
 
 class User:
+    """Opens a window as these command-line arguments would, and works it. Each deed waits until the window settles.
+
+    A plot is given by its panel's name, and a control by its accessible name or as a widget.
+    """
+
     def __init__(self, *arguments, size=(1280, 720)):
         self.window = open_window(parse(arguments)[1])
         self.window.resize(*size)
-        self.session, self.board = self.window.session, self.window.board
+        self.session = self.window.session
+        self.board = self.window.board
         self.board.motion = False
         self.settle()
 
     @property
     def study(self):
+        """The study on screen."""
         return self.session.study
 
     @property
     def message(self):
+        """What the message line shows."""
         notice = self.window.transport.notice
         return notice.text() if notice.isVisible() else ""
 
     def settle(self):
+        """Wait until no work or easing is going on, and the window has the keys."""
         wait_until(lambda: self.board.settled and not self.window.activity.busy)
         if not self.dialog() and self.window.isVisible() and not self.window.isActiveWindow():
             self.window.activateWindow()
@@ -58,6 +68,7 @@ class User:
         self.window.deleteLater()
 
     def press(self, *keys):
+        """Press keys such as "Ctrl+S", one after another."""
         for key in keys:
             combination = QKeySequence(key)[0]
             QTest.keyClick(
@@ -66,9 +77,13 @@ class User:
             self.settle()
 
     def pixel(self, name, x, y):
+        """Where a plot shows the point (x, y)."""
         plot = self.board.plots[name]
-        (left, right), (bottom, top), area = plot.panel.x.span, plot.panel.y.span, plot.area
-        across, up = (x - left) / (right - left), (y - bottom) / (top - bottom)
+        left, right = plot.panel.x.span
+        bottom, top = plot.panel.y.span
+        area = plot.area
+        across = (x - left) / (right - left)
+        up = (y - bottom) / (top - bottom)
         return QPoint(round(area.left() + across * area.width()), round(area.bottom() - up * area.height()))
 
     def _mouse(self, send, name, place, *button):
@@ -77,13 +92,17 @@ class User:
         self.settle()
 
     def hover(self, name, x, y):
+        """Move the pointer to (x, y) on a plot."""
         self._mouse(QTest.mouseMove, name, self.pixel(name, x, y))
 
     def click(self, name, x, y, button=LEFT):
+        """Click at (x, y) on a plot."""
         self._mouse(QTest.mouseClick, name, self.pixel(name, x, y), button, PLAIN)
 
     def drag(self, name, start, end, during=lambda: None, modifier=PLAIN):
-        first, last = self.pixel(name, *start), self.pixel(name, *end)
+        """Drag between two points of a plot in two moves, and call `during` after each."""
+        first = self.pixel(name, *start)
+        last = self.pixel(name, *end)
         self._mouse(QTest.mousePress, name, first, LEFT, modifier)
         for share in (0.5, 1.0):
             self._mouse(QTest.mouseMove, name, first + (last - first) * share)
@@ -91,8 +110,11 @@ class User:
         self._mouse(QTest.mouseRelease, name, last, LEFT, modifier)
 
     def wheel(self, name, x, y, notches):
-        place, viewport = QPointF(self.pixel(name, x, y)), self.board.plots[name].viewport()
-        turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        """Turn the wheel over (x, y) on a plot."""
+        place = QPointF(self.pixel(name, x, y))
+        viewport = self.board.plots[name].viewport()
+        turn = QPoint(0, 120 * notches)
+        phase = Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(
             place, viewport.mapToGlobal(place), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
         )
@@ -100,10 +122,12 @@ class User:
         self.settle()
 
     def control(self, name, within=None):
+        """The control of this name, if it is in sight and enabled."""
         found = [widget for widget in (within or self.window).findChildren(QWidget) if widget.accessibleName() == name]
         return next((widget for widget in found if widget.isVisible() and widget.isEnabled()), None)
 
     def push(self, name):
+        """Click a button or a check box."""
         widget = self.control(name) if isinstance(name, str) else name
         QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         self.settle()
@@ -119,10 +143,12 @@ class User:
         return box
 
     def type(self, name, text):
+        """Type over what a box holds, and press Enter."""
         QTest.keyClick(self.begin_typing(name, text), Qt.Key.Key_Return)
         self.settle()
 
     def choose(self, name, key):
+        """Open a drop-down list, and pick the option with this key."""
         box = self.control(name) if isinstance(name, str) else name
         QTest.mouseClick(box, LEFT)
         box.view().setCurrentIndex(box.model().index(box.findData(key), 0))
@@ -130,36 +156,44 @@ class User:
         self.settle()
 
     def menu(self, name):
+        """Trigger the action of this name."""
         self.window.commands[name].trigger()
         self.settle()
 
     def dialog(self, kind=QDialog):
+        """The newest dialog of this kind that is in sight, if any."""
         return next((dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None)
 
     @property
     def question(self):
+        """The text of the message box in sight, if any."""
         box = self.dialog(QMessageBox)
         return box.text() if box else ""
 
     def answer(self, label):
+        """Click the message box's button with this text."""
         self.push(
             next(button for button in self.dialog(QMessageBox).buttons() if button.text().replace("&", "") == label)
         )
 
     def pick_file(self, path):
+        """Type a path into the file chooser, and press Enter."""
         self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))
 
     def accept_preview(self):
+        """Wait for the import dialog's preview, and accept it."""
         wait_until(lambda: self.dialog() and self.dialog().preview and not self.dialog().worker.busy)
         QTest.keyClick(self.dialog(), Qt.Key.Key_Return)
         wait_until(lambda: not hasattr(self.dialog(), "preview"))
         self.settle()
 
     def marks(self, name, role=None, kind=object):
+        """The marks of a plot that have this role and kind."""
         panel = self.board.plots[name].panel
         return [mark for mark in panel.marks if isinstance(mark, kind) and role in (None, mark.role)]
 
     def picture(self):
+        """The plots' pixels, as a flat array of bytes."""
         image = self.board.grab().toImage()
         return np.frombuffer(image.constBits(), np.uint8).copy()
 

@@ -188,7 +188,8 @@ def test_a_file_that_cannot_be_written_is_reported_and_the_dialog_stays(qtbot, o
 
 @pytest.mark.parametrize("button", ["stop", "cancel"])
 def test_stopping_or_closing_leaves_no_file_and_no_thread(qtbot, opened, tmp_path, button):
-    threads, dialog = threading.active_count(), opened()
+    threads = threading.active_count()
+    dialog = opened()
     pick(qtbot, dialog.form.kind, "animation")
     export_as(qtbot, dialog, "long.gif")
     qtbot.waitUntil(lambda: any(tmp_path.iterdir()) and dialog.progress.value() > 0, timeout=PATIENCE)
