@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.models.names import model_names
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Mark, Panel, Role
-from bayescope.scene.model_names import model_names
 from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import cost, evidence_history, history_steps

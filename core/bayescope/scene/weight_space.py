@@ -14,8 +14,8 @@ from bayescope.models.model import weight_names
 from bayescope.models.scales import Scales
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
-from bayescope.scene.regression.evaluation import nearest_weights
 from bayescope.scene.zoom import Zoom
+from bayescope.study.evaluation import nearest_weights
 from bayescope.study.study import Study
 from bayescope.words import subscript
 

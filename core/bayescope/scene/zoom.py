@@ -14,7 +14,7 @@ from bayescope.inference.engine import Engine
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
 from bayescope.scene.context import SceneContext
-from bayescope.scene.regression.evaluation import nearest_weights, typical_weights
+from bayescope.study.evaluation import nearest_weights, typical_weights
 
 _STAGE = 4.0
 """Each stage is so many times narrower than the one before."""

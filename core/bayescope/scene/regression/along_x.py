@@ -7,12 +7,12 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Curve, Gesture, Mark, Panel, Role, note
 from bayescope.scene.regression.crowd import Tally, density
-from bayescope.scene.regression.evaluation import expected_y
 from bayescope.scene.regression.grid import largest_x
 from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
 from bayescope.scene.regression.prediction import bands, handover_marks
 from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
+from bayescope.study.evaluation import expected_y
 from bayescope.ticks import round_up
 
 _RESIDUAL_WORK = 200_000

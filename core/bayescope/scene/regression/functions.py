@@ -10,12 +10,12 @@ from bayescope.data.points import X, Y
 from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
-from bayescope.scene.regression.evaluation import expected_y
 from bayescope.scene.regression.pointing import hovered_sample, previewed
 from bayescope.scene.regression.points import crowd_marks, point_marks
 from bayescope.scene.style import BOLD, HAIRLINE, THIN
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
+from bayescope.study.evaluation import expected_y
 from bayescope.words import counted, short
 
 _TRUTH_POINTS = 160

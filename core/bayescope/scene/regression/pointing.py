@@ -5,7 +5,7 @@ import numpy as np
 from bayescope.data.points import EXTRA
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import REACH, SceneContext
-from bayescope.scene.regression.evaluation import expected_y
+from bayescope.study.evaluation import expected_y
 
 _PIXEL_EDGES = np.array([-0.5, 0.5])
 _CURVE_REACH = REACH / 2
