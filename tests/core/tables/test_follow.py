@@ -32,8 +32,10 @@ def test_a_half_written_line_waits(log):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_file_that_grows_byte_by_byte_gives_the_rows_of_the_whole(log, encoding):
-    start, rest = "x;y;note\r\n1;2,5;a\r\n", '2;0,1;"é\r\nb"\r\n\r\n3;;c\r\n4;1\xa0000,7;d\r\n'
-    whole, size = (start + rest).encode(encoding), len(start.encode(encoding))
+    start = "x;y;note\r\n1;2,5;a\r\n"
+    rest = '2;0,1;"é\r\nb"\r\n\r\n3;;c\r\n4;1\xa0000,7;d\r\n'
+    whole = (start + rest).encode(encoding)
+    size = len(start.encode(encoding))
     follower, first = following(log, whole[:size])
     readings = [first]
     for at in range(size, len(whole)):

@@ -81,7 +81,8 @@ def test_progress_rises_to_one_and_can_cancel(monkeypatch):
 def test_a_preview_reads_only_the_start_and_holds_the_problem(monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 100)
     source = b"x;y\n" + b"1;2\n" * 200 + b"1;1,234\n"
-    quick, whole = preview_table(source), preview_table(source, whole=True)
+    quick = preview_table(source)
+    whole = preview_table(source, whole=True)
     assert (quick.complete, quick.problem) == (False, None)
     assert (whole.complete, whole.reading, whole.problem.option) == (True, None, "decimal")
     assert [column.name for column in whole.columns] == ["x", "y"]

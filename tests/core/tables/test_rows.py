@@ -97,3 +97,11 @@ def test_commas_in_numbers_are_not_mistaken_for_row_names():
     for lines in ("x,y|1,2,5|2,3,5|3,4,1", "x,y|1,1,234.5|2,2,345.6|3,3,456.7"):
         with pytest.raises(TableError, match="header names 2"):
             read(lines)
+
+
+@pytest.mark.parametrize(
+    "label", ["TOTAL", "Subtotal", "sum", "Somme", "Gesamt", "MEAN", "Mittelwert", "Avg", "合计", "合計"]
+)
+def test_a_summary_row_is_found_by_its_label_in_any_letter_case(label):
+    source = f"site,x,y\nMoor,1,2\nVale,2,4\n{label},3,6\nMoor,4,1\nVale,5,7\nMoor,6,3\n"
+    assert read_table(source.encode(), ReadOptions(x="x", y="y")).x.tolist() == [1, 2, 4, 5, 6]

@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from bayescope.data.tables import Follower, ReadOptions, TableError, limits, preview_table, read_table, text
+from bayescope.data.tables.blocks import Block
 
 NAMES = {
     "cp1251": "Время",
@@ -53,3 +54,19 @@ def test_gzip_that_is_cut_off_or_followed_is_refused(tmp_path):
         read_table(path)
     with pytest.raises(TableError, match="cannot be followed"):
         Follower(path).start()
+
+
+@pytest.mark.parametrize("first", [1, 10, 11, 1500, 3009, 3010])
+@pytest.mark.parametrize("stop", [5, 12, 1600, 3008, 4000])
+def test_a_block_can_be_cut_anywhere(first, stop):
+    lines = {number: b"%d" % number if number % 3 else b"" for number in range(10, 3010)}
+    block = Block(10, len(lines), b"".join(line + b"\n" for line in lines.values()))
+    part = block.between(first, stop)
+    assert dict(enumerate(part.lines(), part.first)) == {at: lines[at] for at in lines if first <= at < stop}
+
+
+@pytest.mark.parametrize("name", ["Moor", "Vale Royal", "Fen"])
+@pytest.mark.parametrize("row", ['{}, "3",7', ' "{}, north",3,7'])
+def test_a_space_before_a_quoted_cell_is_skipped(name, row):
+    source = f"site,x,y\nA,1,2\nB,2,4\n{row.format(name)}\nC,4,9\n"
+    assert read_table(source.encode()).x.tolist() == [1, 2, 3, 4]

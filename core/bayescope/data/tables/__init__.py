@@ -1,8 +1,10 @@
 """Tables as people have them: text, pastes and workbooks, read into x, y and sd.
 
-A source becomes blocks of UTF-8 lines (`text`, `workbook`). A `search` of its first lines gives the `layout`,
-and the options or the `defaults` pick `columns` from that. A `scan` then settles their `conventions`, has pandas
-parse the `body` block by block, and passes the rows through the `sieve`, which takes out `totals` and `codes`.
+A source becomes `blocks` of UTF-8 lines (`text`, `workbook`). A `search` of its first lines gives the `layout`,
+and the `options` or the `defaults` pick `columns` from that. A `scan` then settles their `conventions`, makes each
+block `square` for the `parser`, and passes the rows through the `sieve`, which takes out `totals` and `codes`.
+
+Patterns that only some tables need are kept as text, since compiling them all would slow the import.
 """
 
 from bayescope.data.tables.columns import JOIN

@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bayescope.data.tables.numbers import is_missing, respell
 from bayescope.data.tables.spellings import is_clock, is_date
 
 WORDS = " "
+"""The separator of text whose cells are parted by any run of spaces and tabs."""
 PHRASES = "  "
 """The separator of aligned text whose cells hold single spaces."""
 
@@ -30,12 +31,18 @@ SUMMARY_WORD = re.compile(
 )
 """What the label of a row says if the row sums up others."""
 
-_TOKENS = {WORDS: re.compile(rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+'), PHRASES: re.compile(r"[^ \t]+(?: [^ \t]+)*")}
+_TOKENS = {WORDS: rf'"[^"]*"(?![^ \t])|{STAMP}|[^ \t]+', PHRASES: r"[^ \t]+(?: [^ \t]+)*"}
 _SHAPE = str.maketrans("023456789", "111111111")
 _RULE = re.compile(r"[-=_+|:~*`\s,;]*(?:[-=_~]{3}|`{3}\w*)[-=_+|:~*\s,;]*")
+_SPREADSHEET_ERROR = r"#(?:N/?[AV]\b|[A-ZÜ/0]+[!?]|#{3,}[,;\t])"
+_LONGEST_VALUE = 400
+_LONGEST_RULE = 2000
+"""In characters. Longer texts are not matched against patterns, which could take long."""
 
 
 class Kind(Enum):
+    """What a cell holds. MISSING is a mark such as NA, and CLOCK is a time of day or a duration."""
+
     EMPTY = "empty"
     MISSING = "missing"
     NUMBER = "number"
@@ -45,12 +52,21 @@ class Kind(Enum):
 
 
 VALUES = (Kind.NUMBER, Kind.DATE, Kind.CLOCK)
+"""The kinds of cell that hold a value."""
+
+
+class Extent(NamedTuple):
+    """The characters of a line, from `start` up to `end`, that a column of aligned text covers."""
+
+    start: int
+    end: int
 
 
 def kind_of(cell: str) -> Kind:
+    """What a cell holds, going by its spelling alone."""
     if cell.startswith("#") and is_missing(cell):
         return Kind.MISSING
-    return _kind_of_shape(cell.translate(_SHAPE)) if len(cell) < 400 else Kind.TEXT
+    return _kind_of_shape(cell.translate(_SHAPE)) if len(cell) < _LONGEST_VALUE else Kind.TEXT
 
 
 @lru_cache(maxsize=8192)
@@ -67,6 +83,7 @@ def _kind_of_shape(shape: str) -> Kind:
 
 
 def column_kind(cells: Iterable[str]) -> Kind:
+    """The commonest kind of value among these cells, or TEXT if words outnumber it, or else EMPTY."""
     counts = Counter(map(kind_of, cells))
     kind = max(VALUES, key=counts.__getitem__)
     if counts[kind] and counts[kind] >= counts[Kind.TEXT]:
@@ -74,13 +91,20 @@ def column_kind(cells: Iterable[str]) -> Kind:
     return Kind.TEXT if counts[Kind.TEXT] else Kind.EMPTY
 
 
+@cache
+def _token_pattern(separator: str) -> re.Pattern[str]:
+    return re.compile(_TOKENS[separator])
+
+
 def tokens(text: str, separator: str) -> list[re.Match[str]]:
-    return list(_TOKENS[separator].finditer(text))
+    """The cells of a line with their places. `separator` is WORDS or PHRASES."""
+    return list(_token_pattern(separator).finditer(text))
 
 
 def split(text: str, separator: str) -> list[str]:
+    """The cells of a line, without quotes or surrounding spaces."""
     if separator in _TOKENS:
-        return [token.strip('"').strip() for token in _TOKENS[separator].findall(text)]
+        return [token.strip('"').strip() for token in _token_pattern(separator).findall(text)]
     if '"' in text and len(text) < csv.field_size_limit():
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     else:
@@ -88,13 +112,32 @@ def split(text: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def in_quotes(cell: str) -> str:
+    """A cell quoted as in a CSV file."""
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def is_comment(text: str) -> bool:
     """Whether a line starts with a comment mark, as opposed to a spreadsheet error such as #N/A."""
     text = text.lstrip(" ")
-    return text.startswith(("#", "//")) and not re.match(r"#(?:N/?[AV]\b|[A-ZÜ/0]+[!?]|#{3,}[,;\t])", text)
+    return text.startswith(("#", "//")) and not re.match(_SPREADSHEET_ERROR, text)
 
 
 class Line(NamedTuple):
+    """A line of the source, split into cells.
+
+    Attributes
+    ----------
+    number : int
+        From 1.
+    text : str
+    cells : list of str
+    kinds : list of Kind
+        One for each cell.
+    comment : bool
+        Whether it starts with a comment mark.
+    """
+
     number: int
     text: str
     cells: list[str]
@@ -103,20 +146,23 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, number: int, text: str, separator: str, comments: bool = True) -> "Line":
+        """Split a line and classify its cells. Without `comments`, a leading # is ordinary text."""
         cells = split(text, separator)
         return cls(number, text, cells, [kind_of(cell) for cell in cells], comments and is_comment(text))
 
     @property
     def filled(self) -> list[str]:
+        """The cells that are not empty."""
         return [cell for cell in self.cells if cell]
 
     @property
     def blank(self) -> bool:
         """Whether it is empty, or only a drawn rule."""
-        return not any(self.cells) or (len(self.text) < 2000 and _RULE.fullmatch(self.text) is not None)
+        return not any(self.cells) or (len(self.text) < _LONGEST_RULE and _RULE.fullmatch(self.text) is not None)
 
     @property
     def values(self) -> int:
+        """How many cells hold a number, a date or a time. A comment has none."""
         return 0 if self.comment else sum(kind in VALUES for kind in self.kinds)
 
     def tally(self, columns: Sequence[int]) -> tuple[int, int]:
@@ -140,7 +186,7 @@ class Line(NamedTuple):
         return values > 0 or (len(self.filled) > 1 and any(cell.strip("-") for cell in self.filled))
 
 
-def by_position(text: str, extents: Sequence[tuple[int, int]], separator: str = WORDS) -> list[str] | None:
+def by_position(text: str, extents: Sequence[Extent], separator: str = WORDS) -> list[str] | None:
     """The cells of an aligned line, or None if a word lies under no column or under two."""
     cells = [""] * len(extents)
     for token in tokens(text, separator):

@@ -29,6 +29,9 @@ _LARGE_CODE = 999
 """From here on, a repeated code is suspected even where other values reach half of it."""
 _CLEAR_ISOLATION = 10
 _DOUBTFUL_ISOLATION = 4
+"""Values of `_isolation` above which a suspect clearly stands apart, or may do so."""
+_FAR = 0.5
+"""A value is far out if no other reaches this share of it."""
 _FEWEST_LEVELS = 5
 """A column with fewer different values may hold levels of anything, however uneven."""
 
@@ -40,7 +43,14 @@ class _Verdict(Enum):
 
 
 class Codes:
-    """The codes of one table. Rows that arrive later are judged beside those that came before."""
+    """Finds the codes of one table. Rows that arrive later are judged beside those that came before.
+
+    Parameters
+    ----------
+    columns : sequence of Column
+    given : sequence of float or None
+        The user's codes. If there is such a list, even an empty one, no others are looked for.
+    """
 
     def __init__(self, columns: Sequence[Column], given: Sequence[float] | None) -> None:
         self._columns = columns
@@ -49,15 +59,30 @@ class Codes:
         self._earlier = [np.empty(0) for _ in columns]
 
     def find(self, arrays: Sequence[Array], lines: Array) -> list[list[float]]:
-        """For each column, its codes. Raises `AmbiguityError` for a value that may or may not be one."""
+        """The codes of each column so far.
+
+        Parameters
+        ----------
+        arrays : sequence of ndarray of shape (N,)
+            The new rows, column by column.
+        lines : ndarray of shape (N,)
+            Their line numbers.
+
+        Raises
+        ------
+        AmbiguityError
+            For a value that may or may not be a code.
+        """
         if self._given or not len(lines):
             return self._known
         pairs = zip(self._earlier, arrays, strict=True)
         every = [np.append(earlier, new) if len(earlier) else new for earlier, new in pairs]
         doubts: dict[float, str] = {}
         for at, column in enumerate(self._columns):
+            if column.kind is not Kind.NUMBER:
+                continue
             partner = every[1 if column.role == "x" else 0]
-            for sign in (-1, 1) if column.kind is Kind.NUMBER else ():
+            for sign in (-1, 1):
                 usable = ~np.isin(every[at], self._known[at]) if self._known[at] else slice(None)
                 for value, verdict in _judge_end(every[at][usable], partner[usable], sign, column.role).items():
                     if verdict is _Verdict.CODE:
@@ -69,13 +94,20 @@ class Codes:
             choices = [",".join(map(spelled, codes)) or "none" for codes in ([*sure, *doubts], sure)]
             question = f"{next(iter(doubts.values()))} lies far from the other values, and may be a code for no data."
             raise AmbiguityError(question, "missing", choices)
-        rows = [*range(0, len(every[0]), len(every[0]) // _REMEMBERED_ROWS + 1)]
-        rows += [int(end(values)) for values in every for end in (np.argmin, np.argmax)]
-        self._earlier = [values[np.unique(rows)] for values in every]
+        self._remember(every)
         return self._known
+
+    def _remember(self, arrays: Sequence[Array]) -> None:
+        """Keep an even sample of the rows, and those with the extremes."""
+        count = len(arrays[0])
+        sample = range(0, count, count // _REMEMBERED_ROWS + 1)
+        extremes = [int(end(values)) for values in arrays for end in (np.argmin, np.argmax)]
+        rows = np.array(sorted({*sample, *extremes}))
+        self._earlier = [values[rows] for values in arrays]
 
 
 def spelled(code: float) -> str:
+    """A code as `ReadOptions.missing` takes it."""
     return repr(code).removesuffix(".0")
 
 
@@ -104,8 +136,8 @@ def _may_end_in_code(values: Array, sign: int) -> bool:
     end = float(values.max() if sign > 0 else values.min())
     if sign * end <= 0:
         return False
-    start = values[:: len(values) // _REMEMBERED_ROWS + 1]
-    crowded = len(set(start[sign * start > abs(end) / 2].tolist())) > _MOST_CODES
+    sample = values[:: len(values) // _REMEMBERED_ROWS + 1]
+    crowded = len(set(sample[sign * sample > _FAR * abs(end)].tolist())) > _MOST_CODES
     if abs(end) >= _OVERLOAD or (_is_customary(end) and not crowded):
         return True
     possible = not crowded or (_is_customary(end) and abs(end) >= _LARGE_CODE)
@@ -115,7 +147,8 @@ def _may_end_in_code(values: Array, sign: int) -> bool:
 def _is_customary(value: float) -> bool:
     """Whether its digits are those of a usual code: 999.9, -99, -888, 6999, 9998, 32767."""
     size = abs(value)
-    digits = f"{size:.14e}".partition("e")[0].replace(".", "").rstrip("0")
+    mantissa, _, _ = f"{size:.14e}".partition("e")
+    digits = mantissa.replace(".", "").rstrip("0")
     if size in _INTEGER_LIMITS or value == -99 or (size > _SMALLEST_CODE and re.fullmatch("9{3,}(25)?", digits)):
         return True
     return size >= 777 and re.fullmatch("7{3,}|8{3,}|[67]9{3,}|9{2,}[78]", digits) is not None
@@ -130,6 +163,8 @@ def _isolation(value: float, rest: Array) -> float:
 
 
 class _Suspect(NamedTuple):
+    """A value at one end of a column."""
+
     value: float
     repeated: bool
     rest: Array
@@ -141,7 +176,7 @@ class _Suspect(NamedTuple):
         nearest = float(self.rest[0]) if len(self.rest) else 0.0
         if abs(value) >= _OVERLOAD and abs(nearest) < _OVERLOAD / _OVERLOAD_RATIO:
             return _Verdict.CODE
-        far = nearest / value < 0.5
+        far = nearest / value < _FAR
         if far and value < -99 and _is_customary(value):
             return _Verdict.CODE
         if not len(self.rest) or self._continues_series():
@@ -157,7 +192,8 @@ class _Suspect(NamedTuple):
         clear = isolation > _CLEAR_ISOLATION
         varied = len(self.rest) >= _FEWEST_LEVELS
         round_negative = value < 0 and (value % 100 == 0 or value in (-9, -9.9))
-        if far and (_is_customary(value) or (self.repeated and varied and (round_negative or value == 99))):
+        looks_like_code = _is_customary(value) or (self.repeated and varied and (round_negative or value == 99))
+        if far and looks_like_code:
             alone_below_zero = self.repeated and self.role == "y" and value < 0 <= self.rest[0]
             if clear or (alone_below_zero and isolation > _DOUBTFUL_ISOLATION):
                 return _Verdict.CODE
@@ -187,7 +223,8 @@ class _Suspect(NamedTuple):
         own = partner[values == self.value]
         others = np.unique(partner[np.isin(values, self.rest)])
         if own.min() > others[-1]:
-            beside, others = float(own.min()), others[::-1]
+            beside = float(own.min())
+            others = others[::-1]
         elif own.max() < others[0]:
             beside = float(own.max())
         else:

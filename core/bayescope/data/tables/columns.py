@@ -24,24 +24,47 @@ from bayescope.data.tables.spellings import has_short_year
 
 JOIN = "+"
 """Between the columns of a year, its month and its day, in the name of the date that they make."""
+Cells = list[tuple[int, str]]
+"""Cells of one column, each after the number of its line."""
 _MINUTES_NAME = re.compile(r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b|(?<![a-z])mins?\b|mm_?ss")
 _HOURS_NAME = re.compile(r"(?<![a-z])(?:hh?|hrs?|hours?) ?[:_] ?m")
+_SERIAL_DATE = r"[2-5]\d{4}(?:[.,]\d*)?"
+"""A spreadsheet's count of days, from 1954 to 2064."""
+_MOST_CHOICES = 6
 
 
 @dataclass
 class Column:
-    """A chosen column, and what has been learnt of its spelling so far."""
+    """A chosen column, and what has been learnt of its spelling so far.
+
+    Attributes
+    ----------
+    role : {"x", "y", "sd"}
+    index : int
+        Its place in the table, from 0. For a joined date, that of the year.
+    name : str
+    kind : Kind
+    calendar : Parts
+        The columns that are joined into these dates, if they have no column of their own.
+    time : Parts
+        The columns that hold the times of day of these dates.
+    compact : bool
+        Whether these dates are written as numbers like 20210314.
+    packed_digits, clock_digits : int
+        What the functions of these names in `date_parts` give for it, or 0.
+    clock, decimal, date_order : str or None
+        As in `ReadOptions`. None while they are not settled.
+    remarks : list of str
+        What was assumed in reading it, for the user.
+    """
 
     role: str
     index: int
     name: str
     kind: Kind
     calendar: Parts = field(default_factory=dict)
-    """The columns that are joined into these dates, if they have no column of their own."""
     time: Parts = field(default_factory=dict)
-    """The columns that hold the times of day of these dates."""
     compact: bool = False
-    """Whether these dates are written as numbers."""
     packed_digits: int = 0
     clock_digits: int = 0
     clock: str | None = None
@@ -55,12 +78,14 @@ class Column:
         return [*(self.calendar.values() or [self.index]), *self.time.values()]
 
     def remark(self, text: str) -> None:
+        """Add to `remarks`, unless the text is there already."""
         if text not in self.remarks:
             self.remarks.append(text)
 
 
 def label(layout: Layout, index: int) -> str:
-    rows = [layout.names, *reversed(layout.header.others if layout.header else ())]
+    """A column's name for the user: from any row of the header, or else "column 3"."""
+    rows = [layout.names, *reversed(layout.other_names)]
     return next((names[index] for names in rows if any(names[index : index + 1])), f"column {index + 1}")
 
 
@@ -76,19 +101,28 @@ def option_for(layout: Layout, index: int) -> str:
 
 
 def joined_name(layout: Layout, calendar: Parts) -> str:
+    """The name of the date that these columns make, such as "year+month"."""
     return JOIN.join(label(layout, index) for index in calendar.values())
 
 
 def joined_option(layout: Layout, calendar: Parts) -> str:
+    """The value of `ReadOptions.x` that joins these columns into a date."""
     return JOIN.join(option_for(layout, index) for index in calendar.values())
 
 
-def sample_of(layout: Layout, index: int) -> list[tuple[int, str]]:
-    return [(line, cells[index]) for line, cells in layout.sample]
+def sample_of(layout: Layout, index: int) -> Cells:
+    """A column's cells in the layout's sample."""
+    return [(row.line, row.cells[index]) for row in layout.sample]
 
 
 def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
-    """x and y, then sd if it was asked for."""
+    """The columns for x and y, then that for sd if it was asked for.
+
+    Raises
+    ------
+    TableError
+        If a column does not exist, or none is left to take by default.
+    """
     given = {"x": options.x, "y": options.y, "sd": options.sd}
     chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
     chosen |= default_columns(layout, chosen)
@@ -101,7 +135,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
 
 def named_clock(layout: Layout, index: int) -> str | None:
     """Whether the header says that a column's times are hh:mm or mm:ss."""
-    rows = [layout.names, *(layout.header.others if layout.header else ())]
+    rows = [layout.names, *layout.other_names]
     text = " ".join(name for names in rows for name in names[index : index + 1]).lower()
     if _HOURS_NAME.search(text):
         return "hh:mm"
@@ -125,6 +159,7 @@ def _inventory(layout: Layout) -> str:
 
 
 def _find(layout: Layout, role: str, text: str) -> int:
+    """The index of the column that a name or a number stands for."""
     wanted = folded(text)
     width = layout.grid.width
 
@@ -138,11 +173,11 @@ def _find(layout: Layout, role: str, text: str) -> int:
     if not matches and number and 1 <= int(number[1]) <= width:
         return int(number[1]) - 1
     without_units = [re.sub(r"(?i)\s*[(\[].*[)\]]$|(?<=^date) time$", "", name) for name in layout.names]
-    for names in (*(layout.header.others if layout.header else ()), without_units):
+    for names in (*layout.other_names, without_units):
         matches = matches or named(names)
     if len(matches) > 1:
         question = f"{len(matches)} columns are named {quoted(text)}."
-        raise AmbiguityError(question, role, [str(index + 1) for index in matches[:6]])
+        raise AmbiguityError(question, role, [str(index + 1) for index in matches[:_MOST_CHOICES]])
     if not matches:
         raise TableError(f"There is no column {quoted(text)} for {role}. {_inventory(layout)}")
     return matches[0]
@@ -158,6 +193,7 @@ def _column(layout: Layout, role: str, selection: Selection) -> Column:
 
 
 def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
+    """Mark x as dates or times if its bare digits are such, and find the columns of its time of day."""
     cells = [cell for cell in layout.cells(x.index) if kind_of(cell) in VALUES]
     if not x.calendar and is_bare_clock(layout, x.index):
         x.kind = Kind.CLOCK
@@ -173,7 +209,7 @@ def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
             x.kind = Kind.DATE
             x.packed_digits = digits
             x.remark(f"numbers like {cells[0]} are read as dates")
-        elif is_named_as_date(x.name) and all(re.fullmatch(r"[2-5]\d{4}(?:[.,]\d*)?", cell) for cell in cells):
+        elif is_named_as_date(x.name) and all(re.fullmatch(_SERIAL_DATE, cell) for cell in cells):
             x.remark(f"numbers like {cells[0]} may be a spreadsheet's dates, but are read as plain numbers")
     if x.kind is not Kind.DATE:
         return

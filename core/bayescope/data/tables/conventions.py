@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from bayescope.data.tables.columns import Column, sample_of
+from bayescope.data.tables.columns import Cells, Column, sample_of
 from bayescope.data.tables.date_parts import with_slashes
 from bayescope.data.tables.dates import date_seconds, order_question
 from bayescope.data.tables.errors import AmbiguityError, quoted
@@ -16,16 +16,31 @@ from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 from bayescope.data.tables.spellings import depends_on_order, has_short_year
 
-Cells = list[tuple[int, str]]
-"""Cells of one column, each with its line."""
+_YEAR_FIRST_SPREAD = 2
+"""A year-first reading is dropped if it spreads the dates over this many times the span of another."""
 
 
 def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stored_numbers: bool) -> None:
-    """Ask the column's first rows, then the other columns, then the rest of the column.
+    """Set `column.decimal`, from the column's first rows, the other columns, or the rest of the column.
 
     The mark stays None while no cell depends on it.
+
+    Parameters
+    ----------
+    column : Column
+    layout : Layout
+    deeper : iterator of Cells
+        The column block by block. It is read only as far as needed.
+    stored_numbers : bool
+        Whether the source is a sheet.
+
+    Raises
+    ------
+    AmbiguityError
+        If cells like 1,234 are all the evidence there is.
     """
-    own, others = MarkEvidence(stored_numbers), MarkEvidence(stored_numbers)
+    own = MarkEvidence(stored_numbers)
+    others = MarkEvidence(stored_numbers)
     own.add(sample_of(layout, column.index))
     if not own.mark:
         for index in layout.grid.value_columns[:100]:
@@ -43,7 +58,8 @@ def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stor
     # Points group thousands only where commas are decimal marks. Semicolons hint at that, and so do whole
     # numbers among the doubtful ones: 987 beside 1.024.
     if "," in own.doubtful or (separator != "," and (separator == ";" or own.whole_numbers)):
-        small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
+        small = cell.replace(",", ".")
+        large = re.sub("[.,]", "", cell)
         question = f"Line {line}: {quoted(cell)} could be {small} or {large}, depending on the decimal mark."
         raise AmbiguityError(question, "decimal", ".,")
     column.decimal = "."
@@ -52,7 +68,15 @@ def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stor
 
 
 def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -> None:
-    """Drop the orders under which a date does not exist. None stays while the order makes no difference."""
+    """Set `column.date_order`, by dropping the orders under which a date does not exist.
+
+    The order stays None while it makes no difference. `deeper` is as for `settle_decimal`.
+
+    Raises
+    ------
+    AmbiguityError
+        If several orders remain, and give different days.
+    """
     orders = list(DATE_ORDERS)
     doubt: tuple[int, str] | None = None
     for part in chain([sample_of(layout, column.index)], deeper):
@@ -69,7 +93,7 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
         if "ymd" in orders and len(orders) > 1:
             # 31/03/21 always has a year-first reading too, but one that scatters the dates over decades.
             spans = {order: np.nanmax(seconds[order]) - np.nanmin(seconds[order]) for order in orders}
-            if spans["ymd"] > 2 * min(spans.values()):
+            if spans["ymd"] > _YEAR_FIRST_SPREAD * min(spans.values()):
                 orders.remove("ymd")
         if len(orders) == 1:
             column.date_order = orders[0]
@@ -89,7 +113,10 @@ def settle_date_order(column: Column, layout: Layout, deeper: Iterable[Cells]) -
 
 
 def check_one_order(column: Column, rejected: Cells) -> None:
-    """Ask, if a rejected date exists under another order: then those that exist under both are in doubt."""
+    """Raise `AmbiguityError` if a rejected date exists under another order.
+
+    The dates that exist under both orders are then in doubt.
+    """
     cells = as_cells([with_slashes(cell, column.packed_digits) for _, cell in rejected])
     own = column.date_order
     unread = np.isnan(date_seconds(cells, own))

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.cells import Kind, kind_of
-from bayescope.data.tables.dates import Stamps, date_seconds, full_year, midnights, times_of_day
+from bayescope.data.tables.dates import DAY, HOUR, Stamps, date_seconds, full_year, midnights, times_of_day
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.numbers import read_numbers
@@ -31,8 +31,9 @@ _NAMES = {
 }
 _RANGES = {"month": (1, 12), "day": (1, 31), "day of year": (1, 366), "quarter": (1, 4)}
 _RANGES |= {"hour": (0, 24), "minute": (0, 59), "second": (0, 60)}
-_SECONDS = {"day of year": 86_400, "hour": 3600, "minute": 60, "second": 1}
+_SECONDS = {"day of year": DAY, "hour": HOUR, "minute": 60, "second": 1}
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
+_MIDNIGHT = r"[ T]0?0:00(?::00)?$"
 _DATE_NAME = re.compile(r"date|datum|fecha|\bday\b|month|monat|period|when|time|yyyymm", re.IGNORECASE)
 _PACKED_NAME = re.compile(r"\b(?:date|datum|fecha)\b|mmdd|ddmm")
 _DURATION_NAME = r"(?i)duration|elapsed|dauer|[(\[](?:m?s|secs?|mins?|mm?:ss)[)\]]"
@@ -42,6 +43,7 @@ MOSTLY = 0.9
 
 
 def is_named_as_date(name: str) -> bool:
+    """Whether a column's name suggests that it holds dates."""
     return _DATE_NAME.search(name.replace("_", " ")) is not None
 
 
@@ -61,7 +63,7 @@ def _mostly(flags: Sequence[object] | Array) -> bool:
 def bare_digits(cells: Array) -> Array:
     """Cells with each whole number in plain digits, since 20210314 may come back from a program as 20210314.0."""
     rows = np.flatnonzero(~np.strings.isdigit(cells))
-    values = read_numbers(cells[rows], ".,")[0]
+    values = read_numbers(cells[rows], ".,").values
     whole = (values == np.floor(values)) & (np.abs(values) < 2**53)
     cells = cells.copy()
     cells[rows[whole]] = values[whole].astype(np.int64)
@@ -152,7 +154,8 @@ def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> P
         lacks_day = all(lacks_day_field(cell.removesuffix(".0")) for cell in layout.cells(dates[0]))
     if lacks_day:
         return {}
-    if any(":" in cell and not re.search(r"[ T]0?0:00(?::00)?$", cell) for cell in layout.cells(dates[0])):
+    has_own_time = any(":" in cell and not re.search(_MIDNIGHT, cell) for cell in layout.cells(dates[0]))
+    if has_own_time:
         return {}
     days = list(zip(*map(layout.cells, dates), strict=True))
     repeated = len(set(days)) < len(days)
@@ -179,7 +182,12 @@ def _holds_times(layout: Layout, index: int, named: bool, repeated: bool) -> boo
         just_hours = all(len(cell) <= 2 for cell in cells) and _is_named(layout.names[index], "hour")
         if not named or decimal_hours or just_hours or (numbers and not (repeated or padded)):
             return False
-    return _mostly(np.isfinite(_clock_stamps(as_cells(cells), clock_digits(cells)).seconds))
+    return _mostly(_are_times(cells))
+
+
+def _are_times(cells: Sequence[str]) -> Array:
+    stamps = _clock_stamps(as_cells(cells), clock_digits(cells))
+    return np.asarray(np.isfinite(stamps.seconds))
 
 
 def is_bare_clock(layout: Layout, index: int) -> bool:
@@ -191,9 +199,10 @@ def is_bare_clock(layout: Layout, index: int) -> bool:
     dotted = all(re.fullmatch(r"\d\d?\.\d\d\.\d\d", cell) for cell in cells)
     # Padded numbers that start from 0 are more likely a count of seconds.
     padded = set(map(len, cells)) in ({4}, {6}) and any(cell[0] == "0" for cell in cells) and bool(cells[0].strip("0"))
-    if not (dotted or (all(map(str.isdecimal, cells)) and (padded or "hhmm" in name.lower()))):
+    bare_time = all(map(str.isdecimal, cells)) and (padded or "hhmm" in name.lower())
+    if not (dotted or bare_time):
         return False
-    return bool(np.isfinite(_clock_stamps(as_cells(cells), clock_digits(cells)).seconds).all())
+    return bool(_are_times(cells).all())
 
 
 def packed_digits(layout: Layout, index: int) -> int:
@@ -231,7 +240,7 @@ def _numbers(cells: Array) -> Array:
     """Parts as numbers, whether they are written 3, March, M03 or Q3."""
     if cells.dtype == np.float64:
         return cells
-    values = read_numbers(cells, ".,")[0]
+    values = read_numbers(cells, ".,").values
     if len(rows := np.flatnonzero(np.isnan(values))):
         words, which = np.unique(cells[rows], return_inverse=True)
         values[rows] = np.array([month_number(word) for word in words.tolist()])[which]
@@ -265,6 +274,7 @@ def with_time(days: Stamps, parts: Parts, cells: Mapping[int, Array], digits: in
         times = _clock_stamps(cells[parts["clock"]], digits)
         return Stamps(days.seconds + times.seconds, times.utc_offsets)
     seconds = days.seconds
-    for part in filter(parts.__contains__, ("hour", "minute", "second")):
-        seconds = seconds + _SECONDS[part] * _part(part, parts, cells)
+    for part in ("hour", "minute", "second"):
+        if part in parts:
+            seconds = seconds + _SECONDS[part] * _part(part, parts, cells)
     return Stamps(seconds, days.utc_offsets)

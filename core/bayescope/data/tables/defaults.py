@@ -39,9 +39,13 @@ _FEWEST_ROWS = 3
 """Fewer rows than this do not show that a column is constant, or counts."""
 _FEWEST_EVEN_ROWS = 5
 _MOST_COLUMNS = 100
+_FIRST_YEAR = 1600
+_LAST_YEAR = 2200
 
 
 class _Rank(IntEnum):
+    """What a column seems to be, from the best x to the worst."""
+
     QUANTITY = 0
     DATE_PART = 1
     COUNTER = 2
@@ -63,9 +67,8 @@ def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str,
     """Those of x and y that are not `taken`, as far as there are columns for them."""
     if "x" in taken and "y" in taken:
         return {}
-    survey = _Survey(
-        layout, [at for selection in taken.values() for at in (selection.column, *selection.calendar.values())]
-    )
+    used = [at for selection in taken.values() for at in (selection.column, *selection.calendar.values())]
+    survey = _Survey(layout, used)
     found: dict[str, Selection] = {}
     if "x" not in taken:
         if (x := survey.best_x(needs_y="y" not in taken)) is None:
@@ -77,6 +80,8 @@ def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str,
 
 
 class _Survey:
+    """Ranks the columns of values that are not `used` yet."""
+
     def __init__(self, layout: Layout, used: Collection[int]) -> None:
         self._layout = layout
         self._used = used
@@ -90,17 +95,18 @@ class _Survey:
         self._times = [at for at in columns if layout.kind(at) is not Kind.NUMBER or is_compact_date(layout, at)]
 
     def best_x(self, needs_y: bool) -> Selection | None:
+        wanted = 2 if needs_y else 1
         ranked = sorted(self._free, key=self._rank)
         dates = [at for at in ranked if at in self._times and self._layout.kind(at) is not Kind.CLOCK]
         if self._calendar and not (dates and self._rank(dates[0]) is _Rank.QUANTITY):
             date = Selection(self._calendar["year"], self._calendar)
             # Two quantities that come before the date are the likelier pair.
             before = [at for at in ranked if at < min(self._calendar.values()) and self._rank(at) is _Rank.QUANTITY]
-            if len(before) <= needs_y and self._date_varies(date):
+            if len(before) < wanted and self._date_varies(date):
                 return date
         if not ranked:
             return None
-        pair = ranked[: 1 + needs_y]
+        pair = ranked[:wanted]
         times = [at for at in pair if at in self._times]
         first = self._free[0]
         if dates and self._rank(dates[0]) is _Rank.QUANTITY:
@@ -122,7 +128,7 @@ class _Survey:
             is_part = part not in (None, "clock") and bare(name) not in ("min", "mm")
             names_day = is_part and part in _DAY_PARTS and holds(self._layout, index, part)
             names_time = is_time and (is_part or re.fullmatch(_TIME, bare(name)) is not None)
-            starts_with_year = (cells[index].startswith(cells[x.column] + ".") for _, cells in self._layout.sample)
+            starts_with_year = (row.cells[index].startswith(row.cells[x.column] + ".") for row in self._layout.sample)
             is_decimal_year = bool(x.calendar) and all(starts_with_year)
             of_date = index in (*self._times, *time) or names_day or names_time or is_decimal_year
             return _Rank.DATE_PART if of_date else self._rank(index)
@@ -173,7 +179,7 @@ class _Survey:
         if re.fullmatch(_IDENTIFIER, name):
             return True
         numbers = np.array([float(cell.replace(",", ".")) for cell in cells])
-        are_years = numbers.min() >= 1600 and numbers.max() <= 2200
+        are_years = numbers.min() >= _FIRST_YEAR and numbers.max() <= _LAST_YEAR
         if layout.header and not name and not index and all(map(str.isdecimal, cells)):
             return not are_years and len(set(cells)) == len(cells)
         if len(cells) < _FEWEST_ROWS:
@@ -200,7 +206,7 @@ class _Survey:
         layout = self._layout
         if not index or layout.kind(index - 1) is not Kind.TEXT:
             return False
-        _, last_row = layout.sample[-1]
+        last_row = layout.sample[-1].cells
         if not last_row[index - 1] and not last_row[index]:
             return any(last_row[at] for at in self._free)
         after = next((at for at in range(index + 1, layout.grid.width) if layout.kind(at) is not Kind.TEXT), index)

@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
+from bayescope.data.tables.blocks import Block, numbered_lines
 from bayescope.data.tables.errors import FileChanged, TableError
 from bayescope.data.tables.limits import check_rows, check_size
 from bayescope.data.tables.options import ReadOptions
@@ -14,7 +15,7 @@ from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
-from bayescope.data.tables.text import Block, Decoder, is_gzip, is_workbook, numbered_lines, read_pieces
+from bayescope.data.tables.text import Decoder, is_gzip, is_workbook, read_pieces
 from bayescope.progress import Progress, portion, unwatched
 
 _WITNESS_BYTES = 4096
@@ -24,8 +25,16 @@ _START_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds between the tries to open a locked file at the start."""
 
 
+class _Signature(NamedTuple):
+    """What changes when a file does."""
+
+    inode: int
+    size: int
+    modified: int
+
+
 class Follower:
-    """`start` gives the rows so far, and each `poll` those that were completed since."""
+    """Reads a growing text file: `start` gives the rows so far, and each `poll` those completed since."""
 
     def __init__(self, path: Path, options: ReadOptions = AUTOMATIC) -> None:
         self.path = Path(path)
@@ -33,13 +42,16 @@ class Follower:
         self._scan: Scan | None = None
         self._decoder = Decoder()
         self._unread: list[Block] = []
-        self._offset = self._rows = 0
-        self._seen = (0, 0, 0)
+        self._offset = 0
+        self._rows = 0
+        self._seen = _Signature(inode=0, size=0, modified=0)
         self._witness = b""
+        """The first and the last bytes that were read, by which a rewritten file is told."""
         self._told: set[str] = set()
         self._denials = 0
 
     def start(self, progress: Progress = unwatched) -> Reading:
+        """Read the whole lines that the file has now. It raises what `read_table` does."""
         for pause in _START_PAUSES:
             with suppress(PermissionError):
                 return self._start(progress)
@@ -56,12 +68,27 @@ class Follower:
             self._decoder = attempt.decoder
             attempt.blocks = self._take(stream, portion(progress, 0.0, 0.2))
         reading = attempt.read_blocks(portion(progress, 0.2, 1.0))
-        self._scan, self._rows, self._told = attempt.scan, len(reading.x), set(reading.notes)
+        self._scan = attempt.scan
+        self._rows = len(reading.x)
+        self._told = set(reading.notes)
         self._unread = []
         return reading
 
     def poll(self) -> Reading | None:
-        """The new rows, which are none if all were skipped, or None if there is nothing to tell."""
+        """Read the lines that were completed since the last call.
+
+        Returns
+        -------
+        Reading or None
+            The new rows, which are none if all were skipped. None if there is nothing to tell.
+
+        Raises
+        ------
+        FileChanged
+            If the file was removed, replaced, truncated or rewritten.
+        TableError
+            If the new rows cannot be read. They are tried again at the next call.
+        """
         if self._scan is None:
             raise RuntimeError("start() comes before poll()")
         try:
@@ -127,7 +154,7 @@ class Follower:
 
     def _check_unchanged(self, stream: BinaryIO) -> None:
         status = os.fstat(stream.fileno())
-        if status.st_ino != self._seen[0]:
+        if status.st_ino != self._seen.inode:
             raise FileChanged(f"{self.path.name} was replaced by another file.")
         if status.st_size < self._offset:
             raise FileChanged(f"{self.path.name} was truncated.")
@@ -135,5 +162,5 @@ class Follower:
             raise FileChanged(f"{self.path.name} was rewritten.")
 
 
-def _signature(status: os.stat_result) -> tuple[int, int, int]:
-    return status.st_ino, status.st_size, status.st_mtime_ns
+def _signature(status: os.stat_result) -> _Signature:
+    return _Signature(status.st_ino, status.st_size, status.st_mtime_ns)

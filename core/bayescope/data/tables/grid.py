@@ -6,31 +6,48 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, by_position, split, tokens
+from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Extent, Kind, Line, by_position, split, tokens
 
 _COMMENT_MARK = re.compile(r"\s*(?:#+|//|[%!;](?= |%))+ *")
 
 
 class Grid(NamedTuple):
-    """The shape of the data rows, which a header must fit."""
+    """The shape of the data rows, which a header must fit.
+
+    Attributes
+    ----------
+    separator : str
+        One character, or PHRASES.
+    width : int
+        The number of columns.
+    value_columns : tuple of int
+        The columns, from 0, that mostly hold numbers, dates or times.
+    extents : tuple of Extent
+        Where each column of aligned text lies. Empty for other text.
+    widths : frozenset of int
+        The numbers of cells that data rows were seen to have.
+    row_names : bool
+        Whether the first column could be row labels, which some programs leave out of the header.
+    """
 
     separator: str
     width: int
     value_columns: tuple[int, ...]
-    extents: tuple[tuple[int, int], ...]
-    """Where each column of aligned text starts and ends. Empty for other text."""
+    extents: tuple[Extent, ...]
     widths: frozenset[int]
     row_names: bool
-    """Whether the first column could be row labels, which some programs leave out of the header."""
 
     @property
     def spaced(self) -> bool:
+        """Whether spaces separate the cells."""
         return self.separator in (WORDS, PHRASES)
 
     def names(self, line: Line) -> list[str] | None:
         """The name that this line gives each column, or None if it does not fit them."""
         mark = _COMMENT_MARK.match(line.text) if line.comment or self.spaced else None
-        text = " " * mark.end() + line.text[mark.end() :] if mark else line.text
+        text = line.text
+        if mark:
+            text = text[mark.end() :].rjust(len(text))  # the names keep their places above the columns
         if self.separator == "\t" and "\t" not in text and (line.comment or self.width == len(text.split())):
             return self._spaced_names(text)
         if self.spaced:
@@ -55,44 +72,68 @@ class Grid(NamedTuple):
         if len(words) in self.widths and len(words) > self.width:
             return words
         spread_out = "  " in text.strip()
-        for separator in (PHRASES, WORDS) if self.extents and spread_out else ():
-            placed = by_position(text, self.extents, separator)
-            whole = placed is not None and len(" ".join(placed).split()) == len(words)
-            if placed and whole and sum(bool(placed[column]) for column in self.value_columns) > 1:
-                return placed
+        if self.extents and spread_out:
+            for separator in (PHRASES, WORDS):
+                placed = by_position(text, self.extents, separator)
+                whole = placed is not None and len(" ".join(placed).split()) == len(words)
+                if placed and whole and sum(bool(placed[column]) for column in self.value_columns) > 1:
+                    return placed
         return ["", *words] if self.row_names and len(words) == self.width - 1 > 1 else None
 
 
 def find_grid(rows: Sequence[Line], separator: str, width: int | None = None) -> Grid:
-    widths = Counter(len(row.cells) for row in rows)
+    """The shape of these data rows. Without `width`, they have as many columns as most of them have cells."""
     spaced = separator in (WORDS, PHRASES)
+    widths = Counter(len(row.cells) for row in rows)
     dense = Counter(len(row.cells) for row in rows if 2 * row.values >= len(row.filled)) if spaced else widths
     common = max(dense or widths, key=lambda count: (widths[count], count))
     if spaced:
         # Words that trail only some rows are remarks, however many rows have them.
         ends = Counter(_last_unworded(row) + 1 for row in rows if len(row.cells) == common)
         end = max(ends, key=ends.__getitem__)
-        common = end if end in dense else common
+        if end in dense:
+            common = end
     width = width or common
-    typical = [row for row in rows if len(row.cells) == (width if width in widths else common)]
+    typical_width = width if width in widths else common
+    typical = [row for row in rows if len(row.cells) == typical_width]
+    columns = _value_columns(typical)
+    may_be_aligned = spaced and any("  " in row.text for row in rows)
+    return Grid(
+        separator=separator,
+        width=width,
+        value_columns=columns,
+        extents=_extents(typical, separator, width) if may_be_aligned else (),
+        widths=frozenset(dense),
+        row_names=_may_have_row_names(typical, separator, width, columns),
+    )
+
+
+def _value_columns(rows: Sequence[Line]) -> tuple[int, ...]:
     columns = []
-    for column, kinds in enumerate(zip(*(row.kinds for row in typical), strict=True)):
+    for column, kinds in enumerate(zip(*(row.kinds for row in rows), strict=True)):
         if sum(kind in VALUES for kind in kinds) >= max(kinds.count(Kind.TEXT), 1):
             columns.append(column)
-    columns = columns or [at for at, kind in enumerate(typical[0].kinds) if kind in VALUES]
-    extents: list[tuple[int, int]] = []
-    if spaced and any("  " in row.text for row in rows):
-        spans = zip(*([token.span() for token in tokens(row.text, separator)] for row in typical), strict=True)
-        extents = [(min(start for start, _ in span), max(end for _, end in span)) for span in spans]
-    aligned = len(extents) == width and all(left[1] <= right[0] for left, right in pairwise(extents))
-    in_quotes = all(row.text.startswith('"') and not row.text.endswith('"') for row in typical)
+    return tuple(columns or [at for at, kind in enumerate(rows[0].kinds) if kind in VALUES])
+
+
+def _extents(rows: Sequence[Line], separator: str, width: int) -> tuple[Extent, ...]:
+    """Where the columns lie in the text, if there are `width` of them and none overlaps the next."""
+    extents = []
+    for cells in zip(*(tokens(row.text, separator) for row in rows), strict=True):
+        extents.append(Extent(min(cell.start() for cell in cells), max(cell.end() for cell in cells)))
+    aligned = len(extents) == width and all(left.end <= right.start for left, right in pairwise(extents))
+    return tuple(extents) if aligned else ()
+
+
+def _may_have_row_names(rows: Sequence[Line], separator: str, width: int, value_columns: Sequence[int]) -> bool:
     # A separator at the end of each row also leaves the header one name short.
-    ends_filled = any(row.cells[-1] for row in typical)
-    numbered = _numbers_rows(typical) and (spaced or columns[-1] == width - 1)
-    labelled = ends_filled and (0 not in columns or in_quotes or numbered)
-    if separator == "," and numbered and not in_quotes and _commas_may_be_in_numbers(typical):
-        labelled = False
-    return Grid(separator, width, tuple(columns), tuple(extents) if aligned else (), frozenset(dense), labelled)
+    if not any(row.cells[-1] for row in rows):
+        return False
+    if all(row.text.startswith('"') and not row.text.endswith('"') for row in rows):
+        return True
+    if _numbers_rows(rows) and (separator in (WORDS, PHRASES) or value_columns[-1] == width - 1):
+        return not (separator == "," and _commas_may_be_in_numbers(rows))
+    return 0 not in value_columns
 
 
 def _numbers_rows(rows: Sequence[Line]) -> bool:
@@ -100,7 +141,8 @@ def _numbers_rows(rows: Sequence[Line]) -> bool:
     if not all(re.fullmatch("[0-9]{1,7}", row.cells[0]) for row in rows):
         return False
     numbers = [int(row.cells[0]) for row in rows]
-    if numbers[:3] in (list(range(start, start + len(numbers[:3]))) for start in (0, 1)):
+    first = numbers[:3]
+    if first in ([0, 1, 2][: len(first)], [1, 2, 3][: len(first)]):
         return True
     steps = {after - before for before, after in pairwise(numbers)}
     are_years = all(re.fullmatch(r"(?:1[89]|20)\d\d", row.cells[0]) for row in rows)

@@ -14,6 +14,12 @@ _UNIT = (
     r"|float\d*|int\d*|string|double|[ymd]{2,4}[-/.].+|hh:mm.*)"
     r"|(?:[kmcµμunMGh]?(?:m|g|s|V|A|W|Wh|N|Pa|Hz|J|l|L|mol|bar|Ω)|h|K|C|F|ft|lb|dB)(?:\^?-?[23²³])?(?:/\S+)?"
 )
+_YEARS = range(1800, 2201)
+_LINES_SEARCHED = 200
+_RIVAL_LINES = 2
+"""A line this far above the header may be a better one, as names are above their units."""
+_NEIGHBOUR_LINES = 3
+"""Names this far from the header belong to it."""
 
 
 def folded(name: str) -> str:
@@ -28,10 +34,20 @@ def bare(name: str) -> str:
 
 
 class Header(NamedTuple):
+    """The line that names the columns.
+
+    Attributes
+    ----------
+    line : int
+        Its number, from 1.
+    names : list of str
+    others : list of list of str
+        The names in the header's other rows, such as groups above and units below.
+    """
+
     line: int
     names: list[str]
     others: list[list[str]]
-    """The names in the header's other rows, such as groups above and units below."""
 
 
 def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> Header | None:
@@ -39,12 +55,13 @@ def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> H
     plain: list[Header] = []
     commented: list[Header] = []
     partial: list[Header] = []
-    for line in reversed(above[-200:]):
+    for line in reversed(above[-_LINES_SEARCHED:]):
         if line.blank or line.is_row(grid.value_columns):
             continue
         names = grid.names(line)
         if names and _could_be_names(names, grid):
-            (commented if line.comment else plain).append(Header(line.number, names, []))
+            group = commented if line.comment else plain
+            group.append(Header(line.number, names, []))
         elif line.comment:
             continue
         elif len(line.filled) > 1 and not are_units(line.cells) and (plain or commented):
@@ -59,18 +76,15 @@ def find_header(above: Sequence[Line], grid: Grid, wanted: Collection[str]) -> H
         return None
     best = found[0]
     for header in found[1:]:
-        adjacent = best.line - header.line <= 2
-        if (
-            adjacent
-            and not any(header.names[max(grid.width, len(best.names)) :])
-            and _is_better(header.names, best.names)
-        ):
+        adjacent = best.line - header.line <= _RIVAL_LINES
+        too_wide = any(header.names[max(grid.width, len(best.names)) :])
+        if adjacent and not too_wide and _is_better(header.names, best.names):
             best = header
     return _with_neighbours(best, partial + found)
 
 
 def _with_neighbours(header: Header, found: Sequence[Header]) -> Header:
-    others = [other.names for other in found if 0 < abs(other.line - header.line) <= 3]
+    others = [other.names for other in found if 0 < abs(other.line - header.line) <= _NEIGHBOUR_LINES]
     return Header(header.line, header.names, others)
 
 
@@ -86,10 +100,12 @@ def _count_units(cells: Sequence[str]) -> int:
 
 
 def are_units(cells: Sequence[str]) -> bool:
+    """Whether at least half of the filled cells are units, such as mV or [s]."""
     return 2 * _count_units(cells) >= len(list(filter(None, cells)))
 
 
 def _is_better(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether the upper of two lines is the likelier one to name the columns."""
     if any(name.endswith(":") or kind_of(name) is Kind.DATE for name in upper):
         return False
     more = len(set(upper) - {""}) - len(set(lower) - {""})
@@ -109,7 +125,7 @@ def is_numeric_header(line: Line, below: Sequence[Line], grid: Grid) -> bool:
         return [int(cell) for cell in cells] if all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) else []
 
     def are_years(numbers: list[int]) -> bool:
-        return len(set(numbers)) == len(numbers) > 1 and all(1800 <= year <= 2200 for year in numbers)
+        return len(set(numbers)) == len(numbers) > 1 and all(year in _YEARS for year in numbers)
 
     numbers = labels(line)
     counts_columns = not line.cells[0] and numbers == list(range(len(line.cells) - 1))

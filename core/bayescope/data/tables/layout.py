@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import (
     PHRASES,
     SUMMARY_WORD,
@@ -19,42 +20,68 @@ from bayescope.data.tables.cells import (
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.markup import Markup
-from bayescope.data.tables.text import Block
 
 
 class Footer(NamedTuple):
+    """What follows the table."""
+
     start: int
     """The line after the last data row."""
     lines: list[Line]
     """Those from there on that are not empty."""
 
 
+class SampleRow(NamedTuple):
+    """One of a table's first rows, with a cell for each column."""
+
+    line: int
+    cells: list[str]
+
+
 @dataclass(frozen=True)
 class Layout:
+    """Where a table lies in its source, and a sample of its rows.
+
+    Attributes
+    ----------
+    grid : Grid
+    header : Header or None
+    start : int
+        The line of the first data row, from 1.
+    comments : bool
+        Whether a # starts a comment. False where it starts the data rows themselves.
+    line_by_line : bool
+        Whether cells hold the spaces that also separate them, so that each line must be split on its own.
+    stray_rows : tuple of int
+        Lines above the table that look like rows.
+    sample : list of SampleRow
+        The first rows.
+    later : list of list of str
+        The cells of some rows from all over the rest of the table.
+    above : frozenset of str
+        The text of the lines above the header.
+    markup : Markup
+        Empty unless the source is a sheet.
+    """
+
     grid: Grid
     header: Header | None
     start: int
-    """The line of the first data row."""
     comments: bool
-    """False where a # starts the data rows themselves."""
     line_by_line: bool
-    """Whether cells hold the spaces that also separate them."""
     stray_rows: tuple[int, ...]
-    """Lines above the table that look like rows."""
-    sample: list[tuple[int, list[str]]] = field(default_factory=list)
-    """The first rows: line number and cells."""
+    sample: list[SampleRow] = field(default_factory=list)
     later: list[list[str]] = field(default_factory=list)
-    """Some rows from all over the rest of the table."""
     above: frozenset[str] = frozenset()
-    """The text of the lines above the header."""
     markup: Markup = field(default_factory=Markup)
     _kinds: dict[int, Kind] = field(default_factory=dict, init=False)
 
     def cells(self, index: int) -> list[str]:
         """A column of the sample."""
-        return [cells[index] for _, cells in self.sample]
+        return [row.cells[index] for row in self.sample]
 
     def kind(self, index: int) -> Kind:
+        """What a column of the sample mostly holds."""
         if index not in self._kinds:
             self._kinds[index] = column_kind(self.cells(index))
         return self._kinds[index]
@@ -62,10 +89,18 @@ class Layout:
     @property
     def names(self) -> list[str]:
         """One for each column, empty where the header gives none."""
-        given = self.header.names if self.header else []
-        return (given + [""] * self.grid.width)[: self.grid.width]
+        return self._to_width(self.header.names if self.header else [])
+
+    @property
+    def other_names(self) -> list[list[str]]:
+        """The names in the header's other rows, such as groups above and units below."""
+        return self.header.others if self.header else []
+
+    def _to_width(self, cells: list[str]) -> list[str]:
+        return cells[: self.grid.width] + [""] * (self.grid.width - len(cells))
 
     def line(self, number: int, text: str) -> Line:
+        """A line of this source, split as the table's are."""
         return Line.of(number, text, self.grid.separator, self.comments)
 
     def fit(self, text: str) -> list[str] | None:
@@ -75,7 +110,7 @@ class Layout:
         if len(cells) == grid.width:
             return cells
         if not grid.spaced and len(cells) < grid.width:
-            return cells + [""] * (grid.width - len(cells))
+            return self._to_width(cells)
         if grid.extents and (placed := by_position(text, grid.extents)):
             return placed
         if grid.spaced and len(phrases := split(text, PHRASES)) == grid.width:
@@ -88,15 +123,16 @@ class Layout:
             rest = (kind for kind in map(kind_of, cells[last + 1 :]) if kind in (*VALUES, Kind.TEXT))
             has_label = next(rest, Kind.TEXT) is Kind.TEXT
             if in_place and has_label and not (grid.spaced and any(kind in VALUES for kind in rest)):
-                return (cells + [""] * grid.width)[: grid.width]
+                return self._to_width(cells)
         return None
 
     def footer(self, blocks: Sequence[Block]) -> Footer:
+        """The lines below the last data row, among them any totals."""
         columns = self.grid.value_columns
         lines: list[Line] = []
         for block in reversed(blocks):
             end = len(block.data) - 1
-            for number in reversed(range(max(block.first, self.start + 1), block.first + block.count)):
+            for number in reversed(range(max(block.first, self.start + 1), block.stop)):
                 start = block.data.rfind(b"\n", 0, end) + 1
                 if start < end:
                     line = self.line(number, block.data[start:end].decode(errors="replace"))
@@ -113,5 +149,5 @@ class Layout:
             return False
         if column in self.grid.value_columns:
             return not re.search(r"\d", label) or SUMMARY_WORD.match(label) is not None
-        is_category = any(label in cells for number, cells in self.sample if number != line.number)
+        is_category = any(label in row.cells for row in self.sample if row.line != line.number)
         return SUMMARY_WORD.match(label) is not None and not is_category

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.dates import DAY, HOUR
 
-_DAY = 86_400
-_HOUR = 3600
 _AGREEMENT = 0.9
 """The share of steps that must go one way, for the rows to be in order of time."""
 _PAUSE = 3
@@ -16,13 +15,13 @@ _REMEMBERED_ROWS = 100
 
 
 class Clock(NamedTuple):
-    """What the rows so far have shown."""
+    """The state of a column of clock times after the rows so far."""
 
     recent: Array = np.empty(0)
     """The last times, as written."""
     shift: float = 0.0
     """The seconds that were added to the last of them. Below 0 if the rows run newest first."""
-    period: int = _DAY
+    period: int = DAY
     """An hour for minutes and seconds that start again after 59:59."""
 
     def unwrap(self, seconds: Array) -> "Clock":
@@ -33,9 +32,10 @@ class Clock(NamedTuple):
         times = np.append(self.recent, seconds[rows])
         period = self.period
         if not self.shift:
-            period = _HOUR if times.max() < _HOUR else _DAY
+            period = HOUR if times.max() < HOUR else DAY
         turns = np.append(0, np.cumsum(self._turns(times, period)))
-        shifts = self.shift + period * (turns - turns[max(len(self.recent) - 1, 0)])
+        turns_so_far = turns[max(len(self.recent) - 1, 0)]
+        shifts = self.shift + period * (turns - turns_so_far)
         seconds[rows] += shifts[len(self.recent) :]
         return Clock(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period)
 
@@ -53,5 +53,5 @@ class Clock(NamedTuple):
         turned = direction * steps < -period / 2
         paused = period - np.abs(steps) > _PAUSE * np.abs(ordinary).max(initial=0)
         # After a break, a return to the first time is another run, and minutes say nothing of the hours between.
-        turned &= ~(paused & ((times[1:] == times[0]) | (period == _HOUR)))
+        turned &= ~(paused & ((times[1:] == times[0]) | (period == HOUR)))
         return np.where(turned, direction, none)

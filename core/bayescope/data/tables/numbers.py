@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.blocks import positions
 from bayescope.data.tables.shapes import by_shape
-from bayescope.data.tables.text import positions
 
 _SIGNS = str.maketrans(
     {chr(0xFF01 + offset): chr(0x21 + offset) for offset in range(94)}  # full-width forms
@@ -21,14 +21,14 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 _UNGROUP = str.maketrans("", "", ",' ")
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d++[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII) for mark in ".,"}
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF)"
-_DRESSED = re.compile(
-    rf"""'?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?
+_DRESSED = rf"""(?ax)
+    '?(?P<before>{_CURRENCY})?\ *+(?P<open>\()?(?P<sign>[-+])?
     \ *+(?P<currency>{_CURRENCY})?\ *+(?P<late>-)?
     (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?[.,]?)(?:[eE](?P<power>[-+]?\d+)|[dD](?P<fortran>[-+]\d+))?
     \ *+(?P<unit>{_CURRENCY}|[%‰]|°[CF]?)?(?P<trailing>-)?(?P<close>\))?\ *+
-    (?P<flag>[*#†‡]+|(?<=\ )[bepr]{{1,2}})?""",
-    re.ASCII | re.VERBOSE,
-)
+    (?P<flag>[*#†‡]+|(?<=\ )[bepr]{{1,2}})?"""
+"""A number with anything around it: a currency, a unit, brackets for a minus, or a footnote's flag."""
+_LONGEST_DRESSED = 100
 _WITH_POINT = re.compile(
     r"\.\d+|(?:\d+|[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", re.ASCII
 )
@@ -39,12 +39,25 @@ _MISSING = re.compile(
 
 
 class Number(NamedTuple):
+    """A number in the spelling that `float` takes."""
+
     plain: str
     remark: str = ""
     """What was made of anything besides the digits, for the user."""
 
 
+class NumberColumn(NamedTuple):
+    """The numbers in a column of cells."""
+
+    values: Array
+    """NaN where a cell holds none."""
+    remarks: set[str]
+    rejected: list[str]
+    """The shapes of the cells that hold none."""
+
+
 def is_missing(cell: str) -> bool:
+    """Whether a cell is a mark for a missing value, such as NA, a dash or #DIV/0!."""
     return _MISSING.fullmatch(cell) is not None
 
 
@@ -52,7 +65,7 @@ def respell(cell: str, decimal: str) -> Number | None:
     """The number in `cell` under this decimal mark, or None if it holds none."""
     if _PLAIN[decimal].fullmatch(cell):
         return Number(cell.replace(",", "."))
-    match = _DRESSED.fullmatch(cell.translate(_SIGNS).strip()) if len(cell) < 100 else None
+    match = re.fullmatch(_DRESSED, cell.translate(_SIGNS).strip()) if len(cell) < _LONGEST_DRESSED else None
     if match is None or bool(match["open"]) != bool(match["close"]):
         return None
     digits = match["digits"] if decimal == "." else match["digits"].translate(_SWAP_MARKS)
@@ -67,13 +80,15 @@ def respell(cell: str, decimal: str) -> Number | None:
     elif unit := match["unit"] or match["currency"] or match["before"]:
         remark = f"the {unit} beside numbers is ignored"
     sign = "-" if signs and signs != ["+"] else ""
-    return Number(f"{sign}{digits.translate(_UNGROUP)}e{match['power'] or match['fortran'] or 0}", remark)
+    exponent = match["power"] or match["fortran"] or 0
+    return Number(f"{sign}{digits.translate(_UNGROUP)}e{exponent}", remark)
 
 
-def read_numbers(cells: Array, marks: str) -> tuple[Array, set[str], list[str]]:
-    """Values under the first decimal mark that fits (else NaN), remarks, and the rejected shapes."""
+def read_numbers(cells: Array, marks: str) -> NumberColumn:
+    """Read an array of cells as numbers, each under the first of the decimal `marks` that fits it."""
     values = np.full(len(cells), np.nan)
-    remarks, rejected = set(), []
+    remarks = set()
+    rejected = []
     for shape, rows, codes in by_shape(cells):
         text = shape.decode(errors="replace")
         mark = next((mark for mark in marks if respell(text, mark)), marks[0])
@@ -95,7 +110,7 @@ def read_numbers(cells: Array, marks: str) -> tuple[Array, set[str], list[str]]:
         if respell(text.replace("1", "0", 1), mark) is None:  # 0,123 groups no thousands
             parsed[digits[:, 0] == ord("0")] = np.nan
         values[rows] = parsed
-    return values, remarks - {""}, rejected
+    return NumberColumn(values, remarks - {""}, rejected)
 
 
 class MarkEvidence:
@@ -109,11 +124,13 @@ class MarkEvidence:
         self.whole_numbers = False
 
     def add(self, cells: Iterable[tuple[int, str]]) -> None:
+        """Count the evidence in these cells, each of which follows the number of its line."""
         for line, cell in cells:
             if "." not in cell and "," not in cell:
                 self.whole_numbers |= cell.lstrip("-").isdigit()
                 continue
-            point, comma = respell(cell, "."), respell(cell, ",")
+            point = respell(cell, ".")
+            comma = respell(cell, ",")
             if point and comma:
                 self.doubtful.setdefault("." if "." in cell else ",", (line, cell))
             elif comma:
@@ -124,4 +141,5 @@ class MarkEvidence:
 
     @property
     def mark(self) -> str | None:
+        """The mark with the most votes, or None if no cell has told."""
         return max(self.votes, key=self.votes.__getitem__) if any(self.votes.values()) else None

@@ -5,27 +5,33 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from bayescope.data.tables.blocks import numbered_lines
 from bayescope.data.tables.cells import Line
 from bayescope.data.tables.columns import joined_name, joined_option, label, option_for
 from bayescope.data.tables.date_parts import find_calendar
 from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.result import Reading
-from bayescope.data.tables.text import numbered_lines
 from bayescope.progress import Progress, unwatched
 
 _ROWS = 200
 _LINES_ABOVE = 3
+_LONGEST_LINE = 500
 
 
 class PreviewColumn(NamedTuple):
+    """A column that can be chosen."""
+
     name: str
     option: str
     """The value of `ReadOptions.x`, `.y` or `.sd` that picks it."""
 
 
 class PreviewRow(NamedTuple):
+    """A line of the source, by its number from 1, split into cells."""
+
     line: int
     cells: tuple[str, ...]
     left_out: str
@@ -34,26 +40,56 @@ class PreviewRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Preview:
-    """Either `reading` or `problem` is set. The rest holds as much as was understood."""
+    """As much of a table as was understood.
+
+    Attributes
+    ----------
+    reading : Reading or None
+    problem : TableError or None
+        Exactly one of these two is set.
+    complete : bool
+        False if all this is about the first part of a large file only.
+    options : ReadOptions
+        As far as they were resolved.
+    sheets : tuple of str
+        Empty unless the source is a workbook.
+    columns : tuple of PreviewColumn
+    rows : tuple of PreviewRow
+        The first lines, from a little above the header.
+    joined : PreviewColumn or None
+        The date that several of the columns make, which can be x.
+    """
 
     reading: Reading | None
     problem: TableError | None
     complete: bool
-    """False if all this is about the first part of a large file only."""
     options: ReadOptions
     sheets: tuple[str, ...]
     columns: tuple[PreviewColumn, ...]
     rows: tuple[PreviewRow, ...]
     joined: PreviewColumn | None = None
-    """The date that several of the columns make, which can be x."""
 
 
 def preview_table(
     source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched, whole: bool = False
 ) -> Preview:
-    """Read the first few megabytes, or the `whole` source. Only `OSError` is raised."""
+    """Read a table for a person to check. A `TableError` is returned in the preview, not raised.
+
+    Parameters
+    ----------
+    source, options, progress
+        As for `read_table`.
+    whole : bool
+        Whether to read all of a large text file, and not only its first few megabytes.
+
+    Raises
+    ------
+    OSError
+        If the file cannot be read.
+    """
     attempt = Attempt(options)
-    reading = problem = None
+    reading = None
+    problem = None
     try:
         reading = attempt.read(source, progress, most_blocks=None if whole else 1)
     except TableError as error:
@@ -75,30 +111,43 @@ def preview_table(
 
 
 def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
-    layout, scan = attempt.layout, attempt.scan
+    layout = attempt.layout
+    scan = attempt.scan
     if layout is None:
-        lines = islice(numbered_lines(attempt.blocks), _ROWS)
-        return tuple(PreviewRow(number, (text[:500],), "") for number, text in lines)
+        numbered = islice(numbered_lines(attempt.blocks), _ROWS)
+        return tuple(PreviewRow(number, (text[:_LONGEST_LINE],), "") for number, text in numbered)
     header = layout.header.line if layout.header else None
     first = max((header or layout.start) - _LINES_ABOVE, 1)
     skipped = scan.sieve.skips.reasons(first + _ROWS) if scan else {}
+    end = (scan.sieve.next_table if scan else None) or attempt.end
 
     def left_out(line: Line) -> str:
         if line.number < layout.start:
             return "the header" if line.number == header else "above the table"
-        if line.number >= ((scan and scan.sieve.next_table) or attempt.end or line.number + 1):
+        if end and line.number >= end:
             return "below the table"
         if line.number in skipped:
             return skipped[line.number]
         return "" if line.values else "not a data row"
 
-    rows = []
-    for number, text in islice(numbered_lines(attempt.blocks, first), _ROWS):
-        line = layout.line(number, text)
-        cells = layout.names if number == header else (layout.fit(text) if line.values else None) or line.cells
-        if not layout.start <= number < (attempt.end or number + 1) and layout.grid.spaced and number != header:
-            cells = layout.grid.names(line) or [text.strip()]
-        if len(cells) > layout.grid.width:
-            cells = [*cells[: layout.grid.width - 1], " ".join(cells[layout.grid.width - 1 :]).strip()]
-        rows.append(PreviewRow(number, tuple(cells), left_out(line)))
-    return tuple(rows)
+    numbered = islice(numbered_lines(attempt.blocks, first), _ROWS)
+    lines = (layout.line(number, text) for number, text in numbered)
+    return tuple(PreviewRow(line.number, _cells(line, layout, attempt.end), left_out(line)) for line in lines)
+
+
+def _cells(line: Line, layout: Layout, end: int | None) -> tuple[str, ...]:
+    """A line as it is shown, in no more cells than the table has columns."""
+    grid = layout.grid
+    in_table = line.number >= layout.start and (end is None or line.number < end)
+    if layout.header and line.number == layout.header.line:
+        cells = layout.names
+    elif grid.spaced and not in_table:
+        cells = grid.names(line) or [line.text.strip()]
+    elif line.values:
+        cells = layout.fit(line.text) or line.cells
+    else:
+        cells = line.cells
+    if len(cells) > grid.width:
+        overflow = " ".join(cells[grid.width - 1 :]).strip()
+        cells = [*cells[: grid.width - 1], overflow]
+    return tuple(cells)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bayescope.data.tables import limits
+from bayescope.data.tables.blocks import Block, between, numbered_lines
 from bayescope.data.tables.cells import Line
 from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.layout import Layout
@@ -18,34 +19,64 @@ from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
 from bayescope.data.tables.search import find_layout
-from bayescope.data.tables.text import (
-    Block,
-    Decoder,
-    between,
-    is_gzip,
-    is_workbook,
-    numbered_lines,
-    read_pieces,
-    unpacked,
-)
+from bayescope.data.tables.text import Decoder, is_gzip, is_workbook, read_pieces, unpacked
 from bayescope.progress import Progress, portion, unwatched
 
 AUTOMATIC = ReadOptions()
 _MOST_FOOTER_FORMULAS = 5
-_CODE_PAGE = "If names look garbled, give the text's --encoding."
+_LAST_LINES = 6
+"""So many are compared, to tell whether the last is cut off."""
+_ENCODING_ADVICE = "If names look garbled, give the text's --encoding."
 
 
 def read_table(source: Path | bytes, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Reading:
-    """The usable rows of a text file, a workbook, or the bytes of either.
+    """Read the usable rows of a table.
 
-    Raises `TableError` if there are none, `AmbiguityError` if an option is needed, and `OSError`.
+    Parameters
+    ----------
+    source : Path or bytes
+        A text file, which may be compressed with gzip, a workbook, or the bytes of either.
+    options : ReadOptions, optional
+        By default, everything is worked out from the source.
+    progress : Progress, optional
+        Called with the share of the work that is done.
+
+    Returns
+    -------
+    Reading
+        It has at least one row.
+
+    Raises
+    ------
+    AmbiguityError
+        If an option is needed to settle how the source is read.
+    TableError
+        If no row is usable.
+    OSError
+        If the file cannot be read.
     """
     return Attempt(options).read(source, progress)
 
 
 @dataclass
 class Attempt:
-    """One reading of a source. What it has found out stays here for a preview, even if it then fails."""
+    """One reading of a source. What it has found out stays here for a preview, even if it then fails.
+
+    Attributes
+    ----------
+    options : ReadOptions
+        As given.
+    sheets : tuple of str
+        The names of a workbook's sheets, of which `sheet` was read.
+    blocks : list of Block
+        The lines of the text or the sheet.
+    complete : bool
+        Whether they reach to the end of the source.
+    layout, scan
+        None until reading gets that far.
+    end : int or None
+        The line after the last data row.
+    """
 
     options: ReadOptions
     sheets: tuple[str, ...] = ()
@@ -55,7 +86,6 @@ class Attempt:
     layout: Layout | None = None
     scan: Scan | None = None
     end: int | None = None
-    """The line after the last data row."""
     markup: Markup = field(default_factory=Markup)
     decoder: Decoder = field(init=False)
 
@@ -63,6 +93,7 @@ class Attempt:
         self.decoder = Decoder(self.options.encoding)
 
     def read(self, source: Path | bytes, progress: Progress, most_blocks: int | None = None) -> Reading:
+        """Do what `read_table` does. Of a text file, only the first `most_blocks` blocks are read."""
         progress(0.0)
         with _opened(source) as stream:
             size = stream.seek(0, io.SEEK_END)
@@ -80,7 +111,7 @@ class Attempt:
             return self.read_blocks(portion(progress, 0.2, 1.0))
         except TableError as error:
             if self._code_page_assumed and not isinstance(error, AmbiguityError):
-                raise TableError(f"{error} {_CODE_PAGE}") from error
+                raise TableError(f"{error} {_ENCODING_ADVICE}") from error
             raise
 
     @property
@@ -105,14 +136,17 @@ class Attempt:
             except TableError as error:
                 self._check_formulas()
                 uncomputed = self.layout is None and self.markup.uncomputed
-                failures.append((replace(self), self._formula_error(uncomputed[0]) if uncomputed else error))
+                failure = self._formula_error(uncomputed[0]) if uncomputed else error
+                failures.append((replace(self), failure))
             else:
                 self._check_formulas()
                 return reading
         # The complaint about a sheet that holds a table says more than that about a cover sheet.
         attempt, failure = min(failures, key=lambda pair: pair[0].layout is None)
         vars(self).update(vars(attempt))
-        raise TableError(f"Sheet {quoted(self.sheet or '')}: {failure}") if len(self.sheets) > 1 else failure
+        if len(self.sheets) > 1:
+            raise TableError(f"Sheet {quoted(self.sheet or '')}: {failure}")
+        raise failure
 
     def _check_formulas(self) -> None:
         """Refuse a sheet in which formulas without values leave out rows, or a column that would have been taken."""
@@ -133,18 +167,22 @@ class Attempt:
         )
 
     def read_blocks(self, progress: Progress) -> Reading:
-        self.layout = self.scan = self.end = None
+        """Find the table in `blocks`, and read it."""
+        self.layout = None
+        self.scan = None
+        self.end = None
         options = replace(self.options, sheet=self.sheet)
         # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
-        celled = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
-        layout = find_layout(self.blocks, replace(options, separator="\t") if celled else options)
-        self.layout = layout = replace(layout, markup=self.markup)
+        has_cells = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
+        layout = find_layout(self.blocks, replace(options, separator="\t") if has_cells else options)
+        layout = replace(layout, markup=self.markup)
+        self.layout = layout
         footer = layout.footer(self.blocks)
         self.end = footer.start
         body = between(self.blocks, layout.start, self.end)
         if self.end - layout.start > limits.MAX_ROWS:
             check_rows(sum(block.count - block.lines().count(b"") for block in body))
-        self.scan = Scan(layout, options, stored_numbers=celled)
+        self.scan = Scan(layout, options, stored_numbers=has_cells)
         cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer.lines else None
         if cut is not None and len(cut.cells) < layout.grid.width:
             body = between(body, layout.start, cut.number)
@@ -165,11 +203,11 @@ class Attempt:
         if self.options.x is None or self.options.y is None:
             yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
         if self._code_page_assumed and not (reading.x_name + reading.y_name).isascii():
-            yield _CODE_PAGE
+            yield _ENCODING_ADVICE
 
     def _cut_line(self, layout: Layout, body: list[Block]) -> Line | None:
         """The last line, if it stops short of what the lines before it all have."""
-        block = body[-1].between(body[-1].first + body[-1].count - 6, body[-1].first + body[-1].count)
+        block = body[-1].between(body[-1].stop - _LAST_LINES, body[-1].stop)
         lines = [layout.line(block.first + row, text.decode()) for row, text in enumerate(block.lines())]
         *before, last = lines
         before = [line for line in before if line.values]
@@ -177,15 +215,15 @@ class Attempt:
             return None
         if len(last.cells) != layout.grid.width:
             return last if len(last.cells) < layout.grid.width else None
-        places = [len(line.cells[-1].replace(",", ".").partition(".")[2]) for line in (*before, last)]
-        return last if len(before) > 2 and places[-1] < min(places[:-1]) else None
+        fewest_decimals = min(_decimals(line.cells[-1]) for line in before)
+        return last if len(before) > 2 and _decimals(last.cells[-1]) < fewest_decimals else None
 
     def _notes(self, layout: Layout, footer: list[Line]) -> Iterator[str]:
         if layout.header is None and layout.start > 1 and self.options.header_row is None:
             yield f"Nothing above line {layout.start} fits the {layout.grid.width} columns as a header."
         if layout.header and not layout.names[0] and 0 in layout.grid.value_columns:
-            header = layout.line(*next(numbered_lines(self.blocks, layout.header.line)))
-            if header.cells == layout.names[1:]:
+            number, text = next(numbered_lines(self.blocks, layout.header.line))
+            if layout.line(number, text).cells == layout.names[1:]:
                 yield "The header is one name short, so the first column is taken to number the rows."
         if layout.stray_rows:
             yield f"The numbers on {line_ranges(layout.stray_rows)} lie above the table and are left out."
@@ -199,6 +237,11 @@ class Attempt:
             yield f"Far from the table, and left out: {listed(map(str, self.markup.strays))}."
         if others := [name for name in self.sheets if name != self.sheet and self.options.sheet is None]:
             yield f"Read sheet {quoted(self.sheet or '')}. The workbook also has {listed(others)}."
+
+
+def _decimals(cell: str) -> int:
+    _, _, fraction = cell.replace(",", ".").partition(".")
+    return len(fraction)
 
 
 def _opened(source: Path | bytes) -> BinaryIO:

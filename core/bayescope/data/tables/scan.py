@@ -9,31 +9,90 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.body import Parsed, Parser, Square, squared
+from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import VALUES, Kind, column_kind, kind_of
-from bayescope.data.tables.columns import Column, choose_columns, joined_option, named_clock, option_for, sample_of
-from bayescope.data.tables.conventions import Cells, settle_date_order, settle_decimal
+from bayescope.data.tables.columns import (
+    Cells,
+    Column,
+    choose_columns,
+    joined_option,
+    named_clock,
+    option_for,
+    sample_of,
+)
+from bayescope.data.tables.conventions import settle_date_order, settle_decimal
 from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
 from bayescope.data.tables.options import ReadOptions
+from bayescope.data.tables.parser import Parsed, Parser
 from bayescope.data.tables.report import Skips, line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.spellings import depends_on_order
-from bayescope.data.tables.text import Block
+from bayescope.data.tables.square import Square, squared
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
+_TOTAL_TOLERANCE = 1e-6
+"""A last row that has no label must match the sum this closely, as a share, to be pointed out."""
 
 
-class _Parsed(NamedTuple):
+class _ParsedBlock(NamedTuple):
     square: Square
     columns: list[Parsed]
 
 
+class _KeptRows:
+    """Gathers the rows that are kept, in arrays that have room for all."""
+
+    def __init__(self, width: int, capacity: int, zoned: bool) -> None:
+        self.count = 0
+        self.values = [np.empty(capacity) for _ in range(width)]
+        self.lines = np.empty(capacity, np.int32)
+        self.utc_offsets = np.full(capacity, np.nan) if zoned else None
+        self.padded: list[int] = []
+        self.commented_out: list[int] = []
+
+    def add(self, part: _ParsedBlock, keep: Array) -> None:
+        block = part.square.block
+        kept = np.flatnonzero(keep)
+        place = slice(self.count, self.count + len(kept))
+        for array, parsed in zip(self.values, part.columns, strict=True):
+            values = parsed.values if len(kept) == block.count else parsed.values[kept]
+            np.add(values, 0.0, out=array[place])  # adding zero makes one number of 0 and -0
+            if parsed.utc_offsets is not None:
+                if self.utc_offsets is None:
+                    self.utc_offsets = np.full(len(self.lines), np.nan)
+                self.utc_offsets[place] = parsed.utc_offsets[kept]
+        self.lines[place] = kept + block.first
+        self.padded += [block.first + row for row in part.square.padded if keep[row]]
+        self.commented_out += [block.first + row for row in part.square.commented_out]
+        self.count = place.stop
+
+    def arrays(self) -> list[Array]:
+        """The columns, and then the UTC offsets if there are any."""
+        arrays = self.values if self.utc_offsets is None else [*self.values, self.utc_offsets]
+        return [array[: self.count] for array in arrays]
+
+
 class Scan:
-    """Turns blocks of rows into a `Reading`, and remembers what they settled for the blocks to come."""
+    """Turns blocks of rows into a `Reading`, and remembers what they settled for the blocks to come.
+
+    Parameters
+    ----------
+    layout : Layout
+    options : ReadOptions
+    stored_numbers : bool
+        Whether the source is a sheet, as for `Parser`.
+
+    Attributes
+    ----------
+    columns : list of Column
+        x, y and perhaps sd.
+    sieve : Sieve
+        It knows which rows the last `read` left out.
+    """
 
     def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
         self.layout = layout
@@ -51,48 +110,32 @@ class Scan:
             self._parser.learn([cell for _, cell in sample_of(layout, column.index)])
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
+        """The usable rows of these blocks, which follow those of the last call."""
         self.sieve.skips = Skips()
         for column in self.columns:
             self._settle(column, blocks, progress)
         total = sum(block.count for block in blocks)
-        arrays = [np.empty(total) for _ in self.columns]
-        lines = np.empty(total, np.int32)
-        offsets = None if self._last_offset is None else np.full(total, np.nan)
-        padded: list[int] = []
-        commented: list[int] = []
-        done = count = 0
+        rows = _KeptRows(len(self.columns), total, zoned=self._last_offset is not None)
+        done = 0
         clock = self._clock
         with closing(self._parse(blocks)) as parts:
             for part in parts:
-                block = part.square.block
+                values = [parsed.values for parsed in part.columns]
                 if self.columns[0].kind is Kind.CLOCK:
-                    clock = clock.unwrap(part.columns[0].values)
-                keep = self.sieve.keep(part.square, [parsed.values for parsed in part.columns])
-                kept = np.flatnonzero(keep)
-                place = slice(count, count + len(kept))
-                for column, array, parsed in zip(self.columns, arrays, part.columns, strict=True):
-                    # Adding zero makes one number of 0 and -0.
-                    np.add(parsed.values if len(kept) == block.count else parsed.values[kept], 0.0, out=array[place])
+                    clock = clock.unwrap(values[0])
+                rows.add(part, self.sieve.keep(part.square, values))
+                for column, parsed in zip(self.columns, part.columns, strict=True):
                     for remark in sorted(parsed.remarks):
                         column.remark(remark)
-                    if parsed.utc_offsets is not None:
-                        offsets = np.full(total, np.nan) if offsets is None else offsets
-                        offsets[place] = parsed.utc_offsets[kept]
-                lines[place] = kept + block.first
-                padded += [block.first + row for row in part.square.padded if keep[row]]
-                commented += [block.first + row for row in part.square.commented_out]
-                count, done = place.stop, done + block.count
+                done += part.square.block.count
                 progress(done / total)
                 if self.sieve.next_table:
                     break
-        if offsets is not None:
-            arrays.append(offsets)
-        arrays = self.sieve.without_codes([array[:count] for array in arrays], lines[:count])
+        arrays = self.sieve.without_codes(rows.arrays(), rows.lines[: rows.count])
         x, y, *sd = arrays[: len(self.columns)]
-        if offsets is not None:
-            offsets = self._fill_zones(x, arrays[-1])
+        offsets = None if rows.utc_offsets is None else self._fill_zones(x, arrays[-1])
         self._keep_clock(clock, x)
-        notes = list(self._notes(padded, commented))
+        notes = list(self._notes(rows.padded, rows.commented_out))
         if _ends_in_total(x) and _ends_in_total(y):
             notes.append("The last row is the sum of the others. It is used, but may be a total.")
         return Reading(
@@ -126,7 +169,8 @@ class Scan:
         if lacking.all() and self._last_offset is None:
             return None
         if lacking.any():
-            known = pd.Series(np.append(np.nan if self._last_offset is None else self._last_offset, offsets))
+            before = np.nan if self._last_offset is None else self._last_offset
+            known = pd.Series(np.append(before, offsets))
             offsets = np.array(known.ffill().bfill())[1:]
             x[lacking] -= offsets[lacking]
             self.columns[0].remark("times without a zone are taken to be in that of the row before")
@@ -153,6 +197,7 @@ class Scan:
         )
 
     def uses(self, index: int) -> bool:
+        """Whether the table's column at this index goes into x, y or sd."""
         return any(index in column.indices for column in self.columns)
 
     def _notes(self, padded: Sequence[int], commented: Sequence[int]) -> Iterator[str]:
@@ -167,6 +212,8 @@ class Scan:
             yield f"Another table starts on line {line} and is left out; --header-row {line} reads it."
 
     def _settle(self, column: Column, blocks: Sequence[Block], progress: Progress) -> None:
+        """Find a column's kind, and its date order or decimal mark, reading no more blocks than that takes."""
+
         def deeper(marks: bytes = b"") -> Iterator[Cells]:
             for block in blocks:
                 progress(0.0)
@@ -189,7 +236,7 @@ class Scan:
                 settle_decimal(column, self.layout, deeper(b".,"), self._stored_numbers)
 
     def _find_kind(self, column: Column, deeper: Iterator[Cells]) -> Cells:
-        """For a column whose first rows are mostly empty or words."""
+        """Set the kind of a column whose first rows are mostly empty or words. Gives the cells that told."""
         example = ""
         for cells in deeper:
             if values := [(line, cell) for line, cell in cells if kind_of(cell) in VALUES]:
@@ -201,10 +248,10 @@ class Scan:
             example = example or next(words, "")
         raise TableError(f"{quoted(column.name)} holds no numbers{example}.")
 
-    def _parse(self, blocks: Sequence[Block]) -> Generator[_Parsed, None, None]:
-        def parse(block: Block) -> _Parsed:
+    def _parse(self, blocks: Sequence[Block]) -> Generator[_ParsedBlock, None, None]:
+        def parse(block: Block) -> _ParsedBlock:
             square = squared(block, self.layout)
-            return _Parsed(square, self._parser.parse(square))
+            return _ParsedBlock(square, self._parser.parse(square))
 
         if len(blocks) < 2:
             yield from map(parse, blocks)
@@ -220,4 +267,4 @@ class Scan:
 
 def _ends_in_total(values: Array) -> bool:
     with np.errstate(over="ignore", invalid="ignore"):
-        return len(values) > 3 and bool(abs(values[:-1].sum() - values[-1]) < 1e-6 * abs(values[-1]))
+        return len(values) > 3 and bool(abs(values[:-1].sum() - values[-1]) < _TOTAL_TOLERANCE * abs(values[-1]))

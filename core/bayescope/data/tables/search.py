@@ -5,17 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, pairwise, takewhile
 
+from bayescope.data.tables.blocks import Block, between, numbered_lines, spread_lines
 from bayescope.data.tables.cells import PHRASES, STAMP, SUMMARY_WORD, WORDS, Kind, Line, is_comment
 from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
-from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.layout import Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.separator import find_separator
-from bayescope.data.tables.text import Block, between, numbered_lines, spread_lines
 
 _SAMPLE_SIZES = (300, 3_000, 50_000)
+"""Lines to look at. The next size is tried while too few of them are rows."""
+_LINES_PER_ROW = 4
+_USUAL_LINE_LENGTH = 400
+"""Of longer lines, as few as an eighth of the sample's size are taken."""
 _PREAMBLE_ROWS = 5
+"""So few rows above another header may be settings, and not a table of their own."""
 _MOST_SETTINGS = 100
 _MOST_HEADER_ROWS = 4
 _LATER_ROWS = 200
@@ -23,18 +28,27 @@ _SETTINGS_NAME = r"(?i)(?:parameter|setting|property|attribute|key|field)s?"
 
 
 def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
+    """Find the separator, the header and the first data row of the table in a source.
+
+    Raises
+    ------
+    TableError
+        If there are no rows of at least two values, or they are wider than their header.
+    """
     if not any(block.data.strip() for block in blocks):
         raise TableError("There is no table: the source is empty.")
-    last = blocks[-1].first + blocks[-1].count - 1
+    last = blocks[-1].stop - 1
     if (options.header_row or 0) > last:
         raise TableError(f"The header cannot be on line {options.header_row}: the last line is {last}.")
     for size in _SAMPLE_SIZES:
-        texts = _first_lines(blocks, options.header_row or 1, size)
-        separator = find_separator([text for _, text in texts], options.separator)
-        comments = not _rows_start_with_hash([text for _, text in texts], separator)
-        lines = [Line.of(number, text, separator, comments) for number, text in texts]
-        rows = [line for line in lines[bool(options.header_row) :] if line.values > 1]
-        if 4 * len(rows) > len(lines) or lines[-1].number == last:
+        numbered = _first_lines(blocks, options.header_row or 1, size)
+        texts = [text for _, text in numbered]
+        separator = find_separator(texts, options.separator)
+        comments = not _rows_start_with_hash(texts, separator)
+        lines = [Line.of(number, text, separator, comments) for number, text in numbered]
+        below_header = lines[1:] if options.header_row else lines
+        rows = [line for line in below_header if line.values > 1]
+        if _LINES_PER_ROW * len(rows) > len(lines) or lines[-1].number == last:
             break
     if not rows:
         raise TableError(_why_no_rows(lines))
@@ -42,8 +56,10 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
         lines = lines[_past_settings(lines) :]
         rows = [line for line in lines[: _end_of_first_table(lines, options)] if line.values > 1]
     layout = _lay_out(lines, rows, separator, comments, options)
-    later = map(layout.fit, spread_lines(between(blocks, lines[-1].number + 1, last + 1), _LATER_ROWS))
-    goes_on = not any(_heads_table(*pair, layout.grid) for pair in pairwise(lines) if pair[0].number > layout.start)
+    rest = between(blocks, lines[-1].number + 1, last + 1)
+    later = map(layout.fit, spread_lines(rest, _LATER_ROWS))
+    in_table = [line for line in lines if line.number > layout.start]
+    goes_on = not any(_heads_table(before, line, layout.grid) for before, line in pairwise(in_table))
     top = layout.header.line if layout.header else 1
     above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
     return replace(layout, later=list(filter(None, later)) if goes_on else [], above=above)
@@ -86,6 +102,7 @@ def _end_of_first_table(lines: Sequence[Line], options: ReadOptions) -> int:
 
 
 def _wanted(options: ReadOptions) -> list[str]:
+    """The folded names of the columns that the user asked for."""
     return [folded(name) for name in (options.x, options.y) if name and not name.strip().isdecimal()]
 
 
@@ -100,14 +117,16 @@ def _first_lines(blocks: Sequence[Block], first: int, count: int) -> list[tuple[
     for number, text in numbered_lines(blocks, first):
         lines.append((number, text))
         characters += len(text)
-        if len(lines) >= count or (len(lines) >= count // 8 and characters > 400 * count):
+        if len(lines) >= count or (len(lines) >= count // 8 and characters > _USUAL_LINE_LENGTH * count):
             break
     return lines
 
 
 def _rows_start_with_hash(texts: Sequence[str], separator: str) -> bool:
+    if not re.match(r"#\d", texts[-1]):
+        return False
     marked = [is_comment(text) for text in texts if Line.of(0, text, separator, comments=False).values > 1]
-    return bool(marked) and all(marked) and re.match(r"#\d", texts[-1]) is not None
+    return bool(marked) and all(marked)
 
 
 def _why_no_rows(lines: Sequence[Line]) -> str:
@@ -123,6 +142,7 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
 
 
 def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions) -> Layout:
+    """The layout of the table among `lines`, of which `rows` are those with at least two values."""
     wanted = _wanted(options)
     if options.header_row:
         columns = find_grid(rows[:10], separator).value_columns
@@ -130,12 +150,10 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
         end = next(ends, lines[-1].number + 1)
         rows = [row for row in rows if row.number < end]
     elif options.header_row is None and (numbered := _numbers_above_units(lines, rows)):
-        return _lay_out(
-            lines[lines.index(numbered) :], rows[1:], separator, comments, replace(options, header_row=numbered.number)
-        )
+        with_header = replace(options, header_row=numbered.number)
+        return _lay_out(lines[lines.index(numbered) :], rows[1:], separator, comments, with_header)
     grid = find_grid(rows, separator)
     header: Header | None = None
-    anchor = 0
     if options.header_row:
         header = Header(lines[0].number, grid.names(lines[0]) or lines[0].cells, [])
         anchor = lines.index(rows[0])
@@ -159,12 +177,20 @@ def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool
     strays = (row for row in rows if row.number < (header.line if header else lines[start].number))
     stray_rows = tuple(row.number for row in strays if row.tally(grid.value_columns)[0] > 1)
     layout = Layout(grid, header, lines[start].number, comments, line_by_line, stray_rows)
-    own = takewhile(lambda pair: not _heads_table(*pair, grid), pairwise([lines[start], *lines[start:]]))
-    members = [line for _, line in own if line.values and not line.blank]
+    return replace(layout, sample=_sample(lines[start:], layout))
+
+
+def _sample(lines: Sequence[Line], layout: Layout) -> list[SampleRow]:
+    """The rows among these lines, which start with the table's first, up to any other table."""
+    members = []
+    for before, line in pairwise([lines[0], *lines]):
+        if _heads_table(before, line, layout.grid):
+            break
+        if line.values and not line.blank:
+            members.append(line)
     if len(members) > 1 and SUMMARY_WORD.fullmatch(members[-1].filled[0]):
         members.pop()  # a total would make every column look different
-    fitted = ((line.number, layout.fit(line.text)) for line in members)
-    return replace(layout, sample=[(number, cells) for number, cells in fitted if cells])
+    return [SampleRow(line.number, cells) for line in members if (cells := layout.fit(line.text))]
 
 
 def _heads_table(before: Line, line: Line, grid: Grid) -> bool:
@@ -185,7 +211,7 @@ def _numbers_above_units(lines: Sequence[Line], rows: Sequence[Line]) -> Line | 
 
 
 def _first_complete_row(lines: Sequence[Line], grid: Grid, wanted: Sequence[str]) -> int:
-    """Its index in `lines`, past any short run of settings that happen to be numbers."""
+    """The index in `lines` of the first full row, past any short run of settings that happen to be numbers."""
     columns = grid.value_columns
     complete = [at for at, line in enumerate(lines) if line.values > 1 and len(line.cells) == grid.width]
     complete = [at for at in complete if lines[at].is_row(columns)] or complete
@@ -196,7 +222,8 @@ def _first_complete_row(lines: Sequence[Line], grid: Grid, wanted: Sequence[str]
         if not before:
             continue
         own = find_header(lines[: before[0]], grid, wanted)
-        names, own_names = set(map(folded, lines[at].cells)), set(map(folded, own.names if own else []))
+        names = set(map(folded, lines[at].cells))
+        own_names = set(map(folded, own.names if own else []))
         asked_for = bool(wanted) and set(wanted) <= names and not set(wanted) <= own_names
         set_apart = own is None or any(line.blank for line in lines[before[-1] : at])
         small = len(before) <= _PREAMBLE_ROWS and 2 * len(before) < len(complete)
@@ -206,7 +233,7 @@ def _first_complete_row(lines: Sequence[Line], grid: Grid, wanted: Sequence[str]
 
 
 def _first_row(lines: Sequence[Line], anchor: int, header: Header | None, grid: Grid) -> int:
-    """Rows with gaps may come before the first complete one."""
+    """The index of the first data row. Rows with gaps may come before the first complete one, at `anchor`."""
     first = anchor
     for at in reversed(range(anchor)):
         line = lines[at]

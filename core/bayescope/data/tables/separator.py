@@ -12,6 +12,10 @@ _LINES_TRIED = 60
 
 
 def find_separator(texts: Sequence[str], given: str | None) -> str:
+    """The separator of these lines: one character, or PHRASES.
+
+    One that is `given` stands, except that a space may turn out to be PHRASES.
+    """
     if given not in (None, WORDS):
         return str(given)
     if given is None and texts and (declared := _DECLARED.fullmatch(texts[0])):
@@ -27,17 +31,22 @@ def find_separator(texts: Sequence[str], given: str | None) -> str:
 
 
 def _score(texts: Sequence[str], separator: str) -> tuple[int, int]:
-    in_rows = anywhere = 0
+    """A sort key: the weighted digits that end up in values, and then those in rows of several values."""
+    in_rows = 0
+    anywhere = 0
     for text in texts:
         line = Line.of(0, text, separator, comments=False)
         cells = list(zip(line.cells, line.kinds, strict=True))
         if separator == WORDS and any(kind is Kind.TEXT and _UNSPLIT.search(cell) for cell, kind in cells):
             continue
         digits = sum(sum(map(str.isdigit, cell)) for cell, kind in cells if kind in VALUES)
-        in_rows += digits * (line.values > 1)
-        anywhere += digits * (len(cells) > 1)
+        if line.values > 1:
+            in_rows += digits
+        if len(cells) > 1:
+            anywhere += digits
     # A tab or a semicolon is rarely an accident, while a space or a comma may sit inside a date or a number.
-    return (in_rows + anywhere) * (3 if separator in "\t;|" else 2), in_rows
+    weight = 3 if separator in "\t;|" else 2
+    return weight * (in_rows + anywhere), in_rows
 
 
 def _agreement(texts: Sequence[str], separator: str) -> int:

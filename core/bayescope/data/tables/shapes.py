@@ -18,10 +18,12 @@ _SHAPE = bytes.maketrans(b"023456789", b"111111111")
 
 
 def as_cells(texts: Sequence[str]) -> Array:
+    """An array of type CELL, in UTF-8."""
     return np.array([text.encode(errors="replace") for text in texts], dtype=CELL)
 
 
 def shape_of(cell: str) -> bytes:
+    """A cell in UTF-8, with 1 for each of its digits."""
     return cell.encode(errors="replace").translate(_SHAPE)
 
 

@@ -15,11 +15,17 @@ if TYPE_CHECKING:
     from zipfile import ZipFile
 
 _TAG = rb"<(?:\w+:)?"
-_CELL = re.compile(_TAG + rb'c\b(?=[^>]*\br="([A-Z]+)(\d+)")([^>]*)(?<!/)>(.*?)</(?:\w+:)?c>', re.DOTALL)
+_CELL = re.compile(
+    _TAG + rb'c\b(?=[^>]*\br="(?P<column>[A-Z]+)(?P<row>\d+)")'
+    rb"(?P<attributes>[^>]*)(?<!/)>(?P<content>.*?)</(?:\w+:)?c>",
+    re.DOTALL,
+)
 _HIDDEN = rb'\b[^>]*\bhidden="(?:1|true)"[^>]*>'
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _WIDEST = 16_384
+"""The most columns that a sheet can have."""
+_END_BYTES = 4096
 _LARGE_AREA = 1_000_000
 _SPARSE = 20
 """A sheet with this many places for each cell is searched for strays."""
@@ -29,6 +35,7 @@ _MOST_STRAYS = 20
 
 
 def read_markup(archive: "ZipFile", sheet: str) -> Markup:
+    """The markup of the sheet of this name. It is empty for a workbook that is neither xlsx nor ods."""
     if "xl/workbook.xml" in archive.namelist():
         return _xlsx_markup(archive, sheet)
     return _ods_markup(archive, sheet) if "content.xml" in archive.namelist() else Markup()
@@ -40,7 +47,8 @@ def _xlsx_markup(archive: "ZipFile", sheet: str) -> Markup:
     book = archive.read("xl/workbook.xml")
     entry = next(entry for entry in fromstring(book).iterfind(".//{*}sheet") if entry.get("name") == sheet)
     key = next(value for name, value in entry.items() if name.endswith("}id"))
-    target = next(link for link in fromstring(archive.read("xl/_rels/workbook.xml.rels")) if link.get("Id") == key)
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link for link in links if link.get("Id") == key)
     wanted = "xl/" + target.attrib["Target"].removeprefix("/").removeprefix("xl/")
     path = next(name for name in archive.namelist() if name.lower() == wanted.lower())
     xml = archive.read(path)
@@ -50,7 +58,8 @@ def _xlsx_markup(archive: "ZipFile", sheet: str) -> Markup:
         for tag in re.findall(_TAG + b"col" + _HIDDEN, xml):
             markup.hidden_columns.update(range(_number(tag, b"min") - 1, min(_number(tag, b"max"), _WIDEST)))
     if b"</f>" in xml or b":f>" in xml:
-        markup.uncomputed = _uncomputed(xml, recalculates=re.search(b'fullCalcOnLoad="(?:1|true)"', book) is not None)
+        recalculates = re.search(b'fullCalcOnLoad="(?:1|true)"', book) is not None
+        markup.uncomputed = _uncomputed(xml, recalculates)
     if _may_have_strays(xml) and (strays := _strays(xml)):
         markup.strays = strays
         trimmed = _CELL.sub(lambda match: b"" if _place(match) in strays else match[0], xml)
@@ -65,13 +74,16 @@ def _number(tag: bytes, attribute: bytes) -> int:
 
 def _place(match: re.Match[bytes]) -> Cell:
     column = 0
-    for letter in match[1]:
+    for letter in match["column"]:
         column = 26 * column + letter - ord("A") + 1
-    return Cell(int(match[2]) - 1, column - 1)
+    return Cell(int(match["row"]) - 1, column - 1)
 
 
 def _uncomputed(xml: bytes, recalculates: bool) -> list[Cell]:
-    """Programs that cannot calculate store no value, or store 0 and ask for all to be calculated on opening."""
+    """The formulas that have no value.
+
+    Programs that cannot calculate store none, or store 0 and ask for all to be calculated on opening.
+    """
     # Most sheets show at their first formula that they were calculated.
     first = re.search(rb"[/:]f>" + _TAG + rb"v>([^<]+)<", xml)
     has_gaps = any(mark in xml for mark in (b"v/>", b"v />", b"<v></", b":v></", b"f></"))
@@ -79,16 +91,16 @@ def _uncomputed(xml: bytes, recalculates: bool) -> list[Cell]:
         return []
     values = {}
     for match in _CELL.finditer(xml):
-        if re.match(_TAG + rb"f\b", match[4]) and b't="str"' not in match[3]:
-            stored = re.search(_TAG + rb"v>([^<]+)<", match[4])
+        if re.match(_TAG + rb"f\b", match["content"]) and b't="str"' not in match["attributes"]:
+            stored = re.search(_TAG + rb"v>([^<]+)<", match["content"])
             values[_place(match)] = stored[1] if stored else None
     placeholders = recalculates and set(values.values()) == {b"0"}
     return [cell for cell, value in values.items() if value is None or placeholders]
 
 
 def _may_have_strays(xml: bytes) -> bool:
-    extent = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:4096])
-    extent = extent or re.search(rb'.*\br="([A-Z]+)(\d+)"', xml[-4096:], re.DOTALL)
+    extent = re.search(rb'dimension ref="\w+:(?P<column>[A-Z]+)(?P<row>\d+)"', xml[:_END_BYTES])
+    extent = extent or re.search(rb'.*\br="(?P<column>[A-Z]+)(?P<row>\d+)"', xml[-_END_BYTES:], re.DOTALL)
     if extent is None:
         return False
     corner = _place(extent)
@@ -96,7 +108,7 @@ def _may_have_strays(xml: bytes) -> bool:
 
 
 def _strays(xml: bytes) -> list[Cell]:
-    cells = [_place(match) for match in _CELL.finditer(xml) if match[4]]
+    cells = [_place(match) for match in _CELL.finditer(xml) if match["content"]]
     if not cells:
         return []
     rows, columns = np.array(cells).T
@@ -105,7 +117,8 @@ def _strays(xml: bytes) -> list[Cell]:
 
 def _beyond_gap(places: Array, gap: int) -> Array:
     """Which of these rows or columns are the few that follow a wide gap."""
-    last = np.sort(places)[-min(_MOST_STRAYS, len(places) // 2) - 1 :]
+    most = min(_MOST_STRAYS, len(places) // 2)
+    last = np.sort(places)[-most - 1 :]
     edges = last[:-1][np.diff(last) > gap]
     return np.asarray(places > edges.min(initial=last[-1]))
 

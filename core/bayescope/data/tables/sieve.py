@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import chain
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.body import Square
 from bayescope.data.tables.cells import Kind, Line
 from bayescope.data.tables.codes import Codes, spelled
 from bayescope.data.tables.columns import Column
@@ -17,6 +15,7 @@ from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions, missing_codes
 from bayescope.data.tables.report import Skips
+from bayescope.data.tables.square import Square
 from bayescope.data.tables.totals import Totals
 
 _EXAMPLES = 20
@@ -25,12 +24,19 @@ _GOES_ON = r"(?i)\b(?:page|seite) \d|continued|start|reset|boot|\d:\d\d"
 
 
 class Sieve:
-    """Takes the blocks of one table in order."""
+    """Decides which rows of one table are kept. It takes the table's blocks in order.
+
+    Attributes
+    ----------
+    skips : Skips
+        The data rows that were left out.
+    next_table : int or None
+        The line on which another table's header ended this one.
+    """
 
     def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
         self.skips = Skips()
         self.next_table: int | None = None
-        """The line on which another table's header ended this one."""
         self._layout = layout
         self._columns = columns
         self._order_given = options.date_order is not None
@@ -40,25 +46,33 @@ class Sieve:
         self._last_x = np.nan
         self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
         self._totals = Totals(layout, [index for column in columns for index in column.indices])
-        merged = (
-            range(cell.row + 1, last + 1) for cell, last in layout.markup.merged if cell.column == columns[1].index
-        )
+        y = columns[1]
+        merged_rows = [
+            row
+            for top, last_row in layout.markup.merged
+            if top.column == y.index
+            for row in range(top.row + 1, last_row + 1)
+        ]
         self._unwanted = {
             "the row is hidden": np.array(layout.markup.hidden_rows, int) + 1,
-            f"{quoted(columns[1].name)} is merged with the cell above": np.array([*chain(*merged)], int) + 1,
+            f"{quoted(y.name)} is merged with the cell above": np.array(merged_rows, int) + 1,
         }
 
     def keep(self, square: Square, values: Sequence[Array]) -> Array:
-        """Which rows of a block to keep. The others are reported, unless they are no data rows at all."""
+        """A mask of the rows of a block to keep, given the parsed `values` of x, y and perhaps sd.
+
+        The others are added to `skips`, unless they are no data rows at all.
+        """
         block = square.block
         keep = self._complete(square, values)
         totals = np.array(self._totals.rows(block, values[1]), int) + block.first
         for reason, lines in (*self._unwanted.items(), ("a label marks a total or the like", totals)):
-            rows = lines[(lines >= block.first) & (lines < block.first + block.count)] - block.first
+            rows = lines[(lines >= block.first) & (lines < block.stop)] - block.first
             self.skips.add(reason, rows[keep[rows]] + block.first)
             keep[rows] = False
         if keep.any():
-            self._last_x = values[0][block.count - 1 - np.argmax(keep[::-1])]
+            last_kept = block.count - 1 - np.argmax(keep[::-1])
+            self._last_x = values[0][last_kept]
         return keep
 
     def _complete(self, square: Square, values: Sequence[Array]) -> Array:
@@ -69,13 +83,14 @@ class Sieve:
         if len(values) > 2:
             keep &= values[2] > 0
         if keep.all():
-            self._after_gap = False
-            self._title = None
+            self._forget_gap()
             return keep
         text_of = block.text_finder()
         lost = ~keep
-        end = self._excuse(square, np.flatnonzero(~np.logical_or.reduce(finite)).tolist(), lost, text_of, values[0])
-        keep[end:] = lost[end:] = False
+        empty = np.flatnonzero(~np.logical_or.reduce(finite)).tolist()
+        end = self._excuse(square, empty, lost, text_of, values[0])
+        keep[end:] = False
+        lost[end:] = False
         if misfits := [row for row in square.misfits if lost[row]]:
             example = quoted(text_of(misfits[0]))
             self.skips.add("the cells do not match the columns", np.array(misfits) + block.first, example)
@@ -90,13 +105,12 @@ class Sieve:
     def _excuse(self, square: Square, empty: list[int], lost: Array, text_of: Callable[[int], str], x: Array) -> int:
         """Clear `lost` for those rows without a value that are no data rows. Gives where the table ends."""
         comments = set(square.comments)
-        run = 0
+        run_start = 0
         previous = -1
         for row in empty:
             if row != previous + 1:
-                run = row
-                self._after_gap = False
-                self._title = None
+                run_start = row
+                self._forget_gap()
             previous = row
             text = text_of(row)
             line = self._layout.line(square.block.first + row, text) if text else None
@@ -106,17 +120,22 @@ class Sieve:
                 lost[row] = False
                 self._after_gap = True
             elif (repeats := self._repeats_header(line)) and (self._title is None or self._dates_go_on(x, row)):
-                lost[row] = self._after_gap = False
+                lost[row] = False
+                self._after_gap = False
             elif repeats or self._starts_table(line):
                 self.next_table = line.number
-                return run
+                return run_start
             else:
-                self._title = line if self._could_be_title(line) else self._title
+                if self._could_be_title(line):
+                    self._title = line
                 self._after_gap = len(line.filled) == 1 or self._title is line
         if previous != square.block.count - 1:
-            self._after_gap = False
-            self._title = None
+            self._forget_gap()
         return square.block.count
+
+    def _forget_gap(self) -> None:
+        self._after_gap = False
+        self._title = None
 
     def _could_be_title(self, line: Line) -> bool:
         layout = self._layout
@@ -151,7 +170,11 @@ class Sieve:
         if cells and check_order:
             check_one_order(column, cells)
         reason = f"{quoted(column.name)} is missing or not a {column.kind.value}"
-        self.skips.add(reason, rows + first, quoted(cells[0][1]) if cells and len(column.indices) == 1 else "")
+        example = ""
+        if cells and len(column.indices) == 1:
+            _, cell = cells[0]
+            example = quoted(cell)
+        self.skips.add(reason, rows + first, example)
 
     def without_codes(self, arrays: list[Array], lines: Array) -> list[Array]:
         """`arrays`, of which the first are the columns, without the rows that hold a code for no data."""

@@ -1,15 +1,14 @@
-"""Bytes to numbered blocks of UTF-8 lines, each line one row that ends in a line feed."""
+"""From the bytes of a text file, in any encoding and with any line ends, to blocks."""
 
 import codecs
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import BinaryIO, cast
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.data.tables.blocks import LINE_FEED, Block, count_by_line, positions
 from bayescope.data.tables.errors import TableError
 from bayescope.data.tables.limits import check_size
 from bayescope.progress import Progress
@@ -19,83 +18,30 @@ ZIP_START = b"PK\x03\x04"
 """The first bytes of xlsx and ods files."""
 _COMPOUND_START = b"\xd0\xcf\x11\xe0"
 """The first bytes of xls files, and of workbooks with a password."""
-_FEW_LINES = 1000
 _LONGEST_CELL_LINES = 50
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 """The last one decodes any bytes, and keeps the digits of every code page."""
 _NOT_TEXT = "This is not a table: it is neither a workbook nor text. UTF-16 without a byte-order mark needs --encoding."
+_SNIFFED_BYTES = 2048
+_BYTES_PER_CONTROL = 50
+"""Text has at most one control character in this many bytes."""
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _OPEN_QUOTE = rb'(?:^|(?<=[,;\t|])) *+"(?:[^"]|"")*+(?:(")|\Z)'
 _CLOSING_QUOTE = rb'(?:[^"]|"")*+" *(?:[,;\t|]|\Z)'
 
 
-@dataclass(frozen=True)
-class Block:
-    first: int
-    """The number of its first line, from 1."""
-    count: int
-    data: bytes
-
-    def lines(self) -> list[bytes]:
-        return self.data.split(b"\n")[:-1]
-
-    def text_finder(self) -> Callable[[int], str]:
-        """A function from a row, counted from 0 in the block, to its text."""
-        ends = np.append(-1, positions(self.data, b"\n"))
-        return lambda row: self.data[ends[row] + 1 : ends[row + 1]].decode(errors="replace")
-
-    def between(self, first: int, stop: int) -> "Block":
-        """The lines numbered from `first` up to, but without, `stop`."""
-        above = min(max(first - self.first, 0), self.count)
-        below = min(max(self.first + self.count - stop, 0), self.count - above)
-        count = self.count - above - below
-        data = self.data[self._offset(above) : self._offset(above + count)] if count else b""
-        return Block(self.first + above, count, data)
-
-    def _offset(self, row: int) -> int:
-        """Where a row starts in `data`. The few lines at either end are counted off without a full search."""
-        if row <= _FEW_LINES:
-            offset = 0
-            for _ in range(row):
-                offset = self.data.index(b"\n", offset) + 1
-            return offset
-        if self.count - row <= _FEW_LINES:
-            offset = len(self.data)
-            for _ in range(self.count - row):
-                offset = self.data.rindex(b"\n", 0, offset - 1) + 1
-            return offset
-        return int(positions(self.data, b"\n")[row - 1]) + 1
-
-
-def between(blocks: Sequence[Block], first: int, stop: int) -> list[Block]:
-    return [part for block in blocks if (part := block.between(first, stop)).count]
-
-
-def numbered_lines(blocks: Sequence[Block], first: int = 1) -> Iterator[tuple[int, str]]:
-    """The lines from number `first` on, decoded only as far as they are asked for."""
-    for block in blocks:
-        part = block.between(first, block.first + block.count)
-        start = 0
-        for number in range(part.first, part.first + part.count):
-            end = part.data.index(b"\n", start)
-            yield number, part.data[start:end].decode(errors="replace")
-            start = end + 1
-
-
-def spread_lines(blocks: Sequence[Block], count: int) -> Iterator[str]:
-    """About `count` lines from all over the blocks."""
-    for block in blocks:
-        for place in range(len(block.data) - 1, 0, -(len(block.data) * len(blocks) // count + 1)):
-            start = block.data.rfind(b"\n", 0, place) + 1
-            yield block.data[start : block.data.index(b"\n", start)].decode(errors="replace")
-
-
-def positions(data: bytes, mark: bytes) -> Array:
-    return np.flatnonzero(np.frombuffer(data, np.uint8) == mark[0])
-
-
 def read_pieces(stream: BinaryIO, size: int, progress: Progress, limit: int | None = None) -> list[bytes]:
-    """The stream in up to `limit` pieces that end where lines do."""
+    """Read a stream in pieces of about `BLOCK_BYTES` that end where lines do.
+
+    Parameters
+    ----------
+    stream : binary file
+    size : int
+        The bytes expected, for `progress`.
+    progress : Progress
+    limit : int, optional
+        The most pieces to read.
+    """
     pieces: list[bytes] = []
     done = 0
     while len(pieces) != limit and (piece := stream.read(BLOCK_BYTES)):
@@ -148,12 +94,22 @@ class Decoder:
         self._after_return = False
 
     def feed(self, pieces: list[bytes], progress: Progress, final: bool) -> list[Block]:
-        """Empties `pieces` on the way, so that a large file is never held twice."""
+        """The blocks of whole rows that these bytes complete.
+
+        Parameters
+        ----------
+        pieces : list of bytes
+            It is emptied on the way, so that a large file is never held twice.
+        progress : Progress
+        final : bool
+            Whether the source ends here, so that a last line without a line end is a row.
+        """
         blocks = []
         total = len(pieces)
         while pieces:
-            data = self._utf8(pieces.pop(0), final and not pieces)
-            blocks.append(self._block(data, final and not pieces))
+            piece = pieces.pop(0)
+            is_last = final and not pieces
+            blocks.append(self._block(self._utf8(piece, is_last), is_last))
             progress(len(blocks) / total)
         return [block for block in blocks if block.count]
 
@@ -170,7 +126,7 @@ class Decoder:
             raise TableError(f"The text is not in {self.encoding}: {error}.") from error
 
     def _block(self, data: bytes, final: bool) -> Block:
-        if self.next_line == 1 and len(_CONTROL.findall(data[:2048].rstrip(b"\0"))) > len(data[:2048]) // 50:
+        if self.next_line == 1 and _is_binary(data):
             raise TableError(_NOT_TEXT)
         if data:
             ends_in_return = data.endswith(b"\r")
@@ -185,17 +141,19 @@ class Decoder:
             self.unterminated = True
             data = data.removesuffix(b"\x1a") + b"\n"
         end = data.rfind(b"\n") + 1
-        data, self._waiting = data[:end], data[end:]
+        self._waiting = data[end:]
+        data = data[:end]
         if b'"' in data:
             data = self._fold(data, final)
-        block = Block(self.next_line, int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10)), data)
+        count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == LINE_FEED))
+        block = Block(self.next_line, count, data)
         self.next_line += block.count
         return block
 
     def _fold(self, data: bytes, final: bool) -> bytes:
         """Put each row on one line. Blank lines take the place of the rest, so that line numbers hold."""
-        quotes_so_far = np.searchsorted(positions(data, b'"'), positions(data, b"\n"))
-        unpaired = np.flatnonzero(np.diff(quotes_so_far, prepend=0) % 2).tolist()
+        quote_counts = count_by_line(positions(data, b'"'), positions(data, b"\n"))
+        unpaired = np.flatnonzero(quote_counts % 2).tolist()
         if not unpaired:
             return data
         lines = data.split(b"\n")[:-1]
@@ -210,10 +168,17 @@ class Decoder:
                 if end is None or not re.match(_CLOSING_QUOTE, lines[end]):
                     lines[row] = lines[row][:quote] + lines[row][quote:].replace(b'"', "”".encode())
                     break
-                lines[row : end + 1] = [b" ".join(filter(None, lines[row : end + 1]))] + [b""] * (end - row)
+                joined = b" ".join(filter(None, lines[row : end + 1]))
+                lines[row : end + 1] = [joined] + [b""] * (end - row)
                 self.folded.append(self.next_line + row)
                 last = end
         return b"\n".join([*lines, b""])
+
+
+def _is_binary(data: bytes) -> bool:
+    start = data[:_SNIFFED_BYTES]
+    controls = _CONTROL.findall(start.rstrip(b"\0"))
+    return len(controls) > len(start) // _BYTES_PER_CONTROL
 
 
 def _encoding_of(piece: bytes) -> str:
@@ -231,9 +196,10 @@ def _encoding_of(piece: bytes) -> str:
 
 
 def _line_feeds(data: bytes) -> bytes:
+    """The text with a line feed for every kind of line end."""
     codes = np.frombuffer(data, np.uint8)
-    returns = codes == 13
-    if returns[-1] or np.any(returns[:-1] & (codes[1:] != 10)):
+    returns = codes == ord("\r")
+    if returns[-1] or np.any(returns[:-1] & (codes[1:] != LINE_FEED)):
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.replace(b"\r", b"")
 

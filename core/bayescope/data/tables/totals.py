@@ -7,10 +7,10 @@ from itertools import chain
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.blocks import Block, positions
 from bayescope.data.tables.cells import SUMMARY_WORD, Kind, kind_of
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.stems import StemFinder
-from bayescope.data.tables.text import Block, positions
 
 _SUBTOTAL = r"(?i)(?:sub|sous|grand)[- ]?tota|zwischensumme|小[计計]"
 _TOTAL = r"(?i)(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合[计計])\W*"

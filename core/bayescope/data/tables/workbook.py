@@ -4,15 +4,16 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
+from bayescope.data.tables.blocks import Block
+from bayescope.data.tables.cells import in_quotes
 from bayescope.data.tables.errors import TableError, listed, quoted
 from bayescope.data.tables.limits import check_rows, check_size
 from bayescope.data.tables.markup import Cell, Markup
 from bayescope.data.tables.sheet_xml import read_markup
-from bayescope.data.tables.text import ZIP_START, Block
+from bayescope.data.tables.text import ZIP_START
 from bayescope.progress import Progress
 
 if TYPE_CHECKING:
@@ -22,17 +23,32 @@ _ROWS_PER_BLOCK = 10_000
 _LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _PLAIN = str.maketrans({"\t": " ", "\n": " ", "\r": " ", "\0": " "})
 _ROWS_SEARCHED = 1000
+_BYTES_PER_CELL = 8
 _DAY_ZERO = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
 """By the year in which a long time ends up when it is shown as a date."""
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
+    """The rows of a sheet as tab-separated lines, and what those cannot show."""
+
     blocks: list[Block]
     markup: Markup
 
 
 class Workbook:
+    """An open xlsx, xls or ods file.
+
+    Attributes
+    ----------
+    sheets : tuple of str
+        The names of its sheets of cells, hidden ones included.
+
+    Raises
+    ------
+    TableError
+        If it is damaged, too large or protected by a password, or has no sheet of cells.
+    """
+
     def __init__(self, stream: BinaryIO) -> None:
         import zipfile
 
@@ -63,6 +79,7 @@ class Workbook:
         raise TableError(f"There is no sheet {quoted(wanted)}. The sheets are {listed(self.sheets)}.")
 
     def sheet(self, name: str, progress: Progress) -> Sheet:
+        """Read the sheet of this name."""
         from python_calamine import CalamineWorkbook
 
         with _explained():
@@ -76,7 +93,7 @@ class Workbook:
                 markup.merged = [(Cell(*first), last_row) for first, (last_row, _) in sheet.merged_cell_ranges]
             check_rows(sheet.height - 1)
             last_row, last_column = sheet.end or (0, 0)
-            check_size(8 * last_row * last_column, f"Sheet {quoted(name)}, out to its farthest cell,")
+            check_size(_BYTES_PER_CELL * last_row * last_column, f"Sheet {quoted(name)}, out to its farthest cell,")
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
         _fill_merged(rows, markup)
         _restore_long_times(rows)
@@ -109,12 +126,13 @@ def _restore_long_times(rows: list[list[Any]]) -> None:
             if isinstance(cell := row[column], date) and cell.year in _DAY_ZERO:
                 moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
                 # Spreadsheets count a 29 February 1900 that never was.
-                leap_day = timedelta(days=cell.year == 1900 and cell.month > 2)
+                leap_day = timedelta(days=1 if cell.year == 1900 and cell.month > 2 else 0)
                 row[column] = moment - _DAY_ZERO[cell.year] + leap_day
 
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    """Turn any failure of the workbook library into a `TableError`."""
     from python_calamine import PasswordError
 
     try:
@@ -136,6 +154,7 @@ def _spelled(cell: object) -> str:
         return str(cell)
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(abs(cell).total_seconds(), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+        sign = "-" if cell.days < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
     text = str(cell).translate(_PLAIN)
-    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+    return in_quotes(text) if '"' in text else text
