@@ -17,7 +17,8 @@ def random_table(rng, count):
 
 @given(direct.seeds)
 def test_the_tree_behaves_like_one_array_under_any_edits(seed):
-    rng, cache = np.random.default_rng(seed), WeakKeyDictionary()
+    rng = np.random.default_rng(seed)
+    cache = WeakKeyDictionary()
     table = random_table(rng, rng.choice([0, 3, 3000]))
     points = Points.of(table.copy())
     for _ in range(12):
@@ -25,9 +26,11 @@ def test_the_tree_behaves_like_one_array_under_any_edits(seed):
         start = int(rng.integers(points.count + 1))
         stop = min(points.count, start + int(rng.choice([0, 1, 900])))
         if rng.random() < 0.3:
-            points, table = points + Points.of(new), np.hstack([table, new])
+            points = points + Points.of(new)
+            table = np.hstack([table, new])
         else:
-            points, table = (points.spliced(start, stop, new), np.hstack([table[:, :start], new, table[:, stop:]]))
+            points = points.spliced(start, stop, new)
+            table = np.hstack([table[:, :start], new, table[:, stop:]])
         start, stop = sorted(rng.integers(points.count + 1, size=2).tolist())
         assert_array_equal(points.table(), table)
         assert_array_equal(points.spread(start, stop, 50), table[:, start : stop : max(1, -((start - stop) // 50))])
@@ -35,7 +38,8 @@ def test_the_tree_behaves_like_one_array_under_any_edits(seed):
 
 
 def test_an_edit_to_one_point_of_many_reads_one_block_again():
-    points, cache = Points.of(random_table(np.random.default_rng(0), 200_000)), WeakKeyDictionary()
+    points = Points.of(random_table(np.random.default_rng(0), 200_000))
+    cache = WeakKeyDictionary()
     points.fold(points.count, 512, cache, len, sum)
     edited = points.spliced(12_345, 12_346, table_of(0.0, 0.0))
     assert 0 < edited.uncached(512, cache) <= 512
@@ -43,7 +47,8 @@ def test_an_edit_to_one_point_of_many_reads_one_block_again():
 
 
 def test_the_tree_stays_shallow_under_endless_appends():
-    points, block = Points(), Points.of(random_table(np.random.default_rng(0), 300))
+    points = Points()
+    block = Points.of(random_table(np.random.default_rng(0), 300))
     for _ in range(5000):
         points += block
 

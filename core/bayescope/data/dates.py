@@ -7,27 +7,36 @@ from functools import lru_cache
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.data.date_ticks import EPOCH, round_dates
 from bayescope.data.transform import Numbers, Transform
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.zone import Zone, offset_text
-from bayescope.ticks import Ticks, multiples, round_up
+from bayescope.ticks import Ticks
 
-_EPOCH = datetime(1970, 1, 1)
 _EARLIEST = -62_000_000_000.0
 _LATEST = 253_000_000_000.0
 """Seconds from 1970 that stay within the years 1 to 9999."""
 _MILLISECONDS_A_DAY = 86_400_000
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def time_unit_for(seconds: float) -> str:
-    """The longest unit that fits twice into this span of time."""
-    return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second" if seconds else "day")
+    """The longest unit, a key of SECONDS, that fits twice into this span of time. "day" for no span at all."""
+    if not seconds:
+        return "day"
+    return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second")
 
 
 @dataclass(frozen=True)
 class Dates(Transform):
-    """x counts this `unit`, a key of SECONDS, from 1970 in UTC. A time that names no zone is in `zone`."""
+    """x as a count of time from 1970 in UTC.
+
+    Attributes
+    ----------
+    unit : str
+        What x counts: a key of SECONDS.
+    zone : Zone, optional
+        The zone in which dates are shown, and in which a typed time lies if it names none.
+    """
 
     unit: str
     zone: Zone | None = None
@@ -55,8 +64,9 @@ class Dates(Transform):
         return self.format(x)
 
     def column(self, x: Array) -> Array:
-        """To the coarsest of day, second and millisecond that loses nothing; with a zone, as text."""
-        milliseconds = np.round((x * SECONDS[self.unit]).clip(_EARLIEST, _LATEST) * 1000).astype(np.int64)
+        """The dates to the coarsest of day, second and millisecond that loses nothing; with a zone, as text."""
+        seconds = (x * SECONDS[self.unit]).clip(_EARLIEST, _LATEST)
+        milliseconds = np.round(seconds * 1000).astype(np.int64)
         whole_seconds = not (milliseconds % 1000).any()
         if self.zone:
             offsets = self.zone.offset_at(milliseconds / 1000)
@@ -76,15 +86,17 @@ class Dates(Transform):
         if not self.zone:
             return name
         offsets = sorted(set(self.zone.offsets))
-        return f"{name} (UTC{' or '.join(map(offset_text, offsets))})" if len(offsets) <= 2 else f"{name} (local)"
+        if len(offsets) > 2:
+            return f"{name} (local)"
+        return f"{name} (UTC{' or '.join(map(offset_text, offsets))})"
 
     def to_date(self, x: float) -> datetime:
         """What calendars and clocks in the zone show at x, to the millisecond."""
-        return _EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
+        return EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
 
     def from_date(self, date: datetime) -> float:
         """The inverse of `to_date`."""
-        return self._from_clock((date - _EPOCH).total_seconds())
+        return self._from_clock((date - EPOCH).total_seconds())
 
     def _seconds(self, x: float) -> float:
         return round(min(max(x * SECONDS[self.unit], _EARLIEST), _LATEST), 3)
@@ -103,31 +115,12 @@ def transform_of(columns: Columns) -> Transform:
 
 @lru_cache(maxsize=64)
 def _date_ticks(dates: Dates, span: Span) -> Ticks:
-    """At round times on the clocks of the data's zone."""
-    first, last = (dates.to_date(end) for end in span)
-    low, high = ((date - _EPOCH).total_seconds() for date in (first, last))
-    wanted = (high - low) / 6
-    dated: list[tuple[datetime, str]] = []
-    if wanted > 180 * 86400:
-        years = multiples((first.year, last.year), max(1, round_up(wanted / SECONDS["year"] * 0.85)))
-        dated = [(datetime(int(year), 1, 1), f"{year:.0f}") for year in years]
-    elif wanted > 14 * 86400:
-        step = next(months for months in (1, 2, 3, 6) if months * 30.5 * 86400 >= wanted)
-        months = multiples((first.year * 12 + first.month - 1, last.year * 12 + last.month - 1), step)
-        dated = [(datetime(int(m // 12), int(m % 12) + 1, 1), f"{_MONTHS[int(m % 12)]} {m // 12:.0f}") for m in months]
-    elif wanted > 0:
-        steps = (0.001, 0.01, 0.1, 0.5, 1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200)
-        gap = next(gap for gap in (*steps, *(days * 86400 for days in (1, 2, 7, 14))) if gap >= wanted)
-        for seconds in multiples((low, high), gap):
-            date = _EPOCH + timedelta(seconds=round(seconds, 3))
-            day, clock = (
-                f"{date.day} {_MONTHS[date.month - 1]}",
-                f"{date:%H:%M:%S.%f}"[: 5 if gap >= 60 else 8 if gap >= 1 else 12],
-            )
-            if gap >= 86400:
-                dated.append((date, day if dated else f"{day} {date.year}"))
-            else:
-                dated.append((date, clock if dated and dated[-1][0].date() == date.date() else f"{day} {clock}"))
-    ticks = ((dates.from_date(date), date, text) for date, text in dated)
-    # A time that the clocks skip in spring has no place.
-    return tuple((x, text) for x, date, text in ticks if span[0] <= x <= span[1] and dates.to_date(x) == date)
+    """Ticks at round times on the clocks of the data's zone."""
+    low, high = span
+    ticks = []
+    for date, label in round_dates(dates.to_date(low), dates.to_date(high)):
+        x = dates.from_date(date)
+        # A time that the clocks skip in spring has no place.
+        if low <= x <= high and dates.to_date(x) == date:
+            ticks.append((x, label))
+    return tuple(ticks)

@@ -64,6 +64,12 @@ def _multiplies_a_divisor(node: ast.AST) -> bool:
     return False
 
 
+def _is_arithmetic(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return len(node.args) == 1
+    return isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, *_OPERATORS))
+
+
 @lru_cache(maxsize=32)
 def _parse(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
@@ -78,15 +84,30 @@ def _parse(text: str) -> ast.expr:
             raise ValueError("a formula like 1/2x can be read in two ways: write 1/(2x) or (1/2)x")
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
             node.value = float(str(node.value))  # floats overflow at once, where integers would grow without end
-        elif not isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, *_OPERATORS)) and not (
-            isinstance(node, ast.Call) and len(node.args) == 1
-        ):
+        elif not _is_arithmetic(node):
             raise ValueError(_ONLY_ARITHMETIC)
     return tree
 
 
 def evaluate(text: str, x: Array) -> Array:
-    """The formula's value at each x: NaN or infinity where it has none."""
+    """The value of a typed formula at each x.
+
+    Parameters
+    ----------
+    text : str
+        Such as "2x + sin(pi*x)". It may use numbers, x, pi, e, + - * / ^ % and the `FUNCTIONS`.
+    x : ndarray
+
+    Returns
+    -------
+    ndarray
+        Of the shape of x. NaN or infinity where the formula has no value.
+
+    Raises
+    ------
+    ValueError
+        If the formula cannot be read, or can be read in two ways.
+    """
     evaluator = simpleeval.SimpleEval(_OPERATORS, _CALLED, {"x": x, **_CONSTANTS})
     try:
         with np.errstate(all="ignore"):

@@ -1,5 +1,6 @@
 """An immutable sequence of observations, stored as a tree of blocks that edited copies share."""
 
+import math
 from collections.abc import Callable, MutableMapping, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -12,24 +13,53 @@ from bayescope.arrays import Array
 X, Y, EXTRA, ORIGIN = range(4)
 """The rows of a table of points. EXTRA is the third number that a family may ask for, such as the sd.
 
-ORIGIN is the place in the file or the generator's series, or one of:"""
-BY_HAND, ASKED = -1.0, -2.0
+ORIGIN is the place in the file or the generator's series, or one of the negative values below.
+"""
+BY_HAND = -1.0
+ASKED = -2.0
+"""The origins of a point that was placed by hand, and of one that was asked of the generator."""
 MOVED = -3.0
 """A point that was moved from place p of its source has the origin MOVED − p."""
 MAX_POINTS = 10_000_000
 MAX_PLACE = 10**15
 """Places in a source are below this, and so exact as floats."""
+MAX_VALUE = 1e100
+"""Values are smaller than this, and an sd is larger than its inverse, so that their squares stay finite."""
 _BLOCK = 512
+"""The most points in a leaf of the tree."""
+_FINER = 8
+"""A fold splits its last, partial node down to this fraction of its grain."""
+_SEARCHED_AT_ONCE = 32 * _BLOCK
+_CROWD = 8
+"""A search for near points may end when it has found so many."""
 
 Value = TypeVar("Value")
 
 
 def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: ArrayLike | None = None) -> Array:
-    """A (4, N) table. Without `origin`, the points are numbered in order."""
+    """Make a table of points: a (4, N) array with the rows X, Y, EXTRA and ORIGIN.
+
+    Parameters
+    ----------
+    x, y : array_like of shape (N,)
+    sd : array_like, optional
+        One for all points, or one for each. 1 by default.
+    origin : array_like, optional
+        Likewise. By default the points are numbered in order.
+
+    Raises
+    ------
+    ValueError
+        If a value is not finite and below MAX_VALUE in size, or an sd is not above 0.
+    """
     table = np.empty((4, np.size(y)))
-    table[X], table[Y], table[EXTRA] = x, y, 1.0 if sd is None else sd
+    table[X] = x
+    table[Y] = y
+    table[EXTRA] = 1.0 if sd is None else sd
     table[ORIGIN] = np.arange(np.size(y)) if origin is None else origin
-    if not (np.abs(table[:3]).max(initial=0.0) < 1e100 and table[EXTRA].min(initial=1.0) > 1e-100):
+    largest = np.abs(table[:ORIGIN]).max(initial=0.0)
+    least_sd = table[EXTRA].min(initial=1.0)
+    if not (largest < MAX_VALUE and least_sd > 1 / MAX_VALUE):
         raise ValueError("x and y must be finite numbers below 1e100 in size, and an sd must be above 0")
     return table
 
@@ -40,10 +70,19 @@ def source_places(origins: Array) -> Array:
 
 
 class Points:
-    """A block of points, or two halves. An edit makes new nodes along one path and shares all the others."""
+    """An immutable sequence of points: a block of them, or two halves. `Points.of` makes one from a table.
+
+    An edit makes new nodes along one path and shares all the others.
+
+    Attributes
+    ----------
+    count : int
+        The number of points, at most MAX_POINTS.
+    """
 
     def __init__(self, block: Array | None = None, halves: "tuple[Points, Points] | None" = None) -> None:
-        self._block, self._halves = np.empty((4, 0)) if block is None else block, halves
+        self._block = np.empty((4, 0)) if block is None else block
+        self._halves = halves
         self._block.flags.writeable = False
         self.count: int = halves[0].count + halves[1].count if halves else self._block.shape[1]
         if self.count > MAX_POINTS:
@@ -51,6 +90,7 @@ class Points:
 
     @classmethod
     def of(cls, table: Array) -> "Points":
+        """The points of a (4, N) table, as a balanced tree. The table is not copied."""
         count = table.shape[1]
         if count <= _BLOCK:
             return cls(table)
@@ -63,9 +103,11 @@ class Points:
             return [self._block[:, start : max(stop, 0)]]
         left, right = self._halves
         earlier = left.blocks(start, stop) if start < left.count else []
-        return earlier + (right.blocks(max(start - left.count, 0), stop - left.count) if stop > left.count else [])
+        later = right.blocks(max(start - left.count, 0), stop - left.count) if stop > left.count else []
+        return earlier + later
 
     def table(self, start: int = 0, stop: int | None = None) -> Array:
+        """A (4, N) copy of the points from `start` to `stop`."""
         return np.concatenate(self.blocks(start, stop), axis=1)
 
     def __getitem__(self, index: int) -> Array:
@@ -88,8 +130,10 @@ class Points:
         return np.flatnonzero(self._block[ORIGIN] < 0)
 
     def spread(self, start: int, stop: int, most: int) -> Array:
-        """The points from `start` to `stop`, or at most `most` of them, evenly spread."""
-        stride, picks, skip = max(1, -((start - stop) // most)), [], 0
+        """A table of the points from `start` to `stop`, or of at most `most` of them, evenly spread."""
+        stride = max(1, math.ceil((stop - start) / most))
+        picks = []
+        skip = 0
         for block in self.blocks(start, stop):
             picks.append(block[:, skip::stride])
             skip = (skip - block.shape[1]) % stride
@@ -101,7 +145,8 @@ class Points:
         if self._halves:
             left, right = (half.bounds for half in self._halves)
             return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
-        return np.array([self._block[:2].min(axis=1, initial=np.inf), self._block[:2].max(axis=1, initial=-np.inf)])
+        xy = self._block[:EXTRA]
+        return np.array([xy.min(axis=1, initial=np.inf), xy.max(axis=1, initial=-np.inf)])
 
     def __add__(self, later: "Points") -> "Points":
         """Joined like a binary counter, so that the tree stays shallow under any number of appends."""
@@ -109,12 +154,14 @@ class Points:
             return self if self.count else later
         if self.count + later.count <= _BLOCK:
             return Points(np.hstack([self.table(), later.table()]))
-        if self._halves and self._halves[1].count + later.count <= self._halves[0].count:
-            return Points(halves=(self._halves[0], self._halves[1] + later))
+        if self._halves:
+            left, right = self._halves
+            if right.count + later.count <= left.count:
+                return Points(halves=(left, right + later))
         return Points(halves=(self, later))
 
     def spliced(self, start: int, stop: int, table: Array | None = None) -> "Points":
-        """With `table` in place of the points from `start` to `stop`."""
+        """A copy with `table`, or nothing, in place of the points from `start` to `stop`."""
         new = np.empty((4, 0)) if table is None else table
         if start == 0 and stop >= self.count:
             return Points.of(new)
@@ -136,7 +183,20 @@ class Points:
         of_table: Callable[[Array], Value],
         merge: Callable[[Sequence[Value]], Value],
     ) -> Value:
-        """A value for the first `stop` points, from cached values of whole nodes of about `grain` points or more."""
+        """Reduce the first `stop` points to one value, reusing the cached values of whole nodes.
+
+        Parameters
+        ----------
+        stop : int
+        grain : int
+            A node of at most this many points is reduced at once, and a larger one by merging its halves.
+        cache : mutable mapping
+            The values of nodes, which is added to. Edited copies share most of their nodes, and so most of the work.
+        of_table : callable
+            Gives the value for a table of points.
+        merge : callable
+            Gives the value for consecutive runs of points from theirs.
+        """
 
         def whole(node: Points) -> Value:
             if node not in cache:
@@ -144,14 +204,17 @@ class Points:
                 cache[node] = merge([whole(half) for half in halves]) if halves else of_table(node.table())
             return cache[node]
 
-        parts, node = [], self
+        parts = []
+        node = self
         # The last, partial node is split finer, so that neighbouring stops share most of their work.
-        while node._halves and grain // 8 < node.count > stop > 0:
+        while node._halves and node.count > grain // _FINER and 0 < stop < node.count:
             left, right = node._halves
-            node = left
-            if stop >= left.count:
+            if stop < left.count:
+                node = left
+            else:
                 parts.append(whole(left))
-                node, stop = right, stop - left.count
+                node = right
+                stop -= left.count
         if stop or not parts:
             parts.append(whole(node) if stop == node.count else of_table(node.table(0, stop)))
         return merge(parts)
@@ -165,17 +228,22 @@ class Points:
         return self.count
 
     def near(self, x: float, y: float, dx: float, dy: float, stop: int) -> list[tuple[float, int]]:
-        """The squared distance and index of points before `stop` in the ellipse with these half-axes.
+        """Find points before `stop` in the ellipse about (x, y) that has the half-axes dx and dy.
 
         The search ends after a few, which is enough to tell a lone point from a crowd.
+
+        Returns
+        -------
+        list of (float, int)
+            Each point's squared distance, which is 1 on the ellipse, and its index.
         """
         (x_low, y_low), (x_high, y_high) = self.bounds.tolist()
         if stop <= 0 or not (x_low - dx <= x <= x_high + dx and y_low - dy <= y <= y_high + dy):
             return []
-        if self._halves and self.count > 32 * _BLOCK:
+        if self._halves and self.count > _SEARCHED_AT_ONCE:
             left, right = self._halves
             found = left.near(x, y, dx, dy, stop)
-            later = right.near(x, y, dx, dy, stop - left.count) if len(found) < 8 else []
+            later = right.near(x, y, dx, dy, stop - left.count) if len(found) < _CROWD else []
             return found + [(distance, index + left.count) for distance, index in later]
         table = self.table(0, min(stop, self.count))
         with np.errstate(over="ignore"):

@@ -19,11 +19,23 @@ class Transform(ABC):
 
     @abstractmethod
     def parse(self, text: str, date_order: str | None = None) -> float:
-        """The model's x for a typed value. Raises ValueError if there is none."""
+        """The model's x for a typed value.
+
+        Parameters
+        ----------
+        text : str
+        date_order : {"dmy", "mdy", "ymd"}, optional
+            Settles dates like 03/04/2021.
+
+        Raises
+        ------
+        ValueError
+            If the text gives no value.
+        """
 
     @abstractmethod
     def format(self, x: float, digits: int = 12) -> str:
-        """Text that `parse` takes back."""
+        """Text that `parse` takes back. A number is given this many significant `digits`."""
 
     @abstractmethod
     def brief(self, x: float) -> str:
