@@ -7,19 +7,26 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image, ImageColor
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bayescope.data.points import X, Y
 from bayescope.export.drawing import Drawing
+from bayescope.export.layout import Box
 from bayescope.export.matplotlib_lock import matplotlib_lock
 from bayescope.export.sheets import FigureSheet
+from bayescope.export.spacing import SMALL_FONT
 from bayescope.export.style import FigureStyle
+from bayescope.export.text import LEADING
+from bayescope.scene.legend import SWATCH_HEIGHT, SWATCH_WIDTH
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Panel, Role, Text
-from bayescope.scene.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
+from bayescope.scene.theme import DASHES, DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, THEMES
 from bayescope.scene.views import PAGES
-from bayescope_gui.plots.layers import Canvas, Legend
+from bayescope.ticks import number_ticks
+from bayescope_gui.plots.layers import LEGEND_ROW, Canvas, Legend
 from bayescope_gui.plots.painting import Look
+from bayescope_gui.plots.ruler import Ruler
 
 LIGHT = THEMES["light"]
 # The ranges differ and are off centre, so that a swapped or flipped axis shows.
@@ -75,26 +82,35 @@ class Picture:
         )
 
 
-def on_screen(panel, theme):
-    canvas = Canvas(None)
-    canvas.resize(400, 300)
-    canvas.present(panel, Look(THEMES[theme]))
-    image = QImage(canvas.size() * ZOOM, QImage.Format.Format_RGB32)
+def widget_pixels(layer, panel, theme):
+    layer.present(panel, Look(THEMES[theme]))
+    image = QImage(layer.size() * ZOOM, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ZOOM)
-    canvas.render(image)
+    layer.render(image)
     return pixels_of(image)
 
 
-def in_file(panel, theme):
+def file_pixels(panel, theme, box_in):
+    """The pixels within the box that `box_in` finds in the figure's layout."""
     sheet = FigureSheet((panel,))
-    look = FigureStyle(width=5, height=4, theme=theme)
+    style = FigureStyle(width=5, height=4, theme=theme)
     with matplotlib_lock():
-        layout = Drawing([sheet], look).layout
+        layout = Drawing([sheet], style).layout
         dots_per_point = ZOOM / layout.pixel
-        png = Drawing([sheet], replace(look, dpi=72 * dots_per_point)).png(sheet)
-    box = layout.cells[0].plot
+        png = Drawing([sheet], replace(style, dpi=72 * dots_per_point)).png(sheet)
+    box = box_in(layout)
     edges = np.array([box.left, layout.height - box.top, box.right, layout.height - box.bottom]) * dots_per_point
     return np.array(Image.open(io.BytesIO(png)).convert("RGB").crop(edges.round().tolist()), float)
+
+
+def on_screen(panel, theme):
+    canvas = Canvas(None)
+    canvas.resize(400, 300)
+    return widget_pixels(canvas, panel, theme)
+
+
+def in_file(panel, theme):
+    return file_pixels(panel, theme, lambda layout: layout.cells[0].plot)
 
 
 @pytest.fixture(params=[on_screen, in_file])
@@ -386,3 +402,45 @@ def test_the_legend_follows_a_change_in_its_marks_look(qtbot):
         QApplication.processEvents()
         centres.append(pixels_of(legend.screen().grabWindow(legend.winId()).toImage())[7, 8])
     assert_allclose(centres, [rgb(BLUE), rgb(LIGHT.paper)], atol=4)
+
+
+def swatch_on_screen(panel):
+    legend = Legend(None)
+    legend.resize(100, LEGEND_ROW)
+    margin = round((LEGEND_ROW - SWATCH_HEIGHT * FONT_SIZE) / 2 * ZOOM)
+    return widget_pixels(legend, panel, "light")[margin:-margin, 1 : 1 + round(SWATCH_WIDTH * FONT_SIZE * ZOOM)]
+
+
+def swatch_in_file(panel):
+    def first_swatch(layout):
+        cell = layout.cells[0]
+        middle = cell.legend_top - SMALL_FONT * LEADING * layout.em / 2
+        height = SWATCH_HEIGHT * layout.em
+        return Box(cell.outer.left, middle - height / 2, SWATCH_WIDTH * layout.em, height)
+
+    return file_pixels(panel, "light", first_swatch)
+
+
+SWATCHED = SPECIMENS | {
+    "several curves": Curve(values(12, 28), np.outer([0, 1, 2, 3], [1, 1]), role=Role.SERIES),
+    "several dots": Dots(np.full(4, 15), values(0, 1, 2, 3), role=Role.SERIES, size=0.8),
+}
+
+
+@pytest.mark.parametrize("kind", SWATCHED)
+def test_a_legend_has_the_same_swatch_on_screen_and_in_a_file(qapp, kind):
+    panel = replace(EMPTY, marks=(replace(SWATCHED[kind], label="label"),))
+    screen, file = (
+        np.asarray(Image.fromarray(pixels.astype(np.uint8)).resize((3, 3), Image.Resampling.BOX), float)
+        for pixels in (swatch_on_screen(panel), swatch_in_file(panel))
+    )
+    assert screen.min() < 150
+    assert np.abs(screen - file).mean() < 10
+
+
+def test_a_crowded_axis_on_screen_keeps_its_zero(qapp, monkeypatch):
+    ruler = Ruler(vertical=True)
+    shown = []
+    monkeypatch.setattr(ruler, "set_scale", lambda span, ticks: shown.extend(label for _, label in ticks))
+    ruler.present(Axis("y", "", (-3.0, 3.0), number_ticks((-3.0, 3.0))), Look(LIGHT), QRectF(0, 0, 50, 60))
+    assert shown == ["−2", "0", "2"]

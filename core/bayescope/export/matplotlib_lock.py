@@ -14,7 +14,7 @@ _SETTINGS: dict[Any, Any] = {
     **{name: value for name, value in dict.items(matplotlib.rcParamsDefault) if name != "backend"},
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.serif": ["DejaVu Serif", "Georgia", "Times New Roman"],
-    "pdf.fonttype": 42,  # TrueType, since journals refuse Type 3
+    "pdf.fonttype": 42,  # TrueType, since many journals refuse Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "bayescope",  # otherwise ids are random
     "text.hinting": "no_hinting",  # so that text is as wide in pixels as it was measured

@@ -55,7 +55,7 @@ class FigureSheet:
         columns = self.columns or 1
         if number >= columns:
             return notes
-        # The last step has the most entries, so it sets their order.
+        # The last step usually has the most entries, so it sets their order.
         by_label = {mark.label: mark for below in reversed(self.panels[number::columns]) for mark in below.legend}
         return [*by_label.values(), *notes]
 

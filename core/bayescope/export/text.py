@@ -19,7 +19,7 @@ _SMALLER = 0.86
 _SMALLEST = 0.72
 
 _LONGEST_WORD = 200
-"""No line holds more characters than this, so the rest of a word need not be measured."""
+"""Measuring is slow, so a word of more characters than this is judged by its start."""
 
 
 @lru_cache(maxsize=8192)

@@ -1,41 +1,5 @@
-"""Studies of every kind, and awkward words to put in them."""
+"""The studies that the dialog's tests share with those of the library's export."""
 
-from dataclasses import replace
+from tests.core.export.studies import lesson, named
 
-import numpy as np
-
-from bayescope.models.columns import Columns
-from bayescope.study.fit import Fit
-from bayescope.study.lessons import load_lesson
-from bayescope.study.rows import Rows
-from bayescope.study.sources import add_batch, from_belief, from_rows
-from bayescope.study.stepping import go_to
-
-AWKWARD = ["$5 <b> & 50%_x", "=SUM(A1)", "温度", 'it\'s "$a^2$" \\$', "two\nlines"]
-
-
-def lesson(name, step=None):
-    study = load_lesson(name)
-    return go_to(study, study.points.count if step is None else step)
-
-
-def rows(count=30, columns=None, shift=0.0, name="data"):
-    columns, rng = columns or Columns(), np.random.default_rng([count, int(shift)])
-    x = np.sort(rng.uniform(0, 10, count))
-    y = 2 + 0.5 * x + rng.normal(0, 0.3, count)
-    return Rows(name, columns, x + shift, y, rng.uniform(0.2, 0.4, count) if columns.known_sd else None)
-
-
-def table(count=30, model=None, shift=0.0, **columns):
-    return from_rows(rows(count, Columns(**columns), shift), model)
-
-
-def named(words):
-    """The words as both column names, the title, the credit, the caption and the name of a batch."""
-    study = table(x=words, y=words)
-    study = go_to(add_batch(study, rows(5, study.columns, name=words)), 35)
-    return replace(study, title=words, credit=words, captions=((35, words),)).showing(at=(5.0,))
-
-
-def continued(count=10):
-    return go_to(add_batch(from_belief(Fit(table()).belief(), "saved"), rows(count)), count)
+__all__ = ["lesson", "named"]

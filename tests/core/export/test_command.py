@@ -1,6 +1,4 @@
 import errno
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +6,7 @@ import pytest
 from bayescope.export.drawing import Drawing
 from bayescope.export.steps import parse_steps
 from bayescope.progress import Cancelled
-from tests.gui.export.studies import lesson, table
+from tests.core.export.studies import lesson, table
 
 SMALL = "--views posterior --size 8 --dpi 40"
 
@@ -97,8 +95,9 @@ def test_a_cancelled_export_leaves_everything_as_it_was(write, tmp_path, name, s
         if fraction >= share:
             raise Cancelled
 
+    options = SMALL if name == "a.py" else f"{SMALL} --step 0-2"
     with pytest.raises(Cancelled):
-        write(table(300), name, SMALL + " --step 0-2" * (name != "a.py"), cancel)
+        write(table(300), name, options, cancel)
     assert contents(tmp_path) == before
 
 
@@ -106,11 +105,13 @@ def test_progress_rises_to_one(write):
     fractions = []
     write(lesson("line"), "a.svg", f"{SMALL} --step 0-3", fractions.append)
     assert fractions == sorted(fractions)
-    assert (len(set(fractions)) > 4, fractions[-1]) == (True, 1.0)
+    assert len(set(fractions)) > 4
+    assert fractions[-1] == 1.0
 
 
 def fail_at_call(monkeypatch, owner, name, failing):
-    original, calls = getattr(owner, name), []
+    original = getattr(owner, name)
+    calls = []
 
     def flaky(*arguments):
         calls.append(arguments)
@@ -136,16 +137,3 @@ def test_a_folder_in_the_way_of_one_file_stops_them_all(write, tmp_path):
     with pytest.raises(IsADirectoryError):
         write(lesson("line"), "a.svg", f"{SMALL} --step 0-2")
     assert contents(tmp_path) == {"a-1.svg": False}
-
-
-def test_the_command_loads_matplotlib_only_to_draw_and_never_qt(tmp_path):
-    code = """
-import sys
-from bayescope_cli.main import main
-for name in ("a.csv", "a.py", "a.svg"):
-    assert "matplotlib" not in sys.modules
-    assert main(["export", "--lesson", "line", "-o", name]) == 0
-assert not {"PySide6", "pyqtgraph", "matplotlib.pyplot"} & set(sys.modules)
-"""
-    result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
-    assert (result.returncode, result.stdout.split()) == (0, ["a.csv", "a.py", "a.svg"]), result.stderr

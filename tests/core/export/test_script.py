@@ -11,7 +11,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names
 from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
-from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
+from tests.core.export.studies import AWKWARD, continued, lesson, named, table
 
 STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if lesson(name).step} | {
     "the prior": lambda: lesson("line", 0),
@@ -50,8 +50,10 @@ def run(write, monkeypatch):
 @pytest.mark.parametrize("kind", STUDIES)
 def test_the_script_is_short_and_gives_the_same_numbers(run, capsys, kind):
     study = STUDIES[kind]()
-    (variables, text), expected = run(study), Fit(study).belief()
-    belief, grid = variables["belief"], variables["grid"]
+    variables, text = run(study)
+    expected = Fit(study).belief()
+    belief = variables["belief"]
+    grid = variables["grid"]
     assert belief.count == expected.count
     assert belief.mean == pytest.approx(expected.mean, rel=1e-7, abs=1e-12)
     assert belief.covariance == pytest.approx(expected.covariance, rel=1e-6, abs=1e-14)
@@ -87,7 +89,9 @@ def test_the_users_words_are_labels_and_never_code(run, words):
 def test_a_script_prints_nothing_that_a_console_might_lack(run, capsys):
     run(set_basis(table(), "poly:12"))
     printed = capsys.readouterr().out
-    assert (printed.isascii(), "x^4 " in printed, "x^12 " in printed) == (True, True, True)
+    assert printed.isascii()
+    assert "x^4 " in printed
+    assert "x^12 " in printed
 
 
 def test_a_script_marks_the_points_that_were_added_and_moved(run):

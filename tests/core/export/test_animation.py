@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from bayescope.scene.theme import THEMES
-from tests.gui.export.studies import lesson
+from tests.core.export.studies import lesson
 
 SMALL = "--views samples,posterior --size 500px --dpi 80 --captions"
 

@@ -13,7 +13,7 @@ from bayescope.export.text import fit_text
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import PAGES
 from bayescope.study.fit import Fit
-from tests.gui.export.studies import lesson, table
+from tests.core.export.studies import lesson, table
 
 LONG = "Mean annual discharge at the gauging station below the dam (m³/s)"
 CASES = {
@@ -29,7 +29,8 @@ CASES = {
 
 def faults(drawing, sheet):
     """Words that leave the figure, touch other words, or lie over a plot that they do not belong to."""
-    figure, renderer = drawing.show(sheet), drawing.canvas.get_renderer()
+    figure = drawing.show(sheet)
+    renderer = drawing.canvas.get_renderer()
     words = [(text, text.get_window_extent(renderer).padded(-0.5)) for text in figure.findobj(Text)]
     plots = [
         Bbox.from_bounds(*vars(cell.plot).values()).transformed(drawing.pen.points) for cell in drawing.layout.cells
@@ -51,14 +52,15 @@ def test_no_words_overlap_or_are_cut_off(case, preset):
     study, request = CASES[case]
     sheets = sheets_of(Fit(study()), ViewState(), request)
     with matplotlib_lock():
-        drawing = Drawing(sheets, PRESETS[preset][1])
+        drawing = Drawing(sheets, PRESETS[preset].style)
         assert [fault for sheet in sheets for fault in faults(drawing, sheet)] == []
     assert drawing.layout.em >= 5
 
 
 def test_long_words_wrap_without_losing_a_letter_and_only_an_essay_is_cut():
     with matplotlib_lock():
-        wrapped, essay = fit_text(LONG, 10, 120), fit_text(LONG * 500, 10, 120)
+        wrapped = fit_text(LONG, 10, 120)
+        essay = fit_text(LONG * 500, 10, 120)
         assert max(wrapped.width, essay.width) <= 120
     assert " ".join(wrapped.lines) == LONG
     assert essay.lines[-1].endswith("…")

@@ -12,7 +12,7 @@ from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
-from tests.gui.export.studies import AWKWARD, continued, lesson, named, table
+from tests.core.export.studies import AWKWARD, continued, lesson, named, table
 
 
 def parsed(column):
@@ -44,7 +44,8 @@ def test_dates_are_written_as_dates_that_the_reader_takes_back(write):
 
 def test_the_summary_and_the_covariance_are_the_beliefs(numbers):
     study = lesson("batches")
-    belief, summary = Fit(study).belief(), numbers(study, "")
+    belief = Fit(study).belief()
+    summary = numbers(study, "")
     assert list(summary["weight"]) == ["1", "x", "noise sd"]
     assert list(summary["mean"][:2]) == pytest.approx(belief.mean, rel=1e-12)
     assert np.array_equal(numbers(study, "--table covariance")[["1", "x"]], belief.covariance)
@@ -70,7 +71,8 @@ def test_with_known_sds_the_prediction_has_only_the_functions_band(numbers):
 
 
 def test_samples_follow_the_posterior(numbers):
-    belief, found = Fit(table()).belief(), numbers(table(), "--table samples --draws 20000")
+    belief = Fit(table()).belief()
+    found = numbers(table(), "--table samples --draws 20000")
     assert (list(found), len(found)) == (["1", "x", "noise sd"], 20_000)
     assert list(found.mean()[:2]) == pytest.approx(belief.mean, abs=0.005)
     assert np.allclose(found[["1", "x"]].cov(), belief.covariance, rtol=0.05)
@@ -105,7 +107,7 @@ def test_the_history_of_a_long_series_is_at_some_steps_up_to_the_last(numbers):
 def test_the_users_words_are_one_cell_and_never_a_formula(write, words):
     with write(named(words), "a.csv", "--table points")[0].open(encoding="utf-8-sig", newline="") as stream:
         lines = list(csv.reader(stream))
-    expected = "'" * (words.strip()[0] in "=+-@") + words
+    expected = f"'{words}" if words.strip()[0] in "=+-@" else words
     assert (lines[0], lines[-1][2]) == ([expected, expected, "batch"], expected)
 
 

@@ -23,7 +23,7 @@ from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mar
 from bayescope.scene.theme import THEMES
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study.fit import Fit
-from tests.gui.export.studies import AWKWARD, lesson, named, table
+from tests.core.export.studies import AWKWARD, lesson, named, table
 
 SVG = "{http://www.w3.org/2000/svg}"
 SMALL = "--views posterior --size 8 --dpi 60"
@@ -38,7 +38,9 @@ def test_every_kind_of_mark_has_a_renderer():
     assert (kinds | set(Mark.__subclasses__())) - {Mark} == set(RENDERERS)
 
 
-X, Y, FAR = np.array([0.6, 0.9]), np.array([7.5, 7.5]), 1e12
+X = np.array([0.6, 0.9])
+Y = np.array([7.5, 7.5])
+FAR = 1e12
 IN_THE_UPPER_RIGHT = [
     Curve(FAR + X, Y, role=Role.NEWEST, size=3),
     Band(FAR + X, Y - 1, Y + 1, role=Role.NEWEST),
@@ -60,8 +62,9 @@ def test_a_mark_is_drawn_where_its_values_lie(mark):
         pixels = np.asarray(Image.open(io.BytesIO(drawing.png(sheet))).convert("RGB"), int)[::-1]
     rows, columns = np.nonzero(np.abs(pixels - ImageColor.getrgb(THEMES["light"].colour(mark))).max(2) < 60)
     plot = drawing.layout.cells[0].plot
-    shares = (columns.mean() / 2 - plot.left) / plot.width, (rows.mean() / 2 - plot.bottom) / plot.height
-    assert shares == pytest.approx((0.78, 0.78), abs=0.06)
+    across = (columns.mean() / 2 - plot.left) / plot.width
+    up = (rows.mean() / 2 - plot.bottom) / plot.height
+    assert (across, up) == pytest.approx((0.78, 0.78), abs=0.06)
 
 
 @pytest.mark.parametrize("view", VIEWS)
