@@ -51,9 +51,10 @@ def axes_artists(panel: Panel, shares_x: bool, cell: PanelCell, pen: Pen) -> lis
     frame += [[(plot.left, y), (plot.left - tick_length, y)] for y, _ in y_ticks]
 
     artists = [pen.lines(grid, pen.theme.grid, pen.pixel), pen.lines(frame, pen.theme.faint_ink, pen.pixel)]
+    artists += _tick_labels([] if shares_x else x_ticks, y_ticks, plot, pen)
     if not shares_x:
-        artists += _x_words(panel.x.label, x_ticks, cell, pen)
-    return artists + _y_words(panel.y.label, y_ticks, cell, pen)
+        artists += _x_label(panel.x.label, cell, pen)
+    return artists + _y_label(panel.y.label, cell, pen)
 
 
 def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
@@ -74,26 +75,30 @@ def _legible_x_ticks(ticks: list[Tick], outer: Box, em: float) -> list[Tick]:
     return thinned(inside, lengths)
 
 
-def _x_words(label: str, ticks: list[Tick], cell: PanelCell, pen: Pen) -> list[Artist]:
-    plot = cell.plot
+def _tick_labels(x_ticks: list[Tick], y_ticks: list[Tick], plot: Box, pen: Pen) -> list[Artist]:
+    size = SMALL_FONT * pen.em
     top = plot.bottom - _X_TICK_LABEL_OFFSET * pen.em
-    artists = []
-    for x, text in ticks:
-        artists += pen.words(TextBlock((text,), SMALL_FONT * pen.em), x, top, _TOP_CENTRE, pen.theme.faint_ink)
-    block = fit_text(label, pen.em, cell.outer.width)
-    middle = min(plot.left + plot.width / 2, cell.outer.right - block.width / 2)
-    return artists + pen.words(block, middle, plot.bottom - X_LABEL_OFFSET * pen.em, _TOP_CENTRE, pen.theme.ink)
-
-
-def _y_words(label: str, ticks: list[Tick], cell: PanelCell, pen: Pen) -> list[Artist]:
-    plot = cell.plot
     right = plot.left - Y_TICK_LABEL_OFFSET * pen.em
     artists = []
-    for y, text in ticks:
-        artists += pen.words(TextBlock((text,), SMALL_FONT * pen.em), right, y, _MIDDLE_RIGHT, pen.theme.faint_ink)
+    for x, text in x_ticks:
+        artists += pen.words(TextBlock((text,), size), x, top, _TOP_CENTRE, pen.theme.faint_ink)
+    for y, text in y_ticks:
+        artists += pen.words(TextBlock((text,), size), right, y, _MIDDLE_RIGHT, pen.theme.faint_ink)
+    return artists
+
+
+def _x_label(label: str, cell: PanelCell, pen: Pen) -> list[Artist]:
+    plot = cell.plot
+    block = fit_text(label, pen.em, cell.outer.width)
+    middle = min(plot.left + plot.width / 2, cell.outer.right - block.width / 2)
+    return pen.words(block, middle, plot.bottom - X_LABEL_OFFSET * pen.em, _TOP_CENTRE, pen.theme.ink)
+
+
+def _y_label(label: str, cell: PanelCell, pen: Pen) -> list[Artist]:
+    plot = cell.plot
     block = fit_text(label, pen.em, plot.height)
     middle = plot.bottom + plot.height / 2
-    return artists + pen.words(block, cell.outer.left, middle, _TOP_CENTRE, pen.theme.ink, vertical=True)
+    return pen.words(block, cell.outer.left, middle, _TOP_CENTRE, pen.theme.ink, vertical=True)
 
 
 def title_artists(title: str, cell: PanelCell, pen: Pen) -> list[Artist]:
