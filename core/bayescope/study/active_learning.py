@@ -1,6 +1,7 @@
 """Asking for the next point where it would teach most."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,26 +15,33 @@ _CANDIDATES = 257
 _MOST_ROWS = 2000  # of those that wait, spread evenly
 
 
+class BestNext(NamedTuple):
+    """The x at which an observation would teach most and, for a file, the index of the waiting row there."""
+
+    x: float
+    row: int | None = None
+
+
 def candidates(study: Study) -> Array:
     """The x that can be asked at: the generator's range, or that of the data."""
     return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, _CANDIDATES)
 
 
-def best_next(fit: Fit) -> tuple[float, int | None] | None:
-    """Where an observation would teach most: x and, for a file, the waiting row there. None if that is unknown."""
+def best_next(fit: Fit) -> BestNext | None:
+    """Where an observation would teach most, or None if that is unknown."""
     study = fit.study
     posterior = fit.posterior(fit.study.step)
     if not posterior.determined:
         return None
     grid = candidates(study)
     if study.source != "file" or study.step == study.points.count:
-        return float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]), None
+        return BestNext(float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]))
     stop = study.ends[study.batch_of(study.step)]
     stride = max(1, math.ceil((stop - study.step) / _MOST_ROWS))
     x, _, weight = study.observations(study.points.spread(study.step, stop, _MOST_ROWS))
     gains = posterior.information(fit.engine.basis.features(x), 1.0 if weight is None else weight)
     index = study.step + int(np.argmax(gains)) * stride
-    return float(study.points[index][X]), index
+    return BestNext(float(study.points[index][X]), index)
 
 
 def ask_at(study: Study, x: float) -> Study:
