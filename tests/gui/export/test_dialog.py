@@ -12,7 +12,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope_gui.dialogs import export as export_dialog
 from bayescope_gui.dialogs.clipboard import copy_figure, copy_summary
-from tests.gui.export.studies import lesson, named
+from tests.core.export.studies import lesson, named
 
 PATIENCE = 20_000
 
