@@ -96,6 +96,19 @@ def positions(data: bytes, mark: bytes) -> Array:
     return np.flatnonzero(np.frombuffer(data, np.uint8) == mark[0])
 
 
+def pair_positions(codes: Array, pair: bytes) -> Array:
+    """The places, in no order, at which two bytes follow each other in an array of bytes.
+
+    As 16-bit numbers, pairs are compared many times faster than `bytes.find` looks for them.
+    """
+    wanted = np.frombuffer(pair, np.uint16)[0]
+    places = []
+    for offset in (0, 1):
+        pairs = np.frombuffer(codes.data, np.uint16, (len(codes) - offset) // 2, offset)
+        places.append(2 * np.flatnonzero(pairs == wanted) + offset)
+    return np.concatenate(places)
+
+
 def count_by_line(places: Array, ends: Array) -> Array:
     """How many of these rising places lie in each line, given where the lines end."""
     return np.diff(np.searchsorted(places, ends), prepend=0)

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.blocks import LINE_FEED, Block, count_by_line, positions
+from bayescope.data.tables.blocks import LINE_FEED, Block, count_by_line, pair_positions, positions
 from bayescope.data.tables.cells import Line, in_quotes, is_comment, split
 from bayescope.data.tables.errors import TableError
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.shapes import CELL
 
+_GLANCE_BYTES = 1000
+"""Most files that have spaces after their separators show it this early."""
 _SPACE = ord(" ")
 _QUOTE = ord('"')
 
@@ -144,13 +146,10 @@ def _has_leading_spaces(data: bytes, separator: str) -> bool:
     """Whether a cell starts with a space. One inside a cell, as between a date and its time, does not count."""
     if separator == " " or b" " not in data:
         return False
-    # As 16-bit numbers, pairs of bytes are compared many times faster than `in` finds them.
-    wanted = np.frombuffer(f"{separator} \n ".encode(), np.uint16)
-    for offset in (0, 1):
-        pairs = np.frombuffer(data, np.uint16, (len(data) - offset) // 2, offset)
-        if any((pairs == pair).any() for pair in wanted):
-            return True
-    return data.startswith(b" ")
+    codes = np.frombuffer(data, np.uint8)
+    if data.startswith(b" ") or f"{separator} ".encode() in data[:_GLANCE_BYTES]:
+        return True
+    return any(len(pair_positions(codes, f"{before} ".encode())) for before in (separator, "\n"))
 
 
 def _single_spaced(data: bytes) -> bytes:

@@ -10,7 +10,7 @@ from bayescope.arrays import Array
 from bayescope.data.tables.blocks import Block, positions
 from bayescope.data.tables.cells import SUMMARY_WORD, Kind, kind_of
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.stems import StemFinder
+from bayescope.data.tables.stems import find_stems
 
 _SUBTOTAL = r"(?i)(?:sub|sous|grand)[- ]?tota|zwischensumme|小[计計]"
 _TOTAL = r"(?i)(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合[计計])\W*"
@@ -36,11 +36,11 @@ class Totals:
         self._layout = layout
         # A label in a column that is used makes the row unusable anyway.
         self._has_room = len(set(used)) < layout.grid.width
-        self._stems = StemFinder()
+        self._ordinary_stems: set[str] = set()
 
     def rows(self, block: Block, y: Array) -> list[int]:
         """The summary rows of a block, counted from 0. `y` has a value, or NaN, for each of its rows."""
-        stems = dict(self._stems.find(block.data)) if self._has_room else {}
+        stems = find_stems(block.data, self._ordinary_stems) if self._has_room else {}
         if not stems:
             return []
         text_of = block.text_finder()
@@ -49,7 +49,7 @@ class Totals:
         for stem, places in stems.items():
             rows = np.unique(np.searchsorted(ends, places)).tolist()
             if len(rows) > _TRIAL_ROWS and not self._confirmed(rows[:_TRIAL_ROWS], y, text_of):
-                self._stems.ignored.add(stem)
+                self._ordinary_stems.add(stem)
             else:
                 found.update(self._confirmed(rows, y, text_of))
         return sorted(found)
