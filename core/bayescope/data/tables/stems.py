@@ -47,7 +47,7 @@ def find_stems(data: bytes, ignored: Collection[str]) -> dict[str, Array]:
 def _starts(stem: str, codes: Array) -> Array:
     whole = stem.encode()
     pair = _STEMS[stem].encode()[:2]
-    starts = pair_positions(codes, pair) - whole.index(pair)
+    starts: Array = pair_positions(codes, pair) - whole.index(pair)
     starts = starts[(starts >= 0) & (starts + len(whole) <= len(codes))]
     for offset, byte in enumerate(whole):
         starts = starts[codes[starts + offset] == byte]
