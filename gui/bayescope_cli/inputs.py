@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from bayescope.data import tables
 from bayescope.data.dates import transform_of
-from bayescope.data.tables import MAX_BYTES, read_table
+from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.model import Model
@@ -55,7 +56,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
     if start:
         rows, reading = read_batch(source, name, read_options(options), start.record.columns, progress)
     else:
-        reading = read_table(source, read_options(options), progress)
+        reading = tables.read_table(source, read_options(options), progress)
         rows = Rows.of(name, reading)
     options.date_order = reading.options.date_order  # so that the dates of --at are read like the table's
     for note in reading.notes:

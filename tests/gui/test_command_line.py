@@ -203,7 +203,7 @@ def test_the_window_starts_without_the_slow_imports(tmp_path):
         "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
         "from bayescope_cli.window import open_window\n"
         "app = launch.create_application(); open_window(parse([])[1]).grab()\n"
-        "print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"
+        "print({'matplotlib', 'pandas', 'scipy', 'bayescope.data.tables.reader'} & set(sys.modules))"
     )
     assert process("-c", script).stdout == "set()\n"
 

@@ -241,18 +241,18 @@ class Belief:
         ready = self.ready_for(points)
         return ready.engine.replay(ready.statistics, points)
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
+    def sample(self, n: int, rng: "np.random.Generator") -> Array:
         """An (n, M) array of weights drawn from the posterior."""
         weights, _ = self._draw(n, rng)
         return weights
 
-    def sample_with_noise(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    def sample_with_noise(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         """An (n, M) array of weights, and the (n,) noise standard deviation drawn with each row."""
         if self.posterior.noise is None:
             raise ValueError("each point of this belief has its own sd, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
 
-    def _draw(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.engine.conversion.T, noise_sd
 

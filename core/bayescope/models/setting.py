@@ -45,7 +45,7 @@ class Option:
     group: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Setting:
     """A value that is typed.
 
@@ -72,7 +72,7 @@ class Setting:
     beside: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ChoiceSetting(Setting):
     """One of `choices`, by key. A key in `typed_in` changes nothing, and opens the setting of that title instead."""
 
@@ -80,19 +80,19 @@ class ChoiceSetting(Setting):
     typed_in: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class CountSetting(Setting):
     """A whole number from 0 to `most`."""
 
     most: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class SwitchSetting(Setting):
     """On, as any text, or off, as none."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class PrecisionSetting(Setting):
     """Precisions that can be typed, or scaled together by a slider that is centred on a `natural` value."""
 

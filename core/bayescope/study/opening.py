@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bayescope.data.tables import JOIN, Reading, ReadOptions, preview_table, read_table
+from bayescope.data import tables
+from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.columns import Columns
 from bayescope.progress import Progress
 from bayescope.study.rows import Rows
@@ -11,11 +12,11 @@ from bayescope.study.rows import Rows
 
 def matching_options(source: Path | bytes, options: ReadOptions, earlier: Columns) -> ReadOptions:
     """`options`, with the earlier data's columns chosen by name wherever they stand in this table."""
-    preview = preview_table(source, options)
+    preview = tables.preview_table(source, options)
     found = {column.name.casefold(): column.option for column in preview.columns}
-    parts = earlier.x.casefold().split(JOIN)
+    parts = earlier.x.casefold().split(tables.JOIN)
     if all(part in found for part in parts):
-        found.setdefault(earlier.x.casefold(), JOIN.join(found[part] for part in parts))
+        found.setdefault(earlier.x.casefold(), tables.JOIN.join(found[part] for part in parts))
     for axis, name in (("x", earlier.x), ("y", earlier.y)):
         if getattr(options, axis) is None and name.casefold() in found:
             options = replace(options, **{axis: found[name.casefold()]})  # type: ignore[arg-type]
@@ -26,7 +27,7 @@ def read_batch(
     source: Path | bytes, name: str, options: ReadOptions, earlier: Columns, progress: Progress
 ) -> tuple[Rows, Reading]:
     """Columns with other names than before are taken only if they were asked for, and stand in for missing ones."""
-    reading = read_table(source, matching_options(source, options, earlier), progress)
+    reading = tables.read_table(source, matching_options(source, options, earlier), progress)
     for axis, was, now in (("x", earlier.x, reading.x_name), ("y", earlier.y, reading.y_name)):
         if (
             was.casefold() == now.casefold()

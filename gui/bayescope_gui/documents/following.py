@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bayescope.data.tables import Follower, Reading, ReadOptions
+from bayescope.data import tables
+from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter
 from bayescope.study import sources
 from bayescope.study.overlap import PartlyAbsorbed
@@ -43,7 +44,7 @@ class Following(QObject):
         self._session = session
         self._worker = Worker(self)
         self._hasher = Fingerprinter()
-        self._follower: Follower | None = None
+        self._follower: tables.Follower | None = None
         self._expected: Fingerprint | None = None
         self.notes: tuple[str, ...] = ()
         self._skipped = 0
@@ -60,7 +61,7 @@ class Following(QObject):
 
     def start(self, path: Path, options: ReadOptions) -> None:
         """Follow the file that the last batch was read from with these options."""
-        self._follower = Follower(path, options)
+        self._follower = tables.Follower(path, options)
 
         def started(reading: Reading) -> None:
             self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
-from bayescope.data.tables import ReadOptions, TableError, read_table
+from bayescope.data import tables
+from bayescope.data.tables import ReadOptions, TableError
 from bayescope.models.model import Model
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
@@ -192,7 +193,7 @@ class Importer(QObject):
                 self.preview(source, name, options, model=model, then=then)
 
         def make(progress: Progress) -> Study:
-            reading = read_table(source, options, progress)
+            reading = tables.read_table(source, options, progress)
             rows = Rows.of(name, reading)
             found.append(Origin(source, name, reading.options, (*rows.notes, *reading.notes)))
             return sources.from_rows(rows, model)
@@ -217,7 +218,7 @@ class Importer(QObject):
         earlier = study.columns if study.points.count or study.start else None
 
         def read(progress: Progress) -> _Batch:
-            reading = read_table(source, options, progress)
+            reading = tables.read_table(source, options, progress)
             rows = Rows.of(name, reading, earlier)
             origin = Origin(source, name, reading.options, reading.notes)
             try:

@@ -7,15 +7,31 @@ block `square` for the `parser`, and passes the rows through the `sieve`, which 
 Patterns that only some tables need are kept as text, since compiling them all would slow the import.
 """
 
-from bayescope.data.tables.columns import JOIN
-from bayescope.data.tables.dates import Stamp, parse_stamp
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from bayescope.data.tables.errors import AmbiguityError, FileChanged, TableError
-from bayescope.data.tables.follow import Follower
 from bayescope.data.tables.limits import MAX_BYTES, MAX_ROWS
 from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.preview import Preview, preview_table
-from bayescope.data.tables.reader import read_table
 from bayescope.data.tables.result import Reading
+
+if TYPE_CHECKING:
+    from bayescope.data.tables.columns import JOIN
+    from bayescope.data.tables.dates import Stamp, parse_stamp
+    from bayescope.data.tables.follow import Follower
+    from bayescope.data.tables.preview import Preview, preview_table
+    from bayescope.data.tables.reader import read_table
+
+_MODULE_OF = {
+    "JOIN": "columns",
+    "Stamp": "dates",
+    "parse_stamp": "dates",
+    "Follower": "follow",
+    "Preview": "preview",
+    "preview_table": "preview",
+    "read_table": "reader",
+}
+"""The names whose modules are imported on first use, so that a window on a lesson starts without the reader."""
 
 __all__ = [
     "JOIN",
@@ -33,3 +49,9 @@ __all__ = [
     "preview_table",
     "read_table",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
