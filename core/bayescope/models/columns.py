@@ -5,6 +5,41 @@ from dataclasses import dataclass
 from bayescope.models.zone import Zone
 
 SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
+QUANTITIES = ("proportion", "rate", "mean")
+MAX_GROUPS = 12
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """How the rows of a table are read when there is one unknown quantity and no input.
+
+    A point's x is then the number of its group, from 0, and its third number is its trials or its exposure.
+
+    Attributes
+    ----------
+    quantity : str
+        One of QUANTITIES.
+    size_name : str or None
+        The column of trials or of exposure. Without one, each row has 1.
+    success, failure : str or None
+        The words that stand for 1 and for 0, where y is written in words and they have been seen.
+    groups : tuple of str
+        Their names, in order of first appearance. Without any, there is one quantity.
+    """
+
+    quantity: str
+    size_name: str | None = None
+    success: str | None = None
+    failure: str | None = None
+    groups: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.quantity not in QUANTITIES:
+            raise ValueError(f"“{self.quantity}” is not a quantity: choose from {', '.join(QUANTITIES)}")
+        if len(self.groups) > MAX_GROUPS:
+            raise ValueError(f"there are {len(self.groups):,} groups, and the limit is {MAX_GROUPS}")
+        if len(set(self.groups)) < len(self.groups):
+            raise ValueError("two groups have the same name")
 
 
 @dataclass(frozen=True)
@@ -22,6 +57,8 @@ class Columns:
         The column that gave it.
     zone : Zone or None
         Where the dates were written, if they say.
+    outcomes : Outcomes or None
+        Set where there is no input. `x` then names the column of the groups, and is empty without one.
     """
 
     x: str = "x"
@@ -30,6 +67,7 @@ class Columns:
     known_sd: bool = False
     sd_name: str | None = None
     zone: Zone | None = None
+    outcomes: Outcomes | None = None
 
     def __post_init__(self) -> None:
         if self.time_unit not in (None, *SECONDS):
@@ -37,5 +75,6 @@ class Columns:
 
     @property
     def names(self) -> list[str]:
-        """Those of x, y and, if it came from a column, sd."""
-        return [self.x, self.y] if self.sd_name is None else [self.x, self.y, self.sd_name]
+        """Those of x or the groups, of y, and of the sd, the trials or the exposure, as far as they are in use."""
+        third = self.outcomes.size_name if self.outcomes else self.sd_name
+        return [name for name in (self.x, self.y, third) if name]
