@@ -4,13 +4,14 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
 from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS, ReadOptions
+from bayescope.models.columns import MAX_GROUPS, QUANTITIES
 
 _SEPARATOR_NAMES = SEPARATORS | {"\\t": "\t", "pipe": "|"}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
 
 
 def add_table_options(parser: ArgumentParser) -> None:
-    """Add an option for each field of `ReadOptions`."""
+    """Add an option for each field of `ReadOptions` but `failure`, which comes only from earlier data."""
     group = parser.add_argument_group("reading the table", "What is not given is worked out from the file.")
     group.add_argument(
         "--x",
@@ -51,6 +52,25 @@ def add_table_options(parser: ArgumentParser) -> None:
         help="the numbers that stand for missing values, in place of those that are found; or none",
     )
     group.add_argument("--encoding", metavar="NAME", help="the text's encoding, such as cp1251 or shift-jis")
+    _add_quantity_options(parser)
+
+
+def _add_quantity_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("one quantity", "A table about one unknown has no x. --y is its column.")
+    group.add_argument(
+        "--quantity",
+        type=str.lower,
+        choices=QUANTITIES,
+        help="y holds 0 and 1 or two words, for a proportion; counts of events, for a rate; or numbers, for a mean",
+    )
+    group.add_argument("--trials", metavar="COL", help="for a proportion: y counts successes in so many trials")
+    group.add_argument("--exposure", metavar="COL", help="for a rate: y counts events in so much exposure")
+    group.add_argument(
+        "--success",
+        metavar="WORD",
+        help="which of y's two words counts (default: yes, true, pass, heads, success and the like)",
+    )
+    group.add_argument("--by", metavar="COL", help=f"one quantity for each group in this column, up to {MAX_GROUPS}")
 
 
 def read_options(namespace: Namespace) -> ReadOptions:
@@ -61,4 +81,5 @@ def read_options(namespace: Namespace) -> ReadOptions:
     TableError
         For a value that no table could have.
     """
-    return ReadOptions(**{field.name: getattr(namespace, field.name) for field in fields(ReadOptions)})
+    names = (field.name for field in fields(ReadOptions) if field.name != "failure")
+    return ReadOptions(**{name: getattr(namespace, name) for name in names})

@@ -17,6 +17,7 @@ from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.model import Model, scales_of
 from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
+from bayescope.study.outcome_batches import check_same_kind, joined_columns
 from bayescope.study.overlap import Seen, unseen_rows
 from bayescope.words import counted, valid_text
 
@@ -29,7 +30,10 @@ _MOSTLY = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """A named batch, with x in the unit of its columns. `notes` say what was done to the table to get it."""
+    """A named batch, with x in the unit of its columns. `notes` say what was done to the table to get it.
+
+    Where the columns hold outcomes, x is the number of the row's group, and `sd` is its trials or its exposure.
+    """
 
     name: str
     columns: Columns
@@ -52,6 +56,11 @@ class Rows:
     def in_file_order(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
         """As `of`, but in the order of the table whatever its times."""
         name = valid_text(name)
+        if earlier:
+            check_same_kind(earlier, name, reading.options.quantity)
+        if reading.outcomes:
+            columns, groups = joined_columns(name, reading, reading.outcomes, earlier)
+            return cls(name, columns, groups, reading.y, reading.sd)
         columns = Columns(reading.x_name, reading.y_name, known_sd=reading.sd is not None, sd_name=reading.sd_name)
         if earlier:
             _check_like(earlier, name, reading)
@@ -70,7 +79,7 @@ class Rows:
     def newest_first(self) -> bool:
         """Whether x is a time, and the second half of the table lies before the first, a few strays apart."""
         words = set(re.findall(r"[a-z]+", self.columns.x.lower()))
-        if not (self.columns.time_unit or words & _TIME_WORDS):
+        if self.columns.outcomes or not (self.columns.time_unit or words & _TIME_WORDS):
             return False
         half = len(self.x) // 2
         upper = self.x[:half]
@@ -80,6 +89,8 @@ class Rows:
     @property
     def observations(self) -> Observations:
         """The rows as an engine takes them."""
+        if self.columns.outcomes:
+            return Observations(self.x, self.y, self.sd)
         return Observations(self.x, self.y, None if self.sd is None else PerPointNoise().weight_of(self.sd))
 
     @cached_property

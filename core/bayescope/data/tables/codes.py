@@ -138,13 +138,13 @@ def _may_end_in_code(values: Array, sign: int) -> bool:
         return False
     sample = values[:: len(values) // _REMEMBERED_ROWS + 1]
     crowded = len(set(sample[sign * sample > _FAR * abs(end)].tolist())) > _MOST_CODES
-    if abs(end) >= _OVERLOAD or (_is_customary(end) and not crowded):
+    if abs(end) >= _OVERLOAD or (is_customary(end) and not crowded):
         return True
-    possible = not crowded or (_is_customary(end) and abs(end) >= _LARGE_CODE)
+    possible = not crowded or (is_customary(end) and abs(end) >= _LARGE_CODE)
     return possible and int(np.count_nonzero(values == end)) > 1
 
 
-def _is_customary(value: float) -> bool:
+def is_customary(value: float) -> bool:
     """Whether its digits are those of a usual code: 999.9, -99, -888, 6999, 9998, 32767."""
     size = abs(value)
     mantissa, _, _ = f"{size:.14e}".partition("e")
@@ -156,7 +156,7 @@ def _is_customary(value: float) -> bool:
 
 def _isolation(value: float, rest: Array) -> float:
     """The gap from `value` to `rest`, whose nearest comes first, in units of the widest gap among those."""
-    near = [level for level in rest[:_NEIGHBOURS].tolist() if not (abs(level) >= _OVERLOAD or _is_customary(level))]
+    near = [level for level in rest[:_NEIGHBOURS].tolist() if not (abs(level) >= _OVERLOAD or is_customary(level))]
     gaps = [abs(first - second) for first, second in pairwise(near)]
     unit = max(gaps, default=abs(float(rest[0])))
     return abs(value - float(rest[0])) / unit if unit else np.inf
@@ -177,7 +177,7 @@ class _Suspect(NamedTuple):
         if abs(value) >= _OVERLOAD and abs(nearest) < _OVERLOAD / _OVERLOAD_RATIO:
             return _Verdict.CODE
         far = nearest / value < _FAR
-        if far and value < -99 and _is_customary(value):
+        if far and value < -99 and is_customary(value):
             return _Verdict.CODE
         if not len(self.rest) or self._continues_series():
             return _Verdict.REAL
@@ -192,7 +192,7 @@ class _Suspect(NamedTuple):
         clear = isolation > _CLEAR_ISOLATION
         varied = len(self.rest) >= _FEWEST_LEVELS
         round_negative = value < 0 and (value % 100 == 0 or value in (-9, -9.9))
-        looks_like_code = _is_customary(value) or (self.repeated and varied and (round_negative or value == 99))
+        looks_like_code = is_customary(value) or (self.repeated and varied and (round_negative or value == 99))
         if far and looks_like_code:
             alone_below_zero = self.repeated and self.role == "y" and value < 0 <= self.rest[0]
             if clear or (alone_below_zero and isolation > _DOUBTFUL_ISOLATION):
@@ -200,7 +200,7 @@ class _Suspect(NamedTuple):
             doubtful = isolation > (1 if alone_below_zero else _DOUBTFUL_ISOLATION)
         elif not (self.repeated and varied):
             doubtful = False
-        elif _is_customary(value):
+        elif is_customary(value):
             doubtful = clear and abs(value) >= _LARGE_CODE
         elif self.role != "y":  # a design may well replicate a far level of x
             doubtful = False
@@ -229,5 +229,5 @@ class _Suspect(NamedTuple):
             beside = float(own.max())
         else:
             return False
-        is_code = beside == self.value or abs(beside) >= _OVERLOAD or _is_customary(beside)
+        is_code = beside == self.value or abs(beside) >= _OVERLOAD or is_customary(beside)
         return not is_code and _isolation(beside, others) >= isolation**0.5

@@ -39,7 +39,8 @@ class Column:
 
     Attributes
     ----------
-    role : {"x", "y", "sd"}
+    role : str
+        The field of `ReadOptions` that chooses it.
     index : int
         Its place in the table, from 0. For a joined date, that of the year.
     name : str
@@ -127,7 +128,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
     chosen |= default_columns(layout, chosen)
     if lacking := [role for role in ("x", "y") if role not in chosen]:
-        raise TableError(f"No column of numbers is left for {lacking[0]}. {_inventory(layout)}")
+        raise TableError(f"No column of numbers is left for {lacking[0]}. {inventory(layout)}")
     columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
     _recognise_dates(layout, columns[0], {selection.column for selection in chosen.values()})
     return columns
@@ -144,21 +145,22 @@ def named_clock(layout: Layout, index: int) -> str | None:
 
 def _chosen(layout: Layout, role: str, text: str) -> Selection:
     try:
-        return Selection(_find(layout, role, text), {})
+        return Selection(find_column(layout, role, text), {})
     except TableError as error:
         if role != "x" or text.count(JOIN) not in (1, 2) or isinstance(error, AmbiguityError):
             raise
-    calendar = calendar_of(layout, [_find(layout, role, part) for part in text.split(JOIN)])
+    calendar = calendar_of(layout, [find_column(layout, role, part) for part in text.split(JOIN)])
     return Selection(calendar["year"], calendar)
 
 
-def _inventory(layout: Layout) -> str:
+def inventory(layout: Layout) -> str:
+    """A sentence that says which columns there are."""
     if layout.header is None:
         return f"The table has no header, and its columns are numbered 1 to {layout.grid.width}."
     return f"The columns are {listed(label(layout, index) for index in range(layout.grid.width))}."
 
 
-def _find(layout: Layout, role: str, text: str) -> int:
+def find_column(layout: Layout, role: str, text: str) -> int:
     """The index of the column that a name or a number stands for."""
     wanted = folded(text)
     width = layout.grid.width
@@ -179,7 +181,7 @@ def _find(layout: Layout, role: str, text: str) -> int:
         question = f"{len(matches)} columns are named {quoted(text)}."
         raise AmbiguityError(question, role, [str(index + 1) for index in matches[:_MOST_CHOICES]])
     if not matches:
-        raise TableError(f"There is no column {quoted(text)} for {role}. {_inventory(layout)}")
+        raise TableError(f"There is no column {quoted(text)} for {role}. {inventory(layout)}")
     return matches[0]
 
 
@@ -188,7 +190,7 @@ def _column(layout: Layout, role: str, selection: Selection) -> Column:
         return Column(role, selection.column, joined_name(layout, selection.calendar), Kind.DATE, selection.calendar)
     column = Column(role, selection.column, label(layout, selection.column), layout.kind(selection.column))
     if column.kind is Kind.DATE and role != "x":
-        raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {_inventory(layout)}")
+        raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {inventory(layout)}")
     return column
 
 

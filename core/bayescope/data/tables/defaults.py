@@ -25,8 +25,8 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
-_IDENTIFIER = r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1"
-_COUNTER = (
+IDENTIFIER = r"(?:.+ )?(?:id|code)|idx|unnamed:? ?\d*|row ?names?|rowid|\.\.\.1"
+COUNTER = (
     r"[#inj№]|n°|(?:.+ )?(?:no|nr|num|number|#|index)\.?|row|line|rec|record|entry|item|obs|observation|case|subject"
     r"|sample|reading|measurement|point|frame|scan|seq|sequence|counter|run|trial|rep|replicate"
 )
@@ -176,7 +176,7 @@ class _Survey:
         if not all(re.fullmatch(r"\d{1,18}(?:[.,]0)?", cell) for cell in cells):
             return False
         name = bare(layout.names[index])
-        if re.fullmatch(_IDENTIFIER, name):
+        if re.fullmatch(IDENTIFIER, name):
             return True
         numbers = np.array([float(cell.replace(",", ".")) for cell in cells])
         are_years = numbers.min() >= _FIRST_YEAR and numbers.max() <= _LAST_YEAR
@@ -188,9 +188,9 @@ class _Survey:
         if np.mean(counts_on) < MOSTLY:
             # Replicates go 1, 2, 3, 1, 2, 3.
             starts_again = counts_on.any() and np.mean(counts_on | (numbers[1:] == 1)) >= MOSTLY
-            return bool(starts_again and len(name) > 1 and re.fullmatch(_COUNTER, name))
+            return bool(starts_again and len(name) > 1 and re.fullmatch(COUNTER, name))
         beside_date = any(at <= index + 1 for at in (*self._times, *self._calendar.values()))
-        if beside_date or re.fullmatch(_COUNTER, name):
+        if beside_date or re.fullmatch(COUNTER, name):
             return True
         return not (are_years or name == "t" or part_named(name)) and self._is_evenly_spaced(index + 1)
 

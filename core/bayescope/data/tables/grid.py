@@ -48,6 +48,8 @@ class Grid(NamedTuple):
         text = line.text
         if mark:
             text = text[mark.end() :].rjust(len(text))  # the names keep their places above the columns
+        if self.width == 1:
+            return split(text, self.separator)[:1]
         if self.separator == "\t" and "\t" not in text and (line.comment or self.width == len(text.split())):
             return self._spaced_names(text)
         if self.spaced:

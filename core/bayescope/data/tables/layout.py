@@ -1,7 +1,7 @@
 """Where a table starts and ends, and how its lines fall into columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -126,9 +126,9 @@ class Layout:
                 return self._to_width(cells)
         return None
 
-    def footer(self, blocks: Sequence[Block]) -> Footer:
-        """The lines below the last data row, among them any totals."""
-        columns = self.grid.value_columns
+    def footer(self, blocks: Sequence[Block], is_row: Callable[[Line], bool] | None = None) -> Footer:
+        """The lines below the last data row, among them any totals. `is_row` replaces the test for a data row."""
+        is_row = is_row or self._is_row
         lines: list[Line] = []
         for block in reversed(blocks):
             end = len(block.data) - 1
@@ -136,11 +136,14 @@ class Layout:
                 start = block.data.rfind(b"\n", 0, end) + 1
                 if start < end:
                     line = self.line(number, block.data[start:end].decode(errors="replace"))
-                    if line.is_row(columns) and not self._is_summary(line):
+                    if is_row(line):
                         return Footer(number + 1, lines[::-1])
                     lines.append(line)
                 end = start - 1
         return Footer(self.start + 1, lines[::-1])
+
+    def _is_row(self, line: Line) -> bool:
+        return line.is_row(self.grid.value_columns) and not self._is_summary(line)
 
     def _is_summary(self, line: Line) -> bool:
         label = line.filled[0]

@@ -4,10 +4,22 @@ import math
 from dataclasses import dataclass
 
 from bayescope.data.tables.errors import TableError
+from bayescope.models.columns import QUANTITIES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 CLOCKS = {"hh:mm": "hours and minutes", "mm:ss": "minutes and seconds"}
+COLUMN_OPTIONS = ("x", "y", "sd", "trials", "exposure", "by")
+"""The fields of `ReadOptions` that choose a column."""
+_GOES_WITH = {
+    "trials": ("proportion",),
+    "success": ("proportion",),
+    "failure": ("proportion",),
+    "exposure": ("rate",),
+    "by": QUANTITIES,
+    "x": (None,),
+    "sd": (None,),
+}
 
 
 @dataclass(frozen=True)
@@ -34,11 +46,21 @@ class ReadOptions:
         The codes for missing values, joined by commas, or "none". They replace those that would be found.
     clock : {"hh:mm", "mm:ss"}, optional
         What a time with one colon is.
+    quantity : {"proportion", "rate", "mean"}, optional
+        The one unknown that y tells about. There is then no x and no sd.
+    trials, exposure : str, optional
+        The column of the trials in which y counts successes, or of the exposure in which it counts events.
+    success : str, optional
+        The one of y's two words that counts as 1, in any letter case.
+    failure : str, optional
+        The other word, if earlier data has shown it.
+    by : str, optional
+        The column that sorts the rows into groups.
 
     Raises
     ------
     TableError
-        If a value is none of these.
+        If a value is none of these, or options do not go together.
     """
 
     x: str | None = None
@@ -52,10 +74,17 @@ class ReadOptions:
     encoding: str | None = None
     missing: str | None = None
     clock: str | None = None
+    quantity: str | None = None
+    trials: str | None = None
+    exposure: str | None = None
+    success: str | None = None
+    failure: str | None = None
+    by: str | None = None
 
     def __post_init__(self) -> None:
-        if not all(isinstance(name, str | None) for name in (self.x, self.y, self.sd, self.sheet)):
+        if not all(isinstance(getattr(self, name), str | None) for name in (*COLUMN_OPTIONS, "sheet")):
             raise TableError("Columns and sheets are given as text.")
+        self._check_quantity()
         row = self.header_row
         if row is not None and not (isinstance(row, int) and row >= 0):
             raise TableError(f"The header row is a line number from 1, or 0 for none, not {row!r}.")
@@ -72,6 +101,34 @@ class ReadOptions:
             _check_encoding(self.encoding)
         if self.missing is not None:
             missing_codes(self.missing)
+
+    def _check_quantity(self) -> None:
+        if self.quantity not in (None, *QUANTITIES):
+            raise TableError(f"The quantity must be proportion, rate or mean, not {self.quantity!r}.")
+        if not all(word is None or (isinstance(word, str) and word.strip()) for word in (self.success, self.failure)):
+            raise TableError("--success takes one of the column's two words.")
+        if self.trials is not None and self.success is not None:
+            raise TableError("--success does not go with --trials: y then counts the successes, and has no words.")
+        # Without a quantity, these options may yet be meant for a batch that follows earlier outcomes.
+        if self.quantity is not None:
+            self.check_together()
+
+    def check_together(self) -> None:
+        """Raise `TableError` if an option does not go with the quantity, or needs one."""
+        for name, quantities in _GOES_WITH.items():
+            if getattr(self, name) is None or self.quantity in quantities:
+                continue
+            if name == "x":
+                raise TableError(f"--x does not go with a {self.quantity}, which has no input. For groups, use --by.")
+            if name == "sd":
+                raise TableError(f"--sd does not go with a {self.quantity}. It is for y against x.")
+            needed = "--quantity" if name == "by" else f"--quantity {quantities[0]}"
+            raise TableError(f"--{name} goes only with {needed}.")
+
+    @property
+    def size_option(self) -> str:
+        """The field that names the column of each row's size: "exposure" for a rate, and else "trials"."""
+        return "exposure" if self.quantity == "rate" else "trials"
 
 
 def _check_encoding(name: str) -> None:

@@ -37,11 +37,14 @@ class Parsed(NamedTuple):
         What was assumed in reading the cells, for the user.
     utc_offsets : ndarray of shape (rows,) or None
         As in `Stamps`.
+    labels : sequence of str
+        The different cells of a column of labels. `values` are then places among them.
     """
 
     values: Array
     remarks: Collection[str] = ()
     utc_offsets: Array | None = None
+    labels: Sequence[str] = ()
 
 
 class Parser:
@@ -50,7 +53,7 @@ class Parser:
     Parameters
     ----------
     columns : sequence of Column
-        x, y and perhaps sd.
+        Those whose kind is TEXT are read as labels.
     layout : Layout
     stored_numbers : bool
         Whether the source is a sheet, whose stored numbers have a point whatever mark its typed ones have.
@@ -80,6 +83,7 @@ class Parser:
         if x.kind is not Kind.NUMBER and not x.calendar:
             quick = [index for index in quick if index != x.index]  # y may be the same column
         types: dict[int, Any] = {index: CELL for column in self._columns for index in column.indices}
+        types |= {column.index: object for column in self._columns if column.kind is Kind.TEXT}
         try:
             missing = {index: list(self._missing_words) for index in quick}
             cells = square.cells(types | dict.fromkeys(quick, np.float64), decimal=decimal, na_values=missing)
@@ -89,6 +93,8 @@ class Parser:
 
     def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> Parsed:
         own = cells[column.index]
+        if column.kind is Kind.TEXT:
+            return _labels(own)
         if column.kind is Kind.DATE:
             if column.calendar:
                 days = Stamps(calendar_seconds(column.calendar, cells), None)
@@ -114,6 +120,13 @@ class Parser:
             found = (respell(text.strip(), marks[0]) for text in texts)
             values[cut_short] = [float(number.plain) if number else np.nan for number in found]
         return Parsed(values, remarks)
+
+
+def _labels(cells: Array) -> Parsed:
+    import pandas as pd
+
+    places, labels = pd.factorize(cells)
+    return Parsed(places, labels=labels.tolist())
 
 
 def _as_dates(column: Column, cells: Array) -> Array:

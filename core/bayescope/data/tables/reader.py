@@ -15,6 +15,8 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.limits import check_rows, check_size
 from bayescope.data.tables.markup import Cell, Markup
 from bayescope.data.tables.options import ReadOptions
+from bayescope.data.tables.outcomes.layout import find_outcome_layout, outcome_footer
+from bayescope.data.tables.outcomes.scan import OutcomeScan
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
@@ -174,15 +176,18 @@ class Attempt:
         options = replace(self.options, sheet=self.sheet)
         # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
         has_cells = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
-        layout = find_layout(self.blocks, replace(options, separator="\t") if has_cells else options)
+        options.check_together()
+        find = find_outcome_layout if options.quantity else find_layout
+        layout = find(self.blocks, replace(options, separator="\t") if has_cells else options)
         layout = replace(layout, markup=self.markup)
         self.layout = layout
-        footer = layout.footer(self.blocks)
+        footer = outcome_footer(layout, self.blocks) if options.quantity else layout.footer(self.blocks)
         self.end = footer.start
         body = between(self.blocks, layout.start, self.end)
         if self.end - layout.start > limits.MAX_ROWS:
             check_rows(sum(block.count - block.lines().count(b"") for block in body))
-        self.scan = Scan(layout, options, stored_numbers=has_cells)
+        scan_type = OutcomeScan if options.quantity else Scan
+        self.scan = scan_type(layout, options, stored_numbers=has_cells)
         cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer.lines else None
         if cut is not None and len(cut.cells) < layout.grid.width:
             body = between(body, layout.start, cut.number)
@@ -196,14 +201,10 @@ class Attempt:
             notes.append(f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off.")
         if not len(reading.x):
             raise TableError(" ".join(["No row is usable.", *notes[:2]]))
-        notes += self._column_notes(reading)
-        return replace(reading, skipped=skipped, notes=tuple(notes))
-
-    def _column_notes(self, reading: Reading) -> Iterator[str]:
-        if self.options.x is None or self.options.y is None:
-            yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
+        notes += self.scan.choice_notes(reading)
         if self._code_page_assumed and not (reading.x_name + reading.y_name).isascii():
-            yield _ENCODING_ADVICE
+            notes.append(_ENCODING_ADVICE)
+        return replace(reading, skipped=skipped, notes=tuple(notes))
 
     def _cut_line(self, layout: Layout, body: list[Block]) -> Line | None:
         """The last line, if it stops short of what the lines before it all have."""

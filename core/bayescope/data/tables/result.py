@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bayescope.arrays import Array
 from bayescope.data.tables.options import ReadOptions
+from bayescope.models.columns import Outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,9 @@ class Reading:
     utc_offsets : ndarray of shape (N,) or None
         For each row, the seconds that its stamp is ahead of UTC. None if no stamp in x names a zone.
         A stamp without a zone, among others that have one, is in the zone of the row before it.
+    outcomes : Outcomes or None
+        Set if a quantity was asked for. x is then the number of the row's group, `sd` holds the trials or the
+        exposure, and `x_name` is empty without groups.
     """
 
     x: Array
@@ -42,3 +46,4 @@ class Reading:
     options: ReadOptions
     sd_name: str | None = None
     utc_offsets: Array | None = None
+    outcomes: Outcomes | None = None

@@ -38,12 +38,14 @@ _TOTAL_TOLERANCE = 1e-6
 """A last row that has no label must match the sum this closely, as a share, to be pointed out."""
 
 
-class _ParsedBlock(NamedTuple):
+class ParsedBlock(NamedTuple):
+    """A block, and the values of each chosen column in it."""
+
     square: Square
     columns: list[Parsed]
 
 
-class _KeptRows:
+class KeptRows:
     """Gathers the rows that are kept, in arrays that have room for all."""
 
     def __init__(self, width: int, capacity: int, zoned: bool) -> None:
@@ -54,7 +56,8 @@ class _KeptRows:
         self.padded: list[int] = []
         self.commented_out: list[int] = []
 
-    def add(self, part: _ParsedBlock, keep: Array) -> None:
+    def add(self, part: ParsedBlock, keep: Array) -> None:
+        """Take the rows of a block that the mask keeps."""
         block = part.square.block
         kept = np.flatnonzero(keep)
         place = slice(self.count, self.count + len(kept))
@@ -96,8 +99,8 @@ class Scan:
 
     def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
         self.layout = layout
-        self.columns = choose_columns(layout, options)
-        self.sieve = Sieve(layout, self.columns, options)
+        self.columns = self._choose(options)
+        self.sieve = self._sieve(options)
         self._options = options
         self._last_offset: float | None = None
         self._clock = Clock()
@@ -109,13 +112,24 @@ class Scan:
             column.clock = options.clock or named_clock(layout, column.index)
             self._parser.learn([cell for _, cell in sample_of(layout, column.index)])
 
+    def _choose(self, options: ReadOptions) -> list[Column]:
+        return choose_columns(self.layout, options)
+
+    def _sieve(self, options: ReadOptions) -> Sieve:
+        return Sieve(self.layout, self.columns, options)
+
+    def choice_notes(self, reading: Reading) -> Iterator[str]:
+        """Which columns were taken, if the user did not say."""
+        if self._options.x is None or self._options.y is None:
+            yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
+
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
         """The usable rows of these blocks, which follow those of the last call."""
         self.sieve.skips = Skips()
         for column in self.columns:
             self._settle(column, blocks, progress)
         total = sum(block.count for block in blocks)
-        rows = _KeptRows(len(self.columns), total, zoned=self._last_offset is not None)
+        rows = KeptRows(len(self.columns), total, zoned=self._last_offset is not None)
         done = 0
         clock = self._clock
         with closing(self._parse(blocks)) as parts:
@@ -197,7 +211,7 @@ class Scan:
         )
 
     def uses(self, index: int) -> bool:
-        """Whether the table's column at this index goes into x, y or sd."""
+        """Whether the table's column at this index is read."""
         return any(index in column.indices for column in self.columns)
 
     def _notes(self, padded: Sequence[int], commented: Sequence[int]) -> Iterator[str]:
@@ -248,10 +262,10 @@ class Scan:
             example = example or next(words, "")
         raise TableError(f"{quoted(column.name)} holds no numbers{example}.")
 
-    def _parse(self, blocks: Sequence[Block]) -> Generator[_ParsedBlock, None, None]:
-        def parse(block: Block) -> _ParsedBlock:
+    def _parse(self, blocks: Sequence[Block]) -> Generator[ParsedBlock, None, None]:
+        def parse(block: Block) -> ParsedBlock:
             square = squared(block, self.layout)
-            return _ParsedBlock(square, self._parser.parse(square))
+            return ParsedBlock(square, self._parser.parse(square))
 
         if len(blocks) < 2:
             yield from map(parse, blocks)

@@ -24,6 +24,7 @@ _PREAMBLE_ROWS = 5
 _MOST_SETTINGS = 100
 _MOST_HEADER_ROWS = 4
 _LATER_ROWS = 200
+_ONE_COLUMN = "One column can be read with --quantity proportion, rate or mean."
 _SETTINGS_NAME = r"(?i)(?:parameter|setting|property|attribute|key|field)s?"
 
 
@@ -35,13 +36,9 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
     TableError
         If there are no rows of at least two values, or they are wider than their header.
     """
-    if not any(block.data.strip() for block in blocks):
-        raise TableError("There is no table: the source is empty.")
-    last = blocks[-1].stop - 1
-    if (options.header_row or 0) > last:
-        raise TableError(f"The header cannot be on line {options.header_row}: the last line is {last}.")
+    last = last_line(blocks, options)
     for size in _SAMPLE_SIZES:
-        numbered = _first_lines(blocks, options.header_row or 1, size)
+        numbered = first_lines(blocks, options.header_row or 1, size)
         texts = [text for _, text in numbered]
         separator = find_separator(texts, options.separator)
         comments = not _rows_start_with_hash(texts, separator)
@@ -63,6 +60,16 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
     top = layout.header.line if layout.header else 1
     above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
     return replace(layout, later=list(filter(None, later)) if goes_on else [], above=above)
+
+
+def last_line(blocks: Sequence[Block], options: ReadOptions) -> int:
+    """The number of a source's last line. Raises `TableError` if it is empty, or ends above the given header."""
+    if not any(block.data.strip() for block in blocks):
+        raise TableError("There is no table: the source is empty.")
+    last = blocks[-1].stop - 1
+    if (options.header_row or 0) > last:
+        raise TableError(f"The header cannot be on line {options.header_row}: the last line is {last}.")
+    return last
 
 
 def _past_settings(lines: Sequence[Line]) -> int:
@@ -94,16 +101,17 @@ def _end_of_first_table(lines: Sequence[Line], options: ReadOptions) -> int:
         between_them = lines[last + 1 : row]
         if any(line.blank for line in between_them) and _is_all_names(lines[row - 1], lines[row]):
             own = {folded(cell) for line in lines[: rows[0]] for cell in line.cells}
-            asked_for = (set(_wanted(options)) - own) & set(map(folded, lines[row - 1].cells))
+            asked_for = (set(wanted_names(options)) - own) & set(map(folded, lines[row - 1].cells))
             if count > _PREAMBLE_ROWS and _has_own_header(lines, rows[0]) and not asked_for:
                 return row - 1
             break
     return len(lines)
 
 
-def _wanted(options: ReadOptions) -> list[str]:
+def wanted_names(options: ReadOptions) -> list[str]:
     """The folded names of the columns that the user asked for."""
-    return [folded(name) for name in (options.x, options.y) if name and not name.strip().isdecimal()]
+    names = (options.x, options.y, options.trials, options.exposure, options.by)
+    return [folded(name) for name in names if name and not name.strip().isdecimal()]
 
 
 def _is_all_names(line: Line, row: Line) -> bool:
@@ -111,7 +119,8 @@ def _is_all_names(line: Line, row: Line) -> bool:
     return not line.values and not line.blank and len(set(line.filled)) >= max(row.values, 2)
 
 
-def _first_lines(blocks: Sequence[Block], first: int, count: int) -> list[tuple[int, str]]:
+def first_lines(blocks: Sequence[Block], first: int, count: int) -> list[tuple[int, str]]:
+    """Up to `count` numbered lines from number `first` on, and fewer if they are long."""
     lines = []
     characters = 0
     for number, text in numbered_lines(blocks, first):
@@ -134,16 +143,16 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
     if example := next((line for line in filled if line.values), None):
         return (
             "No row has the two numbers, or the date and the number, that x and y need. "
-            f"Line {example.number} is {quoted(example.text)}."
+            f"Line {example.number} is {quoted(example.text)}. {_ONE_COLUMN}"
         )
     if len(filled) <= 1:
         return "The table has no data rows."
-    return f"No rows of numbers or dates were found. Line {filled[1].number} is {quoted(filled[1].text)}."
+    return f"No rows of numbers or dates were found. Line {filled[1].number} is {quoted(filled[1].text)}. {_ONE_COLUMN}"
 
 
 def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions) -> Layout:
     """The layout of the table among `lines`, of which `rows` are those with at least two values."""
-    wanted = _wanted(options)
+    wanted = wanted_names(options)
     if options.header_row:
         columns = find_grid(rows[:10], separator).value_columns
         ends = (line.number for line in lines if line.number > rows[0].number and line.is_heading(columns))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bayescope.data.tables.cells import PHRASES, VALUES, WORDS, Kind, Line, is_comment
 
-_DECLARED = re.compile(r'"?sep=([,;\t|:])"?[,;\s]*', re.IGNORECASE)
+DECLARED = re.compile(r'"?sep=([,;\t|:])"?[,;\s]*', re.IGNORECASE)
 _UNSPLIT = re.compile(r"[,;|][-+.]?\d|\d[;|]")
 _LINES_TRIED = 60
 
@@ -18,7 +18,7 @@ def find_separator(texts: Sequence[str], given: str | None) -> str:
     """
     if given not in (None, WORDS):
         return str(given)
-    if given is None and texts and (declared := _DECLARED.fullmatch(texts[0])):
+    if given is None and texts and (declared := DECLARED.fullmatch(texts[0])):
         return declared[1]
     texts = [text for text in texts if re.search(r"\d", text)]
     texts = [text for text in texts if not is_comment(text)] or texts

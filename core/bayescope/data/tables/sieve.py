@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import Kind, Line
 from bayescope.data.tables.codes import Codes, spelled
 from bayescope.data.tables.columns import Column
@@ -45,8 +46,10 @@ class Sieve:
         """A lone text since the last row, which may turn out to head another table."""
         self._last_x = np.nan
         self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
-        self._totals = Totals(layout, [index for column in columns for index in column.indices])
-        y = columns[1]
+        measured = [column for column in columns if column.role != "by"]
+        self._totals = Totals(layout, [index for column in measured for index in column.indices])
+        self._y_place = [column.role for column in columns].index("y")
+        y = columns[self._y_place]
         merged_rows = [
             row
             for top, last_row in layout.markup.merged
@@ -59,13 +62,13 @@ class Sieve:
         }
 
     def keep(self, square: Square, values: Sequence[Array]) -> Array:
-        """A mask of the rows of a block to keep, given the parsed `values` of x, y and perhaps sd.
+        """A mask of the rows of a block to keep, given the parsed `values` of each column.
 
         The others are added to `skips`, unless they are no data rows at all.
         """
         block = square.block
         keep = self._complete(square, values)
-        totals = np.array(self._totals.rows(block, values[1]), int) + block.first
+        totals = np.array(self._total_rows(block, values[self._y_place]), int) + block.first
         for reason, lines in (*self._unwanted.items(), ("a label marks a total or the like", totals)):
             rows = lines[(lines >= block.first) & (lines < block.stop)] - block.first
             self.skips.add(reason, rows[keep[rows]] + block.first)
@@ -75,19 +78,24 @@ class Sieve:
             self._last_x = values[0][last_kept]
         return keep
 
+    def _total_rows(self, block: Block, y: Array) -> list[int]:
+        return self._totals.rows(block, y)
+
     def _complete(self, square: Square, values: Sequence[Array]) -> Array:
         """The rows that have all their values, up to the end of the table."""
         block = square.block
         finite = [np.isfinite(column) for column in values]
         keep: Array = np.logical_and.reduce(finite)
-        if len(values) > 2:
+        if self._columns[-1].role == "sd":
             keep &= values[2] > 0
         if keep.all():
             self._forget_gap()
             return keep
         text_of = block.text_finder()
         lost = ~keep
-        empty = np.flatnonzero(~np.logical_or.reduce(finite)).tolist()
+        # Any text can be the name of a group, so that says nothing about whether a line is a row.
+        measured = [present for column, present in zip(self._columns, finite, strict=True) if column.role != "by"]
+        empty = np.flatnonzero(~np.logical_or.reduce(measured)).tolist()
         end = self._excuse(square, empty, lost, text_of, values[0])
         keep[end:] = False
         lost[end:] = False
@@ -169,7 +177,9 @@ class Sieve:
         cells = [(line, found[column.index]) for line, found in fitted if found and found[column.index]]
         if cells and check_order:
             check_one_order(column, cells)
-        reason = f"{quoted(column.name)} is missing or not a {column.kind.value}"
+        reason = f"{quoted(column.name)} is missing"
+        if column.kind is not Kind.TEXT:
+            reason += f" or not a {column.kind.value}"
         example = ""
         if cells and len(column.indices) == 1:
             _, cell = cells[0]

@@ -79,6 +79,7 @@ class Square:
                 engine="c",
                 sep=self.separator,
                 header=None,
+                names=range(self.width),  # a block of one column may start with an empty line
                 usecols=list(types),
                 dtype=dict(types),
                 skip_blank_lines=False,
@@ -192,7 +193,8 @@ def _uneven_rows(data: bytes, count: int, separator: str, width: int) -> list[in
         marks = marks[np.searchsorted(quotes, marks) % 2 == 0]
     per_line = width - 1
     interleaved = (
-        len(marks) == per_line * len(ends)
+        per_line > 0
+        and len(marks) == per_line * len(ends)
         and np.all(marks[per_line - 1 :: per_line] < ends)
         and np.all(marks[per_line::per_line] > ends[:-1])
     )

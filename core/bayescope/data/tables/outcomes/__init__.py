@@ -1,0 +1,1 @@
+"""Tables about one unknown quantity: a column of outcomes, perhaps with trials or exposure and with groups."""

@@ -1,0 +1,163 @@
+"""Finding a table whose rows may hold a single number, or only words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bayescope.data.tables.blocks import Block
+from bayescope.data.tables.cells import SUMMARY_WORD, VALUES, WORDS, Kind, Line, is_comment, kind_of, split
+from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.grid import Grid
+from bayescope.data.tables.header import Header
+from bayescope.data.tables.layout import Footer, Layout, SampleRow
+from bayescope.data.tables.options import ReadOptions
+from bayescope.data.tables.outcomes.header import find_top
+from bayescope.data.tables.search import find_layout, first_lines, last_line, wanted_names
+from bayescope.data.tables.separator import DECLARED, find_separator
+
+_SAMPLE_SIZES = (300, 3_000, 50_000)
+_ENOUGH_LINES = 50
+_ONE_COLUMN = "\t"
+"""The separator of a table that has none."""
+_NUMBER_WITH_COMMAS = r"[-+−]?[\d.]+(?:,\d+)?(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+_ALSO_NAMES = ("max", "min", "count")
+"""Labels of summaries that a group may well have too."""
+_MOST_WORDS = 2
+"""A cell with more words than this, which no row above it has, is a remark and not an outcome."""
+
+
+def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
+    """Find the separator, the header and the first data row of a table of outcomes.
+
+    Raises
+    ------
+    AmbiguityError
+        If a line could be the header or an outcome.
+    TableError
+        If there are no rows.
+    """
+    last = last_line(blocks, options)
+    for size in _SAMPLE_SIZES:
+        numbered = first_lines(blocks, options.header_row or 1, size)
+        texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
+        if len(texts) >= _ENOUGH_LINES or numbered[-1][0] == last:
+            break
+    if _is_one_column_with_commas(texts, options):
+        separator = _ONE_COLUMN
+    elif _has_pairs_of_values(texts, options):
+        return find_layout(blocks, options)
+    else:
+        separator = options.separator or _separator(texts, options)
+    lines = [Line.of(number, text, separator) for number, text in numbered if not DECLARED.fullmatch(text)]
+    body = [line for line in lines if not (line.blank or line.comment or line.number == options.header_row)]
+    if not body:
+        raise TableError("The table has no data rows.")
+    grid = _grid(body, separator)
+    top = find_top(lines, grid, options)
+    header = None
+    if top.header:
+        header = Header(top.header.number, grid.names(top.header) or top.header.cells, [])
+        grid = grid._replace(width=max(grid.width, len(header.names)))
+    layout = Layout(grid, header, top.start, comments=True, line_by_line=False, stray_rows=())
+    rows = (line for line in body if line.number >= top.start)
+    sample = [SampleRow(line.number, cells) for line in rows if (cells := layout.fit(line.text))]
+    if not sample:
+        raise TableError("The table has no data rows.")
+    return replace(layout, sample=sample)
+
+
+def _is_one_column_with_commas(texts: Sequence[str], options: ReadOptions) -> bool:
+    """Whether the commas lie inside numbers, as a header of one name or the given decimal mark shows."""
+    names_others = options.trials or options.exposure or options.by or (options.y or "").strip() == "2"
+    if options.separator or names_others:
+        return False
+    numbers = [at for at, text in enumerate(texts) if re.fullmatch(_NUMBER_WITH_COMMAS, text.strip())]
+    with_commas = sum("," in texts[at] for at in numbers)
+    if not with_commas or 2 * len(numbers) < sum("," in text for text in texts):
+        return False
+    if options.decimal == ",":
+        return True
+    if numbers[0]:
+        return len(split(texts[numbers[0] - 1], ",")) == 1
+    return with_commas < len(numbers)
+
+
+def _has_pairs_of_values(texts: Sequence[str], options: ReadOptions) -> bool:
+    """Whether the rows have two values or more, as those of a table of y against x do."""
+    separator = find_separator(texts, options.separator)
+    lines = [Line.of(0, text, separator) for text in texts]
+    pairs = sum(line.values > 1 for line in lines)
+    counts = Counter(tuple(line.cells) for line in lines)
+    others = sum(line.values == 1 or (not line.values and counts[tuple(line.cells)] > 1) for line in lines)
+    return pairs > 0 and (2 * pairs >= len(lines) or pairs > max(others, 1))
+
+
+def _separator(texts: Sequence[str], options: ReadOptions) -> str:
+    if texts and (declared := DECLARED.fullmatch(texts[0])):
+        return declared[1]
+    # The later lines are the likelier to be rows.
+    rows = texts[len(texts) // 3 :]
+    for mark in "\t;,|":
+        if 2 * sum(len(split(text, mark)) > 1 for text in rows) > len(rows):
+            return mark
+    # An outcome may have a space in it, so spaces separate only where there is a sign of several columns.
+    spaced = [Line.of(0, text, WORDS) for text in rows]
+    several = sum(len(line.cells) > 1 for line in spaced)
+    with_values = sum(len(line.cells) > 1 and line.values > 0 for line in spaced)
+    words = {word.casefold() for text in texts for word in split(text, WORDS) if " " in text.strip()}
+    lone = {text.strip().casefold() for text in texts}
+    named = any(name in words - lone for name in wanted_names(options))
+    whole_numbers = sum(kind_of(text.strip()) is Kind.NUMBER for text in rows)
+    if 2 * several > len(rows) > 2 * whole_numbers and (options.by or named or 2 * with_values > len(rows)):
+        return WORDS
+    return _ONE_COLUMN
+
+
+def _grid(body: Sequence[Line], separator: str) -> Grid:
+    widths = Counter(len(line.cells) for line in body[len(body) // 3 :])
+    width = max(widths, key=lambda count: (widths[count], count))
+    rows = [line for line in body if len(line.cells) == width]
+    value_columns = []
+    for column in range(width):
+        first = next((at for at, row in enumerate(rows) if row.kinds[column] in VALUES), len(rows))
+        kinds = [row.kinds[column] for row in rows[first:]]
+        values = sum(kind in VALUES for kind in kinds)
+        words_above = Counter(row.cells[column] for row in rows[:first] if row.kinds[column] is Kind.TEXT)
+        repeated_above = sum(count for count in words_above.values() if count > 1)
+        if values >= max(kinds.count(Kind.TEXT) + repeated_above, 1):
+            value_columns.append(column)
+    # In a table of words, the last column stands in for those of values.
+    return Grid(separator, width, tuple(value_columns or [width - 1]), (), frozenset({width}), row_names=False)
+
+
+def outcome_footer(layout: Layout, blocks: Sequence[Block]) -> Footer:
+    """The lines below the last data row: remarks, and summaries whose label is no category of the table."""
+    columns = layout.grid.value_columns
+    valued = layout.kind(columns[0]) in VALUES
+    below_summary = False
+
+    def is_row(line: Line) -> bool:
+        nonlocal below_summary
+        if line.blank or line.comment:
+            return False
+        label = line.filled[0]
+        if kind_of(label) is not Kind.TEXT or any(
+            label in row.cells for row in layout.sample if row.line != line.number
+        ):
+            return True
+        if summary := SUMMARY_WORD.match(label):
+            is_name = summary[0].lower() in _ALSO_NAMES and not below_summary and not _follows_summary(layout, line)
+            below_summary = True
+            return is_name
+        if valued:
+            return line.is_row(columns)
+        is_remark = len(label.split()) > _MOST_WORDS or ":" in label or len(line.cells) < layout.grid.width
+        return len(line.filled) > 1 or not is_remark
+
+    return layout.footer(blocks, is_row)
+
+
+def _follows_summary(layout: Layout, line: Line) -> bool:
+    above = [row for row in layout.sample if row.line == line.number - 1]
+    return any(SUMMARY_WORD.fullmatch(cell) for row in above for cell in row.cells)

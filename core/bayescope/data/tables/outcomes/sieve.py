@@ -1,0 +1,78 @@
+"""Which rows of outcomes are kept. Small counts agree with a total by chance, and any count may look like a code."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.data.tables.blocks import Block
+from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.codes import Codes, is_customary, spelled
+from bayescope.data.tables.columns import Column
+from bayescope.data.tables.errors import quoted
+from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.options import ReadOptions, missing_codes
+from bayescope.data.tables.outcomes.columns import takes_words
+from bayescope.data.tables.sieve import Sieve
+
+_TOTAL = r"(?i)total|totaal|\bsum[am]?e?\b|summe|somme|gesamt|[合小][计計]"
+_HIGHEST_CODE = -99
+_FAR = 10
+"""A count that is this many times any other, and has the digits of a code, is pointed out."""
+_MOST_NEGATIVES = 20
+
+
+class OutcomeSieve(Sieve):
+    """A `Sieve` for the columns that `choose_outcome_columns` gives."""
+
+    def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
+        super().__init__(layout, columns, options)
+        self._options = options
+        self._given = None if options.missing is None else missing_codes(options.missing)
+        self._codes = Codes(columns[:1], self._given)
+
+    def _total_rows(self, block: Block, y: Array) -> list[int]:
+        if self._columns[0].kind is Kind.TEXT:
+            return []
+        rows = super()._total_rows(block, y)
+        if not rows or self._options.quantity == "mean":
+            return rows
+        text_of = block.text_finder()
+        # A single success is an outcome, whatever its label.
+        most = 1 if takes_words(self._options) else 0
+        return [row for row in rows if y[row] > most and re.search(_TOTAL, text_of(row))]
+
+    def informative(self, arrays: Sequence[Array], lines: Array) -> Array:
+        """A mask of the rows that hold no code for missing data, and are not 0 in 0 trials or exposure."""
+        keep = np.ones(len(lines), bool)
+        for column, values in zip(self._columns, arrays, strict=True):
+            for code in self._codes_of(column, values, lines):
+                coded = keep & (values == code)
+                self.skips.add(f"{quoted(column.name)} is {spelled(code)}, a code for no data", lines[coded])
+                keep &= ~coded
+        if len(self._columns) > 1 and self._columns[1].role != "by":
+            empty = keep & (arrays[0] == 0) & (arrays[1] == 0)
+            self.skips.add(f"{quoted(self._columns[1].name)} is 0, which says nothing", lines[empty])
+            keep &= ~empty
+        return keep
+
+    def _codes_of(self, column: Column, values: Array, lines: Array) -> list[float]:
+        if column.kind is not Kind.NUMBER or not len(values):
+            return []
+        if self._options.quantity == "mean":
+            return self._codes.find([values], lines)[0]
+        if self._given is not None:
+            return self._given
+        _point_out_code(column, values)
+        negatives = np.unique(values[values <= _HIGHEST_CODE])[:_MOST_NEGATIVES]
+        return [value for value in negatives.tolist() if is_customary(value)]
+
+
+def _point_out_code(column: Column, values: Array) -> None:
+    largest = float(values.max())
+    if largest > 0 and is_customary(largest):
+        others = values[values < largest]
+        if len(others) and largest > _FAR * others.max():
+            code = spelled(largest)
+            column.remark(f"{code} is used as it is; if it stands for no data, --missing {code} skips it")
