@@ -1,4 +1,4 @@
-"""Exact Bayesian linear regression, one observation or one batch at a time."""
+"""Exact Bayesian learning, from a coin to a regression, one observation or one batch at a time."""
 
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.fourier import Fourier
@@ -8,29 +8,41 @@ from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
+from bayescope.inference.quantity_priors import Beta, DensityTable, Hypotheses, Normal, Uniform
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.fitting import fit, prior_belief
+from bayescope.models.marginal import Marginal
 from bayescope.models.model import Model
+from bayescope.models.quantity import Mean, Proportion, Rate
 from bayescope.models.scales import Scales
 
 __version__ = "0.2.0"
 __all__ = [
     "Basis",
     "Belief",
+    "Beta",
     "Columns",
+    "DensityTable",
     "Fourier",
     "Gamma",
     "Gaussian",
+    "Hypotheses",
     "Linear",
     "LogUniform",
+    "Marginal",
+    "Mean",
     "Model",
+    "Normal",
     "Polynomial",
     "Prediction",
+    "Proportion",
+    "Rate",
     "Scales",
     "Sigmoid",
     "Spline",
     "Tabulated",
+    "Uniform",
     "fit",
     "prior_belief",
 ]

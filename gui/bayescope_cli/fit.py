@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from bayescope.inference.estimates import STATISTICS
+from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
 from bayescope.models.columns import Columns
 from bayescope.models.fitting import absorb, prior_belief
 from bayescope.models.model import Model
 from bayescope.progress import Progress, portion
-from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells, report
+from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
 from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
-from bayescope_cli.model_options import chosen_model
+from bayescope_cli.model_options import asked_above, asked_level, table_model
 
 _READING = 0.7
 """The share of the progress that goes to reading the table."""
@@ -91,15 +91,16 @@ def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     start = start_belief(options)
     if start and not options.source:
         return _Fitted(start, start.record.columns)
-    model = Model() if start else chosen_model(options, Model())
+    model = Model() if start else table_model(options)
     rows, skipped = new_rows(options, start, portion(progress, 0.0, _READING), tell)
     batch_p = None
     if start is None:
-        start = prior_belief(model, rows.scales(model), rows.columns)
+        start = prior_belief(model, model.scales_of(rows.observations), rows.columns)
     elif len(rows.y):
-        start = start.ready_for(rows.observations)
+        start = start.in_columns(rows.columns).ready_for(rows.observations)
+        start.engine.check_points(rows.observations)
         batch_p = _judge_batch(start, rows, options, tell)
-    start = start.with_record(start.record.in_zone(rows.columns.zone))
+    start = start.in_columns(rows.columns)
     batch_name = rows.name if options.save else None
     belief = absorb(start, rows.observations, batch_name, portion(progress, _READING, 1.0))
     return _Fitted(belief, rows.columns, skipped, batch_p)
@@ -113,15 +114,17 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 def as_text(result: Report) -> str:
     """The report as aligned columns, for a terminal."""
     columns = result.columns
-    lines = [f"{columns.y} against {columns.x}: {counted(result.count, 'point')}"]
+    lines = [f"{columns.subject}: {counted(result.count, 'point')}"]
     if result.edits:
         lines.append(str(result.edits))
     lines.append("")
-    lines += _aligned([["", *STATISTICS.values()], *map(cells, result.estimates)])
+    lines += _aligned([["", *headings(result.level)], *map(cells, result.estimates)])
+    if result.statements:
+        lines += ["", *result.statements]
     lines += ["", f"log evidence: {figures(result.log_evidence)}"]
     if result.forecasts:
         rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
-        lines += ["", *_aligned([[columns.x, *FORECAST_HEADINGS], *rows])]
+        lines += ["", *_aligned([[columns.x, *forecast_headings(result.level)], *rows])]
     return "\n".join(lines)
 
 
@@ -134,10 +137,11 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
         If an input cannot be read or the options do not go together.
     """
     least_p = _least_p(options)
+    level = asked_level(options)
     with claimed(Path(options.save), tell) if options.save else nullcontext():
         fit = _fit_study if names_study(options) else _fit_table
         fitted = fit(options, progress, tell)
-        result = report(fitted.belief, asked_at(options, fitted.belief.record.columns))
+        result = report(fitted.belief, asked_at(options, fitted.belief.record.columns), level, asked_above(options))
         for note in result.notes:
             tell(note)
         if options.json:

@@ -12,13 +12,12 @@ from bayescope.data.dates import transform_of
 from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
-from bayescope.models.model import Model
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
 from bayescope.study.rows import Rows
-from bayescope.study.study import SUFFIX, Study
-from bayescope_cli.model_options import check_agreement, chosen_model
+from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
+from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.table_options import read_options
 
 Tell = Callable[[str], object]
@@ -76,6 +75,17 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[float, ...]:
     return tuple(transform_of(columns).parse(text, options.date_order) for text in options.at)
 
 
+def with_view_options(study: Study, options: Namespace) -> Study:
+    """The study with the predictions, the level and the threshold that the options ask for."""
+    if options.at:
+        if study.columns.outcomes:
+            raise ValueError("one quantity has no x to predict at")
+        study = study.showing(at=asked_at(options, study.columns))
+    if options.above and study.columns.outcomes:
+        study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
+    return study if options.level is None else study.showing(level=asked_level(options))
+
+
 def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
     """The lesson, study or table that the options name, under the model that they choose."""
     from bayescope.study import sources, stepping, storage
@@ -91,7 +101,7 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
             study = sources.add_batch(study, new_rows(options, start, progress, tell).rows)
             study = stepping.go_to(study, study.points.count)
     elif options.source and not names_study(options):
-        model = chosen_model(options, Model())
+        model = table_model(options)
         study = sources.from_rows(new_rows(options, None, progress, tell).rows, model)
     else:
         study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
@@ -100,4 +110,4 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
         elif (model := chosen_model(options, study.model)) != study.model:
             # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
             study = replace(study, model=model, captions=study.captions if options.source else ())
-    return study.showing(at=asked_at(options, study.columns)) if options.at else study
+    return with_view_options(study, options)

@@ -10,11 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bayescope.models.model import Model
 from bayescope.progress import unwatched
 from bayescope.study.storage import load_study
 from bayescope_cli.inputs import asked_at, names_study, study_of
-from bayescope_cli.model_options import chosen_model, has_model_options
+from bayescope_cli.model_options import has_model_options, table_model
 from bayescope_cli.table_options import read_options
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def open_window(options: Namespace) -> "Window":
         return opening.show_saved_study(study, file, saved_model, notes)
     if source and not options.belief and not options.lesson:
         reading = read_options(options)
-        model = chosen_model(options, Model())
+        model = table_model(options)
         return opening.show_table(source, reading, model, options.follow, partial(asked_at, options))
     belief = FileVersion.of(Path(options.belief)) if options.belief else None
     study = study_of(options, unwatched, notes.append)

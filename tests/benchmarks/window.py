@@ -12,6 +12,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from bayescope.models import model
+from bayescope.models.kinds import engine_of
 from bayescope.progress import unwatched
 from bayescope.scene.views import scene
 from bayescope.study import edits
@@ -50,7 +51,7 @@ def gesture(user, name):
 
     def frame():
         if slider:
-            model.engine_of.cache_clear()
+            engine_of.cache_clear()
             if name == "prior slider":
                 model._prior.cache_clear()
             slider.slider.setValue(slider.slider.value() + next(sway))

@@ -10,6 +10,8 @@ from bayescope.arrays import Array
 from bayescope.data.formula import evaluate
 from bayescope.data.points import ASKED, MAX_VALUE, table_of
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.families.outcomes import OutcomeFamily
+from bayescope.inference.observations import Observations
 
 TRUTHS = {
     "Line": "-0.3 + 0.5*x",
@@ -25,6 +27,7 @@ _RUN = 1024
 _SWEEP = 20
 """The points in one pass from left to right."""
 _GRID_POINTS = 257
+_LARGEST_COUNT = 1_000_000
 _LARGEST_Y = 1e90
 """For the truth and the noise sd, so that their sum stays well below MAX_VALUE."""
 
@@ -46,7 +49,7 @@ def _draws(seed: int, run: int) -> Array:
 
 @dataclass(frozen=True)
 class Generator:
-    """A series of observations y = truth(x) + Gaussian noise.
+    """A series of observations y = truth(x) + Gaussian noise, or of counts.
 
     Point i depends only on these settings and on i, however many points are asked for at a time.
 
@@ -62,6 +65,10 @@ class Generator:
         How x is chosen: a key of SPACINGS.
     seed : int
         0 or more.
+    family : OutcomeFamily or None
+        How counts depend on the truth. None is Gaussian noise.
+    size : float
+        The trials or the exposure of each count.
 
     Raises
     ------
@@ -75,6 +82,8 @@ class Generator:
     noise_sd: float = 0.2
     spacing: str = "random"
     seed: int = 0
+    family: OutcomeFamily | None = None
+    size: float = 1.0
 
     def __post_init__(self) -> None:
         if not -MAX_VALUE < self.low < self.high < MAX_VALUE:
@@ -83,12 +92,28 @@ class Generator:
             raise ValueError("the noise sd must be 0 or more")
         if self.spacing not in SPACINGS or self.seed < 0:
             raise ValueError("the spacing is unknown, or the seed is negative")
-        self._checked(self.grid)
+        truths = self._checked(self.grid)
+        if self.family:
+            self._check_counts(self.family, truths)
+
+    def _check_counts(self, family: OutcomeFamily, truths: Array) -> None:
+        least, most = family.support
+        if truths.min() < least or truths.max() > most:
+            allowed = "from 0 to 1" if most == 1 else "0 or more"
+            raise ValueError(f"a true {family.quantity} must be {allowed}")
+        if not (0 < self.size <= _LARGEST_COUNT and truths.max() * self.size <= _LARGEST_COUNT):
+            raise ValueError(f"the {family.size_name} must be above 0, and give counts of at most {_LARGEST_COUNT:,}")
+        family.check(Observations(np.zeros(1), np.zeros(1), np.array([self.size])))
+
+    @property
+    def levels(self) -> Array | None:
+        """The numbers of the groups, which take turns, if the truth is one number for each."""
+        return None if isinstance(self.truth, str) else self.truth.basis.levels
 
     @property
     def grid(self) -> Array:
-        """Evenly spaced x from `low` to `high`, close enough to draw the truth."""
-        return np.linspace(self.low, self.high, _GRID_POINTS)
+        """Evenly spaced x from `low` to `high`, close enough to draw the truth; or the `levels`."""
+        return np.linspace(self.low, self.high, _GRID_POINTS) if self.levels is None else self.levels
 
     def function(self, x: Array) -> Array:
         """The truth at each x, without noise."""
@@ -117,6 +142,8 @@ class Generator:
             if members.size:
                 draws[:, members] = _draws(self.seed, int(run[members[0]]))[:, offset[members]]
         place, noise = draws
+        if self.levels is not None:
+            return self._observe(self.levels[index % len(self.levels)], noise, index)
         if self.spacing == "sweep":
             place = index % _SWEEP / (_SWEEP - 1)
         elif self.spacing == "even":
@@ -130,5 +157,12 @@ class Generator:
         return self._observe(x, noise, ASKED)
 
     def _observe(self, x: Array, noise: Array, origin: Array | float) -> Array:
-        y = self._checked(x) + self.noise_sd * noise
-        return table_of(x, y, self.noise_sd or 1.0, origin)
+        truths = self._checked(x)
+        if not self.family:
+            return table_of(x, truths + self.noise_sd * noise, self.noise_sd or 1.0, origin)
+        from scipy.special import ndtr
+
+        counts = np.empty(len(x))
+        for truth in np.unique(truths).tolist():
+            counts[truths == truth] = self.family.simulate(truth, self.size, ndtr(noise[truths == truth]))
+        return table_of(x, counts, self.size, origin)

@@ -8,7 +8,7 @@ from bayescope.export.script_data import edited_indices, point_lines, side_files
 from bayescope.export.script_source import comment, folded, source_of
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.fitting import prior_belief
-from bayescope.models.model import Model, scales_of
+from bayescope.models.model import Model
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.study.fit import Fit
@@ -62,29 +62,29 @@ def script_text(fit: Fit, view_state: ViewState, path: Path) -> str:
 
 def _belief_lines(study: Study, path: Path) -> list[str]:
     """The lines that make `belief`, in the shortest way that gives the study's numbers."""
+    if not isinstance(study.model, Model):
+        raise ValueError("a script can be exported only for y against x")
     if study.start:
         lines = [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
-    elif _has_default_prior(study):
-        return _default_fit_lines(study)
+    elif _has_default_prior(study, study.model):
+        return _default_fit_lines(study, study.model)
     elif study.model.scaled:
         lines = _scaled_prior_lines(study)
     else:
-        lines = _plain_prior_lines(study)
+        lines = _plain_prior_lines(study, study.model)
     arguments = "x, y, sd=sd" if study.columns.known_sd else "x, y"
     return [*lines, f"belief = prior.update({arguments})"]
 
 
-def _has_default_prior(study: Study) -> bool:
+def _has_default_prior(study: Study, model: Model) -> bool:
     """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
-    model = study.model
     default = Model(model.basis, noise=model.noise, forgetting=model.forgetting)
     if not study.step or model != default or study.columns.time_unit:
         return False
-    return scales_of(model, study.observations(study.points.table(0, study.step))) == study.scales
+    return model.scales_of(study.observations(study.points.table(0, study.step))) == study.scales
 
 
-def _default_fit_lines(study: Study) -> list[str]:
-    model = study.model
+def _default_fit_lines(study: Study, model: Model) -> list[str]:
     arguments = ["x", "y", repr(model.basis)]
     if study.columns.known_sd:
         arguments.append("sd=sd")
@@ -104,8 +104,7 @@ def _scaled_prior_lines(study: Study) -> list[str]:
     ]
 
 
-def _plain_prior_lines(study: Study) -> list[str]:
-    model = study.model
+def _plain_prior_lines(study: Study, model: Model) -> list[str]:
     arguments = ["basis", f"prior_precision={_one_or_list(model.prior_precision)}"]
     if any(model.prior_mean):
         arguments.append(f"prior_mean={_one_or_list(model.prior_mean)}")

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from bayescope.export.delimited import text_cell
 from bayescope.export.latex import latex_cell, latex_words
-from bayescope.inference.estimates import STATISTICS
-from bayescope.study.report import FORECAST_HEADINGS, Report, cells, figures, forecast_cells
+from bayescope.inference.estimates import headings
+from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings
 from bayescope.words import counted
 
 Form = Literal["markdown", "latex", "text"]
@@ -33,10 +33,10 @@ def summary_text(report: Report, form: Form) -> str:
 
 
 def _tables(report: Report) -> list[_TextTable]:
-    tables = [_TextTable(["weight", *STATISTICS.values()], [cells(estimate) for estimate in report.estimates])]
+    tables = [_TextTable(["weight", *headings(report.level)], [cells(estimate) for estimate in report.estimates])]
     if report.forecasts:
         rows = [forecast_cells(forecast, report.columns) for forecast in report.forecasts]
-        tables.append(_TextTable([report.columns.x, *FORECAST_HEADINGS], rows))
+        tables.append(_TextTable([report.columns.x, *forecast_headings(report.level)], rows))
     return tables
 
 

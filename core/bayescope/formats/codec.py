@@ -76,7 +76,7 @@ def _first_fitting(options: Sequence[Any], value: Any) -> Any:
     for option in options:
         try:
             return decode(option, value)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, KeyError) as error:
             problems.append(error)
     # A ValueError comes from an option of the right type, and so says more.
     raise next((error for error in problems if isinstance(error, ValueError)), problems[0])

@@ -8,14 +8,19 @@ from typing import Any
 
 from bayescope.inference.bases.basis import Basis, Sum
 from bayescope.inference.bases.fourier import Fourier
+from bayescope.inference.bases.groups import Groups
 from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
+from bayescope.inference.families.outcomes import Events, Measurements, Trials
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.inference.quantity.engine import QuantityEngine
+from bayescope.inference.quantity.statistics import Tallies
+from bayescope.inference.quantity_priors import Beta, DensityTable, GammaPrior, Hypotheses, Normal, Uniform
 
 CLASSES: dict[str, type] = {
     "polynomial": Polynomial,
@@ -33,8 +38,20 @@ CLASSES: dict[str, type] = {
     "noise per point": PerPointNoise,
     "gaussian": GaussianEngine,
     "triangle": GaussianStatistics,
+    "groups": Groups,
+    "beta prior": Beta,
+    "gamma prior": GammaPrior,
+    "normal prior": Normal,
+    "uniform prior": Uniform,
+    "hypotheses": Hypotheses,
+    "density table": DensityTable,
+    "trials": Trials,
+    "events": Events,
+    "measurements": Measurements,
+    "quantity": QuantityEngine,
+    "tallies": Tallies,
 }
-"""The built-in bases, noise priors, families, engines and statistics, by tag."""
+"""The built-in bases, priors, families, engines and statistics, by tag."""
 OWN = "own:"
 """Begins the tag of a class that a user defined. Its module and its name follow."""
 _TAGS = {kind: tag for tag, kind in CLASSES.items()}

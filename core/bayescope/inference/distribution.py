@@ -1,16 +1,46 @@
 """What is believed about single numbers: parameters, values of the function, or new observations."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, Span
 
 EXACT = 1e-11
 """The tolerance of quantiles in tables, as a share of the tail's probability."""
-ROUGH = 0.25
-"""That for pictures."""
+_ROUGH = 0.25
+LEVEL = 0.95
+"""The usual share of the mass in an interval."""
+_SCORES = np.linspace(-7, 7, 281)
+"""The standard normal scores of the quantiles that stand in for a distribution in an integral."""
+
+
+class Masses(NamedTuple):
+    """Rising values, and the probability that each stands for."""
+
+    values: Array
+    masses: Array
+
+
+def checked_level(level: float) -> float:
+    """The level of an interval, or a ValueError."""
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}")
+    return level
+
+
+def interval_shares(level: float) -> tuple[float, float]:
+    """The shares of the mass below the two ends of a central interval."""
+    return (1 - checked_level(level)) / 2, (1 + level) / 2
+
+
+def rough_tolerance(level: float) -> float:
+    """The tolerance for a picture of an interval. A narrow one has large tails, so it is less."""
+    return _ROUGH * min(1.0, level / LEVEL) ** 4
 
 
 class Distribution(ABC):
@@ -31,6 +61,21 @@ class Distribution(ABC):
         """The width of the bulk of the mass. Unlike `sd`, heavy tails do not inflate it."""
         return self.sd
 
+    @property
+    def support(self) -> Span:
+        """The range outside which there is no mass."""
+        return -math.inf, math.inf
+
+    @property
+    def discrete(self) -> bool:
+        """Whether all the mass lies at the `knots`, so that `log_density` is a log probability."""
+        return False
+
+    @property
+    def knots(self) -> Array:
+        """Rising values that a picture must include: those that have mass, or those between which it is straight."""
+        return np.empty(0)
+
     @abstractmethod
     def mode(self) -> Array:
         """The most probable value."""
@@ -43,20 +88,28 @@ class Distribution(ABC):
     def cdf(self, values: ArrayLike) -> Array:
         """The probability of `values` or less."""
 
+    def above(self, values: ArrayLike) -> Array:
+        """The probability of more than `values`."""
+        return np.asarray(np.maximum(1 - self.cdf(values), 0.0))
+
+    def masses(self) -> Masses:
+        """For a single distribution, values that stand in for it in an integral, far into its tails."""
+        shares = [math.erfc(-score / math.sqrt(2)) / 2 for score in _SCORES]
+        masses = np.exp(-(_SCORES**2) / 2)
+        return Masses(self.quantiles(shares).ravel(), masses / masses.sum())
+
     @abstractmethod
     def log_density(self, values: ArrayLike) -> Array:
         """The logarithm of the density at `values`, or of their probability where the variable is discrete."""
 
-    def interval(self, level: float = 0.95, tolerance: float = EXACT) -> tuple[Array, Array]:
+    def interval(self, level: float = LEVEL, tolerance: float = EXACT) -> tuple[Array, Array]:
         """The lower and upper ends of the central interval that holds `level` of the mass."""
-        if not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}")
-        lower, upper = self.quantiles([(1 - level) / 2, (1 + level) / 2], tolerance)
+        lower, upper = self.quantiles(interval_shares(level), tolerance)
         return lower, upper
 
-    def rough_interval(self, stride: int = 1) -> tuple[Array, Array]:
-        """The central 95% to within 1% of its width, for pictures.
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
+        """The central interval to within a few percent of its width, for pictures.
 
         Along a row of distributions whose shape changes slowly, only every `stride`-th needs solving.
         """
-        return self.interval(0.95, ROUGH)
+        return self.interval(level, rough_tolerance(level))

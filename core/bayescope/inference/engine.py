@@ -11,13 +11,19 @@ from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
-from bayescope.inference.posterior import Posterior, PosteriorSeries
+from bayescope.inference.posterior import Posterior, PosteriorSeries, Unsupported
 from bayescope.inference.prediction import Prediction
 from bayescope.progress import Progress, unwatched
 
 UNUSUAL = 0.05
 VERY_SURPRISING = 0.001
 _LEAST_SHOWN = 1e-6
+
+
+def check_forgetting(forgetting: float) -> None:
+    """Raise ValueError unless this is a forgetting factor."""
+    if not 0 < forgetting <= 1:
+        raise ValueError(f"forgetting must be above 0 and at most 1, not {forgetting}")
 
 
 class Capability(Enum):
@@ -29,6 +35,12 @@ class Capability(Enum):
     """The joint distribution and the likelihood of chosen weights."""
     EQUATIONS = auto()
     """The terms of a Gaussian update."""
+    TUNING = auto()
+    """The prior and the noise under which the evidence is greatest."""
+    QUANTITY = auto()
+    """One unknown for each group of outcomes, with its tally, its likelihood and its outlook."""
+    GROUPS = auto()
+    """Two or more such unknowns."""
 
 
 class Statistics(ABC):
@@ -161,6 +173,13 @@ class Engine(ABC):
     def check(self, statistics: Statistics) -> None:
         """Raise ValueError unless this engine is sound, and could have made these statistics. For saved files."""
 
+    def check_points(self, points: Observations) -> None:
+        """Raise ValueError, with the cause, for a point that could not have been observed."""
+        self.family.check(points)
+
+    def check_possible(self, statistics: Statistics) -> None:  # noqa: B027
+        """Raise ValueError if the prior rules these points out."""
+
     def extend(self, statistics: Statistics, points: Observations) -> Statistics:
         """With later points."""
         newer = self.summarise(points)
@@ -182,21 +201,21 @@ class Engine(ABC):
     def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:
         """ln p(each y | `start` and the points before it)."""
 
-    @abstractmethod
     def replay(self, start: Statistics, points: Observations) -> Prediction:
         """Each point's prediction from `start` and the points before it."""
+        raise Unsupported
 
     @abstractmethod
     def consistency(self, statistics: Statistics, batch: Observations) -> Consistency | None:
         """How a new batch sits in the posterior; None while that predicts nothing."""
 
-    @abstractmethod
     def handed_over(self, posterior: Posterior) -> "Engine | None":
         """This engine, with a prior that keeps only each parameter's own marginal; None if there is no such prior."""
+        return None
 
-    @abstractmethod
     def tune(self, statistics: Statistics, points: Callable[[], Observations], progress: Progress) -> Tuning:
         """Maximise the evidence, keeping the kind of noise. `points` is called only if the statistics will not do."""
+        raise Unsupported
 
     @property
     def tracks(self) -> bool:
@@ -205,4 +224,4 @@ class Engine(ABC):
 
     def tracker(self, posterior: Posterior) -> Tracker:
         """A tracker that starts from a determined posterior."""
-        raise NotImplementedError
+        raise Unsupported

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.inference.distribution import EXACT, ROUGH, Distribution
+from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.quadrature import log_sum_exp
 
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
@@ -66,7 +66,7 @@ class Mixture(Distribution):
     def typical_sd(self) -> Array:
         return np.asarray(np.exp((self.weights * np.log(self.variances + 1e-300)).sum(axis=-1) / 2))
 
-    def rough_interval(self, stride: int = 1) -> tuple[Array, Array]:
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
         """The central 95% to within 1% of its width, for pictures.
 
         From 8 degrees of freedom up, Student's t has its 97.5% point between 1.96 and 2.00 sds. So where the
@@ -74,23 +74,23 @@ class Mixture(Distribution):
         Along a row of mixtures whose shape changes slowly, only every `stride`-th needs solving.
         """
         if self.weights.shape[-1] == 1:
-            return super().rough_interval()
+            return super().rough_interval(level=level)
         mean = self.mean
         offsets = (self.means - mean[..., None]) ** 2
         variance = (self.weights * (self.variances + offsets)).sum(axis=-1)
         ratios = (self.variances + 10 * offsets) / (variance[..., None] + 1e-300)
         excess = np.abs((self.weights * ratios * ratios).sum(axis=-1) - 1)
-        if excess.max(initial=0.0) < _EXCESS_OF_T8:
+        if level == LEVEL and excess.max(initial=0.0) < _EXCESS_OF_T8:
             reach = np.sqrt(variance) * (1.96 + 0.048 * excess / (excess + 0.15))  # fitted to Student's t
             return mean - reach, mean + reach
         if stride == 1:
-            return super().rough_interval()
-        return self._interpolated_interval(mean, np.sqrt(variance) + 1e-150, stride)
+            return super().rough_interval(level=level)
+        return self._interpolated_interval(mean, np.sqrt(variance) + 1e-150, stride, level)
 
-    def _interpolated_interval(self, mean: Array, sd: Array, stride: int) -> tuple[Array, Array]:
+    def _interpolated_interval(self, mean: Array, sd: Array, stride: int, level: float) -> tuple[Array, Array]:
         every = np.arange(len(mean))
         solved = np.arange(0, len(mean) + stride - 1, stride).clip(max=len(mean) - 1)
-        ends = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(0.95, ROUGH)
+        ends = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(level, rough_tolerance(level))
         low, high = (mean + sd * np.interp(every, solved, (end - mean[solved]) / sd[solved]) for end in ends)
         return low, high
 
@@ -106,6 +106,9 @@ class Mixture(Distribution):
     def cdf(self, values: ArrayLike) -> Array:
         share: Array = (self.weights * _normal_cdf(self._standardised(values))).sum(axis=-1)
         return share
+
+    def above(self, values: ArrayLike) -> Array:
+        return np.asarray((self.weights * _normal_cdf(-self._standardised(values))).sum(axis=-1))
 
     def log_density(self, values: ArrayLike) -> Array:
         heights = np.log(np.maximum(self.weights, 1e-300)) - np.log(self._sds * math.sqrt(2 * math.pi))

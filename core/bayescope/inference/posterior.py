@@ -9,10 +9,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bayescope.arrays import Array
-from bayescope.inference.distribution import Distribution
+from bayescope.inference.distribution import LEVEL, Distribution
 from bayescope.inference.estimates import Estimate
+from bayescope.inference.families.outcomes import Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.prediction import Prediction
+
+
+class Unsupported(ValueError):
+    """Something was asked that goes with a `Capability` which the engine lacks."""
+
+    def __init__(self) -> None:
+        super().__init__("this does not apply to this kind of model")
 
 
 class NoisePosterior(ABC):
@@ -40,7 +48,7 @@ class NoisePosterior(ABC):
         """Rising values of a learned sd, and the density at each."""
 
     @abstractmethod
-    def estimate(self) -> Estimate:
+    def estimate(self, level: float = LEVEL) -> Estimate:
         """Its row in the summary table."""
 
 
@@ -104,8 +112,33 @@ class LikelihoodPeaks(NamedTuple):
     informed: Array
 
 
+class Term(NamedTuple):
+    """A parameter of a conjugate prior, and what a step adds to it.
+
+    Attributes
+    ----------
+    symbol, added : str
+        Such as "a", and "successes".
+    """
+
+    symbol: str
+    added: str
+    before: float
+    after: float
+
+
+class Arithmetic(NamedTuple):
+    """A conjugate update: the form that prior and posterior share, such as "Beta(a, b)", and its parameters."""
+
+    form: str
+    terms: tuple[Term, ...]
+
+
 class Posterior(ABC):
-    """The belief about the weights after some points."""
+    """The belief about the weights after some points.
+
+    Methods that are not abstract raise `Unsupported`, unless the engine has the `Capability` that they go with.
+    """
 
     @property
     @abstractmethod
@@ -153,9 +186,9 @@ class Posterior(ABC):
         """The noise sd, if the points share one."""
 
     @property
-    @abstractmethod
     def central_weights(self) -> Array:
         """Weights near the peak, which are cheap to find."""
+        raise Unsupported
 
     @property
     def band_stride(self) -> int:
@@ -174,38 +207,37 @@ class Posterior(ABC):
     def unbounded(self, rows: Array) -> Array:
         """Which of the parameters have no finite variance."""
 
-    @abstractmethod
     def joint(self, rows: Array) -> Joint:
         """The distribution of one or two parameters together."""
+        raise Unsupported
 
-    @abstractmethod
     def function(self, features: Array) -> Distribution:
         """The distribution of the expected y at each input."""
+        raise Unsupported
 
-    @abstractmethod
     def observation(self, function: Distribution, weight: Array | float = 1.0) -> Distribution:
         """The distribution of a new y, given a result of `function`, and how much that point counts."""
+        raise Unsupported
 
-    @abstractmethod
     def predict(self, features: Array, shape: tuple[int, ...]) -> Prediction:
         """The function and a new observation together, with results of the given shape."""
+        raise Unsupported
 
-    @abstractmethod
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
         """What an observation at each input is expected to teach about the weights, in nats."""
+        raise Unsupported
 
-    @abstractmethod
     def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
         """(n, M) weights and n noise sds, from (n, M) standard normals and n uniforms.
 
         The map is smooth in the data and the prior, so that fixed draws glide as those change.
         """
+        raise Unsupported
 
-    @abstractmethod
     def rms_residual(self, weights: Array) -> float:
         """How far the function with these weights misses the points, in their own sds if they have any."""
+        raise Unsupported
 
-    @abstractmethod
     def likelihood(
         self, before: "Posterior", rows: Array, spans: Array, joint_of: "Callable[[Posterior], Joint]"
     ) -> Likelihood | None:
@@ -223,20 +255,37 @@ class Posterior(ABC):
         Likelihood or None
             None while a flat prior leaves the other weights undetermined.
         """
+        raise Unsupported
 
-    @abstractmethod
     def likelihood_peaks(self, before: "Posterior", rows: Array) -> LikelihoodPeaks:
         """The likelihood of the step from `before` to this, on each parameter alone."""
+        raise Unsupported
 
-    @abstractmethod
     def update_terms(self, before: "Posterior", rows: Array) -> UpdateTerms:
         """The means and the precision of all the weights or of one parameter, at the typical noise."""
+        raise Unsupported
 
-    def estimates(self, rows: Array, names: tuple[str, ...]) -> list[Estimate]:
+    def tally(self, group: int) -> Tally:
+        """What the outcomes of one quantity come to, after forgetting."""
+        raise Unsupported
+
+    def step_log_likelihood(self, before: "Posterior", group: int, values: Array) -> Array:
+        """ln p(the outcomes since `before` | the quantity, earlier outcomes) at these values, up to a constant."""
+        raise Unsupported
+
+    def outlook(self, group: int, size: float) -> Distribution:
+        """The distribution of the count in `size` more trials or exposure, or of one more measurement."""
+        raise Unsupported
+
+    def arithmetic(self, before: "Posterior", group: int) -> Arithmetic | None:
+        """The step from `before` to this in closed form, or None if the prior is not conjugate."""
+        raise Unsupported
+
+    def estimates(self, rows: Array, names: tuple[str, ...], level: float = LEVEL) -> list[Estimate]:
         """A row of the summary table for each parameter."""
         if not self.usable:
             return [Estimate(name) for name in names]
-        return Estimate.each_of(self.marginals(rows), names, self.unbounded(rows))
+        return Estimate.each_of(self.marginals(rows), names, self.unbounded(rows), level)
 
 
 class Trace(NamedTuple):
@@ -264,13 +313,13 @@ class PosteriorSeries(ABC):
         """Which of them have seen enough to predict."""
 
     @abstractmethod
-    def trace(self, rows: Array) -> Trace:
-        """The mean, sd and 95% interval of the parameters."""
+    def trace(self, rows: Array, level: float = LEVEL) -> Trace:
+        """The mean, sd and central interval of the parameters."""
 
     @abstractmethod
     def log_scores(self, points: Observations) -> Array:
         """The log density of the k-th point under the k-th posterior. The last posterior may go without a point."""
 
-    @abstractmethod
     def widest_band(self, features: Array) -> Array:
         """The greatest width of the function's 95% band over these inputs; NaN where it is not usable."""
+        raise Unsupported

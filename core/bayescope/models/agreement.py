@@ -6,6 +6,7 @@ from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.prior import Prior
 from bayescope.models.belief import Belief
+from bayescope.models.kinds import AnyModel
 from bayescope.models.model import Model, parse_basis
 from bayescope.models.scales import Scales
 
@@ -37,11 +38,17 @@ def _describe_noise(belief: Belief) -> str:
     return f"known, with precision {noise:g}"
 
 
-def contradiction(belief: Belief, wanted: Model, field: str) -> str | None:
+def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
     """What the belief has in place of one field of the `wanted` model; None if they agree."""
+    if not isinstance(wanted, Model):
+        held = getattr(belief.record.model, field)
+        if field == "prior" and belief.record.scales:
+            same = getattr(belief.engine, field) == wanted.prior_on(belief.record.scales)
+            return None if same else "it was started under another prior"
+        return None if held == getattr(wanted, field) else f"it was started with another {field}"
     if field == "basis" and not _same_basis(belief, wanted):
         model = belief.record.model
-        return f"its basis is {model.basis if model else ', '.join(belief.basis.names)}"
+        return f"its basis is {model.title if model else ', '.join(belief.basis.names)}"
     if field in ("prior_precision", "prior_mean") and not _same_prior(belief, wanted):
         return "it was started under another prior"
     if field == "noise" and wanted.noise != belief.noise_precision:

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from bayescope.arrays import Array, check_magnitude, finite
 from bayescope.atomic import replacing
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics, Tracker
+from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -22,10 +23,17 @@ from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, Predict
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.models import stored
+from bayescope.models.columns import Columns
+from bayescope.models.kinds import engine_of
+from bayescope.models.marginal import Marginal
+from bayescope.models.model import weight_names
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
 from bayescope.models.validation import Validator, one_each
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Belief:
@@ -52,6 +60,12 @@ class Belief:
     record: Record
     _validator: Validator
     _stream: Stream
+    _by_family: ClassVar[dict[type, type["Belief"]]] = {}
+
+    def __init_subclass__(cls, family: type | None = None) -> None:
+        """A belief whose engine has this class of family is made, and loaded, as the subclass."""
+        if family:
+            Belief._by_family[family] = cls
 
     def __init__(
         self,
@@ -69,7 +83,7 @@ class Belief:
     @classmethod
     def of(cls, engine: Engine, statistics: Statistics, score: float = 0.0, record: Record | None = None) -> "Belief":
         """A belief from its parts. `score` is the sum of the one-step-ahead scores, if the engine needs it."""
-        belief = object.__new__(cls)
+        belief = object.__new__(Belief._by_family.get(type(engine.family), Belief))
         belief.engine = engine
         belief.record = record or Record()
         belief._validator = Validator(engine, belief.record)
@@ -79,6 +93,17 @@ class Belief:
     def with_record(self, record: Record) -> "Belief":
         """The same posterior, with another account of the data behind it."""
         return Belief.of(self.engine, self.statistics, self.score, record)
+
+    def in_columns(self, newer: Columns) -> "Belief":
+        """With what newer data has shown of the columns: more of the time zone, the words for y, or more groups."""
+        columns = replace(self.record.columns, zone=newer.zone, outcomes=newer.outcomes)
+        if columns == self.record.columns:
+            return self
+        record = replace(self.record, columns=columns)
+        regrouped = (
+            record.model and record.scales and newer.outcomes and engine_of(record.model, record.scales, columns)
+        )
+        return Belief.of(regrouped or self.engine, self.statistics, self.score, record)
 
     def update(
         self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None
@@ -98,18 +123,24 @@ class Belief:
         -------
         Belief
         """
-        ready = self
         point = self._validator.single_point(x, y, weight) if sd is None else None
         if point is None:
-            points = self._validator.points(x, y, self._weight(weight, sd))
-            ready = self.ready_for(points)
-            stream = ready._stream.after_points(points)
-        else:
-            stream = self._stream.after_point(point)
-        belief = object.__new__(Belief)
-        belief.engine = ready.engine
-        belief.record = ready.record
-        belief._validator = ready._validator
+            return self.after(self._validator.points(x, y, self._weight(weight, sd)))
+        return self._with_stream(self._stream.after_point(point))
+
+    def after(self, points: Observations) -> "Belief":
+        """The belief after points that are already finite arrays, as the engines take them."""
+        self.engine.check_points(points)
+        ready = self.ready_for(points)
+        belief = ready._with_stream(ready._stream.after_points(points))
+        belief.engine.check_possible(belief.statistics)
+        return belief
+
+    def _with_stream(self, stream: Stream) -> Self:
+        belief = object.__new__(type(self))
+        belief.engine = self.engine
+        belief.record = self.record
+        belief._validator = self._validator
         belief._stream = stream
         return belief
 
@@ -182,6 +213,51 @@ class Belief:
         covariance = self._determined().covariance(self.engine.conversion)
         unbounded = self.posterior.unbounded(self.engine.conversion)
         return np.where(np.outer(unbounded, unbounded), np.copysign(np.inf, covariance), covariance)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those of the weights, as `summary` and the command line's JSON have them."""
+        return weight_names(self.basis, self.record.columns)
+
+    def marginal(self, which: str | int | None = None) -> Marginal:
+        """The distribution of one weight or quantity.
+
+        Parameters
+        ----------
+        which : str or int, optional
+            Its name or its index. It can be left out if there is only one.
+
+        Raises
+        ------
+        ValueError
+            If there is no such weight, or while the data is too little to give it a distribution.
+        """
+        names = self.names
+        choices = ", ".join(map(repr, names))
+        if which is None and len(names) > 1:
+            raise ValueError(f"say which marginal is meant, by its index or by its name: {choices}")
+        if not (which in (None, *names) or (isinstance(which, int | np.integer) and -len(names) <= which < len(names))):
+            raise ValueError(f"there is no marginal {which!r}: give an index, or one of {choices}")
+        index = names.index(which) if isinstance(which, str) else which or 0
+        posterior = self._determined()
+        if not posterior.usable:
+            raise ValueError(f"there is no marginal yet: {posterior.shortfall}")
+        row = self.engine.conversion[[index]]
+        return Marginal(names[index], posterior.marginals(row), bool(posterior.unbounded(row).item()))
+
+    def summary(self) -> "pd.DataFrame":
+        """A table with a row for each weight or quantity, and one for the noise sd if it is learned.
+
+        Its columns are mean, sd, q025, q50, q975 and mode. A number that does not exist is NaN.
+        """
+        import pandas as pd
+
+        estimates = self.posterior.estimates(self.engine.conversion, self.names)
+        noise = self.posterior.noise
+        if noise and noise.learned:
+            estimates.append(noise.estimate())
+        rows = np.array([estimate.numbers for estimate in estimates], float)
+        return pd.DataFrame(rows, [estimate.name for estimate in estimates], list(STATISTICS))
 
     @property
     def log_evidence(self) -> float | None:

@@ -74,6 +74,15 @@ class Columns:
             raise ValueError(f"{self.time_unit!r} is not a unit of time")
 
     @property
+    def subject(self) -> str:
+        """What is fitted, in a few words, such as "volume against year"."""
+        if not self.outcomes:
+            return f"{self.y} against {self.x}"
+        counted = f"“{self.outcomes.success}” in {self.y}" if self.outcomes.success else self.y
+        subject = f"{self.outcomes.quantity} of {counted}"
+        return f"{subject}, by {self.x}" if self.x else subject
+
+    @property
     def names(self) -> list[str]:
         """Those of x or the groups, of y, and of the sd, the trials or the exposure, as far as they are in use."""
         third = self.outcomes.size_name if self.outcomes else self.sd_name

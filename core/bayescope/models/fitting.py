@@ -9,7 +9,8 @@ from bayescope.inference.observations import Observations
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model, engine_of, scales_of
+from bayescope.models.kinds import AnyModel, engine_of
+from bayescope.models.model import Model
 from bayescope.models.record import Absorbed, Record
 from bayescope.models.scales import Scales
 from bayescope.progress import Progress, unwatched
@@ -18,7 +19,7 @@ _POINTS_AT_ONCE = 2**18
 _SCORED_AT_ONCE = 2**13
 
 
-def prior_belief(model: Model, scales: Scales, columns: Columns) -> Belief:
+def prior_belief(model: AnyModel, scales: Scales, columns: Columns) -> Belief:
     """The belief before any data, with the model's basis and prior placed on these scales."""
     engine = engine_of(model, scales, columns)
     return Belief.of(engine, engine.empty(), record=Record(columns, scales, model))
@@ -32,7 +33,7 @@ def absorb(belief: Belief, points: Observations, name: str | None, progress: Pro
     belief = belief.ready_for(points)
     size = _SCORED_AT_ONCE if belief.engine.sums_scores else _POINTS_AT_ONCE
     for start in range(0, count, size):
-        belief = belief.update(*points.pick(slice(start, start + size)))
+        belief = belief.after(points.pick(slice(start, start + size)))
         progress(min((start + size) / count, 1.0))
     if name is None:
         return belief
@@ -88,4 +89,4 @@ def fit(
     points = Observations(inputs, targets, weight)
     columns = Columns(_name_of(x, "x"), _name_of(y, "y"), known_sd=sd is not None)
     model = Model(basis, noise=noise_precision, forgetting=forgetting)
-    return absorb(prior_belief(model, scales_of(model, points), columns), points, "data")
+    return absorb(prior_belief(model, model.scales_of(points), columns), points, "data")

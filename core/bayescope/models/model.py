@@ -21,8 +21,9 @@ from bayescope.inference.observations import Observations
 from bayescope.inference.prior import Prior
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.scales import Scales
-from bayescope.words import parse_number, parse_numbers
+from bayescope.words import parse_number, parse_numbers, short
 
+_MOST_NUMBERS = 3
 WEAK = 0.01
 """The default prior precision on scaled weights: a standard deviation of ten times the spread of y."""
 
@@ -157,6 +158,48 @@ class Model:
         """The noise standard deviation if it is known, or else 0."""
         return 0.0 if self.noise is None or isinstance(self.noise, NoisePrior) else float(self.noise**-0.5)
 
+    def engine(self, scales: Scales, columns: Columns) -> Engine:
+        """This model, placed on these scales."""
+        basis = parse_basis(self.basis, scales, columns)
+        prior = _prior(basis, scales if self.scaled else None, self.prior_precision, self.prior_mean)
+        noise: Noise = vague_noise(scales, basis.intercept) if self.noise is None else self.noise
+        family = PerPointNoise() if columns.known_sd else shared_noise(noise)
+        return GaussianEngine(basis, prior, family, self.forgetting)
+
+    def scales_of(self, points: Observations) -> Scales:
+        """The scales that this model takes from some points. They have weights only if each has its own sd."""
+        noise_sd = self.noise_sd if points.weight is None else PerPointNoise().known_scatter(points.weight)
+        return Scales.of(points.x, points.y, noise_sd)
+
+    def suits(self, columns: Columns) -> bool:
+        """Whether it is a model of such data."""
+        return columns.outcomes is None
+
+    @property
+    def title(self) -> str:
+        """Its name in a legend."""
+        return self.basis
+
+    @property
+    def traits(self) -> list[str]:
+        """What else may tell it from another model in a legend."""
+        precision = f"α {_few_numbers(self.prior_precision)}"
+        if self.scaled:
+            precision += " scaled"
+        return [precision, f"mean {_few_numbers(self.prior_mean)}", noise_trait(self.noise), f"λ {self.forgetting:g}"]
+
+
+def _few_numbers(values: tuple[float, ...]) -> str:
+    text = ", ".join(map(short, values[:_MOST_NUMBERS]))
+    return f"{text}…" if len(values) > _MOST_NUMBERS else text
+
+
+def noise_trait(noise: float | NoisePrior | None) -> str:
+    """A model's noise, as a legend names it."""
+    if noise is None:
+        return "noise learned"
+    return type(noise).__name__ if isinstance(noise, NoisePrior) else f"β {short(noise)}"
+
 
 def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
     """The prior with this precision and mean on the weights of centred, scaled x and y."""
@@ -166,30 +209,15 @@ def scaled_prior(basis: Basis, scales: Scales, precision: tuple[float, ...], mea
     return prior
 
 
-def vague_noise(basis: Basis, scales: Scales) -> LogUniform:
+def vague_noise(scales: Scales, centred: bool) -> LogUniform:
     """The default noise prior: from rounding error to a thousand times the size of y."""
-    size = scales.y_size(basis.intercept)
+    size = scales.y_size(centred)
     return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
 
 
 @lru_cache(maxsize=8)
 def _prior(basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
     return scaled_prior(basis, scales, precision, mean) if scales else Prior.of(precision, mean, basis.conversion())
-
-
-@lru_cache(maxsize=64)
-def engine_of(model: Model, scales: Scales, columns: Columns) -> Engine:
-    """The model, placed on these scales. This is where its engine is chosen."""
-    basis = parse_basis(model.basis, scales, columns)
-    prior = _prior(basis, scales if model.scaled else None, model.prior_precision, model.prior_mean)
-    noise: Noise = vague_noise(basis, scales) if model.noise is None else model.noise
-    return GaussianEngine(basis, prior, PerPointNoise() if columns.known_sd else shared_noise(noise), model.forgetting)
-
-
-def scales_of(model: Model, points: Observations) -> Scales:
-    """The scales that the model takes from these points. They have weights only if each has its own sd."""
-    noise_sd = model.noise_sd if points.weight is None else PerPointNoise().known_scatter(points.weight)
-    return Scales.of(points.x, points.y, noise_sd)
 
 
 def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from bayescope.inference.engine import Statistics
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
-from bayescope.models.zone import Zone
 from bayescope.words import counted
 
 KEPT_STATISTICS = 6
@@ -47,13 +46,9 @@ class Record:
 
     columns: Columns = field(default_factory=Columns)
     scales: Scales | None = None
-    model: Model | None = None
+    model: AnyModel | None = None
     batches: tuple[Absorbed, ...] = ()
     edits: HandEdits = field(default_factory=HandEdits)
-
-    def in_zone(self, zone: Zone | None) -> "Record":
-        """With a zone that newer data has shown more of."""
-        return replace(self, columns=replace(self.columns, zone=zone))
 
     def after(self, *newer: Absorbed) -> "Record":
         """With more batches. Old ones keep only a thin fingerprint, so that a daily belief stays small."""

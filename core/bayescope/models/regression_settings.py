@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.families.noise import Gamma, NoisePrior, checked_noise
-from bayescope.models.model import BASES, NOISE_FORMS, WEAK, noise_prior_spec, parse_basis, parse_noise_prior
+from bayescope.models.model import BASES, NOISE_FORMS, WEAK, Model, noise_prior_spec, parse_basis, parse_noise_prior
 from bayescope.models.setting import (
+    FORGETTING,
     ChoiceSetting,
     CountSetting,
     Option,
@@ -23,11 +24,11 @@ _NATURAL_NOISE_PRECISION = 10
 """In units of the spread of y."""
 
 
-def _name_basis(setup: Setup, spec: str) -> Setup:
+def _name_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
     return setup.having(basis="".join(spec.lower().split()))
 
 
-def set_basis(setup: Setup, spec: str) -> Setup:
+def set_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
     """A prior given weight by weight cannot carry over to another number of weights; its largest precision does."""
     model = setup.model
     changed = _name_basis(setup, spec)
@@ -38,12 +39,12 @@ def set_basis(setup: Setup, spec: str) -> Setup:
     return changed.having(prior_precision=(max(model.prior_precision),), prior_mean=mean)
 
 
-def _basis_kind(setup: Setup) -> str:
+def _basis_kind(setup: Setup[Model]) -> str:
     spec = setup.model.basis
     return _SUM if "+" in spec else spec.partition(":")[0]
 
 
-def _set_basis_kind(setup: Setup, name: str) -> Setup:
+def _set_basis_kind(setup: Setup[Model], name: str) -> Setup[Model]:
     """With its usual size, and a period as long as the data or, for dates over years, of a year."""
     unit = setup.columns.time_unit or ""
     period = "1y" if unit == "year" else f"{setup.scales.x_high - setup.scales.x_low:.6g}{unit}"
@@ -51,21 +52,21 @@ def _set_basis_kind(setup: Setup, name: str) -> Setup:
     return set_basis(setup, kind.form.replace("N", str(kind.count)).replace("PERIOD", period))
 
 
-def _basis_arguments(setup: Setup) -> list[str]:
+def _basis_arguments(setup: Setup[Model]) -> list[str]:
     """Those of a single basis: its size, and perhaps its period."""
     _, _, arguments = setup.model.basis.partition(":")
     return arguments.split(",") if arguments and _basis_kind(setup) != _SUM else []
 
 
-def _set_basis_size(setup: Setup, size: str) -> Setup:
+def _set_basis_size(setup: Setup[Model], size: str) -> Setup[Model]:
     return set_basis(setup, f"{_basis_kind(setup)}:{','.join([size, *_basis_arguments(setup)[1:]])}")
 
 
-def _y_unit(setup: Setup) -> float:
+def _y_unit(setup: Setup[Model]) -> float:
     return setup.scales.y_size(parse_basis(setup.model.basis, setup.scales, setup.columns).intercept)
 
 
-def _slide_prior(setup: Setup, largest: float) -> Setup:
+def _slide_prior(setup: Setup[Model], largest: float) -> Setup[Model]:
     """Precisions that differ between weights keep their ratios."""
     old = setup.model.prior_precision
     if not max(old):
@@ -73,24 +74,24 @@ def _slide_prior(setup: Setup, largest: float) -> Setup:
     return setup.having(prior_precision=tuple(largest * (value / max(old)) for value in old))
 
 
-def _state_prior_precision(setup: Setup, text: str) -> Setup:
+def _state_prior_precision(setup: Setup[Model], text: str) -> Setup[Model]:
     """In the data's own units, so that a mean on scaled weights no longer applies."""
     mean = (0.0,) if setup.model.scaled else setup.model.prior_mean
     return setup.having(prior_precision=parse_numbers(text), prior_mean=mean, scaled=False)
 
 
-def _state_prior_mean(setup: Setup, text: str) -> Setup:
+def _state_prior_mean(setup: Setup[Model], text: str) -> Setup[Model]:
     if setup.model.scaled:
         raise ValueError("--prior-mean needs --prior-precision, which says how sure of it you are")
     return setup.having(prior_mean=parse_numbers(text))
 
 
-def _set_scaled(setup: Setup, on: str) -> Setup:
+def _set_scaled(setup: Setup[Model], on: str) -> Setup[Model]:
     precision = WEAK if on else float(f"{WEAK / setup.scales.y_size(False) ** 2:.2g}")
     return setup.having(scaled=bool(on), prior_precision=(precision,), prior_mean=(0.0,))
 
 
-def _noise_kind(setup: Setup) -> str:
+def _noise_kind(setup: Setup[Model]) -> str:
     noise = setup.model.noise
     if setup.columns.known_sd:
         return "each"
@@ -99,7 +100,7 @@ def _noise_kind(setup: Setup) -> str:
     return "prior" if isinstance(noise, NoisePrior) else "known"
 
 
-def _set_noise_kind(setup: Setup, kind: str) -> Setup:
+def _set_noise_kind(setup: Setup[Model], kind: str) -> Setup[Model]:
     if kind == _noise_kind(setup):
         return setup
     starts: dict[str, float | NoisePrior] = {
@@ -109,12 +110,12 @@ def _set_noise_kind(setup: Setup, kind: str) -> Setup:
     return replace(setup.having(noise=starts.get(kind)), columns=replace(setup.columns, known_sd=kind == "each"))
 
 
-def _noise_precisions(setup: Setup) -> tuple[float, ...]:
+def _noise_precisions(setup: Setup[Model]) -> tuple[float, ...]:
     noise = setup.model.noise
     return () if noise is None or isinstance(noise, NoisePrior) else (noise,)
 
 
-def _noise_prior_text(setup: Setup) -> str:
+def _noise_prior_text(setup: Setup[Model]) -> str:
     noise = setup.model.noise
     return noise_prior_spec(noise) if isinstance(noise, NoisePrior) else ""
 
@@ -210,12 +211,5 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
         labelled=False,
         option=Option("--noise-prior", "PRIOR", f"unknown noise, under {NOISE_FORMS}", group="noise"),
     ),
-    Setting(
-        field="forgetting",
-        title="Forgetting",
-        tip="For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing",
-        read=lambda setup: f"{setup.model.forgetting:g}",
-        write=lambda setup, text: setup.having(forgetting=parse_number(text)),
-        option=Option("--forgetting", "L", "a point k before the newest counts L^k times (default: 1)"),
-    ),
+    FORGETTING,
 )

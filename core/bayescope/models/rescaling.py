@@ -5,7 +5,7 @@ from dataclasses import replace
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
-from bayescope.models.model import engine_of
+from bayescope.models.kinds import engine_of
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
 

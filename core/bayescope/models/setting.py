@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from bayescope.models.columns import Columns
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
+from bayescope.words import parse_number
+
+Kind = TypeVar("Kind", bound=AnyModel)
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Generic[Kind]):
     """What settings read and write: a model, and what it is placed on.
 
     Attributes
@@ -19,17 +22,18 @@ class Setup:
         How large the noise now seems. A new way of treating the noise starts from it.
     """
 
-    model: Model
+    model: Kind
     scales: Scales = field(default_factory=Scales)
     columns: Columns = field(default_factory=Columns)
     noise_sd: float = 1.0
 
-    def having(self, **fields: Any) -> "Setup":
+    def having(self, **fields: Any) -> "Setup[Kind]":
         """With these fields of the model changed."""
-        return replace(self, model=replace(self.model, **fields))
+        model: Any = self.model
+        return replace(self, model=replace(model, **fields))
 
 
-Write = Callable[[Setup, str], Setup]
+Write = Callable[[Setup[Any], str], Setup[Any]]
 """Applies text that the user gave. Raises ValueError, with the cause, if it is not valid."""
 
 
@@ -64,9 +68,9 @@ class Setting:
     field: str
     title: str
     tip: str
-    read: Callable[[Setup], str]
+    read: Callable[[Setup[Any]], str]
     write: Write
-    shown: Callable[[Setup], bool] = lambda _: True
+    shown: Callable[[Setup[Any]], bool] = lambda _: True
     option: Option | None = None
     labelled: bool = True
     beside: bool = False
@@ -96,6 +100,17 @@ class SwitchSetting(Setting):
 class PrecisionSetting(Setting):
     """Precisions that can be typed, or scaled together by a slider that is centred on a `natural` value."""
 
-    values: Callable[[Setup], tuple[float, ...]]
-    natural: Callable[[Setup], float]
-    slide: Callable[[Setup, float], Setup]
+    values: Callable[[Setup[Any]], tuple[float, ...]]
+    natural: Callable[[Setup[Any]], float]
+    slide: Callable[[Setup[Any], float], Setup[Any]]
+
+
+FORGETTING = Setting(
+    field="forgetting",
+    title="Forgetting",
+    tip="For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing",
+    read=lambda setup: f"{setup.model.forgetting:g}",
+    write=lambda setup, text: setup.having(forgetting=parse_number(text)),
+    option=Option("--forgetting", "L", "a point k before the newest counts L^k times (default: 1)"),
+)
+"""A setting of every model."""

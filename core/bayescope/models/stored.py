@@ -7,7 +7,7 @@ from pathlib import Path
 from bayescope.formats.codec import decode
 from bayescope.formats.document import read_document, write_document
 from bayescope.inference.engine import Engine, Statistics
-from bayescope.models.model import engine_of
+from bayescope.models.kinds import engine_of
 from bayescope.models.record import Record
 
 MAX_BYTES = 2**28

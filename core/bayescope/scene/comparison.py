@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.models.names import model_names
+from bayescope.models.kinds import model_names
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Mark, Panel, Role

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import BY_HAND, EXTRA, MOVED, NO_POINTS, ORIGIN, Points, X, Y, source_places, table_of
-from bayescope.study.extent import accommodate, check_reach, follow_points
+from bayescope.study.extent import accommodate, check_points, check_reach, follow_points
 from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Batch, Study
 
@@ -37,8 +37,10 @@ def move_point(study: Study, index: int, x: float, y: float, sd: float | None = 
     old = study.points[index]
     sd = old[EXTRA] if sd is None else sd
     # An sd that no column gave is the user's own to set.
-    as_given = (x, y) == (old[X], old[Y]) and (sd == old[EXTRA] or study.columns.sd_name is None)
+    own_sd = study.columns.sd_name is None and study.columns.outcomes is None
+    as_given = (x, y) == (old[X], old[Y]) and (sd == old[EXTRA] or own_sd)
     table = table_of(x, y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
+    check_points(study, table)
     check_reach(study, table[X])
     return replace(study, points=study.points.spliced(index, index + 1, table))
 

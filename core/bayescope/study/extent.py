@@ -7,7 +7,6 @@ import numpy as np
 from bayescope.arrays import Array, Span, padded
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.inference.observations import Observations
-from bayescope.models.model import scales_of
 from bayescope.models.scales import Scales
 from bayescope.study.study import Extent, Study
 
@@ -33,6 +32,11 @@ def frame_of_points(study: Study) -> tuple[Span, Span]:
     return frame_around(bounds)
 
 
+def check_points(study: Study, table: Array) -> None:
+    """Raise ValueError, with the cause, for a point that the study's model could not have observed."""
+    study.engine.check_points(study.observations(table))
+
+
 def check_reach(study: Study, x: Array) -> None:
     """A belief without its points cannot move its basis, so it refuses points that the basis does not reach."""
     if study.start:
@@ -43,6 +47,7 @@ def accommodate(study: Study, new: Array) -> Study:
     """Make room for a table of new points: on the axes, and in the scales if they have outgrown them."""
     if not new.size:
         return study
+    check_points(study, new)
     start = study.start and study.start.ready_for(study.observations(new))
     scales = (start.record.scales or study.scales) if start else _scales_after(study, new)
     x_wide, y_wide = frame_around(study.points.bounds)
@@ -112,12 +117,13 @@ def _grown(span: Span, values: Array, wide: Span) -> Span:
 
 
 def _scales_of_points(study: Study) -> Scales:
-    return scales_of(study.model, study.observations(study.points.table()))
+    return study.model.scales_of(study.observations(study.points.table()))
 
 
 def _scales_after(study: Study, new: Array) -> Scales:
     """Points by hand under a scaled prior set the scales, once they vary. Any others do so only by outgrowing them."""
-    if study.source == "hand" and study.model.scaled and np.ptp(study.points.bounds, axis=0).all():
+    x_varies, y_varies = np.ptp(study.points.bounds, axis=0)
+    if study.source == "hand" and study.model.scaled and (study.columns.outcomes or (x_varies and y_varies)):
         return _scales_of_points(study)
     if study.scales.reaches(new[X]) and study.scales.holds(new[Y]):
         return study.scales

@@ -10,7 +10,7 @@ from bayescope.inference.engine import Statistics
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
 from bayescope.models.fitting import prior_belief
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.models.record import Absorbed, Record
 from bayescope.progress import Progress, unwatched
 from bayescope.study.cache import FitCache, by_block
@@ -53,7 +53,7 @@ class Fit:
         )
         return fit
 
-    def of_model(self, model: Model) -> "Fit":
+    def of_model(self, model: AnyModel) -> "Fit":
         """The fit of the same points under another model."""
         return self.follow(replace(self.study, model=model, start=None), blocking=True)
 
@@ -124,6 +124,7 @@ class Fit:
         """The belief at the study's step, with all that is needed to save it and go on later."""
         base = self._base()
         step = self.study.step
+        self.engine.check_possible(self.statistics(step))
         score = base.score
         if self.engine.sums_scores:
             score += float(self.scores(step, progress).sum())
@@ -133,7 +134,7 @@ class Fit:
         return self.study.start or prior_belief(self.study.model, self.study.scales, self.study.columns)
 
     def _record(self, base: Belief) -> Record:
-        return replace(base.record.in_zone(self.study.columns.zone), edits=hand_edits(self.study))
+        return replace(base.in_columns(self.study.columns).record, edits=hand_edits(self.study))
 
     def _absorbed(self) -> list[Absorbed]:
         """The study's own batches, as far as the step has reached."""

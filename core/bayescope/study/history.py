@@ -107,4 +107,6 @@ def history(fit: Fit, rows: Array, progress: Progress, steps: Array | None = Non
     """The history of `rows @ weights`, at `steps` that rise from 0. A `coarse` one is only for pictures."""
     steps = history_steps(fit) if steps is None else steps
     series = _Steps(fit, steps, progress, coarse)
-    return History(steps, *series.after.trace(rows), series.log_evidence(progress), series.surprise())
+    return History(
+        steps, *series.after.trace(rows, fit.study.view.level), series.log_evidence(progress), series.surprise()
+    )

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from bayescope.data.dates import transform_of
-from bayescope.inference.estimates import Estimate
+from bayescope.inference.contrasts import chances_of_highest
+from bayescope.inference.distribution import LEVEL
+from bayescope.inference.engine import Capability
+from bayescope.inference.estimates import STATISTICS, Estimate, end_headings
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
-from bayescope.models.model import weight_names
 from bayescope.models.record import HandEdits
 
 _ROUNDING = 1e-12
@@ -19,7 +21,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Forecast:
-    """`lower` and `upper` hold 95% of a new observation; of the function, where each point has its own sd."""
+    """`lower` and `upper` bound a new observation; the function, where each point has its own sd."""
 
     x: float
     mean: float | None = None
@@ -30,8 +32,24 @@ class Forecast:
 
 
 @dataclass(frozen=True)
+class Exceedance:
+    """The probability that a quantity is above a value, for each group."""
+
+    value: float
+    probabilities: list[float | None]
+
+
+@dataclass(frozen=True)
 class Report:
-    """All the numbers of a belief, with `notes` on those that are missing or doubtful."""
+    """All the numbers of a belief, with `notes` on those that are missing or doubtful.
+
+    Attributes
+    ----------
+    level : float
+        Of the intervals.
+    highest : list
+        For each group, the probability that its quantity is the highest. It is empty without groups.
+    """
 
     columns: Columns
     count: int
@@ -42,33 +60,62 @@ class Report:
     log_evidence: float | None
     forecasts: list[Forecast]
     notes: list[str]
+    level: float
+    above: list[Exceedance]
+    highest: list[float | None]
 
     @property
     def estimates(self) -> list[Estimate]:
         """The rows of the summary table: the weights, then the noise."""
         return [*self.weights, self.noise] if self.noise else self.weights
 
+    @property
+    def statements(self) -> list[str]:
+        """The probabilities that were asked for, and those of being the highest, as a line each."""
+        names = [weight.name for weight in self.weights]
+        lines = [f"P({name} is highest) = {_chance(p)}" for name, p in zip(names, self.highest, strict=False)]
+        for above in self.above:
+            pairs = zip(names, above.probabilities, strict=True)
+            lines += [f"P({name} > {above.value:.12g}) = {_chance(p)}" for name, p in pairs]
+        return lines
+
+    def _row(self, estimate: Estimate) -> dict[str, float | None]:
+        keys = list(STATISTICS) if self.level == LEVEL else [*STATISTICS, "lower", "upper"]
+        return {key: getattr(estimate, key) for key in keys}
+
+    def _above(self, index: int) -> list[dict[str, float | None]]:
+        return [{"value": above.value, "probability": above.probabilities[index]} for above in self.above]
+
     def as_json(self, skipped: int) -> dict[str, Any]:
         """What `--json` prints, given the number of rows that the reader skipped."""
+        weights = [{"name": weight.name} | self._row(weight) for weight in self.weights]
+        groups = [weights[i] | {"highest": p, "above": self._above(i)} for i, p in enumerate(self.highest)]
+        of_no_one_group = [{"value": above.value, "probability": None} for above in self.above]
         return {
             "n": self.count,
             "skipped": skipped,
             "edits": asdict(self.edits),
-            "weights": [asdict(weight) for weight in self.weights],
+            "weights": weights,
             "covariance": self.covariance,
-            "noise_sd": self.noise and {k: v for k, v in asdict(self.noise).items() if k != "name"},
+            "noise_sd": self.noise and self._row(self.noise),
             "log_evidence": self.log_evidence,
             "predictions": [
                 asdict(forecast) | {"x": transform_of(self.columns).json(forecast.x)} for forecast in self.forecasts
             ],
+            "above": self._above(0) if len(weights) == 1 else of_no_one_group,
+            "groups": groups,
         }
+
+
+def _chance(probability: float | None) -> str:
+    return "–" if probability is None else f"{probability:.4g}"
 
 
 def _existing(value: Any) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
+def forecasts(belief: Belief, at: Sequence[float], level: float = LEVEL) -> list[Forecast]:
     """The prediction at each x."""
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
@@ -78,21 +125,46 @@ def forecasts(belief: Belief, at: Sequence[float]) -> list[Forecast]:
     if not belief.posterior.noise_learned:
         rest = [missing] * 3
     else:
-        rest = [prediction.sd, *prediction.interval()] if noisy else [missing, *prediction.function_interval()]
+        rest = (
+            [prediction.sd, *prediction.interval(level)] if noisy else [missing, *prediction.function_interval(level)]
+        )
     table = np.column_stack([prediction.mean, prediction.function_sd, *rest])
     return [Forecast(x, *map(_existing, row)) for x, row in zip(at, table, strict=True)]
 
 
-def report(belief: Belief, at: Sequence[float] = ()) -> Report:
-    """The report of a belief, with predictions `at` some x."""
+def _exceedances(belief: Belief, weights: list[Estimate], values: Sequence[float]) -> list[Exceedance]:
+    def probability(index: int, value: float) -> float | None:
+        marginal = belief.posterior.marginals(belief.engine.conversion[[index]])
+        return None if weights[index].mean is None else float(marginal.above(value).item())
+
+    return [Exceedance(value, [probability(index, value) for index in range(len(weights))]) for value in values]
+
+
+def _highest(belief: Belief) -> list[float | None]:
+    outcomes = belief.record.columns.outcomes
+    if not (outcomes and outcomes.groups):
+        return []
+    if not belief.posterior.usable:
+        return [None for _ in outcomes.groups]
+    return list(
+        chances_of_highest([belief.posterior.marginals(row[None]) for row in belief.engine.conversion]).tolist()
+    )
+
+
+def report(belief: Belief, at: Sequence[float] = (), level: float = LEVEL, above: Sequence[float] = ()) -> Report:
+    """The report of a belief, with predictions `at` some x, and the probability of a quantity `above` some values."""
+    if len(at) and Capability.FUNCTION not in belief.engine.capabilities:
+        raise ValueError("one quantity has no x to predict at")
+    if len(above) and Capability.QUANTITY not in belief.engine.capabilities:
+        raise ValueError("--above is about one quantity, so it goes with --quantity")
     posterior = belief.posterior
     record = belief.record
     size = belief.basis.size
     if not np.abs(belief.engine.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
-    weights = posterior.estimates(belief.engine.conversion, weight_names(belief.basis, record.columns))
+    weights = posterior.estimates(belief.engine.conversion, belief.names, level)
     covariance = belief.covariance if posterior.usable else np.full((size, size), np.nan)
-    noise = posterior.noise.estimate() if posterior.noise else None
+    noise = posterior.noise.estimate(level) if posterior.noise else None
     evidence = belief.log_evidence if posterior.noise_learned else None
     return Report(
         columns=record.columns,
@@ -102,8 +174,11 @@ def report(belief: Belief, at: Sequence[float] = ()) -> Report:
         covariance=[[_existing(value) for value in row] for row in covariance.tolist()],
         noise=noise,
         log_evidence=_existing(evidence),
-        forecasts=forecasts(belief, at),
+        forecasts=forecasts(belief, at, level),
         notes=list(_notes(belief, noise, at)),
+        level=level,
+        above=_exceedances(belief, weights, above),
+        highest=_highest(belief),
     )
 
 
@@ -123,7 +198,7 @@ def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Itera
     if record.scales and not record.scales.reaches(np.array(at)):
         yield "A prediction lies beyond the data, and holds only if the model still does there."
     unit = record.columns.time_unit
-    if unit and belief.basis.intercept and f"per {unit}" in weight_names(belief.basis, record.columns):
+    if unit and belief.basis.intercept and f"per {unit}" in belief.names:
         epoch = "1970-01-01 UTC" if record.columns.zone else "1970-01-01"
         yield f"x counts {unit}s from {epoch}, where the weight 1 is the level."
 
@@ -137,15 +212,17 @@ def figures(value: float | None, spread: float | None = None) -> str:
 
 
 def cells(estimate: Estimate) -> list[str]:
-    """A row of the summary table: the name, then the STATISTICS."""
+    """A row of the summary table: the name, then the `headings`."""
     width = None if estimate.q975 is None or estimate.q025 is None else (estimate.q975 - estimate.q025) / 4
-    return [estimate.name, *(figures(value, width) for value in estimate.numbers)]
+    return [estimate.name, *(figures(value, width) for value in estimate.shown)]
 
 
-FORECAST_HEADINGS = ("mean", "function sd", "sd", "2.5%", "97.5%")
+def forecast_headings(level: float = LEVEL) -> list[str]:
+    """Those of the numbers in `forecast_cells`."""
+    return ["mean", "function sd", "sd", *end_headings(level)]
 
 
 def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
-    """A row of the table of predictions: x, then the FORECAST_HEADINGS."""
+    """A row of the table of predictions: x, then the `forecast_headings`."""
     values = (forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper)
     return [transform_of(columns).format(forecast.x), *(figures(value, forecast.function_sd) for value in values)]

@@ -1,5 +1,6 @@
 """A batch of rows as it arrives: in the units and the zone of the data before it, and oldest first."""
 
+from bayescope.models.kinds import AnyModel
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from bayescope.inference.families.gaussian import PerPointNoise
 from bayescope.inference.observations import Observations
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model, scales_of
+from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
 from bayescope.study.outcome_batches import check_same_kind, joined_columns
@@ -98,9 +99,9 @@ class Rows:
         """That of the rows in this order."""
         return Fingerprint.of(self.x, self.y)
 
-    def scales(self, model: Model) -> Scales:
+    def scales(self, model: AnyModel) -> Scales:
         """The scales that a model takes from these rows."""
-        return scales_of(model, self.observations)
+        return model.scales_of(self.observations)
 
     def unseen(self, batches: Sequence[Seen]) -> "Rows":
         """Without the rows that are among `batches`, and with a note if there were any. See `unseen_rows`."""

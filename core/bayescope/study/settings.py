@@ -1,12 +1,15 @@
 """Changing a study's model through its settings."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from bayescope.models import regression_settings
-from bayescope.models.regression_settings import REGRESSION_SETTINGS
+from bayescope.models.model import Model
+from bayescope.models.quantity_model import prior_title
 from bayescope.models.setting import Setting, Setup
+from bayescope.models.settings import settings_for
 from bayescope.study.edits import set_known_sd
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
@@ -17,15 +20,15 @@ _SPREADS_PER_NOISE_SD = 3
 
 def settings_of(study: Study) -> tuple[Setting, ...]:
     """Those of the study's model. A belief that it starts from fixes them all."""
-    return () if study.start else REGRESSION_SETTINGS
+    return () if study.start else settings_for(study.model)
 
 
-def setup_of(study: Study) -> Setup:
+def setup_of(study: Study) -> Setup[Any]:
     """What the settings show."""
     return Setup(study.model, study.scales, study.columns, study.scales.y_spread / _SPREADS_PER_NOISE_SD)
 
 
-def fitted_setup(fit: Fit) -> Setup:
+def fitted_setup(fit: Fit) -> Setup[Any]:
     """The same, with the size of the noise that the fit has found, if it has."""
     setup = setup_of(fit.study)
     if not fit.ready:
@@ -37,7 +40,7 @@ def fitted_setup(fit: Fit) -> Setup:
     return replace(setup, noise_sd=float(f"{median:.3g}"))
 
 
-def apply_setup(study: Study, setup: Setup) -> Study:
+def apply_setup(study: Study, setup: Setup[Any]) -> Study:
     """The study with what a setting has written."""
     changed = replace(study, model=setup.model)
     if setup.columns.known_sd == study.columns.known_sd:
@@ -55,14 +58,30 @@ def describe_model(study: Study) -> str:
     basis = study.engine.basis
     if study.start:
         model = study.start.record.model
-        described = model.basis if model else f"{basis.size} weights"
+        described = model.title if model else f"{basis.size} weights"
         return (
-            f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. "
-            "It fixes the basis and the noise model."
+            f"The prior is a belief ({described}) that has absorbed {study.start.count:,} points. It fixes the model."
         )
     if not study.model.scaled:
         return ""
     scales = study.scales
+    if not isinstance(study.model, Model):
+        return f"On the scale of the data: {prior_title(study.model.prior_on(scales))}"
     low, high = map(study.transform.brief, scales.domain)
     centre = f"about {scales.y_centre:.4g} " if basis.intercept else ""
     return f"Scaled to x from {low} to {high}; y {centre}in units of {scales.y_size(basis.intercept):.3g}"
+
+
+def with_model_of(earlier: Study, study: Study) -> Study:
+    """`study` with the basis and the forgetting of `earlier`, which are what can make a model slow to fit."""
+    old = earlier.model
+    new = study.model
+    restored = Setup(new).having(forgetting=old.forgetting).model
+    if isinstance(old, Model) and isinstance(restored, Model):
+        carried = regression_settings.set_basis(setup_of(earlier), restored.basis).model
+        untouched = (carried.prior_precision, carried.prior_mean) == (restored.prior_precision, restored.prior_mean)
+        restored = regression_settings.set_basis(replace(setup_of(study), model=restored), old.basis).model
+        if untouched:
+            # The prior has not been edited since, so what the other basis could not hold of it comes back.
+            restored = replace(restored, prior_precision=old.prior_precision, prior_mean=old.prior_mean)
+    return replace(study, model=restored)

@@ -7,8 +7,10 @@ import numpy as np
 from bayescope.arrays import Array, padded
 from bayescope.data.generator import Drawn, Generator
 from bayescope.data.points import ASKED, EXTRA, ORIGIN, Points, X, Y, source_places, table_of
+from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.kinds import AnyModel, model_for
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
@@ -20,11 +22,12 @@ from bayescope.study.study import Batch, Study, View
 _X_MARGIN = 0.02
 _Y_MARGIN = 0.12
 _NOISE_SDS = 3
+_TYPICAL_POINTS = 100
 
 
-def from_rows(rows: Rows, model: Model | None = None) -> Study:
+def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
     """A study of a table, at its last step."""
-    model = model or Model()
+    model = model_for(rows.columns, model)
     points = Points.of(table_of(rows.x, rows.y, rows.sd))
     study = Study(
         title=rows.name,
@@ -36,6 +39,7 @@ def from_rows(rows: Rows, model: Model | None = None) -> Study:
         model=model,
         step=points.count,
     )
+    study.engine.check_points(rows.observations)
     return replace(study, frame=frame_of_points(study))
 
 
@@ -46,7 +50,7 @@ def from_belief(belief: Belief, name: str) -> Study:
     scales = study.scales
     posterior = belief.posterior
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
-    if posterior.determined:
+    if posterior.determined and Capability.FUNCTION in belief.engine.capabilities:
         ys = np.append(ys, belief.predict(np.linspace(*scales.domain, 50)).mean)
     return replace(study, frame=frame_around(np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])))
 
@@ -79,8 +83,13 @@ def held_batches(study: Study) -> list[Seen]:
     return (seen_by(study.start) if study.start else []) + own
 
 
-def _in_zone_of(study: Study, rows: Rows) -> Study:
-    return replace(study, columns=replace(study.columns, zone=rows.columns.zone))
+def _in_columns_of(study: Study, rows: Rows) -> Study:
+    """With what the rows have shown of the columns: more of the time zone, the words for y, or more groups."""
+    columns = replace(study.columns, zone=rows.columns.zone, outcomes=rows.columns.outcomes)
+    # Other data does not come from the truth, and may have groups that it lacks.
+    generator = None if columns.outcomes else study.generator
+    start = study.start and study.start.in_columns(columns)
+    return replace(study, source="file", columns=columns, start=start, generator=generator)
 
 
 def add_batch(study: Study, rows: Rows) -> Study:
@@ -98,7 +107,7 @@ def add_batch(study: Study, rows: Rows) -> Study:
         Batch(name, len(rows.y), rows.fingerprint),
     )
     points = study.points + Points.of(table)
-    grown = replace(_in_zone_of(study, rows), source="file", points=points, batches=batches, step=study.points.count)
+    grown = replace(_in_columns_of(study, rows), points=points, batches=batches, step=study.points.count)
     if study.start and not study.start.record.scales and not study.points.count:
         grown = replace(
             grown, scales=rows.scales(Model()), frame=frame_around(grown.points.bounds), columns=rows.columns
@@ -115,7 +124,7 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
     table = table_of(rows.x, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
     *earlier, last = study.batches
     grown = replace(
-        _in_zone_of(study, rows),
+        _in_columns_of(study, rows),
         points=study.points + Points.of(table),
         batches=(*earlier, replace(last, count=last.count + count, fingerprint=whole)),
         step=study.step + count if study.step == study.points.count else study.step,
@@ -124,6 +133,11 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
 
 
 def _framed(study: Study, generator: Generator) -> Study:
+    if generator.levels is not None:
+        typical = generator.points(0, _TYPICAL_POINTS)
+        scales = study.scales if study.start else study.model.scales_of(study.observations(typical))
+        bounds = Points.of(typical).bounds
+        return replace(study, generator=generator, frame=frame_around(bounds), scales=scales, stated=None)
     truth = generator.function(generator.grid)
     noise = generator.noise_sd
     y_low, y_high = padded(truth.min() - _NOISE_SDS * noise, truth.max() + _NOISE_SDS * noise, _Y_MARGIN)
@@ -140,7 +154,8 @@ def set_generator(study: Study, generator: Generator) -> Study:
     made = table[ORIGIN] >= 0
     asked = table[ORIGIN] == ASKED
     index = table[ORIGIN, made].astype(int)
-    table[:EXTRA, made] = generator.points_at(index)[:EXTRA]
+    remade_rows = ORIGIN if generator.family else EXTRA  # an sd is the user's own, and the size of a count is not
+    table[:remade_rows, made] = generator.points_at(index)[:remade_rows]
     table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
     batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
     remade = replace(study, points=Points.of(table), batches=batches, generator=generator)
@@ -164,7 +179,8 @@ def draw_truth(study: Study, generator: Generator) -> Study:
 
 def quiz(study: Study, seed: int) -> Study:
     """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
-    usable = study.endless and study.generator and not (study.model.scaled or not study.engine.proper or study.start)
+    stated_prior = study.engine.proper and not (study.model.scaled or study.start)
+    usable = study.endless and stated_prior and Capability.FUNCTION in study.engine.capabilities
     base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
     generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
     view = View(study.view.page, samples=study.view.samples, quiz=True)

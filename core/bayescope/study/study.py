@@ -9,12 +9,14 @@ from bayescope.data.dates import transform_of
 from bayescope.data.generator import Generator
 from bayescope.data.points import EXTRA, MAX_PLACE, MAX_POINTS, NO_POINTS, Points, X, Y
 from bayescope.data.transform import Transform
+from bayescope.inference.distribution import LEVEL, checked_level
 from bayescope.inference.engine import Engine
 from bayescope.inference.observations import Observations
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model, engine_of
+from bayescope.models.kinds import AnyModel, engine_of
+from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 
 SUFFIX = ".bayescope"
@@ -23,6 +25,8 @@ ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
 MAX_SAMPLES = 100
 MAX_RIVALS = 7
 _MOST_ASKED = 50
+QUANTITY_LINK = "quantity"
+"""That of the axis of one unknown quantity."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,14 @@ class Extent:
 
 
 @dataclass(frozen=True)
+class Threshold:
+    """A value on the axis with this link, for which the probability on each side is shown."""
+
+    link: str
+    value: float
+
+
+@dataclass(frozen=True)
 class View:
     """How the study is shown and stepped through. Changing it is not an edit to undo."""
 
@@ -67,8 +79,16 @@ class View:
     asking: bool = False
     """Stepping asks at the best x, until the function's 95% band is narrower than `target_width`."""
     target_width: float = 0.0
+    level: float = LEVEL
+    """Of the intervals in tables and pictures."""
+    thresholds: tuple[Threshold, ...] = ()
+    group: int = 0
+    """Of several groups, the one that single views show, and that outcomes by hand go to."""
 
     def __post_init__(self) -> None:
+        checked_level(self.level)
+        if self.group < 0:
+            raise ValueError("there is no such group")
         if self.chunk < 1 or self.seed < 0 or not 0 <= self.samples <= MAX_SAMPLES:
             raise ValueError(f"the chunk must be 1 or more, and the number of samples at most {MAX_SAMPLES}")
         if len(self.at) > _MOST_ASKED or any(abs(x) > 1e100 for x in self.at):
@@ -97,8 +117,8 @@ class Study:
     """The ranges of x and y that the function plots show."""
     stated: Extent | None = None
     """Scales and frame as a generator, a belief or the user gave them, if points have since changed them."""
-    model: Model = field(default_factory=Model)
-    rivals: tuple[Model, ...] = ()
+    model: AnyModel = field(default_factory=Model)
+    rivals: tuple[AnyModel, ...] = ()
     start: Belief | None = None
     step: int = 0
     view: View = field(default_factory=View)
@@ -136,6 +156,11 @@ class Study:
     def transform(self) -> Transform:
         """How x is read, typed and shown."""
         return transform_of(self.columns)
+
+    @property
+    def group(self) -> int:
+        """The view's group, or the last if there are fewer now."""
+        return min(self.view.group, self.engine.basis.size - 1)
 
     @property
     def endless(self) -> bool:

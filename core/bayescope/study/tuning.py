@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bayescope.models.model import Model
 from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
@@ -25,6 +26,8 @@ def tune(fit: Fit, progress: Progress = unwatched) -> Study:
     study = fit.study
     if study.start:
         raise ValueError("the model is fixed by the belief that this study starts from")
+    if not isinstance(study.model, Model):
+        raise ValueError("there is nothing to tune: the prior of one quantity is for you to state")
     best = fit.engine.tune(
         fit.statistics(study.step), lambda: study.observations(study.points.table(0, study.step)), progress
     )

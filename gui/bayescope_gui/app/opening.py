@@ -1,5 +1,6 @@
 """Showing the first window: on a table, on a saved study, or on a study that has no file."""
 
+from bayescope.models.kinds import AnyModel
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ def _show(study: Study) -> Window:
 
 
 def show_table(
-    path: Path, options: ReadOptions, model: Model, follow: bool, predict_at: Callable[[Columns], tuple[float, ...]]
+    path: Path, options: ReadOptions, model: AnyModel, follow: bool, predict_at: Callable[[Columns], tuple[float, ...]]
 ) -> Window:
     """Show a window, and then load a table into it, with progress. A table that raises a question gets its preview.
 
@@ -42,7 +43,7 @@ def show_table(
     return window
 
 
-def show_saved_study(study: Study, file: FileVersion, saved_model: Model, notes: Sequence[str]) -> Window:
+def show_saved_study(study: Study, file: FileVersion, saved_model: AnyModel, notes: Sequence[str]) -> Window:
     """Show a window on a study that was read from `file`.
 
     Parameters

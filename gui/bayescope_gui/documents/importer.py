@@ -1,5 +1,6 @@
 """Bringing tables into the window: opened, dropped or pasted, as a study or a batch, once or as they grow."""
 
+from bayescope.models.kinds import AnyModel
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,9 +46,9 @@ class _Batch(NamedTuple):
     doubt: PartlyAbsorbed | None = None
 
 
-def _suits_any_columns(model: Model) -> bool:
+def _suits_any_columns(model: AnyModel) -> bool:
     """Whether nothing in the model is in the units of x or y."""
-    return model.scaled and model.noise is None and "," not in model.basis
+    return model.scaled and model.noise is None and "," not in model.title
 
 
 def _hints(study: Study) -> list[str]:
@@ -142,7 +143,7 @@ class Importer(QObject):
         name: str,
         options: ReadOptions,
         as_batch: bool = False,
-        model: Model | None = None,
+        model: AnyModel | None = None,
         then: Callable[[], object] = lambda: None,
     ) -> None:
         """Show the table as understood, and load it if the user agrees."""
@@ -171,7 +172,7 @@ class Importer(QObject):
         source: Path | bytes,
         name: str,
         options: ReadOptions,
-        model: Model | None = None,
+        model: AnyModel | None = None,
         then: Callable[[], object] = lambda: None,
         ask_if_unclear: bool = False,
     ) -> None:

@@ -1,5 +1,6 @@
 """The form for a model: a control for each of its settings."""
 
+from typing import Any
 from collections.abc import Callable
 from functools import partial
 
@@ -21,7 +22,7 @@ from bayescope_gui.widgets.precision import PrecisionSlider
 
 TUNE_TIP = "Move α, and β if it is known, to where the evidence is greatest"
 _COUNT_WIDTH = 52
-Display = Callable[[Setup], object]
+Display = Callable[[Setup[Any]], object]
 """Makes a control show its setting's value in a setup."""
 
 
@@ -114,7 +115,7 @@ class ModelSection(Section):
             self._remark.setText(describe_model(study))
             self.show_row(self._remark, bool(self._remark.text()))
 
-    def _edit(self, setting: Setting, change: Callable[[], Setup], gesture: object = None) -> bool:
+    def _edit(self, setting: Setting, change: Callable[[], Setup[Any]], gesture: object = None) -> bool:
         label = f"Change the {setting.field.replace('_', ' ')}"
         return self.edit(label, lambda study: apply_setup(study, change()), gesture)
 

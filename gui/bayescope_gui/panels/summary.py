@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from bayescope.inference.estimates import STATISTICS
-from bayescope.study.report import FORECAST_HEADINGS, cells, figures, forecast_cells, report
+from bayescope.study.report import cells, figures, forecast_cells, forecast_headings, report
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox, action_button
@@ -52,7 +52,7 @@ class SummaryTable(QWidget):
             "The posterior of each weight, in the data's own units, and of the noise sd",
             list(STATISTICS.values()),
         )
-        self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", FORECAST_HEADINGS)
+        self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", forecast_headings())
         self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
         buttons = [action_button(action) for action in actions]
         grid = QGridLayout(self)

@@ -74,13 +74,3 @@ def carry_over(old: Study, new: Study, now: Study) -> Study:
     view = replace(now.view, **edited)
     steps_since = now.step - old.step
     return go_to(replace(new, view=view), new.step + steps_since)
-
-
-def with_model_of(earlier: Study, study: Study) -> Study:
-    """`study` with the basis and the forgetting of `earlier`, which are what can make a model slow to fit."""
-    restored = replace(set_basis(study, earlier.model.basis).model, forgetting=earlier.model.forgetting)
-    carried = set_basis(earlier, study.model.basis).model
-    if (carried.prior_precision, carried.prior_mean) == (study.model.prior_precision, study.model.prior_mean):
-        # The prior has not been edited since, so what the other basis could not hold of it comes back.
-        restored = replace(restored, prior_precision=earlier.model.prior_precision, prior_mean=earlier.model.prior_mean)
-    return replace(study, model=restored)

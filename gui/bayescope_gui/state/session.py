@@ -1,5 +1,6 @@
 """The one door through which the study on screen changes."""
 
+from bayescope.study.settings import with_model_of
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
-from bayescope_gui.state.history import Swap, Version, carry_over, with_model_of
+from bayescope_gui.state.history import Swap, Version, carry_over
 from bayescope_gui.state.jobs import Worker
 
 Change = Callable[[Study], Study]

@@ -75,6 +75,11 @@ class Basis(ABC):
         return ()
 
     @property
+    def levels(self) -> Array | None:
+        """The only values that x can take, if it is the number of a group."""
+        return None
+
+    @property
     def largest_input(self) -> float:
         """A magnitude of x below which no feature overflows."""
         return 1e100

@@ -4,6 +4,7 @@ from abc import ABC
 from typing import ClassVar
 
 from bayescope.arrays import Array
+from bayescope.inference.observations import Observations
 
 
 class Family(ABC):  # noqa: B024
@@ -18,6 +19,9 @@ class Family(ABC):  # noqa: B024
     """
 
     extra: ClassVar[str | None] = None
+
+    def check(self, points: Observations) -> None:  # noqa: B027
+        """Raise ValueError, with the cause, for a y that cannot occur."""
 
     def expected(self, linear: Array) -> Array:
         """The expected y, given the weighted sum of the features."""

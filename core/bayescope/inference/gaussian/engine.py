@@ -9,7 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning
+from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning, check_forgetting
 from bayescope.inference.families.gaussian import GaussianFamily, KnownNoise, LearnedNoise
 from bayescope.inference.families.noise import Noise, NoisePrior, Tabulated
 from bayescope.inference.gaussian import consistency, replay, tuning
@@ -43,11 +43,10 @@ class GaussianEngine(Engine):
     family: GaussianFamily
     forgetting: float = 1.0
 
-    capabilities = frozenset({Capability.FUNCTION, Capability.WEIGHT_SPACE, Capability.EQUATIONS})
+    capabilities = frozenset({Capability.FUNCTION, Capability.WEIGHT_SPACE, Capability.EQUATIONS, Capability.TUNING})
 
     def __post_init__(self) -> None:
-        if not 0 < self.forgetting <= 1:
-            raise ValueError(f"forgetting must be above 0 and at most 1, not {self.forgetting}")
+        check_forgetting(self.forgetting)
 
     @property
     def noise(self) -> Noise:

@@ -8,8 +8,8 @@ from typing import cast
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.distribution import Distribution
-from bayescope.inference.estimates import SHARES, Estimate
+from bayescope.inference.distribution import LEVEL, Distribution
+from bayescope.inference.estimates import Estimate, shares_for
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
@@ -47,7 +47,7 @@ class GaussianNoisePosterior(NoisePosterior):
         sd = np.exp(-u[::-1] / 2)
         return sd, 2 * density[::-1] / sd
 
-    def estimate(self) -> Estimate:
+    def estimate(self, level: float = LEVEL) -> Estimate:
         grid = self._grid
         name = "noise sd"
         if self.learned and not (grid.conditional.determined and grid.noise_learned):
@@ -55,9 +55,10 @@ class GaussianNoisePosterior(NoisePosterior):
         sds = np.exp(-grid.log_precisions / 2)
         mean = float(grid.weights @ sds)
         sd = float(np.sqrt(grid.weights @ (sds - mean) ** 2))
-        low, median, high = self.quantiles(np.array(SHARES)).tolist()
+        low, median, high, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
         mode = self._mode() if self.learned else mean
-        return Estimate(name, mean if grid.tail > 1 else None, sd if grid.tail > 2 else None, low, median, high, mode)
+        moments = (mean if grid.tail > 1 else None, sd if grid.tail > 2 else None)
+        return Estimate(name, *moments, low, median, high, mode, lower, upper)
 
     def _mode(self) -> float:
         u = self._grid.noise_table.u

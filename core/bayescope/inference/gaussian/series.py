@@ -7,6 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.distribution import LEVEL
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.observations import Observations
@@ -38,7 +39,7 @@ class GaussianSeries(PosteriorSeries):
     def predicts(self) -> Array:
         return np.asarray(self._given.determined & self._grid.noise_learned)
 
-    def trace(self, rows: Array) -> Trace:
+    def trace(self, rows: Array, level: float = LEVEL) -> Trace:
         usable = self._usable[:, None]
         marginals = self._grid.project(rows)
         # Mixtures that are not usable can be wild, and would keep the search for quantiles going.
@@ -48,7 +49,7 @@ class GaussianSeries(PosteriorSeries):
             variances=np.where(usable[..., None], marginals.variances, 1.0),
         )
         sd = np.where(self._grid.unbounded(rows), np.nan, marginals.sd)
-        ends = marginals.interval(0.95, _COARSE_TOLERANCE if self._grid.coarse else _FINE_TOLERANCE)
+        ends = marginals.interval(level, _COARSE_TOLERANCE if self._grid.coarse else _FINE_TOLERANCE)
         mean, sd, lower, upper = (np.where(usable, values, np.nan) for values in (marginals.mean, sd, *ends))
         return Trace(mean, sd, lower, upper, self._least_squares(rows))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import X
-from bayescope.inference.distribution import ROUGH, Distribution
+from bayescope.inference.distribution import LEVEL, Distribution, rough_tolerance
 from bayescope.inference.engine import Consistency
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, note
@@ -60,7 +60,7 @@ def _density_marks(context: SceneContext) -> list[Mark]:
         return []
     (base,) = place
     distribution = predictive(context.fit, context.after, np.array(place))
-    (low,), (high,) = distribution.interval(_DENSITY_LEVEL, ROUGH)
+    (low,), (high,) = distribution.interval(_DENSITY_LEVEL, rough_tolerance(LEVEL))
     y = np.linspace(low, high, _DENSITY_POINTS)
     log_density = distribution.log_density(y)
     x = base + np.exp(log_density - log_density.max()) * np.ptp(context.x_axis.span) * _DENSITY_WIDTH

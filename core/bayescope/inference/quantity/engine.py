@@ -1,0 +1,155 @@
+"""The engine for a proportion, a rate or a mean."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.bases.groups import Groups
+from bayescope.inference.distribution import LEVEL
+from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, check_forgetting
+from bayescope.inference.families.outcomes import OutcomeFamily, Tally
+from bayescope.inference.observations import Observations
+from bayescope.inference.quantity.posterior import RULED_OUT, QuantityPosterior, QuantitySeries
+from bayescope.inference.quantity.predictive import predictive_tails
+from bayescope.inference.quantity.statistics import (
+    NO_TALLIES,
+    Tallies,
+    fading_sums,
+    merge,
+    running,
+    sizes_of,
+    summarise,
+)
+from bayescope.inference.quantity.updates import Update, update_for
+from bayescope.inference.quantity_priors import QuantityPrior
+from bayescope.progress import Progress, unwatched
+
+_BLOCK = 16384
+_SECONDS_TO_SUMMARISE = 3e-8
+_MOST_CHECKED = 200
+"""The coverage of a larger group in a batch is that of this many points, evenly spread through it."""
+
+
+def _own(statistics: Statistics) -> Tallies:
+    """An engine is only ever handed statistics of its own making, or ones that passed its `check`."""
+    return cast(Tallies, statistics)
+
+
+@dataclass(frozen=True, eq=False)
+class QuantityEngine(Engine):
+    """Each group has its own unknown, under the same prior. A point's x is the number of its group."""
+
+    basis: Groups
+    prior: QuantityPrior
+    family: OutcomeFamily
+    forgetting: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_forgetting(self.forgetting)
+        _ = self._update  # refuses a prior that does not suit the quantity
+        several = {Capability.GROUPS} if self.basis.size > 1 else set()
+        object.__setattr__(self, "capabilities", frozenset({Capability.QUANTITY, *several}))
+
+    @cached_property
+    def _update(self) -> Update:
+        return update_for(self.prior, self.family)
+
+    @property
+    def proper(self) -> bool:
+        return True
+
+    @cached_property
+    def costs(self) -> Costs:
+        seconds = self._update.seconds
+        return Costs(summarising=_SECONDS_TO_SUMMARISE, tracing=seconds * self.basis.size, scoring=seconds)
+
+    @property
+    def statistics_key(self) -> Hashable:
+        return type(self.family), self.forgetting
+
+    @property
+    def block_size(self) -> int:
+        return _BLOCK
+
+    def empty(self) -> Tallies:
+        return NO_TALLIES
+
+    def summarise(self, points: Observations) -> Tallies:
+        return summarise(self.family, points, self.forgetting)
+
+    def merge(self, parts: Sequence[Statistics]) -> Tallies:
+        return merge(self.family, cast(Sequence[Tallies], parts), self.forgetting)
+
+    def faded(self, statistics: Statistics, later: int) -> Tallies:
+        return _own(statistics).faded(self.forgetting**later)
+
+    def check(self, statistics: Statistics) -> None:
+        if not (isinstance(statistics, Tallies) and statistics.table.ndim == 2 and len(statistics.table) == 3):
+            raise ValueError("its data are not tallies")
+        tally = Tally(*statistics.table)
+        least, most = self.family.support
+        counted = isinstance(statistics.count, int) and 0 <= statistics.count < 2**62
+        fits = 0 < len(tally.size) <= self.basis.size and np.abs(statistics.table).max() < 1e250
+        if not (counted and fits and min(tally.size.min(), tally.squares.min()) >= 0):
+            raise ValueError("its tallies do not match its groups")
+        if tally.mean.min() < least or tally.mean.max() > most + 1e-9:
+            raise ValueError(f"its tallies are not those of a {self.family.quantity}")
+
+    def check_points(self, points: Observations) -> None:
+        x = points.x
+        if (unknown := (x < 0) | (x >= self.basis.size) | (x != np.floor(x))).any():
+            raise ValueError(f"there is no group number {x[unknown][0]:g}")
+        if not np.abs(points.y).max(initial=0.0) < 1e100:
+            raise ValueError("an outcome must be below 1e100 in size")
+        super().check_points(points)
+
+    def check_possible(self, statistics: Statistics) -> None:
+        if not self.posterior(statistics).determined:
+            raise ValueError(RULED_OUT)
+
+    def posterior(self, statistics: Statistics, coarse: bool = False) -> QuantityPosterior:
+        return QuantityPosterior(self._update, self.basis.names, _own(statistics), coarse)
+
+    def series(self, statistics: Sequence[Statistics], coarse: bool = False) -> QuantitySeries:
+        parts = cast(Sequence[Tallies], statistics)
+        tally = Tally(*np.stack([part.tally(self.basis.size) for part in parts], axis=1))
+        return QuantitySeries(self._update, tally, np.array([part.log_constant for part in parts]), coarse)
+
+    def running(self, start: Statistics, points: Observations, coarse: bool = False) -> QuantitySeries:
+        first = _own(start)
+        tally = running(self.family, first.tally(self.basis.size), points, self.forgetting)
+        constants = self.family.log_constants(points.y, sizes_of(points))
+        return QuantitySeries(self._update, tally, fading_sums(first.log_constant, constants, self.forgetting), coarse)
+
+    def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:
+        scores = np.empty(len(points.y))
+        length = self._update.rows_at_once * 16
+        for first in range(0, len(scores), length):
+            run = slice(first, first + length)
+            scores[run] = self.running(start, points.pick(run)).log_scores(points.pick(run))
+            start = self.extend(start, points.pick(run))
+            progress(min(run.stop / len(scores), 1.0))
+        return scores
+
+    def consistency(self, statistics: Statistics, batch: Observations) -> Consistency | None:
+        """The p is twice the smaller tail of a group's total, times the number of groups in the batch."""
+        posterior = self.posterior(statistics)
+        if not (len(batch.y) and posterior.predicts_observations):
+            return None
+        tails = []
+        inside = 0.0
+        for group in np.unique(batch.x).astype(int).tolist():
+            members = batch.pick(batch.x == group)
+            count = len(members.y)
+            checked = members.pick(np.linspace(0, count - 1, min(count, _MOST_CHECKED)).round().astype(int))
+            totals = np.append(members.y.sum(), checked.y)
+            sizes = np.append(sizes_of(members).sum(), sizes_of(checked))
+            theta = posterior.marginals(self.conversion[[group]]).masses()
+            smaller = np.minimum(*predictive_tails(self.family, theta, posterior.tally(group), totals, sizes))
+            tails.append(float(smaller[0]))
+            inside += count * float(np.mean(smaller[1:] > (1 - LEVEL) / 2))
+        return Consistency(inside / len(batch.y), min(1.0, 2 * len(tails) * min(tails)))

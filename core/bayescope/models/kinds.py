@@ -1,0 +1,41 @@
+"""The kinds of model, and what is the same for all of them."""
+
+from functools import lru_cache
+
+from bayescope.inference.engine import Engine
+from bayescope.models.columns import Columns
+from bayescope.models.model import Model
+from bayescope.models.quantity_model import QuantityModel
+from bayescope.models.scales import Scales
+
+AnyModel = Model | QuantityModel
+"""Each has `engine`, `scales_of`, `suits`, `title`, `traits`, `weak`, `scaled`, `noise` and `forgetting`."""
+
+
+def default_model(quantity: str | None) -> AnyModel:
+    """The default for one of the QUANTITIES or, without one, for y against x."""
+    return QuantityModel(quantity) if quantity else Model()
+
+
+def model_for(columns: Columns, wanted: AnyModel | None = None) -> AnyModel:
+    """The `wanted` model if it suits such data, and otherwise the default."""
+    if wanted and wanted.suits(columns):
+        return wanted
+    return default_model(columns.outcomes.quantity if columns.outcomes else None)
+
+
+@lru_cache(maxsize=64)
+def engine_of(model: AnyModel, scales: Scales, columns: Columns) -> Engine:
+    """The model, placed on these scales. The same arguments give the same object, so results can be kept by it."""
+    if not model.suits(columns):
+        raise ValueError("the model is for another kind of data")
+    return model.engine(scales, columns)
+
+
+def model_names(models: list[AnyModel]) -> list[str]:
+    """A name for each of some models of one kind: its title, and whatever else tells it from the others."""
+    names = [model.title for model in models]
+    for traits in zip(*(model.traits for model in models), strict=True):
+        if len(set(traits)) > 1:
+            names = [f"{name}, {trait}" for name, trait in zip(names, traits, strict=True)]
+    return names

@@ -1,0 +1,225 @@
+"""Beliefs about one unknown: a proportion, a rate or a mean."""
+
+from dataclasses import replace
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, finite
+from bayescope.inference.contrasts import chances_of_highest, difference
+from bayescope.inference.families.noise import Gamma, Noise, checked_sd
+from bayescope.inference.families.outcomes import Events, Measurements, Trials
+from bayescope.inference.observations import Observations
+from bayescope.inference.quantity_priors import GammaPrior, QuantityPrior
+from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns, Outcomes
+from bayescope.models.fitting import prior_belief
+from bayescope.models.marginal import Marginal
+from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel, parse_prior
+from bayescope.words import counted
+
+StatedPrior = QuantityPrior | Gamma | str
+"""A prior as an object, or as on the command line."""
+
+
+def _as_prior(prior: StatedPrior) -> QuantityPrior:
+    if isinstance(prior, Gamma):
+        return GammaPrior(prior.shape, prior.rate)
+    if isinstance(prior, str):
+        return parse_prior(prior)
+    if not isinstance(prior, QuantityPrior):
+        raise ValueError(f"{prior!r} is not a prior on a quantity: use one such as Beta(1, 1) or Normal(0, 10)")
+    return prior
+
+
+def _noise_of(noise_sd: float | None, noise_precision: Noise | None) -> Noise | None:
+    if noise_sd is None:
+        return noise_precision
+    if noise_precision is not None:
+        raise ValueError("give noise_sd or noise_precision, not both")
+    return float(checked_sd(noise_sd)) ** -2
+
+
+def _column(values: ArrayLike, name: str, count: int | None = None) -> Array:
+    """One finite number for each of `count` outcomes, from one for all or one each."""
+    column = finite(values, name)
+    if sum(length > 1 for length in column.shape) > 1:
+        raise ValueError(f"{name} must hold one value per outcome, but has shape {column.shape}")
+    if count is not None and column.size not in (1, count):
+        raise ValueError(f"y and {name} differ in length: {count} and {column.size}")
+    return column.reshape(-1) if count is None else np.broadcast_to(column.reshape(-1), count)
+
+
+def _numbered(labels: Any, known: tuple[str, ...], count: int) -> tuple[Array, tuple[str, ...]]:
+    """The number of each outcome's group, and the names of all the groups, new ones in order of first appearance."""
+    import pandas as pd
+
+    codes, found = pd.factorize(np.asarray(labels, object).reshape(-1))
+    if codes.min(initial=0) < 0:
+        raise ValueError(f"the group is missing at position {int(codes.argmin())}")
+    if len(codes) not in (1, count):
+        raise ValueError(f"y and by differ in length: {count} and {len(codes)}")
+    names = tuple(dict.fromkeys([*known, *map(str, found)]))
+    places = {name: place for place, name in enumerate(names)}
+    numbers = np.array([places[str(name)] for name in found], float)
+    return np.broadcast_to(numbers[codes], count), names
+
+
+class Quantity(Belief):
+    """What is believed about one unknown, or about one in each of some groups. It never changes.
+
+    It has the `marginal`, `summary`, `count`, `log_evidence`, `sample` and `save` of any `Belief`.
+    """
+
+    def __init__(self, model: QuantityModel) -> None:
+        columns = Columns(x="", outcomes=Outcomes(model.quantity))
+        vars(self).update(vars(prior_belief(model, GROUP_SCALES, columns)))
+
+    def _grouped(self, by: Any, count: int) -> tuple[Belief, Array]:
+        """This belief with room for the groups of some outcomes, and the number of each one's group."""
+        outcomes = cast(Outcomes, self.record.columns.outcomes)
+        if by is None:
+            if outcomes.groups:
+                raise ValueError(f"this belief has groups, so give by=, such as by={outcomes.groups[0]!r}")
+            return self, np.zeros(count)
+        if self.count and not outcomes.groups:
+            raise ValueError("the earlier outcomes had no groups, so these cannot have any")
+        numbers, names = _numbered(by, outcomes.groups, count)
+        return self.in_columns(replace(self.record.columns, outcomes=replace(outcomes, groups=names))), numbers
+
+    def _checked(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> tuple[Belief, Observations]:
+        values = _column(y, "y")
+        belief, numbers = self._grouped(by, len(values))
+        points = Observations(numbers, values, None if size is None else _column(size, size_name, len(values)))
+        if points.weight is not None and points.weight.min(initial=1.0) <= 0:
+            if points.weight.min() < 0:
+                raise ValueError(f"{size_name} must not be negative")
+            if values[points.weight == 0].any():
+                raise ValueError(f"a count above 0 is impossible where {size_name} is 0")
+            points = points.pick(points.weight > 0)
+        belief.engine.check_points(points)
+        return belief, points
+
+    def _absorb(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> Self:
+        belief, points = self._checked(y, size, size_name, by)
+        model = self.record.model
+        if model and len(points.y) and not self.count:
+            belief = belief.on_scales(model.scales_of(points))
+        return cast(Self, belief.after(points))
+
+    def highest(self) -> dict[str, float]:
+        """For each group, the probability that its quantity is the highest."""
+        marginals = [self.marginal(index).distribution for index in range(self.basis.size)]
+        return dict(zip(self.names, chances_of_highest(marginals).tolist(), strict=True))
+
+    def difference(self, first: str | int, second: str | int) -> Marginal:
+        """The distribution of one group's quantity less another's. Its quantiles are good to about 1% of its sd."""
+        ours = self.marginal(first)
+        theirs = self.marginal(second)
+        if ours.name == theirs.name:
+            raise ValueError("a difference needs two different groups")
+        return Marginal(f"{ours.name} − {theirs.name}", difference(ours.distribution, theirs.distribution))
+
+    def __repr__(self) -> str:
+        posterior = self.posterior
+        if not posterior.usable:
+            return f"<{type(self).__name__}: {posterior.shortfall}>"
+        marginals = map(self.marginal, range(self.basis.size))
+        numbers = ", ".join(f"{each.name} {each.mean:.6g} ± {each.sd:.3g}" for each in marginals)
+        return f"<{type(self).__name__} after {counted(self.count, 'point')}: {numbers}>"
+
+
+class Proportion(Quantity, family=Trials):
+    """The chance of a success, such as heads.
+
+    Parameters
+    ----------
+    prior : Beta, Normal, Uniform, Hypotheses, DensityTable or str, optional
+        Flat by default.
+    forgetting : float
+        A point k before the newest counts this to the power k.
+    """
+
+    def __init__(self, prior: StatedPrior | None = None, *, forgetting: float = 1.0) -> None:
+        super().__init__(QuantityModel("proportion", None if prior is None else _as_prior(prior), None, forgetting))
+
+    def update(self, y: ArrayLike, trials: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
+        """The belief after more outcomes.
+
+        Parameters
+        ----------
+        y : int or (N,) array_like
+            1 for a success and 0 for a failure or, with `trials`, the number of successes.
+        trials : int or (N,) array_like, optional
+        by : label or (N,) array_like, optional
+            The group of each outcome.
+        """
+        return self._absorb(y, trials, "trials", by)
+
+
+class Rate(Quantity, family=Events):
+    """The number of events to expect in a unit of exposure, such as faults in a year.
+
+    Parameters
+    ----------
+    prior : Gamma, Normal, Uniform, Hypotheses, DensityTable or str, optional
+        By default it is worth half an event, in next to no exposure on the scale of the first data.
+    forgetting : float
+        A point k before the newest counts this to the power k.
+    """
+
+    def __init__(self, prior: StatedPrior | None = None, *, forgetting: float = 1.0) -> None:
+        super().__init__(QuantityModel("rate", None if prior is None else _as_prior(prior), None, forgetting))
+
+    def update(self, y: ArrayLike, exposure: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
+        """The belief after more counts.
+
+        Parameters
+        ----------
+        y : int or (N,) array_like
+            The numbers of events.
+        exposure : float or (N,) array_like, optional
+            The time, length or population in which each was counted; 1 by default.
+        by : label or (N,) array_like, optional
+            The group of each count.
+        """
+        return self._absorb(y, exposure, "exposure", by)
+
+
+class Mean(Quantity, family=Measurements):
+    """The true value behind measurements that have normal noise.
+
+    Parameters
+    ----------
+    prior : Normal, Uniform, Hypotheses, DensityTable or str, optional
+        By default it is weak on the scale of the data.
+    noise_sd : float, optional
+        The known sd of one measurement. Without it or `noise_precision`, the noise is learned from the data alone.
+    noise_precision : float or Gamma, optional
+        1 / sd², or a prior on it.
+    forgetting : float
+        A point k before the newest counts this to the power k.
+    """
+
+    def __init__(
+        self,
+        prior: StatedPrior | None = None,
+        *,
+        noise_sd: float | None = None,
+        noise_precision: Noise | None = None,
+        forgetting: float = 1.0,
+    ) -> None:
+        noise = _noise_of(noise_sd, noise_precision)
+        super().__init__(QuantityModel("mean", None if prior is None else _as_prior(prior), noise, forgetting))
+
+    def update(self, y: ArrayLike, *, by: Any = None) -> Self:  # type: ignore[override]
+        """The belief after more measurements.
+
+        Parameters
+        ----------
+        y : float or (N,) array_like
+        by : label or (N,) array_like, optional
+            The group of each measurement.
+        """
+        return self._absorb(y, None, "", by)

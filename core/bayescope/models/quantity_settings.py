@@ -1,0 +1,176 @@
+"""The settings of one unknown quantity, in the order in which they are shown and applied."""
+
+import numpy as np
+
+from bayescope.arrays import Span
+from bayescope.inference.families.noise import NoisePrior, checked_noise, checked_sd
+from bayescope.inference.quantity_priors import DensityTable, Hypotheses, QuantityPrior
+from bayescope.models.model import noise_prior_spec, parse_noise_prior
+from bayescope.models.quantity_model import PRIOR_FORMS, PRIORS, QuantityModel, parse_prior, prior_key
+from bayescope.models.setting import FORGETTING, ChoiceSetting, Option, Setting, Setup
+from bayescope.words import numbers_text, parse_number
+
+_AUTOMATIC = "automatic"
+_DRAWN_ROWS = 101
+_DRAWN_SDS = 4
+_HYPOTHESIS_SHARES = (1 / 6, 1 / 2, 5 / 6)
+_DIGITS = 3
+_HIGHEST = 10
+"""A density that rises to infinity is cut off at so many times its usual height."""
+
+
+def _rounded(value: float, digits: int = _DIGITS) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _prior_of(setup: Setup[QuantityModel]) -> QuantityPrior:
+    return setup.model.prior_on(setup.scales)
+
+
+def drawing_span(prior: QuantityPrior, support: Span) -> Span:
+    """The range over which a prior can be drawn, beginning from this one: all of a proportion's, or its own bulk."""
+    if np.isfinite(support).all():
+        return support
+    if isinstance(prior, DensityTable):
+        return prior.distribution.support
+    centre = float(prior.distribution.mean)
+    reach = _DRAWN_SDS * (float(prior.distribution.sd) or abs(centre) or 1.0)
+    low, high = np.clip([centre - reach, centre + reach], *support).tolist()
+    return low, high
+
+
+def as_drawn(prior: QuantityPrior, support: Span) -> DensityTable:
+    """A table with evenly spaced rows that looks like the prior, and can be drawn on. Hypotheses give a level one."""
+    low, high = drawing_span(prior, support)
+    values = np.linspace(low, high, _DRAWN_ROWS)
+    if prior.distribution.discrete:
+        return DensityTable(values, np.full(_DRAWN_ROWS, 1 / (high - low)))
+    heights = np.exp(prior.distribution.log_density(values))
+    heights[np.isinf(heights)] = _HIGHEST / (high - low)
+    # A prior that is narrower than the rows' spacing keeps at least the row nearest to it.
+    heights[np.argmin(np.abs(values - prior.distribution.mean))] += 0.0 if heights.any() else 1 / (high - low)
+    return DensityTable(values, heights)
+
+
+def _like(prior: QuantityPrior, kind: type[QuantityPrior], support: Span) -> QuantityPrior:
+    """A prior of another kind that is as like this one as it can be."""
+    if kind is DensityTable:
+        return as_drawn(prior, support)
+    centre = float(prior.distribution.mean)
+    sd = float(prior.distribution.sd) or (abs(centre) or 1.0) / _DRAWN_SDS
+    digits = _DIGITS + max(0, int(np.log10(abs(centre) / sd + 1)))
+    if kind is Hypotheses:
+        quantiles = np.clip(prior.distribution.quantiles(_HYPOTHESIS_SHARES), *support)
+        values = np.unique([_rounded(value, digits - 1) for value in quantiles])
+        return Hypotheses(values, np.ones(len(values)))
+    return kind(*(_rounded(number, digits) for number in kind.with_moments(centre, sd, support).numbers))
+
+
+def _prior_kind(setup: Setup[QuantityModel]) -> str:
+    return _AUTOMATIC if setup.model.scaled else prior_key(_prior_of(setup))
+
+
+def _set_prior_kind(setup: Setup[QuantityModel], key: str) -> Setup[QuantityModel]:
+    if key == _AUTOMATIC:
+        return setup.having(prior=None)
+    if key == _prior_kind(setup):
+        return setup
+    support = setup.model.family_on(setup.scales).support
+    return setup.having(prior=_like(_prior_of(setup), PRIORS[key].kind, support))
+
+
+def _set_prior_numbers(setup: Setup[QuantityModel], text: str) -> Setup[QuantityModel]:
+    """Numbers alone keep the kind."""
+    return setup.having(prior=parse_prior(text if ":" in text else f"{prior_key(_prior_of(setup))}:{text}"))
+
+
+def _is_mean(setup: Setup[QuantityModel]) -> bool:
+    return setup.model.quantity == "mean"
+
+
+def _noise_kind(setup: Setup[QuantityModel]) -> str:
+    noise = setup.model.noise
+    return "learned" if noise is None or isinstance(noise, NoisePrior) else "known"
+
+
+def _set_noise_kind(setup: Setup[QuantityModel], kind: str) -> Setup[QuantityModel]:
+    if kind == _noise_kind(setup):
+        return setup
+    return setup.having(noise=_rounded(setup.noise_sd) ** -2 if kind == "known" else None)
+
+
+def _set_noise_sd(setup: Setup[QuantityModel], text: str) -> Setup[QuantityModel]:
+    return setup.having(noise=checked_noise(float(checked_sd(parse_number(text))) ** -2))
+
+
+QUANTITY_SETTINGS: tuple[Setting, ...] = (
+    Setting(
+        field="name",
+        title="Name",
+        tip="Whose belief this is, in legends",
+        read=lambda setup: setup.model.name,
+        write=lambda setup, text: setup.having(name=" ".join(text.split())),
+        shown=lambda setup: bool(setup.model.name),
+    ),
+    ChoiceSetting(
+        field="prior",
+        title="Prior",
+        tip="What is believed before any data. Drag it in the plot to move and widen it",
+        choices={_AUTOMATIC: "Automatic, weak"} | {key: entry.title for key, entry in PRIORS.items()},
+        read=_prior_kind,
+        write=_set_prior_kind,
+    ),
+    Setting(
+        field="prior",
+        title="The prior's numbers",
+        tip="; ".join(f"{entry.title}: {entry.numbers.lower()}" for entry in PRIORS.values()),
+        read=lambda setup: numbers_text(_prior_of(setup).numbers),
+        write=_set_prior_numbers,
+        shown=lambda setup: _prior_kind(setup) not in (_AUTOMATIC, "table"),
+        labelled=False,
+        option=Option(
+            "--prior",
+            "SPEC",
+            f"with --quantity: {PRIOR_FORMS}",
+            lambda setup, text: setup.having(prior=parse_prior(text), name=""),
+        ),
+    ),
+    ChoiceSetting(
+        field="noise",
+        title="Noise",
+        tip="Whether the scatter of the measurements is known, or learned with their mean",
+        choices={"known": "Known", "learned": "Learned"},
+        read=_noise_kind,
+        write=_set_noise_kind,
+        shown=_is_mean,
+    ),
+    Setting(
+        field="noise",
+        title="Noise sd",
+        tip="How far one measurement typically lies from the mean",
+        read=lambda setup: numbers_text((setup.model.noise**-0.5,)),
+        write=_set_noise_sd,
+        shown=lambda setup: _noise_kind(setup) == "known",
+        option=Option("--noise-sd", "S", "known noise, as a standard deviation in the file's own units", group="noise"),
+    ),
+    Setting(
+        field="noise",
+        title="Noise precision β",
+        tip="1 / sd²",
+        read=lambda setup: numbers_text((setup.model.noise,)),
+        write=lambda setup, text: setup.having(noise=checked_noise(parse_number(text))),
+        shown=lambda _: False,
+        option=Option("--noise-precision", "B", "", group="noise"),
+    ),
+    Setting(
+        field="noise",
+        title="Noise prior",
+        tip="gamma:SHAPE,RATE, on the precision",
+        read=lambda setup: noise_prior_spec(setup.model.noise),
+        write=lambda setup, text: setup.having(noise=parse_noise_prior(text)),
+        shown=lambda setup: isinstance(setup.model.noise, NoisePrior),
+        labelled=False,
+        option=Option("--noise-prior", "PRIOR", "", group="noise"),
+    ),
+    FORGETTING,
+)
