@@ -161,6 +161,12 @@ class Gesture(Enum):
     """A drag shows the function with the weights under the pointer."""
     GO_TO_STEP = auto()
     """Goes to the step under the pointer."""
+    SET_THRESHOLD = auto()
+    """A click or a drag puts a threshold on the x axis, and a right click takes it away."""
+    SHAPE_PRIOR = auto()
+    """A drag moves and widens the prior of one quantity, or draws it."""
+    EDIT_OUTCOMES = auto()
+    """A click adds or changes an outcome, and a right click removes one."""
 
 
 @dataclass(frozen=True, eq=False)

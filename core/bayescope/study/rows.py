@@ -1,6 +1,5 @@
 """A batch of rows as it arrives: in the units and the zone of the data before it, and oldest first."""
 
-from bayescope.models.kinds import AnyModel
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from bayescope.inference.families.gaussian import PerPointNoise
 from bayescope.inference.observations import Observations
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
 from bayescope.study.outcome_batches import check_same_kind, joined_columns

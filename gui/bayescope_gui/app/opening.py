@@ -1,13 +1,12 @@
 """Showing the first window: on a table, on a saved study, or on a study that has no file."""
 
-from bayescope.models.kinds import AnyModel
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from bayescope.data.tables import ReadOptions
 from bayescope.models.columns import Columns
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.study.study import Study
 from bayescope_gui.app.window import Window
 from bayescope_gui.documents.saving import FileVersion

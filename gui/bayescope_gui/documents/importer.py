@@ -1,6 +1,5 @@
 """Bringing tables into the window: opened, dropped or pasted, as a study or a batch, once or as they grow."""
 
-from bayescope.models.kinds import AnyModel
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.data import tables
 from bayescope.data.tables import ReadOptions, TableError
-from bayescope.models.model import Model
+from bayescope.models.kinds import AnyModel
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.study import sources

@@ -1,8 +1,8 @@
 """The form for a model: a control for each of its settings."""
 
-from typing import Any
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QUndoCommand
 
-from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 

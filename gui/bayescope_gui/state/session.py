@@ -1,6 +1,5 @@
 """The one door through which the study on screen changes."""
 
-from bayescope.study.settings import with_model_of
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from PySide6.QtGui import QUndoStack
 
 from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
+from bayescope.study.settings import with_model_of
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 from bayescope_gui.state.history import Swap, Version, carry_over
