@@ -80,7 +80,7 @@ def test_a_mean_with_learned_noise_is_a_regression_on_a_constant(noise, y):
 )
 def test_the_grid_gives_the_closed_form_under_a_flat_prior(successes, trials):
     belief = bs.Proportion(FLAT).update(successes, trials)
-    assert_like(belief.marginal(), stats.beta(successes + 1, trials - successes + 1))
+    assert_like(belief.marginal(), stats.beta(successes + 1.0, trials - successes + 1.0))
     assert belief.log_evidence == pytest.approx(-math.log(trials + 1), abs=2e-5)
 
 
@@ -251,14 +251,19 @@ def test_groups_that_tie_on_a_hypothesis_share_the_lead():
 
 def test_the_outlook_is_the_predictive_distribution():
     counts = np.arange(11)
-    coin = bs.Proportion().update(6, 9).posterior.outlook(0, 10)
-    assert_allclose(np.exp(coin.log_density(counts)), stats.betabinom(10, 7, 4).pmf(counts), atol=1e-6)
-    rate = bs.Rate(bs.Gamma(2, 1)).update(3, 2).posterior
-    assert_allclose(rate.outlook(0, 2).cdf(counts), stats.nbinom(5, 3 / 5).cdf(counts), atol=1e-5)
-    assert rate.outlook(0, 3000).cdf(5000.5) == pytest.approx(stats.nbinom(5, 3 / 3003).cdf(5000), abs=5e-3)
+    coin = bs.Proportion().update(6, 9).predict(trials=10)
+    assert_allclose(coin.density(counts), stats.betabinom(10, 7, 4).pmf(counts), atol=1e-6)
+    rate = bs.Rate(bs.Gamma(2, 1)).update(3, 2)
+    assert_allclose(rate.predict(exposure=2).cdf(counts), stats.nbinom(5, 3 / 5).cdf(counts), atol=1e-5)
+    assert rate.predict(3000).cdf(5000.5) == pytest.approx(stats.nbinom(5, 3 / 3003).cdf(5000), abs=5e-3)
     y = np.array([3.0, 5.5, 4.1, 7.0, 6.2, 5.0, 4.4])
     student = stats.t(6, y.mean(), y.std(ddof=1) * math.sqrt(8 / 7))
-    assert_allclose(bs.Mean().update(y).posterior.outlook(0, 1).cdf([3, 6]), student.cdf([3, 6]), atol=2e-3)
+    assert_allclose(bs.Mean().update(y).predict().cdf([3, 6]), student.cdf([3, 6]), atol=2e-3)
+
+
+def test_the_next_toss_has_the_chance_of_the_mean_under_a_prior_with_a_gap():
+    belief = bs.Proportion(TWO_HUMPS).update(1, 3)
+    assert belief.predict().density(1) == pytest.approx(belief.marginal().mean, abs=1e-5)
 
 
 def test_a_batch_is_judged_by_the_tail_of_its_total():
@@ -296,7 +301,7 @@ def test_a_batch_is_judged_by_the_tail_of_its_total():
         (lambda: bs.Proportion().update(1, by="a").update(1), "give by="),
         (lambda: bs.Proportion().update(np.ones(13), by=np.arange(13)), "limit is 12"),
         (lambda: bs.Proportion().update([1, 0], by=["a", "b"]).marginal(), "which marginal"),
-        (lambda: bs.Proportion().update(1).predict(0.5), "no x"),
+        (lambda: bs.Proportion().update(1).predict(0.5), "whole number"),
     ],
 )
 def test_what_cannot_be_is_refused_with_the_cause(attempt, words):

@@ -41,10 +41,10 @@ def _tables(report: Report) -> list[_TextTable]:
 
 
 def _remarks(report: Report) -> list[str]:
-    about = f"Posterior for {report.columns.y} against {report.columns.x}, after {counted(report.count, 'point')}."
+    about = f"Posterior for {report.columns.subject}, after {counted(report.count, 'point')}."
     if report.log_evidence is not None:
         about += f" Log evidence: {figures(report.log_evidence)}."
-    return [about, *report.notes]
+    return [about, *report.statements, *report.notes]
 
 
 def _markdown_words(text: str) -> str:

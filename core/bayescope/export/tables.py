@@ -10,7 +10,8 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.export.delimited import Table
 from bayescope.export.request import Request
 from bayescope.export.steps import fits_at
-from bayescope.inference.estimates import STATISTICS
+from bayescope.inference.engine import Capability
+from bayescope.inference.estimates import end_headings, headings
 from bayescope.models.belief import Belief
 from bayescope.models.model import weight_names
 from bayescope.progress import Progress, portion
@@ -19,6 +20,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, history, history_steps
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points
 from bayescope.study.report import Report, report
+from bayescope.study.study import Study
 
 _LEAST_GRID = 201
 _LONGEST_FULL_HISTORY = 2000
@@ -43,8 +45,12 @@ class _Source:
     def weight_names(self) -> tuple[str, ...]:
         return weight_names(self.fit.engine.basis, self.fit.study.columns)
 
+    @property
+    def level(self) -> float:
+        return self.fit.study.view.level
+
     def report(self) -> Report:
-        return report(self.fit.belief(self.progress))
+        return report(self.fit.belief(self.progress), level=self.level)
 
     def usable_belief(self) -> Belief:
         belief = self.fit.belief(self.progress)
@@ -53,13 +59,25 @@ class _Source:
         return belief
 
 
+def _observed(study: Study, table: Array) -> list[_Column]:
+    """The points as a table that can be read in again."""
+    columns = study.columns
+    family = study.engine.family
+    outcomes = columns.outcomes
+    if not outcomes:
+        named = [(columns.x, study.transform.column(table[X])), (columns.y, table[Y])]
+        return [*named, (family.extra, table[EXTRA])] if family.extra else named
+    named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
+    single = (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None
+    if single and outcomes.success and outcomes.failure:
+        return [*named, (columns.y, np.where(table[Y] == 1, outcomes.success, outcomes.failure).astype(object))]
+    named.append((columns.y, table[Y]))
+    return named if single else [*named, (outcomes.size_name or family.size_name, table[EXTRA])]
+
+
 def _points(source: _Source) -> Table:
     study = source.fit.study
-    columns = study.columns
-    table = study.points.table(0, study.step)
-    named = [(columns.x, study.transform.column(table[X])), (columns.y, table[Y])]
-    if extra := study.engine.family.extra:
-        named.append((extra, table[EXTRA]))
+    named = _observed(study, study.points.table(0, study.step))
     edited = edited_points(study)
     if len(study.batches) > 1:
         names = np.array([batch.name for batch in study.batches], object)
@@ -74,36 +92,50 @@ def _points(source: _Source) -> Table:
     return _table(named)
 
 
+def _next_outcome(belief: Belief, study: Study) -> Table:
+    """For each group, the distribution of one more point like the last."""
+    sizes = study.observations(study.points.table(max(study.step - 1, 0), study.step)).weight
+    size = float(sizes[0]) if sizes is not None and sizes.size else 1.0
+    outlooks = [belief.posterior.outlook(group, size) for group in range(belief.basis.size)]
+    numbers = [[outlook.mean, outlook.sd, *outlook.interval(study.view.level)] for outlook in outlooks]
+    names = np.array(belief.names, object)
+    columns = [names, np.full(len(names), size), *np.array(numbers, float).T]
+    return Table(["", study.engine.family.size_name, "mean", "sd", *end_headings(study.view.level)], columns)
+
+
 def _prediction(source: _Source) -> Table:
     """Across the plot's range of x, and wherever predictions are asked for."""
     study = source.fit.study
     belief = source.usable_belief()
+    if Capability.FUNCTION not in study.engine.capabilities:
+        return _next_outcome(belief, study)
+    lower, upper = end_headings(source.level)
     grid = SceneContext(source.fit, ViewState(source.view_state.spans)).grid
     x = np.union1d(np.linspace(grid[0], grid[-1], max(_LEAST_GRID, len(grid))), study.view.at)
     prediction = belief.predict(x)
-    low, high = prediction.function_interval()
+    low, high = prediction.function_interval(source.level)
     named = [
         (study.columns.x, study.transform.column(x)),
         ("mean", prediction.mean),
         ("function sd", prediction.function_sd),
-        ("function 2.5%", low),
-        ("function 97.5%", high),
+        (f"function {lower}", low),
+        (f"function {upper}", high),
     ]
     if not study.engine.family.extra:
         if belief.posterior.noise_learned:
             sd = prediction.sd
-            low, high = prediction.interval()
+            low, high = prediction.interval(source.level)
         else:
             sd = low = high = np.full(len(x), np.nan)
-        named += [("sd", sd), ("2.5%", low), ("97.5%", high)]
+        named += [("sd", sd), (lower, low), (upper, high)]
     return _table(named)
 
 
 def _summary(source: _Source) -> Table:
     estimates = source.report().estimates
-    numbers = np.array([estimate.numbers for estimate in estimates], float)
+    numbers = np.array([estimate.shown for estimate in estimates], float)
     names = np.array([estimate.name for estimate in estimates])
-    return Table(["weight", *STATISTICS.values()], [names, *numbers.T])
+    return Table(["weight", *headings(source.level)], [names, *numbers.T])
 
 
 def _covariance(source: _Source) -> Table:
@@ -147,8 +179,9 @@ def _history(source: _Source) -> Table:
         weights = np.stack([past.mean, past.sd, past.lower, past.upper], axis=-1).reshape(len(past.steps), -1)
         rows = np.column_stack([weights, past.log_evidence, past.surprise])
         parts.append(rows[-len(run) :])
-    headings = [f"{what} of {name}" for name in source.weight_names for what in ("mean", "sd", "2.5%", "97.5%")]
-    return Table(["step", *headings, "log evidence", "surprise"], [steps, *np.vstack(parts).T])
+    numbers = ("mean", "sd", *end_headings(source.level))
+    per_weight = [f"{what} of {name}" for name in source.weight_names for what in numbers]
+    return Table(["step", *per_weight, "log evidence", "surprise"], [steps, *np.vstack(parts).T])
 
 
 def _table(named: list[_Column]) -> Table:

@@ -108,6 +108,13 @@ class Quantity(Belief):
             belief = belief.on_scales(model.scales_of(points))
         return cast(Self, belief.after(points))
 
+    def _outlook(self, group: str | int | None, size: float) -> Marginal:
+        marginal = self.marginal(group)
+        if finite(size, "the size") <= 0:
+            raise ValueError(f"there is nothing to predict in {size:g} trials or exposure")
+        self.engine.family.check(Observations(np.zeros(1), np.zeros(1), np.array([size])))
+        return Marginal("the next outcome", self.posterior.outlook(self.names.index(marginal.name), size))
+
     def highest(self) -> dict[str, float]:
         """For each group, the probability that its quantity is the highest."""
         marginals = [self.marginal(index).distribution for index in range(self.basis.size)]
@@ -157,6 +164,10 @@ class Proportion(Quantity, family=Trials):
         """
         return self._absorb(y, trials, "trials", by)
 
+    def predict(self, trials: int = 1, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+        """The distribution of the successes in so many more trials, in one of the groups if there are any."""
+        return self._outlook(group, trials)
+
 
 class Rate(Quantity, family=Events):
     """The number of events to expect in a unit of exposure, such as faults in a year.
@@ -185,6 +196,10 @@ class Rate(Quantity, family=Events):
             The group of each count.
         """
         return self._absorb(y, exposure, "exposure", by)
+
+    def predict(self, exposure: float = 1.0, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+        """The distribution of the events in so much more exposure, in one of the groups if there are any."""
+        return self._outlook(group, exposure)
 
 
 class Mean(Quantity, family=Measurements):
@@ -223,3 +238,7 @@ class Mean(Quantity, family=Measurements):
             The group of each measurement.
         """
         return self._absorb(y, None, "", by)
+
+    def predict(self, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+        """The distribution of one more measurement, in one of the groups if there are any."""
+        return self._outlook(group, 1.0)

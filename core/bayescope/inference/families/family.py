@@ -16,9 +16,12 @@ class Family(ABC):  # noqa: B024
     ----------
     extra : str or None
         The name of a third number that each point must carry, such as "sd".
+    size_name : str
+        What the amount of data is counted in.
     """
 
     extra: ClassVar[str | None] = None
+    size_name: ClassVar[str] = "points"
 
     def check(self, points: Observations) -> None:  # noqa: B027
         """Raise ValueError, with the cause, for a y that cannot occur."""

@@ -69,8 +69,8 @@ class OutcomeFamily(Family):
     ----------
     quantity : str
         What θ is.
-    size_name, total_name : str
-        What a tally's size and total count.
+    total_name : str
+        What a tally's total counts.
     support : (float, float)
         The values that θ can take.
     counts : bool
@@ -78,7 +78,6 @@ class OutcomeFamily(Family):
     """
 
     quantity: ClassVar[str]
-    size_name: ClassVar[str]
     total_name: ClassVar[str]
     support: ClassVar[Span]
     counts: ClassVar[bool] = True

@@ -12,9 +12,9 @@ from bayescope.inference.tabulated import Discrete, Piecewise
 _LEFT_OUT = 1e-4
 """The share of θ's mass at each end that an outlook need not reach."""
 _NOISE_SDS = 6
+_FARTHEST = 5.0
+"""The arcsinh of the number of noise sds to which a measurement is followed."""
 _MOST_VALUES = 161
-_STRIDE = 2
-"""An outlook is only drawn, so it does with every so-many-th of the values that stand in for a density."""
 
 
 def predictive_tails(family: OutcomeFamily, theta: Masses, earlier: Tally, total: Array, size: Array) -> Tails:
@@ -23,15 +23,28 @@ def predictive_tails(family: OutcomeFamily, theta: Masses, earlier: Tally, total
     return Tails(*(tail @ theta.masses for tail in tails))
 
 
+def _stand_ins(marginal: Distribution) -> Masses:
+    """Quantiles alone would miss the edges of a gap in a tabulated density, so its cells are cut at them."""
+    usual = marginal.masses()
+    if marginal.discrete or not marginal.knots.size:
+        return usual
+    cuts = np.union1d(usual.values, marginal.knots)
+    masses = np.diff(marginal.cdf(cuts))
+    held = masses > 0
+    return Masses((cuts[:-1] + np.diff(cuts) / 2)[held], masses[held])
+
+
 def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size: float) -> Distribution:
     """See `Posterior.outlook`. Over a wide range of counts it is a density, and no longer a bar for each."""
-    theta = marginal.masses()
-    if not marginal.discrete:
-        theta = Masses(*(part[::_STRIDE] for part in theta))
+    theta = _stand_ins(marginal)
     low, high = marginal.quantiles([_LEFT_OUT, 1 - _LEFT_OUT]).ravel()
     if not family.counts:
-        reach = _NOISE_SDS * float(family.width(earlier)) * math.sqrt(earlier.size or 1.0)
-        y = np.linspace(low - reach, high + reach, _MOST_VALUES)
+        # Places that spread ever more thinly reach the far tails that a learned noise gives.
+        scale = float(family.width(earlier)) * math.sqrt(earlier.size or 1.0)
+        offsets = scale * np.sinh(np.linspace(-_FARTHEST, _FARTHEST, _MOST_VALUES))
+        y = np.union1d(
+            marginal.mean + offsets, np.linspace(low - _NOISE_SDS * scale, high + _NOISE_SDS * scale, _MOST_VALUES)
+        )
         later = earlier.joined(Tally(1.0, y[:, None], 0.0))
         logs = family.log_likelihood(theta.values, later) - family.log_likelihood(theta.values, earlier)
         return Piecewise(y, np.exp(logs - logs.max()) @ theta.masses)
