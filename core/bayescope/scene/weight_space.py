@@ -58,6 +58,8 @@ def _origin(scales: Scales, columns: Columns) -> tuple[float, str]:
 
 @lru_cache(maxsize=16)
 def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
+    if basis.levels is not None:
+        return Weights(0.0, basis.conversion(), basis.names, basis.names)
     origin, place = _origin(scales, columns)
     rows = basis.conversion(origin)
     words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}

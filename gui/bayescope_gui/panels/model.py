@@ -8,8 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from bayescope.models.regression_settings import REGRESSION_SETTINGS
+from bayescope.inference.engine import Capability
 from bayescope.models.setting import ChoiceSetting, CountSetting, PrecisionSetting, Setting, Setup, SwitchSetting
+from bayescope.models.settings import settings_for
 from bayescope.study.settings import apply_setup, describe_model, fitted_setup, settings_of, setup_of
 from bayescope.study.study import Study
 from bayescope_gui.panels.section import Section
@@ -44,14 +45,32 @@ class ModelSection(Section):
         self._controls: dict[str, QWidget] = {}
         self._displays: dict[str, Display] = {}
         self._rows: dict[str, QWidget] = {}
-        self._settings = REGRESSION_SETTINGS
-        for setting in self._settings:
-            self._add(setting)
-        self._add_beside(button("Tune", TUNE_TIP, lambda: tune(session, self.notice.tell)))
+        self._settings: tuple[Setting, ...] = ()
+        self._tune: QWidget | None = None
         self._remark = plain_label(wrap=True)
         self._remark.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.form.addRow(self._remark)
         self.finish()
+
+    def _build(self, study: Study) -> None:
+        """Put rows for the study's kind of model in place of the present ones."""
+        for line in self._rows.values():
+            self._remove_row(line)
+        for table in (self.sliders, self._controls, self._displays, self._rows):
+            table.clear()
+        self._settings = settings_for(study.model)
+        for setting in self._settings:
+            self._add(setting)
+        self._tune = button("Tune", TUNE_TIP, lambda: tune(self.session, self.notice.tell))
+        self._add_beside(self._tune)
+
+    def _remove_row(self, line: QWidget) -> None:
+        """Take a row out. Its widgets last until the event that is being handled is over."""
+        label = self.form.labelForField(line)
+        self.form.takeRow(line)
+        for widget in filter(None, (label, line)):
+            widget.hide()
+            widget.deleteLater()
 
     def _add(self, setting: Setting) -> None:
         control, display = self._control(setting)
@@ -61,10 +80,12 @@ class ModelSection(Section):
             self._add_beside(control)
             return
         line = self._rows[setting.title] = row(control)
+        position = len(self._rows)  # after the section's title
         if isinstance(setting, PrecisionSetting | SwitchSetting):
-            self.form.addRow(line)
+            self.form.insertRow(position, line)
         else:
-            self.form.addRow(setting.title if setting.labelled else "", line)
+            self.form.insertRow(position, setting.title if setting.labelled else "", line)
+        self.form.setRowVisible(line, False)  # or Qt would show it later, whatever has been decided by then
 
     def _add_beside(self, control: QWidget) -> None:
         *_, last_row = self._rows.values()
@@ -97,6 +118,10 @@ class ModelSection(Section):
         return study.model, study.start, study.scales, study.columns
 
     def display(self, study: Study) -> None:
+        if settings_for(study.model) is not self._settings:
+            self._build(study)
+        assert self._tune
+        self._tune.setVisible(Capability.TUNING in study.engine.capabilities)
         setup = setup_of(study)
         editable = bool(settings_of(study))
         dragged = [slider for slider in self.sliders.values() if slider.slider.isSliderDown()]
