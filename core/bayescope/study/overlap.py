@@ -40,8 +40,16 @@ class PartlyAbsorbed(ValueError):
     """Some of the rows were absorbed before, but it cannot be told exactly which."""
 
 
+class MaybeAbsorbed(PartlyAbsorbed):
+    """Rows agree with absorbed ones, as they might by chance. `rest` is the others."""
+
+    def __init__(self, message: str, rest: slice) -> None:
+        super().__init__(message)
+        self.rest = rest
+
+
 @dataclass(frozen=True, eq=False)
-class _File:
+class HashedFile:
     """Rows and their hashes, in the file's order or, if it is `mirrored`, from the bottom up."""
 
     x: Array
@@ -52,8 +60,8 @@ class _File:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, rows: slice) -> "_File":
-        return _File(self.x[rows], self.y[rows], Hashes(*(part[rows] for part in self.hashes)), rows.step == -1)
+    def __getitem__(self, rows: slice) -> "HashedFile":
+        return HashedFile(self.x[rows], self.y[rows], Hashes(*(part[rows] for part in self.hashes)), rows.step == -1)
 
     @cached_property
     def short_hashes(self) -> Hashes:
@@ -117,10 +125,10 @@ def _occurrences(ordered: Array, values: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class _Run:
+class Run:
     """The first or last `length` rows of a file, which agree with the batches that have the given `numbers`."""
 
-    file: _File
+    file: HashedFile
     at_top: bool
     length: int = 0
     numbers: tuple[int, ...] = ()
@@ -135,7 +143,7 @@ class _Run:
         leading = self.at_top != self.file.mirrored
         return slice(self.length, None) if leading else slice(len(self.file) - self.length)
 
-    def extended(self, batches: Sequence[Fingerprint]) -> "_Run":
+    def extended(self, batches: Sequence[Fingerprint]) -> "Run":
         """With every whole batch that follows on."""
         length = self.length
         numbers = dict.fromkeys(self.numbers)
@@ -182,7 +190,7 @@ class _Run:
         return not (self.file.count_probes(self.cut.hashes).x > inside.count_probes(self.cut.hashes).x).any()
 
 
-def _cut_run(file: _File, at_top: bool, number: int, batch: Fingerprint) -> _Run | None:
+def cut_run(file: HashedFile, at_top: bool, number: int, batch: Fingerprint) -> Run | None:
     """The longest end of a batch that the file begins with, or the longest beginning that it ends with."""
     if not (batch.probes and batch.digest):
         return None
@@ -199,19 +207,19 @@ def _cut_run(file: _File, at_top: bool, number: int, batch: Fingerprint) -> _Run
         return None
     end = int(ends[-1])
     checked = end - depths[depths <= end]
-    return _Run(file, at_top, end + 1, (number,), (checked if at_top else len(file) - 1 - checked,), batch)
+    return Run(file, at_top, end + 1, (number,), (checked if at_top else len(file) - 1 - checked,), batch)
 
 
-def _runs(file: _File, batches: Sequence[Fingerprint]) -> Iterator[_Run]:
+def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
     for oriented in (file, file[::-1]):
         for at_top in (True, False):
-            cuts = [run for number, batch in enumerate(batches) if (run := _cut_run(oriented, at_top, number, batch))]
+            cuts = [run for number, batch in enumerate(batches) if (run := cut_run(oriented, at_top, number, batch))]
             cuts.sort(key=lambda run: run.length)
-            for run in (_Run(oriented, at_top), *cuts[-_MOST_CUTS:]):
+            for run in (Run(oriented, at_top), *cuts[-_MOST_CUTS:]):
                 yield run.extended(batches)
 
 
-def _holds_copies(file: _File, probes: Hashes) -> bool:
+def holds_copies(file: HashedFile, probes: Hashes) -> bool:
     """Whether nearly every probed row whose x the file has is in it, in whatever order."""
     counts = file.count_probes(probes)
     shared = probes.row[counts.row > 0]
@@ -230,11 +238,11 @@ def _holds_copies(file: _File, probes: Hashes) -> bool:
     return math.exp(-min(comparable, len(file)) * divergence) < _BEYOND_CHANCE
 
 
-def _check_new(file: _File, others: Sequence[Seen], first_row: int) -> None:
+def _check_new(file: HashedFile, others: Sequence[Seen], first_row: int) -> None:
     for name, batch in others:
         head = np.arange(min(batch.rows, HEAD))
         begins = file.begins(batch, 0)
-        if not batch.digest and (begins or _holds_copies(file, batch.hashes)):
+        if not batch.digest and (begins or holds_copies(file, batch.hashes)):
             raise PartlyAbsorbed(
                 f"some rows of {name}, in shuffled order, are already absorbed, so points would count twice"
             )
@@ -245,7 +253,7 @@ def _check_new(file: _File, others: Sequence[Seen], first_row: int) -> None:
             )
     pooled = Hashes(*np.hstack([batch.hashes for _, batch in others]))
     for name, hashes in [*((name, batch.hashes) for name, batch in others), ("earlier batches", pooled)]:
-        if _holds_copies(file, hashes):
+        if holds_copies(file, hashes):
             raise PartlyAbsorbed(
                 f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
                 "so they cannot be left out and would count twice"
@@ -271,10 +279,10 @@ def unseen_rows(batches: Sequence[Seen], x: Array, y: Array, dated: bool = False
     batches = [batch for batch in batches if batch.fingerprint.rows]
     if not (batches and len(y)):
         return slice(None)
-    file = _File(x, y, Hashes.of(x, y))
+    file = HashedFile(x, y, Hashes.of(x, y))
     runs = _runs(file, [batch.fingerprint for batch in batches])
     convincing = (run for run in runs if run.convincing(len(batches), dated))
-    best = max(convincing, key=lambda run: run.length, default=_Run(file, at_top=True))
+    best = max(convincing, key=lambda run: run.length, default=Run(file, at_top=True))
     matched = set(best.numbers)
     others = [batch for number, batch in enumerate(batches) if number not in matched]
     if others and best.length < len(file):

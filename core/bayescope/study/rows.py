@@ -103,8 +103,20 @@ class Rows:
         return model.scales_of(self.observations)
 
     def unseen(self, batches: Sequence[Seen]) -> "Rows":
-        """Without the rows that are among `batches`, and with a note if there were any. See `unseen_rows`."""
-        rest = self[unseen_rows(batches, self.x, self.y, dated=bool(self.columns.time_unit))]
+        """Without the rows that are among `batches`, and with a note if there were any, or may be.
+
+        See `unseen_rows` and `unseen_outcomes`.
+        """
+        if self.columns.outcomes is None:
+            return self.only(unseen_rows(batches, self.x, self.y, dated=bool(self.columns.time_unit)))
+        from bayescope.study.outcome_overlap import unseen_outcomes
+
+        new, warning = unseen_outcomes(batches, self.name, self.observations, self.columns.outcomes.quantity)
+        return replace(self, notes=(*self.notes, warning)) if warning else self.only(new)
+
+    def only(self, new: slice) -> "Rows":
+        """These of the rows, with a note that any others are already absorbed."""
+        rest = self[new]
         seen = len(self.y) - len(rest.y)
         if not seen:
             return self

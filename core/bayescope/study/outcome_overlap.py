@@ -1,0 +1,181 @@
+"""Which outcomes in a file were absorbed before, though a new batch of tosses may well equal an old one.
+
+Rows are left out only where they agree with absorbed ones far beyond chance. Lesser agreement is a question if the
+file also has the earlier one's name, and otherwise a warning.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.observations import Observations
+from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of
+from bayescope.study.chance import repeat_chances
+from bayescope.study.overlap import HashedFile, MaybeAbsorbed, PartlyAbsorbed, Run, Seen, cut_run, holds_copies
+from bayescope.words import counted
+
+_BEYOND_CHANCE = 1e-5
+_MOST_RUNS = 16
+_LATEST = 8
+"""So many of the batches are looked for in part, or with edits."""
+_MOST_EDITS = 2
+"""Among a batch's probes."""
+_LEAST_SHARED = 10
+"""Different values, which a file must share with a batch to be taken for that batch sorted anew."""
+_UNNAMED = ("standard input", "pasted table")
+
+
+class Unseen(NamedTuple):
+    """The rows to absorb, and a warning if some of them could be old."""
+
+    rows: slice
+    warning: str = ""
+
+
+def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, quantity: str) -> Unseen:
+    """The rows of a file of outcomes that are in none of the batches.
+
+    Parameters
+    ----------
+    batches : sequence of Seen
+        In the order in which they were absorbed.
+    name : str
+        The file's.
+    rows : Observations
+    quantity : {"proportion", "rate", "mean"}
+
+    Raises
+    ------
+    MaybeAbsorbed
+        If the file has the name and the rows of earlier batches, but they are too few to tell.
+    PartlyAbsorbed
+        If it holds absorbed rows that cannot be left out.
+    """
+    batches = [batch for batch in batches if batch.fingerprint.rows]
+    if not (batches and len(rows.y)):
+        return Unseen(slice(None))
+    file = HashedFile(rows.x, rows.y, Hashes.of(rows.x, rows.y))
+    runs = sorted(_runs(file, [batch.fingerprint for batch in batches]), key=lambda run: -run.length)
+    for run in runs[:_MOST_RUNS]:
+        if _chance_of(run, rows, quantity) * len(batches) < _BEYOND_CHANCE:
+            others = [batch for number, batch in enumerate(batches) if number not in run.numbers]
+            if run.length < len(file):
+                _check_new(file[run.rest], rows.pick(run.rest), others[-_LATEST:], quantity)
+            return Unseen(run.rest)
+    whole = [run for run in runs if run.cut is None]
+    held = {number for run in whole for number in run.numbers}
+    others = [batch for number, batch in enumerate(batches) if number not in held]
+    _check_new(file, rows, others[-_LATEST:], quantity)
+    return _in_doubt(whole, batches, name)
+
+
+def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
+    """From either end of the file: each batch or the end of one, and then the later batches that follow on."""
+
+    @cache
+    def digest(start: int, count: int) -> str:
+        return digest_of(file.x[start : start + count], file.y[start : start + count])
+
+    def with_batch(run: Run, number: int) -> Run:
+        batch = batches[number]
+        start = run.length if run.at_top else len(file) - run.length - batch.rows
+        if start < 0 or digest(start, min(batch.rows, HEAD)) != batch.head or digest(start, batch.rows) != batch.digest:
+            return run
+        return replace(run, length=run.length + batch.rows, numbers=(*run.numbers, number))
+
+    def with_later(run: Run) -> Run:
+        for number in range(run.numbers[0] + 1, len(batches)):
+            if run.length == len(file):
+                break
+            run = with_batch(run, number)
+        return run
+
+    for at_top in (True, False):
+        starts = [with_batch(Run(file, at_top), number) for number in range(len(batches))]
+        latest = range(len(batches))[-_LATEST:]
+        starts += [run for number in latest if (run := cut_run(file, at_top, number, batches[number]))]
+        yield from (with_later(run) for run in starts if run.length)
+
+
+def _chance_of(run: Run, rows: Observations, quantity: str) -> float:
+    """That new outcomes agree with the batches wherever this run does."""
+    offset = 0 if run.at_top else len(rows.y) - run.length
+    chances = repeat_chances(rows.pick(slice(offset, offset + run.length)), quantity)
+    if run.cut is None:
+        return float(np.prod(chances))
+    # Of a batch that is cut, only the probes were compared, and they were tried at every place.
+    (probed,) = run.checked
+    inner_end = int(probed.max() if run.at_top else probed.min()) - offset
+    whole = chances[inner_end + 1 :] if run.at_top else chances[:inner_end]
+    places = min(run.cut.rows, len(rows.y))
+    return float(places * np.prod(chances[probed - offset]) * np.prod(whole))
+
+
+def _check_new(file: HashedFile, rows: Observations, others: Sequence[Seen], quantity: str) -> None:
+    for name, batch in others:
+        if _is_edited(file, rows, batch, quantity):
+            raise PartlyAbsorbed(
+                f"the data repeats rows of {name} that are already absorbed, but not all of them as they were, "
+                "so they cannot be left out and would count twice"
+            )
+        shared = np.unique(batch.hashes.row[file.count_probes(batch.hashes).row > 0])
+        if len(shared) >= _LEAST_SHARED and quantity == "mean" and holds_copies(file, batch.hashes):
+            raise PartlyAbsorbed(
+                f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
+                "so they cannot be left out and would count twice"
+            )
+
+
+def _is_edited(file: HashedFile, rows: Observations, batch: Fingerprint, quantity: str) -> bool:
+    """Whether nearly all of a batch's probes are in their places, or have moved with a row or two above them."""
+    within = batch.places < len(file)
+    places = batch.places[within]
+    wanted = batch.hashes.row[within]
+    agree: Array = file.short_hashes.row[places] == wanted
+    tries = 1
+    if not agree.all() and 0 < abs(len(file) - batch.rows) <= _MOST_EDITS:
+        # A row was put in or taken out, and those below it have moved.
+        moved = np.clip(places + len(file) - batch.rows, 0, len(file) - 1)
+        below = places >= places[~agree].min()
+        places = np.where(below, moved, places)
+        agree = file.short_hashes.row[places] == wanted
+        tries = len(places)
+    edits = int(np.count_nonzero(~agree))
+    if edits > _MOST_EDITS or edits == len(places):
+        return False
+    chances = repeat_chances(rows.pick(slice(batch.rows + _MOST_EDITS)), quantity)
+    chance = np.prod(chances[np.unique(places[agree])])
+    return bool(_LATEST * tries * math.comb(len(places), edits) * chance < _BEYOND_CHANCE)
+
+
+def _in_doubt(runs: Sequence[Run], batches: Sequence[Seen], name: str) -> Unseen:
+    """What to do about whole batches that a file holds, longest first, as it might by chance."""
+    # A batch gets a number after its name if that is taken.
+    namesakes = {at for at, batch in enumerate(batches) if re.sub(r" \(\d+\)$", "", batch.name) == name}
+    is_namesake = bool(namesakes) and name not in _UNNAMED
+    run = next((run for run in runs if namesakes <= set(run.numbers)), None)
+    if run and is_namesake:
+        raise MaybeAbsorbed(
+            f"{_which_rows(run)} the same as those absorbed from {name} before, "
+            "but that could be chance, so it cannot be told whether they are new",
+            run.rest,
+        )
+    if run := next((run for run in runs if run.at_top), None):
+        earlier = batches[run.numbers[0]].name + (" and later batches" if len(run.numbers) > 1 else "")
+        warning = f"In {name}, {_which_rows(run)} the same as those of {earlier}. That could be chance, "
+        return Unseen(slice(None), warning + "so they are taken as new. If they are not, they now count twice.")
+    if is_namesake:
+        return Unseen(slice(None), f"A file named {name} was absorbed before. This one differs, and is taken as new.")
+    return Unseen(slice(None))
+
+
+def _which_rows(run: Run) -> str:
+    if run.length == len(run.file):
+        return "the outcomes are"
+    return f"the outcomes of the {'first' if run.at_top else 'last'} {counted(run.length, 'row')} are"
