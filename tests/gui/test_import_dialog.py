@@ -213,3 +213,48 @@ def test_the_wheel_passes_over_a_choice_that_is_not_in_focus(qtbot, opened):
     QTest.wheelEvent(dialog.windowHandle(), box.mapTo(dialog, box.rect().center()), QPoint(0, -120))
     settle(qtbot, dialog)
     assert box.currentText() == "b"
+
+
+def visible(dialog):
+    return [option for option, box in dialog.form.boxes.items() if box.isVisible()]
+
+
+def test_a_quantity_shows_only_the_choices_that_apply(qtbot, opened):
+    dialog = opened(b"page,visits,sales\nA,10,3\nB,20,4\nA,10,2\n")
+    assert visible(dialog) == ["quantity", "x", "y", "sd"]
+    boxes = dialog.form.boxes
+    press(qtbot, dialog, boxes["quantity"], Qt.Key.Key_Down)
+    press(qtbot, dialog, boxes["by"], Qt.Key.Key_P)
+    press(qtbot, dialog, boxes["trials"], Qt.Key.Key_V)
+    assert visible(dialog) == ["quantity", "y", "trials", "by"]
+    assert dialog.message.text() == "3 rows, 0 skipped. 9 successes in 40 trials."
+    assert list(dialog.plot.bars.opts["height"]) == [0.25, 0.2]
+    assert dialog.options == ReadOptions(quantity="proportion", trials="visits", by="page")
+    press(qtbot, dialog, boxes["quantity"], Qt.Key.Key_Down)
+    assert visible(dialog) == ["quantity", "y", "exposure", "by"]
+
+
+def test_one_column_of_words_leads_to_a_proportion(qtbot, opened):
+    dialog = opened(b"toss\nW\nL\nW\n")
+    assert dialog.form.boxes["quantity"].currentText() == "A proportion"
+    assert [button.text() for button in dialog.answers] == ["“W” is the success", "“L” is the success"]
+    qtbot.mouseClick(dialog.answers[0], Qt.MouseButton.LeftButton)
+    settle(qtbot, dialog)
+    assert list(dialog.plot.bars.opts["height"]) == [2, 1]
+    assert not dialog.table.item(1, 0).font().italic()
+    press(qtbot, dialog, dialog.form.boxes["success"], Qt.Key.Key_Down)
+    assert dialog.preview.reading.y.tolist() == [0, 1, 0]
+    press(qtbot, dialog, dialog.form.boxes["quantity"], Qt.Key.Key_Up)
+    assert (dialog.options.quantity, dialog.ok.isEnabled()) == (None, False)
+
+
+def test_a_lone_word_can_be_called_the_failure_and_a_first_line_an_outcome(qtbot, opened):
+    dialog = opened(b"toss\nL\nL\nL\n")
+    qtbot.mouseClick(dialog.answers[1], Qt.MouseButton.LeftButton)
+    settle(qtbot, dialog)
+    assert dialog.preview.reading.y.tolist() == [0, 0, 0]
+    dialog = opened(b"L\nW\nW\nW\n")
+    for text_on_button in ("No header", "“W” is the success"):
+        qtbot.mouseClick(next(b for b in dialog.answers if b.text() == text_on_button), Qt.MouseButton.LeftButton)
+        settle(qtbot, dialog)
+    assert dialog.preview.reading.y.tolist() == [0, 1, 1, 1]

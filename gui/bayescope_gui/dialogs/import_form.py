@@ -1,6 +1,5 @@
 """The import dialog's controls: one for each field of `ReadOptions`."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -16,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayescope.data.tables import Preview, ReadOptions
-from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS
+from bayescope.data.tables import AmbiguityError, Preview, ReadOptions
+from bayescope.data.tables.options import CLOCKS, COLUMN_OPTIONS, DATE_ORDERS, SEPARATORS
 from bayescope_gui.widgets.accessibility import described
 
 
@@ -27,9 +26,14 @@ class _Field(NamedTuple):
 
 
 _FIELDS = {
+    "quantity": _Field("Tab&le holds", "y against x, or data about one unknown quantity, which needs no x"),
     "x": _Field("&x column", "The input: numbers or dates"),
-    "y": _Field("&y column", "The output: numbers"),
+    "y": _Field("&y column", "The output, or the outcomes, counts or measurements"),
     "sd": _Field("Noise s&d", "A column of each point's known noise standard deviation, if there is one"),
+    "trials": _Field("Tr&ials", "The column of the trials, if y counts the successes in several"),
+    "success": _Field("Su&ccess", "Which of the two words counts"),
+    "exposure": _Field("Expos&ure", "The column of the time or the amount in which the events were counted"),
+    "by": _Field("&Groups", "The column that sorts the rows into groups, each with its own quantity"),
     "sheet": _Field("&Sheet", "The sheet of the workbook that holds the table"),
     "header_row": _Field("&Header line", "The line that names the columns; 0 if none does"),
     "separator": _Field("Se&parator", "What separates the cells of a line"),
@@ -65,7 +69,15 @@ _CHOICES = {
         "mac-roman": "Mac Roman",
     },
 }
-_MAIN_FIELDS = ("x", "y", "sd", "sheet")
+_MAIN_FIELDS = ("quantity", "x", "y", "sd", "trials", "success", "exposure", "by", "sheet")
+_QUANTITIES = {None: "y against x", "proportion": "A proportion", "rate": "A rate", "mean": "A mean"}
+_COLUMNS_OF = {
+    None: ("x", "y", "sd"),
+    "proportion": ("y", "trials", "by"),
+    "rate": ("y", "exposure", "by"),
+    "mean": ("y", "by"),
+}
+_WITHOUT_COLUMN = {"sd": "None", "trials": "1 in each row", "exposure": "1 in each row", "by": "None"}
 _OVERRIDES_PER_ROW = 4
 _AUTOMATIC_LINE = -1
 _LAST_LINE = 99_999_999
@@ -77,6 +89,10 @@ def answer_text(option: str, choice: str) -> str:
     """The words on a button that settles an ambiguity by setting `option` to `choice`."""
     if option == "missing":
         return "Keep every value" if choice == "none" else f"Skip {choice.replace(',', ', ')}"
+    if option in ("success", "failure"):
+        return f"“{choice}” is {'the success' if option == 'success' else 'the failure'}"
+    if option == "header_row":
+        return "No header" if choice == "0" else f"Line {choice} is the header"
     return _CHOICES.get(option, {}).get(choice, f"Column {choice}")
 
 
@@ -103,15 +119,27 @@ def _override_items(option: str, given: str | None, found: str | None) -> _Items
     return items | choices
 
 
+def _words(preview: Preview) -> list[str]:
+    """Those that y is written in, if it is."""
+    if isinstance(preview.problem, AmbiguityError) and preview.problem.option == "success":
+        return list(preview.problem.choices)
+    outcomes = preview.reading.outcomes if preview.reading else None
+    return [word for word in (outcomes.success, outcomes.failure) if word] if outcomes else []
+
+
 def _table_items(option: str, preview: Preview) -> _Items:
-    """The sheets or the columns that the table has."""
+    """The quantities, or the sheets, the words or the columns that the table has."""
+    if option == "quantity":
+        return _QUANTITIES
+    if option == "success":
+        return {word: word for word in _words(preview)}
     if option == "sheet":
         return {name: name for name in preview.sheets}
     items: _Items = {}
     if option == "x" and preview.joined:
         items[preview.joined.option] = preview.joined.name
-    elif option == "sd":
-        items[None] = "None"
+    elif option in _WITHOUT_COLUMN:
+        items[None] = _WITHOUT_COLUMN[option]
     return items | {column.option: column.name for column in preview.columns}
 
 
@@ -157,8 +185,8 @@ class ImportForm(QWidget):
             "Override how lines, numbers, dates, missing values and text are read",
         )
         self._lay_out()
-        overrides = replace(options, x=None, y=None, sd=None, sheet=None)
-        self.more.setChecked(overrides != ReadOptions())
+        self._show_fields(options.quantity, in_words=False)
+        self.more.setChecked(any(getattr(options, name) is not None for name in _FIELDS if name not in _MAIN_FIELDS))
 
     def _box(self, option: str) -> QComboBox:
         box = QComboBox(minimumContentsLength=12)
@@ -186,6 +214,12 @@ class ImportForm(QWidget):
         self._fields["sheet"].hide()
         self.more.toggled.connect(overrides.setVisible)
 
+    def _show_fields(self, quantity: str | None, in_words: bool) -> None:
+        for option in COLUMN_OPTIONS:
+            self._fields[option].setVisible(option in _COLUMNS_OF[quantity])
+        self._fields["success"].setVisible(in_words)
+        self._fields["date_order"].setEnabled(quantity is None)
+
     def _choose_header_row(self, line: int) -> None:
         self.chosen.emit("header_row", None if line == _AUTOMATIC_LINE else line)
 
@@ -204,6 +238,7 @@ class ImportForm(QWidget):
             else:
                 _fill(box, _table_items(option, preview), found)
         self.header_row.setSpecialValueText(_automatic_header_text(options.header_row, preview.options.header_row))
+        self._show_fields(options.quantity, in_words=bool(_words(preview)))
         self._fields["sheet"].setVisible(len(preview.sheets) > 1)
         for option in ("separator", "encoding"):
             self._fields[option].setEnabled(not preview.sheets)

@@ -3,24 +3,27 @@
 from html import escape
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from bayescope.data.tables import JOIN, Preview, Reading
+from bayescope_gui.dialogs.import_glance import Glance, glance_at
 from bayescope_gui.widgets.accessibility import described
 
-_MOST_POINTS = 2000
 _MOST_COLUMNS = 100
 _LONGEST_AXIS_NAME = 40
 _LEFT_OUT_OPACITY = 0.6
+_ROLE_WORDS = {"by": "groups", "exposure": "exposure", "trials": "trials", "sd": "sd", "y": "y", "x": "x"}
+_BAR_WIDTH = 0.6
+_CATEGORY_LETTERS = 42
+"""About as many as fit along the axis."""
 
 
 def _role_prefixes(preview: Preview) -> dict[str, str]:
     """What goes before the heading of each chosen column, by the column's option."""
-    prefixes = {getattr(preview.options, role): f"{role}: " for role in ("sd", "y", "x")}
+    prefixes = {getattr(preview.options, role): f"{word}: " for role, word in _ROLE_WORDS.items()}
     if preview.joined and preview.joined.option == preview.options.x:
         prefixes |= dict.fromkeys(preview.joined.option.split(JOIN), "x: ")
     return prefixes
@@ -89,12 +92,14 @@ class PreviewPlot(pg.PlotWidget):
         self.points: Any = None  # the base class already sends palette events
         super().__init__(enableMenu=False)
         self.points = pg.ScatterPlotItem(size=5, pen=None)
+        self.bars = pg.BarGraphItem(x=[], height=[], width=_BAR_WIDTH, pen=pg.mkPen(None))
         self.addItem(self.points)
+        self.addItem(self.bars)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(260, 160)
-        described(self, "Plot of y against x", "The points that will be loaded, thinned out if there are many")
+        described(self, "Plot of the data", "The points that will be loaded, thinned out if there are many")
         self._recolour()
 
     def display(self, reading: Reading | None) -> None:
@@ -102,19 +107,20 @@ class PreviewPlot(pg.PlotWidget):
         dated = reading is not None and reading.x_is_date
         if dated != isinstance(self.getAxis("bottom"), pg.DateAxisItem):
             self.setAxisItems({"bottom": pg.DateAxisItem(utcOffset=0) if dated else pg.AxisItem("bottom")})
-        names = (reading.x_name, reading.y_name) if reading else ("", "")
-        for side, name in zip(("bottom", "left"), names, strict=True):
+        glance = glance_at(reading) if reading else Glance()
+        for side, name in (("bottom", glance.x_name), ("left", glance.y_name)):
             self.getAxis(side).setStyle(showValues=reading is not None)
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setLabel(escape(name[:_LONGEST_AXIS_NAME]))
-        if reading is None:
-            self.points.clear()
-        else:
-            # Evenly spaced picks would hide a cycle that the rows go through.
-            count = len(reading.x)
-            shown = np.random.default_rng(0).choice(count, min(count, _MOST_POINTS), replace=False)
-            offsets = 0.0 if reading.utc_offsets is None else reading.utc_offsets[shown]
-            self.points.setData(reading.x[shown] + offsets, reading.y[shown])
+        longest = _CATEGORY_LETTERS // max(len(glance.categories), 1)
+        ticks = [(place, name[:longest]) for place, name in enumerate(glance.categories)]
+        self.getAxis("bottom").setTicks([ticks] if ticks else None)
+        self.points.setData(glance.x, glance.y)
+        self.bars.setOpts(x=list(range(len(glance.bars))), height=list(glance.bars))
+        self.bars.setVisible(bool(glance.bars))
+        self.enableAutoRange()
+        if ticks:
+            self.setXRange(-0.5, len(ticks) - 0.5, padding=0)
         self._recolour()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -126,6 +132,7 @@ class PreviewPlot(pg.PlotWidget):
         palette = self.palette()
         self.setBackground(palette.color(QPalette.ColorRole.Base))
         self.points.setBrush(palette.color(QPalette.ColorRole.Highlight))
+        self.bars.setOpts(brush=palette.color(QPalette.ColorRole.Highlight))
         for side in ("bottom", "left"):
             self.getAxis(side).setPen(palette.color(QPalette.ColorRole.Text))
             self.getAxis(side).setTextPen(palette.color(QPalette.ColorRole.Text))

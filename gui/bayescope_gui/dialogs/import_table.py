@@ -17,15 +17,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayescope.data.tables import AmbiguityError, Preview, ReadOptions, TableError, preview_table
-from bayescope.words import counted
+from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
+from bayescope.data.tables.options import COLUMN_OPTIONS
+from bayescope.words import counted, short
 from bayescope_gui.dialogs.import_form import ImportForm, answer_text
 from bayescope_gui.dialogs.import_preview import PreviewPlot, PreviewTable
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.labels import bold_label
 
-_DECIDE_THE_COLUMNS = ("sheet", "header_row", "separator", "encoding")
+_DECIDE_THE_COLUMNS = ("quantity", "sheet", "header_row", "separator", "encoding")
+_WORDS = ("success", "failure")
 _OTHER_AXIS = {"x": "y", "y": "x"}
 
 
@@ -35,7 +37,16 @@ def _with_choice(options: ReadOptions, option: str, value: Any, preview: Preview
     if option == "sheet":
         changes["header_row"] = None
     if option in _DECIDE_THE_COLUMNS:
-        changes |= {"x": None, "y": None, "sd": None}
+        changes = dict.fromkeys([*COLUMN_OPTIONS, *_WORDS]) | changes
+    elif option in _WORDS:
+        changes = dict.fromkeys(_WORDS) | changes
+    elif options.quantity and option in COLUMN_OPTIONS:
+        # A column that is taken for one purpose is freed from any other.
+        freed = [other for other in COLUMN_OPTIONS if getattr(options, other) == value]
+        takes_y = preview is not None and preview.options.y == value
+        if option in ("y", "trials") or takes_y:
+            freed += _WORDS
+        changes = dict.fromkeys(freed) | changes
     elif option in _OTHER_AXIS and preview:
         # The other column stays as shown, unless it was just taken; then the two change places.
         other = _OTHER_AXIS[option]
@@ -44,10 +55,22 @@ def _with_choice(options: ReadOptions, option: str, value: Any, preview: Preview
     return replace(options, **changes)
 
 
+def _totals(reading: Reading) -> str:
+    """What outcomes add up to, as a sentence after a space. Nothing for other data."""
+    if reading.outcomes is None or reading.outcomes.quantity == "mean":
+        return ""
+    count = int(reading.y.sum())
+    size = len(reading.y) if reading.sd is None else float(reading.sd.sum())
+    if reading.outcomes.quantity == "rate":
+        return f" {counted(count, 'event')} in an exposure of {short(size, 6)}."
+    successes = "1 success" if count == 1 else f"{count:,} successes"
+    return f" {successes} in {counted(int(size), 'trial')}."
+
+
 def _status(preview: Preview) -> str:
     if preview.reading is not None:
         tally = f"{counted(len(preview.reading.x), 'row')}, {preview.reading.skipped:,} skipped"
-        return f"{tally}." if preview.complete else f"{tally} so far. Checking the rest…"
+        return f"{tally}.{_totals(preview.reading)}" if preview.complete else f"{tally} so far. Checking the rest…"
     if isinstance(preview.problem, AmbiguityError):
         return f"{preview.problem.question} Which is meant?"
     return str(preview.problem)
@@ -55,6 +78,8 @@ def _status(preview: Preview) -> str:
 
 class ImportDialog(QDialog):
     """Shows how a table is understood, and lets the user correct that.
+
+    With `follows_data`, the table is a batch for earlier data, and so must hold what that does.
 
     Attributes
     ----------
@@ -66,18 +91,28 @@ class ImportDialog(QDialog):
         One for each way to settle an ambiguity, while there is one.
     """
 
-    def __init__(self, source: Path | bytes, name: str, options: ReadOptions, parent: QWidget | None = None) -> None:
+    def __init__(
+        self,
+        source: Path | bytes,
+        name: str,
+        options: ReadOptions,
+        parent: QWidget | None = None,
+        follows_data: bool = False,
+    ) -> None:
         super().__init__(parent)
         self.options = options
         self.preview: Preview | None = None
         self.setWindowTitle(f"Open {name}")
         self._source = source
         self._accept_when_ready = False
+        self._may_suggest = not follows_data
+        self._suggested = False
         self.worker = Worker(self)
         self.worker.refused.connect(self._refuse)
 
         self.form = ImportForm(options)
         self.form.chosen.connect(self._choose)
+        self.form.boxes["quantity"].setEnabled(not follows_data)
         self.table = PreviewTable()
         self.plot = PreviewPlot()
         self.message = bold_label("Reading…", wrap=True)
@@ -132,7 +167,10 @@ class ImportDialog(QDialog):
             self.worker.cancel()
             self._refuse(str(error))
             return
-        if option == "sheet":
+        if option == "quantity":
+            self._may_suggest = False
+            self._suggested = False
+        if option in ("sheet", "header_row"):
             self.form.show_header_row(self.options.header_row)
         self._refresh()
 
@@ -146,10 +184,20 @@ class ImportDialog(QDialog):
         self.ok.setEnabled(False)
 
     def _show(self, preview: Preview) -> None:
+        if preview.suggestion and self._may_suggest:
+            self._suggested = True
+            self.options = replace(self.options, quantity=preview.suggestion)
+            self._refresh()
+            return
         self.preview = preview
         reading = preview.reading
         question = preview.problem if isinstance(preview.problem, AmbiguityError) else None
         notes = reading.notes if reading else ()
+        if self._suggested:
+            notes = (
+                f"There are not two columns for x and y, so the table is read for a {self.options.quantity}.",
+                *notes,
+            )
         self.form.display(self.options, preview)
         self.table.display(preview, self.palette())
         self.plot.display(reading)
@@ -173,10 +221,13 @@ class ImportDialog(QDialog):
         self.answers = []
         if question is None:
             return
-        for choice in question.choices:
-            text = answer_text(question.option, choice)
-            button = QPushButton(text, autoDefault=False)
+        choices = [(question.option, choice) for choice in question.choices]
+        if question.option == "success" and len(choices) == 1:
+            choices.append(("failure", question.choices[0]))
+        for option, choice in choices:
+            text = answer_text(option, choice)
+            button = QPushButton(text.replace("&", "&&"), autoDefault=False)
             described(button, text, "Read the whole table this way")
-            button.clicked.connect(partial(self._choose, question.option, choice))
+            button.clicked.connect(partial(self._choose, option, int(choice) if option == "header_row" else choice))
             self._answer_row.addWidget(button)
             self.answers.append(button)

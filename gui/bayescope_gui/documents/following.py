@@ -1,6 +1,7 @@
 """Absorbing rows as another program appends them to the file of the study's last batch."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
-from bayescope.models.fingerprint import Fingerprint, Fingerprinter
+from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
 from bayescope.study import sources
-from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed, Seen
 from bayescope.study.rows import Rows
 from bayescope.study.study import Study
 from bayescope.words import counted
@@ -25,6 +26,19 @@ def _read_again(study: Study, rows: Rows) -> Study:
     """A study of these rows, with all that the user has set in `study`."""
     fresh = sources.from_rows(rows, study.model)
     return replace(fresh, view=study.view, captions=study.captions, rivals=study.rivals)
+
+
+def _own_rows(rows: Rows, earlier: Sequence[Seen], last: Fingerprint) -> Rows:
+    """The rows of a file from where the last batch starts: past any that were left out as absorbed before."""
+    try:
+        own = rows.unseen(earlier)
+    except MaybeAbsorbed as doubt:
+        own = rows[doubt.rest]
+    except PartlyAbsorbed:
+        own = rows
+    # The user may have chosen to add all rows.
+    starts_right = digest_of(own.x[: last.rows], own.y[: last.rows]) == last.digest
+    return own if starts_right else rows
 
 
 class Following(QObject):
@@ -88,10 +102,7 @@ class Following(QObject):
         if rows.newest_first:
             raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
         *earlier, (_, last) = sources.held_batches(study)
-        try:
-            own = rows.unseen(earlier)
-        except PartlyAbsorbed:
-            own = rows
+        own = _own_rows(rows, earlier, last)
         self._hasher = Fingerprinter()
         self._expected = study.batches[-1].fingerprint
         self._timer.start()

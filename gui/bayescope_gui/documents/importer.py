@@ -15,7 +15,7 @@ from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.study import sources
 from bayescope.study.opening import matching_options
-from bayescope.study.overlap import PartlyAbsorbed
+from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.files import choose_to_read
@@ -51,7 +51,7 @@ def _suits_any_columns(model: AnyModel) -> bool:
 
 
 def _hints(study: Study) -> list[str]:
-    if study.scales.only_x is not None and study.points.count > 1:
+    if study.columns.outcomes is None and study.scales.only_x is not None and study.points.count > 1:
         return [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."]
     return []
 
@@ -149,7 +149,9 @@ class Importer(QObject):
         from bayescope_gui.dialogs.import_table import ImportDialog
 
         def show(options: ReadOptions) -> None:
-            dialog = ImportDialog(source, name, options, self._documents.window)
+            study = self._session.study
+            follows_data = as_batch and bool(study.points.count or study.start)
+            dialog = ImportDialog(source, name, options, self._documents.window, follows_data)
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             if as_batch:
                 dialog.accepted.connect(lambda: self.add(source, name, dialog.options))
@@ -235,6 +237,12 @@ class Importer(QObject):
             origin, rows, doubt = batch
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
+            elif isinstance(doubt, MaybeAbsorbed):
+                choices = {
+                    "Leave those rows out": lambda: commit(origin, rows.only(doubt.rest)),
+                    "Add all rows as new": lambda: commit(origin, rows),
+                }
+                ask(self._documents.window, f"In {name}, {doubt}.", choices)
             elif doubt:
                 answers = {"Add all rows anyway": lambda: commit(origin, rows)}
                 ask(self._documents.window, f"In {name}, {doubt}.", answers)

@@ -94,7 +94,7 @@ class Parser:
     def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> Parsed:
         own = cells[column.index]
         if column.kind is Kind.TEXT:
-            return _labels(own)
+            return labels_of(own)
         if column.kind is Kind.DATE:
             if column.calendar:
                 days = Stamps(calendar_seconds(column.calendar, cells), None)
@@ -122,7 +122,8 @@ class Parser:
         return Parsed(values, remarks)
 
 
-def _labels(cells: Array) -> Parsed:
+def labels_of(cells: Array) -> Parsed:
+    """An array of texts, as places among the different ones."""
     import pandas as pd
 
     places, labels = pd.factorize(cells)

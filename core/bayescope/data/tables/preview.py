@@ -9,11 +9,12 @@ from bayescope.data.tables.blocks import numbered_lines
 from bayescope.data.tables.cells import Line
 from bayescope.data.tables.columns import joined_name, joined_option, label, option_for
 from bayescope.data.tables.date_parts import find_calendar
-from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.errors import AmbiguityError, TableError
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.result import Reading
+from bayescope.data.tables.suggestion import suggested_quantity
 from bayescope.progress import Progress, unwatched
 
 _ROWS = 200
@@ -26,7 +27,7 @@ class PreviewColumn(NamedTuple):
 
     name: str
     option: str
-    """The value of `ReadOptions.x`, `.y` or `.sd` that picks it."""
+    """The value of `ReadOptions.x`, `.y` and the like that picks it."""
 
 
 class PreviewRow(NamedTuple):
@@ -58,6 +59,8 @@ class Preview:
         The first lines, from a little above the header.
     joined : PreviewColumn or None
         The date that several of the columns make, which can be x.
+    suggestion : str or None
+        The quantity that the table seems to be about, if none was asked for and it lacks the columns for x and y.
     """
 
     reading: Reading | None
@@ -68,6 +71,7 @@ class Preview:
     columns: tuple[PreviewColumn, ...]
     rows: tuple[PreviewRow, ...]
     joined: PreviewColumn | None = None
+    suggestion: str | None = None
 
 
 def preview_table(
@@ -107,7 +111,18 @@ def preview_table(
         resolved = replace(resolved, header_row=header_row, separator=layout.grid.separator[0])
     if attempt.scan:
         resolved = attempt.scan.options
-    return Preview(reading, problem, attempt.complete, resolved, attempt.sheets, tuple(columns), _rows(attempt), joined)
+    may_suggest = problem is not None and not isinstance(problem, AmbiguityError)
+    return Preview(
+        reading=reading,
+        problem=problem,
+        complete=attempt.complete,
+        options=resolved,
+        sheets=attempt.sheets,
+        columns=tuple(columns),
+        rows=_rows(attempt),
+        joined=joined,
+        suggestion=suggested_quantity(source, options) if may_suggest else None,
+    )
 
 
 def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
@@ -128,11 +143,16 @@ def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
             return "below the table"
         if line.number in skipped:
             return skipped[line.number]
-        return "" if line.values else "not a data row"
+        is_row = line.values or (attempt.options.quantity and _is_row_of_words(line, layout))
+        return "" if is_row else "not a data row"
 
     numbered = islice(numbered_lines(attempt.blocks, first), _ROWS)
     lines = (layout.line(number, text) for number, text in numbered)
     return tuple(PreviewRow(line.number, _cells(line, layout, attempt.end), left_out(line)) for line in lines)
+
+
+def _is_row_of_words(line: Line, layout: Layout) -> bool:
+    return not (line.blank or line.comment) and any(row.line == line.number for row in layout.sample)
 
 
 def _cells(line: Line, layout: Layout, end: int | None) -> tuple[str, ...]:

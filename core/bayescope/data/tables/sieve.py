@@ -95,7 +95,7 @@ class Sieve:
         lost = ~keep
         # Any text can be the name of a group, so that says nothing about whether a line is a row.
         measured = [present for column, present in zip(self._columns, finite, strict=True) if column.role != "by"]
-        empty = np.flatnonzero(~np.logical_or.reduce(measured)).tolist()
+        empty = self._to_examine(square, ~np.logical_or.reduce(measured))
         end = self._excuse(square, empty, lost, text_of, values[0])
         keep[end:] = False
         lost[end:] = False
@@ -109,6 +109,11 @@ class Sieve:
             self._report(column, rows, block.first, text_of)
         self.skips.add(f"{quoted(self._columns[-1].name)} is not above 0", np.flatnonzero(lost) + block.first)
         return keep
+
+    def _to_examine(self, square: Square, valueless: Array) -> list[int]:
+        """Those of the rows without a value, given as a mask, that may be no data rows."""
+        rows: list[int] = np.flatnonzero(valueless).tolist()
+        return rows
 
     def _excuse(self, square: Square, empty: list[int], lost: Array, text_of: Callable[[int], str], x: Array) -> int:
         """Clear `lost` for those rows without a value that are no data rows. Gives where the table ends."""

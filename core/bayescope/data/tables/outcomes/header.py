@@ -61,11 +61,16 @@ def find_top(lines: Sequence[Line], grid: Grid, options: ReadOptions) -> Top:
     return Top(header, rows[0].number)
 
 
+def names_of(line: Line, grid: Grid) -> list[str]:
+    """The names that a line would give the columns. A column that only numbers the rows may have none."""
+    return grid.names(line) or (line.cells if line.cells[:1] == [""] and all(line.cells[1:]) else [])
+
+
 def _named(lines: Sequence[Line], grid: Grid, options: ReadOptions) -> Line | None:
     """The first line that has all the names that the user gave."""
     wanted = set(wanted_names(options))
     for line in lines if wanted else ():
-        if not line.blank and wanted <= set(map(folded, grid.names(line) or ())):
+        if not line.blank and wanted <= set(map(folded, names_of(line, grid))):
             return line
     return None
 
@@ -96,7 +101,9 @@ def _first_valued_row(body: Sequence[Line], first: Line, grid: Grid) -> Line:
 def _header_above(lines: Sequence[Line], first: Line, grid: Grid) -> Line | None:
     """The nearest line above the first row that has a name for the columns, or the line above that over units."""
     above = [line for line in lines if line.number < first.number and not line.blank]
-    fitting = [line for line in above if len(grid.names(line) or ()) >= grid.width and not line.values]
+    fitting = [line for line in above if len(names_of(line, grid)) >= grid.width]
+    # pandas numbers the columns that have no name, and leaves the first cell empty.
+    fitting = [line for line in fitting if not line.values or line.cells[:2] == ["", "0"]]
     plain = [line for line in fitting if not line.comment]
     found = plain or fitting
     if not found:
@@ -111,15 +118,20 @@ def _header_of_columns(rows: Sequence[Line]) -> Line | None:
     """The first of several columns' rows of words, unless one of its words comes again or is a usual outcome."""
     first, *rest = rows
     others = [row for row in rest if row.cells != first.cells]
-    repeats = 0
+    repeats = False
+    stands_out = False
     for column, cell in enumerate(first.cells):
         key = key_of(cell)
         below = {key_of(row.cells[column]) for row in others if column < len(row.cells)}
         below = {word for word in below if not is_no_word(word, below)}
         if key and len(below) == 2 and key not in below and are_pair(*below):
             return first
-        repeats += bool(key) and (key in below or any(are_pair(key, word) for word in below))
-        repeats += not others and key in USUAL_WORDS
+        like_row = key in below or any(are_pair(key, word) for word in below) or (not others and key in USUAL_WORDS)
+        repeats |= like_row
+        # In a column of categories, as opposed to one of names, a word that never comes again may be a header.
+        stands_out |= bool(key) and not like_row and 0 < len(below) < len(others)
+    if repeats and stands_out:
+        raise _header_or_row(first, 0)
     return None if repeats else first
 
 
@@ -143,9 +155,12 @@ def _header_of_words(rows: Sequence[Line], options: ReadOptions) -> Line | None:
         return next((row for row in reversed(above[-2:]) if _has_usual_name(row)), above[-1])
     if len(above) > 1 and above[-2].number == above[-1].number - 1 and _has_usual_name(above[-2]):
         return above[-2]
-    question = f"Line {above[-1].number}: {quoted(above[-1].cells[0])} could be the header, or an outcome."
-    other = above[-2].number if len(above) > 1 else 0
-    raise AmbiguityError(question, "header_row", [str(above[-1].number), str(other)])
+    raise _header_or_row(above[-1], above[-2].number if len(above) > 1 else 0)
+
+
+def _header_or_row(line: Line, other_header: int) -> AmbiguityError:
+    question = f"Line {line.number}: {quoted(line.text)} could be the header, or an outcome."
+    return AmbiguityError(question, "header_row", [str(line.number), str(other_header)])
 
 
 def _sure_words(keys: Sequence[str]) -> set[str]:

@@ -1,6 +1,5 @@
 """Finding a table whose rows may hold a single number, or only words."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.layout import Footer, Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.outcomes.header import find_top
+from bayescope.data.tables.outcomes.header import find_top, names_of
 from bayescope.data.tables.search import find_layout, first_lines, last_line, wanted_names
 from bayescope.data.tables.separator import DECLARED, find_separator
 
@@ -20,7 +19,6 @@ _SAMPLE_SIZES = (300, 3_000, 50_000)
 _ENOUGH_LINES = 50
 _ONE_COLUMN = "\t"
 """The separator of a table that has none."""
-_NUMBER_WITH_COMMAS = r"[-+−]?[\d.]+(?:,\d+)?(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
 _ALSO_NAMES = ("max", "min", "count")
 """Labels of summaries that a group may well have too."""
 _MOST_WORDS = 2
@@ -43,7 +41,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
         texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
         if len(texts) >= _ENOUGH_LINES or numbered[-1][0] == last:
             break
-    if _is_one_column_with_commas(texts, options):
+    if any(_is_one_column_of_numbers(texts, options, mark) for mark in ", "):
         separator = _ONE_COLUMN
     elif _has_pairs_of_values(texts, options):
         return find_layout(blocks, options)
@@ -57,7 +55,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     top = find_top(lines, grid, options)
     header = None
     if top.header:
-        header = Header(top.header.number, grid.names(top.header) or top.header.cells, [])
+        header = Header(top.header.number, names_of(top.header, grid) or top.header.cells, [])
         grid = grid._replace(width=max(grid.width, len(header.names)))
     layout = Layout(grid, header, top.start, comments=True, line_by_line=False, stray_rows=())
     rows = (line for line in body if line.number >= top.start)
@@ -67,20 +65,24 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     return replace(layout, sample=sample)
 
 
-def _is_one_column_with_commas(texts: Sequence[str], options: ReadOptions) -> bool:
-    """Whether the commas lie inside numbers, as a header of one name or the given decimal mark shows."""
+def _is_one_column_of_numbers(texts: Sequence[str], options: ReadOptions, mark: str) -> bool:
+    """Whether commas or spaces lie inside numbers, as a header of one name or the given decimal mark shows."""
     names_others = options.trials or options.exposure or options.by or (options.y or "").strip() == "2"
     if options.separator or names_others:
         return False
-    numbers = [at for at, text in enumerate(texts) if re.fullmatch(_NUMBER_WITH_COMMAS, text.strip())]
-    with_commas = sum("," in texts[at] for at in numbers)
-    if not with_commas or 2 * len(numbers) < sum("," in text for text in texts):
+    texts = [text.strip() for text in texts]
+    numbers = [at for at, text in enumerate(texts) if kind_of(text) is Kind.NUMBER]
+    marked = sum(mark in texts[at] for at in numbers)
+    if not marked or any(mark in text and kind_of(text) is Kind.TEXT for text in texts[numbers[0] : numbers[-1]]):
         return False
-    if options.decimal == ",":
+    if 2 * len(numbers) < sum(mark in text for text in texts):
+        return False
+    if options.decimal == mark:
         return True
-    if numbers[0]:
-        return len(split(texts[numbers[0] - 1], ",")) == 1
-    return with_commas < len(numbers)
+    if not numbers[0]:
+        return marked < len(numbers)
+    above = texts[numbers[0] - 1]
+    return kind_of(above) is Kind.TEXT and len(split(above, mark)) == 1
 
 
 def _has_pairs_of_values(texts: Sequence[str], options: ReadOptions) -> bool:

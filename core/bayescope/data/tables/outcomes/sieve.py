@@ -6,21 +6,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.tables.blocks import Block
-from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.blocks import Block, positions
+from bayescope.data.tables.cells import Kind, kind_of
 from bayescope.data.tables.codes import Codes, is_customary, spelled
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions, missing_codes
 from bayescope.data.tables.outcomes.columns import takes_words
+from bayescope.data.tables.parser import labels_of
 from bayescope.data.tables.sieve import Sieve
+from bayescope.data.tables.square import Square
 
 _TOTAL = r"(?i)total|totaal|\bsum[am]?e?\b|summe|somme|gesamt|[合小][计計]"
 _HIGHEST_CODE = -99
 _FAR = 10
 """A count that is this many times any other, and has the digits of a code, is pointed out."""
 _MOST_NEGATIVES = 20
+_MOST_EXAMINED = 1000
 
 
 class OutcomeSieve(Sieve):
@@ -42,6 +45,18 @@ class OutcomeSieve(Sieve):
         # A single success is an outcome, whatever its label.
         most = 1 if takes_words(self._options) else 0
         return [row for row in rows if y[row] > most and re.search(_TOTAL, text_of(row))]
+
+    def _to_examine(self, square: Square, valueless: Array) -> list[int]:
+        """Where many rows lack their outcome, those with a plain gap in its place are not looked at singly."""
+        if np.count_nonzero(valueless) > _MOST_EXAMINED:
+            index = self._columns[0].index
+            cells = labels_of(square.cells({index: object}, na_filter=False)[index])
+            is_gap = np.array([kind_of(label.strip()) in (Kind.EMPTY, Kind.MISSING) for label in cells.labels])
+            lengths = np.diff(positions(square.block.data, b"\n"), prepend=-1)
+            plain = is_gap[cells.values] & (lengths > square.width)
+            plain[square.comments] = False
+            valueless = valueless & ~plain
+        return super()._to_examine(square, valueless)
 
     def informative(self, arrays: Sequence[Array], lines: Array) -> Array:
         """A mask of the rows that hold no code for missing data, and are not 0 in 0 trials or exposure."""
