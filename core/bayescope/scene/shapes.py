@@ -1,5 +1,6 @@
 """Distributions over one or two parameters, turned into curves, fields and contours."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,19 @@ _FAINTEST = -5.3
 """The logarithm of a 200th of the peak, below which any density is too faint to see."""
 _FARTHEST = 3.5
 """In arcsinh of the core's width: about 25 sds. Beyond that a density is drawn as a straight line."""
+_LEAST_FLOATS = 4
+"""A peak is sampled as if its sd were at least so many gaps between floats, so that its feet stand apart from it."""
+_LEAST_SD = 1e-150
+_POLE_SPAN = 0.005
+"""An infinite density is drawn up to its height at this share of the span from the end."""
+_POLE_SDS = 0.03
+"""The same in sds, if that is nearer."""
+_TOWARDS_END = np.geomspace(0.004, 0.5, 14)
+"""Distances from an end of the support, where a density may turn sharply, as shares of the core."""
+_AREA_ERROR = 0.02
+"""A curve whose area is out by more has missed something."""
+_EVEN_SHARES = tuple(1 / (1 + np.exp(-np.sinh(np.linspace(-3, 3, 4 * CURVE_POINTS)))))
+_QUANTILE_ERROR = 1e-3
 _NARROW_EXTENT = 4.5
 """A field that reaches no farther, in sds, needs only the coarser grid."""
 _COARSE_SIDE = 23
@@ -76,15 +90,78 @@ def cell_centres(height: int, width: int) -> Array:
     return np.array(np.meshgrid(across, up)).reshape(2, -1)
 
 
-def density_curve(distribution: Distribution, span: Span) -> Profile:
-    """The density of a single variable across `span`, with most of its x where the peak is."""
+def _spikes(distribution: Distribution, span: Span) -> Profile:
+    """A line along 0 that rises to the probability of each value within the span."""
+    low, high = span
+    knots = distribution.knots
+    values = knots[(knots >= low) & (knots <= high)]
+    heights = np.outer(np.exp(distribution.log_density(values)), [0, 1, 0]).ravel()
+    return Profile(np.concatenate([[low], np.repeat(values, 3), [high]]), np.pad(heights, 1))
+
+
+def _about_peak(distribution: Distribution, span: Span) -> Array:
+    """Rising values from one end of the span to the other, most of them near the mean."""
     mean = float(distribution.mean.item())
-    sd = float(distribution.typical_sd.item())
-    stretched_span = np.arcsinh((np.array(span) - mean) / sd / CORE_SDS)
-    first, last = np.clip(stretched_span, -_FARTHEST, _FARTHEST)
-    x = mean + sd * CORE_SDS * np.sinh(np.linspace(first, last, CURVE_POINTS))
-    x = np.clip(np.concatenate([span[:1], x, span[1:]]), *span)
-    return Profile(x, np.exp(distribution.log_density(x)))
+    core = CORE_SDS * max(float(distribution.typical_sd.item()), _LEAST_FLOATS * math.ulp(mean), _LEAST_SD)
+    first, last = np.clip(np.arcsinh((np.array(span) - mean) / core), -_FARTHEST, _FARTHEST)
+    x = mean + core * np.sinh(np.linspace(first, last, CURVE_POINTS))
+    return np.asarray(np.clip(np.concatenate([span[:1], x, span[1:]]), *span))
+
+
+def _heights(distribution: Distribution, x: Array) -> Array:
+    """The density at rising values. Towards an end at which it is infinite, it levels off."""
+    low, high = distribution.support
+    if math.isfinite(low) or math.isfinite(high):
+        gap = min(_POLE_SPAN * (x[-1] - x[0]), _POLE_SDS * float(distribution.typical_sd.item()))
+        if math.isfinite(low) and distribution.log_density(low).item() == math.inf:
+            x = np.maximum(x, max(low + gap, math.nextafter(low, high)))
+        if math.isfinite(high) and distribution.log_density(high).item() == math.inf:
+            x = np.minimum(x, min(high - gap, math.nextafter(high, low)))
+    return np.exp(distribution.log_density(x))
+
+
+def _smooth_curve(distribution: Distribution, span: Span) -> Profile:
+    """The density across a span within its support."""
+    x = _about_peak(distribution, span)
+    low, high = distribution.support
+    if span[0] == low or span[1] == high:
+        from_end = min(span[1] - span[0], CORE_SDS * float(distribution.typical_sd.item())) * _TOWARDS_END
+        x = np.sort(np.concatenate([x, span[0] + from_end, span[1] - from_end]))
+        return Profile(x, _heights(distribution, x))
+    y = _heights(distribution, x)
+    area = float(np.diff(x) @ (y[1:] + y[:-1])) / 2
+    if abs(area - 1) > _AREA_ERROR and abs(area - np.ptp(distribution.cdf(span))) > _AREA_ERROR:
+        # There are humps far from the mean. Evenly spaced quantiles fall on each.
+        x = np.union1d(x, np.clip(distribution.quantiles(_EVEN_SHARES, _QUANTILE_ERROR).ravel(), *span))
+        y = _heights(distribution, x)
+    return Profile(x, y)
+
+
+def density_curve(distribution: Distribution, span: Span) -> Profile:
+    """The density of a single variable across `span`, with finite heights and most of its x where the mass is.
+
+    It drops straight to 0 at the ends of the support. A discrete variable gives a spike of each value's probability.
+    """
+    if distribution.discrete:
+        return _spikes(distribution, span)
+    least, most = distribution.support
+    low = max(span[0], least)
+    high = min(span[1], most)
+    if low >= high:
+        return Profile(np.array(span), np.zeros(2))
+    knots = distribution.knots
+    if len(knots):
+        x = np.concatenate([[low], knots[(knots > low) & (knots < high)], [high]])
+        y = np.exp(distribution.log_density(x))
+    else:
+        x, y = _smooth_curve(distribution, (low, high))
+    if low > span[0]:
+        x = np.concatenate([[span[0], low], x])
+        y = np.concatenate([np.zeros(2), y])
+    if high < span[1]:
+        x = np.concatenate([x, [high, span[1]]])
+        y = np.concatenate([y, np.zeros(2)])
+    return Profile(x, y)
 
 
 def _ray_heights(joint: Joint) -> Array:
