@@ -54,7 +54,7 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
     belief = bs.fit(X, Y)
     assert list(result) == [
         *("n", "skipped", "edits", "weights", "covariance", "noise_sd", "log_evidence", "predictions"),
-        *("columns", "batch_p"),
+        *("above", "groups", "columns", "batch_p"),
     ]
     assert (
         list(result["weights"][0])

@@ -10,6 +10,7 @@ from bayescope.export.files import Writer, write_files
 from bayescope.export.request import PICTURES, Request
 from bayescope.export.script import script_text
 from bayescope.export.script_data import side_files
+from bayescope.export.script_quantity import quantity_script_text
 from bayescope.export.sheets import FigureSheet, sheets_of
 from bayescope.export.steps import fits_at
 from bayescope.export.summary import summary_text
@@ -81,9 +82,12 @@ def targets(study: Study, request: Request, path: Path) -> list[Path]:
 def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progress: Progress = unwatched) -> str:
     """Return the summary as Markdown or LaTeX, or the script that is to be saved at `path`."""
     (fit,) = fits_at(fit, request.steps)
+    if request.form == "py" and fit.study.columns.outcomes:
+        return quantity_script_text(fit, fit.study.columns.outcomes, path)
     if request.form == "py":
         return script_text(fit, view_state, path)
-    numbers = report(fit.belief(progress), fit.study.view.at)
+    view = fit.study.view
+    numbers = report(fit.belief(progress), view.at, view.level, view.above if fit.study.columns.outcomes else ())
     return summary_text(numbers, "markdown" if request.form == "md" else "latex")
 
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.export.delimited import Table, write_csv
@@ -53,6 +55,8 @@ def point_lines(study: Study, path: Path) -> list[str]:
     if columns.time_unit:
         epoch = "1970-01-01 UTC" if columns.zone else "1970-01-01"
         lines.append(f"# x counts {columns.time_unit}s from {epoch}.")
+    if columns.outcomes and columns.outcomes.groups:
+        lines.append(f"groups = {list(columns.outcomes.groups)!r}")
     if edits := hand_edits(study):
         lines.append(f"# {edits}")
     for name, indices in edited_indices(study).items():
@@ -68,10 +72,12 @@ def point_lines(study: Study, path: Path) -> list[str]:
 
 def _rows(study: Study) -> dict[str, int]:
     """The row of the table of points that each variable holds."""
-    rows = {"x": X, "y": Y}
-    if extra := study.engine.family.extra:
-        rows[extra] = EXTRA
-    return rows
+    family = study.engine.family
+    outcomes = study.columns.outcomes
+    if outcomes:
+        rows = {"group": X, "y": Y} if outcomes.groups else {"y": Y}
+        return rows if family.weight_of(np.ones(1)) is None else rows | {family.size_name: EXTRA}
+    return {"x": X, "y": Y, family.extra: EXTRA} if family.extra else {"x": X, "y": Y}
 
 
 def _variables(study: Study) -> dict[str, Array]:

@@ -1,5 +1,6 @@
 """Beliefs about one unknown: a proportion, a rate or a mean."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self, cast
 
@@ -23,12 +24,12 @@ StatedPrior = QuantityPrior | Gamma | str
 """A prior as an object, or as on the command line."""
 
 
-def _as_prior(prior: StatedPrior) -> QuantityPrior:
+def _as_prior(prior: StatedPrior | None) -> QuantityPrior | None:
     if isinstance(prior, Gamma):
         return GammaPrior(prior.shape, prior.rate)
     if isinstance(prior, str):
         return parse_prior(prior)
-    if not isinstance(prior, QuantityPrior):
+    if not isinstance(prior, QuantityPrior | None):
         raise ValueError(f"{prior!r} is not a prior on a quantity: use one such as Beta(1, 1) or Normal(0, 10)")
     return prior
 
@@ -72,8 +73,8 @@ class Quantity(Belief):
     It has the `marginal`, `summary`, `count`, `log_evidence`, `sample` and `save` of any `Belief`.
     """
 
-    def __init__(self, model: QuantityModel) -> None:
-        columns = Columns(x="", outcomes=Outcomes(model.quantity))
+    def __init__(self, model: QuantityModel, groups: Sequence[object] = ()) -> None:
+        columns = Columns(x="", outcomes=Outcomes(model.quantity, groups=tuple(map(str, groups))))
         vars(self).update(vars(prior_belief(model, GROUP_SCALES, columns)))
 
     def _grouped(self, by: Any, count: int) -> tuple[Belief, Array]:
@@ -146,10 +147,14 @@ class Proportion(Quantity, family=Trials):
         Flat by default.
     forgetting : float
         A point k before the newest counts this to the power k.
+    groups : sequence of labels, optional
+        Groups to begin with. `update` adds any others as they come.
     """
 
-    def __init__(self, prior: StatedPrior | None = None, *, forgetting: float = 1.0) -> None:
-        super().__init__(QuantityModel("proportion", None if prior is None else _as_prior(prior), None, forgetting))
+    def __init__(
+        self, prior: StatedPrior | None = None, *, forgetting: float = 1.0, groups: Sequence[object] = ()
+    ) -> None:
+        super().__init__(QuantityModel("proportion", _as_prior(prior), None, forgetting), groups)
 
     def update(self, y: ArrayLike, trials: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
         """The belief after more outcomes.
@@ -178,10 +183,14 @@ class Rate(Quantity, family=Events):
         By default it is worth half an event, in next to no exposure on the scale of the first data.
     forgetting : float
         A point k before the newest counts this to the power k.
+    groups : sequence of labels, optional
+        Groups to begin with. `update` adds any others as they come.
     """
 
-    def __init__(self, prior: StatedPrior | None = None, *, forgetting: float = 1.0) -> None:
-        super().__init__(QuantityModel("rate", None if prior is None else _as_prior(prior), None, forgetting))
+    def __init__(
+        self, prior: StatedPrior | None = None, *, forgetting: float = 1.0, groups: Sequence[object] = ()
+    ) -> None:
+        super().__init__(QuantityModel("rate", _as_prior(prior), None, forgetting), groups)
 
     def update(self, y: ArrayLike, exposure: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
         """The belief after more counts.
@@ -215,6 +224,8 @@ class Mean(Quantity, family=Measurements):
         1 / sd², or a prior on it.
     forgetting : float
         A point k before the newest counts this to the power k.
+    groups : sequence of labels, optional
+        Groups to begin with. `update` adds any others as they come.
     """
 
     def __init__(
@@ -224,9 +235,10 @@ class Mean(Quantity, family=Measurements):
         noise_sd: float | None = None,
         noise_precision: Noise | None = None,
         forgetting: float = 1.0,
+        groups: Sequence[object] = (),
     ) -> None:
         noise = _noise_of(noise_sd, noise_precision)
-        super().__init__(QuantityModel("mean", None if prior is None else _as_prior(prior), noise, forgetting))
+        super().__init__(QuantityModel("mean", _as_prior(prior), noise, forgetting), groups)
 
     def update(self, y: ArrayLike, *, by: Any = None) -> Self:  # type: ignore[override]
         """The belief after more measurements.

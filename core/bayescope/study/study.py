@@ -85,6 +85,11 @@ class View:
     group: int = 0
     """Of several groups, the one that single views show, and that outcomes by hand go to."""
 
+    @property
+    def above(self) -> list[float]:
+        """The thresholds on the axis of one quantity."""
+        return [threshold.value for threshold in self.thresholds if threshold.link == QUANTITY_LINK]
+
     def __post_init__(self) -> None:
         checked_level(self.level)
         if self.group < 0:

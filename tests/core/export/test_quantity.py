@@ -1,0 +1,83 @@
+"""The numbers and the scripts of one quantity."""
+
+import json
+import runpy
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import bayescope as bs
+from bayescope.models.columns import Outcomes
+from bayescope.models.quantity_model import QuantityModel, parse_prior
+from bayescope.study import fresh
+from bayescope.study.batches import use_as_prior
+from bayescope.study.edits import add_point
+from bayescope.study.fit import Fit
+from bayescope.study.stepping import go_to
+from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope_cli.main import main
+
+AWKWARD_GROUPS = ("$x$, 'b'", "_=é")
+
+
+def generated(quantity, step=12, groups=(), **settings):
+    study = fresh.generating(fresh.blank_quantity(Outcomes(quantity, groups=groups)))
+    return go_to(replace(study, model=QuantityModel(quantity, **settings)), step)
+
+
+STUDIES = {
+    "a flat prior": lambda: generated("proportion"),
+    "the prior alone": lambda: generated("proportion", 0, AWKWARD_GROUPS),
+    "groups": lambda: generated("proportion", 1, AWKWARD_GROUPS),
+    "drawn, with forgetting": lambda: generated("proportion", prior=parse_prior("table:0,1,0.5,0,1,2"), forgetting=0.9),
+    "hypotheses": lambda: generated("proportion", prior=parse_prior("points:0.2,1,0.5,2")),
+    "the default rate": lambda: add_point(generated("rate"), 0, 7, 2.5),
+    "the default mean": lambda: generated("mean"),
+    "a mean in groups": lambda: generated("mean", 300, ("a", "b"), noise=bs.Gamma(2, 1)),
+    "a start belief": lambda: go_to(use_as_prior(Fit(generated("rate", 5, ("a", "b")))), 4),
+}
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_script_gives_the_numbers_of_the_study(name, write, monkeypatch):
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", lambda: plt.gcf().draw_without_rendering())
+    study = STUDIES[name]().showing(thresholds=(Threshold(QUANTITY_LINK, 0.3),))
+    (script,) = (path for path in write(study, "again.py", f"--step {study.step}") if path.suffix == ".py")
+    rebuilt = runpy.run_path(str(script))["belief"]
+    plt.close("all")
+    belief = Fit(study).belief()
+    assert rebuilt.names == belief.names
+    assert_allclose(rebuilt.summary(), belief.summary(), rtol=1e-6)
+    assert rebuilt.log_evidence == pytest.approx(belief.log_evidence)
+
+
+@pytest.mark.parametrize("table", ["summary", "points", "prediction", "covariance", "samples", "history"])
+@pytest.mark.parametrize("name", [name for name in STUDIES if name != "the prior alone"])
+def test_every_table_has_rows(name, table, write):
+    (path,) = write(STUDIES[name](), "table.csv", f"--table {table}")
+    assert len(pd.read_csv(path))
+
+
+def test_exported_outcomes_read_in_again_to_the_same_posterior(write, capsys):
+    study = add_point(generated("proportion", groups=("old", "new")), 1, 7, 20)
+    (path,) = write(study, "points.csv", "--table points")
+    options = ["--quantity", "proportion", "--y", "outcome", "--trials", "trials", "--by", "group", "--json"]
+    assert main(["fit", str(path), *options]) == 0
+    groups = json.loads(capsys.readouterr().out)["groups"]
+    assert [group["mean"] for group in groups] == pytest.approx(Fit(study).belief().mean)
+
+
+def test_tables_have_the_level_and_the_probabilities_on_screen(write):
+    study = add_point(fresh.blank_quantity(Outcomes("proportion")), 0, 6, 9)
+    study = study.showing(level=0.89, thresholds=(Threshold(QUANTITY_LINK, 0.5),))
+    summary = pd.read_csv(*write(study, "summary.csv"))
+    assert_allclose(summary.loc[0, ["5.5%", "94.5%"]].astype(float), stats.beta(7, 4).interval(0.89))
+    history = pd.read_csv(*write(study, "history.csv", "--table history"))
+    assert_allclose(history["94.5% of proportion"], [0.945, stats.beta(7, 4).ppf(0.945)])
+    (text,) = write(study, "summary.md")
+    assert "0.5) = 0.8281" in text.read_text(encoding="utf-8")
