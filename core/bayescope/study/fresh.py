@@ -1,11 +1,13 @@
 """Studies that begin with nothing absorbed: an empty plot, or the default generator."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.data.generator import Drawn, Generator
 from bayescope.inference.bases.groups import Groups
+from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import GammaPrior, Normal
 from bayescope.models.columns import Columns, Outcomes
@@ -19,6 +21,9 @@ from bayescope.study.study import Study, View
 _HELD = 20
 _PLAIN_SPAN = (-1.0, 1.0)
 _SPREADS_IN_AXIS = 4
+_SHARE_STEP = 0.05
+"""The share of the prior between one group's truth and the next's, where there is room."""
+_NOISE_PER_PRIOR_SD = 1 / 3
 
 
 class _Example(NamedTuple):
@@ -26,15 +31,14 @@ class _Example(NamedTuple):
 
     y_name: str
     model: QuantityModel
-    truth: float
-    truth_step: float
-    """From one group's truth to the next's."""
+    truth_share: float
+    """The share of the prior that lies below the first group's truth."""
 
 
 _EXAMPLES = {
-    "proportion": _Example("outcome", QuantityModel("proportion"), 0.4, 0.05),
-    "rate": _Example("events", QuantityModel("rate", GammaPrior(1.0, 0.2)), 3.0, 0.5),
-    "mean": _Example("measurement", QuantityModel("mean", Normal(0.0, 3.0), noise=1.0), 2.0, 0.5),
+    "proportion": _Example("outcome", QuantityModel("proportion"), 0.4),
+    "rate": _Example("events", QuantityModel("rate", GammaPrior(1.0, 0.2)), 0.45),
+    "mean": _Example("measurement", QuantityModel("mean", Normal(0.0, 3.0), noise=1.0), 0.75),
 }
 
 
@@ -53,29 +57,63 @@ def blank_quantity(outcomes: Outcomes, y_name: str = "", model: QuantityModel | 
     return Study(title=title, columns=columns, scales=GROUP_SCALES, model=model or example.model)
 
 
+def own_quantity(outcomes: Outcomes, y_name: str = "", plausible: Span | None = None) -> Study:
+    """A `blank_quantity` for the user's own outcomes, which assumes nothing about their units or their noise.
+
+    Parameters
+    ----------
+    plausible : (float, float), optional
+        Of a rate or a mean: the prior has its mean in the middle, and these ends two sds away.
+        Without it, the prior is the default one.
+    """
+    model = QuantityModel(outcomes.quantity)
+    if plausible is None:
+        return blank_quantity(outcomes, y_name, model)
+    low, high = plausible
+    support = model.family_on(GROUP_SCALES).support
+    least, _ = support
+    if low >= high:
+        raise ValueError("the plausible values must run from a lower number to a higher one")
+    if low < least:
+        raise ValueError(f"a {outcomes.quantity} cannot be below {least:g}")
+    centre = (low + high) / 2
+    spread = (high - low) / _SPREADS_IN_AXIS
+    prior = _EXAMPLES[outcomes.quantity].model.prior_on(GROUP_SCALES).with_moments(centre, spread, support)
+    empty = blank_quantity(outcomes, y_name, replace(model, prior=prior))
+    return replace(empty, scales=replace(GROUP_SCALES, y_centre=centre, y_spread=spread))
+
+
 def _emptied_quantity(study: Study, outcomes: Outcomes) -> Study:
-    """With the same groups and page. A prior that was stated stays, with those that it is compared with."""
-    model = study.model
-    keeps = isinstance(model, QuantityModel) and not (model.scaled or study.start)
-    empty = blank_quantity(replace(outcomes, size_name=None), study.columns.y)
-    view = View(study.view.page, level=study.view.level)
-    return replace(empty, model=model if keeps else empty.model, rivals=study.rivals if keeps else (), view=view)
+    """With the same groups, page and priors. A belief that the study starts from is dropped."""
+    empty = own_quantity(replace(outcomes, size_name=None), study.columns.y)
+    view = View(study.view.page, level=study.view.level, thresholds=study.view.thresholds)
+    return replace(empty, model=study.model, rivals=study.rivals, view=view)
+
+
+def _likely_truths(prior: Distribution, first_share: float, count: int) -> tuple[float, ...]:
+    """Round values that the prior allows, rising from one group to the next."""
+    step = min(_SHARE_STEP, (1 - first_share) / count)
+    values = prior.quantiles([first_share + step * group for group in range(count)]).ravel().tolist()
+    if prior.discrete:
+        return tuple(values)
+    decimals = 1 - math.floor(math.log10(prior.sd.item()))
+    return tuple(round(value, decimals) for value in values)
 
 
 def _generating_quantity(study: Study, outcomes: Outcomes) -> Study:
     empty = _emptied_quantity(study, outcomes)
     example = _EXAMPLES[outcomes.quantity]
-    family = empty.engine.family
-    basis = Groups(empty.engine.basis.names)
-    counts = isinstance(family, OutcomeFamily) and family.counts
-    truths = tuple(round(example.truth + example.truth_step * group, 2) for group in range(basis.size))
-    if not counts:
-        prior = empty.engine.posterior(empty.engine.empty()).marginals(empty.engine.conversion)
-        truths = tuple(float(f"{value:.3g}") for value in prior.mean + prior.sd * truths / 3)
+    if empty.model.scaled:
+        empty = replace(empty, model=example.model, rivals=())  # a truth needs a prior that has a scale of its own
+    engine = empty.engine
+    family = engine.family
+    prior = engine.posterior(engine.empty()).marginals(engine.conversion[:1])
+    truths = _likely_truths(prior, example.truth_share, engine.basis.size)
+    usual_noise = float(f"{_NOISE_PER_PRIOR_SD * prior.sd.item():.1g}")
     generator = Generator(
-        Drawn(basis, truths),
-        noise_sd=family.known_scatter(None) or 1.0,
-        family=family if isinstance(family, OutcomeFamily) and counts else None,
+        Drawn(Groups(engine.basis.names), truths),
+        noise_sd=family.known_scatter(None) or usual_noise or 1.0,
+        family=family if isinstance(family, OutcomeFamily) and family.counts else None,
     )
     return set_generator(empty, generator)
 
@@ -102,7 +140,7 @@ def by_hand(study: Study) -> Study:
     """An empty plot on the page that `study` shows. Its model and axes were made for other data, and are left."""
     if study.columns.outcomes:
         return _emptied_quantity(study, study.columns.outcomes)
-    view = View(study.view.page, samples=study.view.samples)
+    view = View(study.view.page, samples=study.view.samples, level=study.view.level)
     return replace(blank(Columns(), _PLAIN_SPAN, _PLAIN_SPAN), title="By hand", view=view)
 
 
@@ -112,5 +150,6 @@ def generating(study: Study) -> Study:
         empty = _generating_quantity(study, study.columns.outcomes)
     else:
         model = Model() if study.source == "file" or study.columns != Columns() else study.model
-        empty = set_generator(Study(title="Generator", model=model, view=View(study.view.page)), Generator())
+        view = View(study.view.page, level=study.view.level)
+        empty = set_generator(Study(title="Generator", model=model, view=view), Generator())
     return replace(go_to(replace(empty, source="generator"), _HELD), step=0)

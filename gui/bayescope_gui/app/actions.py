@@ -6,16 +6,19 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
+from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES
 from bayescope.study.lessons import lesson_names, lesson_title
 from bayescope.study.stepping import previous_step
+from bayescope.study.study import Study
 from bayescope_gui.app import commands
 from bayescope_gui.app.workspace import Workspace
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.documents.typed import after_typing
 from bayescope_gui.panels.model import TUNE_TIP
-from bayescope_gui.state.operations import reorder, tune, use_as_prior
+from bayescope_gui.state.operations import next_group, reorder, toss, tune, use_as_prior
+from bayescope_gui.state.point_fields import sides_of
 
 _Key = QKeySequence.StandardKey
 _ZOOM = 1.25
@@ -43,6 +46,11 @@ class Action:
         Whether its menu has a line above it.
     uses_study
         Whether it uses the study as it stands, and so must first take in any value that is still being typed.
+    applies
+        Tells whether it is on offer for a study. This may depend on the kind of model and on the columns only.
+        A key that two actions share belongs to the first that applies.
+    text_for
+        Gives what its menu shows for a study, in place of `text`.
     """
 
     name: str
@@ -53,6 +61,8 @@ class Action:
     checked: Callable[[Workspace], bool] | None = None
     apart: bool = False
     uses_study: bool = False
+    applies: Callable[[Study], object] = lambda _: True
+    text_for: Callable[[Study], str] | None = None
 
     def trigger(self, workspace: Workspace) -> None:
         """Run the action, as its menu item or its key does."""
@@ -60,6 +70,23 @@ class Action:
             after_typing(workspace.window, workspace.session, lambda: self.run(workspace))
         else:
             self.run(workspace)
+
+
+def _needs(capability: Capability) -> Callable[[Study], bool]:
+    return lambda study: capability in study.engine.capabilities
+
+
+def _toss(side: str, key: str) -> Action:
+    """For "success" or "failure"."""
+    return Action(
+        side,
+        f"Add a {side}",
+        f"Add one trial that is a {side}",
+        lambda w: toss(w.session, success=side == "success"),
+        (key,),
+        applies=sides_of,
+        text_for=lambda study: f"Add “{getattr(sides_of(study), side).replace('&', '&&')}”",
+    )
 
 
 def _page(number: int, name: str) -> Action:
@@ -86,7 +113,7 @@ def menus() -> dict[str, list[Action]]:
     """The actions, by the title of their menu. "a/b" is a submenu of a."""
     return {
         "&File": [
-            Action("new", "&New…", "Name the axes of an empty plot, for points of your own", commands.new, (_Key.New,)),
+            Action("new", "&New…", "Begin an empty study, for data of your own", commands.new, (_Key.New,)),
             Action("open", "&Open…", "Open a table, a study or a belief", lambda w: w.importer.choose(), (_Key.Open,)),
             Action(
                 "batch",
@@ -147,10 +174,14 @@ def menus() -> dict[str, list[Action]]:
                 ("A",),
                 apart=True,
             ),
+            _toss("success", "H"),
+            _toss("failure", "T"),
             Action(
                 "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
             ),
-            Action("tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True),
+            Action(
+                "tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True, applies=_needs(Capability.TUNING)
+            ),
             Action(
                 "prior",
                 "Use as pr&ior",
@@ -214,17 +245,30 @@ def menus() -> dict[str, list[Action]]:
                 "Take the next point where it would teach most",
                 commands.ask_here,
                 ("N",),
+                applies=_needs(Capability.FUNCTION),
                 apart=True,
             ),
-            Action("quiz", "&Hide a new truth", "Find a hidden function by choosing where to ask", commands.hide_truth),
-            Action("reveal", "&Reveal", "Show the hidden truth", lambda w: w.session.view(quiz=False, truth=True)),
+            Action(
+                "quiz",
+                "&Hide a new truth",
+                "Find a hidden function by choosing where to ask",
+                commands.hide_truth,
+                applies=_needs(Capability.FUNCTION),
+            ),
+            Action(
+                "reveal",
+                "&Reveal",
+                "Show the hidden truth",
+                lambda w: w.session.view(quiz=False, truth=True),
+                applies=_needs(Capability.FUNCTION),
+            ),
         ],
         "&View": [
             *(_page(number, name) for number, name in enumerate(PAGES, 1)),
             Action(
                 "summary",
                 "&Summary",
-                "Show or hide the table of estimates and predictions",
+                "Show or hide the table of estimates",
                 lambda w: w.docks.toggle("Summary"),
                 ("Ctrl+I",),
                 lambda w: w.docks["Summary"].isVisible(),
@@ -247,19 +291,27 @@ def menus() -> dict[str, list[Action]]:
                 lambda w: w.appearance.presenting,
             ),
             Action(
+                "group",
+                "Next &group",
+                "Choose the next group",
+                lambda w: next_group(w.session),
+                ("G",),
+                applies=_needs(Capability.GROUPS),
+            ),
+            Action(
                 "redraw",
                 "&Redraw samples",
                 "Draw other functions from the same posterior",
                 lambda w: w.session.view(seed=w.session.study.view.seed + 1),
                 ("R",),
-                apart=True,
+                applies=_needs(Capability.FUNCTION),
             ),
             Action(
                 "truth",
                 "Tr&uth",
                 "Show or hide the truth",
                 lambda w: w.session.view(truth=not w.session.study.view.truth),
-                ("T",),
+                ("T", "Shift+T"),
                 lambda w: w.session.study.view.truth,
             ),
             _preference("preview", "Preview of a &click", "Show a ghost of what a click would do"),

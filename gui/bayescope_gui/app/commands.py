@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QInputDialog
 
 from bayescope.scene.context import ViewState
 from bayescope.study import active_learning, edits, sources
-from bayescope.study.report import report
 from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
+from bayescope_gui.state.reporting import report_of
 
 SummaryForm = Literal["markdown", "latex", "text"]
 _QUIZ_SEEDS = 10_000
@@ -23,7 +23,7 @@ def _as_shown(workspace: Workspace) -> ViewState:
 
 
 def new(workspace: Workspace) -> None:
-    """Ask for the axes of an empty plot, and begin on it."""
+    """Ask what an empty study is about, and begin on it."""
     from bayescope_gui.dialogs.new import NewDialog
 
     workspace.player.stop()
@@ -59,11 +59,7 @@ def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
 
     session = workspace.session
 
-    def copy() -> None:
-        summary = report(session.fit.glance(), session.study.view.at)
-        clipboard.copy_summary(summary, form)
-
-    if session.attempt(copy):
+    if session.attempt(lambda: clipboard.copy_summary(report_of(session.fit), form)):
         session.say("The summary is on the clipboard.")
 
 

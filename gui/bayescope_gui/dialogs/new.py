@@ -1,32 +1,53 @@
-"""File ▸ New: the names and ranges of an empty plot's axes."""
+"""File ▸ New: what an empty study is about."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from bayescope.arrays import Span
-from bayescope.models.columns import Columns
-from bayescope.study.fresh import blank
+from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
+from bayescope.study.fresh import blank, own_quantity
 from bayescope.study.study import Study
 from bayescope.words import parse_number
+from bayescope_gui.state.point_fields import COIN
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import Choice
 from bayescope_gui.widgets.labels import Notice, plain_label
+from bayescope_gui.widgets.layouts import row
 
 _LONGEST_NAME = 100
+
+
+def _line(name: str, tip: str, placeholder: str) -> QLineEdit:
+    return described(QLineEdit(placeholderText=placeholder, maxLength=_LONGEST_NAME), name, tip)
+
+
+def _words_in(box: QLineEdit) -> str:
+    return " ".join(box.text().split())
 
 
 class _AxisBoxes:
     def __init__(self, axis: str, example: str) -> None:
         self._axis = axis
-        name = QLineEdit(placeholderText=f"such as {example}", maxLength=_LONGEST_NAME)
-        self.name = described(name, f"Name of {axis}", f"What {axis} measures, with its unit")
+        self.name = _line(f"Name of {axis}", f"What {axis} measures, with its unit", f"such as {example}")
         self.low = described(QLineEdit("0"), f"{axis} from", f"Where the {axis} axis begins")
         self.high = described(QLineEdit("10"), f"{axis} to", f"Where the {axis} axis ends")
 
     @property
     def label(self) -> str:
-        return " ".join(self.name.text().split()) or self._axis
+        return _words_in(self.name) or self._axis
 
     @property
     def span(self) -> Span:
@@ -36,38 +57,151 @@ class _AxisBoxes:
             raise ValueError(f"in the range of {self.label}, {error}") from error
 
 
+class _Page(QWidget):
+    """The boxes for one kind of study. `first` takes the keys."""
+
+    first: QWidget
+
+    def study(self) -> Study:
+        raise NotImplementedError
+
+
+class _AxesPage(_Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._x = _AxisBoxes("x", "height (cm)")
+        self._y = _AxisBoxes("y", "weight (kg)")
+        self.first = self._x.name
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for column, heading in enumerate(("Name", "From", "To"), 1):
+            grid.addWidget(plain_label(heading), 0, column)
+        for line, (title, axis) in enumerate({"Across, x": self._x, "Up, y": self._y}.items(), 1):
+            for column, widget in enumerate((plain_label(title), axis.name, axis.low, axis.high)):
+                grid.addWidget(widget, line, column)
+        grid.addWidget(plain_label("The axes grow if a point lies outside them."), grid.rowCount(), 0, 1, -1)
+        grid.setRowStretch(grid.rowCount(), 1)
+        for column, stretch in enumerate((0, 5, 2, 2)):
+            grid.setColumnStretch(column, stretch)
+
+    def study(self) -> Study:
+        return blank(Columns(self._x.label, self._y.label), self._x.span, self._y.span)
+
+
+class _QuantityPage(_Page):
+    """A name and the groups. A subclass adds its own rows to `form`."""
+
+    def __init__(self, example: str) -> None:
+        super().__init__()
+        self._name = _line("Name", "What each outcome records", f"such as {example}")
+        self._groups = _line("Groups", "Names with commas between. Each has its own value", "optional, such as A, B")
+        self._groups.setMaxLength(MAX_GROUPS * _LONGEST_NAME)
+        self.first = self._name
+        self.form = QFormLayout(self)
+        self.form.setContentsMargins(0, 0, 0, 0)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.form.addRow("Name", self._name)
+        self.form.addRow("Groups", self._groups)
+
+    def _group_names(self) -> tuple[str, ...]:
+        names = tuple(name.strip() for name in _words_in(self._groups).split(",") if name.strip())
+        if len(names) == 1:
+            raise ValueError("name two or more groups with commas between, or leave the box empty")
+        return names
+
+
+class _ProportionPage(_QuantityPage):
+    def __init__(self) -> None:
+        super().__init__("toss")
+        self._success = _line("Success", "The outcome whose proportion is wanted", COIN.success)
+        self._failure = _line("Failure", "The other outcome", COIN.failure)
+        self.form.addRow("Outcomes", row(self._success, "or", self._failure))
+        self.form.addRow(plain_label("The proportion is that of the first outcome."))
+
+    def study(self) -> Study:
+        success = _words_in(self._success)
+        failure = _words_in(self._failure)
+        if success and success.casefold() == failure.casefold():
+            raise ValueError("the two outcomes must have different names")
+        outcomes = Outcomes("proportion", success=success or None, failure=failure or None, groups=self._group_names())
+        return own_quantity(outcomes, _words_in(self._name))
+
+
+class _RangePage(_QuantityPage):
+    """For a quantity that has units, so that only the user knows what is plausible."""
+
+    def __init__(self, quantity: str, example: str) -> None:
+        super().__init__(example)
+        self._quantity = quantity
+        self._low = _line("Plausible from", f"The lowest {quantity} that would not surprise you", "optional")
+        self._high = _line("Plausible to", f"The highest {quantity} that would not surprise you", "optional")
+        self.form.addRow("Plausible from", row(self._low, "to", self._high))
+        self.form.addRow(plain_label("These set the prior. Without them, it is weak and follows the data."))
+
+    def _plausible(self) -> Span | None:
+        low = _words_in(self._low)
+        high = _words_in(self._high)
+        if bool(low) != bool(high):
+            raise ValueError("give both ends of the plausible values, or neither")
+        return (parse_number(low), parse_number(high)) if low else None
+
+    def study(self) -> Study:
+        outcomes = Outcomes(self._quantity, groups=self._group_names())
+        return own_quantity(outcomes, _words_in(self._name), self._plausible())
+
+
+class _Kind(NamedTuple):
+    title: str
+    page: Callable[[], _Page]
+
+
+_KINDS = {
+    "regression": _Kind("y against x", _AxesPage),
+    "proportion": _Kind("A proportion: how often one of two outcomes occurs", _ProportionPage),
+    "rate": _Kind("A rate: events per unit of time, or of any exposure", partial(_RangePage, "rate", "calls")),
+    "mean": _Kind("A mean: the value behind noisy measurements", partial(_RangePage, "mean", "height (cm)")),
+}
+
+
 class NewDialog(QDialog):
-    """Asks for the axes of an empty plot. Once it is accepted, `begin` gets the empty study."""
+    """Asks what an empty study is about. Once it is accepted, `begin` gets that study."""
 
     def __init__(self, parent: QWidget, begin: Callable[[Study], object]) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("New study")
         self._begin = begin
-        self._x = _AxisBoxes("x", "height (cm)")
-        self._y = _AxisBoxes("y", "weight (kg)")
+        titles = {key: kind.title for key, kind in _KINDS.items()}
+        self._kind = Choice("Learn about", "What is unknown", titles, self._show_page)
+        self._pages = {key: kind.page() for key, kind in _KINDS.items()}
+        self._stack = QStackedWidget()
+        for page in self._pages.values():
+            self._stack.addWidget(page)
         self.notice = Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        grid = QGridLayout(self)
-        for column, heading in enumerate(("Name", "From", "To"), 1):
-            grid.addWidget(plain_label(heading), 0, column)
-        for row, (title, axis) in enumerate({"Across, x": self._x, "Up, y": self._y}.items(), 1):
-            for column, widget in enumerate((plain_label(title), axis.name, axis.low, axis.high)):
-                grid.addWidget(widget, row, column)
-        hint = plain_label("The axes grow if a point lies outside them.")
-        for widget in (hint, self.notice, buttons):
-            grid.addWidget(widget, grid.rowCount(), 0, 1, -1)
-        for column, stretch in enumerate((0, 5, 2, 2)):
-            grid.setColumnStretch(column, stretch)
-        self.setMinimumWidth(440)
+        layout = QVBoxLayout(self)
+        for widget in (row("Learn about", self._kind, stretch=True), self._stack, self.notice, buttons):
+            layout.addWidget(widget)
+        self.setMinimumWidth(480)
         self.resize(self.minimumSizeHint())
-        self._x.name.setFocus()
+        self._page.first.setFocus()
+
+    @property
+    def _page(self) -> _Page:
+        return self._pages[self._kind.currentData()]
+
+    def _show_page(self, _: str) -> None:
+        """The list keeps the keys if it has them, so that its arrows can pass over a kind."""
+        self._stack.setCurrentWidget(self._page)
+        self.notice.tell("")
+        if not self._kind.hasFocus():
+            self._page.first.setFocus()
 
     def accept(self) -> None:
         try:
-            study = blank(Columns(self._x.label, self._y.label), self._x.span, self._y.span)
+            study = self._page.study()
         except ValueError as error:
             self.notice.tell(str(error))
             self.resize(self.width(), self.heightForWidth(self.width()))

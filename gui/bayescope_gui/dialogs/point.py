@@ -1,70 +1,62 @@
 """Typing a point: from the keyboard, or for a click that needs an sd."""
 
-from typing import NamedTuple
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
-
-from bayescope.data.points import EXTRA
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.study.active_learning import ask_at
 from bayescope.study.edits import add_point
 from bayescope.study.study import Study
-from bayescope.words import parse_number
+from bayescope_gui.dialogs.form import FormDialog
+from bayescope_gui.state.point_fields import Field, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
-from bayescope_gui.widgets.labels import Notice, plain_label
 
 
-class _Field(NamedTuple):
-    name: str
-    text: str
-
-
-def _fields(study: Study, x: float | None, y: float | None) -> list[_Field]:
-    """x first. In a quiz that is all, since the generator answers with y."""
-    fields = [_Field(study.columns.x, "" if x is None else study.transform.format(x))]
-    if study.view.quiz:
-        return fields
-    fields.append(_Field(study.columns.y, "" if y is None else f"{y:.12g}"))
+def _first_texts(study: Study, x: float | None, y: float | None) -> dict[int, str]:
+    """By row. An sd is at first the latest point's, and trials or an exposure are 1."""
+    third = "1"
     if study.engine.family.extra:
-        latest_sd = f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""
-        fields.append(_Field("Its noise sd", latest_sd))
-    return fields
+        third = f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""
+    return {X: "" if x is None else study.transform.format(x), Y: "" if y is None else f"{y:.12g}", EXTRA: third}
+
+
+def _name_of(study: Study, field: Field) -> str:
+    return "Its noise sd" if field.row == EXTRA and study.engine.family.extra else field.name
+
+
+def _box_for(study: Study, field: Field, text: str) -> QLineEdit | QComboBox:
+    name = _name_of(study, field)
+    if not field.options:
+        return described(QLineEdit(text), name, f"{name}, for the new point")
+    box = described(QComboBox(), name, f"{name}, for the new point")
+    box.addItems(field.options)
+    box.setCurrentIndex(study.group)
+    return box
+
+
+def _text_in(box: QLineEdit | QComboBox) -> str:
+    return box.text() if isinstance(box, QLineEdit) else box.currentText()
 
 
 def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:
     """Open a dialog that adds a typed point to the session's study. A click's `x` and `y` are filled in."""
-    dialog = QDialog(parent.window())
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Add a point")
-    dialog.setMinimumWidth(340)
-    form = QFormLayout(dialog)
-    boxes: list[QLineEdit] = []
-    for field in _fields(session.study, x, y):
-        box = described(QLineEdit(field.text), field.name, f"{field.name}, for the new point")
-        form.addRow(plain_label(field.name), box)
-        boxes.append(box)
-    notice = Notice()
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    form.addRow(notice)
-    form.addRow(buttons)
+    shown = session.study
+    fields = point_fields(shown)
+    if shown.view.quiz:
+        fields = fields[:1]  # the generator answers with y
+    texts = _first_texts(shown, x, y)
+    boxes = {field: _box_for(shown, field, texts[field.row]) for field in fields}
 
     def added(study: Study) -> Study:
-        x_text, *other_texts = (box.text() for box in boxes)
-        typed_x = study.transform.parse(x_text)
-        if not other_texts:
-            return ask_at(study, typed_x)
-        return add_point(study, typed_x, *map(parse_number, other_texts))
+        values = {field.row: field.parse(_text_in(box)) for field, box in boxes.items()}
+        if Y not in values:
+            return ask_at(study, values[X])
+        return add_point(study, values.get(X, 0.0), values[Y], values.get(EXTRA))
 
-    def accept() -> None:
-        if session.edit("Add point", added, report=notice.tell):
-            dialog.accept()
-        else:
-            dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
-
-    buttons.accepted.connect(accept)
-    buttons.rejected.connect(dialog.reject)
-    still_to_type = boxes[0] if x is None else boxes[-1]
+    rows = [(_name_of(shown, field), box) for field, box in boxes.items()]
+    dialog = FormDialog(parent, "Add a point", rows, lambda report: session.edit("Add point", added, report=report))
+    lines = [box for box in boxes.values() if isinstance(box, QLineEdit)]
+    still_to_type = lines[0] if x is None else lines[-1]
     still_to_type.setFocus()
     still_to_type.selectAll()
     dialog.open()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
+from bayescope.inference.engine import Capability
 from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.study import MAX_SAMPLES, Study
@@ -13,6 +14,7 @@ from bayescope.words import parse_number
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.operations import clear_comparison, keep_model
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, action_button, button, check
 from bayescope_gui.widgets.layouts import row
 
@@ -25,6 +27,53 @@ class _Part(NamedTuple):
 
     widget: QWidget
     applies: Callable[[Study, set[str]], object]
+
+
+class _Rivals(NamedTuple):
+    """What is compared, as the controls call it."""
+
+    noun: str
+
+    @property
+    def button(self) -> str:
+        return f"Keep this {self.noun}"
+
+    @property
+    def tip(self) -> str:
+        return f"Keep the present {self.noun} in the comparison; then change it on the left"
+
+
+_MODELS = _Rivals("model")
+_PRIORS = _Rivals("prior")
+
+
+def _can(study: Study, capability: Capability) -> bool:
+    return capability in study.engine.capabilities
+
+
+def _rivals_of(study: Study) -> _Rivals:
+    return _PRIORS if _can(study, Capability.QUANTITY) else _MODELS
+
+
+def _has_many_weights(study: Study) -> bool:
+    return _can(study, Capability.WEIGHT_SPACE) and study.engine.basis.size > 2
+
+
+def _hands_over(study: Study) -> bool:
+    return len(study.batches) > 1 or bool(study.start and study.points.count)
+
+
+def _parse_level(text: str) -> float:
+    """From "89%", "89" or "0.89"."""
+    number = parse_number(text.strip().removesuffix("%"))
+    level = number if number < 1 and "%" not in text else float(f"{number / 100:.15g}")
+    if not 0 < level < 1:
+        raise ValueError(f"the level of an interval must lie between 0% and 100%, such as 95%, not {text.strip()}")
+    return level
+
+
+def _level_text(level: float) -> str:
+    return f"{100 * level:.12g}%"
 
 
 class _WeightChoice:
@@ -77,6 +126,8 @@ class OptionStrip(QWidget):
             self._set_target,
             width=60,
         )
+        self.level = TextBox("Level", "The level of the intervals in the plots and the summary", self._set_level, 48)
+        self.keep = button(_MODELS.button, _MODELS.tip, self._keep)
         self.reset = action_button(actions["reset"], "Reset zoom")
         self._parts = self._make_parts(actions)
         layout = QHBoxLayout(self)
@@ -98,7 +149,7 @@ class OptionStrip(QWidget):
         return self._switches[option]
 
     def _make_parts(self, actions: Mapping[str, QAction]) -> list[_Part]:
-        truth = self._switch("truth", "Truth", "Show the function that the points come from")
+        truth = self._switch("truth", "Truth", "Show the truth that the points come from")
         scaled = self._switch(
             "scaled_basis", "Times their weights", "Multiply each basis function by the mean of its weight"
         )
@@ -110,20 +161,18 @@ class OptionStrip(QWidget):
         asking = self._switch(
             "asking", "Always ask, until the band is under", "Let Next and Play take each point where it teaches most"
         )
-        keep = button(
-            "Keep this model", "Keep the present model in the comparison; then change it on the left", self._keep
-        )
-        clear = button("Clear", "Compare no other models", lambda: clear_comparison(self._session))
+        clear = button("Clear", "Compare no others", lambda: clear_comparison(self._session))
         sampling = row("Samples", self.samples, action_button(actions["redraw"], "Redraw"))
         choosing = row(action_button(actions["ask"]), asking, self.target)
         weights = row("Weights", self._weights.across, self._weights.up)
         return [
             _Part(sampling, lambda _, views: "samples" in views),
             _Part(choosing, lambda _, views: "information" in views),
-            _Part(row(keep, clear), lambda study, views: "models" in views and not study.start),
-            _Part(weights, lambda study, views: study.engine.basis.size > 2 and views & _WEIGHT_VIEWS),
+            _Part(row(self.keep, clear), lambda study, views: "probabilities" in views and not study.start),
+            _Part(weights, lambda study, views: _has_many_weights(study) and views & _WEIGHT_VIEWS),
             _Part(scaled, lambda _, views: "basis" in views),
-            _Part(handover, lambda study, _: len(study.batches) > 1 or (study.start and study.points.count)),
+            _Part(handover, lambda study, _: _can(study, Capability.WEIGHT_SPACE) and _hands_over(study)),
+            _Part(row("Interval", self.level), lambda *_: True),
             _Part(truth, lambda study, _: study.generator and not study.view.quiz),
             _Part(action_button(actions["reveal"]), lambda study, _: study.view.quiz),
         ]
@@ -132,15 +181,20 @@ class OptionStrip(QWidget):
         """Show the options of the session's study. From one step to the next there is nothing to do."""
         study = self._session.study
         view = study.view
-        weights = shown_weights(study)
-        watched = (view, weights, study.generator, len(study.batches), study.start, not study.points.count)
+        weights = shown_weights(study) if _can(study, Capability.WEIGHT_SPACE) else None
+        watched = (view, weights, study.engine.capabilities, study.generator, study.start, _hands_over(study))
         if watched == self._shown:
             return
         self._shown = watched
         views = set(page_of(study).views)
         for part in self._parts:
             part.widget.setVisible(bool(part.applies(study, views)))
-        self._weights.display(study, weights.labels)
+        if weights:
+            self._weights.display(study, weights.labels)
+        rivals = _rivals_of(study)
+        self.keep.setText(rivals.button)
+        described(self.keep, rivals.button, rivals.tip)
+        self.level.display(_level_text(view.level))
         self.samples.display(view.samples)
         self.target.display(f"{view.target_width:g}")
         for option, switch in self._switches.items():
@@ -149,6 +203,14 @@ class OptionStrip(QWidget):
     def _set_target(self, text: str) -> bool:
         return self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
 
+    def _set_level(self, text: str) -> bool:
+        session = self._session
+        accepted = session.attempt(lambda: session.show(session.study.showing(level=_parse_level(text))))
+        if accepted:
+            self.level.display(_level_text(session.study.view.level))
+        return accepted
+
     def _keep(self) -> None:
-        if keep_model(self._session):
-            self._session.say("Kept. Now change the model on the left, and the two are compared.")
+        noun = _rivals_of(self._session.study).noun
+        if keep_model(self._session, f"Keep the {noun}"):
+            self._session.say(f"Kept. Now change the {noun} on the left, and the two are compared.")

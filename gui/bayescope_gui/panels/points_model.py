@@ -7,11 +7,11 @@ from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bayescope.arrays import Array
-from bayescope.data.points import ORIGIN, X
+from bayescope.data.points import ORIGIN
 from bayescope.study import edits
 from bayescope.study.provenance import EXCLUDED_WORD, status_of
 from bayescope.study.study import Study
-from bayescope.words import parse_number
+from bayescope_gui.state.point_fields import Field, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.labels import Notice
 
@@ -27,13 +27,20 @@ def _row_count(study: Study) -> int:
 
 
 class PointsModel(QAbstractTableModel):
-    """The study's points, and after them those that are excluded."""
+    """The study's points, and after them those that are excluded.
+
+    Attributes
+    ----------
+    fields : list of Field
+        What each column holds.
+    """
 
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(notice)
         self._session = session
         self._notice = notice
         self._study = session.study
+        self.fields: list[Field] = point_fields(session.study)
 
     def outdated(self) -> bool:
         """Whether rows on screen stand for points that are gone or elsewhere."""
@@ -41,7 +48,8 @@ class PointsModel(QAbstractTableModel):
         new = self._session.study
         fewer = new.points.count < old.points.count
         shifted = bool(old.excluded.count) and new.points.count != old.points.count
-        return fewer or shifted or new.excluded is not old.excluded or new.columns != old.columns
+        other_fields = (new.columns, new.source) != (old.columns, old.source)
+        return fewer or shifted or other_fields or new.excluded is not old.excluded
 
     def refresh(self) -> None:
         """Catch up with the session's study. The selection stays unless the rows are `outdated`."""
@@ -50,6 +58,7 @@ class PointsModel(QAbstractTableModel):
         if self.outdated():
             self.beginResetModel()
             self._study = new
+            self.fields = point_fields(new)
             self.endResetModel()
         elif new.points.count > old.points.count:
             self.beginInsertRows(_ROOT, old.points.count, new.points.count - 1)
@@ -63,17 +72,12 @@ class PointsModel(QAbstractTableModel):
         return 0 if parent.isValid() else _row_count(self._study)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._headings())
+        return 0 if parent.isValid() else len(self.fields)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if self._is_excluded(index.row()):
             return super().flags(index)
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
-
-    def _headings(self) -> list[str]:
-        columns = self._study.columns
-        extra = self._study.engine.family.extra
-        return [columns.x, columns.y, extra] if extra else [columns.x, columns.y]
 
     def _is_excluded(self, row: int) -> bool:
         return row >= self._study.points.count
@@ -86,16 +90,13 @@ class PointsModel(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return self._headings()[section]
+            return self.fields[section].name
         if self._is_excluded(section):
             return EXCLUDED_WORD
         return f"{section + 1} {status_of(self._study, self._point(section)[ORIGIN])}".strip()
 
     def _text(self, index: Index, digits: int) -> str:
-        value = float(self._point(index.row())[index.column()])
-        if index.column() == X:
-            return self._study.transform.format(value, digits)
-        return f"{value:.{digits}g}"
+        return self.fields[index.column()].format(self._point(index.row()), digits)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -113,7 +114,8 @@ class PointsModel(QAbstractTableModel):
             if index.row() >= study.points.count:
                 raise ValueError("that point no longer exists")
             point = study.points[index.row()][:ORIGIN].tolist()
-            point[index.column()] = study.transform.parse(value) if index.column() == X else parse_number(value)
+            field = self.fields[index.column()]
+            point[field.row] = field.parse(value)
             return edits.set_point(study, index.row(), *point)
 
         self._notice.tell("")

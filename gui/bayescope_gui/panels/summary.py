@@ -1,13 +1,24 @@
-"""The posterior's numbers, and predictions at typed x."""
+"""The posterior's numbers, with predictions at typed x or the probabilities that were asked for."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QScrollArea,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
-from bayescope.inference.estimates import STATISTICS
-from bayescope.study.report import cells, figures, forecast_cells, forecast_headings, report
+from bayescope.inference.engine import Capability
+from bayescope.inference.estimates import headings
+from bayescope.study.report import cells, figures, forecast_cells, forecast_headings
+from bayescope_gui.state.reporting import report_of
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox, action_button
@@ -16,6 +27,8 @@ from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 150
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
+_LEAST_HEIGHT = 48
+_PROBABILITIES_TIP = "That a group's value is the highest, and that a value lies above each threshold"
 
 
 def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
@@ -25,8 +38,19 @@ def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
     table.setTabKeyNavigation(False)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
-    table.setMinimumHeight(48)
+    table.setMinimumHeight(_LEAST_HEIGHT)
     return table
+
+
+def _scrolled(label: QLabel) -> QScrollArea:
+    """Many groups and thresholds give more lines than the panel has room for."""
+    label.setAlignment(Qt.AlignmentFlag.AlignTop)
+    label.setMargin(4)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    area = focused_by_tab(described(QScrollArea(widgetResizable=True), "Probabilities", _PROBABILITIES_TIP))
+    area.setWidget(label)
+    area.setMinimumHeight(_LEAST_HEIGHT)
+    return area
 
 
 def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
@@ -47,20 +71,23 @@ class SummaryTable(QWidget):
         self._session = session
         self.notice = Notice()
         self.facts = plain_label(wrap=True)
-        self.estimates = _table(
-            "Summary",
-            "The posterior of each weight, in the data's own units, and of the noise sd",
-            list(STATISTICS.values()),
-        )
-        self.forecasts = _table("Predictions", "2.5% and 97.5% bound a new observation", forecast_headings())
+        self.estimates = _table("Summary", "The posterior of each unknown, in the data's own units", headings())
+        self.forecasts = _table("Predictions", "The last two columns bound a new observation", forecast_headings())
+        self.statements = plain_label()
+        self._beside = _scrolled(self.statements)
         self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
+        self._asking = row("Predict at", self.at)
         buttons = [action_button(action) for action in actions]
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)
         grid.setVerticalSpacing(3)
-        grid.addWidget(row(self.estimates, self.forecasts, stretch=True), 0, 0, 1, 2)
+        tables = QHBoxLayout()
+        tables.addWidget(self.estimates, 2)
+        tables.addWidget(self.forecasts, 2)
+        tables.addWidget(self._beside, 1)
+        grid.addLayout(tables, 0, 0, 1, 2)
         grid.addWidget(self.facts, 2, 0)
-        grid.addWidget(row("Predict at", self.at, *buttons), 2, 1)
+        grid.addWidget(row(self._asking, *buttons), 2, 1)
         grid.addWidget(self.notice, 3, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(0, 1)
@@ -95,10 +122,15 @@ class SummaryTable(QWidget):
 
     def _display(self) -> None:
         study = self._session.study
-        result = report(self._session.fit.glance(), study.view.at)
+        result = report_of(self._session.fit)
+        self.estimates.setHorizontalHeaderLabels(headings(result.level))
+        self.forecasts.setHorizontalHeaderLabels(forecast_headings(result.level))
         _fill(self.estimates, [cells(estimate) for estimate in result.estimates])
         _fill(self.forecasts, [forecast_cells(forecast, study.columns) for forecast in result.forecasts])
         self.forecasts.setVisible(bool(result.forecasts))
+        self._asking.setVisible(Capability.FUNCTION in study.engine.capabilities)
+        self.statements.setText("\n".join(result.statements))
+        self._beside.setVisible(bool(result.statements))
         self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
         totals = f"N = {result.count:,}, log evidence {figures(result.log_evidence)}."
         self.facts.setText(" ".join([totals, *result.notes]))

@@ -11,6 +11,7 @@ from bayescope.study.stepping import next_step
 from bayescope.study.study import Study
 from bayescope_gui.panels.activity import Activity
 from bayescope_gui.panels.glyphs import glyph
+from bayescope_gui.panels.outcomes import OutcomeBar
 from bayescope_gui.state.player import DEFAULT_SPEED, SPEEDS, Player
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab, set_tip
@@ -40,7 +41,9 @@ def _next_text(study: Study) -> str:
 
 
 class Transport(QWidget):
-    """Buttons and a slider for stepping. Beneath them is the caption or a message, and the progress of any work.
+    """Buttons and a slider for stepping, and outcomes by hand.
+
+    Beneath them is the caption or a message, and the progress of any work.
 
     Attributes
     ----------
@@ -74,6 +77,7 @@ class Transport(QWidget):
         self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight)
         self.caption = Ticker("Caption", Qt.AlignmentFlag.AlignLeft)
         self.notice = Notice()
+        self.outcomes = OutcomeBar(session, actions)
         self._chunking = row("Chunk", self.chunk)
         self._extras = row(self.speed, self._chunking, self.by_batch)
         self._lay_out(activity)
@@ -86,7 +90,7 @@ class Transport(QWidget):
 
     def _lay_out(self, activity: Activity) -> None:
         controls = QHBoxLayout()
-        for widget in (*self.buttons.values(), self._extras):
+        for widget in (*self.buttons.values(), self.outcomes, self._extras):
             controls.addWidget(widget)
         controls.addWidget(self.slider, 1)
         controls.addWidget(self.counter)
@@ -138,6 +142,7 @@ class Transport(QWidget):
         self.caption.display(caption(study))
         self.buttons["next"].setText(_next_text(study))
         self.buttons["next"].setEnabled(next_step(study) > study.step)
+        self.outcomes.display(study)
         self.chunk.display(study.view.chunk)
         self._chunking.setEnabled(not study.view.by_batch)
         self.by_batch.setVisible(len(study.batches) > 1 or study.view.by_batch)

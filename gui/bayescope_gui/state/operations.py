@@ -39,7 +39,7 @@ def reorder(session: Session, order: str) -> None:
 def change_generator(session: Session, field: str, value: Callable[[], Any], report: Report) -> bool:
     """Set a field of the generator, and return whether that was accepted.
 
-    A new seed also draws a new truth, if the truth was drawn from the prior.
+    A new seed also draws a new truth, if the truth is a function that was drawn from the prior.
 
     Parameters
     ----------
@@ -50,7 +50,7 @@ def change_generator(session: Session, field: str, value: Callable[[], Any], rep
     def changed(fit: Fit, _: Progress) -> Study:
         assert fit.study.generator
         generator = replace(fit.study.generator, **{field: value()})
-        if field == "seed" and not isinstance(generator.truth, str):
+        if field == "seed" and generator.levels is None and not isinstance(generator.truth, str):
             return sources.draw_truth(fit.study, generator)
         return sources.set_generator(fit.study, generator)
 
@@ -63,14 +63,30 @@ def draw_truth(session: Session, report: Report) -> None:
         session.work("Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), report)
 
 
-def keep_model(session: Session) -> bool:
+def add_outcome(session: Session, y: float, size: float | None = None) -> bool:
+    """Absorb an outcome of the chosen group, of so many trials or so much exposure, and return whether it can be."""
+    return session.edit("Add outcome", lambda study: edits.add_point(study, study.group, y, size))
+
+
+def toss(session: Session, success: bool) -> None:
+    """Absorb the outcome of one trial."""
+    add_outcome(session, float(success))
+
+
+def next_group(session: Session) -> None:
+    """Choose the group after the chosen one, or the first after the last."""
+    study = session.study
+    session.view(group=(study.group + 1) % study.engine.basis.size)
+
+
+def keep_model(session: Session, label: str) -> bool:
     """Add the present model to those that are compared, and return whether there was room for it."""
 
     def kept(study: Study) -> Study:
         rivals = dict.fromkeys([*study.rivals, study.model])
         return replace(study, rivals=tuple(rivals))
 
-    return session.edit("Keep the model", kept)
+    return session.edit(label, kept)
 
 
 def clear_comparison(session: Session) -> None:

@@ -1,0 +1,137 @@
+"""The numbers of a point as users read and type them, in the table of points and wherever one is added."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from bayescope.arrays import Array
+from bayescope.data.points import EXTRA, X, Y
+from bayescope.inference.families.family import Family
+from bayescope.inference.families.outcomes import Events, Measurements, Trials
+from bayescope.models.columns import Outcomes
+from bayescope.study.study import Study
+from bayescope.words import parse_number
+
+
+@dataclass(frozen=True)
+class Field:
+    """One number of a point.
+
+    Attributes
+    ----------
+    row : int
+        Its place in a point: X, Y or EXTRA.
+    name : str
+        Its heading in a table.
+    format : callable
+        Gives its text, from a point and a number of significant digits.
+    parse : callable
+        Gives its value for a text, or raises ValueError.
+    options : tuple of str
+        All the texts that it can have, where they are few.
+    """
+
+    row: int
+    name: str
+    format: Callable[[Array, int], str]
+    parse: Callable[[str], float] = parse_number
+    options: tuple[str, ...] = ()
+
+
+class Sides(NamedTuple):
+    """The words for the two outcomes of one trial."""
+
+    success: str
+    failure: str
+
+
+COIN = Sides("Heads", "Tails")
+
+
+def sides_of(study: Study) -> Sides | None:
+    """The data's own words for a success and a failure, or a coin's. None unless outcomes are those of trials."""
+    outcomes = study.columns.outcomes
+    if not (outcomes and type(study.engine.family) is Trials):
+        return None
+    if not (outcomes.success or outcomes.failure):
+        return COIN
+    return Sides(outcomes.success or f"not {outcomes.failure}", outcomes.failure or f"not {outcomes.success}")
+
+
+def group_names(study: Study) -> tuple[str, ...]:
+    """Those of the study's groups, if it has any."""
+    return study.columns.outcomes.groups if study.columns.outcomes else ()
+
+
+def _number(row: int, name: str, parse: Callable[[str], float] = parse_number) -> Field:
+    return Field(row, name, lambda point, digits: f"{point[row]:.{digits}g}", parse)
+
+
+def _value_of_word(values: Mapping[str, float], text: str) -> float | None:
+    """Case counts only where it tells two words apart."""
+    folded = {word.casefold(): value for word, value in values.items()}
+    return values.get(text.strip(), folded.get(text.strip().casefold()))
+
+
+def _parse_group(names: tuple[str, ...], text: str) -> float:
+    number = _value_of_word({name: float(number) for number, name in enumerate(names)}, text)
+    if number is None:
+        raise ValueError(f"there is no group “{text.strip()}”: choose from {', '.join(names)}")
+    return number
+
+
+def _parse_successes(sides: Sides, text: str) -> float:
+    if (value := _value_of_word({sides.success: 1.0, sides.failure: 0.0}, text)) is not None:
+        return value
+    try:
+        return parse_number(text)
+    except ValueError:
+        allowed = f"“{sides.success}”, “{sides.failure}” or a number of successes"
+        raise ValueError(f"“{text.strip()}” is not an outcome: type {allowed}") from None
+
+
+def _parse_size(name: str, text: str) -> float:
+    size = parse_number(text)
+    if size <= 0:
+        raise ValueError(f"the {name} must be above 0, not {size:g}")
+    return size
+
+
+def _size(outcomes: Outcomes, name: str) -> Field:
+    return _number(EXTRA, outcomes.size_name or name, partial(_parse_size, name))
+
+
+def _trial_fields(study: Study, outcomes: Outcomes) -> list[Field]:
+    sides = sides_of(study) or COIN
+    written_in_numbers = outcomes.size_name or (sides is COIN and study.source == "file")
+
+    def successes(point: Array, digits: int) -> str:
+        if written_in_numbers or point[EXTRA] != 1:
+            return f"{point[Y]:.{digits}g}"
+        return sides.success if point[Y] else sides.failure
+
+    return [Field(Y, study.columns.y, successes, partial(_parse_successes, sides)), _size(outcomes, Trials.size_name)]
+
+
+_OUTCOME_FIELDS: dict[type[Family], Callable[[Study, Outcomes], list[Field]]] = {
+    Trials: _trial_fields,
+    Events: lambda study, outcomes: [_number(Y, study.columns.y), _size(outcomes, Events.size_name)],
+    Measurements: lambda study, _: [_number(Y, study.columns.y)],
+}
+
+
+def _group_field(study: Study, names: tuple[str, ...]) -> Field:
+    return Field(X, study.columns.x, lambda point, _: names[int(point[X])], partial(_parse_group, names), names)
+
+
+def point_fields(study: Study) -> list[Field]:
+    """The numbers that each of the study's points has, in the order of their rows."""
+    family = study.engine.family
+    if outcomes := study.columns.outcomes:
+        fields = _OUTCOME_FIELDS[type(family)](study, outcomes)
+        return [_group_field(study, outcomes.groups), *fields] if outcomes.groups else fields
+    transform = study.transform
+    x = Field(X, study.columns.x, lambda point, digits: transform.format(float(point[X]), digits), transform.parse)
+    y = _number(Y, study.columns.y)
+    return [x, y, _number(EXTRA, family.extra)] if family.extra else [x, y]

@@ -1,0 +1,15 @@
+"""The numbers of the study on screen, as its view options ask for them."""
+
+from bayescope.inference.engine import Capability
+from bayescope.study.fit import Fit
+from bayescope.study.report import Report, report
+from bayescope.study.study import QUANTITY_LINK
+
+
+def report_of(fit: Fit) -> Report:
+    """The report at the study's step, with its level, and those of its questions that the model can answer."""
+    view = fit.study.view
+    capabilities = fit.engine.capabilities
+    at = view.at if Capability.FUNCTION in capabilities else ()
+    above = [threshold.value for threshold in view.thresholds if threshold.link == QUANTITY_LINK]
+    return report(fit.glance(), at, view.level, above if Capability.QUANTITY in capabilities else ())
