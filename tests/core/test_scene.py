@@ -15,7 +15,7 @@ from bayescope.models.model import Model
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Field, Panel, Role, Text
-from bayescope.scene.views import PAGES, VIEWS, ViewKind, can_show, page_of, scene
+from bayescope.scene.views import OTHER_PAGES, PAGES, VIEWS, ViewKind, can_show, page_of, scene
 from bayescope.study import sources
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
@@ -227,7 +227,7 @@ def test_asking_for_a_view_that_the_engine_cannot_give_names_those_that_it_can(m
         scene(Fit(study), ["marginals", "prediction"])
     assert str(refusal.value) == (
         "the view “prediction” does not apply to this model: "
-        "choose from marginals, weights, sd, evidence, surprise, probabilities"
+        "choose from marginals, sd, evidence, surprise, probabilities, factors"
     )
 
 
@@ -251,4 +251,6 @@ def test_a_new_view_is_a_function_and_a_row(monkeypatch):
 
 
 def test_every_view_is_on_a_page_and_pages_name_only_views():
-    assert {name for page in PAGES.values() for name in page.views} == set(VIEWS)
+    pages = [page for table in (PAGES, *OTHER_PAGES.values()) for page in table.values()]
+    assert {name for page in pages for name in page.views} == set(VIEWS)
+    assert all(table.keys() <= PAGES.keys() for table in OTHER_PAGES.values())

@@ -1,4 +1,4 @@
-"""Several models on the same points, and the view of the probability of each."""
+"""Several models on the same points, and the views of their probabilities and Bayes factors."""
 
 from functools import partial
 
@@ -9,11 +9,18 @@ from bayescope.models.kinds import model_names
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Mark, Panel, Role
-from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, timeline
+from bayescope.scene.style import HAIRLINE, horizontal_line
+from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import cost, evidence_history, history_steps
+from bayescope.words import short, superscript
 
 _CERTAINTIES = np.array([0.0, 1.0])
+_LEAST_POWERS = np.array([-1.0, 1.0])
+"""The axis of a Bayes factor reaches at least from a tenth to ten."""
+_MOST_POWER = 12.0
+"""Beyond so many powers of ten the matter is settled, and the curve may leave the plot."""
+_PLAIN_POWER = 6
 
 
 class Comparison:
@@ -42,10 +49,20 @@ class Comparison:
             self._scheduler.result(("rivals", *self._models), seconds, partial(_prepare, self.fits))
         return all(fit.ready for fit in self.fits)
 
+    def evidence(self) -> tuple[Array, Array] | None:
+        """S steps, and the (models, S) log evidence. None until it is ready."""
+        seconds = sum(map(cost, self.fits)) / 2  # the evidence is about half the work of a whole history
+        return self._scheduler.result(("evidence", *self._models), seconds, partial(_evidence, self.fits))
+
     def probabilities(self) -> tuple[Array, Array] | None:
         """S steps, and the (models, S) posterior probabilities from equal prior ones. None until they are ready."""
-        seconds = sum(map(cost, self.fits)) / 2  # the evidence is about half the work of a whole history
-        return self._scheduler.result(("probabilities", *self._models), seconds, partial(_probabilities, self.fits))
+        result = self.evidence()
+        if result is None:
+            return None
+        steps, evidence = result
+        with np.errstate(invalid="ignore"):  # NaN where the outcomes rule out every model
+            odds = np.exp(evidence - evidence.max(axis=0))
+        return steps, odds / odds.sum(axis=0)
 
 
 def _prepare(fits: list[Fit], progress: Progress) -> None:
@@ -53,11 +70,9 @@ def _prepare(fits: list[Fit], progress: Progress) -> None:
         fit.prepare(progress)
 
 
-def _probabilities(fits: list[Fit], progress: Progress) -> tuple[Array, Array]:
+def _evidence(fits: list[Fit], progress: Progress) -> tuple[Array, Array]:
     steps = history_steps(fits[0])
-    evidence = np.array([evidence_history(fit, steps, progress) for fit in fits])
-    odds = np.exp(evidence - evidence.max(axis=0))
-    return steps, odds / odds.sum(axis=0)
+    return steps, np.array([evidence_history(fit, steps, progress) for fit in fits])
 
 
 def _obstacle(context: SceneContext, comparison: Comparison) -> str | None:
@@ -81,7 +96,8 @@ def _probability_traces(context: SceneContext, comparison: Comparison) -> Traces
     curves: list[Mark] = []
     for number, (name, probability) in enumerate(zip(comparison.names, probabilities, strict=True)):
         latest = probability[steps <= context.step][-1]
-        curves.append(Curve(x, probability, role=Role.SERIES, series=number, label=f"{name}: {latest:.0%}"))
+        label = f"{name}: {latest:.0%}" if np.isfinite(latest) else name
+        curves.append(Curve(x, probability, role=Role.SERIES, series=number, label=label))
     return Traces(curves, _CERTAINTIES)
 
 
@@ -92,3 +108,37 @@ def probabilities_panel(context: SceneContext) -> Panel:
     traces = NO_TRACES if obstacle else _probability_traces(context, comparison)
     title = "Probability of each model"
     return timeline(context, "probabilities", title, "posterior probability", traces, obstacle or BUSY)
+
+
+def _odds(power: float) -> str:
+    """A Bayes factor of 10 to this power, as odds such as "1 to 3.2"."""
+    if not np.isfinite(power):
+        return "ruled out" if power < 0 else "no number"
+    size = abs(power)
+    times = short(10**size, 2) if size < _PLAIN_POWER else f"10{superscript(f'{size:.0f}')}"
+    return f"{times} to 1" if power >= 0 else f"1 to {times}"
+
+
+def _factor_traces(context: SceneContext, comparison: Comparison) -> Traces:
+    result = comparison.evidence()
+    if result is None:
+        return NO_TRACES
+    steps, evidence = result
+    with np.errstate(invalid="ignore"):
+        powers = (evidence[1:] - evidence[0]) / np.log(10)
+    finite = np.where(np.isfinite(powers), powers, np.nan)
+    x = places_so_far(context, steps)
+    marks: list[Mark] = [horizontal_line(0.0, step_axis(context), Role.SERIES, size=HAIRLINE)]
+    for number, name in enumerate(comparison.names[1:]):
+        label = f"{name}: {_odds(powers[number, steps <= context.step][-1])}"
+        marks.append(Curve(x, finite[number], role=Role.SERIES, series=number + 1, label=label))
+    return Traces(marks, np.append(np.clip(finite, -_MOST_POWER, _MOST_POWER), _LEAST_POWERS))
+
+
+def factors_panel(context: SceneContext) -> Panel:
+    """The Bayes factor of each rival against the study's own model, at each step."""
+    comparison = context.shared(Comparison)
+    obstacle = _obstacle(context, comparison)
+    traces = NO_TRACES if obstacle else _factor_traces(context, comparison)
+    title = f"Bayes factor against {comparison.names[0]}"
+    return timeline(context, "factors", title, "Bayes factor", traces, obstacle or BUSY, log=True)

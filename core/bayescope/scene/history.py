@@ -8,7 +8,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
-from bayescope.scene.style import AREA_OPACITY, HAIRLINE, THIN, horizontal_line
+from bayescope.scene.style import AREA_OPACITY, HAIRLINE, THIN, horizontal_line, level_label
 from bayescope.scene.timelines import BUSY, NO_TRACES, TOO_FEW, Traces, log_scaled, places_so_far, step_axis, timeline
 from bayescope.scene.weight_space import WeightSpace, shown_weights
 from bayescope.study.history import History, cost, history
@@ -26,11 +26,13 @@ _TIMES_EARLY = 4
 
 
 def _history(context: SceneContext) -> History | None:
+    fit = context.fit
     rows = shown_weights(context.study).rows
-    return context.fit.scheduler.result("history", cost(context.fit), partial(history, context.fit, rows, coarse=True))
+    key = ("history", context.view.level, rows.tobytes())
+    return fit.scheduler.result(key, cost(fit), partial(history, fit, rows, coarse=True))
 
 
-def _history_panel(
+def history_panel(
     context: SceneContext,
     name: str,
     title: str,
@@ -39,7 +41,7 @@ def _history_panel(
     missing: str = TOO_FEW,
     log: bool = False,
 ) -> Panel:
-    """`draw` gets the history and the place of each step, which is NaN for steps still to come."""
+    """A `timeline` of what `draw` makes of the history and of each step's place, which is NaN for those to come."""
     past = context.shared(_history)
     if past is None:
         return timeline(context, name, title, label, NO_TRACES, BUSY)
@@ -58,13 +60,13 @@ def _settled_ends(past: History, indices: list[int]) -> Array:
     return np.concatenate([lower[settled], upper[settled]])
 
 
-def _bands(past: History, x: Array, indices: list[int], role: Role, opacity: float) -> list[Mark]:
+def _bands(past: History, x: Array, indices: list[int], level: float, role: Role, opacity: float) -> list[Mark]:
     bands: list[Mark] = []
     for index in indices[:_MOST_BANDS]:
         shown = np.isfinite(x + past.lower[:, index])
         lower = past.lower[shown, index]
         upper = past.upper[shown, index]
-        label = "" if bands else "95%"
+        label = "" if bands else level_label(level)
         bands.append(Band(x[shown], lower, upper, role=role, series=index, label=label, opacity=opacity))
     return bands
 
@@ -76,7 +78,7 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
     def draw(past: History, x: Array) -> Traces:
         least_squares = past.least_squares[:, indices].T
         marks = [
-            *_bands(past, x, indices, Role.AFTER, AREA_OPACITY),
+            *_bands(past, x, indices, context.view.level, Role.AFTER, AREA_OPACITY),
             Curve(x, past.mean[:, indices].T, role=Role.AFTER, label="mean"),
             Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label="least squares", size=THIN),
         ]
@@ -87,24 +89,24 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
         return Traces(marks, values)
 
     label = space.weights.labels[index]
-    return _history_panel(context, f"history {index}", f"History of {label}", label, draw)
+    return history_panel(context, f"history {index}", f"History of {label}", label, draw)
 
 
 def _all_weights_panel(context: SceneContext) -> Panel:
     def draw(past: History, x: Array) -> Traces:
         indices = list(range(past.mean.shape[1]))
         marks = [
-            *_bands(past, x, indices, Role.SERIES, _OVERLAID_OPACITY),
+            *_bands(past, x, indices, context.view.level, Role.SERIES, _OVERLAID_OPACITY),
             Curve(x, past.mean.T, role=Role.SERIES, label="mean", size=THIN),
             Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label="least squares", size=HAIRLINE),
         ]
         return Traces(marks, _settled_ends(past, indices))
 
-    return _history_panel(context, "history all", "History of the weights", "weights", draw)
+    return history_panel(context, "history all", "History of the weights", "weights", draw)
 
 
 def weight_history_panels(context: SceneContext) -> list[Panel]:
-    """The mean and the 95% interval of each chosen weight, or of all the weights in one panel."""
+    """The mean and the interval of each chosen weight, or of all the weights in one panel."""
     chosen = context.shared(WeightSpace).chosen
     return [_one_weight_panel(context, index) for index in chosen] or [_all_weights_panel(context)]
 
@@ -125,7 +127,7 @@ def sd_panel(context: SceneContext) -> Panel:
         ]
         return Traces(curves, sds[list(space.chosen)])
 
-    return _history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+    return history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
 
 
 def evidence_panel(context: SceneContext) -> Panel:
@@ -137,7 +139,7 @@ def evidence_panel(context: SceneContext) -> Panel:
         return Traces([Curve(x, past.log_evidence, role=Role.AFTER, label=label)], past.log_evidence)
 
     missing = "under a flat prior the evidence does not exist"
-    return _history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
+    return history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
 
 
 def surprise_panel(context: SceneContext) -> Panel:
@@ -148,4 +150,4 @@ def surprise_panel(context: SceneContext) -> Panel:
         label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
         return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
 
-    return _history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
+    return history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)

@@ -31,6 +31,11 @@ def no_ticks(span: Span) -> Ticks:
     return ()
 
 
+def level_label(level: float) -> str:
+    """The level of an interval, such as "95%"."""
+    return f"{100 * level:.6g}%"
+
+
 def vertical_line(x: float, y_axis: Axis, role: Role, label: str = "", size: float = 1.0) -> Intervals:
     """A dashed line across the whole of the y axis."""
     place = np.array([x])

@@ -6,7 +6,8 @@ then be exported by name. Name it in one of the `PAGES` to show it in the window
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.inference.engine import Capability
@@ -49,6 +50,23 @@ class ViewKind(NamedTuple):
     needs: Capability | None = None
 
 
+def _of_quantity(module: str, function: str) -> Callable[..., Any]:
+    """A function of `scene.quantity`, which is imported on first use since a regression needs none of it."""
+
+    def call(argument: object) -> Any:
+        return getattr(import_module(f"bayescope.scene.quantity.{module}"), function)(argument)
+
+    return call
+
+
+def _pen(context: SceneContext) -> object:
+    pointer = context.view_state.pointer
+    return pointer.panel if pointer and pointer.pressed else None
+
+
+_QUANTITY = Capability.QUANTITY
+_GROUPS = Capability.GROUPS
+
 VIEWS: dict[str, ViewKind] = {
     "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer, needs=Capability.FUNCTION),
     "prediction": ViewKind("Prediction", prediction.prediction_panel, _pointer, needs=Capability.FUNCTION),
@@ -62,13 +80,24 @@ VIEWS: dict[str, ViewKind] = {
     "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
     "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION),
     "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
-    "weights": ViewKind("History of the weights", history.weight_history_panels),
+    "weights": ViewKind("History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE),
     "sd": ViewKind("History of the sd", history.sd_panel),
     "evidence": ViewKind("History of the evidence", history.evidence_panel),
     "surprise": ViewKind("Surprise", history.surprise_panel),
     "band": ViewKind("Width of the band", active_learning.band_panel, needs=Capability.FUNCTION),
     "models": ViewKind("Compared predictions", functions.models_panel, _pointer, needs=Capability.FUNCTION),
     "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
+    "factors": ViewKind("Bayes factors", comparison.factors_panel),
+    "belief": ViewKind("Before, likelihood and after", _of_quantity("belief", "belief_panel"), _pen, _QUANTITY),
+    "earlier": ViewKind("From prior to posterior", _of_quantity("prior", "earlier_panel"), _pen, _QUANTITY),
+    "outcomes": ViewKind("Outcomes", _of_quantity("outcomes", "outcomes_panel"), needs=_QUANTITY),
+    "interval": ViewKind("Interval against N", _of_quantity("narrowing", "interval_panel"), needs=_QUANTITY),
+    "outlook": ViewKind("Next outcomes", _of_quantity("outlook", "outlook_panel"), needs=_QUANTITY),
+    "arithmetic": ViewKind("Update arithmetic", _of_quantity("arithmetic", "arithmetic_panel"), needs=_QUANTITY),
+    "priors": ViewKind("Compared priors", _of_quantity("rivals", "priors_panel"), needs=_QUANTITY),
+    "groups": ViewKind("Every group", _of_quantity("groups", "groups_panel"), needs=_GROUPS),
+    "highest": ViewKind("Highest group", _of_quantity("groups", "highest_panel"), needs=_GROUPS),
+    "difference": ViewKind("Difference of two groups", _of_quantity("groups", "difference_panel"), needs=_GROUPS),
 }
 
 
@@ -101,6 +130,20 @@ PAGES = {
     "choice": Page("Where next", ("prediction", "posterior", "information", "band")),
     "compare": Page("Compare", ("models", "probabilities"), 1),
 }
+"""Every page, as a model with a function shows it."""
+
+_QUANTITY_PAGES = {
+    "overview": Page("Overview", ("belief", "earlier", "outcomes", "interval", "outlook"), 3),
+    "update": Page(PAGES["update"].title, ("belief", "earlier", "arithmetic", "outcomes"), 3),
+    "history": Page("History", ("interval", "sd", "evidence", "surprise"), 2),
+    "compare": Page("Compare", ("priors", "factors", "outcomes"), 2),
+}
+_GROUP_PAGES = _QUANTITY_PAGES | {
+    "overview": Page("Overview", ("groups", "highest", "outcomes", "interval", "difference"), 3),
+    "update": Page(PAGES["update"].title, ("belief", "earlier", "arithmetic", "outlook"), 3),
+}
+OTHER_PAGES = {_GROUPS: _GROUP_PAGES, _QUANTITY: _QUANTITY_PAGES}
+"""The pages of an engine that has one of these capabilities, in place of PAGES. The first that it has counts."""
 
 
 def can_show(study: Study, view: str) -> bool:
@@ -109,10 +152,24 @@ def can_show(study: Study, view: str) -> bool:
     return needs is None or needs in study.engine.capabilities
 
 
+def pages_for(study: Study) -> dict[str, Page]:
+    """The pages that have something to show for the study's model, by their keys in `PAGES`.
+
+    Each is without the views that the model cannot give.
+    """
+    pages = next((pages for need, pages in OTHER_PAGES.items() if need in study.engine.capabilities), PAGES)
+    shown = {}
+    for key, page in pages.items():
+        views = tuple(name for name in page.views if can_show(study, name))
+        if views or key == "overview":
+            shown[key] = replace(page, views=views)
+    return shown
+
+
 def page_of(study: Study) -> Page:
-    """The study's page, without the views that its model cannot give."""
-    page = PAGES.get(study.view.page, PAGES["overview"])
-    return replace(page, views=tuple(name for name in page.views if can_show(study, name)))
+    """The study's page, or the overview if its model has no such page."""
+    pages = pages_for(study)
+    return pages.get(study.view.page, pages["overview"])
 
 
 def scene(
@@ -127,7 +184,7 @@ def scene(
     ----------
     fit : Fit
     views : sequence of str, optional
-        Keys of `VIEWS`.
+        Keys of `VIEWS`. All of them together stand for those that the model can give.
     view_state : ViewState, optional
     kept : dict, optional
         Remembers panels between calls. Its owner empties it when anything but the pointer changes.
@@ -139,6 +196,8 @@ def scene(
     """
     context = SceneContext(fit, view_state or ViewState())
     kept = {} if kept is None else kept
+    if views and set(views) == set(VIEWS):
+        views = [name for name in views if can_show(fit.study, name)]
     panels = []
     for name in views or page_of(fit.study).views:
         if not can_show(fit.study, name):
@@ -180,6 +239,8 @@ def _own_caption(study: Study) -> str | None:
 
 def caption(study: Study) -> str:
     """One line that says what just happened, and what to try."""
+    if _QUANTITY in study.engine.capabilities:
+        return _own_caption(study) or str(_of_quantity("wording", "caption")(study))
     if study.view.quiz:
         return "The truth is hidden. Click to ask for a point at that x; when you think you know it, press Reveal."
     if (own := _own_caption(study)) is not None:

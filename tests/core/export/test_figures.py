@@ -21,7 +21,7 @@ from bayescope.scene import marks
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
 from bayescope.scene.theme import THEMES
-from bayescope.scene.views import VIEWS, scene
+from bayescope.scene.views import VIEWS, can_show, scene
 from bayescope.study.fit import Fit
 from tests.core.export.studies import AWKWARD, lesson, named, table
 
@@ -67,7 +67,7 @@ def test_a_mark_is_drawn_where_its_values_lie(mark):
     assert (across, up) == pytest.approx((0.78, 0.78), abs=0.06)
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", [name for name in VIEWS if can_show(lesson("occam", 8), name)])
 def test_every_view_exports_under_its_title(write, view):
     study = lesson("occam", 8)
     (path,) = write(study, "view.svg", f"--views {view}")

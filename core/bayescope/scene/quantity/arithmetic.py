@@ -1,0 +1,176 @@
+"""The view of the update with this step's numbers: conjugate sums, or a table over point hypotheses.
+
+Places are shares of the panel, from its lower left corner.
+"""
+
+import math
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.posterior import Arithmetic
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
+from bayescope.scene.quantity.outlines import chances
+from bayescope.scene.quantity.unknown import Unknown
+from bayescope.scene.quantity.wording import amount, precise, step_text
+from bayescope.scene.style import HAIRLINE
+from bayescope.words import short
+
+_TERM_X = (0.2, 0.5, 0.8)
+_TERM_ROLES = (Role.BEFORE, Role.LIKELIHOOD, Role.AFTER)
+_SIGN_X = (0.34, 0.66)
+_CENTRE_X = 0.5
+_BAYES_Y = 0.93
+_FORM_Y = 0.77
+_SUMS_Y = (0.61, 0.35)
+_NUMBERS_DROP = 0.105
+_REMARK_Y = 0.06
+_REMARK_SIZE = 0.75
+
+_COLUMN_X = (0.09, 0.27, 0.48, 0.69, 0.9)
+_COLUMN_ROLES = (Role.DATA, Role.BEFORE, Role.LIKELIHOOD, Role.DATA, Role.AFTER)
+_HEAD_Y = 0.92
+_ROW_SPACING = 0.13
+_TABLE_HEIGHT = 0.62
+_MOST_ROWS = 6
+_TABLE_SIZE = 0.9
+_LEAST_LOG = math.log(1e-6)
+"""Likelihoods that are all below this are shown as shares of the greatest."""
+_WAITING = "Take an outcome to fill in the numbers."
+
+
+def _formula(x: float, y: float, text: str, role: Role = Role.DATA, size: float = 1.0) -> Text:
+    return Text(x, y, text, formula=True, role=role, size=size)
+
+
+def _remark(text: str) -> Text:
+    return _formula(_CENTRE_X, _REMARK_Y, text, Role.GUIDE, _REMARK_SIZE)
+
+
+def _line(y: float, terms: tuple[str, str, str], signs: str) -> list[Mark]:
+    """Before, the step's part and after, with a sign between each two."""
+    marks: list[Mark] = [_formula(x, y, term, role) for x, term, role in zip(_TERM_X, terms, _TERM_ROLES, strict=True)]
+    return marks + [_formula(x, y, sign) for x, sign in zip(_SIGN_X, signs, strict=True)]
+
+
+def _bayes(context: SceneContext) -> list[Mark]:
+    added = context.shared(Unknown).added
+    likelihood = f"likelihood of {step_text(context.study, added)}"
+    fits = added.size and len(likelihood) < 24
+    return _line(_BAYES_Y, ("before", likelihood if fits else "likelihood", "after"), "×∝")
+
+
+def _conjugate(context: SceneContext, arithmetic: Arithmetic) -> list[Mark]:
+    stepped = bool(context.shared(Unknown).added.size)
+    marks = [*_bayes(context), _formula(_CENTRE_X, _FORM_Y, f"θ ~ {arithmetic.form}, before and after", size=0.85)]
+    for y, term in zip(_SUMS_Y, arithmetic.terms, strict=True):
+        marks += _line(y, (term.symbol, term.added, f"{term.symbol}′"), "+=")
+        change = term.after - term.before
+        whole = context.shared(Unknown).family.counts
+        before, after = (
+            amount(each) if whole else precise(each, abs(change) / 10) for each in (term.before, term.after)
+        )
+        numbers = (
+            (before, amount(round(change, 6)) if whole else short(change), after) if stepped else (before, "?", "?")
+        )
+        marks += _line(y - _NUMBERS_DROP, numbers, "+=")
+    return [*marks, _remark(_conjugate_remark(context, stepped))]
+
+
+def _conjugate_remark(context: SceneContext, stepped: bool) -> str:
+    unknown = context.shared(Unknown)
+    if not stepped:
+        return _WAITING
+    if context.engine.forgetting < 1:
+        return "The earlier outcomes have faded a little first."
+    if not unknown.family.counts:
+        noise = short(unknown.family.known_scatter(None))
+        return (
+            f"λ: precision;  n = {amount(unknown.added.size)};  ȳ = {short(float(unknown.added.mean), 4)};  σ = {noise}"
+        )
+    before = unknown.marginal(context.before).mean.item()
+    after = unknown.after.mean.item()
+    change = abs(after - before)
+    return f"The mean of θ goes from {precise(before, change)} to {precise(after, change)}."
+
+
+def _likelihoods(context: SceneContext, values: Array) -> tuple[Array, bool]:
+    """The likelihood of each hypothesis, and whether these are the very probabilities of this step's total."""
+    unknown = context.shared(Unknown)
+    family = unknown.family
+    if family.counts:
+        size, total, _ = unknown.added
+        logs = family.log_likelihood(values, unknown.added) + family.log_constants(np.array([total]), np.array([size]))
+        if not -np.inf < logs.max() < _LEAST_LOG:
+            return np.exp(logs), True
+    logs = context.after.step_log_likelihood(context.before, unknown.group, values)
+    return np.exp(logs - logs.max()), False
+
+
+def _table_row(y: float, cells: list[str]) -> list[Mark]:
+    columns = zip(_COLUMN_X, cells, _COLUMN_ROLES, strict=True)
+    return [_formula(x, y, cell, role, _TABLE_SIZE) for x, cell, role in columns if cell]
+
+
+def _rule(y: float) -> Curve:
+    return Curve(np.array([0.02, 0.98]), np.full(2, y), role=Role.GUIDE, size=HAIRLINE)
+
+
+def _table(context: SceneContext) -> list[Mark]:
+    unknown = context.shared(Unknown)
+    values = unknown.prior.knots
+    before = chances(unknown.marginal(context.before))
+    columns = np.full((len(_COLUMN_X), len(values)), np.nan)
+    columns[0] = values
+    columns[1] = before if context.before.determined else np.nan
+    remark = _WAITING
+    if unknown.added.size and unknown.family.informs(context.after.tally(unknown.group)):
+        columns[2], exact = _likelihoods(context, values)
+        columns[3] = columns[1] * columns[2]
+        remark = "Each product is divided by their sum." + ("" if exact else " Likelihoods are shares of the greatest.")
+        if context.determined:
+            columns[4] = chances(unknown.after)
+        else:
+            remark = "Every product is 0: the prior rules these outcomes out."
+    shown = np.sort(np.argsort(-chances(unknown.after), kind="stable")[:_MOST_ROWS])
+    if len(shown) < len(values):
+        remark = f"The {len(shown)} most probable of {len(values)} hypotheses. {remark.split('. ')[0].rstrip('.')}."
+
+    def cells(numbers: Array) -> list[str]:
+        return ["?" if np.isnan(number) else short(number) for number in numbers]
+
+    spacing = min(_ROW_SPACING, _TABLE_HEIGHT / len(shown))
+    marks = [
+        *_table_row(_HEAD_Y, ["θ", "before", "× likelihood", "= product", "→ after"]),
+        _rule(_HEAD_Y - spacing / 2),
+    ]
+    for number, index in enumerate(shown, 1):
+        marks += _table_row(_HEAD_Y - number * spacing, cells(columns[:, index]))
+    foot = _HEAD_Y - (len(shown) + 1) * spacing
+    _, whole_before, _, products, whole_after = cells(columns.sum(axis=1))
+    marks += [_rule(foot + spacing / 2), *_table_row(foot, ["sum", whole_before, "", products, whole_after])]
+    return [*marks, _remark(remark)]
+
+
+def _on_grid(context: SceneContext) -> list[Mark]:
+    lines = "There is no shortcut for this model.\nAt each value of θ, the curve before is multiplied\n"
+    lines += "by the likelihood. The result is scaled to an area of 1."
+    marks = [*_bayes(context), _formula(_CENTRE_X, 0.5, lines, size=_TABLE_SIZE)]
+    noise = context.after.noise
+    if not context.shared(Unknown).family.counts and (noise is None or noise.learned):
+        marks.append(_remark("The noise is learned: the likelihood averages over its size."))
+    return marks
+
+
+def arithmetic_panel(context: SceneContext) -> Panel:
+    """Bayes' rule as it is worked out for this prior."""
+    unknown = context.shared(Unknown)
+    if unknown.prior.discrete:
+        marks = _table(context)
+    elif arithmetic := context.after.arithmetic(context.before, unknown.group):
+        marks = _conjugate(context, arithmetic)
+    else:
+        marks = _on_grid(context)
+    x_axis, y_axis = (Axis(f"equations {name}", "", (0.0, 1.0)) for name in "xy")
+    return Panel("arithmetic", unknown.titled("The update"), x_axis, y_axis, tuple(marks), bare=True, width=2)

@@ -1,0 +1,88 @@
+"""The view of the interval against N, or for point hypotheses that of the probability of each."""
+
+from functools import partial
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.progress import Progress
+from bayescope.scene.context import SceneContext
+from bayescope.scene.history import history_panel
+from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
+from bayescope.scene.quantity.outlines import MOST_NUMBERED, chances, percent
+from bayescope.scene.quantity.ranges import own_span
+from bayescope.scene.quantity.unknown import Unknown
+from bayescope.scene.style import AREA_OPACITY, THIN, horizontal_line, level_label
+from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
+from bayescope.study.fit import Fit
+from bayescope.study.history import History, cost, history_steps
+from bayescope.words import short
+
+_OVERLAID_OPACITY = 0.15
+_MOST_BANDS = 6
+_SECONDS_A_STEP = 2e-4
+_CERTAINTIES = np.array([0.0, 1.0])
+
+
+def _group_marks(context: SceneContext, past: History, x: Array, group: int) -> list[Mark]:
+    unknown = context.shared(Unknown)
+    role = Role.SERIES if unknown.several else Role.AFTER
+    shown = np.isfinite(x + past.lower[:, group])
+    x = x[shown]
+    mean = past.mean[shown, group]
+    marks: list[Mark] = []
+    if len(unknown.names) <= _MOST_BANDS or group == unknown.group:
+        opacity = _OVERLAID_OPACITY if unknown.several else AREA_OPACITY
+        label = "" if unknown.several else level_label(context.view.level)
+        ends = past.lower[shown, group], past.upper[shown, group]
+        marks.append(Band(x, *ends, role=role, series=group, label=label, opacity=opacity))
+    marks.append(Curve(x, mean, role=role, series=group, label="" if unknown.several else "mean"))
+    marks.append(Dots(x[-1:], mean[-1:], role=role, series=group))
+    if unknown.truths is not None:
+        label = "" if group else "truth"
+        marks.append(horizontal_line(unknown.truths[group], step_axis(context), Role.TRUTH, label, THIN))
+    return marks
+
+
+def _chances_along(fit: Fit, group: int, progress: Progress) -> tuple[Array, Array]:
+    """S steps, and the (S, hypotheses) probabilities, which are NaN once the outcomes are ruled out."""
+    steps = history_steps(fit)
+    rows = []
+    for number, step in enumerate(steps.tolist()):
+        posterior = fit.engine.posterior(fit.fresh_statistics(step), coarse=True)
+        row = chances(posterior.marginals(fit.engine.conversion[[group]]))
+        rows.append(row if posterior.determined else row * np.nan)
+        progress(number / len(steps))
+    return steps, np.array(rows)
+
+
+def _hypotheses_panel(context: SceneContext) -> Panel:
+    unknown = context.shared(Unknown)
+    fit = context.fit
+    values = unknown.prior.knots
+    seconds = cost(fit) + len(history_steps(fit)) * _SECONDS_A_STEP
+    key = ("hypotheses", unknown.group, len(values))
+    traces = NO_TRACES
+    if result := fit.scheduler.result(key, seconds, partial(_chances_along, fit, unknown.group)):
+        steps, rows = result
+        x = places_so_far(context, steps)
+        marks: list[Mark] = []
+        for number, (value, now) in enumerate(zip(values, chances(unknown.after), strict=True)):
+            label = f"θ = {short(value)}: {percent(now)}" if context.determined else f"θ = {short(value)}"
+            marks.append(Curve(x, rows[:, number], role=Role.SERIES, series=number, label=label))
+        traces = Traces(marks, _CERTAINTIES)
+    return timeline(context, "hypotheses", unknown.titled("Each hypothesis"), "probability", traces, BUSY)
+
+
+def interval_panel(context: SceneContext) -> Panel:
+    """The mean and the interval of every group at each step, or the probability of each of a few hypotheses."""
+    unknown = context.shared(Unknown)
+    if unknown.prior.discrete and 1 < len(unknown.prior.knots) <= MOST_NUMBERED:
+        return _hypotheses_panel(context)
+
+    def draw(past: History, x: Array) -> Traces:
+        marks = [mark for group in unknown.groups for mark in _group_marks(context, past, x, group)]
+        return Traces(marks, np.array(context.shared(own_span)))
+
+    title = f"The {level_label(context.view.level)} interval, step by step"
+    return history_panel(context, "interval", title, f"θ, the {unknown.family.quantity}", draw)

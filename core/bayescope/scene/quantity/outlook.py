@@ -1,0 +1,88 @@
+"""The view of what the posterior predicts for the next few outcomes."""
+
+import numpy as np
+
+from bayescope.arrays import padded
+from bayescope.data.points import Y
+from bayescope.inference.distribution import Distribution
+from bayescope.scene.context import SceneContext
+from bayescope.scene.marks import Axis, Mark, Panel, Role, note
+from bayescope.scene.quantity.outcomes import sizes_of
+from bayescope.scene.quantity.outlines import Outline, bars, chances, filled, percent
+from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded, union
+from bayescope.scene.quantity.unknown import Unknown, is_share
+from bayescope.scene.quantity.wording import amount, interval_text
+from bayescope.scene.style import HEADROOM, no_ticks
+from bayescope.ticks import count_ticks, number_ticks, round_up
+
+_NEXT_TRIALS = 10
+_TAIL = 0.01
+_BAR_WIDTH = 0.8
+_LEAST_TOP = 0.3
+_TOPS = (_LEAST_TOP, 0.5, HEADROOM)
+"""Few, so that the axis seldom changes."""
+_LEAST_COUNTS = 5.0
+
+
+def _size(context: SceneContext) -> float:
+    """The trials or the exposure to predict for: a round number like that of the first outcome."""
+    study = context.study
+    first = float(sizes_of(study, study.points.table(0, 1))[0]) if study.points.count else 1.0
+    return round_up(max(first, _NEXT_TRIALS) if is_share(context.shared(Unknown).family) else first)
+
+
+def _title_and_label(context: SceneContext, size: float) -> tuple[str, str]:
+    family = context.shared(Unknown).family
+    columns = context.study.columns
+    if is_share(family):
+        counted = (columns.outcomes and columns.outcomes.success) or family.total_name
+        return f"Prediction: the next {amount(size)}", f"{counted} in {amount(size)} more {family.size_name}"
+    if family.counts:
+        return "Prediction: the next count", f"{columns.y} in an exposure of {amount(size)}"
+    return "Prediction: the next one", columns.y
+
+
+def _x_axis(context: SceneContext, outlook: Distribution, size: float, label: str) -> Axis:
+    study = context.study
+    family = context.shared(Unknown).family
+    low, high = outlook.quantiles([_TAIL, 1 - _TAIL]).ravel()
+    spans = [(0.0, size) if is_share(family) else (low, high)]
+    if study.points.count and not (study.columns.outcomes and study.columns.outcomes.size_name):
+        low, high = study.points.bounds[:, Y]
+        spans.append((low, high))
+    if not family.counts:
+        return context.axis("next outcome", label, padded(*rounded(union(spans)), MARGIN), number_ticks)
+    low, high = rounded(union(spans))
+    high = min(max(high, _LEAST_COUNTS), family.largest_total(size))
+    low = 0.0 if low < high / 2 else low
+    return context.axis("next outcome", label, padded(low - 0.5, high + 0.5, MARGIN), count_ticks)
+
+
+def outlook_panel(context: SceneContext) -> Panel:
+    """The distribution of the count in the next few trials or the next exposure, or of the next measurement."""
+    unknown = context.shared(Unknown)
+    size = _size(context)
+    title, label = _title_and_label(context, size)
+    title = unknown.titled(title)
+    if not context.after.predicts_observations:
+        x_axis = context.axis("next outcome", label, (0, 1), no_ticks, provisional=True)
+        y_axis = context.axis("next density", "", (0, 1), no_ticks, provisional=True)
+        return Panel("outlook", title, x_axis, y_axis, (note(context.trouble or "needs more outcomes", centred=True),))
+    key = ("outlook", context.after, unknown.group, size)
+    outlook = context.fit.cache.for_model(key, lambda: context.after.outlook(unknown.group, size))
+    x_axis = _x_axis(context, outlook, size, label)
+    legend = interval_text(outlook, context.view.level)
+    if is_share(unknown.family):
+        legend = f"chance for the very next: {percent(unknown.after.mean.item())}"
+    marks: list[Mark]
+    if outlook.discrete:
+        heights = chances(outlook)
+        y_axis = chance_axis(
+            context, "next chance", next(top for top in _TOPS if top >= HEADROOM * min(heights.max(), 1))
+        )
+        marks = [bars(outlook.knots, heights, _BAR_WIDTH, Role.AFTER, legend)]
+    else:
+        heights = np.exp(outlook.log_density(outlook.knots))
+        y_axis = density_axis(context, "next density", x_axis, heights.max())
+        marks = filled(Outline(outlook.knots, heights, heights.max()), Role.AFTER, legend)
+    return Panel("outlook", title, x_axis, y_axis, tuple(marks))

@@ -1,0 +1,80 @@
+"""Outcomes, intervals and steps in words."""
+
+import math
+
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.families.outcomes import Tally
+from bayescope.scene.quantity.unknown import family_of, is_share
+from bayescope.scene.style import level_label
+from bayescope.study.prior_edits import editable_prior
+from bayescope.study.stepping import previous_step
+from bayescope.study.study import Study
+from bayescope.words import counted, short
+
+_MOST_DIGITS = 12
+_WHOLE = 1e15
+
+
+def amount(value: float) -> str:
+    """A count in full, with commas, or any other number to a few digits."""
+    if abs(value) < _WHOLE and (value == round(value) or abs(value) >= 1000):
+        return f"{value:,.0f}".replace("-", "−")
+    return short(value, 4)
+
+
+def precise(value: float, spread: float) -> str:
+    """A number with enough digits to show a change of a tenth of `spread`."""
+    extra = math.log10(abs(value) / spread) if value and spread > 0 else 0.0
+    return short(value, min(max(2, 2 + math.ceil(extra)), _MOST_DIGITS))
+
+
+def interval_text(distribution: Distribution, level: float) -> str:
+    """Such as "95%: 0.35 to 0.88"."""
+    lower, upper = (end.item() for end in distribution.interval(level))
+    return f"{level_label(level)}: {precise(lower, upper - lower)} to {precise(upper, upper - lower)}"
+
+
+def outcome_names(study: Study) -> tuple[str, str]:
+    """The words for a success and for a failure."""
+    outcomes = study.columns.outcomes
+    success = outcomes and outcomes.success
+    failure = outcomes and outcomes.failure
+    return success or "success", failure or "failure"
+
+
+def tally_text(study: Study, tally: Tally) -> str:
+    """Such as "6 of 9", "14 events in 5" or "mean 2.3 of 12"."""
+    family = family_of(study)
+    if is_share(family):
+        return f"{amount(tally.total)} of {amount(tally.size)}"
+    if family.counts:
+        events = "event" if tally.total == 1 else "events"
+        return f"{amount(tally.total)} {events} in an exposure of {amount(tally.size)}"
+    spread = math.sqrt(tally.squares) / (tally.size or 1.0)
+    mean = precise(float(tally.mean), spread or abs(float(tally.mean)) / 10)
+    return mean if tally.size == 1 else f"mean {mean} of {amount(tally.size)}"
+
+
+def step_text(study: Study, added: Tally) -> str:
+    """What a step brought: for a single trial, its word."""
+    if is_share(family_of(study)) and math.isclose(added.size, 1):
+        success, failure = outcome_names(study)
+        return success if added.total else failure
+    return tally_text(study, added)
+
+
+def caption(study: Study) -> str:
+    """One line that says what just happened, and what to try."""
+    left = study.points.count - study.step
+    if study.view.by_batch and left:
+        return f"{study.batches[study.batch_of(study.step)].name} is waiting. Press Next batch to learn from it."
+    if not study.step:
+        action = "step to the first outcome" if left or study.endless else "add an outcome"
+        if not editable_prior(study):
+            return f"This is the belief that the study starts from. Now {action}."
+        return f"This is the prior: what is believed before any data. Drag it to change it, then {action}."
+    if not left and study.source == "file":
+        return "Every outcome is in. Press Home, then Play, to watch them being learned."
+    count = study.step - previous_step(study)
+    newest = f"Outcome {study.step:,} has" if count == 1 else f"The last {counted(count, 'outcome')} have"
+    return f"{newest} turned the belief before into the one after. Click on it to read a probability."
