@@ -160,6 +160,17 @@ class User:
         self.window.commands[name].trigger()
         self.settle()
 
+    def new(self, kind, typed=None):
+        """Begin an empty study of a kind through File ▸ New, with texts typed into its boxes by their names."""
+        self.session.history.setClean()
+        self.menu("new")
+        dialog = self.dialog()
+        self.choose(self.control("Learn about", dialog), kind)
+        for name, text in (typed or {}).items():
+            self.begin_typing(self.control(name, dialog), text)
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+        self.settle()
+
     def dialog(self, kind=QDialog):
         """The newest dialog of this kind that is in sight, if any."""
         return next((dialog for dialog in reversed(self.window.findChildren(kind)) if dialog.isVisible()), None)

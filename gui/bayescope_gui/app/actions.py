@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 
 from bayescope.inference.engine import Capability
-from bayescope.scene.views import PAGES
+from bayescope.scene.views import PAGES, pages_for
 from bayescope.study.lessons import lesson_names, lesson_title
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
@@ -92,7 +92,14 @@ def _toss(side: str, key: str) -> Action:
 def _page(number: int, name: str) -> Action:
     title = PAGES[name].title
     keys = (f"Ctrl+{number}",) if number <= _NUMBER_KEYS else ()
-    return Action(f"page {name}", title, f"Show “{title}”", lambda w: w.session.view(page=name), keys)
+    return Action(
+        f"page {name}",
+        title,
+        f"Show “{title}”",
+        lambda w: w.session.view(page=name),
+        keys,
+        applies=lambda study: name in pages_for(study),
+    )
 
 
 def _lesson(name: str) -> Action:
@@ -291,6 +298,14 @@ def menus() -> dict[str, list[Action]]:
                 lambda w: w.appearance.presenting,
             ),
             Action(
+                "threshold",
+                "Thres&hold…",
+                "Type a threshold, to read the probability on each side of it",
+                commands.type_threshold,
+                ("Q",),
+                apart=True,
+            ),
+            Action(
                 "group",
                 "Next &group",
                 "Choose the next group",
@@ -336,7 +351,7 @@ def menus() -> dict[str, list[Action]]:
                 "keys",
                 "&Keys and mouse",
                 "List the keys and gestures",
-                lambda w: show_keys(w.window, w.window.actions()),
+                lambda w: show_keys(w.window, w.window.actions(), w.session.study.engine.capabilities),
                 ("F1",),
             ),
             Action(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from bayescope.scene.context import ViewState
+from bayescope.scene.views import pages_for
 from bayescope.study import active_learning, edits, sources
 from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
@@ -80,6 +81,21 @@ def edit_caption(workspace: Workspace) -> None:
     dialog.textValueSelected.connect(set_caption)
     workspace.player.stop()
     dialog.open()
+
+
+def type_threshold(workspace: Workspace) -> None:
+    """Ask for a threshold on a distribution in sight. From a page without any, go to one that has some."""
+    from bayescope_gui.dialogs.threshold import ask_for_threshold, threshold_axes
+
+    session = workspace.session
+    board = workspace.board
+    if not threshold_axes(board.panels):
+        session.view(page="marginals" if "marginals" in pages_for(session.study) else "overview")
+        board.refresh()
+    if axes := threshold_axes(board.panels):
+        ask_for_threshold(session, workspace.window, axes)
+    else:
+        session.say("There is no distribution yet to put a threshold on.")
 
 
 def ask_here(workspace: Workspace) -> None:

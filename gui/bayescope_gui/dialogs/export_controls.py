@@ -8,7 +8,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from bayescope.export.style import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, FigureStyle, per_inch
-from bayescope.scene.views import VIEWS
 from bayescope_gui.widgets.accessibility import described
 
 
@@ -135,21 +134,24 @@ class SizeControls(QWidget):
 
 
 class ViewList(QListWidget):
-    """Every view, with a tick beside those to draw."""
+    """The views on offer, given as titles by name, with a tick beside those to draw."""
 
-    def __init__(self) -> None:
+    def __init__(self, titles: Mapping[str, str]) -> None:
         super().__init__()
+        self.names = tuple(titles)
         described(self, "Chosen views", "Tick the views to draw")
         self.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        for view in VIEWS.values():
-            QListWidgetItem(view.title, self).setCheckState(Qt.CheckState.Unchecked)
+        for title in titles.values():
+            QListWidgetItem(title, self).setCheckState(Qt.CheckState.Unchecked)
 
     @property
     def chosen(self) -> tuple[str, ...]:
         """The names of the ticked views."""
-        return tuple(name for row, name in enumerate(VIEWS) if self.item(row).checkState() == Qt.CheckState.Checked)
+        return tuple(
+            name for row, name in enumerate(self.names) if self.item(row).checkState() == Qt.CheckState.Checked
+        )
 
     def choose(self, names: Sequence[str]) -> None:
         """Tick these views, and no others."""
-        for row, name in enumerate(VIEWS):
+        for row, name in enumerate(self.names):
             self.item(row).setCheckState(Qt.CheckState.Checked if name in names else Qt.CheckState.Unchecked)

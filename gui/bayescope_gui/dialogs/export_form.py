@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 from bayescope.export.request import FIGURES, MOST_DRAWS, TABLES, Request
 from bayescope.export.steps import parse_steps, storyboard_steps
 from bayescope.export.style import BACKGROUNDS, FigureStyle
-from bayescope.scene.views import VIEWS, page_of
+from bayescope.inference.engine import Capability
+from bayescope.scene.views import VIEWS, can_show, page_of
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, number, select
 from bayescope_gui.widgets.accessibility import described
@@ -44,6 +45,14 @@ _SETTING = "export/options"
 _STEPS_TIP = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
 
 
+def _tables_for(study: Study) -> dict[str, str]:
+    """One quantity has no bands along x, and the quantities of groups have no covariance."""
+    if Capability.QUANTITY not in study.engine.capabilities:
+        return TABLES
+    titles = TABLES | {"prediction": "Prediction of the next outcome"}
+    return {name: title for name, title in titles.items() if name != "covariance"}
+
+
 class ExportForm(QWidget):
     """The options of an export. It opens on the figure on screen, in the format and the style of the last time.
 
@@ -58,14 +67,15 @@ class ExportForm(QWidget):
         self._screen_theme = theme
         self._figure_format = FIGURES[0]
         self.kind = choice({key: kind.title for key, kind in _KINDS.items()}, "What to export", "What to export")
-        self.table = choice(TABLES, "Table", "Which numbers to write")
+        self.table = choice(_tables_for(study), "Table", "Which numbers to write")
         self.draws = number("Samples", "How many samples to draw from the posterior", (1, MOST_DRAWS))
         self.draws.setValue(Request.draws)
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
-        self.views = choice(views | {name: view.title for name, view in VIEWS.items()}, "Views", "Which plots to draw")
+        titles = {name: view.title for name, view in VIEWS.items() if can_show(study, name)}
+        self.views = choice(views | titles, "Views", "Which plots to draw")
         self.views.setMaxVisibleItems(self.views.count())
-        self.view_list = ViewList()
+        self.view_list = ViewList(titles)
         self.view_list.choose(page_of(study).views)
         self.steps = described(QLineEdit("all"), "Steps", _STEPS_TIP)
         usual_rows = ", ".join(map(str, storyboard_steps(study)))
@@ -135,7 +145,7 @@ class ExportForm(QWidget):
         """Show the controls that bear on the chosen kind."""
         kind = self.kind.currentData()
         self._offer_formats(kind)
-        self.views.setItemText(0, "Likelihood, posterior, samples" if kind == "storyboard" else "As on screen")
+        self.views.setItemText(0, "The usual ones" if kind == "storyboard" else "As on screen")
         drawn = kind not in ("numbers", "script")
         shown: dict[QWidget, bool] = {
             self.kind: True,
@@ -157,7 +167,7 @@ class ExportForm(QWidget):
             case "usual":
                 return ()
             case "all":
-                return tuple(VIEWS)
+                return self.view_list.names
             case "chosen" if not self.view_list.chosen:
                 raise ValueError("tick at least one view")
             case "chosen":

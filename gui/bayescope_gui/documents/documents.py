@@ -209,7 +209,7 @@ class Documents(QObject):
         def opened(file: FileVersion) -> None:
             self.saver.note(file)
             remember(path)
-            self.session.say("This belief is now the prior. Add a batch, or click on a plot, to go on from it.")
+            self.session.say("This belief is now the prior. Add a batch, or points by hand, to go on from it.")
 
         self._open(path, lambda path: from_belief(Belief.load(path), path.name), opened)
 

@@ -19,6 +19,7 @@ from bayescope_gui.widgets.controls import Choice, Count, TextBox, action_button
 from bayescope_gui.widgets.layouts import row
 
 _WEIGHT_VIEWS = {"likelihood", "weights", "marginals"}
+_COMPARING_VIEWS = {"models", "priors"}
 _NO_WEIGHT = ""
 
 
@@ -135,7 +136,7 @@ class OptionStrip(QWidget):
         layout.setSpacing(14)
         for part in self._parts:
             layout.addWidget(part.widget)
-        layout.addStretch()
+        layout.addStretch(1)
         layout.addWidget(self.reset)
         self.setFixedHeight(self.sizeHint().height())
         self.reset.hide()
@@ -168,7 +169,7 @@ class OptionStrip(QWidget):
         return [
             _Part(sampling, lambda _, views: "samples" in views),
             _Part(choosing, lambda _, views: "information" in views),
-            _Part(row(self.keep, clear), lambda study, views: "probabilities" in views and not study.start),
+            _Part(row(self.keep, clear), lambda study, views: views & _COMPARING_VIEWS and not study.start),
             _Part(weights, lambda study, views: _has_many_weights(study) and views & _WEIGHT_VIEWS),
             _Part(scaled, lambda _, views: "basis" in views),
             _Part(handover, lambda study, _: _can(study, Capability.WEIGHT_SPACE) and _hands_over(study)),

@@ -1,9 +1,11 @@
 """Tabs for the pages that have been opened. With only the overview there are none."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar
 
-from bayescope.scene.views import PAGES
+from bayescope.scene.views import Page, pages_for
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 
@@ -24,19 +26,19 @@ class PageTabs(QTabBar):
 
     def refresh(self) -> None:
         """Select the tab of the study's page, adding it if need be."""
-        page = self._session.study.view.page
-        if page not in PAGES:
-            page = "overview"
+        study = self._session.study
+        pages = pages_for(study)
+        page = study.view.page if study.view.page in pages else "overview"
         with QSignalBlocker(self):
-            if page not in self._names:
-                self._add_page(page)
+            if page not in self._names or not pages.keys() >= set(self._names):
+                self._add_page(page, pages)
             self.setCurrentIndex(self._names.index(page))
 
-    def _add_page(self, page: str) -> None:
-        """The tabs keep the order of the View menu."""
+    def _add_page(self, page: str, pages: Mapping[str, Page]) -> None:
+        """The tabs keep the order of the View menu. Those of pages that the model lacks go."""
         opened = {"overview", page, *self._names}
-        self._names[:] = [name for name in PAGES if name in opened]
+        self._names[:] = [name for name in pages if name in opened]
         while self.count():
             self.removeTab(0)
         for name in self._names:
-            self.addTab(PAGES[name].title)
+            self.addTab(pages[name].title)

@@ -3,7 +3,6 @@
 from bayescope.inference.engine import Capability
 from bayescope.study.fit import Fit
 from bayescope.study.report import Report, report
-from bayescope.study.study import QUANTITY_LINK
 
 
 def report_of(fit: Fit) -> Report:
@@ -11,5 +10,4 @@ def report_of(fit: Fit) -> Report:
     view = fit.study.view
     capabilities = fit.engine.capabilities
     at = view.at if Capability.FUNCTION in capabilities else ()
-    above = [threshold.value for threshold in view.thresholds if threshold.link == QUANTITY_LINK]
-    return report(fit.glance(), at, view.level, above if Capability.QUANTITY in capabilities else ())
+    return report(fit.glance(), at, view.level, view.above if Capability.QUANTITY in capabilities else ())
