@@ -63,7 +63,7 @@ def read_batch(
             raise _lacking(names[role], role, name)
     reading = tables.read_table(source, matched, progress)
     rows = Rows.of(name, reading, earlier)
-    for role, now in _names(rows.columns).items():
+    for role, now in _names(Columns(reading.x_name, reading.y_name, outcomes=reading.outcomes)).items():
         was = names.get(role, role)
         if was.casefold() == now.casefold() or not reading.options.header_row or was == role:
             continue

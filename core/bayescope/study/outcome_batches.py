@@ -54,7 +54,7 @@ def joined_columns(name: str, reading: "Reading", own: Outcomes, earlier: Column
         raise ValueError(f"with {name} there would be {len(groups)} groups, and the limit is {MAX_GROUPS}")
     keys = [key_of(group) for group in groups]
     numbers = np.array([keys.index(key_of(group)) for group in own.groups] or [0], float)
-    outcomes = replace(own, success=success, failure=failure, groups=groups)
+    outcomes = replace(known, success=success, failure=failure, groups=groups)
     return Columns(reading.x_name, reading.y_name, outcomes=outcomes), numbers[reading.x.astype(np.intp)]
 
 

@@ -135,6 +135,12 @@ def test_many_gaps_are_counted_but_blank_lines_and_repeated_headers_are_not():
     assert (len(reading.y), reading.y.sum(), reading.skipped) == (1200, 600, 1200)
 
 
+def test_a_group_is_the_same_however_its_name_is_written():
+    names = ["caf\u00e9", "cafe\u0301", " CAFÉ. ", "dose 5 to 10; fast", "Dose 5  to 10; fast"]
+    assert read("g,r\n" + "".join(f"{name},yes\n" for name in names), by="g").x.tolist() == [0, 0, 0, 1, 1]
+    assert read("g,r\n" + "dose 5 to 10,yes\n" * 4, by="g").outcomes.groups == ("dose 5 to 10",)
+
+
 def test_subtotals_are_skipped():
     rows = "A,2,10\nA,3,10\nA Total,5,20\nB,1,10\nB,6,10\nB Total,7,20\nGrand Total,12,40\n"
     reading = read("arm,k,n\n" + rows, trials="n", by="arm")

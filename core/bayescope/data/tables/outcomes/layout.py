@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import SUMMARY_WORD, VALUES, WORDS, Kind, Line, is_comment, kind_of, split
@@ -15,6 +16,7 @@ from bayescope.data.tables.outcomes.header import find_top, names_of
 from bayescope.data.tables.search import find_layout, first_lines, last_line, wanted_names
 from bayescope.data.tables.separator import DECLARED, find_separator
 
+_Line = TypeVar("_Line")
 _SAMPLE_SIZES = (300, 3_000, 50_000)
 _ENOUGH_LINES = 50
 _ONE_COLUMN = "\t"
@@ -88,6 +90,10 @@ def _is_one_column_of_numbers(texts: Sequence[str], options: ReadOptions, mark: 
 def _has_pairs_of_values(texts: Sequence[str], options: ReadOptions) -> bool:
     """Whether the rows have two values or more, as those of a table of y against x do."""
     separator = find_separator(texts, options.separator)
+    # The numbers in a name such as "dose 5 to 10" make no columns.
+    mark = None if options.separator else _delimiter(texts)
+    if mark and separator != mark and all(Kind.TEXT in Line.of(0, text, mark).kinds and mark in text for text in texts):
+        return False
     lines = [Line.of(0, text, separator) for text in texts]
     pairs = sum(line.values > 1 for line in lines)
     counts = Counter(tuple(line.cells) for line in lines)
@@ -95,14 +101,27 @@ def _has_pairs_of_values(texts: Sequence[str], options: ReadOptions) -> bool:
     return pairs > 0 and (2 * pairs >= len(lines) or pairs > max(others, 1))
 
 
+def _later(lines: Sequence[_Line]) -> Sequence[_Line]:
+    """Those that are the likelier to be rows."""
+    return lines[len(lines) // 3 :]
+
+
+def _delimiter(texts: Sequence[str]) -> str | None:
+    """Of the marks that split most rows, the one that gives the most lines the same number of cells."""
+    agreeing = {}
+    for mark in "\t;,|":
+        widths = [len(split(text, mark)) for text in texts]
+        if 2 * sum(width > 1 for width in _later(widths)) > len(_later(widths)):
+            agreeing[mark] = max(Counter(width for width in widths if width > 1).values())
+    return max(agreeing, key=agreeing.__getitem__, default=None)
+
+
 def _separator(texts: Sequence[str], options: ReadOptions) -> str:
     if texts and (declared := DECLARED.fullmatch(texts[0])):
         return declared[1]
-    # The later lines are the likelier to be rows.
-    rows = texts[len(texts) // 3 :]
-    for mark in "\t;,|":
-        if 2 * sum(len(split(text, mark)) > 1 for text in rows) > len(rows):
-            return mark
+    if mark := _delimiter(texts):
+        return mark
+    rows = _later(texts)
     # An outcome may have a space in it, so spaces separate only where there is a sign of several columns.
     spaced = [Line.of(0, text, WORDS) for text in rows]
     several = sum(len(line.cells) > 1 for line in spaced)
@@ -117,7 +136,7 @@ def _separator(texts: Sequence[str], options: ReadOptions) -> str:
 
 
 def _grid(body: Sequence[Line], separator: str) -> Grid:
-    widths = Counter(len(line.cells) for line in body[len(body) // 3 :])
+    widths = Counter(len(line.cells) for line in _later(body))
     width = max(widths, key=lambda count: (widths[count], count))
     rows = [line for line in body if len(line.cells) == width]
     value_columns = []

@@ -1,6 +1,7 @@
 """Outcomes that are written as two words, and which of them counts."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -22,8 +23,10 @@ USUAL_WORDS = _SUCCESSES | _FAILURES | {"t"}
 
 
 def key_of(label: str) -> str:
-    """A word or a group's name as it is compared: in any letter case, and with 1.0 the same as 1."""
-    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", folded(label))
+    """A word or a group's name as it is compared: in any letter case or Unicode form, and with 1.0 the same as 1."""
+    key = folded(unicodedata.normalize("NFKC", label))
+    key = re.sub(r"(?<=[^\W\d]{2})\.$", "", key)  # a full stop after a word
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", key)
 
 
 def are_pair(first: str, second: str) -> bool:
