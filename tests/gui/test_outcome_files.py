@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from bayescope_cli.main import main
+from tests.gui.user import wait_until
+
+
+@pytest.fixture
+def log(home):
+    path = home / "log.csv"
+    path.write_text("arm,result\nA,no\nA,no\n")
+    return path
+
+
+def append(path, text):
+    with path.open("a") as stream:
+        stream.write(text)
+
+
+def add_batch(user, path):
+    user.press("Ctrl+B")
+    user.pick_file(path)
+    user.accept_preview()
+
+
+def test_a_column_of_tosses_opens_through_the_preview(start, home):
+    (home / "tosses.txt").write_text("heads\ntails\nheads\n")
+    user = start(home / "tosses.txt")
+    user.accept_preview()
+    assert user.study.columns.outcomes.success == "heads"
+    assert user.study.points.table()[1].tolist() == [1, 0, 1]
+
+
+def test_a_followed_file_brings_new_groups_and_its_second_word(start, log):
+    user = start(log, "--quantity", "proportion", "--by", "arm", "--follow")
+    append(log, "B,yes\nA,yes\n")
+    wait_until(lambda: user.study.step == 4)
+    assert user.study.points.table()[:2].tolist() == [[0, 0, 1, 0], [0, 0, 1, 1]]
+    assert (user.study.columns.outcomes.groups, user.study.columns.outcomes.success) == (("A", "B"), "yes")
+    append(log, "B,edge\n")
+    wait_until(lambda: "Line 6: 'edge'" in user.message)
+    assert user.study.step == 4
+
+
+@pytest.mark.parametrize(("answer", "counts"), [("Leave those rows out", [2, 1]), ("Add all rows as new", [2, 3])])
+def test_a_short_log_that_may_have_grown_is_asked_about_and_can_then_be_followed(start, log, answer, counts):
+    user = start(log, "--quantity", "proportion", "--by", "arm")
+    append(log, "B,yes\n")
+    add_batch(user, log)
+    assert "could be chance" in user.question
+    user.answer(answer)
+    assert [batch.count for batch in user.study.batches] == counts
+    user.push("Follow the file as it grows")
+    append(log, "C,no\n")
+    wait_until(lambda: user.study.points.count == sum(counts) + 1)
+    assert user.study.columns.outcomes.groups == ("A", "B", "C")
+
+
+def test_batches_on_the_command_line_need_the_options_once(home, capsys):
+    (home / "a.csv").write_text("page,visits,sales\nA,10,3\nB,20,4\n")
+    (home / "b.csv").write_text("sales,page,visits\n6,B,10\n")
+    options = ["--quantity", "proportion", "--trials", "visits", "--by", "page", "--prior", "beta:1,1"]
+    belief = str(home / "belief.json")
+    assert main(["fit", str(home / "a.csv"), *options, "--save", belief]) == 0
+    capsys.readouterr()
+    assert main(["fit", str(home / "b.csv"), "--from", belief, "--json"]) == 0
+    groups = json.loads(capsys.readouterr().out)["groups"]
+    assert [group["mean"] for group in groups] == pytest.approx([4 / 12, 11 / 32])
