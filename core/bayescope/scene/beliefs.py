@@ -8,8 +8,8 @@ from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Dots, Field, Intervals, Mark, Panel, Role
 from bayescope.scene.regression.pointing import hovered_sample, previewed
-from bayescope.scene.shapes import Contours, contours, density_curve, density_field
-from bayescope.scene.style import BOLD, HANDOVER_LABEL, MEDIUM, THIN, area_under
+from bayescope.scene.shapes import Contours, contour_levels, contours, density_curve, density_field
+from bayescope.scene.style import BOLD, HANDOVER_LABEL, MEDIUM, THIN, area_under, level_label
 from bayescope.scene.weight_axes import interval_dot_size, places_of, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.words import counted
@@ -26,16 +26,18 @@ def _intervals(
 ) -> list[Mark]:
     marginals = posterior.marginals(space.weights.rows)
     index = np.arange(len(marginals.mean)) + offset
-    low, high = marginals.rough_interval()
+    level = space.context.view.level
+    low, high = marginals.rough_interval(level=level)
     return [
-        Intervals(index, low, index, high, role=role, label=f"{label}, 95%", size=BOLD * size),
+        Intervals(index, low, index, high, role=role, label=f"{label}, {level_label(level)}", size=BOLD * size),
         Dots(index, marginals.mean, role=role, size=size * interval_dot_size(len(index))),
     ]
 
 
 def _contours(space: WeightSpace, posterior: Posterior) -> Contours:
     joint = space.joint(posterior)
-    return space.context.fit.cache.for_model(("contours", joint), lambda: contours(joint))
+    level = space.context.view.level
+    return space.context.fit.cache.for_model(("contours", joint, level), lambda: contours(joint, level))
 
 
 def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) -> list[Mark]:
@@ -46,9 +48,10 @@ def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) ->
         density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
         return [area_under(*density, role), Curve(*density, role=role, label=label)]
     outlines = _contours(space, posterior)
+    levels = " and ".join(map(level_label, contour_levels(space.context.view.level)))
     return [
         Field(*density_field(space.joint(posterior), outlines.extent), role=role, opacity=_FIELD_OPACITY),
-        Curve(outlines.x, outlines.y, role=role, label=f"{label}, 50% and 95%", size=THIN),
+        Curve(outlines.x, outlines.y, role=role, label=f"{label}, {levels}", size=THIN),
     ]
 
 
@@ -60,7 +63,8 @@ def _outlined(space: WeightSpace, posterior: Posterior, role: Role, label: str, 
         density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
         return [Curve(*density, dashed=True, role=role, label=label, size=THIN)]
     outlines = _contours(space, posterior)
-    return [Curve(outlines.x[-1], outlines.y[-1], dashed=True, role=role, label=f"{label}, 95%", size=THIN)]
+    level = level_label(space.context.view.level)
+    return [Curve(outlines.x[-1], outlines.y[-1], dashed=True, role=role, label=f"{label}, {level}", size=THIN)]
 
 
 def _sample_marks(space: WeightSpace) -> list[Mark]:

@@ -7,13 +7,13 @@ from bayescope.inference.posterior import Likelihood, Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Dots, Field, Intervals, Mark, Panel, Role
 from bayescope.scene.ridge import likelihood_curve, likelihood_field
+from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import BOLD, HAIRLINE, HEADROOM, area_under
 from bayescope.scene.weight_axes import interval_dot_size, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.ticks import round_up
 
 _NAME = "likelihood"
-_LIKELY_SDS = 2
 
 # A likelihood that is high everywhere would be a slab of colour, so it is paler the higher its least value is.
 _FULL_OPACITY = 0.7
@@ -41,7 +41,8 @@ def _interval_marks(space: WeightSpace, before: Posterior, after: Posterior) -> 
     peak, sd, informed = after.likelihood_peaks(before, space.weights.rows)
     bottom, top = space.context.shared(weight_axes).y.span
     index = np.arange(len(peak), dtype=float)
-    likely = np.clip(peak + np.array([[-_LIKELY_SDS], [_LIKELY_SDS]]) * sd, bottom, top)
+    reach = normal_reach(space.context.view.level) * sd
+    likely = np.clip([peak - reach, peak + reach], bottom, top)
     low, high = np.where(informed, likely, [[bottom], [top]])
     return [
         Intervals(index, low, index, high, role=Role.LIKELIHOOD, label="likely range, each weight alone", size=BOLD),

@@ -1,35 +1,51 @@
-"""The view of the density of each weight and of the noise sd, with those after earlier batches overlaid."""
+"""The view of the density of each weight and of the noise sd, over the prior and those after earlier batches."""
 
-from collections.abc import Callable
+import math
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.arrays import Array, Span, padded
-from bayescope.inference.posterior import NoisePosterior, Posterior
+from bayescope.arrays import Span
+from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Posterior
 from bayescope.models.record import KEPT_STATISTICS
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Curve, Mark, Panel, Role, note
+from bayescope.scene.marginal_axes import TEXT_HEADROOM, Bulks, bulk, density_span, value_span
+from bayescope.scene.marks import Axis, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, note
 from bayescope.scene.shapes import Profile, density_curve
-from bayescope.scene.style import HANDOVER_LABEL, HEADROOM, LEAST_PEAK, MEDIUM, area_under, no_ticks, vertical_line
+from bayescope.scene.style import (
+    HANDOVER_LABEL,
+    LEAST_PEAK,
+    MEDIUM,
+    THIN,
+    area_under,
+    level_label,
+    no_ticks,
+    vertical_line,
+)
+from bayescope.scene.thresholds import exact_posterior, threshold_marks, threshold_on
+from bayescope.scene.variables import Variable, noise_variable, weight_variable
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.words import short
 
-_MOST_WEIGHTS = 11
-"""With the noise they fill a grid of 3 by 4."""
+_MOST_PANELS = 12
+"""They fill a grid of 3 by 4."""
 _MOST_BATCHES = KEPT_STATISTICS - 1
 _BATCH_COLOURS = (4, 2, 8, 6, 9)
 """The series colours that are least like those of the posterior, the likelihood and the truth."""
-_AREA_OPACITY = 0.22
-"""Pale enough for the curves of earlier batches to show on it."""
-_MARGIN = 0.15
-_TAIL_PARTS = 6
-"""A normal curve's central 99% reaches beyond its 95% by about one part in so many of that width."""
-_NOISE_SHARES = np.array([0.002, 0.99])
-"""The quantiles of the noise sd that its axis holds."""
-_HEAVY_NOISE_SHARES = np.array([0.002, 0.9])
-"""The same where the upper tail would squeeze the peak into a corner."""
+_AREA_OPACITY = 0.16
+"""Pale enough for other curves and the side above a threshold to show on it."""
+_FLAT = 0.01
+"""A curve that stays below this share of the plot's height cannot be told from its floor."""
+_BAR_HEIGHT = 0.02
+"""The bar of the interval lies this share of the plot above its floor."""
+_BAR_SIZE = 2.0
+_INTERVAL_TOLERANCE = 1e-4
+_ROUGH_LEVEL = 0.95
+"""Up to this level, the posterior for pictures places an interval to the digits that are shown."""
+_WIDTH_DIGITS = 2
+_MOST_DIGITS = 15
 
 
 class _Named(NamedTuple):
@@ -74,101 +90,184 @@ def _present_label(context: SceneContext, earlier: list[_Named]) -> str:
     ends_batch = context.step and context.step in study.ends
     if ends_batch and (earlier or len(study.batches) > 1):
         return f"after {study.batches[study.batch_of(context.step - 1)].name}"
-    return "now"
+    return "now" if context.after.count else "prior"
 
 
-def _density_panel(
+class _Compared(NamedTuple):
+    """A distribution that is drawn behind the present one."""
+
+    distribution: Distribution
+    label: str
+    role: Role
+    series: int = 0
+
+
+def _compared(context: SceneContext, variable: Variable) -> list[_Compared]:
+    """The marginals after earlier batches, and had only means and sds been handed over."""
+    compared = []
+    for batch, colour in zip(context.shared(_earlier), _BATCH_COLOURS, strict=False):
+        if distribution := variable.marginal(batch.posterior):
+            compared.append(_Compared(distribution, batch.name, Role.SERIES, colour))
+    if context.handed_over and (distribution := variable.marginal(context.handed_over)):
+        compared.append(_Compared(distribution, HANDOVER_LABEL, Role.LIKELIHOOD))
+    return compared
+
+
+class _Ends(NamedTuple):
+    """A variable's marginals before any point and after all of them, where they exist, with their bulks."""
+
+    prior: Distribution | None
+    last: Distribution | None
+    prior_bulk: Span | None
+    last_bulk: Span | None
+
+
+def _ends(context: SceneContext, variable: Variable) -> _Ends:
+    def find() -> _Ends:
+        # A study that starts from a belief has that among its earlier batches.
+        first = context.fit.posterior(0)
+        prior = None if first.count else variable.marginal(first)
+        last = variable.marginal(context.last)
+        return _Ends(prior, last, bulk(prior) if prior else None, bulk(last) if last else None)
+
+    return context.fit.cache.for_model(("marginal ends", variable.panel, variable.link), find)
+
+
+def _value_axis(context: SceneContext, variable: Variable, now: Distribution, compared: list[_Compared]) -> Axis:
+    study = context.study
+    ends = _ends(context, variable)
+    low, high = now.support
+    # The automatic prior is too weak to be worth keeping in view, unless the variable can only lie in a range.
+    weak = study.model.scaled and math.isinf(high - low)
+    others = [bulk(other.distribution) for other in compared]
+    if variable.truth is not None:
+        others.append((variable.truth, variable.truth))
+    bulks = Bulks(bulk(now), None if weak else ends.prior_bulk, ends.last_bulk, others)
+    span = value_span(now, bulks, settled=study.source == "file")
+    return context.axis(variable.link, variable.label, span, provisional=weak and not context.step)
+
+
+def _height_axis(
     context: SceneContext,
-    link: str,
-    label: str,
-    ends: Callable[[Posterior], Array],
-    curve: Callable[[Posterior, Span], Profile],
-    truth: float | None,
-) -> Panel:
-    """For any posterior, `ends` gives values that the axis must hold, and `curve` the density across a range."""
-    earlier = context.shared(_earlier)
-    posteriors = [context.after, *(batch.posterior for batch in earlier)]
-    if context.handed_over:
-        posteriors.append(context.handed_over)
-    places = np.concatenate([ends(posterior).ravel() for posterior in posteriors])
-    if truth is not None:
-        places = np.append(places, truth)
-    provisional = not context.step
-    x_axis = context.axis(link, label, padded(places.min(), places.max(), _MARGIN), provisional=provisional)
-    present, *others = (curve(posterior, x_axis.span) for posterior in posteriors)
-    peak = max(present.y.max(), *(other.y.max() for other in others), LEAST_PEAK)
-    y_axis = context.axis(f"{link} density", "density", (0, HEADROOM * peak), provisional=provisional)
+    variable: Variable,
+    now: Distribution,
+    x_axis: Axis,
+    shown: list[Profile],
+    prior: Profile | None,
+) -> Axis:
+    """Tall enough for the curves that are `shown`. It keeps room for the last peak, so that growth is seen."""
+    link = f"{variable.panel} density"
+    if now.discrete:
+        return context.axis(link, "probability", (0, TEXT_HEADROOM))
+    last = _ends(context, variable).last
+    wanted = [curve.y.max() for curve in (prior, last and density_curve(last, x_axis.span)) if curve]
+    span = density_span(x_axis.span, max(curve.y.max() for curve in shown), max(wanted, default=0.0))
+    return context.axis(link, "density", span, provisional=x_axis.provisional)
+
+
+def _tips(curve: Profile) -> Profile:
+    """The tops of the spikes of a discrete distribution."""
+    return Profile(curve.x[curve.y > 0], curve.y[curve.y > 0])
+
+
+def _prior_mark(curve: Profile, discrete: bool, y_axis: Axis) -> Mark:
+    if discrete:
+        return Dots(*_tips(curve), "ring", role=Role.BEFORE, label="prior")
+    _, top = y_axis.span
+    label = "prior" if curve.y.max() > _FLAT * top else "prior (near 0 here)"
+    return Curve(curve.x, np.minimum(curve.y, 2 * top), role=Role.BEFORE, label=label, size=THIN)
+
+
+def _end_text(end: float, width: float, support: Span) -> str:
+    """With the digits that tell it from the interval's other end, and from the ends of what it can be."""
+    least, most = support
+    gap = min(width, end - least, most - end)
+    decimals = _WIDTH_DIGITS - math.ceil(math.log10(max(gap, LEAST_PEAK)))
+    return short(round(end, decimals), _MOST_DIGITS)
+
+
+def _interval_mark(now: Distribution, level: float, y_axis: Axis) -> Mark:
+    """A bar along the floor."""
+    ends = np.ravel(now.interval(level, _INTERVAL_TOLERANCE * level))
+    low, high = ends.tolist()
+    first, last = (_end_text(end, high - low, now.support) for end in (low, high))
+    label = f"{level_label(level)}: {first} to {last}"
+    bottom, top = y_axis.span
+    height = np.array([bottom + _BAR_HEIGHT * (top - bottom)])
+    return Intervals(ends[:1], height, ends[1:], height, role=Role.AFTER, label=label, size=_BAR_SIZE)
+
+
+def _truth_mark(truth: float, x_axis: Axis, y_axis: Axis) -> Mark:
+    low, high = x_axis.span
+    label = "truth" if low <= truth <= high else f"truth ({short(truth)}, off the axis)"
+    return vertical_line(truth, y_axis, Role.TRUTH, label)
+
+
+def _message_panel(context: SceneContext, variable: Variable, text: str) -> Panel:
+    x_axis = context.axis(f"{variable.panel} blank", variable.label, (0, 1), no_ticks, provisional=True)
+    y_axis = context.axis(f"{variable.panel} density", "density", (0, 1), no_ticks, provisional=True)
+    return Panel(variable.panel, f"Marginal of {variable.label}", x_axis, y_axis, (note(text, centred=True),))
+
+
+def _exact_if_needed(context: SceneContext, variable: Variable) -> Distribution | None:
+    """The marginal with its far tails, if a number rests on them."""
+    if threshold_on(context.view, variable.link) is None and context.view.level <= _ROUGH_LEVEL:
+        return None
+    return variable.marginal(exact_posterior(context))
+
+
+def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = False) -> Panel:
+    now = variable.marginal(context.after)
+    if now is None:
+        return _message_panel(context, variable, context.trouble or "not known yet")
+    compared = _compared(context, variable)
+    x_axis = _value_axis(context, variable, now, compared)
+    present = density_curve(now, x_axis.span)
+    curves = [density_curve(other.distribution, x_axis.span) for other in compared]
+    prior = _ends(context, variable).prior
+    prior_curve = density_curve(prior, x_axis.span) if prior else None
+    y_axis = _height_axis(context, variable, now, x_axis, [present, *curves], prior_curve)
 
     marks: list[Mark] = [area_under(*present, Role.AFTER, _AREA_OPACITY)]
-    for batch, density, colour in zip(earlier, others, _BATCH_COLOURS, strict=False):
-        marks.append(Curve(*density, role=Role.SERIES, series=colour, label=batch.name, size=MEDIUM))
-    if context.handed_over:
-        marks.append(Curve(*others[-1], dashed=True, role=Role.LIKELIHOOD, label=HANDOVER_LABEL, size=MEDIUM))
-    marks.append(Curve(*present, role=Role.AFTER, label=_present_label(context, earlier)))
-    if truth is not None:
-        marks.append(vertical_line(truth, y_axis, Role.TRUTH, "truth"))
-    return Panel(link, f"Marginal of {label}", x_axis, y_axis, tuple(marks))
+    if prior_curve and context.after.count:
+        marks.append(_prior_mark(prior_curve, now.discrete, y_axis))
+    for other, curve in zip(compared, curves, strict=True):
+        dashed = other.role is Role.LIKELIHOOD
+        marks.append(Curve(*curve, dashed, role=other.role, series=other.series, label=other.label, size=MEDIUM))
+    marks.append(Curve(*present, role=Role.AFTER, label=_present_label(context, context.shared(_earlier))))
+    for_numbers = _exact_if_needed(context, variable) or now
+    if now.discrete:
+        marks.append(Dots(*_tips(present), role=Role.AFTER))
+    else:
+        marks.append(_interval_mark(for_numbers, context.view.level, y_axis))
+    if variable.truth is not None:
+        marks.append(_truth_mark(variable.truth, x_axis, y_axis))
+    marks += threshold_marks(context, for_numbers, present, variable.name, x_axis, y_axis, hint)
+    title = f"Marginal of {variable.label}"
+    return Panel(variable.panel, title, x_axis, y_axis, tuple(marks), gesture=Gesture.SET_THRESHOLD)
 
 
-def _message_panel(context: SceneContext, link: str, label: str, text: str) -> Panel:
-    x_axis = context.axis(link, label, (0, 1), no_ticks, provisional=True)
-    y_axis = context.axis(f"{link} density", "density", (0, 1), no_ticks, provisional=True)
-    return Panel(link, f"Marginal of {label}", x_axis, y_axis, (note(text, centred=True),))
-
-
-def _weight_panel(context: SceneContext, index: int) -> Panel:
-    space = context.shared(WeightSpace)
-    row = space.weights.rows[index : index + 1]
-    link = f"marginal {index}"
-    label = space.weights.labels[index]
-    if not context.after.usable:
-        return _message_panel(context, link, label, context.trouble or "")
-
-    def ends(posterior: Posterior) -> Array:
-        low, high = posterior.marginals(row).rough_interval()
-        tail = (high - low) / _TAIL_PARTS
-        return np.array([low - tail, high + tail])
-
-    def curve(posterior: Posterior, span: Span) -> Profile:
-        return density_curve(posterior.marginals(row), span)
-
-    truth = None if space.truth is None else float(space.truth[index])
-    return _density_panel(context, link, label, ends, curve, truth)
-
-
-def _noise_of(posterior: Posterior) -> NoisePosterior:
-    assert posterior.noise, "all the posteriors of a study have the same kind of noise"
-    return posterior.noise
-
-
-def _noise_panel(context: SceneContext) -> Panel:
-    link = "marginal noise"
-    label = "noise sd σ"
+def _noise_panels(context: SceneContext) -> list[Panel]:
     noise = context.after.noise
     if noise is None:
-        return _message_panel(context, link, label, "each point has its own, known sd")
-    if not noise.learned:
-        return _message_panel(context, link, label, f"taken as known: {short(noise.typical_sd)}")
-    if context.trouble:
-        return _message_panel(context, link, label, context.trouble)
-    shares = _HEAVY_NOISE_SHARES if noise.heavy_tailed else _NOISE_SHARES
-
-    def ends(posterior: Posterior) -> Array:
-        return _noise_of(posterior).quantiles(shares)
-
-    def curve(posterior: Posterior, span: Span) -> Profile:
-        return Profile(*_noise_of(posterior).curve())
-
-    generator = context.study.generator
-    truth = generator.noise_sd if generator and context.shows_truth else None
-    return _density_panel(context, link, label, ends, curve, truth)
+        return []
+    variable = noise_variable(context)
+    if noise.learned:
+        return [_marginal_panel(context, variable)]
+    return [_message_panel(context, variable, f"taken as known: {short(noise.typical_sd)}")]
 
 
 def marginal_panels(context: SceneContext) -> list[Panel]:
-    """A panel for each weight and one for the noise. Of very many weights, a run from the first one chosen."""
+    """A panel for each weight, and one for the noise if the points share one.
+
+    Of very many weights, there is a run from the first one chosen.
+    """
     space = context.shared(WeightSpace)
+    noise_panels = _noise_panels(context)
+    most = _MOST_PANELS - len(noise_panels)
     count = len(space.weights.labels)
     first_chosen = space.chosen[0] if space.chosen else 0
-    first = max(0, min(first_chosen, count - _MOST_WEIGHTS))
-    indices = range(first, min(count, first + _MOST_WEIGHTS))
-    return [*(_weight_panel(context, index) for index in indices), _noise_panel(context)]
+    first = max(0, min(first_chosen, count - most))
+    indices = range(first, min(count, first + most))
+    panels = [_marginal_panel(context, weight_variable(context, index), hint=index == first) for index in indices]
+    return panels + noise_panels

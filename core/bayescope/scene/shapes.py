@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,13 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Joint
 
-LEVELS = np.array([0.5, 0.95])
-"""The shares of the mass that contours hold."""
 NORMAL_EXTENT = 3.4
 """So many sds from its peak, a normal curve is too faint to see."""
 CORE_SDS = 1.5
 """Within so many sds of a peak, a curve is sampled evenly. Farther out, ever more sparsely."""
 CURVE_POINTS = 81
 
+_INNER_LEVEL = 0.5
 _FAINTEST = -5.3
 """The logarithm of a 200th of the peak, below which any density is too faint to see."""
 _FARTHEST = 3.5
@@ -60,7 +60,7 @@ class Profile(NamedTuple):
 
 
 class Contours(NamedTuple):
-    """The densest regions that hold the `LEVELS` of a distribution's mass.
+    """The densest regions that hold given shares of a distribution's mass.
 
     Attributes
     ----------
@@ -80,6 +80,11 @@ class HeatMap(NamedTuple):
 
     values: Array
     frame: Array
+
+
+def normal_reach(level: float) -> float:
+    """The half-width of a normal distribution's central interval, in sds."""
+    return -NormalDist().inv_cdf((1 - level) / 2)
 
 
 @lru_cache(maxsize=8)
@@ -172,32 +177,38 @@ def _ray_heights(joint: Joint) -> Array:
     return heights[:1] if alike else heights
 
 
-def _ray_crossings(heights: Array) -> Array:
+def _ray_crossings(heights: Array, shares: Array) -> Array:
     """The radius at which each ray (a column) crosses each contour, and in the last row where it fades out."""
     mass = np.exp(heights) * _RADII * np.cosh(_STRETCH)
     inside = np.cumsum(mass, axis=1) - mass / 2
     # The mass inside each ray's crossing of a level, summed over the rays, for a run of trial levels.
     trials = heights.mean(axis=0)
     held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
-    levels = np.append(np.interp(LEVELS * held[-1], held, trials), _FAINTEST)
+    levels = np.append(np.interp(shares * held[-1], held, trials), _FAINTEST)
     return np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
 
 
-def contours(joint: Joint) -> Contours:
-    """The contours of a distribution over two parameters."""
+def contour_levels(level: float) -> tuple[float, ...]:
+    """The rising shares of the mass that contours hold: that of the view, and a half if that lies inside it."""
+    return (_INNER_LEVEL, level) if level > _INNER_LEVEL else (level,)
+
+
+def contours(joint: Joint, level: float) -> Contours:
+    """The contours of a distribution over two parameters, at the `contour_levels`."""
+    shares = np.array(contour_levels(level))
     if joint.normal:
-        radii = np.sqrt(-2 * np.log1p(-LEVELS))[:, None]
+        radii = np.sqrt(-2 * np.log1p(-shares))[:, None]
         extent = NORMAL_EXTENT
     else:
         heights = _ray_heights(joint)
-        crossings = _ray_crossings(heights)
+        crossings = _ray_crossings(heights, shares)
         radii = crossings[:-1]
         if len(heights) > 1:
             radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in radii])
         extent = float(crossings[-1].max())
     rings = (_CIRCLE[:, None] * radii).reshape(2, -1)
     outlines = joint.centre[:, None] + joint.root @ rings
-    x, y = outlines.reshape(2, len(LEVELS), -1)
+    x, y = outlines.reshape(2, len(shares), -1)
     return Contours(x, y, extent)
 
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Intervals, Mark, Role, Text
 from bayescope.scene.shapes import Profile
-from bayescope.scene.style import HEAVY, MEDIUM, area_under
+from bayescope.scene.style import MEDIUM, area_under
 from bayescope.study.study import Threshold, View
 from bayescope.words import short
 
@@ -16,8 +17,11 @@ HINT = "Click or drag for a probability"
 _MOST_KEPT = 40
 """Thresholds on axes that are no longer shown wait for them to return. Beyond so many, the oldest go."""
 _SHADE_OPACITY = 0.45
+_SHADED_BAR_SIZE = 2.8
 _LEAST_SHARE = 1e-6
 """A smaller probability is written only as being below this."""
+_AXIS_DECADES = 4
+"""No axis is wider than ten to this power, in pixels."""
 _ALL_DIGITS = 15
 _TEXT_TOP = 0.985
 _TEXT_INSET = 0.015
@@ -29,6 +33,14 @@ def threshold_on(view: View, link: str) -> float | None:
     return next((threshold.value for threshold in view.thresholds if threshold.link == link), None)
 
 
+def exact_posterior(context: SceneContext) -> Posterior:
+    """The posterior for small probabilities. That for pictures, `context.after`, has its far tails cut off."""
+    fit = context.fit
+    return fit.cache.for_model(
+        ("exact posterior", context.step), lambda: fit.engine.posterior(fit.statistics(context.step))
+    )
+
+
 def with_threshold(view: View, link: str, value: float | None) -> tuple[Threshold, ...]:
     """The view's thresholds, with that on one axis set, or with None removed."""
     others = tuple(threshold for threshold in view.thresholds if threshold.link != link)
@@ -38,7 +50,7 @@ def with_threshold(view: View, link: str, value: float | None) -> tuple[Threshol
 def rounded_to_pixel(value: float, pixel: float) -> float:
     """The number with the fewest digits within a pixel of `value`, so that 0 and 0.5 are easy to hit."""
     finest = -math.floor(math.log10(pixel))
-    candidates = (round(value, digits) for digits in range(finest - 4, finest + 1))
+    candidates = (round(value, digits) for digits in range(finest - _AXIS_DECADES, finest + 1))
     return next((near + 0.0 for near in candidates if abs(near - value) <= pixel), value)
 
 
@@ -90,12 +102,12 @@ def part_between(curve: Profile, low: float, high: float) -> Profile:
     return Profile(x, np.where(x == curve.x, curve.y, np.interp(x, *curve)))
 
 
-def _shade(distribution: Distribution, curve: Profile, value: float, role: Role) -> Mark:
+def _shade(distribution: Distribution, curve: Profile, value: float) -> Mark:
     if not distribution.discrete:
-        return area_under(*part_between(curve, value, math.inf), role, _SHADE_OPACITY)
+        return area_under(*part_between(curve, value, math.inf), Role.AFTER, _SHADE_OPACITY)
     bars = (curve.x > value) & (curve.y > 0)
     x = curve.x[bars]
-    return Intervals(x, np.zeros_like(x), x, curve.y[bars], role=Role.POINTER, size=2 * HEAVY)
+    return Intervals(x, np.zeros_like(x), x, curve.y[bars], role=Role.POINTER, size=_SHADED_BAR_SIZE)
 
 
 def corner_text(text: str, curve: Profile, x_axis: Axis, role: Role) -> Text:
@@ -124,7 +136,7 @@ def threshold_marks(
     context : SceneContext
         Its view holds the threshold, under the link of `x_axis`.
     distribution : Distribution
-        A single one.
+        A single one. Where there is a threshold, take it from the `exact_posterior`.
     curve : Profile
         Its `density_curve` as the panel draws it, at any scale.
     name : str
@@ -138,7 +150,7 @@ def threshold_marks(
         return [corner_text(HINT, curve, x_axis, Role.GUIDE)] if hint and context.view_state.preview else []
     below, above = statements(distribution, name, value)
     return [
-        _shade(distribution, curve, value, Role.AFTER),
+        _shade(distribution, curve, value),
         Curve(np.full(2, value), np.array(y_axis.span), role=Role.POINTER, size=MEDIUM),
         corner_text(f"{above}\n{below}", curve, x_axis, Role.POINTER),
     ]

@@ -10,6 +10,7 @@ from bayescope.scene.regression.crowd import Tally, density
 from bayescope.scene.regression.grid import largest_x
 from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
 from bayescope.scene.regression.prediction import bands, handover_marks
+from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
 from bayescope.study.evaluation import expected_y
@@ -20,8 +21,8 @@ _RESIDUAL_WORK = 200_000
 _WORK_A_POINT = 8
 """What a residual costs besides its features, in the same units."""
 _MEDIAN = np.array([0.5])
-_NOISE_SDS = 2.2
-"""The axis holds the 95% band of a new point, however small the residuals are."""
+_BAND_ROOM = 1.12
+"""The axis holds the band of a new point with this much to spare, however small the residuals are."""
 _ROUND_LIMIT = 1.5
 """The end of the axis of residuals is this times a round number."""
 _ROUND_REACH = 1.4
@@ -51,7 +52,8 @@ def _residual_span(context: SceneContext, residuals: Array) -> Span:
     largest = float(sizes.max(initial=0.0))
     noise = context.after.noise
     if noise and context.after.noise_learned:
-        largest = max(largest, _NOISE_SDS * noise.quantiles(_MEDIAN).item())
+        sds = _BAND_ROOM * normal_reach(context.view.level)
+        largest = max(largest, sds * noise.quantiles(_MEDIAN).item())
     limit = _ROUND_LIMIT * round_up((largest or context.study.scales.y_spread) / _ROUND_REACH)
     return -limit, limit
 

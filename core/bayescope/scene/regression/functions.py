@@ -12,7 +12,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.regression.pointing import hovered_sample, previewed
 from bayescope.scene.regression.points import crowd_marks, point_marks
-from bayescope.scene.style import BOLD, HAIRLINE, THIN
+from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.evaluation import expected_y
@@ -70,7 +70,7 @@ def _preview_marks(context: SceneContext) -> list[Mark]:
         return []
     x, y = place
     function = posterior.function(context.features)
-    curves = np.array([function.mean, *function.rough_interval()])
+    curves = np.array([function.mean, *function.rough_interval(level=context.view.level)])
     return [
         Curve(context.grid, curves, dashed=True, role=Role.POINTER, size=HAIRLINE, opacity=_PREVIEW_OPACITY),
         Dots(np.array([x]), np.array([y]), "ring", role=Role.POINTER, size=_PREVIEW_RING_SIZE),
@@ -122,7 +122,7 @@ def samples_panel(context: SceneContext) -> Panel:
 
 
 def models_panel(context: SceneContext) -> Panel:
-    """The mean and the 95% band of the function under each of the compared models."""
+    """The mean and the band of the function under each of the compared models."""
     comparison = context.shared(Comparison)
     fits = comparison.fits if comparison.prepare() else []
     bands: list[Mark] = []
@@ -132,10 +132,11 @@ def models_panel(context: SceneContext) -> Panel:
         if not posterior.usable:
             continue
         function = posterior.function(fit.engine.basis.features(context.grid))
-        low, high = function.rough_interval()
+        low, high = function.rough_interval(level=context.view.level)
         bands.append(Band(context.grid, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
         means.append(
             Curve(context.grid, function.mean, role=Role.SERIES, series=number, label=comparison.names[number])
         )
     notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
-    return _data_panel(context, "models", "Each model's mean and 95% band", bands + means, notes)
+    title = f"Each model's mean and {level_label(context.view.level)} band"
+    return _data_panel(context, "models", title, bands + means, notes)

@@ -11,7 +11,7 @@ from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Rol
 from bayescope.scene.regression.functions import function_panel
 from bayescope.scene.regression.grid import asked_x, predictive
 from bayescope.scene.regression.points import MOST_WAITING, dots, waiting_points
-from bayescope.scene.style import HAIRLINE, HANDOVER_LABEL, THIN
+from bayescope.scene.style import HAIRLINE, HANDOVER_LABEL, THIN, level_label
 from bayescope.words import short
 
 _OBSERVATION_OPACITY = 0.14
@@ -32,24 +32,26 @@ _MOST_DIGITS = 15
 
 
 def bands(context: SceneContext, shift: Array | float = 0.0) -> list[Band]:
-    """The 95% band of a new observation, if there is one, and then that of the function; both less `shift`."""
+    """The band of a new observation, if there is one, and then that of the function; both less `shift`."""
     after = context.after
+    level = context.view.level
 
-    def band(distribution: Distribution, label: str, opacity: float) -> Band:
-        low, high = distribution.rough_interval(after.band_stride)
+    def band(distribution: Distribution, name: str, opacity: float) -> Band:
+        low, high = distribution.rough_interval(after.band_stride, level)
+        label = f"{level_label(level)} {name}"
         return Band(context.grid, low - shift, high - shift, role=Role.AFTER, label=label, opacity=opacity)
 
     marks = []
     if after.predicts_observations:
-        marks.append(band(after.observation(context.function), "95% new point", _OBSERVATION_OPACITY))
-    return [*marks, band(context.function, "95% function", _FUNCTION_OPACITY)]
+        marks.append(band(after.observation(context.function), "new point", _OBSERVATION_OPACITY))
+    return [*marks, band(context.function, "function", _FUNCTION_OPACITY)]
 
 
 def handover_marks(context: SceneContext, shift: Array | float = 0.0) -> list[Mark]:
     """The edges of the function's band had only means and sds been handed over, less `shift`."""
     if not context.handed_over:
         return []
-    edges = np.array(context.handed_over.function(context.features).rough_interval()) - shift
+    edges = np.array(context.handed_over.function(context.features).rough_interval(level=context.view.level)) - shift
     return [Curve(context.grid, edges, dashed=True, role=Role.LIKELIHOOD, label=HANDOVER_LABEL, size=THIN)]
 
 
@@ -99,12 +101,12 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
     if not x.size or not context.after.noise_learned:
         return []
     distribution = predictive(context.fit, context.after, x)
-    low, high = distribution.rough_interval()
+    low, high = distribution.rough_interval(level=context.view.level)
     value = _plus_or_minus(distribution.mean[-1], float(high[-1] - low[-1]) / 2)
     return [
         *_veils(context, x),
         Intervals(x, low, x, high, role=Role.POINTER),
-        Dots(x, distribution.mean, role=Role.POINTER, label="asked for"),
+        Dots(x, distribution.mean, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
         note(f"at {context.study.transform.format(x[-1])}: {value}"),
     ]
 

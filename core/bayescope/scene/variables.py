@@ -1,0 +1,145 @@
+"""The single unknowns that have a marginal: each weight or group, and the noise sd."""
+
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, Span
+from bayescope.inference.distribution import EXACT, Distribution
+from bayescope.inference.engine import Capability
+from bayescope.inference.posterior import NoisePosterior, Posterior
+from bayescope.inference.tabulated import Piecewise
+from bayescope.scene.context import SceneContext
+from bayescope.scene.weight_space import WeightSpace
+from bayescope.study.study import QUANTITY_LINK
+
+_WORD_LETTERS = 4
+"""A label that starts with so many letters is in words, unlike "x²" or "cos 1"."""
+_LONGEST_WORDS = 18
+_TINY = 1e-300
+
+
+class Variable(NamedTuple):
+    """One unknown.
+
+    Attributes
+    ----------
+    panel : str
+        The name of its panel.
+    link : str
+        That of its axis. It changes with the variable's meaning, so that a threshold never passes to another.
+    label, name : str
+        What it is called on an axis, and within "P(name > 0.5)".
+    truth : float or None
+    marginal : callable
+        Gives its distribution under a posterior, or None if that has none to show.
+    """
+
+    panel: str
+    link: str
+    label: str
+    name: str
+    truth: float | None
+    marginal: Callable[[Posterior], Distribution | None]
+
+
+class NoiseSd(Distribution):
+    """A learned noise sd, from its `curve`, whose values are evenly spaced in ln σ."""
+
+    def __init__(self, noise: NoisePosterior) -> None:
+        self._sds, densities = noise.curve()
+        heights = densities * self._sds
+        self._log = Piecewise(np.log(self._sds), heights)
+        self._masses = heights / heights.sum()
+
+    @property
+    def mean(self) -> Array:
+        return np.asarray(self._masses @ self._sds)
+
+    @property
+    def sd(self) -> Array:
+        return np.asarray(np.sqrt(self._masses @ (self._sds - self.mean) ** 2))
+
+    @property
+    def support(self) -> Span:
+        return 0.0, math.inf
+
+    @property
+    def knots(self) -> Array:
+        return self._sds
+
+    def mode(self) -> Array:
+        return np.asarray(self._sds[(self._masses / self._sds).argmax()])
+
+    def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
+        return np.exp(self._log.quantiles(shares))
+
+    def cdf(self, values: ArrayLike) -> Array:
+        return self._log.cdf(np.log(np.maximum(values, _TINY)))
+
+    def log_density(self, values: ArrayLike) -> Array:
+        logs = np.log(np.maximum(values, _TINY))
+        return np.asarray(self._log.log_density(logs) - logs)
+
+
+def _link(name: str, *meaning: object) -> str:
+    """Studies are saved with it, so it must come out the same in every run."""
+    return f"marginal {name} {zlib.crc32(ascii(meaning).encode()):08x}"
+
+
+def _weight_link(space: WeightSpace, index: int) -> str:
+    context = space.context
+    if Capability.QUANTITY in context.engine.capabilities:
+        return QUANTITY_LINK
+    basis = context.basis
+    columns = context.study.columns
+    origin = float(space.weights.origin)
+    # The slope of a line is the same about any origin, and its level is not.
+    elsewhere = origin + max(abs(origin), 1.0)
+    moves = not np.array_equal(basis.conversion(origin)[index], basis.conversion(elsewhere)[index])
+    functions = repr(basis) if basis.local else (basis.names, float(basis.shortest_wave))
+    return _link(str(index), columns.x, columns.y, columns.time_unit, functions, origin if moves else None)
+
+
+def _short_name(symbol: str, label: str) -> str:
+    words, _, _ = label.removeprefix(f"{symbol}, ").partition(",")
+    in_words = _WORD_LETTERS <= len(words) <= _LONGEST_WORDS and words[:_WORD_LETTERS].isalpha()
+    return words if in_words and label != symbol else symbol
+
+
+def weight_variable(context: SceneContext, index: int) -> Variable:
+    """One of the weights as the user sees them, or one group's quantity."""
+    space = context.shared(WeightSpace)
+    row = space.weights.rows[index : index + 1]
+    label = space.weights.labels[index]
+    return Variable(
+        panel=f"marginal {index}",
+        link=_weight_link(space, index),
+        label=label,
+        name=_short_name(space.weights.symbols[index], label),
+        truth=None if space.truth is None else float(space.truth[index]),
+        marginal=lambda posterior: posterior.marginals(row) if posterior.usable else None,
+    )
+
+
+def _noise_sd(posterior: Posterior) -> Distribution | None:
+    if posterior.shortfall or not (posterior.noise and posterior.noise.learned):
+        return None
+    return NoiseSd(posterior.noise)
+
+
+def noise_variable(context: SceneContext) -> Variable:
+    """The noise sd that all the points share."""
+    generator = context.study.generator
+    return Variable(
+        panel="marginal noise",
+        link=_link("noise", context.study.columns.y),
+        label="noise sd σ",
+        name="σ",
+        truth=generator.noise_sd if generator and context.shows_truth else None,
+        marginal=_noise_sd,
+    )
