@@ -47,6 +47,11 @@ class QuantityPrior(ABC):
         return tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
 
     @property
+    def named_values(self) -> dict[float, str]:
+        """The values of θ that stand for something, with their names."""
+        return {}
+
+    @property
     def bounded(self) -> bool:
         """Whether its density stays finite."""
         return True
@@ -244,11 +249,27 @@ class Hypotheses(_Listed):
     ----------
     values, heights : sequence of float
         The values, and the chance of each. The chances need not add up to 1.
+    names : sequence of str, optional
+        What each value stands for, such as "healthy".
     """
+
+    names: Sequence[str] = ()
 
     title = "point"
     height_name = "chance"
     least_rows = 1
+
+    def __post_init__(self) -> None:
+        given = self.values
+        super().__post_init__()
+        if len(self.names) not in (0, len(self.values)):
+            raise ValueError(f"there are {len(self.values)} hypotheses, but {len(self.names)} names")
+        order = np.argsort(given) if self.names else ()
+        object.__setattr__(self, "names", tuple(str(self.names[index]) for index in order))
+
+    @property
+    def named_values(self) -> dict[float, str]:
+        return dict(zip(self.values, self.names, strict=False))
 
     @cached_property
     def distribution(self) -> Distribution:

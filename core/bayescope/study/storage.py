@@ -89,6 +89,11 @@ def load_study(path: str | os.PathLike[str]) -> Study:
 
 
 def parse_lesson(text: bytes) -> Study:
-    """A study as plain JSON, with its points in the lists "x" and "y", so that it can be read and edited as text."""
+    """A study as plain JSON, so that it can be read and edited as text.
+
+    Its points are in the lists "x" and "y" and, if they have a third number, "extra".
+    """
     with read_document("study", lambda: text) as content:
-        return _study(content, Points.of(table_of(decode(Array, content["x"]), decode(Array, content["y"]))))
+        x, y = (decode(Array, content[name]) for name in "xy")
+        extra = decode(Array, content["extra"]) if "extra" in content else None
+        return _study(content, Points.of(table_of(x, y, extra)))

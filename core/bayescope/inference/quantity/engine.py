@@ -130,7 +130,8 @@ class QuantityEngine(Engine):
         length = self._update.rows_at_once * 16
         for first in range(0, len(scores), length):
             run = slice(first, first + length)
-            scores[run] = self.running(start, points.pick(run)).log_scores(points.pick(run))
+            # A score is a ratio of two integrals on one grid. Their errors cancel, so a coarse grid will do.
+            scores[run] = self.running(start, points.pick(run), coarse=True).log_scores(points.pick(run))
             start = self.extend(start, points.pick(run))
             progress(min(run.stop / len(scores), 1.0))
         return scores

@@ -140,8 +140,8 @@ class _OverHypotheses(Update):
 
 
 class _OnGrid(Update):
-    seconds = 3e-4
-    rows_at_once = 16
+    seconds = 1.5e-4
+    rows_at_once = 48
 
     @cached_property
     def _bounds(self) -> tuple[float, float]:
