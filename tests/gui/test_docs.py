@@ -27,6 +27,7 @@ def folder(tmp_path, monkeypatch):
     table = load_lesson("nile").points.table()[:2].T
     for name, rows in (("flow", table), ("monday", table[:60]), ("tuesday", table[60:])):
         np.savetxt(f"{name}.csv", rows, "%g", ",", header="year,volume", comments="")
+    Path("pages.csv").write_text("page,visits,sales\nA,520,21\nB,498,30\n")
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "sh")])
