@@ -100,6 +100,10 @@ class Quantity(Belief):
                 raise ValueError(f"a count above 0 is impossible where {size_name} is 0")
             points = points.pick(points.weight > 0)
         belief.engine.check_points(points)
+        columns = belief.record.columns
+        if size is not None and columns.outcomes and not columns.outcomes.size_name:
+            # So that a table which goes on from this belief must say its sizes too.
+            belief = belief.in_columns(replace(columns, outcomes=replace(columns.outcomes, size_name=size_name)))
         return belief, points
 
     def _absorb(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> Self:
