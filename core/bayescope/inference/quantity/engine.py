@@ -29,6 +29,7 @@ from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.progress import Progress, unwatched
 
 _BLOCK = 16384
+_SCORING_COST = 4  # times that of a posterior for a picture: a score takes two exact ones
 _SECONDS_TO_SUMMARISE = 3e-8
 _MOST_CHECKED = 200
 """The coverage of a larger group in a batch is that of this many points, evenly spread through it."""
@@ -65,7 +66,9 @@ class QuantityEngine(Engine):
     @cached_property
     def costs(self) -> Costs:
         seconds = self._update.seconds
-        return Costs(summarising=_SECONDS_TO_SUMMARISE, tracing=seconds * self.basis.size, scoring=seconds)
+        return Costs(
+            summarising=_SECONDS_TO_SUMMARISE, tracing=seconds * self.basis.size, scoring=seconds * _SCORING_COST
+        )
 
     @property
     def statistics_key(self) -> Hashable:
@@ -130,8 +133,7 @@ class QuantityEngine(Engine):
         length = self._update.rows_at_once * 16
         for first in range(0, len(scores), length):
             run = slice(first, first + length)
-            # A score is a ratio of two integrals on one grid. Their errors cancel, so a coarse grid will do.
-            scores[run] = self.running(start, points.pick(run), coarse=True).log_scores(points.pick(run))
+            scores[run] = self.running(start, points.pick(run)).log_scores(points.pick(run))
             start = self.extend(start, points.pick(run))
             progress(min(run.stop / len(scores), 1.0))
         return scores
