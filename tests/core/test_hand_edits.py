@@ -19,6 +19,7 @@ from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.overlap import seen_by
+from bayescope.study.prior_edits import Spot, draw_prior, move_prior
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
 from bayescope.study.settings import set_basis
@@ -169,7 +170,6 @@ def random_edit(study, rng):
         lambda: edits.reorder(study, str(rng.choice(["given", "x", "shuffled"]))),
         lambda: edits.set_known_sd(study, rng.choice([None, 0.5])),
         lambda: edits.set_caption(study, "half a pair: \ud83d"),
-        lambda: set_basis(study, str(rng.choice(["poly:0", "slope+rbf:2", "spline:4", "sigmoid:2"]))),
         lambda: sources.add_batch(study, batch),
         lambda: sources.draw_truth(study, study.generator) if study.endless else study,
         lambda: use_as_prior(Fit(study)),
@@ -177,13 +177,21 @@ def random_edit(study, rng):
         lambda: replace(study, generated=study.generated + 30_000_000),
         lambda: replace(study, columns=replace(study.columns, time_unit="day", zone=Zone((0.0,), (3600.0,)))),
     ]
+    if study.columns.outcomes:
+        choices += [
+            lambda: edits.add_point(study, rng.integers(2), rng.integers(3), rng.choice([None, 7])),
+            lambda: move_prior(study, size(), abs(size())),
+            lambda: draw_prior(study, Spot(size(), size()), Spot(rng.random(), rng.random())),
+        ]
+    else:
+        choices.append(lambda: set_basis(study, str(rng.choice(["poly:0", "slope+rbf:2", "spline:4", "sigmoid:2"]))))
     try:
         return choices[rng.integers(len(choices))]()
     except ValueError:
         return study
 
 
-@settings(max_examples=150)
+@settings(max_examples=250)
 @given(direct.seeds, st.sampled_from([*lesson_names(), "hand", "file"]))
 def test_whatever_saves_opens_as_it_was(tmp_path_factory, seed, beginning):
     rng = np.random.default_rng(seed)

@@ -24,7 +24,7 @@ from bayescope.models.model import WEAK, noise_trait, vague_noise
 from bayescope.models.scales import Scales
 from bayescope.words import parse_numbers, short
 
-GROUP_SCALES = Scales(0.0, MAX_GROUPS)
+GROUP_SCALES = Scales(0.0, float(MAX_GROUPS))
 """x is the number of a group, so its range never changes."""
 _WEAK_EVENTS = 0.5
 _WEAK_EXPOSURE = 0.005

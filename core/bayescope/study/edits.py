@@ -172,6 +172,8 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
     """Give every point its own sd, starting from this one; or, with None, go back to one noise for all."""
     if study.start:
         raise ValueError("the noise is fixed by the belief that this study starts from")
+    if study.columns.outcomes:
+        raise ValueError("the outcomes of one quantity cannot have their own sd")
     columns = replace(study.columns, known_sd=sd is not None, sd_name=None)
     if sd is None:
         return replace(study, columns=columns)

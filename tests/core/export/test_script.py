@@ -13,7 +13,7 @@ from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from tests.core.export.studies import AWKWARD, continued, lesson, named, table
 
-STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if lesson(name).step} | {
+STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if not lesson(name).columns.outcomes} | {
     "the prior": lambda: lesson("line", 0),
     "defaults": table,
     "defaults, part of the way": lambda: go_to(table(), 12),
