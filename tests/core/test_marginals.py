@@ -131,6 +131,20 @@ def test_far_tails_of_the_slope_and_the_noise_are_students_and_chi_squared(count
         assert text.splitlines()[0].endswith(f"= {written}")
 
 
+@pytest.mark.parametrize("count", [4, 8, 50, 5000])
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
+def test_the_bars_of_the_slope_and_the_noise_are_students_and_chi_squared(count, level):
+    x, y = direct.points(2, count)
+    line = stats.linregress(x, y)
+    squares = np.sum((y - line.intercept - line.slope * x) ** 2)
+    slopes = stats.t(count - 2, line.slope, line.stderr).interval(level)
+    sds = np.sqrt(squares / np.flip(stats.chi2(count - 2).interval(level)))
+    _, *panels = marginals(own_data(x, y, **FLAT).showing(level=level))
+    for panel, exact in zip(panels, (slopes, sds), strict=True):
+        (bar,) = marks_of(panel, Intervals, Role.AFTER)
+        assert_allclose([*bar.x0, *bar.x1], exact, rtol=0, atol=0.005 * np.ptp(exact))
+
+
 def test_a_threshold_stays_only_while_its_weight_means_the_same():
     x, y = direct.points(2, 30)
     study = asking(asking(own_data(x + 100, y), 0, 0.1), 1, 0.2)
@@ -138,7 +152,7 @@ def test_a_threshold_stays_only_while_its_weight_means_the_same():
     def asked(other):
         return [re.search(r"> (\S+)\)", text)[1] for text in answers(other.showing(thresholds=study.view.thresholds))]
 
-    assert asked(own_data(x[:25] + 100, y[:25] + 1))[-1] == "0.2"
+    assert asked(own_data(x + 500, y)) == ["0.2"]
     assert asked(edits.remove_points(study, [7])) == ["0.1", "0.2"]
     assert asked(own_data(x + 100, y, basis="poly:2")) == []
     assert asked(replace(study, columns=Columns("x", "height"))) == []

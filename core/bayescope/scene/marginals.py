@@ -205,7 +205,7 @@ def _truth_mark(truth: float, x_axis: Axis, y_axis: Axis) -> Mark:
 
 def _message_panel(context: SceneContext, variable: Variable, text: str) -> Panel:
     x_axis = context.axis(f"{variable.panel} blank", variable.label, (0, 1), no_ticks, provisional=True)
-    y_axis = context.axis(f"{variable.panel} density", "density", (0, 1), no_ticks, provisional=True)
+    y_axis = context.axis(f"{variable.panel} blank density", "density", (0, 1), no_ticks, provisional=True)
     return Panel(variable.panel, f"Marginal of {variable.label}", x_axis, y_axis, (note(text, centred=True),))
 
 
