@@ -97,12 +97,11 @@ def _weight_link(space: WeightSpace, index: int) -> str:
         return QUANTITY_LINK
     basis = context.basis
     columns = context.study.columns
-    origin = float(space.weights.origin)
-    # The slope of a line is the same about any origin, and its level is not.
-    elsewhere = origin + max(abs(origin), 1.0)
-    moves = not np.array_equal(basis.conversion(origin)[index], basis.conversion(elsewhere)[index])
+    labels = space.weights.labels
+    # The first label names the origin. A weight that mixes no features, such as a line's slope, is the same about any.
+    about = labels[0] if np.count_nonzero(space.weights.rows[index]) > 1 else None
     functions = repr(basis) if basis.local else (basis.names, float(basis.shortest_wave))
-    return _link(str(index), columns.x, columns.y, columns.time_unit, functions, origin if moves else None)
+    return _link(str(index), columns.x, columns.y, columns.time_unit, functions, labels[index], about)
 
 
 def _short_name(symbol: str, label: str) -> str:
