@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.engine import Capability
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
 from bayescope.scene.style import AREA_OPACITY, HAIRLINE, THIN, horizontal_line, level_label
@@ -49,7 +50,7 @@ def history_panel(
     return timeline(context, name, title, label, traces, missing, log)
 
 
-def _settled_ends(past: History, indices: list[int]) -> Array:
+def settled_ends(past: History, indices: list[int]) -> Array:
     """The ends of these weights' intervals, without those of the first few steps if they are far wider."""
     lower = past.lower[:, indices]
     upper = past.upper[:, indices]
@@ -82,7 +83,7 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
             Curve(x, past.mean[:, indices].T, role=Role.AFTER, label="mean"),
             Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label="least squares", size=THIN),
         ]
-        values = _settled_ends(past, indices)
+        values = settled_ends(past, indices)
         if space.truth is not None:
             marks.append(horizontal_line(space.truth[index], step_axis(context), Role.TRUTH, "truth"))
             values = np.append(values, space.truth[index])
@@ -100,7 +101,7 @@ def _all_weights_panel(context: SceneContext) -> Panel:
             Curve(x, past.mean.T, role=Role.SERIES, label="mean", size=THIN),
             Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label="least squares", size=HAIRLINE),
         ]
-        return Traces(marks, _settled_ends(past, indices))
+        return Traces(marks, settled_ends(past, indices))
 
     return history_panel(context, "history all", "History of the weights", "weights", draw)
 
@@ -111,21 +112,30 @@ def weight_history_panels(context: SceneContext) -> list[Panel]:
     return [_one_weight_panel(context, index) for index in chosen] or [_all_weights_panel(context)]
 
 
-def sd_panel(context: SceneContext) -> Panel:
-    """The posterior sd of the chosen weights, or of all of them."""
+def _followed(context: SceneContext) -> dict[int, str]:
+    """The parameters that get a curve and a name of their own, by index. With none, all are drawn alike."""
+    if Capability.WEIGHT_SPACE not in context.engine.capabilities:
+        return dict(enumerate(context.basis.names[:_MOST_BANDS]))
     space = context.shared(WeightSpace)
+    return {index: space.weights.labels[index] for index in space.chosen}
+
+
+def sd_panel(context: SceneContext) -> Panel:
+    """The posterior sd of the chosen parameters, or of all of them."""
+    followed = _followed(context)
 
     def draw(past: History, x: Array) -> Traces:
         sds = log_scaled(past.sd.T)
+        sds[past.sd.T == 0] = np.nan  # a hypothesis that is certain
         if context.study.model.scaled:
             sds[:, 0] = np.nan  # a weak prior's sd would flatten all the rest
-        if not space.chosen:
+        if not followed:
             return Traces([Curve(x, sds, role=Role.SERIES, label="each weight", size=THIN)], sds)
         curves: list[Mark] = [
-            Curve(x, sds[index], role=Role.SERIES, series=number, label=space.weights.labels[index])
-            for number, index in enumerate(space.chosen)
+            Curve(x, sds[index], role=Role.SERIES, series=number, label=label)
+            for number, (index, label) in enumerate(followed.items())
         ]
-        return Traces(curves, sds[list(space.chosen)])
+        return Traces(curves, sds[list(followed)])
 
     return history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
 
@@ -135,8 +145,9 @@ def evidence_panel(context: SceneContext) -> Panel:
 
     def draw(past: History, x: Array) -> Traces:
         latest = past.log_evidence[past.steps <= context.step][-1]
-        label = f"log evidence: {short(latest, _EVIDENCE_DIGITS)}"
-        return Traces([Curve(x, past.log_evidence, role=Role.AFTER, label=label)], past.log_evidence)
+        label = f"log evidence: {short(latest, _EVIDENCE_DIGITS)}" if np.isfinite(latest) else "log evidence"
+        possible = np.where(np.isinf(past.log_evidence), np.nan, past.log_evidence)
+        return Traces([Curve(x, possible, role=Role.AFTER, label=label)], possible)
 
     missing = "under a flat prior the evidence does not exist"
     return history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
@@ -147,7 +158,8 @@ def surprise_panel(context: SceneContext) -> Panel:
 
     def draw(past: History, x: Array) -> Traces:
         shown = np.isfinite(x + past.surprise)
-        label = "each point" if past.steps[-1] < len(past.steps) else "a sample of the points"
+        noun = "outcome" if context.study.columns.outcomes else "point"
+        label = f"each {noun}" if past.steps[-1] < len(past.steps) else f"a sample of the {noun}s"
         return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
 
     return history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)

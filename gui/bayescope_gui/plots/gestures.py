@@ -18,14 +18,29 @@ _ZOOM_PER_NOTCH = 0.8
 _LEFT = Qt.MouseButton.LeftButton
 _RIGHT = Qt.MouseButton.RightButton
 
-HANDLERS: Mapping[Gesture, type[handlers.Handler]] = {
+
+def _shape_prior(session: Session, viewport: Viewport) -> handlers.Handler:
+    from bayescope_gui.plots.quantity_handlers import ShapePrior
+
+    return ShapePrior(session, viewport)
+
+
+def _edit_outcomes(session: Session, viewport: Viewport) -> handlers.Handler:
+    from bayescope_gui.plots.quantity_handlers import EditOutcomes
+
+    return EditOutcomes(session, viewport)
+
+
+HANDLERS: Mapping[Gesture, Callable[[Session, Viewport], handlers.Handler]] = {
     Gesture.EDIT_POINTS: handlers.EditPoints,
     Gesture.ASK: handlers.Ask,
     Gesture.TRY_WEIGHTS: handlers.TryWeights,
     Gesture.GO_TO_STEP: handlers.GoToStep,
     Gesture.SET_THRESHOLD: handlers.SetThreshold,
+    Gesture.SHAPE_PRIOR: _shape_prior,
+    Gesture.EDIT_OUTCOMES: _edit_outcomes,
 }
-"""A panel whose gesture has no row only pans and zooms."""
+"""A panel whose gesture has no row only pans and zooms. Those of one quantity are imported on first use."""
 
 
 @dataclass(eq=False)

@@ -162,7 +162,7 @@ class _ThresholdDrag(Drag):
         self._session = session
 
     def move(self, plot: Plot, position: QPointF) -> None:
-        if plot.panel.gesture is not Gesture.SET_THRESHOLD:
+        if plot.panel.gesture not in (Gesture.SET_THRESHOLD, Gesture.SHAPE_PRIOR):
             return  # a key went to a step at which there is no distribution
         link = plot.panel.x.link
         pointer = pointer_within(plot, position)

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.posterior import Arithmetic
+from bayescope.inference.posterior import Arithmetic, Term
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
 from bayescope.scene.quantity.outlines import chances
@@ -26,7 +26,7 @@ _FORM_Y = 0.77
 _SUMS_Y = (0.61, 0.35)
 _NUMBERS_DROP = 0.105
 _REMARK_Y = 0.06
-_REMARK_SIZE = 0.75
+_REMARK_SIZE = 0.85
 
 _COLUMN_X = (0.09, 0.27, 0.48, 0.69, 0.9)
 _COLUMN_ROLES = (Role.DATA, Role.BEFORE, Role.LIKELIHOOD, Role.DATA, Role.AFTER)
@@ -37,6 +37,7 @@ _MOST_ROWS = 6
 _TABLE_SIZE = 0.9
 _LEAST_LOG = math.log(1e-6)
 """Likelihoods that are all below this are shown as shares of the greatest."""
+_LONGEST_TERM = 24
 _WAITING = "Take an outcome to fill in the numbers."
 
 
@@ -57,31 +58,34 @@ def _line(y: float, terms: tuple[str, str, str], signs: str) -> list[Mark]:
 def _bayes(context: SceneContext) -> list[Mark]:
     added = context.shared(Unknown).added
     likelihood = f"likelihood of {step_text(context.study, added)}"
-    fits = added.size and len(likelihood) < 24
+    fits = added.size and len(likelihood) <= _LONGEST_TERM
     return _line(_BAYES_Y, ("before", likelihood if fits else "likelihood", "after"), "×∝")
 
 
+def _numbers(term: Term, counts: bool) -> tuple[str, str, str]:
+    """A parameter before the step, its change, and the parameter after it."""
+    change = term.after - term.before
+    if counts:
+        return amount(term.before), amount(change), amount(term.after)
+    spread = abs(change) / 10
+    return precise(term.before, spread), short(change), precise(term.after, spread)
+
+
 def _conjugate(context: SceneContext, arithmetic: Arithmetic) -> list[Mark]:
-    stepped = bool(context.shared(Unknown).added.size)
-    marks = [*_bayes(context), _formula(_CENTRE_X, _FORM_Y, f"θ ~ {arithmetic.form}, before and after", size=0.85)]
-    for y, term in zip(_SUMS_Y, arithmetic.terms, strict=True):
-        marks += _line(y, (term.symbol, term.added, f"{term.symbol}′"), "+=")
-        change = term.after - term.before
-        whole = context.shared(Unknown).family.counts
-        before, after = (
-            amount(each) if whole else precise(each, abs(change) / 10) for each in (term.before, term.after)
-        )
-        numbers = (
-            (before, amount(round(change, 6)) if whole else short(change), after) if stepped else (before, "?", "?")
-        )
-        marks += _line(y - _NUMBERS_DROP, numbers, "+=")
-    return [*marks, _remark(_conjugate_remark(context, stepped))]
-
-
-def _conjugate_remark(context: SceneContext, stepped: bool) -> str:
     unknown = context.shared(Unknown)
-    if not stepped:
-        return _WAITING
+    form = _formula(_CENTRE_X, _FORM_Y, f"θ ~ {arithmetic.form}, before and after", size=_REMARK_SIZE)
+    marks = [*_bayes(context), form]
+    for y, term in zip(_SUMS_Y, arithmetic.terms, strict=True):
+        numbers = _numbers(term, unknown.family.counts) if unknown.learned else (amount(term.before), "?", "?")
+        marks += _line(y, (term.symbol, term.added, f"{term.symbol}′"), "+=")
+        marks += _line(y - _NUMBERS_DROP, numbers, "+=")
+    return [*marks, _remark(_conjugate_remark(context))]
+
+
+def _conjugate_remark(context: SceneContext) -> str:
+    unknown = context.shared(Unknown)
+    if not unknown.learned:
+        return f"This step brought nothing for {unknown.names[unknown.group]}." if context.step else _WAITING
     if context.engine.forgetting < 1:
         return "The earlier outcomes have faded a little first."
     if not unknown.family.counts:
@@ -125,7 +129,7 @@ def _table(context: SceneContext) -> list[Mark]:
     columns[0] = values
     columns[1] = before if context.before.determined else np.nan
     remark = _WAITING
-    if unknown.added.size and unknown.family.informs(context.after.tally(unknown.group)):
+    if unknown.learned:
         columns[2], exact = _likelihoods(context, values)
         columns[3] = columns[1] * columns[2]
         remark = "Each product is divided by their sum." + ("" if exact else " Likelihoods are shares of the greatest.")

@@ -1,5 +1,7 @@
 """The views of several groups: their posteriors together, which is the highest, and how far two differ."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayescope.arrays import Array, padded
@@ -7,13 +9,14 @@ from bayescope.inference.contrasts import chances_of_highest, difference
 from bayescope.inference.distribution import Distribution
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Band, Curve, Gesture, Mark, Panel, Role, note
-from bayescope.scene.quantity.outlines import MOST_NUMBERED, bar_room, bars, chances, outline, percent, written
+from bayescope.scene.marks import Axis, Curve, Gesture, Mark, Panel, Role, note
+from bayescope.scene.quantity.outlines import bar_room, bars, chances, outline, percent, written
 from bayescope.scene.quantity.overlay import Layer, overlay
-from bayescope.scene.quantity.ranges import MARGIN, bulk, chance_axis, density_axis, own_span
+from bayescope.scene.quantity.ranges import BAR_MARGIN, MARGIN, MOST_NUMBERED, bulk, chance_axis, density_axis, own_span
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.quantity.wording import interval_text
-from bayescope.scene.style import THIN, no_ticks, vertical_line
+from bayescope.scene.style import THIN, area_under, no_ticks, vertical_line
+from bayescope.scene.thresholds import part_between
 from bayescope.scene.timelines import BUSY
 from bayescope.ticks import round_up
 
@@ -42,11 +45,14 @@ def groups_panel(context: SceneContext) -> Panel:
     unknown = context.shared(Unknown)
     layers = []
     for group, (name, now) in enumerate(zip(unknown.names, context.shared(_marginals), strict=True)):
-        tally = context.after.tally(group)
-        vague = context.study.model.scaled and not (tally.size and unknown.family.informs(tally))
+        vague = unknown.vague(context.fit, group)
         last = unknown.marginal(context.last, group)
         layers.append(Layer(name, unknown.prior, now if context.determined else None, last, vague))
     x_axis, y_axis, marks = overlay(context, layers, context.shared(own_span), priors=False)
+    if unknown.truths is not None:
+        marks.append(Curve(np.empty(0), np.empty(0), dashed=True, role=Role.GUIDE, label="their truths", size=THIN))
+        for group, truth in enumerate(unknown.truths):
+            marks.append(replace(vertical_line(truth, y_axis, Role.SERIES, size=THIN), series=group))
     if obstacle := _obstacle(context):
         marks.append(note(obstacle))
     title = "The posterior of each group" if context.step else "The groups before any outcome"
@@ -98,18 +104,17 @@ def _difference_marks(
     """Each side of 0 is in the colour of the group that is higher there."""
     if gap.discrete:
         label = interval_text(gap, context.view.level)
-        return chance_axis(context, "difference chance"), [
-            bars(gap.knots, chances(gap), bar_room(gap.knots, x_axis), Role.AFTER, label)
-        ]
+        marks: list[Mark] = [bars(gap.knots, chances(gap), bar_room(gap.knots, x_axis), Role.AFTER, label)]
+        return chance_axis(context, "difference chance"), marks
     names = context.shared(Unknown).names
     curve = outline(gap, x_axis.span, np.empty(0))
-    marks: list[Mark] = []
-    for group, x in zip(pair, (np.maximum(curve.x, 0), np.minimum(curve.x, 0)), strict=True):
-        y = np.interp(x, curve.x, curve.y)
-        label = f"{names[group]} higher"
-        marks.append(Band(x, np.zeros_like(y), y, role=Role.SERIES, series=group, label=label, opacity=_SIDE_OPACITY))
+    first, second = pair
+    marks = []
+    for group, side in ((second, (-np.inf, 0.0)), (first, (0.0, np.inf))):
+        area = area_under(*part_between(curve, *side), Role.SERIES, _SIDE_OPACITY)
+        marks.append(replace(area, series=group, label=f"{names[group]} higher"))
     marks.append(Curve(curve.x, curve.y, role=Role.DATA, label=interval_text(gap, context.view.level), size=THIN))
-    return density_axis(context, "difference density", x_axis, curve.peak), marks[1::-1] + marks[2:]
+    return density_axis(context, "difference density", x_axis, curve.y.max()), marks
 
 
 def difference_panel(context: SceneContext) -> Panel:
@@ -124,9 +129,8 @@ def difference_panel(context: SceneContext) -> Panel:
     key = ("difference", context.after, first, second)
     gap = context.fit.cache.for_model(key, lambda: difference(marginals[first], marginals[second]))
     reach = round_up(max(map(abs, bulk(gap))) or 1.0)
-    x_axis = context.axis(
-        "difference", f"difference in θ, {label}", padded(-reach, reach, 4 * MARGIN if gap.discrete else MARGIN)
-    )
+    span = padded(-reach, reach, BAR_MARGIN if gap.discrete else MARGIN)
+    x_axis = context.axis("difference", f"difference in θ, {label}", span)
     y_axis, marks = _difference_marks(context, gap, x_axis, (first, second))
     if unknown.truths is not None:
         marks.append(vertical_line(unknown.truths[first] - unknown.truths[second], y_axis, Role.TRUTH, size=THIN))

@@ -1,16 +1,17 @@
 """The view of the interval against N, or for point hypotheses that of the probability of each."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, Span
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
-from bayescope.scene.history import history_panel
+from bayescope.scene.history import history_panel, settled_ends
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
-from bayescope.scene.quantity.outlines import MOST_NUMBERED, chances, percent
-from bayescope.scene.quantity.ranges import own_span
+from bayescope.scene.quantity.outlines import chances, percent, within
+from bayescope.scene.quantity.ranges import MOST_NUMBERED, own_span, rounded
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import AREA_OPACITY, THIN, horizontal_line, level_label
 from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
@@ -28,6 +29,8 @@ def _group_marks(context: SceneContext, past: History, x: Array, group: int) -> 
     unknown = context.shared(Unknown)
     role = Role.SERIES if unknown.several else Role.AFTER
     shown = np.isfinite(x + past.lower[:, group])
+    if context.study.model.scaled:
+        shown[0] = False  # a weak prior reaches far beyond the plot
     x = x[shown]
     mean = past.mean[shown, group]
     marks: list[Mark] = []
@@ -39,9 +42,21 @@ def _group_marks(context: SceneContext, past: History, x: Array, group: int) -> 
     marks.append(Curve(x, mean, role=role, series=group, label="" if unknown.several else "mean"))
     marks.append(Dots(x[-1:], mean[-1:], role=role, series=group))
     if unknown.truths is not None:
-        label = "" if group else "truth"
-        marks.append(horizontal_line(unknown.truths[group], step_axis(context), Role.TRUTH, label, THIN))
+        line = horizontal_line(unknown.truths[group], step_axis(context), Role.TRUTH, "truth", THIN)
+        marks.append(replace(line, role=role, series=group, label="") if unknown.several else line)
     return marks
+
+
+def _interval_span(context: SceneContext, past: History) -> Span:
+    """Holds the truth, and all intervals but the first few if they are far wider."""
+    unknown = context.shared(Unknown)
+    whole = context.shared(own_span)
+    ends = settled_ends(past, list(unknown.groups))
+    if unknown.truths is not None:
+        ends = np.append(ends, unknown.truths)
+    if not (ends.size and np.ptp(ends) > 0):
+        return whole
+    return within(rounded((ends.min(), ends.max())), whole)
 
 
 def _chances_along(fit: Fit, group: int, progress: Progress) -> tuple[Array, Array]:
@@ -82,7 +97,7 @@ def interval_panel(context: SceneContext) -> Panel:
 
     def draw(past: History, x: Array) -> Traces:
         marks = [mark for group in unknown.groups for mark in _group_marks(context, past, x, group)]
-        return Traces(marks, np.array(context.shared(own_span)))
+        return Traces(marks, np.array(_interval_span(context, past)))
 
     title = f"The {level_label(context.view.level)} interval, step by step"
     return history_panel(context, "interval", title, f"θ, the {unknown.family.quantity}", draw)

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.arrays import Array, Span, padded
+from bayescope.arrays import Array, padded
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import REACH, Pointer, SceneContext
 from bayescope.scene.marks import Axis, Dots, Gesture, Mark, Panel, Role, Shape, note
-from bayescope.scene.quantity.ranges import own_span, rounded, union, value_axis
-from bayescope.scene.quantity.unknown import Unknown, family_of, is_share
-from bayescope.scene.quantity.wording import outcome_names, tally_text
-from bayescope.scene.style import HEAVY, THIN, no_ticks, vertical_line
+from bayescope.scene.quantity.outlines import within
+from bayescope.scene.quantity.ranges import own_span, rounded, union
+from bayescope.scene.quantity.unknown import Unknown, family_of, is_share, sides_of
+from bayescope.scene.quantity.wording import tally_text
+from bayescope.scene.style import HEAVY, THIN, vertical_line
 from bayescope.study.study import Study
-from bayescope.ticks import Ticks, count_ticks, number_ticks
+from bayescope.ticks import count_ticks, number_ticks
 
 ACROSS = "outcome"
 DOWN = "outcome number"
@@ -25,6 +26,9 @@ ROW = "outcome row"
 _ROW = 10
 _ROWS = 5
 _DISC_SIZE = 2.3
+_DISC_ROOM = 0.6
+"""From the outermost discs to the frame, in places."""
+_NEWEST_SIZE = 2.0
 _HALO = 1.4
 """The ring about the newest disc is so many times as wide."""
 _DISC_REACH = 14.0
@@ -118,12 +122,11 @@ def _newest(context: SceneContext, strip: Strip, size: float) -> list[Mark]:
 
 
 def _discs(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]:
-    def row_ticks(span: Span) -> Ticks:
-        return tuple((-float(row), f"{strip.first + row * _ROW + 1:,}") for row in reversed(range(_ROWS)))
-
-    x_axis = Axis(PLACE, "click to flip, right-click to remove", (0.4, _ROW + 0.6), no_ticks((0, 1)))
-    y_axis = Axis(ROW, "outcome number", (0.4 - _ROWS, 0.6), row_ticks((0, 1)))
-    success, failure = outcome_names(context.study)
+    label = "click to flip, right-click to remove" if context.view_state.preview else "in order, row by row"
+    ticks = tuple((-float(row), f"{strip.first + row * _ROW + 1:,}") for row in reversed(range(_ROWS)))
+    x_axis = Axis(PLACE, label, (1 - _DISC_ROOM, _ROW + _DISC_ROOM))
+    y_axis = Axis(ROW, "outcome number", (1 - _ROWS - _DISC_ROOM, _DISC_ROOM), ticks)
+    success, failure, _ = sides_of(context.study)
     marks = [
         _key("disc", success),
         _key("ring", failure),
@@ -137,19 +140,20 @@ def _discs(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]
 def _value_axis(context: SceneContext, strip: Strip) -> Axis:
     study = context.study
     family = family_of(study)
-    if is_share(family):
-        return value_axis(context, ACROSS, family.support)
-    size_name = study.columns.outcomes and study.columns.outcomes.size_name
-    whole_numbers = family.counts and (sizes_of(study, strip.table) == 1).all()
-    spans = [(0.0, 0.0)] if family.counts else []
+    plain = bool((sizes_of(study, strip.table) == 1).all())
+    spans = [(0.0, 0.0)] if family.counts and not is_share(family) else []
     if strip.x.size:
-        low, high = study.points.bounds[:, Y] if whole_numbers or not family.counts else (strip.x.min(), strip.x.max())
+        low, high = study.points.bounds[:, Y] if plain else (strip.x.min(), strip.x.max())
         spans.append((low, high))
     if study.source == "hand" or not strip.x.size:
-        spans.append(context.shared(own_span))
-    label = f"{study.columns.y} per unit of {size_name}" if size_name else study.columns.y
-    span = padded(*rounded(union(spans)), _MARGIN)
-    return context.axis(ACROSS, label, span, count_ticks if whole_numbers else number_ticks)
+        spans.append(context.shared(own_span))  # room to click in, which a click does not change
+    span = padded(*within(rounded(union(spans)), family.support), _MARGIN)
+    if is_share(family):
+        return context.axis(ACROSS, f"share of {sides_of(study).successes}", span)
+    size_name = study.columns.outcomes and study.columns.outcomes.size_name
+    if size_name or not plain:
+        return context.axis(ACROSS, f"{study.columns.y} per unit of {size_name or family.size_name}", span)
+    return context.axis(ACROSS, study.columns.y, span, count_ticks if family.counts else number_ticks)
 
 
 def _values(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]:
@@ -157,8 +161,9 @@ def _values(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]
     rows = max(math.ceil(len(strip.x) / _ROW), 1) * _ROW
     span = padded(strip.first + 1, strip.first + rows, _MARGIN)
     y_axis = Axis(DOWN, "outcome number", span, count_ticks(span))
-    marks = [*_newest(context, strip, 2.0), *_dots(context, strip, np.ones(len(strip.x), bool), "disc", 1.0)]
-    marks.append(_key("disc", "click to add, drag to move"))
+    marks = [*_newest(context, strip, _NEWEST_SIZE), *_dots(context, strip, np.ones(len(strip.x), bool), "disc", 1.0)]
+    if context.view_state.preview:
+        marks.append(_key("disc", "click to add, drag to move"))
     if unknown.truths is not None and not unknown.several:
         marks.insert(0, vertical_line(unknown.truths[0], y_axis, Role.TRUTH, size=THIN))
     return _value_axis(context, strip), y_axis, marks
@@ -168,9 +173,12 @@ def _title(context: SceneContext) -> str:
     unknown = context.shared(Unknown)
     if not context.after.count:
         return "Outcomes"
-    faded = ", after forgetting" if context.engine.forgetting < 1 else ""
+    faded = " (faded)" if context.engine.forgetting < 1 else ""
     if not unknown.several:
-        return f"Outcomes{faded}: {tally_text(context.study, context.after.tally(0))}"
+        text = tally_text(context.study, context.after.tally(0))
+        if is_share(unknown.family):
+            text += f" {sides_of(context.study).successes}"
+        return f"So far: {text}{faded}"
     brief = is_share(unknown.family) and len(unknown.names) <= _MOST_TALLIED
     groups = unknown.groups if brief else [unknown.group]
     tallies = (f"{unknown.names[group]}: {tally_text(context.study, context.after.tally(group))}" for group in groups)

@@ -1,19 +1,16 @@
 """A distribution as marks: a curve that is sharp wherever it matters, or a bar for each hypothesis."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.marks import Axis, Band, Curve, Mark, Role, Text
-from bayescope.scene.quantity.ranges import bulk
+from bayescope.scene.quantity.ranges import MOST_NUMBERED, bulk
+from bayescope.scene.shapes import Profile, density_curve
 from bayescope.scene.style import AREA_OPACITY
-from bayescope.words import short
+from bayescope.scene.thresholds import percentage
 
 BAR_OPACITY = 0.85
-MOST_NUMBERED = 8
-"""More bars than these have no room for a number over each."""
 
 # Together these stay under the number of points beyond which a curve is drawn as a hairline.
 _EVEN_POINTS = 110
@@ -23,27 +20,11 @@ _MOST_CORNERS = 130
 _BULK_MARGIN = 0.3
 _NUDGE = 1e-7
 """As a share of the axis: how far outside a corner the foot of its cliff is."""
-_INSIDE_POLE = 0.01
-"""A density that rises to infinity at an end is judged by its height so far along the axis from there."""
-_TIMES_PEAK = 100
-"""Where such a density is cut off, far above any axis."""
 _WIDEST_BARS = 0.16
 _NARROWEST_BARS = 0.012
 _BARS_IN_GAP = 0.8
 _NUMBER_LIFT = 0.012
 _NUMBER_SIZE = 0.92
-
-
-class Outline(NamedTuple):
-    """The heights `y` of a curve over rising `x`, and the height that an axis must hold."""
-
-    x: Array
-    y: Array
-    peak: float
-
-    def scaled(self, factor: float) -> "Outline":
-        """With every height multiplied."""
-        return Outline(self.x, self.y * factor, self.peak * factor)
 
 
 def places(span: Span, near: Span, corners: Array) -> Array:
@@ -66,18 +47,19 @@ def within(span: Span, support: Span) -> Span:
     return low, high
 
 
-def outline(density: Distribution, span: Span, corners: Array) -> Outline:
-    """That of a single continuous distribution. `corners` are the knots of the prior from which it came."""
+def outline(density: Distribution, span: Span, corners: Array) -> Profile:
+    """The curve of a single continuous distribution. `corners` are the knots of the prior from which it came.
+
+    One on a grid is sampled anew, since its own nodes differ in number from step to step, and so would not glide.
+    """
+    if not density.knots.size:
+        return density_curve(density, span)
     x = places(span, bulk(density), corners)
-    y = np.exp(density.log_density(x)).ravel()
-    poles = x[np.isinf(y)]
-    clear = np.abs(x[:, None] - poles).min(axis=1, initial=np.inf) >= _INSIDE_POLE * (x[-1] - x[0])
-    peak = float(y[clear & np.isfinite(y)].max(initial=0.0))
-    return Outline(x, np.minimum(y, _TIMES_PEAK * peak), peak)
+    return Profile(x, np.exp(density.log_density(x)).ravel())
 
 
 def filled(
-    curve: Outline, role: Role, label: str = "", series: int = 0, opacity: float = AREA_OPACITY, size: float = 1.0
+    curve: Profile, role: Role, label: str = "", series: int = 0, opacity: float = AREA_OPACITY, size: float = 1.0
 ) -> list[Mark]:
     """A curve with the area under it."""
     return [
@@ -114,14 +96,9 @@ def bars(
     return Band(edges, np.full_like(tops, base), tops, role=role, label=label, series=series, opacity=opacity)
 
 
-def percent(chance: float) -> str:
-    """A probability that never rounds to 0% or to 100% unless it is exactly 0."""
-    if chance > 0.9999:
-        return "> 99.99%"
-    if 0 < chance < 1e-6:
-        return "< 0.0001%"
-    digits = 2 + (chance > 0.99) + (chance > 0.999)
-    return f"{short(100 * chance, digits)}%"
+def percent(chance: float, certain: bool = False) -> str:
+    """A probability, such as "83%". It is 100% only if that is `certain`, and is never rounded to 0%."""
+    return percentage(chance, max(1 - chance, 0.0), certain or not chance).removeprefix("= ")
 
 
 def written(x: float, y: float, text: str, x_axis: Axis, y_axis: Axis, role: Role, series: int = 0) -> list[Mark]:
@@ -136,8 +113,8 @@ def numbers_over(x: Array, heights: Array, x_axis: Axis, y_axis: Axis, role: Rol
     """The probability over each of a few bars."""
     if len(x) > MOST_NUMBERED:
         return []
-    certain = np.count_nonzero(heights) == 1 and len(x) == 1
+    certain = np.count_nonzero(heights) == 1
     marks = []
     for place, height in zip(x, heights, strict=True):
-        marks += written(place, height, "100%" if certain else percent(height), x_axis, y_axis, role, series)
+        marks += written(place, height, percent(height, bool(certain)), x_axis, y_axis, role, series)
     return marks

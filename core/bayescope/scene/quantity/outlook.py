@@ -8,20 +8,22 @@ from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Mark, Panel, Role, note
 from bayescope.scene.quantity.outcomes import sizes_of
-from bayescope.scene.quantity.outlines import Outline, bars, chances, filled, percent
+from bayescope.scene.quantity.outlines import bars, chances, filled, percent
 from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded, union
-from bayescope.scene.quantity.unknown import Unknown, is_share
+from bayescope.scene.quantity.unknown import Unknown, is_share, sides_of
 from bayescope.scene.quantity.wording import amount, interval_text
+from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HEADROOM, no_ticks
 from bayescope.ticks import count_ticks, number_ticks, round_up
 
 _NEXT_TRIALS = 10
 _TAIL = 0.01
 _BAR_WIDTH = 0.8
-_LEAST_TOP = 0.3
-_TOPS = (_LEAST_TOP, 0.5, HEADROOM)
+_TOPS = (0.05, 0.15, 0.3, 0.5)
 """Few, so that the axis seldom changes."""
 _LEAST_COUNTS = 5.0
+_ALL_COUNTS = 50
+"""Up to so many trials, the axis holds every count that can be."""
 
 
 def _size(context: SceneContext) -> float:
@@ -35,18 +37,18 @@ def _title_and_label(context: SceneContext, size: float) -> tuple[str, str]:
     family = context.shared(Unknown).family
     columns = context.study.columns
     if is_share(family):
-        counted = (columns.outcomes and columns.outcomes.success) or family.total_name
+        counted = sides_of(context.study).successes
         return f"Prediction: the next {amount(size)}", f"{counted} in {amount(size)} more {family.size_name}"
     if family.counts:
         return "Prediction: the next count", f"{columns.y} in an exposure of {amount(size)}"
-    return "Prediction: the next one", columns.y
+    return "Prediction: the next value", columns.y
 
 
 def _x_axis(context: SceneContext, outlook: Distribution, size: float, label: str) -> Axis:
     study = context.study
     family = context.shared(Unknown).family
     low, high = outlook.quantiles([_TAIL, 1 - _TAIL]).ravel()
-    spans = [(0.0, size) if is_share(family) else (low, high)]
+    spans = [(0.0, size) if is_share(family) and size <= _ALL_COUNTS else (low, high)]
     if study.points.count and not (study.columns.outcomes and study.columns.outcomes.size_name):
         low, high = study.points.bounds[:, Y]
         spans.append((low, high))
@@ -73,16 +75,15 @@ def outlook_panel(context: SceneContext) -> Panel:
     x_axis = _x_axis(context, outlook, size, label)
     legend = interval_text(outlook, context.view.level)
     if is_share(unknown.family):
-        legend = f"chance for the very next: {percent(unknown.after.mean.item())}"
+        legend = f"{sides_of(context.study).success} next time: {percent(unknown.after.mean.item())}"
     marks: list[Mark]
     if outlook.discrete:
         heights = chances(outlook)
-        y_axis = chance_axis(
-            context, "next chance", next(top for top in _TOPS if top >= HEADROOM * min(heights.max(), 1))
-        )
+        top = next((top for top in _TOPS if top >= HEADROOM * heights.max()), HEADROOM)
+        y_axis = chance_axis(context, "next chance", top)
         marks = [bars(outlook.knots, heights, _BAR_WIDTH, Role.AFTER, legend)]
     else:
         heights = np.exp(outlook.log_density(outlook.knots))
         y_axis = density_axis(context, "next density", x_axis, heights.max())
-        marks = filled(Outline(outlook.knots, heights, heights.max()), Role.AFTER, legend)
+        marks = filled(Profile(outlook.knots, heights), Role.AFTER, legend)
     return Panel("outlook", title, x_axis, y_axis, tuple(marks))

@@ -9,12 +9,12 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Role
-from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, numbers_over, outline, percent, within
+from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, numbers_over, outline, within
 from bayescope.scene.quantity.ranges import chance_axis, density_axis, quantity_axis
 from bayescope.scene.quantity.unknown import Unknown
-from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, vertical_line
+from bayescope.scene.style import HAIRLINE, MEDIUM
+from bayescope.scene.thresholds import statements, threshold_on
 from bayescope.study.study import QUANTITY_LINK
-from bayescope.words import short
 
 _OPACITY = 0.16
 _PRIOR_OPACITY = 0.7
@@ -57,8 +57,11 @@ class Overlay(NamedTuple):
 
 def _label(context: SceneContext, layer: Layer, belief: Distribution) -> str:
     """Its name, with its probability above any threshold."""
-    values = [threshold.value for threshold in context.view.thresholds if threshold.link == QUANTITY_LINK]
-    return ", ".join([layer.name, *(f"{percent(belief.above(value).item())} above" for value in values)])
+    value = threshold_on(context.view, QUANTITY_LINK)
+    if value is None:
+        return layer.name
+    _, above = statements(belief, "θ", value)
+    return f"{layer.name}: {above}"
 
 
 def _bar_marks(context: SceneContext, layers: dict[int, Layer], x_axis: Axis, y_axis: Axis, alone: bool) -> list[Mark]:
@@ -78,7 +81,7 @@ def _bar_marks(context: SceneContext, layers: dict[int, Layer], x_axis: Axis, y_
 
 
 def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors: bool) -> Overlay:
-    """Curves for continuous beliefs and bars for hypotheses, with the truth and any threshold.
+    """Curves for continuous beliefs and bars for hypotheses, with any threshold.
 
     Parameters
     ----------
@@ -98,10 +101,10 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
         if layer.prior.discrete or not layer.now:
             continue
         curve = outline(layer.now, span, layer.prior.knots)
-        peak = max(peak, curve.peak)
-        last_peak = max(last_peak, outline(layer.last, span, layer.prior.knots).peak)
+        peak = max(peak, curve.y.max())
+        last_peak = max(last_peak, outline(layer.last, span, layer.prior.knots).y.max())
         if priors and context.step:
-            x, y, _ = outline(layer.prior, span, layer.prior.knots)
+            x, y = outline(layer.prior, span, layer.prior.knots)
             marks.append(Curve(x, y, True, role=Role.SERIES, series=series, size=HAIRLINE, opacity=_PRIOR_OPACITY))
         label = _label(context, layer, layer.now) if len(layers) <= _MOST_NAMED or series == unknown.group else ""
         area, line = filled(curve, Role.SERIES, label, series, _OPACITY)
@@ -114,10 +117,6 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
         marks.append(Curve(np.empty(0), np.empty(0), True, role=Role.GUIDE, label="their priors", size=HAIRLINE))
     if discrete:
         marks += _bar_marks(context, discrete, x_axis, y_axis, alone)
-    for threshold in context.view.thresholds:
-        if threshold.link == QUANTITY_LINK:
-            marks.append(vertical_line(threshold.value, y_axis, Role.POINTER, short(threshold.value, 6), MEDIUM))
-    if unknown.truths is not None:
-        truths = unknown.truths[[unknown.group]] if priors else unknown.truths
-        marks += [vertical_line(x, y_axis, Role.TRUTH, "" if i else "truth", THIN) for i, x in enumerate(truths)]
+    if (value := threshold_on(context.view, QUANTITY_LINK)) is not None:
+        marks.append(Curve(np.full(2, value), np.array(y_axis.span), role=Role.POINTER, size=MEDIUM))
     return Overlay(x_axis, y_axis, marks)

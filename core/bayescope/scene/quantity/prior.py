@@ -4,18 +4,20 @@ import numpy as np
 
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Band, Curve, Gesture, Mark, Panel, Role
+from bayescope.scene.marks import Axis, Band, Curve, Mark, Panel, Role
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, outline, within
 from bayescope.scene.quantity.ranges import own_span, value_axis
 from bayescope.scene.quantity.unknown import Unknown
+from bayescope.scene.shapes import Profile
 from bayescope.scene.style import AREA_OPACITY, BOLD, LEAST_PEAK, THIN, vertical_line
 from bayescope.study.prior_edits import editable_prior
+from bayescope.study.prior_pen import drawn_area
 
 _ROWS = 5
 _PRIOR_HEIGHT = 0.28
 """The share of the plot that the prior's peak reaches. It has room to be drawn higher."""
-_LEAST_PEAK = 1.5
-"""In heights of a level density, so that a level prior has room above it."""
+_LEVEL_ROOM = 1.5
+"""The least peak, in heights of a level density, so that a level prior has room above it."""
 _FIRST_ROW = 0.36
 _ROW_SPACING = 0.112
 _ROW_HEIGHT = 0.16
@@ -24,18 +26,17 @@ _FAINTEST = 0.45
 _BAR_WIDTH = 0.6
 
 
-def pen_factor(context: SceneContext, panel: str) -> float:
-    """What a drawn prior's density is multiplied by on a panel.
+def under_pen(context: SceneContext, panel: str, curve: Profile) -> Profile:
+    """The prior's curve as a panel shows it.
 
-    While the pen is down there, the curve keeps the heights that were drawn, and so stays under the pen. When it
+    While the pen is down there, a drawn prior keeps the heights that were drawn, and so stays under the pen. When it
     lifts, the area under the curve goes back to 1.
     """
     pointer = context.view_state.pointer
     prior = editable_prior(context.study)
     if not (pointer and pointer.pressed and pointer.panel == panel and prior) or prior.movable:
-        return 1.0
-    values, heights = np.reshape(prior.numbers, (-1, 2)).T
-    return float(np.diff(values) @ (heights[1:] + heights[:-1]) / 2)
+        return curve
+    return Profile(curve.x, curve.y * drawn_area(prior))
 
 
 def stacked_steps(step: int) -> list[int]:
@@ -55,7 +56,7 @@ def _row(context: SceneContext, belief: Distribution, x_axis: Axis, base: float,
         width = _BAR_WIDTH * bar_room(belief.knots, x_axis)
         return [bars(belief.knots, chances(belief) * _ROW_BAR_HEIGHT * top, width, Role.AFTER, opacity=ink, base=base)]
     curve = outline(belief, within(x_axis.span, unknown.family.support), unknown.prior.knots)
-    y = base + np.minimum(curve.y / (curve.peak + LEAST_PEAK), 1.0) * _ROW_HEIGHT * top
+    y = base + curve.y / (curve.y.max() + LEAST_PEAK) * _ROW_HEIGHT * top
     return [
         Band(curve.x, np.full_like(y, base), y, role=Role.AFTER, opacity=AREA_OPACITY * ink),
         Curve(curve.x, y, role=Role.AFTER, size=THIN, opacity=ink),
@@ -66,8 +67,10 @@ def _label(context: SceneContext) -> str:
     prior = editable_prior(context.study)
     if not prior:
         return "saved belief"
+    if not context.view_state.preview:
+        return "prior"
     if prior.movable:
-        return "prior: drag it ↔ or ↕"
+        return "prior: drag to move or narrow"
     return "prior: drag a bar" if prior.distribution.discrete else "prior: draw on it"
 
 
@@ -75,7 +78,7 @@ def earlier_panel(context: SceneContext) -> Panel:
     """The prior, and above it the posteriors at a few steps up to this one, each scaled to the same height."""
     unknown = context.shared(Unknown)
     prior = unknown.prior
-    x_axis = value_axis(context, "whole quantity", context.shared(own_span), prior.discrete)
+    x_axis = value_axis(context, "whole quantity", context.shared(own_span), [prior])
     marks: list[Mark]
     if prior.discrete:
         peak = 1.0
@@ -83,8 +86,9 @@ def earlier_panel(context: SceneContext) -> Panel:
         marks = [bars(prior.knots, chances(prior), width, Role.BEFORE, _label(context))]
     else:
         curve = outline(prior, within(x_axis.span, unknown.family.support), prior.knots)
-        peak = max(curve.peak, 0.0 if context.study.model.scaled else _LEAST_PEAK / np.ptp(x_axis.span), LEAST_PEAK)
-        marks = filled(curve.scaled(pen_factor(context, "earlier")), Role.BEFORE, _label(context), size=BOLD)
+        least = LEAST_PEAK if context.study.model.scaled else _LEVEL_ROOM / np.ptp(x_axis.span)
+        peak = max(curve.y.max(), least)
+        marks = filled(under_pen(context, "earlier", curve), Role.BEFORE, _label(context), size=BOLD)
 
     _, top = context.view_state.spans.get("stack", (0.0, peak / _PRIOR_HEIGHT))
     steps = stacked_steps(context.step)
@@ -100,5 +104,4 @@ def earlier_panel(context: SceneContext) -> Panel:
     if unknown.truths is not None:
         rows.append(vertical_line(unknown.truths[unknown.group], y_axis, Role.TRUTH, size=THIN))
     title = unknown.titled("From prior to posterior")
-    gesture: Gesture = unknown.prior_gesture
-    return Panel("earlier", title, x_axis, y_axis, (*rows, *marks), gesture=gesture)
+    return Panel("earlier", title, x_axis, y_axis, (*rows, *marks), gesture=unknown.prior_gesture)

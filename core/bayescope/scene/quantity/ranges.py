@@ -10,25 +10,30 @@ from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
 from bayescope.scene.quantity.unknown import Unknown
-from bayescope.scene.style import HEADROOM, LEAST_PEAK, no_ticks
+from bayescope.scene.style import HEADROOM, LEAST_PEAK
 from bayescope.study.fit import Fit
 from bayescope.study.study import QUANTITY_LINK
 from bayescope.ticks import Ticks, number_ticks, round_up
+from bayescope.words import short
 
 MARGIN = 0.025
 """Beyond each end of an axis, so that a peak or a bar at the end is seen whole."""
-_BAR_MARGIN = 0.1
+MOST_NUMBERED = 8
+"""More bars than these have no room for a number each."""
+BAR_MARGIN = 0.1
+_TICK_DIGITS = 6
 _TAIL = 0.002
 """The share of the mass at each end that an axis need not hold."""
 _ROUND_PARTS = 10
 """The ends of a range are multiples of about this part of its width."""
+_ROUNDING = 1e-9
 _LEAST_OF_SUPPORT = 0.1
 """Beliefs that cover this share of all that the quantity can be are shown against the whole of it."""
 _DATA_SPREADS = 2.5
 _STAGE = 5
 """Each stage of the zoom is so many times narrower than the last."""
 _MOST_STAGES = 16
-_LEAST_FILL = 0.4
+_LEAST_FILL = 0.5
 """The axis closes in once the beliefs would fill no more than this share of the next stage."""
 _HEIGHT_STAGE = 4
 _LEAST_HEIGHT = 4
@@ -55,7 +60,7 @@ def rounded(span: Span) -> Span:
     """A range with its ends moved out to round numbers, so that it seldom changes as they do."""
     low, high = padded(*span, 0)
     step = round_up((high - low) / _ROUND_PARTS)
-    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
+    return math.floor(low / step + _ROUNDING) * step, math.ceil(high / step - _ROUNDING) * step
 
 
 def _places_of(unknown: Unknown, fit: Fit) -> list[Span]:
@@ -124,15 +129,23 @@ def closed_in(whole: Span, needed: Span, anchor: float) -> Span:
     return (start, stop) if start <= max(low, least) and min(high, most) <= stop else about((low + high) / 2)
 
 
-def value_axis(context: SceneContext, link: str, span: Span, bars: bool = False) -> Axis:
-    """An axis of the quantity over `span` and a margin, with no ticks where the quantity cannot be."""
+def value_axis(context: SceneContext, link: str, span: Span, beliefs: Sequence[Distribution]) -> Axis:
+    """An axis for these beliefs, over `span` and a margin.
+
+    It has no ticks where the quantity cannot be. If it holds only a few hypotheses, they are its ticks.
+    """
     unknown = context.shared(Unknown)
     least, most = unknown.family.support
+    hypotheses = sorted({value for belief in beliefs if belief.discrete for value in belief.knots.tolist()})
+    named = all(belief.discrete for belief in beliefs) and 1 < len(hypotheses) <= MOST_NUMBERED
 
     def ticks(shown: Span) -> Ticks:
+        low, high = shown
+        if named:
+            return tuple((value, short(value, _TICK_DIGITS)) for value in hypotheses if low <= value <= high)
         return tuple((value, text) for value, text in number_ticks(shown) if least <= value <= most)
 
-    return context.axis(link, unknown.label, padded(*span, _BAR_MARGIN if bars else MARGIN), ticks)
+    return context.axis(link, unknown.label, padded(*span, BAR_MARGIN if hypotheses else MARGIN), ticks)
 
 
 def quantity_axis(
@@ -141,9 +154,8 @@ def quantity_axis(
     """The axis on which the `shown` beliefs can be read, on their way to the `last` ones."""
     needed = union(map(bulk, shown)) if shown else whole
     anchor = float(np.mean([each.mean for each in last]))
-    bars = any(each.discrete for each in last)
     span = whole if all(each.discrete for each in shown) else closed_in(whole, needed, anchor)
-    return value_axis(context, QUANTITY_LINK, span, bars)
+    return value_axis(context, QUANTITY_LINK, span, last)
 
 
 def density_axis(context: SceneContext, link: str, x_axis: Axis, peak: float, last_peak: float = 0.0) -> Axis:
@@ -155,7 +167,7 @@ def density_axis(context: SceneContext, link: str, x_axis: Axis, peak: float, la
     else:
         top = round_up(HEADROOM * last_peak)
         top /= _HEIGHT_STAGE ** math.floor(math.log(top / needed, _HEIGHT_STAGE))
-    return context.axis(link, "density", (0, top), no_ticks if top > 1e100 else number_ticks)
+    return context.axis(link, "density", (0, top))
 
 
 def _percent_ticks(span: Span) -> Ticks:
@@ -164,4 +176,4 @@ def _percent_ticks(span: Span) -> Ticks:
 
 def chance_axis(context: SceneContext, link: str, top: float = _ABOVE_CERTAINTY) -> Axis:
     """An axis of probability from 0, in percent."""
-    return context.axis(link, "probability", (0, top), _percent_ticks if top <= _ABOVE_CERTAINTY else number_ticks)
+    return context.axis(link, "probability", (0, top), _percent_ticks)

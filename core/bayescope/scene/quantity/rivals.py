@@ -2,10 +2,11 @@
 
 from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Gesture, Panel, note
+from bayescope.scene.marks import Gesture, Panel, Role, note
 from bayescope.scene.quantity.overlay import Layer, overlay
 from bayescope.scene.quantity.ranges import whole_span
 from bayescope.scene.quantity.unknown import Unknown
+from bayescope.scene.style import THIN, vertical_line
 from bayescope.scene.timelines import BUSY
 from bayescope.study.fit import Fit
 
@@ -18,7 +19,7 @@ def _layer(context: SceneContext, name: str, fit: Fit) -> Layer:
         prior=unknown.marginal(fit.posterior(0)),
         now=unknown.marginal(now) if now.determined else None,
         last=unknown.marginal(fit.posterior(fit.study.points.count)),
-        vague=fit.study.model.scaled and not (now.usable and now.tally(unknown.group).size),
+        vague=unknown.vague(fit, unknown.group),
     )
 
 
@@ -30,6 +31,8 @@ def priors_panel(context: SceneContext) -> Panel:
     fits = comparison.fits if ready else comparison.fits[:1]
     layers = [_layer(context, name, fit) for name, fit in zip(comparison.names, fits, strict=False)]
     x_axis, y_axis, marks = overlay(context, layers, whole_span(unknown, fits), priors=True)
+    if unknown.truths is not None:
+        marks.append(vertical_line(unknown.truths[unknown.group], y_axis, Role.TRUTH, "truth", THIN))
     if not ready:
         marks.append(note(BUSY))
     elif refuted := [layer.name for layer in layers if not layer.now]:

@@ -1,7 +1,7 @@
 """The unknown quantity of one scene: its beliefs, its tallies and its truth, group by group."""
 
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -11,8 +11,13 @@ from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture
+from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.study import Study
+
+_ROUNDING = 1e-12
+_DECIMALS = 6
+"""A step's count is a difference of faded tallies, and is whole to so many places."""
 
 
 def family_of(study: Study) -> OutcomeFamily:
@@ -23,6 +28,25 @@ def family_of(study: Study) -> OutcomeFamily:
 def is_share(family: OutcomeFamily) -> bool:
     """Whether outcomes are successes out of trials."""
     return bool(np.isfinite(family.largest_total(1.0)))
+
+
+class Sides(NamedTuple):
+    """The words for the two outcomes of a trial, and for several successes."""
+
+    success: str
+    failure: str
+    successes: str
+
+
+def sides_of(study: Study) -> Sides:
+    """The data's own words. Without any, single trials that come from no file are tosses of a coin."""
+    outcomes = study.columns.outcomes
+    if outcomes and (outcomes.success or outcomes.failure):
+        success = outcomes.success or f"not {outcomes.failure}"
+        return Sides(success, outcomes.failure or f"not {success}", f"“{success}”")
+    if study.source == "file" or (outcomes and outcomes.size_name):
+        return Sides("success", "failure", "successes")
+    return Sides("heads", "tails", "heads")
 
 
 class Unknown:
@@ -59,10 +83,8 @@ class Unknown:
         columns = self._context.study.columns
         if columns.outcomes and columns.outcomes.size_name and not is_share(self.family):
             return f"θ, the rate of {columns.y} per unit of {columns.outcomes.size_name}"
-        counted = columns.outcomes and columns.outcomes.success
-        if is_share(self.family) and not counted and self._context.study.source != "file":
-            counted = self.family.total_name
-        return f"θ, the {self.family.quantity} of {counted or columns.y}"
+        sides = sides_of(self._context.study)
+        return f"θ, the {self.family.quantity} of {sides.successes if is_share(self.family) else columns.y}"
 
     def titled(self, title: str) -> str:
         """The title of a single view, with its group if there are several."""
@@ -88,10 +110,25 @@ class Unknown:
         before = self._context.before.tally(self.group)
         after = self._context.after.tally(self.group)
         # Forgetting leaves a little rounding in the tally of a group that the step did not touch.
-        if np.isclose(after.size, before.size, rtol=1e-12, atol=0):
+        if np.isclose(after.size, before.size, rtol=_ROUNDING, atol=0):
             return Tally(0.0, 0.0, 0.0)
         total = after.total - before.total
-        return Tally(after.size - before.size, round(total, 6) if self.family.counts else total, 0.0)
+        return Tally(after.size - before.size, round(total, _DECIMALS) if self.family.counts else total, 0.0)
+
+    @cached_property
+    def informed(self) -> bool:
+        """False while `group` has outcomes, but too few to tell their noise."""
+        return bool(self.family.informs(self._context.after.tally(self.group)))
+
+    @property
+    def learned(self) -> bool:
+        """Whether this step has a likelihood for `group`."""
+        return bool(self.added.size) and self.informed
+
+    def vague(self, fit: Fit, group: int) -> bool:
+        """Whether a group's belief at this step is still a weak prior, which is too wide for any axis."""
+        tally = fit.posterior(self._context.step).tally(group)
+        return fit.study.model.scaled and not (tally.size and family_of(fit.study).informs(tally))
 
     @cached_property
     def truths(self) -> Array | None:

@@ -4,7 +4,7 @@ import math
 
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import Tally
-from bayescope.scene.quantity.unknown import family_of, is_share
+from bayescope.scene.quantity.unknown import family_of, is_share, sides_of
 from bayescope.scene.style import level_label
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.stepping import previous_step
@@ -34,32 +34,24 @@ def interval_text(distribution: Distribution, level: float) -> str:
     return f"{level_label(level)}: {precise(lower, upper - lower)} to {precise(upper, upper - lower)}"
 
 
-def outcome_names(study: Study) -> tuple[str, str]:
-    """The words for a success and for a failure."""
-    outcomes = study.columns.outcomes
-    success = outcomes and outcomes.success
-    failure = outcomes and outcomes.failure
-    return success or "success", failure or "failure"
-
-
 def tally_text(study: Study, tally: Tally) -> str:
-    """Such as "6 of 9", "14 events in 5" or "mean 2.3 of 12"."""
+    """Such as "6 of 9", "14 events, exposure 5" or "mean 2.3 of 12"."""
     family = family_of(study)
     if is_share(family):
         return f"{amount(tally.total)} of {amount(tally.size)}"
     if family.counts:
-        events = "event" if tally.total == 1 else "events"
-        return f"{amount(tally.total)} {events} in an exposure of {amount(tally.size)}"
-    spread = math.sqrt(tally.squares) / (tally.size or 1.0)
-    mean = precise(float(tally.mean), spread or abs(float(tally.mean)) / 10)
-    return mean if tally.size == 1 else f"mean {mean} of {amount(tally.size)}"
+        events = "1 event" if tally.total == 1 else f"{amount(tally.total)} events"
+        return events if math.isclose(tally.size, 1) else f"{events}, exposure {amount(tally.size)}"
+    mean = float(tally.mean)
+    text = precise(mean, math.sqrt(tally.squares) / tally.size) if tally.squares else amount(mean)
+    return text if math.isclose(tally.size, 1) else f"mean {text} of {amount(tally.size)}"
 
 
 def step_text(study: Study, added: Tally) -> str:
     """What a step brought: for a single trial, its word."""
     if is_share(family_of(study)) and math.isclose(added.size, 1):
-        success, failure = outcome_names(study)
-        return success if added.total else failure
+        sides = sides_of(study)
+        return sides.success if added.total else sides.failure
     return tally_text(study, added)
 
 
@@ -77,4 +69,4 @@ def caption(study: Study) -> str:
         return "Every outcome is in. Press Home, then Play, to watch them being learned."
     count = study.step - previous_step(study)
     newest = f"Outcome {study.step:,} has" if count == 1 else f"The last {counted(count, 'outcome')} have"
-    return f"{newest} turned the belief before into the one after. Click on it to read a probability."
+    return f"{newest} turned the belief before into the one after. Click on that plot for a probability."
