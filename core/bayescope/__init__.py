@@ -11,9 +11,9 @@ from bayescope.inference.prediction import Prediction
 from bayescope.inference.quantity_priors import Beta, DensityTable, Hypotheses, Normal, Uniform
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
-from bayescope.models.fitting import fit, prior_belief
 from bayescope.models.marginal import Marginal
 from bayescope.models.model import Model
+from bayescope.models.one_call import fit, prior_belief
 from bayescope.models.quantity import Mean, Proportion, Rate
 from bayescope.models.scales import Scales
 

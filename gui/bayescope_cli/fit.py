@@ -12,6 +12,7 @@ from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
 from bayescope.models.columns import Columns
 from bayescope.models.fitting import absorb, prior_belief
+from bayescope.models.kinds import for_tables
 from bayescope.models.model import Model
 from bayescope.progress import Progress, portion
 from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
@@ -95,6 +96,7 @@ def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     rows, skipped = new_rows(options, start, portion(progress, 0.0, _READING), tell)
     batch_p = None
     if start is None:
+        model = for_tables(model, rows.columns)
         start = prior_belief(model, model.scales_of(rows.observations), rows.columns)
     elif len(rows.y):
         start = start.in_columns(rows.columns).ready_for(rows.observations)
@@ -144,6 +146,8 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
         result = report(fitted.belief, asked_at(options, fitted.belief.record.columns), level, asked_above(options))
         for note in result.notes:
             tell(note)
+        if result.origin is None and getattr(options, "--origin") is not None:
+            tell("--origin has no effect, since the basis has no polynomial with a constant and a slope.")
         if options.json:
             about_table = {"columns": fitted.columns.names, "batch_p": fitted.batch_p}
             text = json.dumps(result.as_json(fitted.skipped) | about_table, indent=1, allow_nan=False)

@@ -12,6 +12,8 @@ from bayescope.data.dates import transform_of
 from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
+from bayescope.models.kinds import for_tables, pinned
+from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
@@ -86,6 +88,16 @@ def with_view_options(study: Study, options: Namespace) -> Study:
     return study if options.level is None else study.showing(level=asked_level(options))
 
 
+def _with_model_options(study: Study, options: Namespace) -> Study:
+    """A prior that the options state is about the study's own origin, unless they give another."""
+    setup = Setup(pinned(study.model, study.scales, study.columns), study.scales, study.columns)
+    model = chosen_model(options, setup)
+    if model == setup.model:
+        return study
+    # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
+    return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
+
+
 def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
     """The lesson, study or table that the options name, under the model that they choose."""
     from bayescope.study import sources, stepping, storage
@@ -102,12 +114,12 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
             study = stepping.go_to(study, study.points.count)
     elif options.source and not names_study(options):
         model = table_model(options)
-        study = sources.from_rows(new_rows(options, None, progress, tell).rows, model)
+        rows, _ = new_rows(options, None, progress, tell)
+        study = sources.from_rows(rows, for_tables(model, rows.columns))
     else:
         study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
         if study.start:
             check_agreement(options, study.start)
-        elif (model := chosen_model(options, study.model)) != study.model:
-            # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
-            study = replace(study, model=model, captions=study.captions if options.source else ())
+        else:
+            study = _with_model_options(study, options)
     return with_view_options(study, options)

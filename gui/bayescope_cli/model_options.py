@@ -1,35 +1,15 @@
 """The command-line options that choose a model, or a saved belief to go on from."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from bayescope.inference.distribution import LEVEL, checked_level
 from bayescope.models.agreement import contradiction
 from bayescope.models.belief import Belief
 from bayescope.models.kinds import AnyModel, default_model, model_for
-from bayescope.models.model import Model
-from bayescope.models.setting import Option, Setting, Setup
-from bayescope.models.settings import SETTINGS, settings_for
+from bayescope.models.options import OPTIONS, given_options, with_options
+from bayescope.models.setting import Setup
 from bayescope.words import parse_number
-
-
-def _all_options() -> dict[str, Option]:
-    """Those of every kind of model, by flag. Where kinds share one, the first describes it."""
-    options: dict[str, Option] = {}
-    for settings in SETTINGS.values():
-        for setting in settings:
-            if setting.option:
-                options.setdefault(setting.option.flag, setting.option)
-    return options
-
-
-_OPTIONS = _all_options()
-
-
-class _Given(NamedTuple):
-    setting: Setting
-    option: Option
-    text: str
 
 
 def add_model_options(parser: ArgumentParser) -> None:
@@ -38,7 +18,7 @@ def add_model_options(parser: ArgumentParser) -> None:
         "the model", "By default the prior is weak and scaled to the data, and the noise is learned."
     )
     groups: dict[str, Any] = {"": section}
-    for option in _OPTIONS.values():
+    for option in OPTIONS.values():
         if option.group not in groups:
             groups[option.group] = section.add_mutually_exclusive_group()
         groups[option.group].add_argument(option.flag, dest=option.flag, metavar=option.metavar, help=option.help)
@@ -69,49 +49,30 @@ def asked_above(options: Namespace) -> list[float]:
     return [parse_number(text) for text in options.above]
 
 
-def _given_flags(options: Namespace) -> list[str]:
-    return [flag for flag in _OPTIONS if getattr(options, flag) is not None]
-
-
-def _given(options: Namespace, model: AnyModel) -> list[_Given]:
-    """The options that are given, in the model's own order. One that the model lacks is refused."""
-    flags = _given_flags(options)
-    given = [
-        _Given(setting, setting.option, getattr(options, setting.option.flag))
-        for setting in settings_for(model)
-        if setting.option and setting.option.flag in flags
-    ]
-    if foreign := [flag for flag in flags if flag not in {each.option.flag for each in given}]:
-        if isinstance(model, Model):
-            raise ValueError(f"{foreign[0]} goes with --quantity. For y against x, see --prior-mean and --prior-sd")
-        raise ValueError(f"{foreign[0]} does not apply to a {model.quantity}, whose prior is given by --prior")
-    return given
+def _values(options: Namespace) -> dict[str, str]:
+    """The text of each model option that is given, by flag."""
+    return {flag: text for flag in OPTIONS if (text := getattr(options, flag)) is not None}
 
 
 def has_model_options(options: Namespace) -> bool:
     """Whether any option changes the model."""
-    return bool(_given_flags(options))
+    return bool(_values(options))
 
 
-def chosen_model(options: Namespace, model: AnyModel) -> AnyModel:
-    """`model`, with whatever the options say in its place."""
-    setup = Setup(model)
-    for setting, option, text in _given(options, model):
-        if options.sd is not None and setting.field == "noise":
-            raise ValueError(f"--sd gives the noise of each point, so {option.flag} does not apply")
-        setup = (option.write or setting.write)(setup, text)
-    return setup.model
+def chosen_model(options: Namespace, setup: Setup[AnyModel]) -> AnyModel:
+    """The setup's model, with whatever the options say in its place."""
+    return with_options(setup, _values(options), own_sd=options.sd is not None)
 
 
 def table_model(options: Namespace) -> AnyModel:
     """The model for a table that is read as the options say."""
-    return chosen_model(options, default_model(options.quantity))
+    return chosen_model(options, Setup(default_model(options.quantity)))
 
 
 def check_agreement(options: Namespace, belief: Belief) -> None:
     """Raise ValueError if a model option contradicts the belief. Options may repeat what it says."""
-    wanted = chosen_model(options, model_for(belief.record.columns))
-    for setting, option, text in _given(options, wanted):
+    wanted = chosen_model(options, Setup(model_for(belief.record.columns)))
+    for setting, option, text in given_options(wanted, _values(options)):
         if held := contradiction(belief, wanted, setting.field):
             raise ValueError(
                 f"the belief fixes the model, and contradicts {option.flag} {text}: {held}. "

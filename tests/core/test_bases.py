@@ -33,6 +33,8 @@ def test_bases_are_the_functions_they_name(basis, columns):
 def test_features_span_the_same_functions_about_any_origin(basis):
     for origin in (0.0, 0.4):
         assert_allclose(basis.design(X, origin) @ basis.conversion(origin), basis.features(X), atol=1e-13)
+        moved = basis.about(origin, 0.5)
+        assert_allclose(moved(X) @ moved.conversion(), moved.features(X), atol=1e-13)
     assert_allclose(basis.row(0.25), basis.features(X)[2])
     assert_allclose(basis.features(X) @ basis.constant, float(basis.intercept))
 

@@ -202,7 +202,7 @@ def test_a_study_begun_on_one_row_takes_its_scales_and_axes_from_the_rows_that_f
     grown, whole = sources.add_batch(sources.from_rows(first), rest), sources.from_rows(Rows("log", Columns(), x, y))
     assert (grown.scales, grown.frame) == (whole.scales, whole.frame)
     resumed = sources.add_batch(use_as_prior(Fit(sources.from_rows(first))), rest)
-    assert_allclose(Fit(go_to(resumed, 29)).belief().mean, Fit(whole).belief().mean, rtol=1e-3)
+    assert_allclose(Fit(go_to(resumed, 29)).belief().predict(x).mean, Fit(whole).belief().predict(x).mean, atol=3e-3)
 
 
 def test_part_of_a_file_handed_on_is_left_out_if_in_order_and_refused_if_shuffled():

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,7 +55,7 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
     belief = bs.fit(X, Y)
     assert list(result) == [
         *("n", "skipped", "edits", "weights", "covariance", "noise_sd", "log_evidence", "predictions"),
-        *("above", "groups", "columns", "batch_p"),
+        *("above", "groups", "origin", "per", "columns", "batch_p"),
     ]
     assert (
         list(result["weights"][0])
@@ -79,7 +80,63 @@ def test_the_table_is_printed_for_people(capsys):
     assert main(["fit", "all.csv", "--basis", "poly:2"]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert lines[0] == "v against t: 60 points"
-    assert lines[5].split()[:2] == ["x²", f"{bs.fit(X, Y, 'poly:2').mean[2]:.6g}"]
+    assert lines[5].split()[:3] == ["quadratic", "term", f"{bs.fit(X, Y, 'poly:2').mean[2]:.6g}"]
+
+
+def write_dated(name, start, stop):
+    days = np.datetime64("2024-03-01") + np.arange(60)
+    rows = [f"{day},{y}" for day, y in zip(days, Y, strict=True)]
+    Path(name).write_text("\n".join(["date,level (m)", *rows[start:stop]]), encoding="utf-8")
+
+
+def means(result):
+    return [weight["mean"] for weight in result["weights"]]
+
+
+def test_a_prior_as_mean_and_sd_is_about_the_origin(fit):
+    result = fit("all.csv --origin 0.5 --prior-mean 1,-2 --prior-sd 0.5,flat --noise-sd 0.25")
+    prior = bs.Belief(bs.Polynomial(1), [4, 0], [1, -2], noise_precision=16)
+    assert_allclose(means(result), prior.update(X - 0.5, Y).mean)
+    assert (result["origin"], result["per"]) == (0.5, None)
+
+
+def test_the_known_answer_for_a_stated_prior_agrees(reference, capsys):
+    answers = json.loads((reference / "models/answers.json").read_text(encoding="utf-8"))
+    (case,) = (each for each in answers if each["group"] == "priors")
+    assert main(["fit", str(reference / "models" / case["file"]), "--json", *case["arguments"]]) == 0
+    for ours, theirs in zip(json.loads(capsys.readouterr().out)["weights"], case["answer"]["weights"], strict=True):
+        assert {key: ours[key] for key in theirs} == pytest.approx(theirs, abs=0.001 * theirs["sd"])
+
+
+def test_numbers_are_about_zero_however_far_from_it(fit):
+    np.savetxt("far.csv", np.column_stack([X + 1900, Y]), delimiter=",", header="t,v", comments="")
+    assert fit("far.csv")["origin"] == 0
+    assert fit("far.csv --basis rbf:3")["origin"] is None
+
+
+def test_dates_are_about_the_earliest_and_a_belief_keeps_that_origin(fit, refusal):
+    write_dated("late.csv", 30, 60)
+    write_dated("early.csv", 0, 30)
+    assert fit("late.csv --prior-sd flat --per year --save b.json")["origin"] == "2024-03-31"
+    result = fit("early.csv --from b.json --origin 2024-03-31 --per year --prior-sd flat --basis poly:1")
+    assert (result["origin"], result["per"], result["weights"][1]["name"]) == ("2024-03-31", "year", "per year")
+    assert_allclose(means(result), np.polyfit((np.arange(60) - 30) / 365.2425, Y, 1)[::-1])
+    assert "its origin is 2024-03-31" in refusal("fit early.csv --from b.json --origin 2024-03-01")
+    assert "its slope is per year" in refusal("fit early.csv --from b.json --per day")
+
+
+def test_origin_0_gives_dates_the_weights_about_1970(fit):
+    write_dated("dated.csv", 0, 60)
+    result = fit("dated.csv --origin 0 --prior-sd flat")
+    assert result["origin"] == "1970-01-01"
+    assert_allclose(means(result), np.polyfit(19783 + np.arange(60), Y, 1)[::-1])
+
+
+def test_the_table_names_its_rows_in_words(capsys):
+    write_dated("dated.csv", 0, 60)
+    assert main(["fit", "dated.csv"]) == 0
+    names = [line.split("  ")[0] for line in capsys.readouterr().out.splitlines()[3:6]]
+    assert names == ["level at 2024-03-01", "slope, m per day", "noise sd"]
 
 
 def test_model_options_are_in_the_files_own_units(fit):

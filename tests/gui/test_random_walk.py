@@ -23,6 +23,11 @@ TYPED = {
     "Prior precision α, typed": ["0", "1e-12", "1", "1e12", "0, 1"],
     "Noise precision β, typed": ["1e-8", "25", "1e12"],
     "Noise prior": ["gamma:1,5e-5", "gamma:0.001,0.001", "loguniform:0.1,1", "table:0,0,3,1,6,-4", "x"],
+    "Noise sd": ["0.1", "about 3", "1e-9", "0"],
+    "Origin": ["0", "45", "-1e6", "2020-01-01", ""],
+    "Prior mean of slope": ["2", "-1e9", "a"],
+    "Prior sd of slope": ["0.1", "flat", "1e-9", "0"],
+    "Prior sd of all weights": ["1", "flat"],
     "Forgetting": ["1", "1", "0.9", "0.2", "0"],
     "Size of the basis": ["0", "1", "2", "5", "12"],
     "Basis, typed": ["poly:1+fourier:2,1", "slope+rbf:3", "spline:5+poly:1", "poly:2+fourier:1,1y", "?"],
@@ -31,11 +36,10 @@ TYPED = {
     "Predict at": ["", "3", "-50; 2000", "2030-01-01"],
     "Target width": ["0", "0.5"],
 }
-CHOICES = ["Basis", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up"]
+CHOICES = ["Basis", "Prior", "Slope per", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up"]
 BUTTONS = [
     "Generator",
     "By hand",
-    "Prior scaled to the data",
     "Keep this model",
     "Clear",
     "By batch",

@@ -1,45 +1,25 @@
 """x as a date: counted in a readable unit from 1970, and shown in the data's zone."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from functools import lru_cache
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.data.date_ticks import EPOCH, round_dates
+from bayescope.data.date_ticks import round_dates
 from bayescope.data.transform import Numbers, Transform
+from bayescope.models.clock import EARLIEST, LATEST, Clock
+from bayescope.models.clock import time_unit_for as time_unit_for
 from bayescope.models.columns import SECONDS, Columns
-from bayescope.models.zone import Zone, offset_text
+from bayescope.models.zone import offset_text
 from bayescope.ticks import Ticks
 
-_EARLIEST = -62_000_000_000.0
-_LATEST = 253_000_000_000.0
-"""Seconds from 1970 that stay within the years 1 to 9999."""
 _MILLISECONDS_A_DAY = 86_400_000
 
 
-def time_unit_for(seconds: float) -> str:
-    """The longest unit, a key of SECONDS, that fits twice into this span of time. "day" for no span at all."""
-    if not seconds:
-        return "day"
-    return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second")
-
-
 @dataclass(frozen=True)
-class Dates(Transform):
-    """x as a count of time from 1970 in UTC.
-
-    Attributes
-    ----------
-    unit : str
-        What x counts: a key of SECONDS.
-    zone : Zone, optional
-        The zone in which dates are shown, and in which a typed time lies if it names none.
-    """
-
-    unit: str
-    zone: Zone | None = None
+class Dates(Clock, Transform):
+    """x as a date, as users type it and as tables and axes show it."""
 
     def forward(self, values: Array) -> Array:
         return values / SECONDS[self.unit]
@@ -49,11 +29,6 @@ class Dates(Transform):
 
         stamp = parse_stamp(text, date_order)
         return self._from_clock(stamp.seconds) if stamp.utc_offset is None else stamp.seconds / SECONDS[self.unit]
-
-    def format(self, x: float, digits: int = 12) -> str:
-        date = self.to_date(x)
-        text = date.isoformat(" ", "milliseconds" if date.microsecond else "seconds")
-        return text + offset_text(self._offset(x)) if self.zone else text.removesuffix(" 00:00:00")
 
     def brief(self, x: float) -> str:
         if SECONDS[self.unit] >= SECONDS["day"]:
@@ -65,7 +40,7 @@ class Dates(Transform):
 
     def column(self, x: Array) -> Array:
         """The dates to the coarsest of day, second and millisecond that loses nothing; with a zone, as text."""
-        seconds = (x * SECONDS[self.unit]).clip(_EARLIEST, _LATEST)
+        seconds = (x * SECONDS[self.unit]).clip(EARLIEST, LATEST)
         milliseconds = np.round(seconds * 1000).astype(np.int64)
         whole_seconds = not (milliseconds % 1000).any()
         if self.zone:
@@ -89,23 +64,6 @@ class Dates(Transform):
         if len(offsets) > 2:
             return f"{name} (local)"
         return f"{name} (UTC{' or '.join(map(offset_text, offsets))})"
-
-    def to_date(self, x: float) -> datetime:
-        """What calendars and clocks in the zone show at x, to the millisecond."""
-        return EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
-
-    def from_date(self, date: datetime) -> float:
-        """The inverse of `to_date`."""
-        return self._from_clock((date - EPOCH).total_seconds())
-
-    def _seconds(self, x: float) -> float:
-        return round(min(max(x * SECONDS[self.unit], _EARLIEST), _LATEST), 3)
-
-    def _offset(self, x: float) -> float:
-        return float(self.zone.offset_at(self._seconds(x))) if self.zone else 0.0
-
-    def _from_clock(self, seconds: float) -> float:
-        return (float(self.zone.to_utc(seconds)) if self.zone else seconds) / SECONDS[self.unit]
 
 
 def transform_of(columns: Columns) -> Transform:

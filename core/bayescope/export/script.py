@@ -2,13 +2,16 @@
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
-from bayescope.export.script_source import comment, folded, source_of
+from bayescope.export.script_source import WIDTH, comment, folded, source_of
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.fitting import prior_belief
 from bayescope.models.model import Model
+from bayescope.models.origin import origin_of
+from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.study.fit import Fit
@@ -69,7 +72,7 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
     elif _has_default_prior(study, study.model):
         return _default_fit_lines(study, study.model)
     elif study.model.scaled:
-        lines = _scaled_prior_lines(study)
+        lines = _scaled_prior_lines(study, study.model)
     else:
         lines = _plain_prior_lines(study, study.model)
     arguments = "x, y, sd=sd" if study.columns.known_sd else "x, y"
@@ -78,14 +81,15 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
 
 def _has_default_prior(study: Study, model: Model) -> bool:
     """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
-    default = Model(model.basis, noise=model.noise, forgetting=model.forgetting)
-    if not study.step or model != default or study.columns.time_unit:
+    if not (study.step and model.weak) or study.columns.time_unit:
         return False
     return model.scales_of(study.observations(study.points.table(0, study.step))) == study.scales
 
 
 def _default_fit_lines(study: Study, model: Model) -> list[str]:
     arguments = ["x", "y", repr(model.basis)]
+    if (anchor := study.engine.basis.anchor) and anchor.origin:
+        arguments.append(f"origin={anchor.origin!r}")
     if study.columns.known_sd:
         arguments.append("sd=sd")
     elif model.noise:
@@ -94,12 +98,14 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
     return ["# The default prior is weak, and scaled to the data.", f"belief = bs.fit({', '.join(arguments)})"]
 
 
-def _scaled_prior_lines(study: Study) -> list[str]:
+def _scaled_prior_lines(study: Study, model: Model) -> list[str]:
+    # The script knows no time zone, so its origin is a date as `origin_of` writes it, with any offset from UTC.
+    placed = replace(model.pinned(study.scales, study.columns), origin=origin_of(study.engine.basis, study.columns))
     columns = Columns(time_unit=study.columns.time_unit, known_sd=study.columns.known_sd)
     return [
         "# The prior is on the weights of x and y after centring and scaling by these scales.",
         *folded(f"scales = {source_of(study.scales)}"),
-        f"model = {source_of(study.model)}",
+        f"model = {source_of(placed)}",
         f"prior = bs.prior_belief(model, scales, {source_of(columns)})",
     ]
 
@@ -127,23 +133,38 @@ def _printing_lines(context: SceneContext) -> list[str]:
     if not posterior.usable:
         reason = f"There are no numbers yet: {context.trouble}."
         return [f"print({reason!r})"]
+    names = [_in_ascii(title) for title in weight_titles(context.basis, context.study.columns)]
+    width = max(map(len, names))
     lines = [
-        *folded(f"names = {[_in_ascii(name) for name in context.basis.names]}"),
+        *_names_lines(names),
         "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
-        "    print(f'{name:>10}  mean {mean:.10g}  sd {variance**0.5:.10g}')",
+        f"    print(f'{{name:<{width}}}  mean {{mean:.10g}}  sd {{variance**0.5:.10g}}')",
     ]
     if posterior.noise_learned and context.engine.proper:
         lines.append("print('log evidence', belief.log_evidence)")
     if context.view.at:
         interval = "interval" if posterior.predicts_observations else "function_interval"
         lines += folded(f"at = {list(context.view.at)}")
-        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '95%', *belief.predict(at).{interval}())")
+        level = context.view.level
+        ends = f"*belief.predict(at).{interval}({level})"
+        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{_percent(level)}', {ends})")
     return lines
+
+
+def _names_lines(names: list[str]) -> list[str]:
+    """Names may hold commas and the user's words, so a line is never broken within one."""
+    line = f"names = {names!r}"
+    return [line] if len(line) <= WIDTH else ["names = [", *(f"    {name!r}," for name in names), "]"]
 
 
 def _in_ascii(name: str) -> str:
     """x⁴ as x^4, which any console can print."""
-    return re.sub(f"[{SUPERSCRIPTS}]+", lambda raised: "^" + from_superscript(raised[0]), name)
+    plain = re.sub(f"[{SUPERSCRIPTS}]+", lambda raised: "^" + from_superscript(raised[0]), name)
+    return plain.replace("−", "-").replace("°", "deg ").replace("µ", "u").encode("ascii", "replace").decode()
+
+
+def _percent(level: float) -> str:
+    return f"{100 * level:.6g}%"
 
 
 def _plotting_lines(context: SceneContext) -> list[str]:
@@ -195,9 +216,11 @@ def _font_lines(words: str) -> list[str]:
 
 
 def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
+    level = context.view.level
+
     def band(interval: str, opacity: float, label: str) -> list[str]:
         return [
-            f"low, high = prediction.{interval}(0.95)",
+            f"low, high = prediction.{interval}({level})",
             f"axes.fill_between({plotted_grid}, low, high, color='C0', alpha={opacity}, lw=0, label={label!r})",
         ]
 
@@ -209,8 +232,8 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
         "prediction = belief.predict(grid)",
     ]
     if context.after.predicts_observations:
-        lines += band("interval", _NEW_POINT_OPACITY, "95% new point")
-    lines += band("function_interval", _FUNCTION_OPACITY, "95% function")
+        lines += band("interval", _NEW_POINT_OPACITY, f"{_percent(level)} new point")
+    lines += band("function_interval", _FUNCTION_OPACITY, f"{_percent(level)} function")
     return [*lines, f"axes.plot({plotted_grid}, prediction.mean, color='C0', label='mean')"]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import bayescope
 from bayescope.inference.bases.basis import Sum
 
-_WIDTH = 100
+WIDTH = 100
 _UNBREAKABLE = "\0"
 
 
@@ -32,7 +32,7 @@ def _call(instance: Any) -> str:
     arguments = []
     for field in fields(instance):
         value = getattr(instance, field.name)
-        if field.default is MISSING or value != field.default:
+        if field.compare and (field.default is MISSING or value != field.default):
             arguments.append(f"{field.name}={_centres(value) if field.name == 'centres' else source_of(value)}")
     return f"{name}({', '.join(arguments)})"
 
@@ -46,11 +46,11 @@ def _centres(value: Any) -> str:
 def folded(statement: str) -> list[str]:
     """Break a statement that has no text in it into lines, after commas, which always lie within brackets."""
     joined = statement.replace(" ", _UNBREAKABLE).replace("," + _UNBREAKABLE, ", ")
-    lines = textwrap.wrap(joined, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(joined, WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
     return [line.replace(_UNBREAKABLE, " ") for line in lines]
 
 
 def comment(text: str) -> list[str]:
     """Return any text as lines of a comment, from which nothing in it can break out."""
     plain = "".join(character if character.isprintable() else " " for character in text)
-    return textwrap.wrap(plain, _WIDTH, initial_indent="# ", subsequent_indent="# ")
+    return textwrap.wrap(plain, WIDTH, initial_indent="# ", subsequent_indent="# ")

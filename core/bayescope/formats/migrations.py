@@ -38,10 +38,25 @@ def _tag_classes(value: Any, key: str = "") -> Any:
     return {"kind": tag if built_in else f"own:{value['kind']}"} | content
 
 
+def _about_zero(*models: Content | None) -> None:
+    """In format 1, weights were those of x itself, and so for dates about 1970."""
+    for model in models:
+        if model is not None:
+            model["origin"] = 0.0
+
+
+def _study_1_to_2(old: Content) -> Content:
+    content: Content = _tag_classes(old)
+    study = content["study"]
+    _about_zero(study.setdefault("model", {}), *study.get("rivals", []))
+    return content
+
+
 def _belief_1_to_2(old: Content) -> Content:
     """Format 1 knew one engine, and kept the kind of noise in two places."""
     content: Content = _tag_classes(old)
     record = content["record"]
+    _about_zero(record.get("model"))
     engine = content.pop("assumptions")
     noise = engine.pop("noise")
     family: Content
@@ -59,7 +74,7 @@ def _belief_1_to_2(old: Content) -> Content:
     return content
 
 
-MIGRATIONS: dict[str, list[Callable[[Content], Content]]] = {"belief": [_belief_1_to_2], "study": [_tag_classes]}
+MIGRATIONS: dict[str, list[Callable[[Content], Content]]] = {"belief": [_belief_1_to_2], "study": [_study_1_to_2]}
 """For each kind of document, the step from format 1 to format 2, then that from 2 to 3, and so on."""
 
 

@@ -1,5 +1,7 @@
 """Whether settings that are given with a saved belief only repeat what it already says."""
 
+import math
+
 import numpy as np
 
 from bayescope.inference.families.noise import NoisePrior
@@ -8,14 +10,18 @@ from bayescope.inference.prior import Prior
 from bayescope.models.belief import Belief
 from bayescope.models.kinds import AnyModel
 from bayescope.models.model import Model, parse_basis
+from bayescope.models.origin import origin_of, origin_text, per_of, x_of
 from bayescope.models.scales import Scales
 
 _PROBED_INPUTS = 7
+_ROUNDING = 1e-9
 
 
 def _same_basis(belief: Belief, wanted: Model) -> bool:
     scales = belief.record.scales or Scales()
     basis = parse_basis(wanted.basis, scales, belief.record.columns)
+    if anchor := belief.basis.anchor:
+        basis = basis.about(anchor.origin or 0.0, anchor.unit)
     x = np.linspace(*scales.domain, _PROBED_INPUTS)
     return basis.names == belief.basis.names and np.allclose(basis(x), belief.basis(x))
 
@@ -26,7 +32,23 @@ def _same_prior(belief: Belief, wanted: Model) -> bool:
         return False
     ours = Prior.of(wanted.prior_precision, wanted.prior_mean, engine.conversion).rows
     theirs = engine.prior.rows
-    return np.allclose(ours.T @ ours, theirs.T @ theirs, rtol=1e-9, atol=0)
+    return np.allclose(ours.T @ ours, theirs.T @ theirs, rtol=_ROUNDING, atol=0)
+
+
+def _same_noise(belief: Belief, wanted: Model) -> bool:
+    """An sd and the precision that it stands for may differ by rounding."""
+    held = belief.noise_precision
+    if isinstance(held, float) and isinstance(wanted.noise, float):
+        return math.isclose(held, wanted.noise, rel_tol=_ROUNDING)
+    return held == wanted.noise
+
+
+def _other_origin(belief: Belief, wanted: Model) -> str | None:
+    columns = belief.record.columns
+    held = origin_of(belief.basis, columns)
+    if held is None or wanted.origin is None or x_of(held, columns) == x_of(wanted.origin, columns):
+        return None
+    return f"its origin is {origin_text(held)}"
 
 
 def _describe_noise(belief: Belief) -> str:
@@ -46,12 +68,17 @@ def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
             same = getattr(belief.engine, field) == wanted.prior_on(belief.record.scales)
             return None if same else "it was started under another prior"
         return None if held == getattr(wanted, field) else f"it was started with another {field}"
+    wanted.check_origin(belief.record.columns)
+    if field == "origin":
+        return _other_origin(belief, wanted)
+    if field == "per" and (per := per_of(belief.basis, belief.record.columns)) not in (None, wanted.per):
+        return f"its slope is per {per}"
     if field == "basis" and not _same_basis(belief, wanted):
         model = belief.record.model
         return f"its basis is {model.title if model else ', '.join(belief.basis.names)}"
     if field in ("prior_precision", "prior_mean") and not _same_prior(belief, wanted):
         return "it was started under another prior"
-    if field == "noise" and wanted.noise != belief.noise_precision:
+    if field == "noise" and not _same_noise(belief, wanted):
         return f"its noise is {_describe_noise(belief)}"
     if field == "forgetting" and wanted.forgetting != belief.engine.forgetting:
         return f"its forgetting is {belief.engine.forgetting:g}"

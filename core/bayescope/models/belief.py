@@ -23,7 +23,8 @@ from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, Predict
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.models import stored
-from bayescope.models.columns import Columns
+from bayescope.models.clock import seconds_of
+from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal
 from bayescope.models.model import weight_names
@@ -125,7 +126,7 @@ class Belief:
         """
         point = self._validator.single_point(x, y, weight) if sd is None else None
         if point is None:
-            return self.after(self._validator.points(x, y, self._weight(weight, sd)))
+            return self.after(self._validator.points(self._counted(x), y, self._weight(weight, sd)))
         return self._with_stream(self._stream.after_point(point))
 
     def after(self, points: Observations) -> "Belief":
@@ -135,6 +136,12 @@ class Belief:
         belief = ready._with_stream(ready._stream.after_points(points))
         belief.engine.check_possible(belief.statistics)
         return belief
+
+    def _counted(self, x: ArrayLike) -> ArrayLike:
+        """x as it is or, if it and the belief's own data are dates, in the belief's unit of time from 1970."""
+        unit = self.record.columns.time_unit
+        seconds = seconds_of(x) if unit else None
+        return x if unit is None or seconds is None else seconds / SECONDS[unit]
 
     def _with_stream(self, stream: Stream) -> Self:
         belief = object.__new__(type(self))
@@ -300,7 +307,7 @@ class Belief:
         return tracker
 
     def _features(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
-        inputs, shape = self.basis.inputs_of(x)
+        inputs, shape = self.basis.inputs_of(self._counted(x))
         with np.errstate(over="ignore", invalid="ignore"):
             features = self.basis.features(inputs)
         check_magnitude(features)
@@ -313,7 +320,7 @@ class Belief:
 
         A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd.
         """
-        points = self._validator.points(x, y, self._weight(weight, sd))
+        points = self._validator.points(self._counted(x), y, self._weight(weight, sd))
         ready = self.ready_for(points)
         return ready.engine.replay(ready.statistics, points)
 

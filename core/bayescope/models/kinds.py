@@ -1,5 +1,6 @@
 """The kinds of model, and what is the same for all of them."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from bayescope.inference.engine import Engine
@@ -22,6 +23,22 @@ def model_for(columns: Columns, wanted: AnyModel | None = None) -> AnyModel:
     if wanted and wanted.suits(columns):
         return wanted
     return default_model(columns.outcomes.quantity if columns.outcomes else None)
+
+
+def for_tables(model: AnyModel, columns: Columns) -> AnyModel:
+    """The model as the command line and Python use it: where x is a number and no origin is stated, that is 0.
+
+    Raises ValueError if the origin or the unit of time is for another kind of x.
+    """
+    if not isinstance(model, Model):
+        return model
+    model.check_origin(columns)
+    return replace(model, origin=0.0) if model.origin is None and not columns.time_unit else model
+
+
+def pinned(model: AnyModel, scales: Scales, columns: Columns) -> AnyModel:
+    """The model with the origin that it has on these scales, if it has one."""
+    return model.pinned(scales, columns) if isinstance(model, Model) else model
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from operator import add
 
@@ -20,6 +20,7 @@ from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations
 from bayescope.inference.prior import Prior
 from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.origin import Origin, central_x, earliest_x, misfit, origin_at, origin_text, per_of, x_of
 from bayescope.models.scales import Scales
 from bayescope.words import parse_number, parse_numbers, short
 
@@ -124,6 +125,19 @@ def noise_prior_spec(prior: NoisePrior) -> str:
 
 
 @dataclass(frozen=True)
+class KeptPrior:
+    """A prior that is out of use while one of another form is chosen. Its fields are those that the `Model` had."""
+
+    basis: str
+    prior_precision: tuple[float, ...]
+    prior_mean: tuple[float, ...]
+    scaled: bool
+    by_weight: bool
+    origin: Origin | None
+    per: str | None
+
+
+@dataclass(frozen=True)
 class Model:
     """A regression as the user specifies it.
 
@@ -139,6 +153,15 @@ class Model:
         A known precision, or the prior on it. None is uniform in ln σ over all that the data could show.
     forgetting : float
         A point k before the newest counts this to the power k.
+    origin : float, str or None
+        A polynomial's weights, and their priors, are those of x − origin. A date is written in ISO 8601.
+        None leaves it to `origin_on`.
+    per : str or None
+        For dates, the unit of time that the slope is per. None is the unit that x counts.
+    by_weight : bool
+        Whether the prior is shown as a mean and an sd for each weight, and not as precisions.
+    kept_priors, kept_noises : tuple
+        What was stated under other choices, and comes back with them. They change no result.
     """
 
     basis: str = "poly:1"
@@ -147,6 +170,15 @@ class Model:
     scaled: bool = True
     noise: float | NoisePrior | None = None
     forgetting: float = 1.0
+    origin: Origin | None = None
+    per: str | None = None
+    by_weight: bool = False
+    kept_priors: tuple[KeptPrior, ...] = field(default=(), compare=False, repr=False)
+    kept_noises: tuple[float | NoisePrior, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.per not in (None, *SECONDS):
+            raise ValueError(f"“{self.per}” is not a unit of time: choose from {', '.join(SECONDS)}")
 
     @property
     def weak(self) -> bool:
@@ -158,9 +190,39 @@ class Model:
         """The noise standard deviation if it is known, or else 0."""
         return 0.0 if self.noise is None or isinstance(self.noise, NoisePrior) else float(self.noise**-0.5)
 
+    def check_origin(self, columns: Columns) -> None:
+        """Raise ValueError if the origin or the unit of time is for another kind of x."""
+        if cause := misfit(self.origin, self.per, columns):
+            raise ValueError(cause)
+
+    def origin_on(self, scales: Scales, columns: Columns) -> Origin:
+        """The origin as it was stated, or else the earliest date. For numbers it is otherwise 0.
+
+        A scaled prior does not depend on the origin. Under one, a central x stands in for a 0 that is far from
+        the data, and an origin for another kind of x counts as none.
+        """
+        if not self.scaled:
+            self.check_origin(columns)
+        if self.origin is not None and not misfit(self.origin, None, columns):
+            return self.origin
+        if columns.time_unit:
+            return origin_at(earliest_x(scales), columns)
+        return central_x(scales) if self.scaled else 0.0
+
+    def pinned(self, scales: Scales, columns: Columns) -> "Model":
+        """With the origin that it has on these scales, which then stays whatever data comes."""
+        return replace(self, origin=self.origin_on(scales, columns), per=self.per if columns.time_unit else None)
+
+    def basis_on(self, scales: Scales, columns: Columns) -> Basis:
+        """The basis, placed on these scales and about the origin."""
+        unit = SECONDS[self.per] / SECONDS[columns.time_unit] if self.per and columns.time_unit else 1.0
+        return _basis_about(
+            parse_basis(self.basis, scales, columns), x_of(self.origin_on(scales, columns), columns), unit
+        )
+
     def engine(self, scales: Scales, columns: Columns) -> Engine:
         """This model, placed on these scales."""
-        basis = parse_basis(self.basis, scales, columns)
+        basis = self.basis_on(scales, columns)
         prior = _prior(basis, scales if self.scaled else None, self.prior_precision, self.prior_mean)
         noise: Noise = vague_noise(scales, basis.intercept) if self.noise is None else self.noise
         family = PerPointNoise() if columns.known_sd else shared_noise(noise)
@@ -186,7 +248,12 @@ class Model:
         precision = f"α {_few_numbers(self.prior_precision)}"
         if self.scaled:
             precision += " scaled"
-        return [precision, f"mean {_few_numbers(self.prior_mean)}", noise_trait(self.noise), f"λ {self.forgetting:g}"]
+        elif self.by_weight:
+            precision = f"sd {_few_numbers(tuple(value**-0.5 if value else np.inf for value in self.prior_precision))}"
+        mean = f"mean {_few_numbers(self.prior_mean)}"
+        if self.origin and not self.scaled:
+            mean += f" at {origin_text(self.origin)}"
+        return [precision, mean, noise_trait(self.noise), f"λ {self.forgetting:g}"]
 
 
 def _few_numbers(values: tuple[float, ...]) -> str:
@@ -215,11 +282,17 @@ def vague_noise(scales: Scales, centred: bool) -> LogUniform:
     return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
 
 
+@lru_cache(maxsize=64)
+def _basis_about(basis: Basis, origin: float, unit: float) -> Basis:
+    return basis.about(origin, unit)
+
+
 @lru_cache(maxsize=8)
 def _prior(basis: Basis, scales: Scales | None, precision: tuple[float, ...], mean: tuple[float, ...]) -> Prior:
     return scaled_prior(basis, scales, precision, mean) if scales else Prior.of(precision, mean, basis.conversion())
 
 
 def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:
-    """The names of the weights in tables and JSON."""
-    return basis.labels(f"per {columns.time_unit}") if columns.time_unit else basis.names
+    """The names of the weights in JSON and in Python. `weight_titles` gives them in words."""
+    per = per_of(basis, columns)
+    return basis.labels(f"per {per}") if per else basis.names

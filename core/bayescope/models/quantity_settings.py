@@ -3,12 +3,11 @@
 import numpy as np
 
 from bayescope.arrays import Span
-from bayescope.inference.families.noise import NoisePrior, checked_noise, checked_sd
 from bayescope.inference.quantity_priors import DensityTable, Hypotheses, QuantityPrior
-from bayescope.models.model import noise_prior_spec, parse_noise_prior
+from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.quantity_model import PRIOR_FORMS, PRIORS, QuantityModel, parse_prior, prior_key
 from bayescope.models.setting import FORGETTING, ChoiceSetting, Option, Setting, Setup
-from bayescope.words import numbers_text, parse_number
+from bayescope.words import numbers_text
 
 _AUTOMATIC = "automatic"
 _DRAWN_ROWS = 101
@@ -84,25 +83,6 @@ def _set_prior_numbers(setup: Setup[QuantityModel], text: str) -> Setup[Quantity
     return setup.having(prior=parse_prior(text if ":" in text else f"{prior_key(_prior_of(setup))}:{text}"))
 
 
-def _is_mean(setup: Setup[QuantityModel]) -> bool:
-    return setup.model.quantity == "mean"
-
-
-def _noise_kind(setup: Setup[QuantityModel]) -> str:
-    noise = setup.model.noise
-    return "learned" if noise is None or isinstance(noise, NoisePrior) else "known"
-
-
-def _set_noise_kind(setup: Setup[QuantityModel], kind: str) -> Setup[QuantityModel]:
-    if kind == _noise_kind(setup):
-        return setup
-    return setup.having(noise=_rounded(setup.noise_sd) ** -2 if kind == "known" else None)
-
-
-def _set_noise_sd(setup: Setup[QuantityModel], text: str) -> Setup[QuantityModel]:
-    return setup.having(noise=checked_noise(float(checked_sd(parse_number(text))) ** -2))
-
-
 QUANTITY_SETTINGS: tuple[Setting, ...] = (
     Setting(
         field="name",
@@ -135,42 +115,6 @@ QUANTITY_SETTINGS: tuple[Setting, ...] = (
             lambda setup, text: setup.having(prior=parse_prior(text), name=""),
         ),
     ),
-    ChoiceSetting(
-        field="noise",
-        title="Noise",
-        tip="Whether the scatter of the measurements is known, or learned with their mean",
-        choices={"known": "Known", "learned": "Learned"},
-        read=_noise_kind,
-        write=_set_noise_kind,
-        shown=_is_mean,
-    ),
-    Setting(
-        field="noise",
-        title="Noise sd",
-        tip="How far one measurement typically lies from the mean",
-        read=lambda setup: numbers_text((setup.model.noise**-0.5,)),
-        write=_set_noise_sd,
-        shown=lambda setup: _noise_kind(setup) == "known",
-        option=Option("--noise-sd", "S", "known noise, as a standard deviation in the file's own units", group="noise"),
-    ),
-    Setting(
-        field="noise",
-        title="Noise precision β",
-        tip="1 / sd²",
-        read=lambda setup: numbers_text((setup.model.noise,)),
-        write=lambda setup, text: setup.having(noise=checked_noise(parse_number(text))),
-        shown=lambda _: False,
-        option=Option("--noise-precision", "B", "", group="noise"),
-    ),
-    Setting(
-        field="noise",
-        title="Noise prior",
-        tip="gamma:SHAPE,RATE, on the precision",
-        read=lambda setup: noise_prior_spec(setup.model.noise),
-        write=lambda setup, text: setup.having(noise=parse_noise_prior(text)),
-        shown=lambda setup: isinstance(setup.model.noise, NoisePrior),
-        labelled=False,
-        option=Option("--noise-prior", "PRIOR", "", group="noise"),
-    ),
+    *NOISE_SETTINGS,
     FORGETTING,
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
-from bayescope.models.kinds import engine_of
+from bayescope.models.kinds import engine_of, pinned
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
 
@@ -21,18 +21,19 @@ def scales_with_room(engine: Engine, record: Record, points: Observations) -> Sc
 
 
 def rescaled(old: Engine, statistics: Statistics, record: Record, scales: Scales) -> tuple[Engine, Statistics, Record]:
-    """The same data on other scales.
+    """The same data on other scales, about the same origin.
 
     The scale of y is in the prior alone, so it can always change. That of x is in the basis, so it can change
     only while all the points share one x: their features are then one row, which is simply replaced.
     """
     if not (record.scales and record.model):
         return old, statistics, record
-    new = engine_of(record.model, scales, record.columns)
+    model = pinned(record.model, record.scales, record.columns)
+    new = engine_of(model, scales, record.columns)
     if scales.domain != record.scales.domain:
         only_x = scales.only_x if record.scales.only_x is None else record.scales.only_x
         if only_x is None or not isinstance(statistics, GaussianStatistics):
             raise ValueError("a belief's basis cannot be placed anew without its points")
         statistics = statistics.with_row_replaced(old.basis.row(only_x), new.basis.row(only_x))
         record = replace(record, batches=tuple(replace(batch, statistics=None) for batch in record.batches))
-    return new, statistics, replace(record, scales=scales)
+    return new, statistics, replace(record, scales=scales, model=model)

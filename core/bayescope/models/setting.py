@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import AnyModel
@@ -39,7 +39,7 @@ Write = Callable[[Setup[Any], str], Setup[Any]]
 
 @dataclass(frozen=True)
 class Option:
-    """A setting on the command line. Options with the same `group` exclude each other."""
+    """A setting on the command line, and a keyword of `fit`. Options with the same `group` exclude each other."""
 
     flag: str
     metavar: str
@@ -47,6 +47,11 @@ class Option:
     write: Write | None = None
     """In place of the setting's own."""
     group: str = ""
+
+    @property
+    def keyword(self) -> str:
+        """Its name in Python."""
+        return self.flag.removeprefix("--").replace("-", "_")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -78,10 +83,18 @@ class Setting:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ChoiceSetting(Setting):
-    """One of `choices`, by key. A key in `typed_in` changes nothing, and opens the setting of that title instead."""
+    """One of `choices`, by key. A key in `typed_in` changes nothing, and opens the setting of that title instead.
+
+    `offered` says whether a key is listed for a setup.
+    """
 
     choices: Mapping[str, str]
     typed_in: Mapping[str, str] = field(default_factory=dict)
+    offered: Callable[[Setup[Any], str], bool] = lambda _, __: True
+
+    def choices_for(self, setup: Setup[Any]) -> dict[str, str]:
+        """The `choices` that are offered."""
+        return {key: text for key, text in self.choices.items() if self.offered(setup, key)}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -92,17 +105,33 @@ class CountSetting(Setting):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class SwitchSetting(Setting):
-    """On, as any text, or off, as none."""
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
 class PrecisionSetting(Setting):
     """Precisions that can be typed, or scaled together by a slider that is centred on a `natural` value."""
 
     values: Callable[[Setup[Any]], tuple[float, ...]]
     natural: Callable[[Setup[Any]], float]
     slide: Callable[[Setup[Any], float], Setup[Any]]
+
+
+class WeightRow(NamedTuple):
+    """One weight's prior, as text."""
+
+    title: str
+    mean: str
+    sd: str
+
+
+WriteRow = Callable[[Setup[Any], int | None, str], Setup[Any]]
+"""Applies text to the weight with an index, or with None to all the weights."""
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class WeightsSetting(Setting):
+    """A mean and an sd for each weight, in named rows."""
+
+    rows: Callable[[Setup[Any]], list[WeightRow]]
+    write_mean: WriteRow
+    write_sd: WriteRow
 
 
 FORGETTING = Setting(

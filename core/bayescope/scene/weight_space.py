@@ -6,21 +6,16 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.dates import transform_of
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.posterior import Joint, Posterior
 from bayescope.models.columns import Columns
-from bayescope.models.model import weight_names
-from bayescope.models.scales import Scales
+from bayescope.models.weight_titles import weight_titles
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
 from bayescope.scene.zoom import Zoom
 from bayescope.study.evaluation import nearest_weights
 from bayescope.study.study import Study
 from bayescope.words import subscript
-
-_FAR_FROM_ZERO = 0.75
-"""In widths of the data's range. From there on, intercept and slope correlate too closely to read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,36 +42,21 @@ class Weights:
         return np.asarray(feature_weights @ self.rows.T)
 
 
-def _origin(scales: Scales, columns: Columns) -> tuple[float, str]:
-    """The x at which the level is shown, and its name: 0, or a central tick if 0 is far away or means nothing."""
-    centre = sum(scales.domain) / 2
-    if abs(centre) <= _FAR_FROM_ZERO * (scales.x_high - scales.x_low) and not columns.time_unit:
-        return 0.0, ""
-    ticks = transform_of(columns).ticks(scales.domain)
-    return min(ticks, key=lambda tick: abs(tick[0] - centre), default=(centre, "the middle"))
-
-
 @lru_cache(maxsize=16)
-def _weights(basis: Basis, scales: Scales, columns: Columns) -> Weights:
+def _weights(basis: Basis, columns: Columns) -> Weights:
+    titles = weight_titles(basis, columns)
     if basis.levels is not None:
-        return Weights(0.0, basis.conversion(), basis.names, basis.names)
-    origin, place = _origin(scales, columns)
-    rows = basis.conversion(origin)
-    words = {"1": "intercept" if "x" in basis.names else "constant", "x": "slope"}
-    if origin and not np.array_equal(rows, basis.conversion()):
-        words["1"] = f"level at {place}"
-    if columns.time_unit:
-        words[f"per {columns.time_unit}"] = f"slope per {columns.time_unit}"
+        return Weights(0.0, basis.conversion(), titles, titles)
     first = 0 if basis.names[0] == "1" else 1
     symbols = tuple(subscript(f"w{first + i}") for i in range(basis.size))
-    names = weight_names(basis, columns)
-    labels = tuple(f"{symbol}, {words.get(name, name)}" for symbol, name in zip(symbols, names, strict=True))
-    return Weights(origin, rows, symbols, labels)
+    labels = tuple(f"{symbol}, {title}" for symbol, title in zip(symbols, titles, strict=True))
+    origin = basis.anchor.origin if basis.anchor else None
+    return Weights(origin or 0.0, basis.conversion(), symbols, labels)
 
 
 def shown_weights(study: Study) -> Weights:
     """The study's weights as the user sees them."""
-    return _weights(study.engine.basis, study.scales, study.columns)
+    return _weights(study.engine.basis, study.columns)
 
 
 def chosen_weights(study: Study) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import STATISTICS, Estimate, end_headings
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
+from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.record import HandEdits
+from bayescope.models.weight_titles import weight_titles
 
 _ROUNDING = 1e-12
 
@@ -49,6 +51,10 @@ class Report:
         Of the intervals.
     highest : list
         For each group, the probability that its quantity is the highest. It is empty without groups.
+    titles : tuple of str
+        The weights in words. The `weights` themselves carry the names that JSON has.
+    origin, per
+        The x about which the weights are stated, and for dates the slope's unit; None where they do not apply.
     """
 
     columns: Columns
@@ -63,16 +69,20 @@ class Report:
     level: float
     above: list[Exceedance]
     highest: list[float | None]
+    titles: tuple[str, ...]
+    origin: Origin | None
+    per: str | None
 
     @property
     def estimates(self) -> list[Estimate]:
-        """The rows of the summary table: the weights, then the noise."""
-        return [*self.weights, self.noise] if self.noise else self.weights
+        """The rows of the summary table, named in words: the weights, then the noise."""
+        weights = [replace(weight, name=title) for weight, title in zip(self.weights, self.titles, strict=True)]
+        return [*weights, self.noise] if self.noise else weights
 
     @property
     def statements(self) -> list[str]:
         """The probabilities that were asked for, and those of being the highest, as a line each."""
-        names = [weight.name for weight in self.weights]
+        names = self.titles
         lines = [f"P({name} is highest) = {_chance(p)}" for name, p in zip(names, self.highest, strict=False)]
         for above in self.above:
             pairs = zip(names, above.probabilities, strict=True)
@@ -104,6 +114,8 @@ class Report:
             ],
             "above": self._above(0) if len(weights) == 1 else of_no_one_group,
             "groups": groups,
+            "origin": self.origin,
+            "per": self.per,
         }
 
 
@@ -179,6 +191,9 @@ def report(belief: Belief, at: Sequence[float] = (), level: float = LEVEL, above
         level=level,
         above=_exceedances(belief, weights, above),
         highest=_highest(belief),
+        titles=weight_titles(belief.basis, record.columns),
+        origin=origin_of(belief.basis, record.columns),
+        per=per_of(belief.basis, record.columns),
     )
 
 
@@ -197,10 +212,6 @@ def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Itera
             yield "The points lie on the curve to within rounding, so the noise is as good as zero."
     if record.scales and not record.scales.reaches(np.array(at)):
         yield "A prediction lies beyond the data, and holds only if the model still does there."
-    unit = record.columns.time_unit
-    if unit and belief.basis.intercept and f"per {unit}" in belief.names:
-        epoch = "1970-01-01 UTC" if record.columns.zone else "1970-01-01"
-        yield f"x counts {unit}s from {epoch}, where the weight 1 is the level."
 
 
 def figures(value: float | None, spread: float | None = None) -> str:

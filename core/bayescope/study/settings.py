@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.models import regression_settings
+from bayescope.models import weight_priors
 from bayescope.models.model import Model
 from bayescope.models.quantity_model import prior_title
 from bayescope.models.setting import Setting, Setup
@@ -13,6 +13,7 @@ from bayescope.models.settings import settings_for
 from bayescope.study.edits import set_known_sd
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
+from bayescope.words import numbers_text
 
 _SPREADS_PER_NOISE_SD = 3
 """A guess, for as long as the points do not show the noise."""
@@ -50,7 +51,7 @@ def apply_setup(study: Study, setup: Setup[Any]) -> Study:
 
 def set_basis(study: Study, spec: str) -> Study:
     """The study under another basis, with as much of its prior as carries over."""
-    return apply_setup(study, regression_settings.set_basis(setup_of(study), spec))
+    return apply_setup(study, weight_priors.set_basis(setup_of(study), spec))
 
 
 def describe_model(study: Study) -> str:
@@ -69,7 +70,11 @@ def describe_model(study: Study) -> str:
         return f"On the scale of the data: {prior_title(study.model.prior_on(scales))}"
     low, high = map(study.transform.brief, scales.domain)
     centre = f"about {scales.y_centre:.4g} " if basis.intercept else ""
-    return f"Scaled to x from {low} to {high}; y {centre}in units of {scales.y_size(basis.intercept):.3g}"
+    text = f"Scaled to x from {low} to {high}; y {centre}in units of {scales.y_size(basis.intercept):.3g}"
+    if study.model.weak:
+        return text
+    text += f". On those scales, α is {numbers_text(study.model.prior_precision)}"
+    return f"{text} and the mean {numbers_text(study.model.prior_mean)}" if any(study.model.prior_mean) else text
 
 
 def with_model_of(earlier: Study, study: Study) -> Study:
@@ -78,9 +83,9 @@ def with_model_of(earlier: Study, study: Study) -> Study:
     new = study.model
     restored = Setup(new).having(forgetting=old.forgetting).model
     if isinstance(old, Model) and isinstance(restored, Model):
-        carried = regression_settings.set_basis(setup_of(earlier), restored.basis).model
+        carried = weight_priors.set_basis(setup_of(earlier), restored.basis).model
         untouched = (carried.prior_precision, carried.prior_mean) == (restored.prior_precision, restored.prior_mean)
-        restored = regression_settings.set_basis(replace(setup_of(study), model=restored), old.basis).model
+        restored = weight_priors.set_basis(replace(setup_of(study), model=restored), old.basis).model
         if untouched:
             # The prior has not been edited since, so what the other basis could not hold of it comes back.
             restored = replace(restored, prior_precision=old.prior_precision, prior_mean=old.prior_mean)

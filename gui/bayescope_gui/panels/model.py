@@ -9,22 +9,36 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bayescope.inference.engine import Capability
-from bayescope.models.setting import ChoiceSetting, CountSetting, PrecisionSetting, Setting, Setup, SwitchSetting
+from bayescope.models.setting import (
+    ChoiceSetting,
+    CountSetting,
+    PrecisionSetting,
+    Setting,
+    Setup,
+    WeightsSetting,
+    WriteRow,
+)
 from bayescope.models.settings import settings_for
 from bayescope.study.settings import apply_setup, describe_model, fitted_setup, settings_of, setup_of
 from bayescope.study.study import Study
 from bayescope_gui.panels.section import Section
 from bayescope_gui.state.operations import tune
 from bayescope_gui.state.session import Session
-from bayescope_gui.widgets.controls import Choice, Count, TextBox, button, check
+from bayescope_gui.widgets.controls import Choice, Count, TextBox, button
 from bayescope_gui.widgets.labels import plain_label
 from bayescope_gui.widgets.layouts import row
 from bayescope_gui.widgets.precision import PrecisionSlider
+from bayescope_gui.widgets.weight_rows import WeightRows
 
-TUNE_TIP = "Move α, and β if it is known, to where the evidence is greatest"
+TUNE_TIP = "Move the width of the prior, and the noise if it is known, to where the evidence is greatest"
 _COUNT_WIDTH = 52
 Display = Callable[[Setup[Any]], object]
 """Makes a control show its setting's value in a setup."""
+
+
+def _display_choice(choice: Choice, setting: ChoiceSetting, setup: Setup[Any]) -> None:
+    choice.offer(setting.choices_for(setup))
+    choice.display(setting.read(setup))
 
 
 class ModelSection(Section):
@@ -81,7 +95,7 @@ class ModelSection(Section):
             return
         line = self._rows[setting.title] = row(control)
         position = len(self._rows)  # after the section's title
-        if isinstance(setting, PrecisionSetting | SwitchSetting):
+        if isinstance(setting, PrecisionSetting | WeightsSetting):
             self.form.insertRow(position, line)
         else:
             self.form.insertRow(position, setting.title if setting.labelled else "", line)
@@ -98,14 +112,15 @@ class ModelSection(Section):
         write = partial(self._write, setting)
         if isinstance(setting, ChoiceSetting):
             choice = Choice(setting.title, setting.tip, setting.choices, partial(self._choose, setting))
-            return choice, lambda setup: choice.display(setting.read(setup))
+            return choice, partial(_display_choice, choice, setting)
         if isinstance(setting, CountSetting):
             count = Count(setting.title, setting.tip, 0, setting.most, lambda value: write(str(value)))
             count.setFixedWidth(_COUNT_WIDTH)
             return count, lambda setup: count.display(int(setting.read(setup)))
-        if isinstance(setting, SwitchSetting):
-            switch = check(setting.title, setting.tip, lambda on: write("on" if on else ""))
-            return switch, lambda setup: switch.setChecked(bool(setting.read(setup)))
+        if isinstance(setting, WeightsSetting):
+            write_mean = partial(self._write_row, setting.write_mean)
+            rows = WeightRows(setting.title, setting.tip, write_mean, partial(self._write_row, setting.write_sd))
+            return rows, lambda setup: rows.display(setting.rows(setup))
         if isinstance(setting, PrecisionSetting):
             slider = self.sliders[setting.field] = PrecisionSlider(setting.title, setting.tip, write)
             slider.slid.connect(partial(self._slide, setting))
@@ -146,6 +161,9 @@ class ModelSection(Section):
 
     def _write(self, setting: Setting, text: str) -> bool:
         return self._edit(setting, lambda: setting.write(fitted_setup(self.session.fit), text))
+
+    def _write_row(self, write: WriteRow, index: int | None, text: str) -> bool:
+        return self.edit("Change the prior", lambda study: apply_setup(study, write(setup_of(study), index, text)))
 
     def _slide(self, setting: PrecisionSetting, value: float, gesture: object) -> None:
         self._edit(setting, lambda: setting.slide(setup_of(self.session.study), value), gesture)

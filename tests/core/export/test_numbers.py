@@ -1,5 +1,6 @@
 import csv
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from bayescope.data.tables import ReadOptions, read_table
 from bayescope.export.summary import summary_text
 from bayescope.models.columns import SECONDS
+from bayescope.models.model import Model
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
@@ -46,13 +48,13 @@ def test_the_summary_and_the_covariance_are_the_beliefs(numbers):
     study = lesson("batches")
     belief = Fit(study).belief()
     summary = numbers(study, "")
-    assert list(summary["weight"]) == ["1", "x", "noise sd"]
+    assert list(summary["weight"]) == ["intercept", "slope", "noise sd"]
     assert list(summary["mean"][:2]) == pytest.approx(belief.mean, rel=1e-12)
     assert np.array_equal(numbers(study, "--table covariance")[["1", "x"]], belief.covariance)
 
 
 def test_numbers_that_do_not_exist_are_empty_cells_or_a_refusal(write):
-    assert write(lesson("batches"), "a.csv", "--step 0")[0].read_text().splitlines()[1] == "1,,,,,,"
+    assert write(lesson("batches"), "a.csv", "--step 0")[0].read_text().splitlines()[1] == "intercept,,,,,,"
     with pytest.raises(ValueError, match="a flat prior needs 1 more point"):
         write(lesson("batches"), "a.csv", "--step 0 --table samples")
 
@@ -142,8 +144,8 @@ def test_latex_escapes_all_that_could_be_a_command(words, expected):
 
 
 def test_latex_sets_numbers_as_maths(write):
-    text = write(table(shift=1e9), "a.tex")[0].read_text("utf-8")
-    assert re.search(r"\$1\$ & \$-\d\.\d+ \\times 10\^\{8\}\$ & ", text)
+    text = write(replace(table(shift=1e9), model=Model(origin=0.0)), "a.tex")[0].read_text("utf-8")
+    assert re.search(r"intercept & \$-\d\.\d+ \\times 10\^\{8\}\$ & ", text)
 
 
 def test_plain_text_pastes_as_cells_without_a_formula():

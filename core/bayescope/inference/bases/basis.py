@@ -22,6 +22,13 @@ def check_size(size: int) -> None:
         raise ValueError("the basis has no weights")
 
 
+class Anchor(NamedTuple):
+    """Powers are taken of (x − origin) / unit. Without a constant the curve passes through 0, and has no origin."""
+
+    origin: float | None
+    unit: float
+
+
 class Basis(ABC):
     """Functions φ₁ … φ_M of x, for the model f(x) = Σ wⱼ φⱼ(x). A subclass is a frozen dataclass.
 
@@ -44,13 +51,27 @@ class Basis(ABC):
         row: Array = self.features(np.array([x]))[0]
         return row
 
-    def design(self, x: Array, origin: float = 0.0) -> Array:
-        """The (N, M) matrix φⱼ(xᵢ), with powers taken of x − origin."""
+    def design(self, x: Array, origin: float | None = None) -> Array:
+        """The (N, M) matrix φⱼ(xᵢ), with powers taken about `origin` in place of the basis's own."""
         return self.features(x)
 
-    def conversion(self, origin: float = 0.0) -> Array:
+    def conversion(self, origin: float | None = None) -> Array:
         """T such that T v holds the weights of `design`, where v holds those of `features`."""
         return np.eye(self.size)
+
+    @property
+    def anchor(self) -> Anchor | None:
+        """Where any powers of x are taken from, and in what unit."""
+        return None
+
+    def about(self, origin: float, unit: float = 1.0) -> "Basis":
+        """The same functions, with the weights of any powers being those of (x − origin) / unit."""
+        return self
+
+    @property
+    def powers(self) -> Array:
+        """For each weight, the power of x that it multiplies; 0 for any other function."""
+        return np.zeros(self.size)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -160,10 +181,10 @@ class Sum(Basis):
     def features(self, x: Array) -> Array:
         return np.hstack([part.features(x)[:, skip:] for part, skip in self._pieces])
 
-    def design(self, x: Array, origin: float = 0.0) -> Array:
+    def design(self, x: Array, origin: float | None = None) -> Array:
         return np.hstack([part.design(x, origin)[:, skip:] for part, skip in self._pieces])
 
-    def conversion(self, origin: float = 0.0) -> Array:
+    def conversion(self, origin: float | None = None) -> Array:
         matrix = np.zeros((self.size, self.size))
         start = 0
         for part, skip in self._pieces:
@@ -174,6 +195,19 @@ class Sum(Basis):
                 matrix[:, block] += np.outer(self.constant, own[0, 1:])
             start = block.stop
         return matrix
+
+    @property
+    def anchor(self) -> Anchor | None:
+        return next((part.anchor for part, _ in self._pieces if part.anchor), None)
+
+    def about(self, origin: float, unit: float = 1.0) -> Basis:
+        # A part without a constant of its own borrows the sum's, and so has an origin too.
+        moved = (piece.part.about(origin, unit) for piece in self._pieces)
+        return Sum(tuple(_with_intercept(new, old.intercept) for new, old in zip(moved, self.parts, strict=True)))
+
+    @property
+    def powers(self) -> Array:
+        return np.concatenate([part.powers[skip:] for part, skip in self._pieces])
 
     @property
     def constant(self) -> Array:

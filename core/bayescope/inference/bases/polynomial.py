@@ -1,14 +1,14 @@
 """Powers of x."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
-from bayescope.inference.bases.basis import Basis, after_one, check_size
+from bayescope.arrays import Array, Span, finite
+from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.words import superscript
 
@@ -25,11 +25,16 @@ class Polynomial(Basis):
     domain : (float, float), optional
         The range of x. The arithmetic then runs on Chebyshev polynomials over it, which round less.
         The weights are still those of the powers.
+    origin, unit : float
+        The powers are those of (x − origin) / unit, so the first weight is the level at `origin`.
+        Without a constant the curve passes through 0, and `origin` has no effect.
     """
 
     degree: int
     intercept: bool = True
     domain: Span | None = None
+    origin: float = 0.0
+    unit: float = 1.0
 
     def __post_init__(self) -> None:
         set_whole(self, "degree", 0)
@@ -37,6 +42,11 @@ class Polynomial(Basis):
         check_size(self.degree + self.intercept)
         if self.domain is not None:
             object.__setattr__(self, "domain", checked_span(self.domain))
+        origin, unit = finite([self.origin, self.unit], "the origin and the unit").tolist()
+        if not (abs(origin) < 1e100 and 1e-100 < unit < 1e100):
+            raise ValueError("the origin must be below 1e100 in size, and the unit between 1e-100 and 1e100")
+        object.__setattr__(self, "origin", origin)
+        object.__setattr__(self, "unit", unit)
 
     def labels(self, variable: str) -> tuple[str, ...]:
         powers = [variable + superscript(str(power)) for power in range(2, self.degree + 1)]
@@ -64,22 +74,31 @@ class Polynomial(Basis):
     def row(self, x: Any) -> Array:
         return np.array(self._terms(x, 1.0))
 
-    def design(self, x: Array, origin: float = 0.0) -> Array:
-        return Polynomial(self.degree, self.intercept).features(x - self._shift(origin))
+    def design(self, x: Array, origin: float | None = None) -> Array:
+        shift = self._shift(self.origin if origin is None else origin)
+        return Polynomial(self.degree, self.intercept).features((x - shift) / self.unit)
 
     def _shift(self, origin: float) -> float:
         """Without a constant the curve passes through 0, so its origin cannot move."""
         return origin if self.intercept else 0.0
 
-    def conversion(self, origin: float = 0.0) -> Array:
-        return self._conversion_about_zero if origin == 0 else self._convert(origin)
+    @property
+    def anchor(self) -> Anchor | None:
+        return Anchor(self.origin if self.intercept else None, self.unit) if self.degree else None
+
+    def about(self, origin: float, unit: float = 1.0) -> Basis:
+        return replace(self, origin=self._shift(origin), unit=unit) if self.degree else self
+
+    @property
+    def powers(self) -> Array:
+        return np.arange(1.0 - self.intercept, self.degree + 1)
+
+    def conversion(self, origin: float | None = None) -> Array:
+        return self._conversion if origin is None else replace(self, origin=origin).conversion()
 
     @cached_property
-    def _conversion_about_zero(self) -> Array:
-        return self._convert(0.0)
-
-    def _convert(self, origin: float) -> Array:
-        x = np.polynomial.Polynomial([self._shift(origin), 1.0])
+    def _conversion(self) -> Array:
+        x = np.polynomial.Polynomial([self._shift(self.origin), self.unit])
         matrix = np.zeros((self.degree + 1, self.size))
         with np.errstate(all="ignore"):
             for column, term in enumerate(self._terms(x, x**0)):

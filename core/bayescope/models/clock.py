@@ -1,0 +1,71 @@
+"""Between x as a count of time from 1970, and what calendars and clocks show."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.models.columns import SECONDS
+from bayescope.models.zone import Zone, offset_text
+
+EARLIEST = -62_000_000_000.0
+LATEST = 253_000_000_000.0
+"""Seconds from 1970 that stay within the years 1 to 9999."""
+_EPOCH = datetime(1970, 1, 1)
+
+
+def time_unit_for(seconds: float) -> str:
+    """The longest unit, a key of SECONDS, that fits twice into this span of time. "day" for no span at all."""
+    if not seconds:
+        return "day"
+    return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second")
+
+
+def seconds_of(values: Any) -> Array | None:
+    """The seconds from 1970 in UTC of NumPy's or pandas's dates. None if the values are anything else."""
+    if getattr(getattr(values, "dtype", None), "kind", "") != "M":
+        return None
+    return np.asarray((np.asarray(values, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
+
+
+@dataclass(frozen=True)
+class Clock:
+    """x as a count of time from 1970 in UTC.
+
+    Attributes
+    ----------
+    unit : str
+        What x counts: a key of SECONDS.
+    zone : Zone, optional
+        The zone in which dates are shown, and in which a typed time lies if it names none.
+    """
+
+    unit: str
+    zone: Zone | None = None
+
+    def format(self, x: float, digits: int = 12) -> str:
+        """x in ISO 8601, to the day, the second or the millisecond."""
+        date = self.to_date(x)
+        text = date.isoformat(" ", "milliseconds" if date.microsecond else "seconds")
+        return text + offset_text(self._offset(x)) if self.zone else text.removesuffix(" 00:00:00")
+
+    def to_date(self, x: float) -> datetime:
+        """What calendars and clocks in the zone show at x, to the millisecond."""
+        return _EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
+
+    def from_date(self, date: datetime) -> float:
+        """The inverse of `to_date`. A date that names its own zone is taken in that one."""
+        if date.tzinfo:
+            return date.timestamp() / SECONDS[self.unit]
+        return self._from_clock((date - _EPOCH).total_seconds())
+
+    def _seconds(self, x: float) -> float:
+        return round(min(max(x * SECONDS[self.unit], EARLIEST), LATEST), 3)
+
+    def _offset(self, x: float) -> float:
+        return float(self.zone.offset_at(self._seconds(x))) if self.zone else 0.0
+
+    def _from_clock(self, seconds: float) -> float:
+        return (float(self.zone.to_utc(seconds)) if self.zone else seconds) / SECONDS[self.unit]

@@ -1,0 +1,183 @@
+"""A belief in one call, for users of Python: `fit`, and the `prior_belief` of exported scripts."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array, finite
+from bayescope.inference.families.noise import Gamma, Noise, NoisePrior, checked_noise, checked_sd
+from bayescope.inference.observations import Observations
+from bayescope.inference.quantity_priors import QuantityPrior
+from bayescope.models import fitting
+from bayescope.models.belief import Belief
+from bayescope.models.clock import seconds_of, time_unit_for
+from bayescope.models.columns import SECONDS, Columns, Outcomes
+from bayescope.models.kinds import AnyModel, default_model, for_tables
+from bayescope.models.model import Model
+from bayescope.models.options import OPTIONS, Value, with_options
+from bayescope.models.quantity import StatedPrior
+from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
+from bayescope.models.scales import Scales
+from bayescope.models.setting import Setup
+
+_SIZES = {"proportion": "trials", "rate": "exposure"}
+_FLAG = re.compile(r"(?<![\w“-])--([a-z][a-z-]*)")
+
+
+def prior_belief(model: AnyModel, scales: Scales, columns: Columns) -> Belief:
+    """The belief before any data, with the model's basis and prior placed on these scales.
+
+    The origin of a model that states none is 0.
+    """
+    if isinstance(model, Model) and model.origin is None:
+        model = replace(model, origin=0.0)
+    return fitting.prior_belief(model, scales, columns)
+
+
+def _name_of(column: Any, default: str) -> str:
+    return str(getattr(column, "name", None) or default)
+
+
+def _as_option(keyword: str, value: Any) -> Value:
+    """A keyword's value as it would be typed, to every digit. A prior stays as it is."""
+    if isinstance(value, str):
+        return value
+    if keyword == "basis":
+        raise ValueError('write the basis as on the command line, such as "poly:2", or use Belief')
+    if keyword == "prior":
+        if isinstance(value, Gamma):
+            return f"gamma:{float(value.shape)!r},{float(value.rate)!r}"
+        if not isinstance(value, QuantityPrior):
+            raise ValueError(f"{value!r} is not a prior on a quantity: use one such as Beta(1, 1) or Normal(0, 10)")
+        return value
+    if keyword in ("noise_precision", "noise_prior") and isinstance(value, NoisePrior):
+        return value
+    if keyword == "noise_precision":
+        return repr(checked_noise(value))
+    if isinstance(value, date | np.datetime64):
+        return str(value)
+    if np.ndim(value) > 1:
+        raise ValueError(f"{keyword} takes one number or a list of them. For a precision matrix, use Belief")
+    return ",".join(map(str, np.ravel(value).tolist()))
+
+
+def _model(quantity: str | None, keywords: Mapping[str, Any], own_sd: bool) -> AnyModel:
+    values = {
+        flag: _as_option(option.keyword, keywords[option.keyword])
+        for flag, option in OPTIONS.items()
+        if keywords[option.keyword] is not None
+    }
+    try:
+        return with_options(Setup(default_model(quantity)), values, own_sd)
+    except ValueError as error:
+        raise ValueError(_FLAG.sub(lambda flag: flag[1].replace("-", "_"), str(error))) from None
+
+
+def _weights(sd: ArrayLike | None, count: int) -> Array | None:
+    if sd is None:
+        return None
+    sds = checked_sd(sd).reshape(-1)
+    if len(sds) not in (1, count):
+        raise ValueError(f"x and sd differ in length: {count} and {len(sds)}")
+    return np.broadcast_to(sds**-2.0, count)
+
+
+def _fit_curve(model: AnyModel, x: Any, y: Any, sd: ArrayLike | None) -> Belief:
+    seconds = seconds_of(x)
+    inputs = finite(x if seconds is None else seconds, "x").reshape(-1)
+    targets = finite(y, "y").reshape(-1)
+    if len(inputs) != len(targets) or not len(targets):
+        raise ValueError(f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}")
+    unit = None if seconds is None else time_unit_for(float(np.ptp(inputs)))
+    points = Observations(inputs / SECONDS[unit] if unit else inputs, targets, _weights(sd, len(targets)))
+    columns = Columns(_name_of(x, "x"), _name_of(y, "y"), unit, known_sd=sd is not None)
+    model = for_tables(model, columns)
+    return fitting.absorb(fitting.prior_belief(model, model.scales_of(points), columns), points, "data")
+
+
+def _fit_quantity(model: QuantityModel, y: Any, sizes: Mapping[str, Any], by: Any) -> Belief:
+    for name in sizes:
+        if name != _SIZES.get(model.quantity):
+            raise ValueError(f"{name} does not apply to a {model.quantity}")
+    columns = Columns("" if by is None else _name_of(by, "group"), _name_of(y, "y"), outcomes=Outcomes(model.quantity))
+    prior: Any = fitting.prior_belief(model, GROUP_SCALES, columns)
+    return cast(Belief, prior.update(y, by=by, **sizes))
+
+
+def fit(
+    x: Any = None,
+    y: Any = None,
+    basis: str | None = None,
+    *,
+    origin: float | str | date | np.datetime64 | None = None,
+    per: str | None = None,
+    prior_mean: ArrayLike | None = None,
+    prior_sd: ArrayLike | None = None,
+    prior_precision: ArrayLike | None = None,
+    sd: ArrayLike | None = None,
+    noise_sd: float | str | None = None,
+    noise_precision: Noise | None = None,
+    noise_prior: NoisePrior | str | None = None,
+    forgetting: float = 1.0,
+    quantity: str | None = None,
+    prior: StatedPrior | None = None,
+    trials: ArrayLike | None = None,
+    exposure: ArrayLike | None = None,
+    by: Any = None,
+) -> Belief:
+    """The posterior as the command line gives it. Each keyword is the option of the same name.
+
+    By default that is a straight line, with a weak prior that is scaled to the data, and learned noise.
+
+    Parameters
+    ----------
+    x, y : (N,) array_like
+        x may hold NumPy's or pandas's dates. With `quantity`, give the outcomes alone.
+    basis : str, optional
+        Such as "poly:2" or "rbf:9". Default: "poly:1".
+    origin : float, str or date, optional
+        A polynomial's weights, and their priors, are those of x − origin. Default: 0, or the earliest date.
+    per : {"second", "minute", "hour", "day", "year"}, optional
+        For dates, the slope's unit.
+    prior_mean, prior_sd, prior_precision : float or (M,) array_like, optional
+        One for all the weights or one each, in the data's own units. An infinite sd, or a precision of 0, is flat.
+    sd : float or (N,) array_like, optional
+        Each point's known noise standard deviation.
+    noise_sd : float or str, optional
+        One known sd for all the points, or a guess at it, such as "about 0.3".
+    noise_precision : float or NoisePrior, optional
+        One known 1 / sd² for all the points, or a prior on it.
+    noise_prior : NoisePrior or str, optional
+        A prior on the noise precision, such as "gamma:1,0.1".
+    forgetting : float
+        A point k before the newest counts this to the power k.
+    quantity : {"proportion", "rate", "mean"}, optional
+        One unknown and no x. The result is a `Proportion`, a `Rate` or a `Mean`.
+    prior : Beta, Gamma, Normal, Uniform, Hypotheses, DensityTable or str, optional
+        That of the quantity.
+    trials, exposure : float or (N,) array_like, optional
+        The outcomes count successes in so many trials, or events in so much exposure.
+    by : (N,) array_like, optional
+        The group of each outcome.
+
+    Returns
+    -------
+    Belief
+    """
+    keywords = dict(locals())
+    model = _model(quantity, keywords, own_sd=sd is not None)
+    sizes = {name: keywords[name] for name in _SIZES.values() if keywords[name] is not None}
+    if isinstance(model, QuantityModel):
+        if (x is None) == (y is None) or sd is not None:
+            raise ValueError(f"a {quantity} is learned from one column of outcomes, with no x and no sd")
+        return _fit_quantity(model, x if y is None else y, sizes, by)
+    if sizes or by is not None:
+        raise ValueError(f"{next(iter(sizes), 'by')} goes with quantity")
+    if x is None or y is None:
+        raise ValueError("give both x and y, or say with quantity what one column of outcomes tells of")
+    return _fit_curve(model, x, y, sd)
