@@ -5,11 +5,13 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from bayescope.models.columns import QUANTITIES
 from bayescope.study.lessons import lesson_names
 from tests.gui.user import LEFT, RIGHT
 
@@ -35,13 +37,26 @@ TYPED = {
     "Samples": ["0", "1", "10"],
     "Predict at": ["", "3", "-50; 2000", "2030-01-01"],
     "Target width": ["0", "0.5"],
+    "Level": ["95", "50%", "0.999", "1", "100"],
+    "True value": ["0", "1", "0.3", "0.2, 0.6", "0, 1, 0.5", "40", "-2"],
+    "Trials per point": ["1", "10", "5000", "0.5"],
+    "Exposure per point": ["1", "0.01", "300", "0"],
+    "New outcome": ["0", "3", "12", "2.5", "-1", "4000", "1e9", "?"],
+    "Its exposure": ["1", "0.001", "50", "0"],
+    "The prior's numbers": ["1, 1", "0.5, 0.5", "0.2, 0.3", "300, 2", "points:0,1,1,1", "points:0.5,1", "0, -1"],
+    "Noise sd": ["1", "1e-4", "300"],
 }
-CHOICES = ["Basis", "Prior", "Slope per", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up"]
+CHOICES = ["Basis", "Prior", "Slope per", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up", "Group"]
 BUTTONS = [
     "Generator",
     "By hand",
     "Keep this model",
+    "Keep this prior",
     "Clear",
+    "Heads",
+    "Tails",
+    "Add",
+    "Restore",
     "By batch",
     "Means and sds only",
     "Times their weights",
@@ -49,7 +64,10 @@ BUTTONS = [
     "Remove",
     "As batch",
 ]
-KEYS = ["Space"] * 6 + ["Left", "Left", "Home", "End", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]
+KEYS = ["Space"] * 6 + ["Left", "Left", "Home", "End", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "H", "H", "T", "G"]
+CELLS = ["0", "1", "3", "0.5", "-2", "Heads", "B", ""]
+THRESHOLDS = ["0", "0.5", "1", "-3", "1e6", ""]
+GROUPS = ["", "A, B", "A, B, C"]
 
 
 class Walk:
@@ -106,20 +124,47 @@ class Walk:
 
     def action(self):
         """Any action but those that leave the study, which would end its history."""
-        names = [name for name in self.user.window.commands if not name.startswith(("lesson", "quit", "paste"))]
-        name = self.rng.choice(names)
+        offered = [name for name, item in self.user.window.commands.items() if item.isVisible()]
+        name = self.rng.choice([name for name in offered if not name.startswith(("lesson", "quit", "paste"))])
         self.user.menu(name)
         self.user.window.player.stop()
         if name == "present":
             self.user.press("PgDown", "Esc")
 
-    def batch(self):
+    def page(self):
+        commands = self.user.window.commands
+        self.user.menu(self.rng.choice([name for name in commands if "page" in name and commands[name].isVisible()]))
+
+    def cell(self):
+        model = self.user.window.points.model
+        model.refresh()
+        if self.user.study.points.count:
+            row = self.rng.randrange(self.user.study.points.count)
+            model.setData(model.index(row, self.rng.randrange(model.columnCount())), self.rng.choice(CELLS))
+
+    def outcome_table(self, outcomes):
+        """With the study's own columns, and a group that it may not have seen."""
+        columns = self.user.study.columns
+        sides = [outcomes.success or "1", outcomes.failure or "0"]
+        values = sides if outcomes.quantity == "proportion" else ["0", "2", "7"]
+        lines = [",".join(columns.names)]
+        for _ in range(8):
+            group = [self.rng.choice([*outcomes.groups, "new"])] if columns.x else []
+            size = ["7"] if outcomes.size_name else []
+            lines.append(",".join([*group, self.rng.choice(values), *size]))
+        return "\n".join(lines) + "\n"
+
+    def point_table(self):
         unit = self.user.study.columns.time_unit
         xs = [
             f"{self.rng.randrange(1960, 2020)}-03-15" if unit else f"{self.rng.uniform(-2, 9):.4f}"
             for _ in range(self.rng.choice([1, 8]))
         ]
-        QApplication.clipboard().setText("x,y\n" + "".join(f"{x},{self.rng.gauss(0, 3):.4f}\n" for x in xs))
+        return "x,y\n" + "".join(f"{x},{self.rng.gauss(0, 3):.4f}\n" for x in xs)
+
+    def batch(self):
+        outcomes = self.user.study.columns.outcomes
+        QApplication.clipboard().setText(self.outcome_table(outcomes) if outcomes else self.point_table())
         self.user.menu("paste batch")
         self.user.accept_preview()
 
@@ -135,11 +180,15 @@ class Walk:
             "push": 4,
             "slide": 2,
             "action": 12,
+            "page": 2,
+            "cell": 1,
             "batch": 0.5,
         }
         getattr(self, self.rng.choices(list(moves), list(moves.values()))[0])()
         if (box := self.user.control("Its noise sd")) and isinstance(box, QLineEdit):
             self.user.type(box, "0.3")
+        if self.user.control("Threshold"):
+            self.user.type("Threshold", self.rng.choice(THRESHOLDS))
         if self.user.question.startswith("Save the changes"):
             self.user.answer("Discard")
         while dialog := self.user.dialog():
@@ -153,18 +202,33 @@ def check_against_a_fresh_fit(user):
     shown = user.session.fit.statistics(user.study.step)
     fresh = user.fresh_fit().statistics
     assert user.session.fit.engine is user.study.engine
+    if user.study.columns.outcomes:
+        groups = user.study.engine.basis.size
+        tallies = np.array(fresh.tally(groups))
+        assert shown.count == fresh.count
+        assert_allclose(shown.tally(groups), tallies, rtol=1e-7, atol=1e-9 * np.abs(tallies).max())
+        return
     assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
     scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140
     assert_allclose(*((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9)
 
 
-def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user):
+def open_a_lesson(user, rng):
+    user.menu(f"lesson {rng.choice(lesson_names())}")
+
+
+def begin_a_quantity(user, rng):
+    user.new(rng.choice(QUANTITIES), {"Groups": rng.choice(GROUPS)})
+
+
+@pytest.mark.parametrize("begin", [open_a_lesson, begin_a_quantity])
+def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user, begin):
     rng = random.Random(int(os.environ.get("BAYESCOPE_WALK_SEED", "0")))
     walk = Walk(user, rng)
     for _ in range(int(os.environ.get("BAYESCOPE_WALK", "300")) // 100):
         user.press("Esc")
         user.session.history.setClean()
-        user.menu(f"lesson {rng.choice(lesson_names())}")
+        begin(user, rng)
         first = user.study
         for _ in range(100):
             walk.step()
