@@ -10,6 +10,7 @@ from scipy import stats
 
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.views import can_show
+from bayescope.study.lessons import load_lesson
 from bayescope.study.study import QUANTITY_LINK, Threshold
 from tests.gui.user import wait_until
 
@@ -228,6 +229,15 @@ def test_the_level_is_a_percentage_or_a_share_strictly_inside_its_range(user, te
     assert ("between 0% and 100%" in user.message) == (level == 0.95)
 
 
+def test_a_typed_threshold_on_a_weight_opens_the_marginals(user):
+    user.press("End", "Q")
+    axis = user.control("Threshold on")
+    link = axis.itemData(1)
+    user.choose(axis, link)
+    user.type("Threshold", "0.4")
+    assert (user.study.view.page, user.study.view.thresholds) == ("marginals", (Threshold(link, 0.4),))
+
+
 def test_only_what_applies_to_a_quantity_is_on_offer(user):
     user.new("rate")
     commands = user.window.commands
@@ -268,3 +278,26 @@ def test_the_controls_of_a_quantity_fit_a_small_screen(user, kind):
     for part in (user.window.transport, user.window.options, user.window.source):
         assert part.minimumSizeHint().width() <= part.width()
     assert user.window.transport.slider.width() > 150
+
+
+def test_a_new_coin_takes_a_batch_of_ones_and_zeros(user):
+    user.new("proportion")
+    user.press("H")
+    QApplication.clipboard().setText("outcome\n1\n0\n0\n")
+    user.menu("paste batch")
+    user.accept_preview()
+    assert [row[0] for row in cells(user)] == ["Heads", "Heads", "Tails", "Tails"]
+
+
+def test_undo_and_redo_across_kinds_bring_each_kinds_controls(user):
+    coin = load_lesson("coin")
+    user.session.start_over("Toss a coin", lambda _: coin)
+    user.press("Ctrl+T", "Ctrl+I", "Esc", "Ctrl+Z", "Ctrl+8")
+    assert not user.control("Heads")
+    user.push("Always ask, until the band is under")
+    wait_until(lambda: user.control("Predict at"))
+    user.type("Predict at", "0.5")
+    user.press("Ctrl+Y", "Space", "T")
+    assert (held(user, Y)[:2], user.message) == ([1, 0], "")
+    assert user.window.tabs.count() == 1
+    assert_allclose(summary(user)["mean"], 0.5)

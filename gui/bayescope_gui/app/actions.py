@@ -1,5 +1,6 @@
 """One table of everything the user can ask for. It feeds the menus, the buttons, the keys and the help page."""
 
+from bayescope_gui.app.action import Action, needs, toss_action, page_action, lesson_action, preference_action, summary_action
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -25,95 +26,6 @@ _ZOOM = 1.25
 """The factor by which one key press widens or narrows an axis."""
 _PAN = 0.1
 """The share of an axis by which one key press moves it."""
-_NUMBER_KEYS = 9
-
-
-@dataclass(frozen=True)
-class Action:
-    """One thing that the user can ask for.
-
-    Attributes
-    ----------
-    name
-        Its key in `Window.commands`.
-    text
-        What its menu shows, with & before the letter that chooses it.
-    tip
-        What it does, for its button and for the help page.
-    checked
-        For a switch, tells whether it is on.
-    apart
-        Whether its menu has a line above it.
-    uses_study
-        Whether it uses the study as it stands, and so must first take in any value that is still being typed.
-    applies
-        Tells whether it is on offer for a study. This may depend on the kind of model and on the columns only.
-        A key that two actions share belongs to the first that applies.
-    text_for
-        Gives what its menu shows for a study, in place of `text`.
-    """
-
-    name: str
-    text: str
-    tip: str
-    run: Callable[[Workspace], object]
-    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
-    checked: Callable[[Workspace], bool] | None = None
-    apart: bool = False
-    uses_study: bool = False
-    applies: Callable[[Study], object] = lambda _: True
-    text_for: Callable[[Study], str] | None = None
-
-    def trigger(self, workspace: Workspace) -> None:
-        """Run the action, as its menu item or its key does."""
-        if self.uses_study:
-            after_typing(workspace.window, workspace.session, lambda: self.run(workspace))
-        else:
-            self.run(workspace)
-
-
-def _needs(capability: Capability) -> Callable[[Study], bool]:
-    return lambda study: capability in study.engine.capabilities
-
-
-def _toss(side: str, key: str) -> Action:
-    """For "success" or "failure"."""
-    return Action(
-        side,
-        f"Add a {side}",
-        f"Add one trial that is a {side}",
-        lambda w: toss(w.session, success=side == "success"),
-        (key,),
-        applies=sides_of,
-        text_for=lambda study: f"Add “{getattr(sides_of(study), side).replace('&', '&&')}”",
-    )
-
-
-def _page(number: int, name: str) -> Action:
-    title = PAGES[name].title
-    keys = (f"Ctrl+{number}",) if number <= _NUMBER_KEYS else ()
-    return Action(
-        f"page {name}",
-        title,
-        f"Show “{title}”",
-        lambda w: w.session.view(page=name),
-        keys,
-        applies=lambda study: name in pages_for(study),
-    )
-
-
-def _lesson(name: str) -> Action:
-    return Action(f"lesson {name}", lesson_title(name), "Open this lesson", lambda w: w.documents.open_lesson(name))
-
-
-def _preference(name: str, text: str, tip: str) -> Action:
-    return Action(
-        name, text, tip, lambda w: w.appearance.toggle_preference(name), checked=lambda w: w.appearance.prefers(name)
-    )
-
-
-def _copy_summary(form: commands.SummaryForm, text: str, tip: str) -> Action:
-    return Action(form, text, tip, partial(commands.copy_summary, form=form), uses_study=True)
 
 
 def menus() -> dict[str, list[Action]]:
@@ -181,13 +93,13 @@ def menus() -> dict[str, list[Action]]:
                 ("A",),
                 apart=True,
             ),
-            _toss("success", "H"),
-            _toss("failure", "T"),
+            toss_action("success", "H"),
+            toss_action("failure", "T"),
             Action(
                 "shuffle", "&Shuffle", "Put the points in a new order", lambda w: reorder(w.session, "shuffled"), ("S",)
             ),
             Action(
-                "tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True, applies=_needs(Capability.TUNING)
+                "tune", "&Tune", TUNE_TIP, lambda w: tune(w.session), uses_study=True, applies=needs(Capability.TUNING)
             ),
             Action(
                 "prior",
@@ -222,9 +134,9 @@ def menus() -> dict[str, list[Action]]:
             ),
         ],
         "&Edit/Copy su&mmary": [
-            _copy_summary("text", "As &text", "For a spreadsheet"),
-            _copy_summary("markdown", "As &Markdown", "The summary table"),
-            _copy_summary("latex", "As &LaTeX", "The summary table"),
+            summary_action("text", "As &text", "For a spreadsheet"),
+            summary_action("markdown", "As &Markdown", "The summary table"),
+            summary_action("latex", "As &LaTeX", "The summary table"),
         ],
         "&Step": [
             Action(
@@ -252,7 +164,7 @@ def menus() -> dict[str, list[Action]]:
                 "Take the next point where it would teach most",
                 commands.ask_here,
                 ("N",),
-                applies=_needs(Capability.FUNCTION),
+                applies=needs(Capability.FUNCTION),
                 apart=True,
             ),
             Action(
@@ -260,18 +172,18 @@ def menus() -> dict[str, list[Action]]:
                 "&Hide a new truth",
                 "Find a hidden function by choosing where to ask",
                 commands.hide_truth,
-                applies=_needs(Capability.FUNCTION),
+                applies=needs(Capability.FUNCTION),
             ),
             Action(
                 "reveal",
                 "&Reveal",
                 "Show the hidden truth",
                 lambda w: w.session.view(quiz=False, truth=True),
-                applies=_needs(Capability.FUNCTION),
+                applies=needs(Capability.FUNCTION),
             ),
         ],
         "&View": [
-            *(_page(number, name) for number, name in enumerate(PAGES, 1)),
+            *(page_action(number, name) for number, name in enumerate(PAGES, 1)),
             Action(
                 "summary",
                 "&Summary",
@@ -311,7 +223,7 @@ def menus() -> dict[str, list[Action]]:
                 "Choose the next group",
                 lambda w: next_group(w.session),
                 ("G",),
-                applies=_needs(Capability.GROUPS),
+                applies=needs(Capability.GROUPS),
             ),
             Action(
                 "redraw",
@@ -319,7 +231,7 @@ def menus() -> dict[str, list[Action]]:
                 "Draw other functions from the same posterior",
                 lambda w: w.session.view(seed=w.session.study.view.seed + 1),
                 ("R",),
-                applies=_needs(Capability.FUNCTION),
+                applies=needs(Capability.FUNCTION),
             ),
             Action(
                 "truth",
@@ -329,8 +241,8 @@ def menus() -> dict[str, list[Action]]:
                 ("T", "Shift+T"),
                 lambda w: w.session.study.view.truth,
             ),
-            _preference("preview", "Preview of a &click", "Show a ghost of what a click would do"),
-            _preference("motion", "&Motion", "Ease from one step to the next"),
+            preference_action("preview", "Preview of a &click", "Show a ghost of what a click would do"),
+            preference_action("motion", "&Motion", "Ease from one step to the next"),
         ],
         "&View/&Zoom": [
             Action(
@@ -345,7 +257,7 @@ def menus() -> dict[str, list[Action]]:
                 "reset", "R&eset zoom", "Return to the automatic axes", lambda w: w.board.viewport.reset(), ("Ctrl+0",)
             ),
         ],
-        "&Lessons": [_lesson(name) for name in lesson_names()],
+        "&Lessons": [lesson_action(name) for name in lesson_names()],
         "&Help": [
             Action(
                 "keys",

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QMenu
 
-from bayescope_gui.app.actions import Action, menus
+from bayescope_gui.app.action import Action
+from bayescope_gui.app.actions import menus
 from bayescope_gui.app.workspace import Workspace
 from bayescope_gui.documents.recent import recent_files
 from bayescope_gui.state.session import Session

@@ -26,11 +26,17 @@ _GESTURES = (
     _Gesture("Drag elsewhere", "Pan; in the weight plots and the marginals, with Shift", Capability.FUNCTION),
     _Gesture("Drag in a weight plot", "Try those weights against the data", Capability.WEIGHT_SPACE),
     _Gesture("Hover", "A point's likelihood, a curve's weights, the density at x", Capability.FUNCTION),
-    _Gesture("Drag in the prior's plot", "Move and widen the prior, or draw it", Capability.QUANTITY),
-    _Gesture("Click among the outcomes", "Add or change an outcome", Capability.QUANTITY),
+    _Gesture("Drag in “From prior to posterior”", "Move and widen the prior, or draw it", Capability.QUANTITY),
+    _Gesture(
+        "Click among the outcomes",
+        "Flip a toss; add a count or a measurement, or drag one to move it",
+        Capability.QUANTITY,
+    ),
     _Gesture("Right-click an outcome", "Remove it; a file's is excluded, and can be put back", Capability.QUANTITY),
     _Gesture("Drag with Shift", "Pan", Capability.QUANTITY),
-    _Gesture("Click or drag on a marginal", "Set a threshold, for the probability on each side; right-click to clear"),
+    _Gesture(
+        "Click or drag on a distribution", "Set a threshold, for the probability on each side; right-click to clear"
+    ),
     _Gesture("Wheel", "Zoom; over an axis, only that axis"),
     _Gesture("Click a history plot", "Go to that step"),
     _Gesture("Tab", "Move through the controls"),

@@ -121,7 +121,9 @@ class _ProportionPage(_QuantityPage):
     def study(self) -> Study:
         success = _words_in(self._success)
         failure = _words_in(self._failure)
-        if success and success.casefold() == failure.casefold():
+        if not (success or failure):
+            success, failure = COIN
+        if success.casefold() == failure.casefold():
             raise ValueError("the two outcomes must have different names")
         outcomes = Outcomes("proportion", success=success or None, failure=failure or None, groups=self._group_names())
         return own_quantity(outcomes, _words_in(self._name))

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from bayescope.scene.views import page_of
 from bayescope.study.active_learning import ask, widest_band
 from bayescope.study.stepping import next_step
 from bayescope.study.study import Study
@@ -16,7 +17,7 @@ DEFAULT_SPEED = 2
 def _asks(study: Study) -> bool:
     """Whether the next step asks for a point. Those that a generator has already given are stepped through."""
     waiting = study.step < study.points.count
-    return study.view.asking and study.view.page == "choice" and waiting != study.endless
+    return study.view.asking and "information" in page_of(study).views and waiting != study.endless
 
 
 class Player(QObject):
