@@ -17,6 +17,7 @@ from bayescope.study.settings import set_basis
 from bayescope.study.storage import load_study
 from bayescope_gui.dialogs.messages import report_fault
 from bayescope_gui.documents.recent import recent_files
+from bayescope_gui.state.operations import change_generator
 from tests.gui.user import LEFT, PLAIN, wait_until
 
 
@@ -246,7 +247,7 @@ def test_an_edit_that_gives_way_to_the_next_is_reported(user):
     user.type("Chunk", "100000")
     user.press("Space")
     user.window.commands["shuffle"].trigger()
-    user.window.source._set("noise_sd", lambda: 7.0)
+    change_generator(user.session, "noise_sd", lambda: 7.0, user.session.complain)
     user.settle()
     assert "“Shuffle” was dropped" in user.message
 

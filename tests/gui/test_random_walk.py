@@ -44,7 +44,6 @@ TYPED = {
     "New outcome": ["0", "3", "12", "2.5", "-1", "4000", "1e9", "?"],
     "Its exposure": ["1", "0.001", "50", "0"],
     "The prior's numbers": ["1, 1", "0.5, 0.5", "0.2, 0.3", "300, 2", "points:0,1,1,1", "points:0.5,1", "0, -1"],
-    "Noise sd": ["1", "1e-4", "300"],
 }
 CHOICES = ["Basis", "Prior", "Slope per", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up", "Group"]
 BUTTONS = [

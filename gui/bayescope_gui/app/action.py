@@ -8,18 +8,13 @@ from PySide6.QtGui import QKeySequence
 
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES, pages_for
-from bayescope.study.lessons import lesson_names, lesson_title
-from bayescope.study.stepping import previous_step
+from bayescope.study.lessons import lesson_title
 from bayescope.study.study import Study
 from bayescope_gui.app import commands
 from bayescope_gui.app.workspace import Workspace
-from bayescope_gui.dialogs.help import show_about, show_keys
-from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.documents.typed import after_typing
-from bayescope_gui.panels.model import TUNE_TIP
-from bayescope_gui.state.operations import next_group, reorder, toss, tune, use_as_prior
+from bayescope_gui.state.operations import toss
 from bayescope_gui.state.point_fields import sides_of
-
 
 _NUMBER_KEYS = 9
 
@@ -115,5 +110,3 @@ def preference_action(name: str, text: str, tip: str) -> Action:
 def summary_action(form: commands.SummaryForm, text: str, tip: str) -> Action:
     """Copies the summary in one form."""
     return Action(form, text, tip, partial(commands.copy_summary, form=form), uses_study=True)
-
-

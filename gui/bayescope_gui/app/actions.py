@@ -1,25 +1,25 @@
 """One table of everything the user can ask for. It feeds the menus, the buttons, the keys and the help page."""
 
-from bayescope_gui.app.action import Action, needs, toss_action, page_action, lesson_action, preference_action, summary_action
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-
 from PySide6.QtGui import QKeySequence
 
 from bayescope.inference.engine import Capability
-from bayescope.scene.views import PAGES, pages_for
-from bayescope.study.lessons import lesson_names, lesson_title
+from bayescope.scene.views import PAGES
+from bayescope.study.lessons import lesson_names
 from bayescope.study.stepping import previous_step
-from bayescope.study.study import Study
 from bayescope_gui.app import commands
-from bayescope_gui.app.workspace import Workspace
+from bayescope_gui.app.action import (
+    Action,
+    lesson_action,
+    needs,
+    page_action,
+    preference_action,
+    summary_action,
+    toss_action,
+)
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
-from bayescope_gui.documents.typed import after_typing
 from bayescope_gui.panels.model import TUNE_TIP
-from bayescope_gui.state.operations import next_group, reorder, toss, tune, use_as_prior
-from bayescope_gui.state.point_fields import sides_of
+from bayescope_gui.state.operations import next_group, reorder, tune, use_as_prior
 
 _Key = QKeySequence.StandardKey
 _ZOOM = 1.25

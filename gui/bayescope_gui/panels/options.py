@@ -127,7 +127,9 @@ class OptionStrip(QWidget):
             self._set_target,
             width=60,
         )
-        self.level = TextBox("Level", "The level of the intervals in the plots and the summary", self._set_level, width=58)
+        self.level = TextBox(
+            "Level", "The level of the intervals in the plots and the summary", self._set_level, width=58
+        )
         self.keep = button(_MODELS.button, _MODELS.tip, self._keep)
         self.reset = action_button(actions["reset"], "Reset zoom")
         self._parts = self._make_parts(actions)
