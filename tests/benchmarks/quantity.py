@@ -1,4 +1,7 @@
-"""Frames of one quantity in the real window, with few outcomes and with many."""
+"""Frames of one quantity in the real window, with few outcomes and with many.
+
+Run it with OPENBLAS_NUM_THREADS=1, which the application sets for itself.
+"""
 
 import itertools
 import statistics

@@ -7,6 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import special, stats
 
+from bayescope.export.job import export
+from bayescope.export.request import Request
+from bayescope.progress import unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Role, Text
 from bayescope.scene.quantity.prior import stacked_steps
@@ -119,7 +122,7 @@ def test_the_picture_shows_why_a_prior_of_zero_stays_zero():
     assert_allclose(shade.x[::2], [0, 0.1, 0.5, 1])
     assert not after.y[after.x > 0.5].any()
     assert labelled(panel, "likelihood").y[-1] > 0
-    assert words_of(panel) == ["The data points to 0.667, but 0 × any likelihood is 0"]
+    assert words_of(panel) == ["The data points to 0.67, but 0 × any likelihood is 0"]
 
 
 def test_a_step_that_the_prior_rules_out_says_so_and_has_no_posterior():
@@ -161,7 +164,7 @@ def test_any_other_prior_says_how_it_is_updated():
 def test_the_strip_has_the_tally_and_shows_waiting_outcomes_faintly():
     panel = panel_of(go_to(CASES["coin"](), 6), "outcomes")
     dots = marks_of(panel, Dots, Role.DATA)
-    assert panel.title == "So far: 4 of 6 heads"
+    assert panel.title == "Heads: 4 of 6"
     assert [x for mark in dots if mark.shape == "disc" and mark.opacity == 1 for x in mark.x] == [1, 3, 4, 5]
     assert sorted(x for mark in dots if mark.opacity < 1 for x in mark.x) == [7, 8, 9]
 
@@ -175,6 +178,15 @@ def test_a_long_series_shows_only_its_latest_outcomes():
 def test_the_prediction_is_the_beta_binomial():
     (bars,) = marks_of(panel_of(CASES["coin"](), "outlook"), Band)
     assert_allclose(heights_of(bars), stats.betabinom(10, 7, 4).pmf(np.arange(11)), atol=1e-4)
+
+
+@pytest.mark.parametrize("count", [5, 30])
+def test_the_next_measurement_under_a_learned_noise_has_students_interval(count):
+    y = np.random.default_rng(2).normal(50, 10, count)
+    (curve,) = panel_of(study_of("mean", None, y), "outlook").legend
+    expected = stats.t(count - 1, y.mean(), y.std(ddof=1) * (1 + 1 / count) ** 0.5).interval(0.95)
+    ends = [float(end.replace("−", "-")) for end in curve.label.removeprefix("95%: ").split(" to ")]
+    assert_allclose(ends, expected, atol=0.02 * np.ptp(expected))
 
 
 @pytest.mark.parametrize(
@@ -236,3 +248,12 @@ def test_hints_at_the_mouse_are_only_for_the_window():
         return [word for word in words if "drag" in word or "click" in word]
 
     assert (len(hints(ViewState(preview=True))), hints(ViewState())) == (3, [])
+
+
+@pytest.mark.parametrize("case", ["coin", "empty", "two groups", "diagnosis", "ruled out", "one value"])
+def test_every_view_exports(tmp_path, case):
+    study = CASES[case]()
+    (path,) = export(
+        Fit(study), ViewState(), Request("svg", (study.step,), tuple(VIEWS)), tmp_path / "all.svg", unwatched
+    )
+    assert "from prior to posterior" in path.read_text(encoding="utf-8").lower()

@@ -72,6 +72,12 @@ def test_dragging_up_narrows_the_prior_and_down_widens_it_without_a_jump(show, q
     assert user.study.step == 3
 
 
+def test_the_prior_that_groups_share_can_be_dragged_before_any_outcome(show):
+    user = show(study_of("proportion", "beta:8,8", groups=("A", "B")))
+    user.drag("groups", (0.5, 1), (0.3, 1))
+    assert prior_of(user).mean == pytest.approx(0.3, abs=0.005)
+
+
 def test_dragging_a_weak_prior_states_one_in_sight(show):
     user = show(study_of("rate", None, [3, 5, 4]))
     low, high = user.board.plots["earlier"].panel.x.span
@@ -127,7 +133,7 @@ def test_a_click_flips_a_toss_and_a_right_click_removes_it(show):
     user.click("outcomes", 2, -1)
     expected[11] = 1 - expected[11]
     assert outcomes_of(user) == expected
-    assert user.board.plots["outcomes"].panel.title == f"So far: {sum(expected[:15])} of 15 heads"
+    assert user.board.plots["outcomes"].panel.title == f"Heads: {sum(expected[:15])} of 15"
     user.click("outcomes", 3, 0, RIGHT)
     del expected[2]
     assert outcomes_of(user) == expected

@@ -33,7 +33,7 @@ def _history(context: SceneContext) -> History | None:
     return fit.scheduler.result(key, cost(fit), partial(history, fit, rows, coarse=True))
 
 
-def history_panel(
+def _history_panel(
     context: SceneContext,
     name: str,
     title: str,
@@ -50,10 +50,8 @@ def history_panel(
     return timeline(context, name, title, label, traces, missing, log)
 
 
-def settled_ends(past: History, indices: list[int]) -> Array:
-    """The ends of these weights' intervals, without those of the first few steps if they are far wider."""
-    lower = past.lower[:, indices]
-    upper = past.upper[:, indices]
+def settled_ends(lower: Array, upper: Array) -> Array:
+    """The ends of (steps, parameters) intervals, without those of the first few steps if they are far wider."""
     widths = upper - lower
     later = widths[len(widths) // 4 :]
     narrowest = np.fmin.reduce(later, axis=0, initial=np.inf)
@@ -83,14 +81,14 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
             Curve(x, past.mean[:, indices].T, role=Role.AFTER, label="mean"),
             Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label="least squares", size=THIN),
         ]
-        values = settled_ends(past, indices)
+        values = settled_ends(past.lower[:, indices], past.upper[:, indices])
         if space.truth is not None:
             marks.append(horizontal_line(space.truth[index], step_axis(context), Role.TRUTH, "truth"))
             values = np.append(values, space.truth[index])
         return Traces(marks, values)
 
     label = space.weights.labels[index]
-    return history_panel(context, f"history {index}", f"History of {label}", label, draw)
+    return _history_panel(context, f"history {index}", f"History of {label}", label, draw)
 
 
 def _all_weights_panel(context: SceneContext) -> Panel:
@@ -101,9 +99,9 @@ def _all_weights_panel(context: SceneContext) -> Panel:
             Curve(x, past.mean.T, role=Role.SERIES, label="mean", size=THIN),
             Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label="least squares", size=HAIRLINE),
         ]
-        return Traces(marks, settled_ends(past, indices))
+        return Traces(marks, settled_ends(past.lower, past.upper))
 
-    return history_panel(context, "history all", "History of the weights", "weights", draw)
+    return _history_panel(context, "history all", "History of the weights", "weights", draw)
 
 
 def weight_history_panels(context: SceneContext) -> list[Panel]:
@@ -137,7 +135,7 @@ def sd_panel(context: SceneContext) -> Panel:
         ]
         return Traces(curves, sds[list(followed)])
 
-    return history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+    return _history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
 
 
 def evidence_panel(context: SceneContext) -> Panel:
@@ -150,7 +148,7 @@ def evidence_panel(context: SceneContext) -> Panel:
         return Traces([Curve(x, possible, role=Role.AFTER, label=label)], possible)
 
     missing = "under a flat prior the evidence does not exist"
-    return history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
+    return _history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
 
 
 def surprise_panel(context: SceneContext) -> Panel:
@@ -162,4 +160,4 @@ def surprise_panel(context: SceneContext) -> Panel:
         label = f"each {noun}" if past.steps[-1] < len(past.steps) else f"a sample of the {noun}s"
         return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
 
-    return history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
+    return _history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)

@@ -95,7 +95,7 @@ VIEWS: dict[str, ViewKind] = {
     "outlook": ViewKind("Next outcomes", _of_quantity("outlook", "outlook_panel"), needs=_QUANTITY),
     "arithmetic": ViewKind("Update arithmetic", _of_quantity("arithmetic", "arithmetic_panel"), needs=_QUANTITY),
     "priors": ViewKind("Compared priors", _of_quantity("rivals", "priors_panel"), needs=_QUANTITY),
-    "groups": ViewKind("Every group", _of_quantity("groups", "groups_panel"), needs=_GROUPS),
+    "groups": ViewKind("Every group", _of_quantity("groups", "groups_panel"), _pen, _GROUPS),
     "highest": ViewKind("Highest group", _of_quantity("groups", "highest_panel"), needs=_GROUPS),
     "difference": ViewKind("Difference of two groups", _of_quantity("groups", "difference_panel"), needs=_GROUPS),
 }

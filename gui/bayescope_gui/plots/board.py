@@ -21,6 +21,10 @@ EASING = 0.2
 _FRAME = 0.016
 _SHORTEST_EASING = 0.04
 """Any less would be a frame or two, which only looks like lag."""
+_LULL = 0.06
+"""Work in the background slows the frames, so it waits for this long without one."""
+_LONGEST_WAIT = 0.5
+"""Except during a drag, it waits no longer, so that slow plots keep up with playing."""
 
 _DATA_LINKS = ("x", "y")
 
@@ -81,12 +85,17 @@ class Board(QWidget):
         session.changed.connect(self._refresh_timer.start)
         session.opened.connect(self._forget)
         self.viewport.changed.connect(self._refresh_timer.start)
+
+        self._dragging = False
+        self._waiting_since = 0.0
+        self._lull_timer = QTimer(self, singleShot=True, interval=round(1000 * _LULL))
+        self._lull_timer.timeout.connect(self._catch_up)
         self.set_look(look)
 
     @property
     def settled(self) -> bool:
-        """Whether no refresh is due and nothing is in motion."""
-        return not (self._refresh_timer.isActive() or self._frame_timer.isActive())
+        """Whether no refresh or work is due and nothing is in motion."""
+        return not any(timer.isActive() for timer in (self._refresh_timer, self._frame_timer, self._lull_timer))
 
     def set_look(self, look: Look) -> None:
         """Change the theme or the scale of every plot."""
@@ -114,6 +123,7 @@ class Board(QWidget):
 
     def hold(self, on: bool) -> None:
         """Keep the automatic ranges as they are during a drag, so that the belief is seen to move, or let them go."""
+        self._dragging = on
         axes = [axis for panel in self.panels for axis in (panel.x, panel.y)] if on else []
         self.viewport.hold({axis.link: axis.span for axis in axes if not axis.provisional})
 
@@ -137,6 +147,21 @@ class Board(QWidget):
                 self._start_easing()
             self._arrange(page_of(study).columns)
             self._present()
+        self._catch_up_soon()
+
+    def _catch_up_soon(self) -> None:
+        now = time.monotonic()
+        if not self._lull_timer.isActive():
+            self._waiting_since = now
+        fit = self.session.fit
+        overdue = now - self._waiting_since > _LONGEST_WAIT and not self._dragging
+        if fit.ready and fit.scheduler.pending and not overdue:
+            self._lull_timer.start()
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._lull_timer.stop()
         self.session.catch_up()
 
     def _forget(self) -> None:

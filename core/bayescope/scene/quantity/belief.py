@@ -6,7 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Band, Curve, Gesture, Intervals, Mark, Panel, Role, note
+from bayescope.scene.marks import Axis, Band, Curve, Intervals, Mark, Panel, Role, note
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, numbers_over, outline, places, within
 from bayescope.scene.quantity.prior import under_pen
 from bayescope.scene.quantity.ranges import chance_axis, density_axis, own_span, quantity_axis
@@ -165,6 +165,4 @@ def belief_panel(context: SceneContext) -> Panel:
         crowded = threshold_on(context.view, QUANTITY_LINK) is not None and not unknown.prior.discrete
         marks.append(replace(note(remark), y=_BELOW_STATEMENTS) if crowded else note(remark))
     title = unknown.titled("Before × likelihood → after" if context.step else "Before any outcome")
-    shapes = not context.step and unknown.prior_gesture is Gesture.SHAPE_PRIOR
-    gesture = Gesture.SHAPE_PRIOR if shapes else Gesture.SET_THRESHOLD
-    return Panel("belief", title, x_axis, y_axis, tuple(marks), width=2, gesture=gesture)
+    return Panel("belief", title, x_axis, y_axis, tuple(marks), width=2, gesture=unknown.belief_gesture)

@@ -9,7 +9,7 @@ from bayescope.inference.contrasts import chances_of_highest, difference
 from bayescope.inference.distribution import Distribution
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Curve, Gesture, Mark, Panel, Role, note
+from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, note
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, outline, percent, written
 from bayescope.scene.quantity.overlay import Layer, overlay
 from bayescope.scene.quantity.ranges import BAR_MARGIN, MARGIN, MOST_NUMBERED, bulk, chance_axis, density_axis, own_span
@@ -56,7 +56,7 @@ def groups_panel(context: SceneContext) -> Panel:
     if obstacle := _obstacle(context):
         marks.append(note(obstacle))
     title = "The posterior of each group" if context.step else "The groups before any outcome"
-    return Panel("groups", title, x_axis, y_axis, tuple(marks), width=2, gesture=Gesture.SET_THRESHOLD)
+    return Panel("groups", title, x_axis, y_axis, tuple(marks), width=2, gesture=unknown.belief_gesture)
 
 
 def _highest(context: SceneContext) -> Array | None:

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.inference.posterior import Trace
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
-from bayescope.scene.history import history_panel, settled_ends
+from bayescope.scene.history import settled_ends
 from bayescope.scene.marks import Band, Curve, Dots, Mark, Panel, Role
 from bayescope.scene.quantity.outlines import chances, percent, within
 from bayescope.scene.quantity.ranges import MOST_NUMBERED, own_span, rounded
@@ -16,16 +17,42 @@ from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import AREA_OPACITY, THIN, horizontal_line, level_label
 from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
 from bayescope.study.fit import Fit
-from bayescope.study.history import History, cost, history_steps
+from bayescope.study.history import history_steps
 from bayescope.words import short
 
 _OVERLAID_OPACITY = 0.15
 _MOST_BANDS = 6
-_SECONDS_A_STEP = 2e-4
+_SECONDS_A_STEP = 4e-4
+"""For the statistics of one step, where they cannot be had from those of the step before."""
+_SHARES_OF_FRAME = 3
+"""The other views of the page need most of a frame, so this one counts its time so many times over."""
 _CERTAINTIES = np.array([0.0, 1.0])
 
 
-def _group_marks(context: SceneContext, past: History, x: Array, group: int) -> list[Mark]:
+def _intervals_along(fit: Fit, progress: Progress) -> tuple[Array, Trace]:
+    """S steps, and every group's interval at each. A whole `history` would take three times as long."""
+    study = fit.study
+    steps = history_steps(fit)
+    if len(steps) > study.points.count:
+        series = fit.engine.running(fit.fresh_statistics(0), study.observations(study.points.table()), coarse=True)
+    else:
+        statistics = []
+        for number, step in enumerate(steps.tolist()):
+            statistics.append(fit.fresh_statistics(step))
+            progress(number / len(steps))
+        series = fit.engine.series(statistics, coarse=True)
+    return steps, series.trace(fit.engine.conversion, study.view.level)
+
+
+def _intervals(context: SceneContext) -> tuple[Array, Trace] | None:
+    fit = context.fit
+    count = len(history_steps(fit))
+    each = fit.engine.costs.tracing + (0.0 if count > fit.study.points.count else _SECONDS_A_STEP)
+    seconds = fit.backlog + _SHARES_OF_FRAME * count * each
+    return fit.scheduler.result(("intervals", context.view.level), seconds, partial(_intervals_along, fit))
+
+
+def _group_marks(context: SceneContext, past: Trace, x: Array, group: int) -> list[Mark]:
     unknown = context.shared(Unknown)
     role = Role.SERIES if unknown.several else Role.AFTER
     shown = np.isfinite(x + past.lower[:, group])
@@ -47,11 +74,11 @@ def _group_marks(context: SceneContext, past: History, x: Array, group: int) -> 
     return marks
 
 
-def _interval_span(context: SceneContext, past: History) -> Span:
+def _interval_span(context: SceneContext, past: Trace) -> Span:
     """Holds the truth, and all intervals but the first few if they are far wider."""
     unknown = context.shared(Unknown)
     whole = context.shared(own_span)
-    ends = settled_ends(past, list(unknown.groups))
+    ends = settled_ends(past.lower, past.upper)
     if unknown.truths is not None:
         ends = np.append(ends, unknown.truths)
     if not (ends.size and np.ptp(ends) > 0):
@@ -75,7 +102,7 @@ def _hypotheses_panel(context: SceneContext) -> Panel:
     unknown = context.shared(Unknown)
     fit = context.fit
     values = unknown.prior.knots
-    seconds = cost(fit) + len(history_steps(fit)) * _SECONDS_A_STEP
+    seconds = fit.backlog + len(history_steps(fit)) * _SECONDS_A_STEP
     key = ("hypotheses", unknown.group, len(values))
     traces = NO_TRACES
     if result := fit.scheduler.result(key, seconds, partial(_chances_along, fit, unknown.group)):
@@ -94,10 +121,11 @@ def interval_panel(context: SceneContext) -> Panel:
     unknown = context.shared(Unknown)
     if unknown.prior.discrete and 1 < len(unknown.prior.knots) <= MOST_NUMBERED:
         return _hypotheses_panel(context)
-
-    def draw(past: History, x: Array) -> Traces:
+    traces = NO_TRACES
+    if result := _intervals(context):
+        steps, past = result
+        x = places_so_far(context, steps)
         marks = [mark for group in unknown.groups for mark in _group_marks(context, past, x, group)]
-        return Traces(marks, np.array(_interval_span(context, past)))
-
+        traces = Traces(marks, np.array(_interval_span(context, past)))
     title = f"The {level_label(context.view.level)} interval, step by step"
-    return history_panel(context, "interval", title, f"θ, the {unknown.family.quantity}", draw)
+    return timeline(context, "interval", title, f"θ, the {unknown.family.quantity}", traces, BUSY)

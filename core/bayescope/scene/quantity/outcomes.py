@@ -88,7 +88,8 @@ def outcome_under(study: Study, pointer: Pointer) -> int | None:
     pixels = np.hypot(
         (strip.x - pointer.at[across]) / pointer.pixel[across], (strip.y - pointer.at[down]) / pointer.pixel[down]
     )
-    return strip.first + int(pixels.argmin()) if pixels.min() <= (_DISC_REACH if strip.discs else REACH) else None
+    reach = _DISC_REACH if strip.discs else REACH
+    return strip.first + int(pixels.argmin()) if pixels.min() <= reach else None
 
 
 def _dots(context: SceneContext, strip: Strip, chosen: Array, shape: Shape, size: float) -> list[Mark]:
@@ -175,10 +176,8 @@ def _title(context: SceneContext) -> str:
         return "Outcomes"
     faded = " (faded)" if context.engine.forgetting < 1 else ""
     if not unknown.several:
-        text = tally_text(context.study, context.after.tally(0))
-        if is_share(unknown.family):
-            text += f" {sides_of(context.study).successes}"
-        return f"So far: {text}{faded}"
+        counted = sides_of(context.study).successes if is_share(unknown.family) else "so far"
+        return f"{counted[0].upper()}{counted[1:]}: {tally_text(context.study, context.after.tally(0))}{faded}"
     brief = is_share(unknown.family) and len(unknown.names) <= _MOST_TALLIED
     groups = unknown.groups if brief else [unknown.group]
     tallies = (f"{unknown.names[group]}: {tally_text(context.study, context.after.tally(group))}" for group in groups)

@@ -11,7 +11,7 @@ from bayescope.scene.quantity.outcomes import sizes_of
 from bayescope.scene.quantity.outlines import bars, chances, filled, percent
 from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded, union
 from bayescope.scene.quantity.unknown import Unknown, is_share, sides_of
-from bayescope.scene.quantity.wording import amount, interval_text
+from bayescope.scene.quantity.wording import amount, interval_text, precise
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HEADROOM, no_ticks
 from bayescope.ticks import count_ticks, number_ticks, round_up
@@ -21,6 +21,7 @@ _TAIL = 0.01
 _BAR_WIDTH = 0.8
 _TOPS = (0.05, 0.15, 0.3, 0.5)
 """Few, so that the axis seldom changes."""
+_ENOUGH_FOR_NOISE = 5
 _LEAST_COUNTS = 5.0
 _ALL_COUNTS = 50
 """Up to so many trials, the axis holds every count that can be."""
@@ -60,22 +61,39 @@ def _x_axis(context: SceneContext, outlook: Distribution, size: float, label: st
     return context.axis("next outcome", label, padded(low - 0.5, high + 0.5, MARGIN), count_ticks)
 
 
+def _legend(context: SceneContext, outlook: Distribution, size: float) -> str:
+    """A curve is cut off and coarse where its tails are long, so its interval is given only where they are short."""
+    unknown = context.shared(Unknown)
+    family = unknown.family
+    mean = unknown.after.mean.item()
+    if is_share(family):
+        return f"{sides_of(context.study).success} next time: {percent(mean)}"
+    settled = family.known_scatter(None) or context.after.tally(unknown.group).size >= _ENOUGH_FOR_NOISE
+    if outlook.discrete or (settled and not family.counts):
+        return interval_text(outlook, context.view.level)
+    return f"expected: {precise(mean * size, outlook.sd.item())}"
+
+
 def outlook_panel(context: SceneContext) -> Panel:
     """The distribution of the count in the next few trials or the next exposure, or of the next measurement."""
     unknown = context.shared(Unknown)
     size = _size(context)
     title, label = _title_and_label(context, size)
     title = unknown.titled(title)
-    if not context.after.predicts_observations:
+    if not context.after.predicts_observations or unknown.vague(context.fit, unknown.group):
         x_axis = context.axis("next outcome", label, (0, 1), no_ticks, provisional=True)
         y_axis = context.axis("next density", "", (0, 1), no_ticks, provisional=True)
-        return Panel("outlook", title, x_axis, y_axis, (note(context.trouble or "needs more outcomes", centred=True),))
+        return Panel(
+            "outlook",
+            title,
+            x_axis,
+            y_axis,
+            (note(context.trouble or "a weak prior alone predicts next to nothing", centred=True),),
+        )
     key = ("outlook", context.after, unknown.group, size)
     outlook = context.fit.cache.for_model(key, lambda: context.after.outlook(unknown.group, size))
     x_axis = _x_axis(context, outlook, size, label)
-    legend = interval_text(outlook, context.view.level)
-    if is_share(unknown.family):
-        legend = f"{sides_of(context.study).success} next time: {percent(unknown.after.mean.item())}"
+    legend = _legend(context, outlook, size)
     marks: list[Mark]
     if outlook.discrete:
         heights = chances(outlook)

@@ -10,6 +10,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Role
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, numbers_over, outline, within
+from bayescope.scene.quantity.prior import under_pen
 from bayescope.scene.quantity.ranges import chance_axis, density_axis, quantity_axis
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import HAIRLINE, MEDIUM
@@ -100,7 +101,7 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
     for series, layer in enumerate(layers):
         if layer.prior.discrete or not layer.now:
             continue
-        curve = outline(layer.now, span, layer.prior.knots)
+        curve = under_pen(context, "groups", outline(layer.now, span, layer.prior.knots))
         peak = max(peak, curve.y.max())
         last_peak = max(last_peak, outline(layer.last, span, layer.prior.knots).y.max())
         if priors and context.step:

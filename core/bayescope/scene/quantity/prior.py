@@ -33,8 +33,10 @@ def under_pen(context: SceneContext, panel: str, curve: Profile) -> Profile:
     lifts, the area under the curve goes back to 1.
     """
     pointer = context.view_state.pointer
+    if not (pointer and pointer.pressed and pointer.panel == panel):
+        return curve
     prior = editable_prior(context.study)
-    if not (pointer and pointer.pressed and pointer.panel == panel and prior) or prior.movable:
+    if prior is None or prior.movable:
         return curve
     return Profile(curve.x, curve.y * drawn_area(prior))
 

@@ -142,3 +142,9 @@ class Unknown:
     def prior_gesture(self) -> Gesture:
         """That of a panel which shows the prior. A saved belief cannot be reshaped."""
         return Gesture.SHAPE_PRIOR if editable_prior(self._context.study) else Gesture.NONE
+
+    @property
+    def belief_gesture(self) -> Gesture:
+        """That of a panel which shows the present belief. Before any outcome, that is the prior."""
+        shapes = not self._context.step and self.prior_gesture is Gesture.SHAPE_PRIOR
+        return Gesture.SHAPE_PRIOR if shapes else Gesture.SET_THRESHOLD

@@ -11,21 +11,24 @@ from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 from bayescope.words import counted, short
 
+_DIGITS = 4
 _MOST_DIGITS = 12
 _WHOLE = 1e15
 
 
 def amount(value: float) -> str:
     """A count in full, with commas, or any other number to a few digits."""
-    if abs(value) < _WHOLE and (value == round(value) or abs(value) >= 1000):
+    if abs(value) < _WHOLE and (value == round(value) or abs(value) >= 10 ** (_DIGITS - 1)):
         return f"{value:,.0f}".replace("-", "−")
-    return short(value, 4)
+    return short(value, _DIGITS)
 
 
 def precise(value: float, spread: float) -> str:
     """A number with enough digits to show a change of a tenth of `spread`."""
-    extra = math.log10(abs(value) / spread) if value and spread > 0 else 0.0
-    return short(value, min(max(2, 2 + math.ceil(extra)), _MOST_DIGITS))
+    if not (value and spread > 0):
+        return amount(value)
+    extra = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread))
+    return short(value, min(2 + max(extra, 0), _MOST_DIGITS))
 
 
 def interval_text(distribution: Distribution, level: float) -> str:
@@ -64,9 +67,11 @@ def caption(study: Study) -> str:
         action = "step to the first outcome" if left or study.endless else "add an outcome"
         if not editable_prior(study):
             return f"This is the belief that the study starts from. Now {action}."
+        if study.view.page == "compare" and study.rivals:
+            return f"These are the priors, before any data. Now {action}, and see how each one learns."
         return f"This is the prior: what is believed before any data. Drag it to change it, then {action}."
     if not left and study.source == "file":
         return "Every outcome is in. Press Home, then Play, to watch them being learned."
     count = study.step - previous_step(study)
     newest = f"Outcome {study.step:,} has" if count == 1 else f"The last {counted(count, 'outcome')} have"
-    return f"{newest} turned the belief before into the one after. Click on that plot for a probability."
+    return f"{newest} turned the last posterior into this one. Click on a posterior to read a probability."
