@@ -13,6 +13,7 @@ from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import for_tables, pinned
+from bayescope.models.origin import central_x, origin_of, origin_text
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
@@ -98,6 +99,15 @@ def _with_model_options(study: Study, options: Namespace) -> Study:
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 
 
+def _suggest_origin(study: Study, options: Namespace, tell: Tell) -> None:
+    """About a distant 0, the picture of two weights is a thin line."""
+    centre = central_x(study.scales)
+    if centre and origin_of(study.engine.basis, study.columns) == 0 and getattr(options, "--origin") is None:
+        tell(
+            f"The weights are about 0, far from the data. With --origin {origin_text(centre)} they are easier to read."
+        )
+
+
 def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
     """The lesson, study or table that the options name, under the model that they choose."""
     from bayescope.study import sources, stepping, storage
@@ -116,6 +126,7 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
         model = table_model(options)
         rows, _ = new_rows(options, None, progress, tell)
         study = sources.from_rows(rows, for_tables(model, rows.columns))
+        _suggest_origin(study, options, tell)
     else:
         study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
         if study.start:

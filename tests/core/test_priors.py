@@ -217,7 +217,8 @@ def test_fit_takes_dates():
     assert belief.names == ("1", "per year")
     assert_allclose(belief.mean, np.polyfit((DAYS - DAYS[0]) / 365.2425, HEIGHT, 1)[::-1])
     later = bs.fit(DATES, HEIGHT, origin=DATES[5], prior_sd="flat")
-    assert later.mean[0] == pytest.approx(belief.predict(DATES[5]).mean)
+    for day in (DATES[5], DATES[5].item(), pd.Timestamp("2024-03-16 01:00+01:00")):
+        assert belief.predict(day).mean == pytest.approx(later.mean[0])
 
 
 def test_fit_takes_a_quantity():

@@ -114,6 +114,14 @@ def test_numbers_are_about_zero_however_far_from_it(fit):
     assert fit("far.csv --basis rbf:3")["origin"] is None
 
 
+def test_an_export_about_a_distant_zero_suggests_an_origin(capsys):
+    np.savetxt("far.csv", np.column_stack([X + 1900, Y]), delimiter=",", header="t,v", comments="")
+    assert main(["export", "far.csv", "-o", "a.md"]) == 0
+    assert "--origin 1900 " in capsys.readouterr().err
+    assert main(["export", "far.csv", "--origin", "1900", "-o", "b.md"]) == 0
+    assert "| level at 1900 |" in Path("b.md").read_text(encoding="utf-8")
+
+
 def test_dates_are_about_the_earliest_and_a_belief_keeps_that_origin(fit, refusal):
     write_dated("late.csv", 30, 60)
     write_dated("early.csv", 0, 30)

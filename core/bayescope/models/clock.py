@@ -1,7 +1,7 @@
 """Between x as a count of time from 1970, and what calendars and clocks show."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,11 @@ def time_unit_for(seconds: float) -> str:
 
 
 def seconds_of(values: Any) -> Array | None:
-    """The seconds from 1970 in UTC of NumPy's or pandas's dates. None if the values are anything else."""
+    """The seconds from 1970 in UTC of one date, or of an array of NumPy's or pandas's. None for anything else."""
+    if isinstance(values, datetime) and values.tzinfo:
+        return np.asarray(values.timestamp())
+    if isinstance(values, date):
+        values = np.datetime64(values)
     if getattr(getattr(values, "dtype", None), "kind", "") != "M":
         return None
     return np.asarray((np.asarray(values, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
@@ -47,19 +51,19 @@ class Clock:
 
     def format(self, x: float, digits: int = 12) -> str:
         """x in ISO 8601, to the day, the second or the millisecond."""
-        date = self.to_date(x)
-        text = date.isoformat(" ", "milliseconds" if date.microsecond else "seconds")
+        moment = self.to_date(x)
+        text = moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
         return text + offset_text(self._offset(x)) if self.zone else text.removesuffix(" 00:00:00")
 
     def to_date(self, x: float) -> datetime:
         """What calendars and clocks in the zone show at x, to the millisecond."""
         return _EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
 
-    def from_date(self, date: datetime) -> float:
+    def from_date(self, moment: datetime) -> float:
         """The inverse of `to_date`. A date that names its own zone is taken in that one."""
-        if date.tzinfo:
-            return date.timestamp() / SECONDS[self.unit]
-        return self._from_clock((date - _EPOCH).total_seconds())
+        if moment.tzinfo:
+            return moment.timestamp() / SECONDS[self.unit]
+        return self._from_clock((moment - _EPOCH).total_seconds())
 
     def _seconds(self, x: float) -> float:
         return round(min(max(x * SECONDS[self.unit], EARLIEST), LATEST), 3)

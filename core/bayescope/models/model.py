@@ -15,14 +15,14 @@ from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.gaussian import PerPointNoise, shared_noise
-from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, Tabulated
+from bayescope.inference.families.noise import LogUniform, Noise, NoisePrior
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations
 from bayescope.inference.prior import Prior
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.origin import Origin, central_x, earliest_x, misfit, origin_at, origin_text, per_of, x_of
 from bayescope.models.scales import Scales
-from bayescope.words import parse_number, parse_numbers, short
+from bayescope.words import parse_number, short
 
 _MOST_NUMBERS = 3
 WEAK = 0.01
@@ -96,32 +96,6 @@ def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
         period = _period(arguments[1], columns) if len(arguments) > 1 else 0.0
         parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, period))
     return reduce(add, parts)
-
-
-NOISE_FORMS = "gamma:SHAPE,RATE, loguniform:LOW_SD,HIGH_SD or table:LOG_PRECISION,LOG_DENSITY,…"
-
-
-def parse_noise_prior(spec: str) -> NoisePrior:
-    """A noise prior in one of the NOISE_FORMS."""
-    name, _, rest = spec.lower().partition(":")
-    numbers = parse_numbers(rest) if rest else ()
-    if name == "table" and numbers:
-        return Tabulated(numbers[::2], numbers[1::2])
-    if name not in ("gamma", "loguniform") or len(numbers) != 2:
-        raise ValueError(f"“{spec}” is not a noise prior: use {NOISE_FORMS}")
-    return Gamma(*numbers) if name == "gamma" else LogUniform(*numbers)
-
-
-def noise_prior_spec(prior: NoisePrior) -> str:
-    """The inverse of `parse_noise_prior`."""
-    if isinstance(prior, Gamma):
-        return f"gamma:{prior.shape:.6g},{prior.rate:.6g}"
-    if isinstance(prior, LogUniform):
-        return f"loguniform:{prior.low:.6g},{prior.high:.6g}"
-    if isinstance(prior, Tabulated):
-        rows = zip(prior.log_precision, prior.log_densities, strict=True)
-        return "table:" + ",".join(f"{log_precision:.12g},{log_density:.12g}" for log_precision, log_density in rows)
-    return type(prior).__name__
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from bayescope.inference.families.noise import Gamma, Noise, NoisePrior, checked_noise, checked_sd
-from bayescope.models.model import NOISE_FORMS, Model, noise_prior_spec, parse_basis, parse_noise_prior
+from bayescope.inference.families.noise import (
+    Gamma,
+    LogUniform,
+    Noise,
+    NoisePrior,
+    Tabulated,
+    checked_noise,
+    checked_sd,
+)
+from bayescope.models.model import Model, parse_basis
 from bayescope.models.setting import ChoiceSetting, Option, PrecisionSetting, Setting, Setup
-from bayescope.words import numbers_text, parse_number
+from bayescope.words import numbers_text, parse_number, parse_numbers
 
 _NOISES = {
     "learned": "Learned",
@@ -20,6 +28,30 @@ _GUESS_SHAPE = 2.0
 """A guess at the sd is worth four points. The sd is then between 0.6 and 2.9 times the guess, with probability 95%."""
 _NATURAL_PRECISION = 10
 """In units of the spread of y."""
+NOISE_FORMS = "gamma:SHAPE,RATE, loguniform:LOW_SD,HIGH_SD or table:LOG_PRECISION,LOG_DENSITY,…"
+
+
+def parse_noise_prior(spec: str) -> NoisePrior:
+    """A noise prior in one of the NOISE_FORMS."""
+    name, _, rest = spec.lower().partition(":")
+    numbers = parse_numbers(rest) if rest else ()
+    if name == "table" and numbers:
+        return Tabulated(numbers[::2], numbers[1::2])
+    if name not in ("gamma", "loguniform") or len(numbers) != 2:
+        raise ValueError(f"“{spec}” is not a noise prior: use {NOISE_FORMS}")
+    return Gamma(*numbers) if name == "gamma" else LogUniform(*numbers)
+
+
+def noise_prior_spec(prior: NoisePrior) -> str:
+    """The inverse of `parse_noise_prior`."""
+    if isinstance(prior, Gamma):
+        return f"gamma:{prior.shape:.6g},{prior.rate:.6g}"
+    if isinstance(prior, LogUniform):
+        return f"loguniform:{prior.low:.6g},{prior.high:.6g}"
+    if isinstance(prior, Tabulated):
+        rows = zip(prior.log_precision, prior.log_densities, strict=True)
+        return "table:" + ",".join(f"{log_precision:.12g},{log_density:.12g}" for log_precision, log_density in rows)
+    return type(prior).__name__
 
 
 def _guess(sd: float) -> Gamma:

@@ -84,7 +84,9 @@ class Polynomial(Basis):
 
     @property
     def anchor(self) -> Anchor | None:
-        return Anchor(self.origin if self.intercept else None, self.unit) if self.degree else None
+        if not self.degree:
+            return None
+        return Anchor(self.origin if self.intercept else None, self.unit)
 
     def about(self, origin: float, unit: float = 1.0) -> Basis:
         return replace(self, origin=self._shift(origin), unit=unit) if self.degree else self
