@@ -100,7 +100,7 @@ def test_a_new_study_has_the_axes_given_and_the_model_for_own_data(user):
     assert (panel.y.label, panel.y.span) == ("weight", (40, 100))
     assert (user.study.source, user.study.model) == ("hand", Model())
     type_points(user)
-    assert_allclose(user.session.fit.glance().mean, bs.fit(HEIGHTS, WEIGHTS).mean, rtol=1e-9)
+    assert_allclose(user.session.fit.glance().mean, bs.fit(HEIGHTS, WEIGHTS, origin=170).mean, rtol=1e-9)
 
 
 @pytest.mark.parametrize(
