@@ -6,6 +6,7 @@ Run it with OPENBLAS_NUM_THREADS=1, which the application sets for itself.
 import itertools
 import statistics
 
+import numpy as np
 from PySide6.QtTest import QTest
 
 from bayescope.progress import unwatched
@@ -51,17 +52,25 @@ def dragging(user, name):
     return times
 
 
+def coin(prior, groups=()):
+    """A function that gives a study of so many tosses."""
+    return lambda count: study_of(
+        "proportion", prior, tosses(count), groups=groups, x=np.arange(count) % (len(groups) or 1)
+    )
+
+
 WORK = {
-    "Toss a coin": ("beta:2,2", tossing),
-    "Toss a coin under a drawn prior": ("table:0,1,0.3,3,1,1", tossing),
-    "Drag a Beta prior": ("beta:8,8", lambda user: dragging(user, "earlier")),
-    "Draw a prior": ("table:0,1,1,1", lambda user: dragging(user, "earlier")),
-    "Drag a threshold": ("beta:2,2", lambda user: dragging(user, "belief")),
+    "Toss a coin": (coin("beta:2,2"), tossing),
+    "Toss a coin under a drawn prior": (coin("table:0,1,0.3,3,1,1"), tossing),
+    "Toss one of two coins": (coin("beta:2,2", ("A", "B")), tossing),
+    "Drag a Beta prior": (coin("beta:8,8"), lambda user: dragging(user, "earlier")),
+    "Draw a prior": (coin("table:0,1,1,1"), lambda user: dragging(user, "earlier")),
+    "Drag a threshold": (coin("beta:2,2"), lambda user: dragging(user, "belief")),
 }
 
 
-def median_frame(user, prior, count, work):
-    user.window.documents.begin(prepared(study_of("proportion", prior, tosses(count)), unwatched))
+def median_frame(user, study, work):
+    user.window.documents.begin(prepared(study, unwatched))
     user.settle()
     times = work(user)
     user.settle()
@@ -70,6 +79,6 @@ def median_frame(user, prior, count, work):
 
 def run():
     with stage() as user:
-        for name, (prior, work) in WORK.items():
-            few, many = (median_frame(user, prior, count, work) for count in (FEW, MANY))
+        for name, (make, work) in WORK.items():
+            few, many = (median_frame(user, make(count), work) for count in (FEW, MANY))
             yield as_long(f"{name}, {MANY:,} outcomes", many, few, f"{FEW} outcomes")

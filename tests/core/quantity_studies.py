@@ -47,6 +47,7 @@ CASES = {
     "four groups": lambda: generated("mean", 30, ("north", "south", "east", "west")),
     "diagnosis": lambda: study_of("proportion", "points:0.05,0.999,0.95,0.001", [1, 1]),
     "jeffreys": lambda: study_of("proportion", "beta:0.5,0.5", [0]),
+    "steep pole": lambda: study_of("proportion", "beta:1e-6,5", [0, 0]),
     "rare": lambda: study_of("proportion", "beta:1,999", [2, 0, 1], [1000, 800, 1500]),
     "ten million": lambda: study_of("proportion", "beta:1,1", [2_000_400, 1_999_000], [5e6, 5e6]),
     "no success": lambda: study_of("proportion", "beta:1,1", [0], [1e7]),

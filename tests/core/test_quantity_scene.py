@@ -128,7 +128,7 @@ def test_the_picture_shows_why_a_prior_of_zero_stays_zero():
 def test_a_step_that_the_prior_rules_out_says_so_and_has_no_posterior():
     study = CASES["ruled out"]()
     panel = panel_of(study, "belief")
-    assert "rules these outcomes out" in words_of(panel)[0]
+    assert "rules these outcomes out" in words_of(panel)[-1]
     assert not marks_of(panel, Band, Role.AFTER)
     assert words_of(panel_of(study, "priors")) == ["Ruled out by these outcomes: 2 hypotheses"]
 
@@ -139,7 +139,7 @@ def test_hypotheses_are_bars_and_a_table():
     panel = panel_of(study, "belief")
     assert_allclose(heights_of(labelled(panel, "before")), [0.999, 0.001])
     assert_allclose(heights_of(labelled(panel, "after")), [1 - ill, ill])
-    assert words_of(panel) == ["98.1%", "1.9%"]
+    assert words_of(panel) == ["98.1%", "1.9%", "99.9%", "0.1%"]
     assert words_of(panel_of(study, "arithmetic"))[10:15] == ["0.95", "0.001", "0.95", "0.00095", "0.0187"]
     assert labelled(panel_of(study, "interval"), "θ = 0.95").y[1] == pytest.approx(ill)
 

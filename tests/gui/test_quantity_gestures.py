@@ -50,7 +50,8 @@ def test_dragging_a_named_prior_sideways_moves_it_and_keeps_its_width(show):
     user = show(study_of("proportion", "beta:8,8"))
     user.drag("belief", (0.3, 1), (0.45, 1))
     assert prior_of(user).mean == pytest.approx(0.65, abs=0.005)
-    assert prior_of(user).sd == pytest.approx(stats.beta(8, 8).std())
+    assert prior_of(user).sd == pytest.approx(stats.beta(8, 8).std(), rel=0.01)
+    assert all(number == round(number, 2) for number in user.study.model.prior.numbers)
     assert user.session.history.count() == 1
     user.press("Ctrl+Z")
     assert user.study.model.prior == Beta(8, 8)
@@ -66,7 +67,7 @@ def test_dragging_up_narrows_the_prior_and_down_widens_it_without_a_jump(show, q
     middle = height(user, "earlier", 0.3)
     user.drag("earlier", (x, middle), (x, height(user, "earlier", 0.34)))
     assert 0.85 * start.sd < prior_of(user).sd < start.sd
-    assert prior_of(user).mean == pytest.approx(start.mean)
+    assert prior_of(user).mean == pytest.approx(start.mean, abs=0.01 * start.sd)
     user.drag("earlier", (x, middle), (x, height(user, "earlier", 0.1)))
     assert prior_of(user).sd > start.sd
     assert user.study.step == 3

@@ -1,4 +1,4 @@
-"""Drawing on a prior with a pen whose heights are densities or probabilities, as a plot shows them."""
+"""Shaping a prior in the units that a plot shows: its mean and sd, its density, or its probabilities."""
 
 import math
 from dataclasses import replace
@@ -11,13 +11,16 @@ from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import MAX_ROWS, DensityTable, QuantityPrior
 from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.quantity_settings import as_drawn
-from bayescope.study.prior_edits import Spot, draw_prior, editable_prior
+from bayescope.study.prior_edits import Spot, draw_prior, editable_prior, move_prior
 from bayescope.study.study import Study
 
 _LEAST_ROWS = 50
 """A table with fewer is too coarse to draw on."""
 _SUREST = 0.999
 """The pen makes no hypothesis certain, since the others' shares would be lost."""
+_DIGITS = range(2, 16)
+_UNSEEN = 0.01
+"""A change of the mean or the sd by this share of the sd does not show."""
 
 
 def drawn_area(prior: QuantityPrior) -> float:
@@ -39,6 +42,22 @@ def _support_of(study: Study) -> Span:
 
 def _with_prior(study: Study, prior: QuantityPrior) -> Study:
     return replace(study, model=replace(cast(QuantityModel, study.model), prior=prior))
+
+
+def place_prior(study: Study, mean: float, sd: float) -> Study:
+    """As `move_prior`, but with numbers that have no more digits than can be seen."""
+    study = move_prior(study, mean, sd)
+    exact = cast(QuantityPrior, editable_prior(study))
+    wanted = exact.distribution
+    for digits in _DIGITS:
+        try:
+            prior = type(exact)(*(float(f"{number:.{digits}g}") for number in exact.numbers))
+        except ValueError:
+            continue  # the two ends of a range have become one
+        near = prior.distribution
+        if max(abs(near.mean - wanted.mean), abs(near.sd - wanted.sd)) <= _UNSEEN * wanted.sd:
+            return _with_prior(study, prior)
+    return study
 
 
 def pen_down(study: Study) -> Study:

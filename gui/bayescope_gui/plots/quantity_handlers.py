@@ -10,7 +10,7 @@ from bayescope.scene.quantity.outcomes import ACROSS, outcome_under, sizes_of
 from bayescope.scene.quantity.unknown import family_of
 from bayescope.scene.thresholds import rounded_to_pixel, threshold_on
 from bayescope.study import edits, prior_pen
-from bayescope.study.prior_edits import Spot, editable_prior, move_prior
+from bayescope.study.prior_edits import Spot, editable_prior
 from bayescope.study.study import QUANTITY_LINK, Study
 from bayescope_gui.plots.handlers import Drag, Handler, SetThreshold, pointer_within
 from bayescope_gui.plots.plot import Plot
@@ -45,7 +45,7 @@ class _MovePrior(Drag):
         bottom, top = plot.panel.y.span
         mean = self._mean + now.value - self._start.value
         sd = self._sd * _NARROWING ** ((self._start.height - now.height) / (top - bottom))
-        self._session.edit("Move the prior", lambda study: move_prior(study, mean, sd), self)
+        self._session.edit("Move the prior", lambda study: prior_pen.place_prior(study, mean, sd), self)
 
 
 class _DrawPrior(Drag):

@@ -26,6 +26,7 @@ _LIKELIHOOD_WIDTHS = 4
 _LIKELIHOOD_HEIGHT = 0.6
 """The share of the axis to which a likelihood's peak is scaled."""
 _BARS_ABREAST = 3
+_MOST_NUMBERED_TWICE = 3
 _NEARBY = 0.5
 """The data points to where the prior is 0 only if that holds for so many widths of the likelihood on each side."""
 _INTERVAL_LIFT = 0.025
@@ -133,6 +134,8 @@ def _bars(context: SceneContext, x_axis: Axis) -> tuple[Axis, list[Mark]]:
     marks: list[Mark] = []
     if context.step and context.before.determined:
         before = chances(unknown.marginal(context.before))
+        if len(values) <= _MOST_NUMBERED_TWICE:
+            marks += numbers_over(values - width, before, x_axis, y_axis, Role.BEFORE)
         marks.append(bars(values - width, before, width, Role.BEFORE, "before", opacity=_BEFORE_BARS_OPACITY))
     if unknown.learned:
         likelihood = _likelihood(context, values)

@@ -22,7 +22,7 @@ from bayescope.ticks import round_up
 
 _BAR_WIDTH = 0.6
 _SIDE_OPACITY = 0.45
-_SECONDS_A_PAIR = 4e-4
+_SECONDS_A_PAIR = 2e-4
 """The chances take about this long for each group at the quantiles of each."""
 
 

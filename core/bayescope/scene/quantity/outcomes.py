@@ -176,7 +176,7 @@ def _title(context: SceneContext) -> str:
         return "Outcomes"
     faded = " (faded)" if context.engine.forgetting < 1 else ""
     if not unknown.several:
-        counted = sides_of(context.study).successes if is_share(unknown.family) else "so far"
+        counted = sides_of(context.study).successes.strip("“”") if is_share(unknown.family) else "so far"
         return f"{counted[0].upper()}{counted[1:]}: {tally_text(context.study, context.after.tally(0))}{faded}"
     brief = is_share(unknown.family) and len(unknown.names) <= _MOST_TALLIED
     groups = unknown.groups if brief else [unknown.group]

@@ -20,7 +20,6 @@ from bayescope.study.study import QUANTITY_LINK
 _OPACITY = 0.16
 _PRIOR_OPACITY = 0.7
 _MOST_FILLED = 6
-_MOST_NAMED = 12
 _FULL_BAR = 0.87
 """Beside densities, the share of the axis that a certain hypothesis reaches."""
 _BESIDE_CURVES = 0.12
@@ -107,7 +106,7 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
         if priors and context.step:
             x, y = outline(layer.prior, span, layer.prior.knots)
             marks.append(Curve(x, y, True, role=Role.SERIES, series=series, size=HAIRLINE, opacity=_PRIOR_OPACITY))
-        label = _label(context, layer, layer.now) if len(layers) <= _MOST_NAMED or series == unknown.group else ""
+        label = _label(context, layer, layer.now)
         area, line = filled(curve, Role.SERIES, label, series, _OPACITY)
         marks += [area, line] if len(layers) <= _MOST_FILLED or series == unknown.group else [line]
 

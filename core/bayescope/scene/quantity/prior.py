@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayescope.inference.distribution import Distribution
+from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Band, Curve, Mark, Panel, Role
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, outline, within
@@ -10,6 +10,7 @@ from bayescope.scene.quantity.ranges import own_span, value_axis
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import AREA_OPACITY, BOLD, LEAST_PEAK, THIN, vertical_line
+from bayescope.study.cache import Recent
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.prior_pen import drawn_area
 
@@ -24,6 +25,8 @@ _ROW_HEIGHT = 0.16
 _ROW_BAR_HEIGHT = 0.1
 _FAINTEST = 0.45
 _BAR_WIDTH = 0.6
+_ROW_CURVES = Recent(2 * _ROWS)
+"""A new outcome empties the fit's caches, but leaves the earlier rows as they were."""
 
 
 def under_pen(context: SceneContext, panel: str, curve: Profile) -> Profile:
@@ -52,12 +55,15 @@ def stacked_steps(step: int) -> list[int]:
     return [*earlier[-(_ROWS - 1) :], step]
 
 
-def _row(context: SceneContext, belief: Distribution, x_axis: Axis, base: float, top: float, ink: float) -> list[Mark]:
+def _row(context: SceneContext, posterior: Posterior, x_axis: Axis, base: float, top: float, ink: float) -> list[Mark]:
     unknown = context.shared(Unknown)
-    if belief.discrete:
+    if unknown.prior.discrete:
+        belief = unknown.marginal(posterior)
         width = _BAR_WIDTH * bar_room(belief.knots, x_axis)
         return [bars(belief.knots, chances(belief) * _ROW_BAR_HEIGHT * top, width, Role.AFTER, opacity=ink, base=base)]
-    curve = outline(belief, within(x_axis.span, unknown.family.support), unknown.prior.knots)
+    span = within(x_axis.span, unknown.family.support)
+    key = (context.engine, posterior.tally(unknown.group), span)
+    curve = _ROW_CURVES(key, lambda: outline(unknown.marginal(posterior), span, unknown.prior.knots))
     y = base + curve.y / (curve.y.max() + LEAST_PEAK) * _ROW_HEIGHT * top
     return [
         Band(curve.x, np.full_like(y, base), y, role=Role.AFTER, opacity=AREA_OPACITY * ink),
@@ -102,7 +108,7 @@ def earlier_panel(context: SceneContext) -> Panel:
         posterior = context.fit.posterior(step)
         if posterior.determined and unknown.family.informs(posterior.tally(unknown.group)):
             ink = _FAINTEST + (1 - _FAINTEST) * number / len(steps)
-            rows += _row(context, unknown.marginal(posterior), x_axis, base, top, ink)
+            rows += _row(context, posterior, x_axis, base, top, ink)
     if unknown.truths is not None:
         rows.append(vertical_line(unknown.truths[unknown.group], y_axis, Role.TRUTH, size=THIN))
     title = unknown.titled("From prior to posterior")

@@ -35,7 +35,8 @@ _STAGE = 5
 _MOST_STAGES = 16
 _LEAST_FILL = 0.5
 """The axis closes in once the beliefs would fill no more than this share of the next stage."""
-_HEIGHT_STAGE = 4
+_HEIGHT_STAGE = 3
+_ROUND_HEIGHTS = (1.5, 2.0, 3.0, 5.0, 7.5, 10.0)
 _LEAST_HEIGHT = 4
 """The top of a density's axis is at least so many times the height of a level density."""
 _ABOVE_CERTAINTY = 1.15
@@ -47,7 +48,8 @@ def bulk(distribution: Distribution) -> Span:
     if distribution.discrete:
         return distribution.support
     low, high = distribution.quantiles([_TAIL, 1 - _TAIL]).ravel().tolist()
-    return low, high
+    mean = distribution.mean.item()  # at a steep pole, both quantiles may be 0 to a float
+    return min(low, mean), max(high, mean)
 
 
 def union(spans: Iterable[Span]) -> Span:
@@ -158,15 +160,20 @@ def quantity_axis(
     return value_axis(context, QUANTITY_LINK, span, last)
 
 
+def _round_height(height: float) -> float:
+    power = 10.0 ** math.floor(math.log10(height))
+    return power * next((step for step in _ROUND_HEIGHTS if step * power >= height), _ROUND_HEIGHTS[-1])
+
+
 def density_axis(context: SceneContext, link: str, x_axis: Axis, peak: float, last_peak: float = 0.0) -> Axis:
     """An axis that holds a density's `peak`. It is that for the `last_peak`, or one of a few stages below it."""
     low, high = x_axis.span
     needed = max(HEADROOM * peak, _LEAST_HEIGHT / (high - low), LEAST_PEAK)
     if HEADROOM * last_peak < needed:
-        top = round_up(needed)
+        top = _round_height(needed)
     else:
-        top = round_up(HEADROOM * last_peak)
-        top /= _HEIGHT_STAGE ** math.floor(math.log(top / needed, _HEIGHT_STAGE))
+        top = _round_height(HEADROOM * last_peak)
+        top /= _HEIGHT_STAGE ** max(math.floor(math.log(top / needed, _HEIGHT_STAGE)), 0)
     return context.axis(link, "density", (0, top))
 
 

@@ -38,7 +38,7 @@ def interval_text(distribution: Distribution, level: float) -> str:
 
 
 def tally_text(study: Study, tally: Tally) -> str:
-    """Such as "6 of 9", "14 events, exposure 5" or "mean 2.3 of 12"."""
+    """Such as "6 of 9", "14 events, exposure 5" or "12 values, mean 2.3"."""
     family = family_of(study)
     if is_share(family):
         return f"{amount(tally.total)} of {amount(tally.size)}"
@@ -47,7 +47,7 @@ def tally_text(study: Study, tally: Tally) -> str:
         return events if math.isclose(tally.size, 1) else f"{events}, exposure {amount(tally.size)}"
     mean = float(tally.mean)
     text = precise(mean, math.sqrt(tally.squares) / tally.size) if tally.squares else amount(mean)
-    return text if math.isclose(tally.size, 1) else f"mean {text} of {amount(tally.size)}"
+    return text if math.isclose(tally.size, 1) else f"{amount(tally.size)} values, mean {text}"
 
 
 def step_text(study: Study, added: Tally) -> str:
