@@ -1,7 +1,7 @@
 """The table of views, the pages that group them, and the scene that they make.
 
 To add a view, write a function from a `SceneContext` to a panel or a list of them, and give it a row in `VIEWS`. It can
-then be exported by name. Name it in one of the `PAGES` to show it in the window.
+then be exported by name. Name it in one of the `PAGES` or `OTHER_PAGES` to show it in the window.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -132,14 +132,14 @@ def _table(context: SceneContext) -> list[Mark]:
     if unknown.learned:
         columns[2], exact = _likelihoods(context, values)
         columns[3] = columns[1] * columns[2]
-        remark = "Each product is divided by their sum." + ("" if exact else " Likelihoods are shares of the greatest.")
+        remark = "Each product is divided by their sum." if exact else "Likelihoods are shares of the greatest."
         if context.determined:
             columns[4] = chances(unknown.after)
         else:
             remark = "Every product is 0: the prior rules these outcomes out."
     shown = np.sort(np.argsort(-chances(unknown.after), kind="stable")[:_MOST_ROWS])
     if len(shown) < len(values):
-        remark = f"The {len(shown)} most probable of {len(values)} hypotheses. {remark.split('. ')[0].rstrip('.')}."
+        remark = f"The top {len(shown)} of {len(values)}. {remark}"
 
     def cells(numbers: Array) -> list[str]:
         return ["?" if np.isnan(number) else short(number) for number in numbers]
