@@ -13,7 +13,6 @@ from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import for_tables, pinned
-from bayescope.models.origin import central_x, origin_of, origin_text
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
@@ -99,17 +98,12 @@ def _with_model_options(study: Study, options: Namespace) -> Study:
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 
 
-def _suggest_origin(study: Study, options: Namespace, tell: Tell) -> None:
-    """About a distant 0, the picture of two weights is a thin line."""
-    centre = central_x(study.scales)
-    if centre and origin_of(study.engine.basis, study.columns) == 0 and getattr(options, "--origin") is None:
-        tell(
-            f"The weights are about 0, far from the data. With --origin {origin_text(centre)} they are easier to read."
-        )
+def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> Study:
+    """The lesson, study or table that the options name, under the model that they choose.
 
-
-def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
-    """The lesson, study or table that the options name, under the model that they choose."""
+    About a distant 0 the picture of two weights is a thin line. So a table that is only `to_draw` gets the window's
+    origin, unless an origin or a prior is stated.
+    """
     from bayescope.study import sources, stepping, storage
     from bayescope.study.lessons import FIRST, load_lesson
 
@@ -125,8 +119,8 @@ def study_of(options: Namespace, progress: Progress, tell: Tell) -> Study:
     elif options.source and not names_study(options):
         model = table_model(options)
         rows, _ = new_rows(options, None, progress, tell)
-        study = sources.from_rows(rows, for_tables(model, rows.columns))
-        _suggest_origin(study, options, tell)
+        tabulated = for_tables(model, rows.columns)
+        study = sources.from_rows(rows, model if to_draw and model.scaled else tabulated)
     else:
         study = storage.load_study(options.source) if options.source else load_lesson(options.lesson or FIRST)
         if study.start:

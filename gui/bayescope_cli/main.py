@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bayescope import __version__
 from bayescope.atomic import explain
+from bayescope.export.request import PICTURES
 from bayescope.models.stored import holds_belief
 from bayescope_cli.export import add_export_options, run_export
 from bayescope_cli.fit import add_fit_options, run_fit
@@ -126,7 +127,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
 def _export(options: Namespace, terminal: Terminal) -> str:
     if not (options.source or options.lesson or options.belief):
         raise ValueError("name a file, a study or a --lesson to export")
-    study = study_of(options, terminal.progress, terminal.tell)
+    to_draw = Path(options.output).suffix.lower().removeprefix(".") in PICTURES
+    study = study_of(options, terminal.progress, terminal.tell, to_draw)
     written = run_export(study, options, terminal.progress)
     return "\n".join(map(str, written))
 

@@ -9,7 +9,6 @@ from bayescope.arrays import Array, Span
 from bayescope.data.date_ticks import round_dates
 from bayescope.data.transform import Numbers, Transform
 from bayescope.models.clock import EARLIEST, LATEST, Clock
-from bayescope.models.clock import time_unit_for as time_unit_for
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.zone import offset_text
 from bayescope.ticks import Ticks

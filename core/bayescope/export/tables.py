@@ -13,7 +13,7 @@ from bayescope.export.steps import fits_at
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import end_headings, headings
 from bayescope.models.belief import Belief
-from bayescope.models.model import weight_names
+from bayescope.models.weight_titles import weight_titles
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.study.fit import Fit
@@ -43,7 +43,7 @@ class _Source:
 
     @property
     def weight_names(self) -> tuple[str, ...]:
-        return weight_names(self.fit.engine.basis, self.fit.study.columns)
+        return weight_titles(self.fit.engine.basis, self.fit.study.columns)
 
     @property
     def level(self) -> float:

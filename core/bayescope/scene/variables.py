@@ -101,7 +101,8 @@ def _weight_link(space: WeightSpace, index: int) -> str:
     # The first label names the origin. A weight that mixes no features, such as a line's slope, is the same about any.
     about = labels[0] if np.count_nonzero(space.weights.rows[index]) > 1 else None
     functions = repr(basis) if basis.local else (basis.names, float(basis.shortest_wave))
-    return _link(str(index), columns.x, columns.y, columns.time_unit, functions, labels[index], about)
+    unit = basis.anchor.unit ** float(basis.powers[index]) if basis.anchor else 1.0
+    return _link(str(index), columns.x, columns.y, columns.time_unit, unit, functions, labels[index], about)
 
 
 def _short_name(symbol: str, label: str) -> str:

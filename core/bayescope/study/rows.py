@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.dates import time_unit_for, transform_of
+from bayescope.data.dates import transform_of
 from bayescope.inference.families.gaussian import PerPointNoise
 from bayescope.inference.observations import Observations
+from bayescope.models.clock import time_unit_for
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel

@@ -10,7 +10,7 @@ from bayescope.data.points import ASKED, EXTRA, ORIGIN, Points, X, Y, source_pla
 from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.kinds import AnyModel, model_for
+from bayescope.models.kinds import AnyModel, model_for, pinned
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
@@ -28,6 +28,9 @@ _TYPICAL_POINTS = 100
 def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
     """A study of a table, at its last step."""
     model = model_for(rows.columns, model)
+    scales = rows.scales(model)
+    if rows.columns.time_unit and not model.scaled:
+        model = pinned(model, scales, rows.columns)  # or earlier dates would move a stated prior
     points = Points.of(table_of(rows.x, rows.y, rows.sd))
     study = Study(
         title=rows.name,
@@ -35,7 +38,7 @@ def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
         points=points,
         batches=(Batch(rows.name, points.count, rows.fingerprint),),
         columns=rows.columns,
-        scales=rows.scales(model),
+        scales=scales,
         model=model,
         step=points.count,
     )

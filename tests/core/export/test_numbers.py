@@ -50,7 +50,7 @@ def test_the_summary_and_the_covariance_are_the_beliefs(numbers):
     summary = numbers(study, "")
     assert list(summary["weight"]) == ["intercept", "slope", "noise sd"]
     assert list(summary["mean"][:2]) == pytest.approx(belief.mean, rel=1e-12)
-    assert np.array_equal(numbers(study, "--table covariance")[["1", "x"]], belief.covariance)
+    assert np.array_equal(numbers(study, "--table covariance")[["intercept", "slope"]], belief.covariance)
 
 
 def test_numbers_that_do_not_exist_are_empty_cells_or_a_refusal(write):
@@ -75,9 +75,9 @@ def test_with_known_sds_the_prediction_has_only_the_functions_band(numbers):
 def test_samples_follow_the_posterior(numbers):
     belief = Fit(table()).belief()
     found = numbers(table(), "--table samples --draws 20000")
-    assert (list(found), len(found)) == (["1", "x", "noise sd"], 20_000)
+    assert (list(found), len(found)) == (["intercept", "slope", "noise sd"], 20_000)
     assert list(found.mean()[:2]) == pytest.approx(belief.mean, abs=0.005)
-    assert np.allclose(found[["1", "x"]].cov(), belief.covariance, rtol=0.05)
+    assert np.allclose(found[["intercept", "slope"]].cov(), belief.covariance, rtol=0.05)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_the_history_agrees_with_the_belief_at_each_step(numbers, study, options
     assert list(found.index) == list(steps)
     for step in (3, steps[-1]):
         belief = Fit(go_to(study, step)).belief()
-        assert found["mean of 1"][step] == pytest.approx(belief.mean[0])
+        assert found.loc[step].iloc[0] == pytest.approx(belief.mean[0])
         assert found["log evidence"][step] == pytest.approx(belief.log_evidence)
 
 
