@@ -82,12 +82,13 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
     """
     from bayescope.export.job import export, targets
     from bayescope.scene.context import ViewState
-    from bayescope.scene.views import PAGES
+    from bayescope.scene.views import pages_for
     from bayescope.study.fit import Fit
 
     if options.page is not None:
-        if options.page not in PAGES:
-            raise ValueError(f"there is no page “{options.page}”: choose from {', '.join(PAGES)}")
+        pages = pages_for(study)
+        if options.page not in pages:
+            raise ValueError(f"there is no page “{options.page}” for this model: choose from {', '.join(pages)}")
         study = study.showing(page=options.page)
     path = Path(options.output)
     form = path.suffix.lower().removeprefix(".")
@@ -96,7 +97,7 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
     request = Request(
         form,
         steps,
-        views=_views(options),
+        views=_views(study, options),
         columns=options.columns,
         storyboard=options.storyboard,
         captions=options.captions,
@@ -121,13 +122,15 @@ def _steps(study: "Study", options: Namespace, form: str) -> tuple[int, ...]:
     return steps
 
 
-def _views(options: Namespace) -> tuple[str, ...]:
-    from bayescope.scene.views import PAGES, VIEWS
+def _views(study: "Study", options: Namespace) -> tuple[str, ...]:
+    from bayescope.scene.views import VIEWS, can_show, page_of
 
     if options.views is None:
-        return PAGES[options.page].views if options.page else ()
+        return page_of(study).views if options.page else ()
     names = [name.strip() for name in options.views.lower().split(",")]
-    return tuple(VIEWS) if names == ["all"] else tuple(dict.fromkeys(names))
+    if names == ["all"]:
+        return tuple(name for name in VIEWS if can_show(study, name))
+    return tuple(dict.fromkeys(names))
 
 
 def _style(options: Namespace) -> FigureStyle:

@@ -261,6 +261,23 @@ def test_the_outlook_is_the_predictive_distribution():
     assert_allclose(bs.Mean().update(y).predict().cdf([3, 6]), student.cdf([3, 6]), atol=2e-3)
 
 
+@pytest.mark.parametrize("shape", [0.5, 1, 40])
+def test_a_wide_prediction_of_a_count_has_the_right_quantiles(shape):
+    exact = stats.nbinom(shape, 1 / 5001)
+    predicted = bs.Rate(bs.Gamma(shape, 1)).predict(5000)
+    shares = [0.025, 0.5, 0.975]
+    assert_allclose(predicted.quantile(shares), exact.ppf(shares), rtol=0.03, atol=1)
+    assert predicted.mean == pytest.approx(exact.mean(), rel=0.01)
+
+
+def test_the_prediction_from_three_measurements_has_the_tails_of_students_t():
+    y = np.array([3.0, 5.5, 4.1])
+    predicted = bs.Mean(bs.Normal(4, 1e4)).update(y).predict()
+    assert predicted.interval() == pytest.approx(
+        stats.t(2, y.mean(), y.std(ddof=1) * math.sqrt(4 / 3)).interval(0.95), abs=0.03
+    )
+
+
 def test_the_next_toss_has_the_chance_of_the_mean_under_a_prior_with_a_gap():
     belief = bs.Proportion(TWO_HUMPS).update(1, 3)
     assert belief.predict().density(1) == pytest.approx(belief.marginal().mean, abs=1e-5)

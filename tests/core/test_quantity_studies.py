@@ -190,3 +190,10 @@ def test_a_prior_of_any_kind_turns_into_any_other_that_suits_the_quantity(name):
             for key in (first, second):
                 changed = apply_setup(changed, choice.write(setup_of(changed), key))
             assert type(changed.model.prior) is PRIORS[second].kind
+
+
+def test_hypotheses_keep_their_names_when_their_chances_are_typed():
+    study = load_lesson("diagnosis")
+    (numbers,) = (setting for setting in settings_of(study) if setting.title == "The prior's numbers")
+    prior = numbers.write(setup_of(study), "0.9, 1, 0.05, 9").model.prior
+    assert (prior.named_values, prior.heights) == ({0.05: "healthy", 0.9: "ill"}, (9, 1))

@@ -9,10 +9,11 @@ from bayescope.export.steps import fits_at
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Mark, Panel, Text
-from bayescope.scene.views import VIEWS, caption, common_spans, page_of, scene
+from bayescope.scene.views import VIEWS, can_show, caption, common_spans, page_of, scene
 from bayescope.study.fit import Fit
 
-_STORYBOARD_VIEWS = ("likelihood", "posterior", "samples")
+_STORYBOARD_VIEWS = ("likelihood", "posterior", "samples", "outcomes", "belief")
+"""A storyboard has those of these that its model can give."""
 _TOP_LEFT = (0.0, 1.0)
 _NEAR_THE_TOP = 0.9
 
@@ -77,7 +78,8 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
         if name not in VIEWS:
             raise ValueError(f"there is no view “{name}”: choose from {', '.join(VIEWS)}")
     page = page_of(fit.study)
-    views = request.views or (_STORYBOARD_VIEWS if request.storyboard else page.views)
+    story = tuple(name for name in _STORYBOARD_VIEWS if can_show(fit.study, name))
+    views = request.views or (story if request.storyboard else page.views)
     fits = list(fits_at(fit, request.steps))
     if not fits[-1].ready:
         fits[-1].prepare(lambda _: progress(0.0))

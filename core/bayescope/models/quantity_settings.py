@@ -1,5 +1,7 @@
 """The settings of one unknown quantity, in the order in which they are shown and applied."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayescope.arrays import Span
@@ -79,8 +81,12 @@ def _set_prior_kind(setup: Setup[QuantityModel], key: str) -> Setup[QuantityMode
 
 
 def _set_prior_numbers(setup: Setup[QuantityModel], text: str) -> Setup[QuantityModel]:
-    """Numbers alone keep the kind."""
-    return setup.having(prior=parse_prior(text if ":" in text else f"{prior_key(_prior_of(setup))}:{text}"))
+    """Numbers alone keep the kind. As many hypotheses as before keep their names, from the lowest to the highest."""
+    old = _prior_of(setup)
+    new = parse_prior(text if ":" in text else f"{prior_key(old)}:{text}")
+    if isinstance(old, Hypotheses) and isinstance(new, Hypotheses) and len(old.values) == len(new.values):
+        new = replace(new, names=old.names)
+    return setup.having(prior=new)
 
 
 QUANTITY_SETTINGS: tuple[Setting, ...] = (

@@ -17,6 +17,7 @@ from bayescope.study import fresh
 from bayescope.study.batches import use_as_prior
 from bayescope.study.edits import add_point
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
 from bayescope.study.study import QUANTITY_LINK, Threshold
 from bayescope_cli.main import main
@@ -81,3 +82,10 @@ def test_tables_have_the_level_and_the_probabilities_on_screen(write):
     assert_allclose(history["94.5% of proportion"], [0.945, stats.beta(7, 4).ppf(0.945)])
     (text,) = write(study, "summary.md")
     assert "0.5) = 0.8281" in text.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("options", ["--page update", "--page compare", "--views all", "--storyboard"])
+@pytest.mark.parametrize("name", ["diagnosis", "a-b"])
+def test_figures_hold_the_views_that_a_quantity_has(name, options, write):
+    (path,) = write(load_lesson(name), "figure.svg", options)
+    assert ("healthy: 0.05" if name == "diagnosis" else "θ, the proportion") in path.read_text(encoding="utf-8")

@@ -12,7 +12,8 @@ from bayescope.inference.tabulated import Discrete, Piecewise
 _LEFT_OUT = 1e-4
 """The share of θ's mass at each end that an outlook need not reach."""
 _NOISE_SDS = 6
-_FARTHEST = 5.0
+_BIN_GAP = 0.01
+_FARTHEST = 11.0
 """The arcsinh of the number of noise sds to which a measurement is followed."""
 _MOST_VALUES = 161
 
@@ -41,7 +42,7 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
     if not family.counts:
         # Places that spread ever more thinly reach the far tails that a learned noise gives.
         scale = float(family.width(earlier)) * math.sqrt(earlier.size or 1.0)
-        offsets = scale * np.sinh(np.linspace(-_FARTHEST, _FARTHEST, _MOST_VALUES))
+        offsets = scale * np.sinh(np.linspace(-_FARTHEST, _FARTHEST, 2 * _MOST_VALUES))
         y = np.union1d(
             marginal.mean + offsets, np.linspace(low - _NOISE_SDS * scale, high + _NOISE_SDS * scale, _MOST_VALUES)
         )
@@ -56,6 +57,18 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
         logs = family.log_likelihood(theta.values, Tally(size, counts[:, None], 0.0))
         logs += family.log_constants(counts, np.full_like(counts, size))[:, None]
         return Discrete(counts, np.exp(logs) @ theta.masses)
-    edges = np.linspace(least, most, _MOST_VALUES).round()
-    cdf = predictive_tails(family, theta, earlier, edges, np.full_like(edges, size)).at_most
-    return Piecewise((edges[1:] + edges[:-1] + 1) / 2, np.maximum(np.diff(cdf), 0.0) / np.diff(edges))
+    return _in_bins(family, marginal, earlier, size, least, most)
+
+
+def _in_bins(
+    family: OutcomeFamily, marginal: Distribution, earlier: Tally, size: float, least: int, most: int
+) -> Piecewise:
+    """Counts from `least` to `most`, in bins that are narrow where the mass is. Each holds its exact probability."""
+    theta = marginal.masses()
+    expected = size * np.interp(np.linspace(0, 1, _MOST_VALUES), np.linspace(0, 1, len(theta.values)), theta.values)
+    scattered = expected + np.linspace(-_NOISE_SDS, _NOISE_SDS, _MOST_VALUES) * np.sqrt(expected + 1)
+    ends = np.unique(np.clip(np.append(scattered, [least - 1, most]).round(), least - 1, most))
+    cdf = predictive_tails(family, theta, earlier, np.maximum(ends, 0), np.full_like(ends, size)).at_most
+    heights = np.maximum(np.diff(np.where(ends < 0, 0.0, cdf)), 0.0) / np.diff(ends)
+    sides = np.column_stack([ends[:-1] + 0.5 + _BIN_GAP, ends[1:] + 0.5 - _BIN_GAP])
+    return Piecewise(sides.ravel(), heights.repeat(2))

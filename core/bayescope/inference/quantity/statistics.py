@@ -60,9 +60,9 @@ def summarise(family: OutcomeFamily, points: Observations, forgetting: float) ->
         y = points.y[members]
         tally = Tally((share * sizes[members]).sum(), (share * y).sum(), 0.0)
         if len(y) and not family.counts:
-            tally = tally._replace(squares=share @ (y - tally.mean) ** 2)
+            tally = tally._replace(squares=(share * (y - tally.mean) ** 2).sum())
         table[:, group] = tally
-    return Tallies(table, count, float(shares @ family.log_constants(points.y, sizes)))
+    return Tallies(table, count, float((shares * family.log_constants(points.y, sizes)).sum()))
 
 
 def merge(family: OutcomeFamily, parts: Sequence[Tallies], forgetting: float) -> Tallies:

@@ -110,7 +110,8 @@ def _hypotheses_panel(context: SceneContext) -> Panel:
         x = places_so_far(context, steps)
         marks: list[Mark] = []
         for number, (value, now) in enumerate(zip(values, chances(unknown.after), strict=True)):
-            label = f"θ = {short(value)}: {percent(now)}" if context.determined else f"θ = {short(value)}"
+            name = unknown.named_values.get(value, f"θ = {short(value)}")
+            label = f"{name}: {percent(now)}" if context.determined else name
             marks.append(Curve(x, rows[:, number], role=Role.SERIES, series=number, label=label))
         traces = Traces(marks, _CERTAINTIES)
     return timeline(context, "hypotheses", unknown.titled("Each hypothesis"), "probability", traces, BUSY)

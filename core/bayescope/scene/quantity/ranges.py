@@ -141,10 +141,14 @@ def value_axis(context: SceneContext, link: str, span: Span, beliefs: Sequence[D
     hypotheses = sorted({value for belief in beliefs if belief.discrete for value in belief.knots.tolist()})
     named = all(belief.discrete for belief in beliefs) and 1 < len(hypotheses) <= MOST_NUMBERED
 
+    def named_tick(value: float) -> str:
+        number = short(value, _TICK_DIGITS)
+        return f"{unknown.named_values[value]}: {number}" if value in unknown.named_values else number
+
     def ticks(shown: Span) -> Ticks:
         low, high = shown
         if named:
-            return tuple((value, short(value, _TICK_DIGITS)) for value in hypotheses if low <= value <= high)
+            return tuple((value, named_tick(value)) for value in hypotheses if low <= value <= high)
         return tuple((value, text) for value, text in number_ticks(shown) if least <= value <= most)
 
     return context.axis(link, unknown.label, padded(*span, BAR_MARGIN if hypotheses else MARGIN), ticks)

@@ -86,6 +86,12 @@ class Unknown:
         sides = sides_of(self._context.study)
         return f"θ, the {self.family.quantity} of {sides.successes if is_share(self.family) else columns.y}"
 
+    @cached_property
+    def named_values(self) -> dict[float, str]:
+        """The hypotheses that have names, such as "ill"."""
+        prior = editable_prior(self._context.study)
+        return prior.named_values if prior else {}
+
     def titled(self, title: str) -> str:
         """The title of a single view, with its group if there are several."""
         return f"{self.names[self.group]}: {title[0].lower()}{title[1:]}" if self.several else title
