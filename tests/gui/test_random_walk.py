@@ -232,6 +232,7 @@ def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user, begin)
         for _ in range(100):
             walk.step()
             check_against_a_fresh_fit(user)
+            assert user.window.minimumSizeHint().width() <= 1280
         while user.session.history.canUndo():
             user.menu("undo")
         # Stepping is not undone, so a generator may hold more points than at first: its own, after the first ones.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import page_of
@@ -17,6 +17,7 @@ from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, action_button, button, check
 from bayescope_gui.widgets.layouts import row
+from bayescope_gui.widgets.strip import Strip
 
 _WEIGHT_VIEWS = {"likelihood", "weights", "marginals"}
 _COMPARING_VIEWS = {"models", "priors"}
@@ -105,7 +106,7 @@ class _WeightChoice:
         self._session.view(weights=tuple(indices))
 
 
-class OptionStrip(QWidget):
+class OptionStrip(Strip):
     """Controls for the study's view options, and a button that resets the zoom."""
 
     def __init__(self, session: Session, viewport: Viewport, actions: Mapping[str, QAction]) -> None:
@@ -133,14 +134,7 @@ class OptionStrip(QWidget):
         self.keep = button(_MODELS.button, _MODELS.tip, self._keep)
         self.reset = action_button(actions["reset"], "Reset zoom")
         self._parts = self._make_parts(actions)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 3, 8, 3)
-        layout.setSpacing(14)
-        for part in self._parts:
-            layout.addWidget(part.widget)
-        layout.addStretch(1)
-        layout.addWidget(self.reset)
-        self.setFixedHeight(self.sizeHint().height())
+        self.fill([part.widget for part in self._parts], self.reset)
         self.reset.hide()
         viewport.changed.connect(lambda: self.reset.setVisible(bool(viewport.spans)))
         session.changed.connect(self.refresh)
@@ -202,6 +196,7 @@ class OptionStrip(QWidget):
         self.target.display(f"{view.target_width:g}")
         for option, switch in self._switches.items():
             switch.setChecked(getattr(view, option))
+        self.arrange()
 
     def _set_target(self, text: str) -> bool:
         return self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
