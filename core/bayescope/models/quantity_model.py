@@ -46,6 +46,12 @@ class PriorKind:
     numbers: str
     kind: type[QuantityPrior]
 
+    @property
+    def label(self) -> str:
+        """The names of its numbers beside their box, such as "mean, sd". Those of a list take two lines."""
+        names = self.numbers.lower().removesuffix(",…").split(",")
+        return ", ".join(names) if self.kind.movable else ",\n".join(names) + ", …"
+
 
 PRIORS = {
     "beta": PriorKind("Beta", "A,B", Beta),

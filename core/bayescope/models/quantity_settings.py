@@ -113,7 +113,7 @@ QUANTITY_SETTINGS: tuple[Setting, ...] = (
         read=lambda setup: numbers_text(_prior_of(setup).numbers),
         write=_set_prior_numbers,
         shown=lambda setup: _prior_kind(setup) not in (_AUTOMATIC, "table"),
-        labelled=False,
+        label=lambda setup: PRIORS[prior_key(_prior_of(setup))].label,
         option=Option(
             "--prior",
             "SPEC",

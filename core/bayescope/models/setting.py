@@ -66,6 +66,8 @@ class Setting:
         The name of its control, and its label unless `labelled` is False.
     read : callable
         Gives the present value as text that `write` takes back.
+    label : callable, optional
+        Gives a label that depends on the setup, in place of the title.
     beside : bool
         Whether it shares a row with the setting before it.
     """
@@ -78,6 +80,7 @@ class Setting:
     shown: Callable[[Setup[Any]], bool] = lambda _: True
     option: Option | None = None
     labelled: bool = True
+    label: Callable[[Setup[Any]], str] | None = None
     beside: bool = False
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from bayescope.inference.engine import Capability
 from bayescope.models.setting import (
@@ -151,9 +151,14 @@ class ModelSection(Section):
                 self.show_row(self._rows[setting.title], shown)
             if shown:
                 self._displays[setting.title](setup)
+                self._relabel(setting, setup)
         if not dragged:
             self._remark.setText(describe_model(study))
             self.show_row(self._remark, bool(self._remark.text()))
+
+    def _relabel(self, setting: Setting, setup: Setup[Any]) -> None:
+        if setting.label and isinstance(label := self.form.labelForField(self._rows[setting.title]), QLabel):
+            label.setText(setting.label(setup))
 
     def _edit(self, setting: Setting, change: Callable[[], Setup[Any]], gesture: object = None) -> bool:
         label = f"Change the {setting.field.replace('_', ' ')}"

@@ -14,7 +14,7 @@ from bayescope.scene.quantity.unknown import Unknown, is_share, sides_of
 from bayescope.scene.quantity.wording import amount, interval_text, precise
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HEADROOM, no_ticks
-from bayescope.ticks import count_ticks, number_ticks, round_up
+from bayescope.ticks import count_ticks, number_ticks
 
 _NEXT_TRIALS = 10
 _TAIL = 0.01
@@ -28,10 +28,11 @@ _ALL_COUNTS = 50
 
 
 def _size(context: SceneContext) -> float:
-    """The trials or the exposure to predict for: a round number like that of the first outcome."""
+    """The trials or the exposure to predict for: those of the first outcome, to two digits."""
     study = context.study
     first = float(sizes_of(study, study.points.table(0, 1))[0]) if study.points.count else 1.0
-    return round_up(max(first, _NEXT_TRIALS) if is_share(context.shared(Unknown).family) else first)
+    size = max(first, _NEXT_TRIALS) if is_share(context.shared(Unknown).family) else first
+    return float(f"{size:.2g}")
 
 
 def _title_and_label(context: SceneContext, size: float) -> tuple[str, str]:

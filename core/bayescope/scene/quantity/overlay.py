@@ -105,6 +105,7 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
         last_peak = max(last_peak, outline(layer.last, span, layer.prior.knots).y.max())
         if priors and context.step:
             x, y = outline(layer.prior, span, layer.prior.knots)
+            peak = max(peak, y.max())
             marks.append(Curve(x, y, True, role=Role.SERIES, series=series, size=HAIRLINE, opacity=_PRIOR_OPACITY))
         label = _label(context, layer, layer.now)
         area, line = filled(curve, Role.SERIES, label, series, _OPACITY)

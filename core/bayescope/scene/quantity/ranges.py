@@ -27,7 +27,7 @@ _TAIL = 0.002
 _ROUND_PARTS = 10
 """The ends of a range are multiples of about this part of its width."""
 _ROUNDING = 1e-9
-_LEAST_OF_SUPPORT = 0.1
+_LEAST_OF_SUPPORT = 0.5
 """Beliefs that cover this share of all that the quantity can be are shown against the whole of it."""
 _DATA_SPREADS = 2.5
 _STAGE = 5
