@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextBrowser
 from scipy import stats
 
+import bayescope as bs
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.views import can_show
 from bayescope.study.lessons import load_lesson
@@ -301,3 +302,21 @@ def test_undo_and_redo_across_kinds_bring_each_kinds_controls(user):
     assert (held(user, Y)[:2], user.message) == ([1, 0], "")
     assert user.window.tabs.count() == 1
     assert_allclose(summary(user)["mean"], 0.5)
+
+
+@pytest.mark.parametrize("source", ["By hand", "Generator"])
+def test_the_sources_keep_the_kind_of_an_opened_belief(user, home, source):
+    bs.Rate(bs.Gamma(2, 1)).update([3, 0]).save(home / "rate.json")
+    user.press("Ctrl+O")
+    user.pick_file(home / "rate.json")
+    user.push(source)
+    assert (user.study.start, user.study.model.quantity, user.message) == (None, "rate", "")
+
+
+def test_a_toss_that_the_prior_rules_out_is_explained_and_can_be_undone(user):
+    user.new("proportion")
+    user.type("The prior's numbers", "points:1,1")
+    user.press("H", "T", "Ctrl+I")
+    assert "rules" in user.window.summary.facts.text()
+    user.press("Ctrl+Z")
+    assert summary(user)["mean"] == 1

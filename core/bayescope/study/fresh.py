@@ -11,6 +11,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import GammaPrior, Normal
 from bayescope.models.columns import Columns, Outcomes
+from bayescope.models.kinds import model_for
 from bayescope.models.model import Model
 from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
@@ -87,7 +88,7 @@ def _emptied_quantity(study: Study, outcomes: Outcomes) -> Study:
     """With the same groups, page and priors. A belief that the study starts from is dropped."""
     empty = own_quantity(replace(outcomes, size_name=None), study.columns.y)
     view = View(study.view.page, level=study.view.level, thresholds=study.view.thresholds)
-    return replace(empty, model=study.model, rivals=study.rivals, view=view)
+    return replace(empty, model=model_for(empty.columns, study.model), rivals=study.rivals, view=view)
 
 
 def _likely_truths(prior: Distribution, first_share: float, count: int) -> tuple[float, ...]:
