@@ -156,7 +156,7 @@ def surprise_panel(context: SceneContext) -> Panel:
 
     def draw(past: History, x: Array) -> Traces:
         shown = np.isfinite(x + past.surprise)
-        noun = "outcome" if context.study.columns.outcomes else "point"
+        noun = context.engine.family.point_name
         label = f"each {noun}" if past.steps[-1] < len(past.steps) else f"a sample of the {noun}s"
         return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
 

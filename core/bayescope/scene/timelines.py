@@ -76,7 +76,7 @@ def last_step(study: Study) -> int:
 def step_axis(context: SceneContext) -> Axis:
     """The axis of N, which is logarithmic for a long series."""
     count = last_step(context.study)
-    label = "outcomes seen, N" if context.study.columns.outcomes else "points absorbed, N"
+    label = f"{context.engine.family.point_name}s seen, N"
     if logarithmic(context.fit):
         return context.axis("log step", label, padded(0, np.log10(count), _STEP_MARGIN), log_ticks)
     return context.axis("step", label, padded(0, count, _STEP_MARGIN), count_ticks)

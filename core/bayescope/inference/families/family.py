@@ -18,10 +18,13 @@ class Family(ABC):  # noqa: B024
         The name of a third number that each point must carry, such as "sd".
     size_name : str
         What the amount of data is counted in.
+    point_name : str
+        What one row of data is called.
     """
 
     extra: ClassVar[str | None] = None
     size_name: ClassVar[str] = "points"
+    point_name: ClassVar[str] = "point"
 
     def check(self, points: Observations) -> None:  # noqa: B027
         """Raise ValueError, with the cause, for a y that cannot occur."""

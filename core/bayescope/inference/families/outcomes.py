@@ -81,6 +81,7 @@ class OutcomeFamily(Family):
     total_name: ClassVar[str]
     support: ClassVar[Span]
     counts: ClassVar[bool] = True
+    point_name = "outcome"
 
     def weight_of(self, extra: Array) -> Array | None:
         return extra if self.counts else None
