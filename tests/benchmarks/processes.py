@@ -43,14 +43,31 @@ from sklearn.linear_model import BayesianRidge
 table = pd.read_csv(sys.argv[1])
 print(BayesianRidge().fit(table[["x"]], table["y"]).coef_)
 """
+THEIR_GROUPS = """
+import sys
+import pandas as pd
+from scipy import stats
+counts = pd.read_csv(sys.argv[1]).groupby("page")["sale"].agg(["sum", "count"])
+print(stats.beta(1 + counts["sum"], 1 + counts["count"] - counts["sum"]).interval(0.95))
+"""
 
 
 def python(*arguments):
     subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
 
 
-def fit(path):
-    return partial(python, "-m", "bayescope_cli", "fit", path)
+def fit(path, *options):
+    return partial(python, "-m", "bayescope_cli", "fit", path, *options)
+
+
+def proportions(folder, rng):
+    for count in (100, 1_000_000):
+        path = Path(folder, "pages.csv")
+        table = pd.DataFrame({"page": rng.choice(["old", "new"], count), "sale": rng.binomial(1, 0.1, count)})
+        table.to_csv(path, index=False)
+        ours = fit(path, "--quantity", "proportion", "--y", "sale", "--by", "page")
+        times = side_by_side(ours, partial(python, "-c", THEIR_GROUPS, path))
+        yield faster(f"fit of two proportions, {count:,} rows", *times, "pandas and scipy.stats")
 
 
 def peak_gigabytes(path):
@@ -91,3 +108,4 @@ def run():
         yield as_long("the same with decimal commas", commas, clean, "clean")
         memory = f" ({peak_gigabytes(paths['ten']):.2f} GB)" if os.name == "posix" else ""
         yield as_long(f"fit, 10,000,000 rows{memory}", ten, clean, "1,000,000 rows")
+        yield from proportions(folder, rng)

@@ -264,10 +264,21 @@ def test_the_outlook_is_the_predictive_distribution():
 @pytest.mark.parametrize("shape", [0.5, 1, 40])
 def test_a_wide_prediction_of_a_count_has_the_right_quantiles(shape):
     exact = stats.nbinom(shape, 1 / 5001)
-    predicted = bs.Rate(bs.Gamma(shape, 1)).predict(5000)
+    belief = bs.Rate(bs.Gamma(shape, 1))
+    predicted = belief.predict(5000)
     shares = [0.025, 0.5, 0.975]
-    assert_allclose(predicted.quantile(shares), exact.ppf(shares), rtol=0.03, atol=1)
-    assert predicted.mean == pytest.approx(exact.mean(), rel=0.01)
+    assert_allclose(predicted.quantile(shares), exact.ppf(shares), rtol=1e-5, atol=1)
+    assert (predicted.mean, predicted.sd) == pytest.approx((exact.mean(), exact.std()))
+    assert_allclose(predicted.cdf([-1, 0, 70.5]), exact.cdf([-1, 0, 70]), atol=1e-8)
+    drawn = belief.engine.posterior(belief.statistics, coarse=True).outlook(0, 5000)
+    assert_allclose(drawn.quantiles(shares), exact.ppf(shares), rtol=0.03, atol=1)
+
+
+def test_a_wide_prediction_of_successes_is_right_at_its_ends():
+    predicted = bs.Proportion("beta:0.5,0.5").predict(trials=1000)
+    counts = [0, 1, 500, 1000, 1001, 2.5]
+    assert_allclose(predicted.density(counts), stats.betabinom(1000, 0.5, 0.5).pmf(counts), rtol=1e-6)
+    assert (predicted.cdf(1000), *predicted.interval(0.999)) == pytest.approx((1, 0, 1000))
 
 
 def test_the_prediction_from_three_measurements_has_the_tails_of_students_t():
@@ -283,11 +294,63 @@ def test_the_next_toss_has_the_chance_of_the_mean_under_a_prior_with_a_gap():
     assert belief.predict().density(1) == pytest.approx(belief.marginal().mean, abs=1e-5)
 
 
+def chance_of(belief, y, size=None, x=0):
+    batch = Observations(np.zeros(len(y)) + x, np.array(y, float), size and np.full(len(y), float(size)))
+    return belief.engine.consistency(belief.statistics, batch).chance
+
+
+def test_a_batch_with_the_right_total_and_the_wrong_scatter_is_surprising():
+    assert chance_of(bs.Proportion().update(500, 1000), [0, 1000], 1000) < 1e-9
+    assert chance_of(bs.Mean(noise_sd=1).update([49, 51]), [48, 52]) == pytest.approx(2 * stats.chi2(1).sf(8))
+    learned = bs.Mean(bs.Normal(50, 1e4)).update([49, 51, 50, 52, 48])
+    assert chance_of(learned, [40, 60, 50]) == pytest.approx(2 * stats.f(2, 4).sf(100 / 2.5), rel=1e-3)
+
+
+@pytest.mark.parametrize("quantity", ["proportion", "rate", "mean"])
+def test_batches_that_do_fit_are_seldom_called_unusual(quantity):
+    rng = np.random.default_rng(0)
+    draw = {
+        "proportion": lambda: rng.random(12) < 0.3,
+        "rate": lambda: rng.poisson(4, 12),
+        "mean": lambda: rng.normal(size=12),
+    }
+    chances = [chance_of(bs.fit(draw[quantity](), quantity=quantity), draw[quantity]()) for _ in range(200)]
+    assert np.mean(np.less(chances, 0.05)) < 0.08
+
+
+def test_a_group_that_predicts_nothing_does_not_spare_the_others():
+    belief = bs.Mean().update([50.1, 49.2, 50.7, 49.9, 7.0], by=list("aaaab"))
+    assert chance_of(belief, [5000, 5010, 8], x=np.array([0, 0, 1])) < 1e-4
+
+
+def test_groups_that_are_numbers_or_differ_only_in_spelling_are_found_by_their_labels():
+    belief = bs.Proportion().update([90, 10], trials=100, by=[1, 0]).update(0, by=1.0)
+    assert belief.difference(1, 0).mean == pytest.approx(91 / 103 - 11 / 102, abs=1e-3)
+    assert bs.Proportion().update([1, 0], by=[False, True]).marginal(True).mean == pytest.approx(1 / 3)
+    assert bs.Proportion().update([1, 0, 1], by=["a", "b", "A "]).marginal("A").mean == pytest.approx(3 / 4)
+
+
+def test_words_count_as_they_do_in_tables():
+    assert bs.fit(["no", "Yes", "yes"], quantity="proportion").update("no").marginal().mean == pytest.approx(3 / 6)
+    globe = bs.fit(list("WLW"), quantity="proportion", success="W").update(["w", "W"])
+    assert globe.marginal().mean == pytest.approx(5 / 7)
+
+
+def test_the_noise_of_a_mean_has_a_marginal_and_samples():
+    y = np.array([3.0, 5.5, 4.1, 7.0, 6.2, 5.0, 4.4])
+    belief = bs.Mean(bs.Normal(5, 1e4)).update(y)
+    quantiles = np.sqrt(6 * y.var(ddof=1) / stats.chi2(6).isf([0.1, 0.5, 0.9]))
+    assert_allclose(belief.marginal("noise sd").quantile([0.1, 0.5, 0.9]), quantiles, rtol=1e-4)
+    means, sds = belief.sample_with_noise(20_000, np.random.default_rng(0))
+    assert_allclose(np.quantile(sds, [0.1, 0.5, 0.9]), quantiles, rtol=0.02)
+    assert np.std((means[:, 0] - y.mean()) / sds) == pytest.approx(7**-0.5, rel=0.02)
+
+
 def test_a_batch_is_judged_by_the_tail_of_its_total():
     belief = bs.Proportion().update(30, 100)
     batch = Observations(np.zeros(2), np.array([30.0, 28.0]), np.array([50.0, 50.0]))
     verdict = belief.engine.consistency(belief.statistics, batch)
-    assert verdict.chance == pytest.approx(2 * stats.betabinom(100, 31, 71).sf(57), rel=1e-3)
+    assert verdict.chance == pytest.approx(4 * stats.betabinom(100, 31, 71).sf(57), rel=1e-3)
     assert verdict.coverage == 0
 
 
@@ -312,6 +375,10 @@ def test_a_batch_is_judged_by_the_tail_of_its_total():
         (lambda: bs.Proportion("table:0,0,1,0"), "above 0 somewhere"),
         (lambda: bs.Proportion("points:0.5,1,0.5,2"), "twice"),
         (lambda: bs.Proportion("beta:1"), "beta:A,B"),
+        (lambda: bs.Proportion().update(["W", "L"]), "success="),
+        (lambda: bs.Proportion().update(["yes", "no", "maybe"]), "two outcomes"),
+        (lambda: bs.Proportion().update(["yes", "no"]).update("no", success="no"), "did not count"),
+        (lambda: bs.Proportion().update([1, 0], by=[1, 2]).marginal(0), "no marginal '0'"),
         (lambda: bs.Beta(0, 1), "a must be"),
         (lambda: bs.Normal(0, -1), "sd must be"),
         (lambda: bs.Proportion().update([1, 0], by=["a", None]), "missing"),

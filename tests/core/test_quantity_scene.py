@@ -47,7 +47,7 @@ def test_the_main_view_shows_before_likelihood_and_after():
     panel = panel_of(CASES["coin"](), "belief")
     before = labelled(panel, "before")
     after = labelled(panel, "after")
-    likelihood = labelled(panel, "likelihood of heads (scaled)")
+    likelihood = labelled(panel, "likelihood of Heads (scaled)")
     assert_allclose(before.y, stats.beta(6, 4).pdf(before.x))
     assert_allclose(after.y, stats.beta(7, 4).pdf(after.x))
     assert_allclose(likelihood.y / likelihood.y.max(), likelihood.x)

@@ -197,3 +197,23 @@ def test_hypotheses_keep_their_names_when_their_chances_are_typed():
     (numbers,) = (setting for setting in settings_of(study) if setting.title == "The prior's numbers")
     prior = numbers.write(setup_of(study), "0.9, 1, 0.05, 9").model.prior
     assert (prior.named_values, prior.heights) == ({0.05: "healthy", 0.9: "ill"}, (9, 1))
+
+
+@pytest.mark.parametrize("when", ["2024-03-{:02}", "{:02}/03/2024", "19{:02}"])
+def test_outcomes_that_run_newest_first_are_absorbed_oldest_first(fit, when):
+    rows = [f"{when.format(day)},{int(day > 15)}" for day in range(1, 31)]
+    header = "year,ok|" if when.startswith("19") else "seen,ok|"
+    options = "--quantity proportion --y ok --forgetting 0.8"
+    backwards, forwards = (fit(header + "|".join(order), options)["weights"] for order in (rows[::-1], rows))
+    assert backwards == forwards
+    assert forwards[0]["mean"] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"groups": ["a", "b"]}, "prior"', '"groups": ["z", "b"]}, "prior"'), ('"count": 2', '"count": 0')]
+)
+def test_a_belief_that_contradicts_itself_is_damaged(old, new):
+    text = bs.Proportion().update([1, 0], by=["a", "b"]).to_json().decode()
+    assert old in text
+    with pytest.raises(ValueError, match="damaged"):
+        bs.Belief.from_json(text.replace(old, new).encode())

@@ -114,10 +114,8 @@ def test_numbers_are_about_zero_however_far_from_it(fit):
     assert fit("far.csv --basis rbf:3")["origin"] is None
 
 
-def test_an_export_about_a_distant_zero_suggests_an_origin(capsys):
+def test_an_export_takes_an_origin():
     np.savetxt("far.csv", np.column_stack([X + 1900, Y]), delimiter=",", header="t,v", comments="")
-    assert main(["export", "far.csv", "-o", "a.md"]) == 0
-    assert "--origin 1900 " in capsys.readouterr().err
     assert main(["export", "far.csv", "--origin", "1900", "-o", "b.md"]) == 0
     assert "| level at 1900 |" in Path("b.md").read_text(encoding="utf-8")
 
@@ -219,7 +217,7 @@ def test_what_contradicts_a_belief_is_refused_and_the_belief_kept(fit, refusal, 
         ("fit all.csv --from all.csv", "not a Bayescope belief"),
         ("fit all.csv --save first.csv", "will not replace"),
         ("fit all.csv --save nowhere/b.json", "nowhere/b.json"),
-        ("export --lesson nope -o a.png", "choose from line"),
+        ("export --lesson nope -o a.png", "choose from coin"),
         ("export -o a.png", "name a file"),
         ("missing.csv", "missing.csv"),
     ],

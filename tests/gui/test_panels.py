@@ -129,7 +129,7 @@ def test_a_prediction_can_be_asked_at_a_date_beyond_the_data(start):
     user = start("--lesson", "co2")
     user.press("End", "Ctrl+I")
     user.type("Predict at", "1 June 2010")
-    assert {"beyond the data", "asked for"} <= {mark.label for mark in user.marks("prediction")}
+    assert {"beyond the data", "asked for, 95%"} <= {mark.label for mark in user.marks("prediction")}
     wait_until(lambda: user.window.summary.forecasts.rowCount() == 1)
     assert 385 < float(user.window.summary.forecasts.item(0, 0).text()) < 392
 

@@ -15,8 +15,9 @@ EXACT = 1e-11
 _ROUGH = 0.25
 LEVEL = 0.95
 """The usual share of the mass in an interval."""
-_SCORES = np.linspace(-7, 7, 281)
-"""The standard normal scores of the quantiles that stand in for a distribution in an integral."""
+# The quantiles that stand in for a distribution in an integral have evenly spaced standard normal scores.
+_FARTHEST_SCORE = 7
+_STEPS = 280
 
 
 class Masses(NamedTuple):
@@ -92,10 +93,14 @@ class Distribution(ABC):
         """The probability of more than `values`."""
         return np.asarray(np.maximum(1 - self.cdf(values), 0.0))
 
-    def masses(self) -> Masses:
-        """For a single distribution, values that stand in for it in an integral, far into its tails."""
-        shares = [math.erfc(-score / math.sqrt(2)) / 2 for score in _SCORES]
-        masses = np.exp(-(_SCORES**2) / 2)
+    def masses(self, fineness: int = 1) -> Masses:
+        """For a single distribution, values that stand in for it in an integral, far into its tails.
+
+        A greater `fineness` gives so many times more.
+        """
+        scores = np.linspace(-_FARTHEST_SCORE, _FARTHEST_SCORE, _STEPS * fineness + 1)
+        shares = [math.erfc(-score / math.sqrt(2)) / 2 for score in scores.tolist()]
+        masses = np.exp(-(scores**2) / 2)
         return Masses(self.quantiles(shares).ravel(), masses / masses.sum())
 
     @abstractmethod

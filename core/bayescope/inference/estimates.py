@@ -10,6 +10,8 @@ from bayescope.inference.distribution import LEVEL, Distribution, interval_share
 
 STATISTICS = {"mean": "mean", "sd": "sd", "q025": "2.5%", "q50": "50%", "q975": "97.5%", "mode": "mode"}
 """Each field of an estimate, with its heading."""
+NOISE_SD = "noise sd"
+"""The name of the noise's row."""
 
 
 def shares_for(level: float) -> tuple[float, ...]:

@@ -56,7 +56,7 @@ def _root(precision: Array, size: int) -> Array:
     """L with LᵀL = precision."""
     if precision.shape not in ((), (1,), (size,), (size, size)):
         raise ValueError(
-            f"the prior precision needs one number, {size} (one per weight) or a {size} × {size} matrix, "
+            f"the prior needs one sd or precision, {size} (one per weight), or a {size} × {size} precision matrix, "
             f"not {' × '.join(map(str, precision.shape))}"
         )
     diagonal = precision.diagonal() if precision.ndim == 2 else precision + np.zeros(size)

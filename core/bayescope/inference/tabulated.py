@@ -157,5 +157,5 @@ class Discrete(_Tabulated):
         with np.errstate(divide="ignore"):
             return np.asarray(np.log(self._mass_where(self._values == np.asarray(values)[..., None])))
 
-    def masses(self) -> Masses:
+    def masses(self, fineness: int = 1) -> Masses:
         return Masses(self._values, self._masses.ravel())

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from bayescope.arrays import Array, check_magnitude, finite
 from bayescope.atomic import replacing
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics, Tracker
-from bayescope.inference.estimates import STATISTICS
+from bayescope.inference.estimates import NOISE_SD, STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -26,7 +26,7 @@ from bayescope.models import stored
 from bayescope.models.clock import seconds_of
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.kinds import engine_of
-from bayescope.models.marginal import Marginal
+from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
@@ -232,15 +232,20 @@ class Belief:
         Parameters
         ----------
         which : str or int, optional
-            Its name or its index. It can be left out if there is only one.
+            Its name or its index, or "noise sd" where that is learned. It can be left out if there is only one.
 
         Raises
         ------
         ValueError
             If there is no such weight, or while the data is too little to give it a distribution.
         """
-        names = self.names
-        choices = ", ".join(map(repr, names))
+        noise = self.posterior.noise
+        if which == NOISE_SD and noise and noise.learned:
+            if cause := self.posterior.shortfall:
+                raise ValueError(f"there is no marginal yet: {cause}")
+            return noise_marginal(noise)
+        names = self.names if which in self.names else self.basis.names
+        choices = ", ".join(map(repr, self.names))
         if which is None and len(names) > 1:
             raise ValueError(f"say which marginal is meant, by its index or by its name: {choices}")
         if not (which in (None, *names) or (isinstance(which, int | np.integer) and -len(names) <= which < len(names))):
@@ -250,7 +255,8 @@ class Belief:
         if not posterior.usable:
             raise ValueError(f"there is no marginal yet: {posterior.shortfall}")
         row = self.engine.conversion[[index]]
-        return Marginal(names[index], posterior.marginals(row), bool(posterior.unbounded(row).item()))
+        sd = np.inf if posterior.unbounded(row).item() else None
+        return Marginal(self.names[index], posterior.marginals(row), sd=sd)
 
     def summary(self) -> "pd.DataFrame":
         """A table with a row for each weight or quantity, and one for the noise sd if it is learned.
@@ -332,7 +338,9 @@ class Belief:
     def sample_with_noise(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         """An (n, M) array of weights, and the (n,) noise standard deviation drawn with each row."""
         if self.posterior.noise is None:
-            raise ValueError("each point of this belief has its own sd, so there is no one noise to draw: use sample")
+            own_sd = self.engine.family.extra
+            cause = "each point of this belief has its own sd" if own_sd else "these outcomes share no noise sd"
+            raise ValueError(f"{cause}, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
 
     def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
@@ -350,12 +358,13 @@ class Belief:
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x with the greatest `information_gain`."""
-        inputs, _ = self.basis.inputs_of(finite(candidates, "candidates"))
+        inputs, _ = self.basis.inputs_of(finite(self._counted(candidates), "candidates"))
         if not len(inputs):
             raise ValueError("there are no candidates")
         if sd is None and self.engine.family.extra:
             sd = 1.0  # any sd that all the candidates share ranks them alike
-        return inputs[np.argmax(self.information_gain(candidates, sd=sd))]
+        best = np.argmax(self.information_gain(candidates, sd=sd))
+        return inputs[best] if seconds_of(candidates) is None else list(cast(Any, candidates))[best]
 
     def _gaussian(self) -> GaussianEngine:
         if not isinstance(self.engine, GaussianEngine):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -32,6 +32,16 @@ def seconds_of(values: Any) -> Array | None:
     if getattr(getattr(values, "dtype", None), "kind", "") != "M":
         return None
     return np.asarray((np.asarray(values, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
+
+
+def zone_of(values: Any) -> Zone | None:
+    """The zone of a pandas column or index of dates, if it has one."""
+    stamps = getattr(values, "dt", values)
+    if getattr(stamps, "tz", None) is None:
+        return None
+    seconds = np.ravel(cast(Array, seconds_of(values)))
+    on_the_clock = np.ravel(cast(Array, seconds_of(stamps.tz_localize(None))))
+    return Zone.of(seconds, np.round(on_the_clock - seconds))
 
 
 @dataclass(frozen=True)

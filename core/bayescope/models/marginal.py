@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
 from bayescope.inference.distribution import LEVEL, Distribution
+from bayescope.inference.noise_sd import NoiseSd
+from bayescope.inference.posterior import NoisePosterior
 
 
 def _plain(values: Array) -> Any:
@@ -21,22 +23,17 @@ class Marginal:
     ----------
     name : str
     distribution : Distribution
+    mean, sd : float
+        They are infinite where few points leave very heavy tails.
     """
 
-    def __init__(self, name: str, distribution: Distribution, unbounded: bool = False) -> None:
+    def __init__(
+        self, name: str, distribution: Distribution, mean: float | None = None, sd: float | None = None
+    ) -> None:
         self.name = name
         self.distribution = distribution
-        self._unbounded = unbounded
-
-    @property
-    def mean(self) -> float:
-        """The expected value."""
-        return float(self.distribution.mean.item())
-
-    @property
-    def sd(self) -> float:
-        """The standard deviation. It is infinite where few points leave very heavy tails."""
-        return np.inf if self._unbounded else float(self.distribution.sd.item())
+        self.mean = float(distribution.mean.item()) if mean is None else mean
+        self.sd = float(distribution.sd.item()) if sd is None else sd
 
     def interval(self, level: float = LEVEL) -> tuple[float, float]:
         """The ends of the central interval that holds `level` of the probability."""
@@ -60,3 +57,10 @@ class Marginal:
 
     def __repr__(self) -> str:
         return f"<Marginal of {self.name}: {self.mean:.6g} ± {self.sd:.3g}>"
+
+
+def noise_marginal(noise: NoisePosterior) -> Marginal:
+    """That of a learned noise sd."""
+    estimate = noise.estimate()
+    moments = (np.inf if moment is None else moment for moment in (estimate.mean, estimate.sd))
+    return Marginal(estimate.name, NoiseSd(noise), *moments)

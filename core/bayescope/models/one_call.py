@@ -15,7 +15,7 @@ from bayescope.inference.observations import Observations
 from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.models import fitting
 from bayescope.models.belief import Belief
-from bayescope.models.clock import seconds_of, time_unit_for
+from bayescope.models.clock import seconds_of, time_unit_for, zone_of
 from bayescope.models.columns import SECONDS, Columns, Outcomes
 from bayescope.models.kinds import AnyModel, default_model, for_tables
 from bayescope.models.model import Model
@@ -25,7 +25,8 @@ from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
 from bayescope.models.setting import Setup
 
-_SIZES = {"proportion": "trials", "rate": "exposure"}
+_OUTCOME_KEYWORDS = {"trials": "proportion", "success": "proportion", "exposure": "rate"}
+"""Those that say how to read outcomes, with the quantity that each is for."""
 _FLAG = re.compile(r"(?<![\w“-])--([a-z][a-z-]*)")
 
 
@@ -95,18 +96,18 @@ def _fit_curve(model: AnyModel, x: Any, y: Any, sd: ArrayLike | None) -> Belief:
         raise ValueError(f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}")
     unit = None if seconds is None else time_unit_for(float(np.ptp(inputs)))
     points = Observations(inputs / SECONDS[unit] if unit else inputs, targets, _weights(sd, len(targets)))
-    columns = Columns(_name_of(x, "x"), _name_of(y, "y"), unit, known_sd=sd is not None)
+    columns = Columns(_name_of(x, "x"), _name_of(y, "y"), unit, known_sd=sd is not None, zone=zone_of(x))
     model = for_tables(model, columns)
     return fitting.absorb(fitting.prior_belief(model, model.scales_of(points), columns), points, "data")
 
 
-def _fit_quantity(model: QuantityModel, y: Any, sizes: Mapping[str, Any], by: Any) -> Belief:
-    for name in sizes:
-        if name != _SIZES.get(model.quantity):
+def _fit_quantity(model: QuantityModel, y: Any, readings: Mapping[str, Any], by: Any) -> Belief:
+    for name in readings:
+        if _OUTCOME_KEYWORDS[name] != model.quantity:
             raise ValueError(f"{name} does not apply to a {model.quantity}")
     columns = Columns("" if by is None else _name_of(by, "group"), _name_of(y, "y"), outcomes=Outcomes(model.quantity))
     prior: Any = fitting.prior_belief(model, GROUP_SCALES, columns)
-    return cast(Belief, prior.update(y, by=by, **sizes))
+    return cast(Belief, prior.update(y, by=by, **readings))
 
 
 def fit(
@@ -129,6 +130,7 @@ def fit(
     trials: ArrayLike | None = None,
     exposure: ArrayLike | None = None,
     by: Any = None,
+    success: str | None = None,
 ) -> Belief:
     """The posterior as the command line gives it. Each keyword is the option of the same name.
 
@@ -164,6 +166,8 @@ def fit(
         The outcomes count successes in so many trials, or events in so much exposure.
     by : (N,) array_like, optional
         The group of each outcome.
+    success : str, optional
+        Which of two words counts for a proportion.
 
     Returns
     -------
@@ -171,13 +175,13 @@ def fit(
     """
     keywords = dict(locals())
     model = _model(quantity, keywords, own_sd=sd is not None)
-    sizes = {name: keywords[name] for name in _SIZES.values() if keywords[name] is not None}
+    readings = {name: keywords[name] for name in _OUTCOME_KEYWORDS if keywords[name] is not None}
     if isinstance(model, QuantityModel):
         if (x is None) == (y is None) or sd is not None:
             raise ValueError(f"a {quantity} is learned from one column of outcomes, with no x and no sd")
-        return _fit_quantity(model, x if y is None else y, sizes, by)
-    if sizes or by is not None:
-        raise ValueError(f"{next(iter(sizes), 'by')} goes with quantity")
+        return _fit_quantity(model, x if y is None else y, readings, by)
+    if readings or by is not None:
+        raise ValueError(f"{next(iter(readings), 'by')} goes with quantity")
     if x is None or y is None:
         raise ValueError("give both x and y, or say with quantity what one column of outcomes tells of")
     return _fit_curve(model, x, y, sd)

@@ -16,7 +16,9 @@ from bayescope.inference.quantity_priors import GammaPrior, QuantityPrior
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns, Outcomes
 from bayescope.models.fitting import prior_belief
+from bayescope.models.labels import key_of
 from bayescope.models.marginal import Marginal
+from bayescope.models.outcome_arrays import are_words, numbered_groups, numbered_words, numbers_of
 from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel, parse_prior
 from bayescope.words import counted
 
@@ -42,31 +44,6 @@ def _noise_of(noise_sd: float | None, noise_precision: Noise | None) -> Noise | 
     return float(checked_sd(noise_sd)) ** -2
 
 
-def _column(values: ArrayLike, name: str, count: int | None = None) -> Array:
-    """One finite number for each of `count` outcomes, from one for all or one each."""
-    column = finite(values, name)
-    if sum(length > 1 for length in column.shape) > 1:
-        raise ValueError(f"{name} must hold one value per outcome, but has shape {column.shape}")
-    if count is not None and column.size not in (1, count):
-        raise ValueError(f"y and {name} differ in length: {count} and {column.size}")
-    return column.reshape(-1) if count is None else np.broadcast_to(column.reshape(-1), count)
-
-
-def _numbered(labels: Any, known: tuple[str, ...], count: int) -> tuple[Array, tuple[str, ...]]:
-    """The number of each outcome's group, and the names of all the groups, new ones in order of first appearance."""
-    import pandas as pd
-
-    codes, found = pd.factorize(np.asarray(labels, object).reshape(-1))
-    if codes.min(initial=0) < 0:
-        raise ValueError(f"the group is missing at position {int(codes.argmin())}")
-    if len(codes) not in (1, count):
-        raise ValueError(f"y and by differ in length: {count} and {len(codes)}")
-    names = tuple(dict.fromkeys([*known, *map(str, found)]))
-    places = {name: place for place, name in enumerate(names)}
-    numbers = np.array([places[str(name)] for name in found], float)
-    return np.broadcast_to(numbers[codes], count), names
-
-
 class Quantity(Belief):
     """What is believed about one unknown, or about one in each of some groups. It never changes.
 
@@ -79,20 +56,35 @@ class Quantity(Belief):
 
     def _grouped(self, by: Any, count: int) -> tuple[Belief, Array]:
         """This belief with room for the groups of some outcomes, and the number of each one's group."""
-        outcomes = cast(Outcomes, self.record.columns.outcomes)
+        outcomes = self._outcomes
         if by is None:
             if outcomes.groups:
                 raise ValueError(f"this belief has groups, so give by=, such as by={outcomes.groups[0]!r}")
             return self, np.zeros(count)
         if self.count and not outcomes.groups:
             raise ValueError("the earlier outcomes had no groups, so these cannot have any")
-        numbers, names = _numbered(by, outcomes.groups, count)
-        return self.in_columns(replace(self.record.columns, outcomes=replace(outcomes, groups=names))), numbers
+        numbers, outcomes = numbered_groups(by, outcomes, count)
+        return self._with_outcomes(outcomes), numbers
+
+    @property
+    def _outcomes(self) -> Outcomes:
+        return cast(Outcomes, self.record.columns.outcomes)
+
+    def _with_outcomes(self, outcomes: Outcomes) -> Self:
+        return cast(Self, self.in_columns(replace(self.record.columns, outcomes=outcomes)))
+
+    def marginal(self, which: Any = None) -> Marginal:
+        """The distribution of the quantity, or of one group's. Where groups are numbers, a number is no index."""
+        by_key = {key_of(name): name for name in self._outcomes.groups}
+        is_label = isinstance(which, str | bool | float) or any(key.lstrip("-").isdecimal() for key in by_key)
+        if which is None or not is_label:
+            return super().marginal(which)
+        return super().marginal(by_key.get(key_of(str(which)), str(which)))
 
     def _checked(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> tuple[Belief, Observations]:
-        values = _column(y, "y")
+        values = numbers_of(y, "y")
         belief, numbers = self._grouped(by, len(values))
-        points = Observations(numbers, values, None if size is None else _column(size, size_name, len(values)))
+        points = Observations(numbers, values, None if size is None else numbers_of(size, size_name, len(values)))
         if points.weight is not None and points.weight.min(initial=1.0) <= 0:
             if points.weight.min() < 0:
                 raise ValueError(f"{size_name} must not be negative")
@@ -113,7 +105,7 @@ class Quantity(Belief):
             belief = belief.on_scales(model.scales_of(points))
         return cast(Self, belief.after(points))
 
-    def _outlook(self, group: str | int | None, size: float) -> Marginal:
+    def _outlook(self, group: Any, size: float) -> Marginal:
         marginal = self.marginal(group)
         if finite(size, "the size") <= 0:
             raise ValueError(f"there is nothing to predict in {size:g} trials or exposure")
@@ -122,10 +114,10 @@ class Quantity(Belief):
 
     def highest(self) -> dict[str, float]:
         """For each group, the probability that its quantity is the highest."""
-        marginals = [self.marginal(index).distribution for index in range(self.basis.size)]
+        marginals = [self.marginal(name).distribution for name in self.names]
         return dict(zip(self.names, chances_of_highest(marginals).tolist(), strict=True))
 
-    def difference(self, first: str | int, second: str | int) -> Marginal:
+    def difference(self, first: Any, second: Any) -> Marginal:
         """The distribution of one group's quantity less another's. Its quantiles are good to about 1% of its sd."""
         ours = self.marginal(first)
         theirs = self.marginal(second)
@@ -137,7 +129,7 @@ class Quantity(Belief):
         posterior = self.posterior
         if not posterior.usable:
             return f"<{type(self).__name__}: {posterior.shortfall}>"
-        marginals = map(self.marginal, range(self.basis.size))
+        marginals = map(self.marginal, self.names)
         numbers = ", ".join(f"{each.name} {each.mean:.6g} ± {each.sd:.3g}" for each in marginals)
         return f"<{type(self).__name__} after {counted(self.count, 'point')}: {numbers}>"
 
@@ -160,20 +152,27 @@ class Proportion(Quantity, family=Trials):
     ) -> None:
         super().__init__(QuantityModel("proportion", _as_prior(prior), None, forgetting), groups)
 
-    def update(self, y: ArrayLike, trials: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
+    def update(self, y: ArrayLike, trials: ArrayLike | None = None, *, by: Any = None, success: object = None) -> Self:  # type: ignore[override]
         """The belief after more outcomes.
 
         Parameters
         ----------
         y : int or (N,) array_like
-            1 for a success and 0 for a failure or, with `trials`, the number of successes.
+            1 for a success and 0 for a failure, or one of two words or, with `trials`, the number of successes.
         trials : int or (N,) array_like, optional
         by : label or (N,) array_like, optional
             The group of each outcome.
+        success : str, optional
+            Which of two words counts. By default it is yes, true, pass and the like.
         """
-        return self._absorb(y, trials, "trials", by)
+        if success is None and not are_words(y):
+            return self._absorb(y, trials, "trials", by)
+        if trials is not None:
+            raise ValueError("with trials, y must be the numbers of successes")
+        ones, outcomes = numbered_words(y, self._outcomes, success)
+        return self._with_outcomes(outcomes)._absorb(ones, None, "trials", by)
 
-    def predict(self, trials: int = 1, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+    def predict(self, trials: int = 1, *, group: Any = None) -> Marginal:  # type: ignore[override]
         """The distribution of the successes in so many more trials, in one of the groups if there are any."""
         return self._outlook(group, trials)
 
@@ -210,7 +209,7 @@ class Rate(Quantity, family=Events):
         """
         return self._absorb(y, exposure, "exposure", by)
 
-    def predict(self, exposure: float = 1.0, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+    def predict(self, exposure: float = 1.0, *, group: Any = None) -> Marginal:  # type: ignore[override]
         """The distribution of the events in so much more exposure, in one of the groups if there are any."""
         return self._outlook(group, exposure)
 
@@ -244,6 +243,11 @@ class Mean(Quantity, family=Measurements):
         noise = _noise_of(noise_sd, noise_precision)
         super().__init__(QuantityModel("mean", _as_prior(prior), noise, forgetting), groups)
 
+    @property
+    def noise_precision(self) -> Noise:
+        """The noise precision, or its prior."""
+        return cast(Measurements, self.engine.family).noise
+
     def update(self, y: ArrayLike, *, by: Any = None) -> Self:  # type: ignore[override]
         """The belief after more measurements.
 
@@ -255,6 +259,6 @@ class Mean(Quantity, family=Measurements):
         """
         return self._absorb(y, None, "", by)
 
-    def predict(self, *, group: str | int | None = None) -> Marginal:  # type: ignore[override]
+    def predict(self, *, group: Any = None) -> Marginal:  # type: ignore[override]
         """The distribution of one more measurement, in one of the groups if there are any."""
         return self._outlook(group, 1.0)

@@ -36,6 +36,10 @@ def dump(engine: Engine, statistics: Statistics, score: float, record: Record) -
     return text
 
 
+def _shape_of(engine: Engine) -> object:
+    return engine.basis.names, engine.family.extra, engine.family.size_name
+
+
 def parse(text: bytes) -> tuple[Engine, Statistics, float, Record]:
     """The inverse of `dump`. Raises ValueError, with the cause, for anything else."""
     if len(text) > MAX_BYTES:
@@ -47,7 +51,7 @@ def parse(text: bytes) -> tuple[Engine, Statistics, float, Record]:
         for part in (statistics, *(batch.statistics for batch in record.batches if batch.statistics)):
             engine.check(part)
         placed = record.model and record.scales and engine_of(record.model, record.scales, record.columns)
-        if placed and (placed.basis.size, placed.family.extra) != (engine.basis.size, engine.family.extra):
+        if placed and _shape_of(placed) != _shape_of(engine):
             raise ValueError("its model does not match its basis")
         engine.posterior(statistics)
         return engine, statistics, decode(float, content["score"]), record

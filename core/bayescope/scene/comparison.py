@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.models.belief import Belief
 from bayescope.models.kinds import model_names
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
@@ -21,6 +22,10 @@ _LEAST_POWERS = np.array([-1.0, 1.0])
 _MOST_POWER = 12.0
 """Beyond so many powers of ten the matter is settled, and the curve may leave the plot."""
 _PLAIN_POWER = 6
+
+
+def _name_of(start: Belief) -> str:
+    return start.record.model.title if start.record.model else "the saved belief"
 
 
 class Comparison:
@@ -40,7 +45,8 @@ class Comparison:
         self._models = list(dict.fromkeys([fit.study.model, *fit.study.rivals]))
         rivals = [] if fit.study.start else self._models[1:]
         self.fits = [fit, *(fit.cache.for_model(("rival", model), partial(fit.of_model, model)) for model in rivals)]
-        self.names = model_names(self._models)[: len(self.fits)]
+        start = fit.study.start
+        self.names = [_name_of(start)] if start else model_names(self._models)
 
     def prepare(self) -> bool:
         """Have the points summarised for every model, now or in the background, and say whether they are."""

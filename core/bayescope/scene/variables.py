@@ -1,18 +1,15 @@
 """The single unknowns that have a marginal: each weight or group, and the noise sd."""
 
-import math
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, Span
-from bayescope.inference.distribution import EXACT, Distribution
+from bayescope.inference.distribution import Distribution
 from bayescope.inference.engine import Capability
-from bayescope.inference.posterior import NoisePosterior, Posterior
-from bayescope.inference.tabulated import Piecewise
+from bayescope.inference.noise_sd import NoiseSd
+from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.study import QUANTITY_LINK
@@ -20,7 +17,6 @@ from bayescope.study.study import QUANTITY_LINK
 _WORD_LETTERS = 4
 """A label that starts with so many letters is in words, unlike "x²" or "cos 1"."""
 _LONGEST_WORDS = 18
-_TINY = 1e-300
 
 
 class Variable(NamedTuple):
@@ -45,45 +41,6 @@ class Variable(NamedTuple):
     name: str
     truth: float | None
     marginal: Callable[[Posterior], Distribution | None]
-
-
-class NoiseSd(Distribution):
-    """A learned noise sd, from its `curve`, whose values are evenly spaced in ln σ."""
-
-    def __init__(self, noise: NoisePosterior) -> None:
-        self._sds, densities = noise.curve()
-        heights = densities * self._sds
-        self._log = Piecewise(np.log(self._sds), heights)
-        self._masses = heights / heights.sum()
-
-    @property
-    def mean(self) -> Array:
-        return np.asarray(self._masses @ self._sds)
-
-    @property
-    def sd(self) -> Array:
-        return np.asarray(np.sqrt(self._masses @ (self._sds - self.mean) ** 2))
-
-    @property
-    def support(self) -> Span:
-        return 0.0, math.inf
-
-    @property
-    def knots(self) -> Array:
-        return self._sds
-
-    def mode(self) -> Array:
-        return np.asarray(self._sds[(self._masses / self._sds).argmax()])
-
-    def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
-        return np.exp(self._log.quantiles(shares))
-
-    def cdf(self, values: ArrayLike) -> Array:
-        return self._log.cdf(np.log(np.maximum(values, _TINY)))
-
-    def log_density(self, values: ArrayLike) -> Array:
-        logs = np.log(np.maximum(values, _TINY))
-        return np.asarray(self._log.log_density(logs) - logs)
 
 
 def _link(name: str, *meaning: object) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
+from bayescope.models.labels import key_of
 
 if TYPE_CHECKING:
     from bayescope.data.tables import Reading
@@ -33,8 +34,6 @@ def joined_columns(name: str, reading: "Reading", own: Outcomes, earlier: Column
     ValueError
         If the reading differs from the earlier data in its words, or in having groups, trials or exposure.
     """
-    from bayescope.data.tables.outcomes.words import key_of
-
     if earlier is None or earlier.outcomes is None:
         return Columns(reading.x_name, reading.y_name, outcomes=own), reading.x
     known = earlier.outcomes

@@ -1,6 +1,5 @@
 """A batch of rows as it arrives: in the units and the zone of the data before it, and oldest first."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.dates import transform_of
+from bayescope.data.tables.direction import names_time, runs_backwards
 from bayescope.inference.families.gaussian import PerPointNoise
 from bayescope.inference.observations import Observations
 from bayescope.models.clock import time_unit_for
@@ -24,9 +24,6 @@ from bayescope.words import counted, valid_text
 
 if TYPE_CHECKING:
     from bayescope.data.tables import Reading
-
-_TIME_WORDS = {"date", "datetime", "day", "epoch", "month", "time", "timestamp", "week", "year"}
-_MOSTLY = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +44,13 @@ class Rows:
     def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
         """The rows of a table, oldest first. With `earlier`, they must be able to follow data in those columns."""
         rows = cls.in_file_order(name, reading, earlier)
-        if not rows.newest_first:
+        if not runs_newest_first(reading):
             return rows
         upwards = rows[::-1]
         note = f"{rows.name} runs newest first, so its rows are taken oldest first."
-        return replace(upwards[np.argsort(upwards.x, kind="stable")], notes=(*rows.notes, note))
+        if not reading.outcomes:
+            upwards = upwards[np.argsort(upwards.x, kind="stable")]
+        return replace(upwards, notes=(*rows.notes, note))
 
     @classmethod
     def in_file_order(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
@@ -75,17 +74,6 @@ class Rows:
 
     def __getitem__(self, index: slice | Array) -> "Rows":
         return replace(self, x=self.x[index], y=self.y[index], sd=None if self.sd is None else self.sd[index])
-
-    @property
-    def newest_first(self) -> bool:
-        """Whether x is a time, and the second half of the table lies before the first, a few strays apart."""
-        words = set(re.findall(r"[a-z]+", self.columns.x.lower()))
-        if self.columns.outcomes or not (self.columns.time_unit or words & _TIME_WORDS):
-            return False
-        half = len(self.x) // 2
-        upper = self.x[:half]
-        lower = self.x[len(self.x) - half :]
-        return bool(np.count_nonzero(lower < upper) > _MOSTLY * np.count_nonzero(lower != upper))
 
     @property
     def observations(self) -> Observations:
@@ -123,6 +111,13 @@ class Rows:
             return self
         note = f"{self.name} has {counted(seen, 'row')} already absorbed, and adds {len(rest.y):,} more."
         return replace(rest, notes=(*self.notes, note))
+
+
+def runs_newest_first(reading: "Reading") -> bool:
+    """Whether x is a time that runs backwards or, for outcomes, another column is."""
+    if reading.outcomes:
+        return reading.newest_first
+    return (reading.x_is_date or names_time(reading.x_name)) and runs_backwards(reading.x)
 
 
 def _check_like(earlier: Columns, name: str, reading: "Reading") -> None:

@@ -50,6 +50,8 @@ def from_belief(belief: Belief, name: str) -> Study:
     """A study without points that starts from a saved belief."""
     record = belief.record
     study = Study(title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales())
+    if record.columns.outcomes:
+        study = replace(study, model=model_for(record.columns, record.model))
     scales = study.scales
     posterior = belief.posterior
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread

@@ -9,12 +9,13 @@ from PySide6.QtGui import QKeySequence
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES, pages_for
 from bayescope.study.lessons import lesson_title
+from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope_gui.app import commands
 from bayescope_gui.app.workspace import Workspace
 from bayescope_gui.documents.typed import after_typing
 from bayescope_gui.state.operations import toss
-from bayescope_gui.state.point_fields import sides_of
+from bayescope_gui.state.point_fields import trial_sides
 
 _NUMBER_KEYS = 9
 
@@ -76,7 +77,7 @@ def toss_action(side: str, key: str) -> Action:
         f"Add one trial that is a {side}",
         lambda w: toss(w.session, success=side == "success"),
         (key,),
-        applies=sides_of,
+        applies=trial_sides,
         text_for=lambda study: f"Add “{getattr(sides_of(study), side).replace('&', '&&')}”",
     )
 

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 from bayescope.arrays import Span
 from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
 from bayescope.study.fresh import blank, own_quantity
+from bayescope.study.sides import COIN
 from bayescope.study.study import Study
 from bayescope.words import parse_number
-from bayescope_gui.state.point_fields import COIN
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import Choice
 from bayescope_gui.widgets.labels import Notice, plain_label
@@ -122,7 +122,7 @@ class _ProportionPage(_QuantityPage):
         success = _words_in(self._success)
         failure = _words_in(self._failure)
         if not (success or failure):
-            success, failure = COIN
+            success, failure, _ = COIN
         if success.casefold() == failure.casefold():
             raise ValueError("the two outcomes must have different names")
         outcomes = Outcomes("proportion", success=success or None, failure=failure or None, groups=self._group_names())

@@ -12,7 +12,7 @@ from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
 from bayescope.study import sources
 from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed, Seen
-from bayescope.study.rows import Rows
+from bayescope.study.rows import Rows, runs_newest_first
 from bayescope.study.study import Study
 from bayescope.words import counted
 from bayescope_gui.state.jobs import Worker
@@ -99,7 +99,7 @@ class Following(QObject):
         """Take in what the file gained between being read and being followed."""
         study = self._session.study
         rows = Rows.in_file_order(name, reading, study.columns)
-        if rows.newest_first:
+        if runs_newest_first(reading):
             raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
         *earlier, (_, last) = sources.held_batches(study)
         own = _own_rows(rows, earlier, last)

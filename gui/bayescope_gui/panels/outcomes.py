@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
 from bayescope.data.points import EXTRA, Y
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
+from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope_gui.state.operations import add_outcome
-from bayescope_gui.state.point_fields import group_names, point_fields, sides_of
+from bayescope_gui.state.point_fields import group_names, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, set_tip
 from bayescope_gui.widgets.controls import Choice, action_button, button
@@ -56,7 +57,8 @@ class _Toss(_Entry):
         _side_by_side(self, *self._buttons.values())
 
     def display(self, study: Study) -> None:
-        for (action, push), word in zip(self._buttons.items(), sides_of(study) or (), strict=True):
+        sides = sides_of(study)
+        for (action, push), word in zip(self._buttons.items(), (sides.success, sides.failure), strict=True):
             key = action.shortcut().toString()
             brief = self.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, _WIDEST_WORD)
             push.setText(f"{brief.replace('&', '&&')}  ({key})")

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
 from bayescope.models.columns import Outcomes
+from bayescope.study.sides import PLAIN, Sides, sides_of
 from bayescope.study.study import Study
 from bayescope.words import parse_number
 
@@ -39,24 +39,9 @@ class Field:
     options: tuple[str, ...] = ()
 
 
-class Sides(NamedTuple):
-    """The words for the two outcomes of one trial."""
-
-    success: str
-    failure: str
-
-
-COIN = Sides("Heads", "Tails")
-
-
-def sides_of(study: Study) -> Sides | None:
-    """The data's own words for a success and a failure, or a coin's. None unless outcomes are those of trials."""
-    outcomes = study.columns.outcomes
-    if not (outcomes and type(study.engine.family) is Trials):
-        return None
-    if not (outcomes.success or outcomes.failure):
-        return COIN
-    return Sides(outcomes.success or f"not {outcomes.failure}", outcomes.failure or f"not {outcomes.success}")
+def trial_sides(study: Study) -> Sides | None:
+    """The words for a success and a failure. None unless outcomes are those of trials."""
+    return sides_of(study) if type(study.engine.family) is Trials else None
 
 
 def group_names(study: Study) -> tuple[str, ...]:
@@ -103,8 +88,8 @@ def _size(outcomes: Outcomes, name: str) -> Field:
 
 
 def _trial_fields(study: Study, outcomes: Outcomes) -> list[Field]:
-    sides = sides_of(study) or COIN
-    written_in_numbers = outcomes.size_name or (sides is COIN and study.source == "file")
+    sides = sides_of(study)
+    written_in_numbers = outcomes.size_name or sides is PLAIN
 
     def successes(point: Array, digits: int) -> str:
         if written_in_numbers or point[EXTRA] != 1:

@@ -33,6 +33,8 @@ class Reading:
     outcomes : Outcomes or None
         Set if a quantity was asked for. x is then the number of the row's group, `sd` holds the trials or the
         exposure, and `x_name` is empty without groups.
+    newest_first : bool
+        For outcomes, whether another column shows that the rows run backwards in time.
     """
 
     x: Array
@@ -47,3 +49,4 @@ class Reading:
     sd_name: str | None = None
     utc_offsets: Array | None = None
     outcomes: Outcomes | None = None
+    newest_first: bool = False

@@ -113,6 +113,10 @@ class OutcomeFamily(Family):
         """The most that outcomes of this size can add up to."""
         return math.inf
 
+    def count_variance(self, theta: Array, size: float) -> Array:
+        """That of a count of this size, given θ."""
+        return size * theta
+
     def simulate(self, theta: float, size: float, uniforms: Array) -> Array:
         """A count for each uniform number, from the inverse of its distribution function."""
         expected = theta * size
@@ -170,6 +174,9 @@ class Trials(OutcomeFamily):
 
     def largest_total(self, size: float) -> float:
         return size
+
+    def count_variance(self, theta: Array, size: float) -> Array:
+        return np.asarray(size * theta * (1 - theta))
 
 
 @dataclass(frozen=True)

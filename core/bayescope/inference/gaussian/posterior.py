@@ -9,7 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import Estimate, shares_for
+from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
@@ -49,7 +49,7 @@ class GaussianNoisePosterior(NoisePosterior):
 
     def estimate(self, level: float = LEVEL) -> Estimate:
         grid = self._grid
-        name = "noise sd"
+        name = NOISE_SD
         if self.learned and not (grid.conditional.determined and grid.noise_learned):
             return Estimate(name)
         sds = np.exp(-grid.log_precisions / 2)

@@ -9,12 +9,11 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.groups import Groups
-from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, check_forgetting
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.observations import Observations
+from bayescope.inference.quantity.consistency import judge
 from bayescope.inference.quantity.posterior import RULED_OUT, QuantityPosterior, QuantitySeries
-from bayescope.inference.quantity.predictive import predictive_tails
 from bayescope.inference.quantity.statistics import (
     NO_TALLIES,
     Tallies,
@@ -31,8 +30,6 @@ from bayescope.progress import Progress, unwatched
 _BLOCK = 16384
 _SCORING_COST = 4  # times that of a posterior for a picture: a score takes two exact ones
 _SECONDS_TO_SUMMARISE = 3e-8
-_MOST_CHECKED = 200
-"""The coverage of a larger group in a batch is that of this many points, evenly spread through it."""
 
 
 def _own(statistics: Statistics) -> Tallies:
@@ -99,6 +96,9 @@ class QuantityEngine(Engine):
         fits = 0 < len(tally.size) <= self.basis.size and np.abs(statistics.table).max() < 1e250
         if not (counted and fits and min(tally.size.min(), tally.squares.min()) >= 0):
             raise ValueError("its tallies do not match its groups")
+        unseen = tally.size == 0
+        if tally.total[unseen].any() or tally.squares[unseen].any() or (not statistics.count and not unseen.all()):
+            raise ValueError("its tallies do not match its count")
         if tally.mean.min() < least or tally.mean.max() > most + 1e-9:
             raise ValueError(f"its tallies are not those of a {self.family.quantity}")
 
@@ -139,20 +139,15 @@ class QuantityEngine(Engine):
         return scores
 
     def consistency(self, statistics: Statistics, batch: Observations) -> Consistency | None:
-        """The p is twice the smaller tail of a group's total, times the number of groups in the batch."""
+        """Groups that predict nothing yet are passed over. The p is the least of the others', times their number."""
         posterior = self.posterior(statistics)
-        if not (len(batch.y) and posterior.predicts_observations):
+        groups = [group for group in np.unique(batch.x).astype(int).tolist() if posterior.predicts(group)]
+        if not groups:
             return None
-        tails = []
-        inside = 0.0
-        for group in np.unique(batch.x).astype(int).tolist():
-            members = batch.pick(batch.x == group)
-            count = len(members.y)
-            checked = members.pick(np.linspace(0, count - 1, min(count, _MOST_CHECKED)).round().astype(int))
-            totals = np.append(members.y.sum(), checked.y)
-            sizes = np.append(sizes_of(members).sum(), sizes_of(checked))
-            theta = posterior.marginals(self.conversion[[group]]).masses()
-            smaller = np.minimum(*predictive_tails(self.family, theta, posterior.tally(group), totals, sizes))
-            tails.append(float(smaller[0]))
-            inside += count * float(np.mean(smaller[1:] > (1 - LEVEL) / 2))
-        return Consistency(inside / len(batch.y), min(1.0, 2 * len(tails) * min(tails)))
+        members = [batch.pick(batch.x == group) for group in groups]
+        verdicts = [
+            judge(self.family, posterior.marginals(self.conversion[[group]]), posterior.tally(group), points)
+            for group, points in zip(groups, members, strict=True)
+        ]
+        coverage = np.average([verdict.coverage for verdict in verdicts], weights=[len(each.y) for each in members])
+        return Consistency(float(coverage), min(1.0, len(groups) * min(verdict.chance for verdict in verdicts)))

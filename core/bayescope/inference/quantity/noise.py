@@ -7,12 +7,11 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import Estimate, shares_for
+from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
 from bayescope.inference.families.outcomes import Measurements, Tally
 from bayescope.inference.posterior import NoisePosterior
 from bayescope.inference.tabulated import Piecewise
 
-_NAME = "noise sd"
 _LIGHT_TAIL = 6  # E[σᵖ] exists up to this p
 _LEFT_OUT = 1e-7  # of the mass, at each end of the table
 _FINE_STEPS = 2048
@@ -43,7 +42,7 @@ class GivenNoise(NoisePosterior):
 
     def estimate(self, level: float = LEVEL) -> Estimate:
         sd = self._sd
-        return Estimate(_NAME, sd, 0.0, q025=sd, q50=sd, q975=sd, mode=sd, lower=sd, upper=sd)
+        return Estimate(NOISE_SD, sd, 0.0, q025=sd, q50=sd, q975=sd, mode=sd, lower=sd, upper=sd)
 
 
 class UnlearnedNoise(GivenNoise):
@@ -55,7 +54,7 @@ class UnlearnedNoise(GivenNoise):
         super().__init__(math.nan)
 
     def estimate(self, level: float = LEVEL) -> Estimate:
-        return Estimate(_NAME)
+        return Estimate(NOISE_SD)
 
 
 class MixedNoise(NoisePosterior):
@@ -102,4 +101,4 @@ class MixedNoise(NoisePosterior):
         sd = math.sqrt(max(self._masses @ self._rates / (shape - 1) - mean**2, 0.0)) if mean and shape > 1 else None
         low, median, high, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
         sds, densities = self.curve()
-        return Estimate(_NAME, mean, sd, low, median, high, float(sds[densities.argmax()]), lower, upper)
+        return Estimate(NOISE_SD, mean, sd, low, median, high, float(sds[densities.argmax()]), lower, upper)

@@ -18,6 +18,7 @@ from bayescope.inference.quantity.statistics import Tallies, sizes_of
 from bayescope.inference.quantity.updates import Update, Updated
 
 RULED_OUT = "the prior rules these outcomes out: none of its values could have given them"
+_TOO_FEW = "learning the noise needs two different values"
 
 
 def _informing(family: OutcomeFamily, tally: Tally) -> Tally:
@@ -83,7 +84,7 @@ class QuantityPosterior(Posterior):
             name for name, enough in zip(self._names, self._family.informs(self._whole), strict=True) if not enough
         ]
         where = f" in {lacking[0]}" if lacking and len(self._names) > 1 else ""
-        return f"learning the noise needs two different values{where}"
+        return f"{_TOO_FEW}{where}"
 
     @property
     def rests_on_prior(self) -> bool:
@@ -140,7 +141,21 @@ class QuantityPosterior(Posterior):
         from scipy.special import ndtr
 
         columns = [self._of(group).marginals.quantiles(ndtr(z).tolist()).ravel() for group, z in enumerate(normals.T)]
-        return np.column_stack(columns), np.full(len(uniforms), np.nan)
+        return np.column_stack(columns), self._noise_samples(columns[0], uniforms)
+
+    def _noise_samples(self, means: Array, uniforms: Array) -> Array:
+        """The sd that goes with each sample of the mean; NaN where there is no one noise."""
+        from scipy.special import gammainccinv
+
+        noise = self.noise
+        if not (noise and noise.learned and self.noise_learned):
+            return np.full(len(uniforms), noise.typical_sd if noise else np.nan)
+        shape, rate = cast(Measurements, self._family).precision_given(means, self._tally.pick(0))
+        return np.asarray(np.sqrt(rate / gammainccinv(shape, uniforms)))
+
+    def predicts(self, group: int) -> bool:
+        """Whether there is enough to tell how one group's next outcome scatters."""
+        return bool(self.determined and _predicts(self._family, self._whole)[group])
 
     def tally(self, group: int) -> Tally:
         return Tally(*map(float, self._whole.pick(group)))
@@ -158,9 +173,9 @@ class QuantityPosterior(Posterior):
         return np.where(inside == values, logs, -np.inf)
 
     def outlook(self, group: int, size: float) -> Distribution:
-        if not _predicts(self._family, self._whole)[group]:
-            raise ValueError("nothing can be predicted yet: learning the noise needs two different values")
-        return outlook(self._family, self._of(group).marginals, self._tally.pick(group), size)
+        if not self.predicts(group):
+            raise ValueError(f"nothing can be predicted yet: {self.shortfall or _TOO_FEW}")
+        return outlook(self._family, self._of(group).marginals, self._tally.pick(group), size, self._coarse)
 
     def arithmetic(self, before: Posterior, group: int) -> Arithmetic | None:
         return self._update.arithmetic(before.tally(group), self.tally(group))

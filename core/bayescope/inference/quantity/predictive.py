@@ -7,11 +7,13 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.distribution import Distribution, Masses
 from bayescope.inference.families.outcomes import OutcomeFamily, Tails, Tally
+from bayescope.inference.quantity.counts import CountPrediction
 from bayescope.inference.tabulated import Discrete, Piecewise
 
 _LEFT_OUT = 1e-4
 """The share of θ's mass at each end that an outlook need not reach."""
 _NOISE_SDS = 6
+_MOST_FINENESS = 40
 _BIN_GAP = 0.01
 _FARTHEST = 11.0
 """The arcsinh of the number of noise sds to which a measurement is followed."""
@@ -24,9 +26,9 @@ def predictive_tails(family: OutcomeFamily, theta: Masses, earlier: Tally, total
     return Tails(*(tail @ theta.masses for tail in tails))
 
 
-def _stand_ins(marginal: Distribution) -> Masses:
+def _stand_ins(marginal: Distribution, fineness: int = 1) -> Masses:
     """Quantiles alone would miss the edges of a gap in a tabulated density, so its cells are cut at them."""
-    usual = marginal.masses()
+    usual = marginal.masses(fineness)
     if marginal.discrete or not marginal.knots.size:
         return usual
     cuts = np.union1d(usual.values, marginal.knots)
@@ -35,8 +37,8 @@ def _stand_ins(marginal: Distribution) -> Masses:
     return Masses((cuts[:-1] + np.diff(cuts) / 2)[held], masses[held])
 
 
-def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size: float) -> Distribution:
-    """See `Posterior.outlook`. Over a wide range of counts it is a density, and no longer a bar for each."""
+def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size: float, coarse: bool) -> Distribution:
+    """See `Posterior.outlook`. A `coarse` one over a wide range of counts is a density, with no bar for each."""
     theta = _stand_ins(marginal)
     low, high = marginal.quantiles([_LEFT_OUT, 1 - _LEFT_OUT]).ravel()
     if not family.counts:
@@ -57,7 +59,12 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
         logs = family.log_likelihood(theta.values, Tally(size, counts[:, None], 0.0))
         logs += family.log_constants(counts, np.full_like(counts, size))[:, None]
         return Discrete(counts, np.exp(logs) @ theta.masses)
-    return _in_bins(family, marginal, earlier, size, least, most)
+    if coarse:
+        return _in_bins(family, marginal, earlier, size, least, most)
+    # The values that stand in for θ must lie close enough for chance to blur them into each other.
+    scatter = math.sqrt(theta.masses @ family.count_variance(theta.values, size)) + 1
+    fineness = min(math.floor(size * marginal.sd.item() / scatter) + 1, _MOST_FINENESS)
+    return CountPrediction(family, _stand_ins(marginal, fineness), size)
 
 
 def _in_bins(

@@ -37,7 +37,7 @@ _MOST_ROWS = 6
 _TABLE_SIZE = 0.9
 _LEAST_LOG = math.log(1e-6)
 """Likelihoods that are all below this are shown as shares of the greatest."""
-_LONGEST_TERM = 24
+_LONGEST_TERM = 20
 _WAITING = "Take an outcome to fill in the numbers."
 
 

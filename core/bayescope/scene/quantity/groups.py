@@ -20,6 +20,7 @@ from bayescope.scene.thresholds import part_between
 from bayescope.scene.timelines import BUSY
 from bayescope.ticks import round_up
 
+_TIE = 1e-6
 _BAR_WIDTH = 0.6
 _SIDE_OPACITY = 0.45
 _SECONDS_A_PAIR = 2e-4
@@ -82,7 +83,10 @@ def highest_panel(context: SceneContext) -> Panel:
     y_axis = chance_axis(context, "highest")
     marks: list[Mark] = []
     for group, chance in enumerate(highest):
-        marks.append(bars(np.array([float(group)]), np.array([chance]), _BAR_WIDTH, Role.SERIES, series=group))
+        # Names that are too long for the axis are thinned there, so the legend has the leader's.
+        leads = len(highest) > 2 and group == highest.argmax() and np.ptp(highest) > _TIE
+        label = f"{unknown.names[group]}: {percent(chance)}" if leads else ""
+        marks.append(bars(np.array([float(group)]), np.array([chance]), _BAR_WIDTH, Role.SERIES, label, series=group))
         if len(highest) <= MOST_NUMBERED or chance == highest.max():
             marks += written(group, chance, percent(chance), x_axis, y_axis, Role.DATA)
     return Panel("highest", title, x_axis, y_axis, tuple(marks))

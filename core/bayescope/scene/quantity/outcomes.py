@@ -11,9 +11,10 @@ from bayescope.scene.context import REACH, Pointer, SceneContext
 from bayescope.scene.marks import Axis, Dots, Gesture, Mark, Panel, Role, Shape, note
 from bayescope.scene.quantity.outlines import within
 from bayescope.scene.quantity.ranges import own_span, rounded, union
-from bayescope.scene.quantity.unknown import Unknown, family_of, is_share, sides_of
+from bayescope.scene.quantity.unknown import Unknown, family_of, is_share
 from bayescope.scene.quantity.wording import tally_text
 from bayescope.scene.style import HEAVY, THIN, vertical_line
+from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope.ticks import count_ticks, number_ticks
 
@@ -179,7 +180,9 @@ def _title(context: SceneContext) -> str:
         counted = sides_of(context.study).successes.strip("“”") if is_share(unknown.family) else "so far"
         return f"{counted[0].upper()}{counted[1:]}: {tally_text(context.study, context.after.tally(0))}{faded}"
     brief = is_share(unknown.family) and len(unknown.names) <= _MOST_TALLIED
-    groups = unknown.groups if brief else [unknown.group]
+    if not brief:
+        return f"Outcomes of all {len(unknown.names)} groups"
+    groups = unknown.groups
     tallies = (f"{unknown.names[group]}: {tally_text(context.study, context.after.tally(group))}" for group in groups)
     return ";  ".join(tallies) + faded
 

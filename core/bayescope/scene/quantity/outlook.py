@@ -10,10 +10,11 @@ from bayescope.scene.marks import Axis, Mark, Panel, Role, note
 from bayescope.scene.quantity.outcomes import sizes_of
 from bayescope.scene.quantity.outlines import bars, chances, filled, percent
 from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded, union
-from bayescope.scene.quantity.unknown import Unknown, is_share, sides_of
+from bayescope.scene.quantity.unknown import Unknown, is_share
 from bayescope.scene.quantity.wording import amount, interval_text, precise
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HEADROOM, no_ticks
+from bayescope.study.sides import sides_of
 from bayescope.ticks import count_ticks, number_ticks
 
 _NEXT_TRIALS = 10

@@ -1,7 +1,7 @@
 """The unknown quantity of one scene: its beliefs, its tallies and its truth, group by group."""
 
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
+from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 
 _ROUNDING = 1e-12
@@ -28,25 +29,6 @@ def family_of(study: Study) -> OutcomeFamily:
 def is_share(family: OutcomeFamily) -> bool:
     """Whether outcomes are successes out of trials."""
     return bool(np.isfinite(family.largest_total(1.0)))
-
-
-class Sides(NamedTuple):
-    """The words for the two outcomes of a trial, and for several successes."""
-
-    success: str
-    failure: str
-    successes: str
-
-
-def sides_of(study: Study) -> Sides:
-    """The data's own words. Without any, single trials that come from no file are tosses of a coin."""
-    outcomes = study.columns.outcomes
-    if outcomes and (outcomes.success or outcomes.failure):
-        success = outcomes.success or f"not {outcomes.failure}"
-        return Sides(success, outcomes.failure or f"not {success}", f"“{success}”")
-    if study.source == "file" or (outcomes and outcomes.size_name):
-        return Sides("success", "failure", "successes")
-    return Sides("heads", "tails", "heads")
 
 
 class Unknown:

@@ -12,7 +12,8 @@ from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
 from bayescope.data.tables.header import bare
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.outcomes.words import USUAL_WORDS, is_no_word, key_of
+from bayescope.data.tables.outcomes.words import is_no_word
+from bayescope.models.labels import USUAL_WORDS, key_of
 
 _MOST_CHOICES = 6
 _MOST_COLUMNS = 100

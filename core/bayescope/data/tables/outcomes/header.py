@@ -10,8 +10,9 @@ from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import are_units, bare, folded
 from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.outcomes.words import USUAL_WORDS, are_pair, is_no_word, key_of
+from bayescope.data.tables.outcomes.words import are_pair, is_no_word
 from bayescope.data.tables.search import wanted_names
+from bayescope.models.labels import USUAL_WORDS, key_of
 
 _USUAL_NAME = (
     r"(?:.+ )?(?:y|result|outcome|toss|tosses|flip|side|coin|answer|response|status|state|value|data|trial|test)s?|.+\?"

@@ -18,13 +18,15 @@ from bayescope.data.tables.numbers import is_missing
 from bayescope.data.tables.options import ReadOptions, missing_codes
 from bayescope.data.tables.outcomes.checks import check_possible
 from bayescope.data.tables.outcomes.columns import choose_outcome_columns
+from bayescope.data.tables.outcomes.order import is_newest_first
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
-from bayescope.data.tables.outcomes.words import USUAL_WORDS, Words, is_no_word, key_of
+from bayescope.data.tables.outcomes.words import Words, is_no_word
 from bayescope.data.tables.parser import Parsed
 from bayescope.data.tables.report import Skips
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import KeptRows, ParsedBlock, Scan
 from bayescope.models.columns import MAX_GROUPS, Outcomes
+from bayescope.models.labels import USUAL_WORDS, key_of
 from bayescope.progress import Progress
 
 _NAMES_A_GROUP = ("none", "nil")
@@ -141,6 +143,9 @@ class OutcomeScan(Scan):
             notes=notes,
             options=self.options,
             outcomes=Outcomes(self._quantity, size_name, self._words.success, self._words.failure, self._groups),
+            newest_first=is_newest_first(
+                self.layout, [column.index for column in self.columns], self._options.date_order
+            ),
         )
 
     def _without_blanks(self, column: Column, parsed: Parsed) -> Parsed:

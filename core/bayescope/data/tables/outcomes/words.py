@@ -1,42 +1,21 @@
 """Outcomes that are written as two words, and which of them counts."""
 
-import re
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
-from bayescope.data.tables.header import folded
 from bayescope.data.tables.numbers import is_missing
-
-_PAIRS = (
-    "1/0 yes/no y/n true/false t/f pass/fail passed/failed heads/tails head/tail h/t success/failure success/fail "
-    "successful/unsuccessful succeeded/failed positive/negative pos/neg +/- win/loss win/lose won/lost hit/miss "
-    "correct/incorrect correct/wrong right/wrong present/absent on/off some/none ja/nein ja/nee oui/non si/no sí/no "
-    "sì/no sim/não wahr/falsch vrai/faux verdadero/falso vero/falso waar/onwaar kopf/zahl"
-)
-_USUAL_PAIRS = frozenset(tuple(pair.split("/")) for pair in _PAIRS.split())
-"""The word for 1 and that for 0. T is in two pairs: true beside F, and tails beside H."""
-_SUCCESSES = frozenset(success for success, _ in _USUAL_PAIRS) - {"t"}
-_FAILURES = frozenset(failure for _, failure in _USUAL_PAIRS) - {"t"}
-USUAL_WORDS = _SUCCESSES | _FAILURES | {"t"}
-
-
-def key_of(label: str) -> str:
-    """A word or a group's name as it is compared: in any letter case or Unicode form, and with 1.0 the same as 1."""
-    key = folded(unicodedata.normalize("NFKC", label))
-    key = re.sub(r"(?<=[^\W\d]{2})\.$", "", key)  # a full stop after a word
-    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", key)
+from bayescope.models.labels import SUCCESSES, USUAL_PAIRS, key_of, usual_success
 
 
 def are_pair(first: str, second: str) -> bool:
     """Whether two keys are a usual pair of outcomes, in either order."""
-    return (first, second) in _USUAL_PAIRS or (second, first) in _USUAL_PAIRS
+    return (first, second) in USUAL_PAIRS or (second, first) in USUAL_PAIRS
 
 
 def is_no_word(key: str, others: Collection[str]) -> bool:
     """Whether a cell is empty or marks a missing value, as a dash does unless a plus is among the `others`."""
-    return not key or (is_missing(key) and not any((other, key) in _USUAL_PAIRS for other in others))
+    return not key or (is_missing(key) and not any((other, key) in USUAL_PAIRS for other in others))
 
 
 @dataclass(frozen=True)
@@ -79,7 +58,7 @@ class Words:
                 f"{start} is a third word, after {quoted(first)} and {quoted(second)}. A proportion has two outcomes."
             )
         success = key_of(self.success or "")
-        means_success = key != success and {key, success} <= _SUCCESSES
+        means_success = key != success and {key, success} <= SUCCESSES
         if means_success and not self.failure and success not in map(key_of, self.seen):
             raise TableError(f"{start} would count as a failure, since the success is {quoted(self.success or '')}.")
         return grown
@@ -104,15 +83,11 @@ class Words:
 
     def _usual_success(self, words: dict[str, str]) -> str:
         """The key of the success, or "" if there is only a failure so far."""
-        open_keys = [key for key in words if key != key_of(self.failure or "")]
-        paired = [key for key in open_keys if any((key, other) in _USUAL_PAIRS for other in words)]
-        successes = paired or [key for key in open_keys if key in _SUCCESSES]
-        if len(successes) == 1:
-            return successes[0]
-        if len(words) == 1 and (self.failure or set(words) <= _FAILURES):
-            return ""
+        failure = key_of(self.failure or "")
+        if (success := usual_success(words, failure)) is not None:
+            return success
         names = " and ".join(map(quoted, words.values()))
         question = f"{quoted(self.column)} holds {names}, and either could count as the success."
         if len(words) == 1:
             question = f"{quoted(self.column)} holds only {names}. If that is the failure, name the success instead."
-        raise AmbiguityError(question, "success", [words[key] for key in open_keys])
+        raise AmbiguityError(question, "success", [word for key, word in words.items() if key != failure])
