@@ -26,7 +26,12 @@ def duration(seconds):
 
 
 def faster(work, ours, theirs, peer):
-    return work, duration(ours), f"{peer}: {duration(theirs)}", f"{theirs / ours:.1f}× faster"
+    return (
+        work,
+        duration(ours),
+        f"{peer}: {duration(theirs)}",
+        f"{theirs / ours:.1f}× faster" if ours < theirs else f"{ours / theirs:.1f}× slower",
+    )
 
 
 def as_long(work, ours, other, name):

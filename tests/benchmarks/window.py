@@ -153,6 +153,8 @@ def unknown_noise(user, other):
 
 def lessons(user):
     for name in lesson_names():
+        if load_lesson(name).columns.outcomes:
+            continue  # these are timed in `quantity`
         lesson = load_lesson(name)
         begin(user, go_to(lesson, lesson.points.count or 11))
         plot = next(plot for plot in user.board.plots.values() if plot.panel.y.link == "y")

@@ -14,6 +14,7 @@ from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Role, Text
 from bayescope.scene.quantity.prior import stacked_steps
 from bayescope.scene.views import VIEWS, caption, page_of, pages_for, scene
+from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
@@ -257,3 +258,14 @@ def test_every_view_exports(tmp_path, case):
         Fit(study), ViewState(), Request("svg", (study.step,), tuple(VIEWS)), tmp_path / "all.svg", unwatched
     )
     assert "from prior to posterior" in path.read_text(encoding="utf-8").lower()
+
+
+@pytest.mark.parametrize("sizes", [None, 1])
+def test_outcomes_that_are_not_as_their_file_gave_them_are_marked(sizes):
+    study = replace(study_of("proportion", "beta:1,1", TOSSES, sizes), source="file")
+    study = edits.remove_points(edits.add_point(edits.set_point(study, 3, 0, 0), 0, 1), [0])
+    panel = panel_of(study, "outcomes")
+    moved, added, excluded = (labelled(panel, f"1 {word}") for word in ("moved", "added", "excluded"))
+    numbers = [mark.x if sizes is None else mark.y for mark in (moved, added)]
+    assert [number.tolist() for number in numbers] == [[3], [9]]
+    assert not excluded.x.size

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bayescope.models.labels import key_of
 from bayescope.models.zone import Zone
 
 SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
@@ -38,7 +39,7 @@ class Outcomes:
             raise ValueError(f"“{self.quantity}” is not a quantity: choose from {', '.join(QUANTITIES)}")
         if len(self.groups) > MAX_GROUPS:
             raise ValueError(f"there are {len(self.groups):,} groups, and the limit is {MAX_GROUPS}")
-        if len(set(self.groups)) < len(self.groups):
+        if len(set(map(key_of, self.groups))) < len(self.groups):
             raise ValueError("two groups have the same name")
 
 

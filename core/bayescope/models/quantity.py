@@ -91,7 +91,6 @@ class Quantity(Belief):
             if values[points.weight == 0].any():
                 raise ValueError(f"a count above 0 is impossible where {size_name} is 0")
             points = points.pick(points.weight > 0)
-        belief.engine.check_points(points)
         columns = belief.record.columns
         if size is not None and columns.outcomes and not columns.outcomes.size_name:
             # So that a table which goes on from this belief must say its sizes too.
@@ -101,7 +100,8 @@ class Quantity(Belief):
     def _absorb(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> Self:
         belief, points = self._checked(y, size, size_name, by)
         model = self.record.model
-        if model and len(points.y) and not self.count:
+        if model and len(points.y) and not self.count and not isinstance(self.engine.family, Trials):
+            belief.engine.check_points(points)  # before they set the scales, of which a proportion has none
             belief = belief.on_scales(model.scales_of(points))
         return cast(Self, belief.after(points))
 

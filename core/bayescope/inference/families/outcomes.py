@@ -142,6 +142,8 @@ class Trials(OutcomeFamily):
     support = (0.0, 1.0)
 
     def check(self, points: Observations) -> None:
+        if points.weight is None and np.count_nonzero(points.y == 1) == np.count_nonzero(points.y):
+            return
         trials = np.ones_like(points.y) if points.weight is None else points.weight
         _check_counts(points.y, "a number of successes")
         _check_counts(trials, "a number of trials")

@@ -28,6 +28,7 @@ from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.progress import Progress, unwatched
 
 _BLOCK = 16384
+_LARGEST = 1e100
 _SCORING_COST = 4  # times that of a posterior for a picture: a score takes two exact ones
 _SECONDS_TO_SUMMARISE = 3e-8
 
@@ -103,11 +104,10 @@ class QuantityEngine(Engine):
             raise ValueError(f"its tallies are not those of a {self.family.quantity}")
 
     def check_points(self, points: Observations) -> None:
-        x = points.x
-        if (unknown := (x < 0) | (x >= self.basis.size) | (x != np.floor(x))).any():
-            raise ValueError(f"there is no group number {x[unknown][0]:g}")
-        if not np.abs(points.y).max(initial=0.0) < 1e100:
-            raise ValueError("an outcome must be below 1e100 in size")
+        if points.x.any() and (unknown := ~np.isin(points.x, self.basis.levels)).any():
+            raise ValueError(f"there is no group number {points.x[unknown][0]:g}")
+        if not -_LARGEST < points.y.min(initial=0.0) <= points.y.max(initial=0.0) < _LARGEST:
+            raise ValueError(f"an outcome must be below {_LARGEST:g} in size")
         super().check_points(points)
 
     def check_possible(self, statistics: Statistics) -> None:

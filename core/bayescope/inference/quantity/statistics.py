@@ -45,24 +45,27 @@ NO_TALLIES = Tallies(np.zeros((3, 1)))
 
 def sizes_of(points: Observations) -> Array:
     """Each point's trials or exposure."""
-    return np.ones(len(points.y)) if points.weight is None else points.weight
+    return np.broadcast_to(1.0, len(points.y)) if points.weight is None else points.weight
 
 
 def summarise(family: OutcomeFamily, points: Observations, forgetting: float) -> Tallies:
     """The statistics of points in order."""
     count = len(points.y)
     sizes = sizes_of(points)
-    shares = forgetting ** np.arange(count - 1.0, -1, -1) if forgetting < 1 else np.ones(count)
+    shares = forgetting ** np.arange(count - 1.0, -1, -1) if forgetting < 1 else None
+
+    def faded_sum(values: Array, members: Array | slice) -> float:
+        return float((values if shares is None else values * shares[members]).sum())
+
     table = np.zeros((3, int(points.x.max(initial=0)) + 1))
     for group in range(table.shape[1]):
-        members = points.x == group if table.shape[1] > 1 else slice(None)
-        share = shares[members]
+        members = np.flatnonzero(points.x == group) if table.shape[1] > 1 else slice(None)
         y = points.y[members]
-        tally = Tally((share * sizes[members]).sum(), (share * y).sum(), 0.0)
-        if len(y) and not family.counts:
-            tally = tally._replace(squares=(share * (y - tally.mean) ** 2).sum())
+        tally = Tally(faded_sum(sizes[members], members), faded_sum(y, members), 0.0)
+        if not family.counts:
+            tally = tally._replace(squares=faded_sum((y - tally.mean) ** 2, members))
         table[:, group] = tally
-    return Tallies(table, count, float((shares * family.log_constants(points.y, sizes)).sum()))
+    return Tallies(table, count, faded_sum(family.log_constants(points.y, sizes), slice(None)))
 
 
 def merge(family: OutcomeFamily, parts: Sequence[Tallies], forgetting: float) -> Tallies:

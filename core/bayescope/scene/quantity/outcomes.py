@@ -14,6 +14,7 @@ from bayescope.scene.quantity.ranges import own_span, rounded, union
 from bayescope.scene.quantity.unknown import Unknown, family_of, is_share
 from bayescope.scene.quantity.wording import tally_text
 from bayescope.scene.style import HEAVY, THIN, vertical_line
+from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope.ticks import count_ticks, number_ticks
@@ -32,6 +33,8 @@ _DISC_ROOM = 0.6
 _NEWEST_SIZE = 2.0
 _HALO = 1.4
 """The ring about the newest disc is so many times as wide."""
+_SIGN_HALO = 1.2
+"""The same for the sign on an edited one, which lies within that ring."""
 _DISC_REACH = 14.0
 """In pixels."""
 _WAITING_OPACITY = 0.22
@@ -123,6 +126,22 @@ def _newest(context: SceneContext, strip: Strip, size: float) -> list[Mark]:
     return [Dots(strip.x[newest], strip.y[newest], "ring", role=Role.NEWEST, label="newest", size=size)]
 
 
+def _edits(context: SceneContext, strip: Strip, size: float) -> list[Mark]:
+    """A sign on each outcome that is not as its file gave it. Those that are excluded are counted in the legend."""
+    edited = edited_points(context.study)
+    marks: list[Mark] = []
+    signs: list[tuple[Array, str, Shape]] = [(edited.added, ADDED_WORD, "square"), (edited.moved, MOVED_WORD, "ring")]
+    for indices, word, shape in signs:
+        if indices.size:
+            shown = indices[indices >= strip.first] - strip.first
+            label = f"{indices.size:,} {word}"
+            marks.append(Dots(strip.x[shown], strip.y[shown], shape, role=Role.POINTER, label=label, size=size))
+    if edited.excluded:
+        label = f"{edited.excluded:,} {EXCLUDED_WORD}"
+        marks.append(Dots(np.empty(0), np.empty(0), "cross", role=Role.POINTER, label=label))
+    return marks
+
+
 def _discs(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]:
     label = "click to flip, right-click to remove" if context.view_state.preview else "in order, row by row"
     ticks = tuple((-float(row), f"{strip.first + row * _ROW + 1:,}") for row in reversed(range(_ROWS)))
@@ -135,6 +154,7 @@ def _discs(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]
         *_newest(context, strip, _HALO * _DISC_SIZE),
         *_dots(context, strip, strip.table[Y] > 0, "disc", _DISC_SIZE),
         *_dots(context, strip, strip.table[Y] == 0, "ring", _DISC_SIZE),
+        *_edits(context, strip, _SIGN_HALO * _DISC_SIZE),
     ]
     return x_axis, y_axis, marks
 
@@ -164,6 +184,7 @@ def _values(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]
     span = padded(strip.first + 1, strip.first + rows, _MARGIN)
     y_axis = Axis(DOWN, "outcome number", span, count_ticks(span))
     marks = [*_newest(context, strip, _NEWEST_SIZE), *_dots(context, strip, np.ones(len(strip.x), bool), "disc", 1.0)]
+    marks += _edits(context, strip, _SIGN_HALO * _NEWEST_SIZE)
     if context.view_state.preview:
         marks.append(_key("disc", "click to add, drag to move"))
     if unknown.truths is not None and not unknown.several:
@@ -182,8 +203,9 @@ def _title(context: SceneContext) -> str:
     brief = is_share(unknown.family) and len(unknown.names) <= _MOST_TALLIED
     if not brief:
         return f"Outcomes of all {len(unknown.names)} groups"
-    groups = unknown.groups
-    tallies = (f"{unknown.names[group]}: {tally_text(context.study, context.after.tally(group))}" for group in groups)
+    tallies = (
+        f"{unknown.names[group]}: {tally_text(context.study, context.after.tally(group))}" for group in unknown.groups
+    )
     return ";  ".join(tallies) + faded
 
 

@@ -9,9 +9,7 @@ from bayescope.arrays import Array
 from bayescope.data.tables.codes import spelled
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import TableError, quoted
-
-MAX_COUNT = 1e12
-"""Of the trials, the successes or the events in one row."""
+from bayescope.inference.families.outcomes import MAX_COUNT
 
 
 class _Fault(NamedTuple):
