@@ -18,6 +18,7 @@ from bayescope.models.zone import Zone
 from bayescope.scene.weight_space import shown_weights
 from bayescope.study import sources
 from bayescope.study.fit import Fit
+from bayescope.study.lessons import load_lesson
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
 from bayescope.study.settings import apply_setup, set_basis, settings_of, setup_of
@@ -115,11 +116,13 @@ def test_changing_between_forms_erases_nothing_even_across_saving(tmp_path):
     assert typed(again, "Prior", "shared").model == shared.model
 
 
-def test_changing_between_kinds_of_noise_erases_nothing():
-    study = typed(typed(heights(), "Noise", "known"), "Noise sd", "5")
+@pytest.mark.parametrize("begin", [heights, lambda: load_lesson("mean")], ids=["regression", "mean"])
+def test_changing_between_kinds_of_noise_erases_nothing(begin, tmp_path):
+    study = typed(typed(begin(), "Noise", "known"), "Noise sd", "5")
     study = typed(typed(study, "Noise sd", "about 3"), "Noise sd", "4")
     for kind, text in (("known", "5"), ("about", "about 4")):
-        study = typed(typed(study, "Noise", "learned"), "Noise", kind)
+        save_study(typed(study, "Noise", "learned"), tmp_path / "a.bayescope")
+        study = typed(load_study(tmp_path / "a.bayescope"), "Noise", kind)
         assert setting(study, "Noise sd").read(setup_of(study)) == text
 
 

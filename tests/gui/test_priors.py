@@ -1,5 +1,7 @@
 """Stating a prior in the model's panel."""
 
+from itertools import takewhile
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -27,6 +29,19 @@ def user(start, home):
     user.type(f"Prior mean of {SLOPE}", "2")
     user.type(f"Prior sd of {SLOPE}", "0.1")
     return user
+
+
+def test_tab_goes_from_the_source_to_the_model_after_a_change_of_kind(user):
+    for kind, first in (("proportion", "Prior"), ("regression", "Basis")):
+        user.new(kind)
+        user.control("Table of points").setFocus()
+        visited = []
+        for _ in range(12):
+            QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+            visited.append(user.window.focusWidget())
+        in_model = list(takewhile(user.window.model.isAncestorOf, visited))
+        assert in_model[0] is user.control(first)
+        assert user.control("Forgetting") in in_model
 
 
 def test_the_editor_the_plots_and_the_summary_show_the_same_weights(user):

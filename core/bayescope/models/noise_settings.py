@@ -78,10 +78,8 @@ def _stated_sd(noise: Noise | None) -> float | None:
 
 
 def _with_noise(setup: Setup[Any], noise: Noise | None) -> Setup[Any]:
-    """A regression keeps a noise of another kind, for when that kind is chosen again."""
+    """A noise of another kind is kept, for when that kind is chosen again."""
     model = setup.model
-    if not isinstance(model, Model):
-        return setup.having(noise=noise)
     kept = {_kind_of(each): each for each in (*model.kept_noises, model.noise) if each is not None}
     kept.pop(_kind_of(noise), None)
     return setup.having(noise=noise, kept_noises=tuple(kept.values()))
@@ -94,8 +92,7 @@ def _set_kind(setup: Setup[Any], kind: str) -> Setup[Any]:
     model = setup.model
     sd = _stated_sd(model.noise) or float(f"{setup.noise_sd:.3g}")
     starts: dict[str, Noise] = {"known": sd**-2, "about": _guess(sd), "prior": Gamma(1.0, float(f"{sd**2:.3g}"))}
-    if isinstance(model, Model):
-        starts |= {_kind_of(each): each for each in model.kept_noises}
+    starts |= {_kind_of(each): each for each in model.kept_noises}
     return replace(_with_noise(setup, starts.get(kind)), columns=replace(setup.columns, known_sd=kind == "each"))
 
 

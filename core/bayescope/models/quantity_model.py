@@ -1,6 +1,6 @@
 """One unknown quantity as the user specifies it, and its defaults."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -107,6 +107,8 @@ class QuantityModel:
         A point k before the newest counts this to the power k.
     name : str
         Whose belief this is, for legends.
+    kept_noises : tuple
+        What was stated under other choices of noise, and comes back with them. They change no result.
     """
 
     quantity: str
@@ -114,6 +116,7 @@ class QuantityModel:
     noise: float | NoisePrior | None = None
     forgetting: float = 1.0
     name: str = ""
+    kept_noises: tuple[float | NoisePrior, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         Outcomes(self.quantity)  # refuses an unknown one

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
@@ -68,6 +69,7 @@ class ModelSection(Section):
 
     def _build(self, study: Study) -> None:
         """Put rows for the study's kind of model in place of the present ones."""
+        old_stops = self._tab_stops()
         for line in self._rows.values():
             self._remove_row(line)
         for table in (self.sliders, self._controls, self._displays, self._rows):
@@ -77,6 +79,20 @@ class ModelSection(Section):
             self._add(setting)
         self._tune = button("Tune", TUNE_TIP, lambda: tune(self.session, self.notice.tell))
         self._add_beside(self._tune)
+        # A new widget comes last in the window's order of Tab, wherever it stands.
+        for before, after in pairwise(old_stops[:1] + self._tab_stops()):
+            self.setTabOrder(before, after)
+
+    def _tab_stops(self) -> list[QWidget]:
+        """The widgets of the rows that can take the keys, but for parts of a spin box or of a list's pop-up."""
+        return [
+            widget
+            for line in self._rows.values()
+            for widget in line.findChildren(QWidget)
+            if widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+            and not widget.focusProxy()
+            and widget.window() is self.window()
+        ]
 
     def _remove_row(self, line: QWidget) -> None:
         """Take a row out. Its widgets last until the event that is being handled is over."""
