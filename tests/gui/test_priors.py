@@ -111,3 +111,15 @@ def test_the_form_follows_the_kind_of_model(user):
     user.type("Noise sd", "about 0.3")
     assert user.control("Noise").currentData() == "about"
     assert user.study.model.noise.rate == pytest.approx(0.18)
+
+
+def test_the_summary_cuts_no_number_short(user):
+    user.type(f"Prior sd of {SLOPE}", "1.23456e-7")
+    user.press("Ctrl+I")
+    user.type("Predict at", "50")
+    summary = user.window.summary
+    wait_until(summary.forecasts.isVisible)
+    user.settle()
+    for table in (summary.estimates, summary.forecasts):
+        for column in range(table.columnCount()):
+            assert table.columnWidth(column) >= table.sizeHintForColumn(column)

@@ -61,6 +61,8 @@ def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
             item = QTableWidgetItem(text)
             item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             table.setItem(number, column, item)
+    # A number that is cut short would lose its exponent, so the table scrolls instead.
+    table.horizontalHeader().setMinimumSectionSize(max(map(table.sizeHintForColumn, range(table.columnCount()))))
 
 
 class SummaryTable(QWidget):
@@ -82,9 +84,9 @@ class SummaryTable(QWidget):
         grid.setContentsMargins(4, 2, 4, 2)
         grid.setVerticalSpacing(3)
         tables = QHBoxLayout()
-        tables.addWidget(self.estimates, 2)
-        tables.addWidget(self.forecasts, 2)
-        tables.addWidget(self._beside, 1)
+        tables.addWidget(self.estimates, 6)
+        tables.addWidget(self.forecasts, 4)
+        tables.addWidget(self._beside, 3)
         grid.addLayout(tables, 0, 0, 1, 2)
         grid.addWidget(self.facts, 2, 0)
         grid.addWidget(row(self._asking, *buttons), 2, 1)
