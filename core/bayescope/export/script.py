@@ -5,6 +5,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
 from bayescope.export.script_source import WIDTH, comment, folded, source_of
 from bayescope.models.columns import SECONDS, Columns
@@ -14,6 +16,7 @@ from bayescope.models.origin import origin_of
 from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
+from bayescope.scene.regression.grid import answerable
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
@@ -142,9 +145,9 @@ def _printing_lines(context: SceneContext) -> list[str]:
     ]
     if posterior.noise_learned and context.engine.proper:
         lines.append("print('log evidence', belief.log_evidence)")
-    if context.view.at:
+    if at := answerable(context.fit, np.array(context.view.at)).tolist():
         interval = "interval" if posterior.predicts_observations else "function_interval"
-        lines += folded(f"at = {list(context.view.at)}")
+        lines += folded(f"at = {at}")
         level = context.view.level
         ends = f"*belief.predict(at).{interval}({level})"
         lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{_percent(level)}', {ends})")

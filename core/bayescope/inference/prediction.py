@@ -122,3 +122,17 @@ class MixedPrediction(Prediction):
     def _sds(self, mixtures: Sequence[Mixture], unbounded: Array) -> Array:
         sds = self._gather([mixture.sd for mixture in mixtures])
         return np.where(unbounded.reshape(np.shape(self.mean)), np.inf, sds)[()]
+
+
+class PartialPrediction(Prediction):
+    """A prediction that holds only at the inputs that are `known`. Elsewhere its sds are infinite, and the rest NaN."""
+
+    def __init__(self, whole: Prediction, known: Array) -> None:
+        self._known = known
+        self._runs = whole._runs
+        self.mean = np.where(known, whole.mean, np.nan)[()]
+        self.function_sd = np.where(known, whole.function_sd, np.inf)[()]
+        self.sd = np.where(known, whole.sd, np.inf)[()]
+
+    def _gather(self, pieces: Sequence[Array]) -> Array:
+        return np.where(self._known, super()._gather(pieces), np.nan)[()]

@@ -19,7 +19,7 @@ from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, Prediction
+from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, PartialPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.models import stored
@@ -28,6 +28,7 @@ from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
+from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
@@ -293,13 +294,13 @@ class Belief:
         Returns
         -------
         Prediction
-            Its results have the shape of x.
+            Its results have the shape of x. Far beyond the bumps or sigmoids that `fit` placed there is none:
+            the mean is NaN, and the sds are infinite.
         """
         engine = self.engine
         single = self._validator.single_input(x) if engine.tracks else None
         if single is None:
-            features, shape = self._features(x)
-            prediction = self._determined().predict(features, shape)
+            prediction = self._predict_within_reach(x)
         else:
             prediction = (self._stream.tracker or self._start_tracker()).predict(single)
         if sd is None:
@@ -307,6 +308,13 @@ class Belief:
         self._weight(None, sd)
         noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
         return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
+
+    def _predict_within_reach(self, x: ArrayLike) -> Prediction:
+        features, shape = self._features(x)
+        prediction = self._determined().predict(features, shape)
+        if not (self.record.scales and self.basis.local):
+            return prediction
+        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, self._counted(x)))
 
     def _start_tracker(self) -> Tracker:
         tracker = self._stream.tracker = self.engine.tracker(self._determined())

@@ -13,7 +13,7 @@ from bayescope.inference.families.noise import (
     checked_sd,
 )
 from bayescope.models.model import Model, parse_basis
-from bayescope.models.setting import ChoiceSetting, Option, PrecisionSetting, Setting, Setup
+from bayescope.models.setting import ChoiceSetting, Option, Setting, Setup, SliderSetting, sd_remark
 from bayescope.words import numbers_text, parse_number, parse_numbers
 
 _NOISES = {
@@ -157,7 +157,7 @@ NOISE_SETTINGS: tuple[Setting, ...] = (
             group="noise",
         ),
     ),
-    PrecisionSetting(
+    SliderSetting(
         field="noise",
         title="Noise precision β",
         tip="How exact each point is taken to be: 1 / sd²",
@@ -166,6 +166,7 @@ NOISE_SETTINGS: tuple[Setting, ...] = (
         values=lambda setup: (setup.model.noise,),
         natural=lambda setup: _NATURAL_PRECISION * y_unit(setup) ** -2,
         slide=lambda setup, value: setup.having(noise=value),
+        remark=lambda setup: sd_remark((setup.model.noise,)),
         shown=_by_precision,
         option=Option("--noise-precision", "B", "known noise: 1 / sd², in the file's own units", group="noise"),
     ),

@@ -6,7 +6,16 @@ from bayescope.models.columns import SECONDS
 from bayescope.models.model import Model
 from bayescope.models.noise_settings import y_unit
 from bayescope.models.origin import origin_of, origin_text, parse_origin, per_of
-from bayescope.models.setting import ChoiceSetting, Option, PrecisionSetting, Setting, Setup, WeightRow, WeightsSetting
+from bayescope.models.setting import (
+    ChoiceSetting,
+    Option,
+    Setting,
+    Setup,
+    SliderSetting,
+    WeightRow,
+    WeightsSetting,
+    sd_remark,
+)
 from bayescope.models.weight_priors import (
     AUTOMATIC,
     BY_WEIGHT,
@@ -147,7 +156,7 @@ PRIOR_SETTINGS: tuple[Setting, ...] = (
             "--prior-sd", "S[,S…]", "one sd, or one per weight, in the file's own units; or flat", group="prior"
         ),
     ),
-    PrecisionSetting(
+    SliderSetting(
         field="prior_precision",
         title="Prior precision α",
         tip="How sure the prior is: 1 / sd², in the data's own units. Type one number or one per weight; 0 is flat",
@@ -156,6 +165,7 @@ PRIOR_SETTINGS: tuple[Setting, ...] = (
         values=lambda setup: setup.model.prior_precision,
         natural=lambda setup: y_unit(setup) ** -2,
         slide=_slide_prior,
+        remark=lambda setup: sd_remark(setup.model.prior_precision),
         shown=_is_shared,
         option=Option("--prior-precision", "A[,A…]", "as --prior-sd, but 1 / sd²; 0 is flat", group="prior"),
     ),

@@ -1,10 +1,13 @@
 """The settings of a regression model, in the order in which they are shown and applied."""
 
+from typing import cast
+
 from bayescope.inference.bases.basis import MAX_WEIGHTS
-from bayescope.models.model import BASES, Model
+from bayescope.inference.bases.placed import Placed
+from bayescope.models.model import BASES, Model, parse_basis
 from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.prior_settings import PRIOR_SETTINGS
-from bayescope.models.setting import FORGETTING, ChoiceSetting, CountSetting, Option, Setting, Setup
+from bayescope.models.setting import FORGETTING, ChoiceSetting, CountSetting, Option, Setting, Setup, SliderSetting
 from bayescope.models.weight_priors import set_basis
 
 _BASIS_FORMS = ", ".join(kind.form for kind in BASES.values())
@@ -25,17 +28,46 @@ def _set_basis_kind(setup: Setup[Model], name: str) -> Setup[Model]:
     unit = setup.columns.time_unit or ""
     period = "1y" if unit == "year" else f"{setup.scales.x_high - setup.scales.x_low:.6g}{unit}"
     kind = BASES[name]
-    return set_basis(setup, kind.form.replace("N", str(kind.count)).replace("PERIOD", period))
+    return set_basis(setup, kind.shortest_form.replace("N", str(kind.count)).replace("PERIOD", period))
 
 
 def _basis_arguments(setup: Setup[Model]) -> list[str]:
-    """Those of a single basis: its size, and perhaps its period."""
+    """Those of a single basis: its size, and perhaps its period or its width."""
     _, _, arguments = setup.model.basis.partition(":")
     return arguments.split(",") if arguments and _basis_kind(setup) != _SUM else []
 
 
 def _set_basis_size(setup: Setup[Model], size: str) -> Setup[Model]:
     return set_basis(setup, f"{_basis_kind(setup)}:{','.join([size, *_basis_arguments(setup)[1:]])}")
+
+
+def _has_width(setup: Setup[Model]) -> bool:
+    kind = BASES.get(_basis_kind(setup))
+    return bool(kind and kind.has_width)
+
+
+def _states_length(setup: Setup[Model]) -> bool:
+    return len(_basis_arguments(setup)) > 1
+
+
+def _width(setup: Setup[Model]) -> float:
+    return cast(Placed, parse_basis(setup.model.basis, setup.scales, setup.columns)).width
+
+
+def _length_text(setup: Setup[Model], length: float) -> str:
+    return f"{length:.3g}{setup.columns.time_unit or ''}"
+
+
+def _width_text(setup: Setup[Model]) -> str:
+    return _basis_arguments(setup)[1] if _states_length(setup) else _length_text(setup, _width(setup))
+
+
+def _set_width(setup: Setup[Model], text: str) -> Setup[Model]:
+    """No text gives the automatic width."""
+    if "," in text:
+        raise ValueError("give one width, with a decimal point and no commas")
+    spec = f"{_basis_kind(setup)}:{_basis_arguments(setup)[0]}"
+    return set_basis(setup, f"{spec},{text}" if text.strip() else spec)
 
 
 REGRESSION_SETTINGS: tuple[Setting, ...] = (
@@ -64,9 +96,22 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
         tip=f"{_BASIS_FORMS}, joined by +",
         read=lambda setup: setup.model.basis,
         write=set_basis,
-        shown=lambda setup: _basis_kind(setup) == _SUM or len(_basis_arguments(setup)) > 1,
+        shown=lambda setup: _basis_kind(setup) == _SUM or (_states_length(setup) and not _has_width(setup)),
         labelled=False,
         option=Option("--basis", "SPEC", f"{_BASIS_FORMS}, or several joined by + (default: poly:1)", _name_basis),
+    ),
+    SliderSetting(
+        field="basis",
+        title="Width",
+        tip="Of each bump or sigmoid, in the units of x. Empty the box for a width that suits their number",
+        read=_width_text,
+        write=_set_width,
+        values=lambda setup: (_width(setup),),
+        natural=lambda setup: _width(_set_width(setup, "")),
+        slide=lambda setup, width: _set_width(setup, _length_text(setup, width)),
+        remark=lambda setup: "" if _states_length(setup) else "automatic",
+        decades=1,
+        shown=_has_width,
     ),
     *PRIOR_SETTINGS,
     *NOISE_SETTINGS,

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
-from bayescope.words import parse_number
+from bayescope.words import parse_number, short
 
 Kind = TypeVar("Kind", bound=AnyModel)
 
@@ -108,12 +108,26 @@ class CountSetting(Setting):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class PrecisionSetting(Setting):
-    """Precisions that can be typed, or scaled together by a slider that is centred on a `natural` value."""
+class SliderSetting(Setting):
+    """Numbers that can be typed, or scaled together by a logarithmic slider that is centred on a `natural` value.
+
+    The slider reaches so many `decades` to each side, and has a `remark` beside it.
+    """
 
     values: Callable[[Setup[Any]], tuple[float, ...]]
     natural: Callable[[Setup[Any]], float]
     slide: Callable[[Setup[Any], float], Setup[Any]]
+    remark: Callable[[Setup[Any]], str]
+    decades: int = 4
+
+
+def sd_remark(precisions: tuple[float, ...]) -> str:
+    """The least of the standard deviations, with a plus if there are greater ones."""
+    largest = max(precisions)
+    if not largest:
+        return "flat"
+    text = f"sd {short(largest**-0.5, 2)}"
+    return f"{text}+" if len(set(precisions)) > 1 else text
 
 
 class WeightRow(NamedTuple):

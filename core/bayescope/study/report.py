@@ -15,6 +15,7 @@ from bayescope.inference.estimates import STATISTICS, Estimate, end_headings
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.origin import Origin, origin_of, per_of
+from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.weight_titles import weight_titles
 
@@ -210,8 +211,12 @@ def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Itera
         noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
         if noise_sd and record.scales and noise_sd < _ROUNDING * record.scales.y_size(False):
             yield "The points lie on the curve to within rounding, so the noise is as good as zero."
-    if record.scales and not record.scales.reaches(np.array(at)):
-        yield "A prediction lies beyond the data, and holds only if the model still does there."
+    if record.scales:
+        known = predictable(belief.basis, record.scales, at)
+        if not record.scales.reaches(np.array(at)[known]):
+            yield "A prediction lies beyond the data, and holds only if the model still does there."
+        if not known.all():
+            yield "Bumps and sigmoids level off far beyond the data, and give no prediction there. Try another basis."
 
 
 def figures(value: float | None, spread: float | None = None) -> str:

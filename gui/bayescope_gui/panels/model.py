@@ -13,9 +13,9 @@ from bayescope.inference.engine import Capability
 from bayescope.models.setting import (
     ChoiceSetting,
     CountSetting,
-    PrecisionSetting,
     Setting,
     Setup,
+    SliderSetting,
     WeightsSetting,
     WriteRow,
 )
@@ -28,7 +28,7 @@ from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, button
 from bayescope_gui.widgets.labels import plain_label
 from bayescope_gui.widgets.layouts import row
-from bayescope_gui.widgets.precision import PrecisionSlider
+from bayescope_gui.widgets.log_slider import LogSlider
 from bayescope_gui.widgets.weight_rows import WeightRows
 
 TUNE_TIP = "Move the width of the prior, and the noise if it is known, to where the evidence is greatest"
@@ -42,12 +42,16 @@ def _display_choice(choice: Choice, setting: ChoiceSetting, setup: Setup[Any]) -
     choice.display(setting.read(setup))
 
 
+def _display_slider(slider: LogSlider, setting: SliderSetting, setup: Setup[Any]) -> None:
+    slider.display(setting.read(setup), setting.remark(setup), setting.values(setup), setting.natural(setup))
+
+
 class ModelSection(Section):
     """Shows the settings that apply to the study's model, and turns what is done to them into edits.
 
     Attributes
     ----------
-    sliders : dict of PrecisionSlider
+    sliders : dict of LogSlider
         By the field that each sets.
     """
 
@@ -56,7 +60,7 @@ class ModelSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Model")
-        self.sliders: dict[str, PrecisionSlider] = {}
+        self.sliders: dict[str, LogSlider] = {}
         self._controls: dict[str, QWidget] = {}
         self._displays: dict[str, Display] = {}
         self._rows: dict[str, QWidget] = {}
@@ -111,7 +115,7 @@ class ModelSection(Section):
             return
         line = self._rows[setting.title] = row(control)
         position = len(self._rows)  # after the section's title
-        if isinstance(setting, PrecisionSetting | WeightsSetting):
+        if isinstance(setting, SliderSetting | WeightsSetting):
             self.form.insertRow(position, line)
         else:
             self.form.insertRow(position, setting.title if setting.labelled else "", line)
@@ -137,11 +141,11 @@ class ModelSection(Section):
             write_mean = partial(self._write_row, setting.write_mean)
             rows = WeightRows(setting.title, setting.tip, write_mean, partial(self._write_row, setting.write_sd))
             return rows, lambda setup: rows.display(setting.rows(setup))
-        if isinstance(setting, PrecisionSetting):
-            slider = self.sliders[setting.field] = PrecisionSlider(setting.title, setting.tip, write)
+        if isinstance(setting, SliderSetting):
+            slider = self.sliders[setting.field] = LogSlider(setting.title, setting.tip, write, setting.decades)
             slider.slid.connect(partial(self._slide, setting))
             slider.held.connect(self.held)
-            return slider, lambda setup: slider.display(setting.values(setup), setting.natural(setup))
+            return slider, partial(_display_slider, slider, setting)
         box = TextBox(setting.title, setting.tip, write)
         return box, lambda setup: box.display(setting.read(setup))
 
@@ -186,7 +190,7 @@ class ModelSection(Section):
     def _write_row(self, write: WriteRow, index: int | None, text: str) -> bool:
         return self.edit("Change the prior", lambda study: apply_setup(study, write(setup_of(study), index, text)))
 
-    def _slide(self, setting: PrecisionSetting, value: float, gesture: object) -> None:
+    def _slide(self, setting: SliderSetting, value: float, gesture: object) -> None:
         self._edit(setting, lambda: setting.slide(setup_of(self.session.study), value), gesture)
 
     def _choose(self, setting: ChoiceSetting, key: str) -> None:

@@ -22,6 +22,7 @@ STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if no
     "known sd": lambda: table(known_sd=True).showing(at=(2.0,)),
     "known sd, own units": lambda: table(model=Model(prior_precision=(1, 2), scaled=False), known_sd=True),
     "a sum of bases": lambda: table(model=Model("poly:1+fourier:2,3+sigmoid:3", prior_mean=(1,), scaled=False)),
+    "bumps of a stated width": lambda: table(model=Model("rbf:4,1.5")).showing(at=(2.0,)),
     "tabulated noise": lambda: table(model=Model(scaled=False, noise=Tabulated([0, 2, 5], [0, 1, 0]))),
     "forgetting": lambda: table(model=Model(forgetting=0.9)),
     "dates": lambda: table(shift=19_000, time_unit="day"),

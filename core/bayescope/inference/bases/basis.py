@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, finite
+from bayescope.arrays import Array, Span, finite
 
 MAX_WEIGHTS = 200
 
@@ -111,8 +111,13 @@ class Basis(ABC):
         return False
 
     @property
+    def reach(self) -> Span:
+        """Beyond this range of x some of the functions level off, whatever the data did."""
+        return -np.inf, np.inf
+
+    @property
     def shortest_wave(self) -> float:
-        """The shortest period among the functions."""
+        """The shortest period among the functions, or its like."""
         return np.inf
 
     def inputs_of(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
@@ -224,6 +229,11 @@ class Sum(Basis):
     @property
     def local(self) -> bool:
         return any(part.local for part in self.parts)
+
+    @property
+    def reach(self) -> Span:
+        lows, highs = zip(*(part.reach for part in self.parts), strict=True)
+        return max(lows), min(highs)
 
     @property
     def shortest_wave(self) -> float:

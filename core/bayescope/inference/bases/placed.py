@@ -8,19 +8,21 @@ from typing import ClassVar
 
 import numpy as np
 
-from bayescope.arrays import Array, finite
+from bayescope.arrays import Array, Span, finite
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import set_intercept, set_positive
 
 
 @dataclass(frozen=True)
-class _Placed(Basis):
+class Placed(Basis):
     """One shape, repeated at each centre."""
 
     centres: Sequence[float] | Array
     width: float
     intercept: bool = True
     noun: ClassVar[str]
+    widths_per_gap: ClassVar[int]
+    """Centres that lie so many widths apart overlap well."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "centres", tuple(finite(self.centres, "centres").ravel().tolist()))
@@ -46,9 +48,27 @@ class _Placed(Basis):
     def local(self) -> bool:
         return True
 
+    @property
+    def _good_gap(self) -> float:
+        return self.widths_per_gap * self.width
+
+    @cached_property
+    def reach(self) -> Span:
+        """To where one more shape would stand on each side."""
+        if not len(self.centres):
+            return -np.inf, np.inf
+        return min(self.centres) - self._good_gap, max(self.centres) + self._good_gap
+
+    @cached_property
+    def shortest_wave(self) -> float:
+        """Shapes that stand apart need as many x to draw as a wave does. Those that overlap blend."""
+        wave = 2 * self._good_gap
+        widest_gap = np.diff(np.sort(self._centres)).max() if len(self.centres) > 1 else np.inf
+        return wave if widest_gap > wave else np.inf
+
 
 @dataclass(frozen=True)
-class Gaussian(_Placed):
+class Gaussian(Placed):
     """1, then exp(−(x − c)² / 2 width²) for each centre c.
 
     Parameters
@@ -61,6 +81,7 @@ class Gaussian(_Placed):
     """
 
     noun = "bump"
+    widths_per_gap = 1
 
     def shape(self, distance: Array) -> Array:
         # The floor of e⁻²⁰⁰ keeps subnormal numbers, which are slow, out of the factorisations.
@@ -69,7 +90,7 @@ class Gaussian(_Placed):
 
 
 @dataclass(frozen=True)
-class Sigmoid(_Placed):
+class Sigmoid(Placed):
     """1, then 1 / (1 + exp(−(x − c) / width)) for each centre c.
 
     Parameters
@@ -82,6 +103,7 @@ class Sigmoid(_Placed):
     """
 
     noun = "sigmoid"
+    widths_per_gap = 2
 
     def shape(self, distance: Array) -> Array:
         rise: Array = 1 / (1 + np.exp(-np.maximum(distance, -200.0)))

@@ -1,5 +1,6 @@
 """What every panel over x and y shows, and the views of sampled functions and of rival models."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from bayescope.arrays import Span
 from bayescope.data.generator import Generator
 from bayescope.data.points import X, Y
+from bayescope.models.reach import predictable_span
 from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
+from bayescope.scene.regression.grid import sample_x
 from bayescope.scene.regression.pointing import hovered_sample, previewed
 from bayescope.scene.regression.points import crowd_marks, point_marks
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
@@ -28,6 +31,7 @@ _PREVIEW_RING_SIZE = 1.2
 _HOVERED_SAMPLE_SIZE = 1.8
 _RIVAL_OPACITY = 0.13
 """Of each model's band. Up to eight of them overlap."""
+_UNPREDICTED_OPACITY = 0.32
 
 
 @lru_cache(maxsize=4)
@@ -77,6 +81,19 @@ def _preview_marks(context: SceneContext) -> list[Mark]:
     ]
 
 
+def veils_beyond(context: SceneContext, span: Span, label: str, opacity: float) -> list[Mark]:
+    """A veil over each side of the plot that lies beyond this range of x."""
+    low, high = span
+    left, right = context.x_axis.span
+    veils: list[Mark] = []
+    for start, stop in ((left, min(low, right)), (max(high, left), right)):
+        if start < stop:
+            bottom, top = (np.full(2, edge) for edge in context.y_axis.span)
+            veil = Band(np.array([start, stop]), bottom, top, role=Role.GUIDE, opacity=opacity)
+            veils.append(veil if veils else replace(veil, label=label))
+    return veils
+
+
 def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:
     marks = (
         *context.shared(crowd_marks),
@@ -100,7 +117,9 @@ def function_panel(context: SceneContext, name: str, title: str, curves: list[Ma
     on_top : list of Mark
         Drawn last. A note among them takes the place of that on the step's trouble.
     """
-    marks = [*context.shared(_tried_marks), *on_top]
+    span = predictable_span(context.basis, context.study.scales)
+    veils = veils_beyond(context, span, "beyond the basis", _UNPREDICTED_OPACITY)
+    marks = [*veils, *context.shared(_tried_marks), *on_top]
     has_note = any(isinstance(mark, Text) for mark in on_top)
     if context.trouble and (context.step or not context.determined) and not has_note:
         marks.append(note(context.trouble, centred=not context.determined))
@@ -131,12 +150,11 @@ def models_panel(context: SceneContext) -> Panel:
         posterior = fit.posterior(context.step)
         if not posterior.usable:
             continue
-        function = posterior.function(fit.engine.basis.features(context.grid))
+        x, features = sample_x(fit.engine.basis, context.x_axis.span, fit.study.scales)
+        function = posterior.function(features)
         low, high = function.rough_interval(level=context.view.level)
-        bands.append(Band(context.grid, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
-        means.append(
-            Curve(context.grid, function.mean, role=Role.SERIES, series=number, label=comparison.names[number])
-        )
+        bands.append(Band(x, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
+        means.append(Curve(x, function.mean, role=Role.SERIES, series=number, label=comparison.names[number]))
     notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
     title = f"Each model's mean and {level_label(context.view.level)} band"
     return _data_panel(context, "models", title, bands + means, notes)

@@ -9,6 +9,7 @@ from bayescope.arrays import Array, Span, padded
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
+from bayescope.models.reach import predictable, predictable_span
 from bayescope.models.scales import Scales
 from bayescope.study.fit import Fit
 
@@ -48,11 +49,11 @@ def largest_x(basis: Basis, scales: Scales) -> float:
     return basis.largest_input + abs(scales.x_low)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=12)
 def sample_x(basis: Basis, span: Span, scales: Scales) -> SampledX:
-    """No more x across `span` than the basis's curves need."""
+    """No more x across `span` than the basis's curves need, and none where it predicts nothing."""
     limit = largest_x(basis, scales)
-    low, high = np.clip(span, -limit, limit)
+    low, high = np.clip(span, -limit, limit).clip(*predictable_span(basis, scales))
     waves = (high - low) / basis.shortest_wave
     data_widths = max(1.0, (high - low) / (scales.x_high - scales.x_low))
     over_data = min(_LEAST_X + _X_PER_WEIGHT * basis.size, _MOST_X_OVER_DATA)
@@ -66,8 +67,14 @@ def sample_x(basis: Basis, span: Span, scales: Scales) -> SampledX:
 
 
 def asked_x(fit: Fit) -> Array:
-    """The x at which the user asks for predictions, as far as the basis reaches."""
+    """The x at which the user asks for predictions, short of where the features overflow."""
     return np.array([x for x in fit.study.view.at if abs(x) < fit.engine.basis.largest_input])
+
+
+def answerable(fit: Fit, x: Array) -> Array:
+    """Those of these x at which the basis predicts anything."""
+    kept: Array = x[predictable(fit.engine.basis, fit.study.scales, x)]
+    return kept
 
 
 def predictive(fit: Fit, posterior: Posterior, x: Array) -> Distribution:
@@ -85,7 +92,8 @@ def data_spans(fit: Fit) -> DataSpans:
         return DataSpans(*fit.study.frame)
     x_span = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), _X_MARGIN)
     last = fit.posterior(fit.study.points.count)
-    if not (last.determined and last.noise_learned):
+    beyond = answerable(fit, beyond)
+    if not (beyond.size and last.determined and last.noise_learned):
         return DataSpans(x_span, (y_low, y_high))
     low, high = predictive(fit, last, beyond).interval(tolerance=_RANGE_TOLERANCE)
     margin = (y_high - y_low) / _Y_MARGIN_PARTS

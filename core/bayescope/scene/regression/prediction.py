@@ -8,8 +8,8 @@ from bayescope.inference.distribution import LEVEL, Distribution, rough_toleranc
 from bayescope.inference.engine import Consistency
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, note
-from bayescope.scene.regression.functions import function_panel
-from bayescope.scene.regression.grid import asked_x, predictive
+from bayescope.scene.regression.functions import function_panel, veils_beyond
+from bayescope.scene.regression.grid import answerable, asked_x, predictive
 from bayescope.scene.regression.points import MOST_WAITING, dots, waiting_points
 from bayescope.scene.style import HAIRLINE, HANDOVER_LABEL, THIN, level_label
 from bayescope.words import short
@@ -60,6 +60,8 @@ def _density_marks(context: SceneContext) -> list[Mark]:
     place = context.pointing("x")
     if not place or context.hovered_point is not None or not context.after.noise_learned:
         return []
+    if not answerable(context.fit, np.array(place)).size:
+        return []
     (base,) = place
     distribution = predictive(context.fit, context.after, np.array(place))
     (low,), (high,) = distribution.interval(_DENSITY_LEVEL, rough_tolerance(LEVEL))
@@ -75,18 +77,9 @@ def _veils(context: SceneContext, asked: Array) -> list[Mark]:
     """A veil over each side beyond the data on which a prediction is asked for."""
     study = context.study
     first, last = study.points.bounds[:, X] if study.points.count and not study.start else study.scales.domain
-    left, right = context.x_axis.span
-    bottom, top = (np.full(2, edge) for edge in context.y_axis.span)
-    sides = []
-    if asked.max() > last:
-        sides.append((last, right))
-    if asked.min() < first:
-        sides.append((left, first))
-    veils: list[Mark] = []
-    for side in sides:
-        label = "beyond the data" if side is sides[-1] else ""
-        veils.append(Band(np.array(side), bottom, top, role=Role.GUIDE, label=label, opacity=_VEIL_OPACITY))
-    return veils
+    low = first if asked.min() < first else -np.inf
+    high = last if asked.max() > last else np.inf
+    return veils_beyond(context, (low, high), "beyond the data", _VEIL_OPACITY)
 
 
 def _plus_or_minus(mean: float, spread: float) -> str:
@@ -97,18 +90,23 @@ def _plus_or_minus(mean: float, spread: float) -> str:
 
 def _asked_marks(context: SceneContext) -> list[Mark]:
     """Predictions at typed x, with the last of them in words."""
-    x = asked_x(context.fit)
-    if not x.size or not context.after.noise_learned:
+    asked = asked_x(context.fit)
+    if not asked.size or not context.after.noise_learned:
         return []
-    distribution = predictive(context.fit, context.after, x)
-    low, high = distribution.rough_interval(level=context.view.level)
-    value = _plus_or_minus(distribution.mean[-1], float(high[-1] - low[-1]) / 2)
-    return [
-        *_veils(context, x),
-        Intervals(x, low, x, high, role=Role.POINTER),
-        Dots(x, distribution.mean, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
-        note(f"at {context.study.transform.format(x[-1])}: {value}"),
-    ]
+    x = answerable(context.fit, asked)
+    marks: list[Mark] = []
+    value = "no prediction this far from the data"
+    if x.size:
+        distribution = predictive(context.fit, context.after, x)
+        low, high = distribution.rough_interval(level=context.view.level)
+        marks = [
+            *_veils(context, x),
+            Intervals(x, low, x, high, role=Role.POINTER),
+            Dots(x, distribution.mean, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
+        ]
+        if x[-1] == asked[-1]:
+            value = _plus_or_minus(distribution.mean[-1], float(high[-1] - low[-1]) / 2)
+    return [*marks, note(f"at {context.study.transform.format(asked[-1])}: {value}")]
 
 
 def _waiting_marks(context: SceneContext) -> list[Mark]:

@@ -1,4 +1,4 @@
-"""The control for a precision."""
+"""The control for a number that ranges over decades, such as a precision or a width."""
 
 import math
 from collections.abc import Callable
@@ -6,36 +6,25 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
-from bayescope.words import numbers_text, short
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox
 from bayescope_gui.widgets.labels import Ticker, plain_label
 
 _STEPS_PER_DECADE = 40
-_REACH = 4 * _STEPS_PER_DECADE
 _BOX_WIDTH = 76
 
 
-def _position_of(precision: float) -> int:
-    return round(_STEPS_PER_DECADE * math.log10(precision))
+def _position_of(value: float) -> int:
+    return round(_STEPS_PER_DECADE * math.log10(value))
 
 
-def _precision_at(position: int) -> float:
+def _value_at(position: int) -> float:
     """Rounded to three digits, so that the box shows all of it."""
     return float(f"{10 ** (position / _STEPS_PER_DECADE):.3g}")
 
 
-def _sd_text(precisions: tuple[float, ...]) -> str:
-    """The least of the standard deviations, with a plus if there are greater ones."""
-    largest = max(precisions)
-    if not largest:
-        return "flat"
-    text = f"sd {short(largest**-0.5, 2)}"
-    return f"{text}+" if len(set(precisions)) > 1 else text
-
-
-class PrecisionSlider(QWidget):
-    """A logarithmic slider, a box to type in, and the standard deviation that the precision stands for.
+class LogSlider(QWidget):
+    """A logarithmic slider, a box to type in, and a remark. It reaches so many `decades` to each side.
 
     `typed` gets the text of the box, and says whether it was accepted.
     """
@@ -45,14 +34,15 @@ class PrecisionSlider(QWidget):
     held = Signal(bool)
     """The slider is grasped or let go."""
 
-    def __init__(self, name: str, tip: str, typed: Callable[[str], bool]) -> None:
+    def __init__(self, name: str, tip: str, typed: Callable[[str], bool], decades: int) -> None:
         super().__init__()
+        self._reach = decades * _STEPS_PER_DECADE
         self.slider = focused_by_tab(described(QSlider(Qt.Orientation.Horizontal), name, tip))
         self.slider.setSingleStep(_STEPS_PER_DECADE // 10)
         self.slider.setPageStep(_STEPS_PER_DECADE)
         self.box = TextBox(f"{name}, typed", tip, typed, _BOX_WIDTH)
-        self._sd = Ticker("Its sd", Qt.AlignmentFlag.AlignLeft)
-        self._sd.setFixedSize(_BOX_WIDTH, self.fontMetrics().height() + 2)
+        self._remark = Ticker(f"{name}, remark", Qt.AlignmentFlag.AlignLeft)
+        self._remark.setFixedSize(_BOX_WIDTH, self.fontMetrics().height() + 2)
         self._gesture: object = None
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -60,27 +50,24 @@ class PrecisionSlider(QWidget):
         grid.addWidget(plain_label(name), 0, 0)
         grid.addWidget(self.box, 0, 1)
         grid.addWidget(self.slider, 1, 0)
-        grid.addWidget(self._sd, 1, 1)
+        grid.addWidget(self._remark, 1, 1)
         self.slider.sliderPressed.connect(lambda: self._hold(True))
         self.slider.sliderReleased.connect(lambda: self._hold(False))
-        self.slider.valueChanged.connect(lambda position: self.slid.emit(_precision_at(position), self._gesture))
+        self.slider.valueChanged.connect(lambda position: self.slid.emit(_value_at(position), self._gesture))
 
     def _hold(self, on: bool) -> None:
         self._gesture = object() if on else None
         self.held.emit(on)
 
-    def display(self, values: tuple[float, ...], natural: float) -> None:
-        """Show one precision or several. The slider stands at the largest.
-
-        It reaches four decades to each side of `natural`, and further if the value lies further.
-        """
-        self.box.display(numbers_text(values))
-        self._sd.display(_sd_text(values))
+    def display(self, text: str, remark: str, values: tuple[float, ...], natural: float) -> None:
+        """Show one value or several. The slider is centred on `natural`, and grows to hold the largest."""
+        self.box.display(text)
+        self._remark.display(remark)
         if self.slider.isSliderDown():
             return
         largest = max(values)
         centre = _position_of(natural)
-        position = _position_of(largest) if largest else centre - _REACH
+        position = _position_of(largest) if largest else centre - self._reach
         with QSignalBlocker(self.slider):
-            self.slider.setRange(min(centre - _REACH, position), max(centre + _REACH, position))
+            self.slider.setRange(min(centre - self._reach, position), max(centre + self._reach, position))
             self.slider.setValue(position)
