@@ -1,106 +1,28 @@
 """The pixels of every kind of mark, on screen and in a file."""
 
-import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PIL import Image, ImageColor
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
-from bayescope.data.points import X, Y
-from bayescope.export.drawing import Drawing
-from bayescope.export.layout import Box
-from bayescope.export.matplotlib_lock import matplotlib_lock
-from bayescope.export.sheets import FigureSheet
-from bayescope.export.spacing import SMALL_FONT
-from bayescope.export.style import FigureStyle
-from bayescope.export.text import LEADING
-from bayescope.scene.legend import SWATCH_HEIGHT, SWATCH_WIDTH
-from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Panel, Role, Text
-from bayescope.scene.theme import DASHES, DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, THEMES
-from bayescope.scene.views import PAGES
-from bayescope.ticks import number_ticks
-from bayescope_gui.plots.layers import LEGEND_ROW, Canvas, Legend
-from bayescope_gui.plots.painting import Look
-from bayescope_gui.plots.ruler import Ruler
-
-LIGHT = THEMES["light"]
-# The ranges differ and are off centre, so that a swapped or flipped axis shows.
-EMPTY = Panel("test", "", Axis("x", "", (10.0, 30.0)), Axis("y", "", (-1.0, 4.0)), ())
-ZOOM = 3
-"""Pixels of a picture for each pixel of the theme's sizes, so that thin lines have a pure middle."""
-
-
-def rgb(colour):
-    return np.array(ImageColor.getrgb(colour), float)
-
-
-def pixels_of(image):
-    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
-
-
-class Picture:
-    """The pixels of a panel's plot area, read at data coordinates."""
-
-    def __init__(self, pixels, panel, theme=LIGHT):
-        self.pixels = pixels
-        self.panel = panel
-        self.theme = theme
-        height, width, _ = pixels.shape
-        self.x = np.interp(np.arange(width) + 0.5, (0, width), panel.x.span)
-        self.y = np.interp(np.arange(height) + 0.5, (0, height), panel.y.span[::-1])
-
-    def at(self, x, y, right=0.0, up=0.0):
-        """The colour at a point, or some pixels of the theme's sizes away from it."""
-        column = np.abs(self.x - x).argmin() + round(right * ZOOM)
-        row = np.abs(self.y - y).argmin() - round(up * ZOOM)
-        return self.pixels[row, column]
-
-    def shows(self, colour, x, y, right=0.0, up=0.0, opacity=1.0):
-        blend = opacity * rgb(colour) + (1 - opacity) * rgb(self.theme.paper)
-        return np.abs(self.at(x, y, right, up) - blend).max() <= 4
-
-    def blank(self, x, y, right=0.0, up=0.0):
-        return self.shows(self.theme.paper, x, y, right, up)
-
-    def cover(self, colour):
-        """How much of each pixel this colour covers, from 0 to 1, if there is no other on the paper."""
-        ink = rgb(colour) - rgb(self.theme.paper)
-        return (self.pixels - rgb(self.theme.paper)) @ ink / (ink @ ink)
-
-    def extent(self, colour):
-        """The left, bottom, right and top of what has this colour, as shares of the plot."""
-        rows, columns = np.nonzero(self.cover(colour) > 0.5)
-        height, width, _ = self.pixels.shape
-        return np.array(
-            [columns.min() / width, 1 - rows.max() / height, columns.max() / width, 1 - rows.min() / height]
-        )
-
-
-def widget_pixels(layer, panel, theme):
-    layer.present(panel, Look(THEMES[theme]))
-    image = QImage(layer.size() * ZOOM, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ZOOM)
-    layer.render(image)
-    return pixels_of(image)
-
-
-def file_pixels(panel, theme, box_in):
-    """The pixels within the box that `box_in` finds in the figure's layout."""
-    sheet = FigureSheet((panel,))
-    style = FigureStyle(width=5, height=4, theme=theme)
-    with matplotlib_lock():
-        layout = Drawing([sheet], style).layout
-        dots_per_point = ZOOM / layout.pixel
-        png = Drawing([sheet], replace(style, dpi=72 * dots_per_point)).png(sheet)
-    box = box_in(layout)
-    edges = np.array([box.left, layout.height - box.top, box.right, layout.height - box.bottom]) * dots_per_point
-    return np.array(Image.open(io.BytesIO(png)).convert("RGB").crop(edges.round().tolist()), float)
+from bayescope.scene.marks import Band, Curve, Dots, Field, Intervals, Role, Text
+from bayescope.scene.theme import DASHES, DOT_DIAMETER, LINE_WIDTH, THEMES
+from bayescope_gui.plots.layers import Canvas
+from tests.gui.pixels import (
+    BLUE,
+    EMPTY,
+    LIGHT,
+    ORANGE,
+    SPECIMENS,
+    ZOOM,
+    Picture,
+    file_pixels,
+    level_line,
+    rgb,
+    values,
+    widget_pixels,
+)
 
 
 def on_screen(panel, theme):
@@ -120,29 +42,6 @@ def draw(request, qapp):
         return Picture(request.param(panel, theme), panel, THEMES[theme])
 
     return picture_of
-
-
-def values(*numbers):
-    return np.array(numbers, float)
-
-
-def level_line(kind, **style):
-    """A line along y = 3, from x = 12 to 28."""
-    if kind is Curve:
-        return Curve(np.linspace(12, 28, 9), np.full(9, 3.0), role=Role.AFTER, **style)
-    return Intervals(values(12), values(3), values(28), values(3), role=Role.AFTER, **style)
-
-
-BLUE = LIGHT.roles[Role.AFTER]
-ORANGE = LIGHT.roles[Role.NEWEST]
-SPECIMENS = {
-    "curve": level_line(Curve, size=2),
-    "intervals": level_line(Intervals, size=2),
-    "band": Band(values(12, 28), values(2, 2), values(3.5, 3.5), role=Role.AFTER),
-    "dots": Dots(values(15), values(3), role=Role.AFTER),
-    "field": Field(np.ones((4, 4)), np.array([(12.0, 2.0), (8.0, 0.0), (0.0, 1.5)]), role=Role.AFTER),
-}
-"""One mark of each kind, all of which cover the point (15, 3)."""
 
 
 @pytest.mark.parametrize("theme", THEMES)
@@ -337,110 +236,3 @@ def test_plain_text_fades_what_lies_behind_it_and_a_formula_does_not(draw):
     text = Text(0.5, 0.5, "I   I", role=Role.AFTER, size=2)
     assert draw(backdrop, text).shows(ORANGE, 20, 1.5, opacity=0.15)
     assert draw(backdrop, replace(text, formula=True)).shows(ORANGE, 20, 1.5)
-
-
-def window_picture(user, name):
-    """What the whole window shows where this plot has its data."""
-    plot = user.board.plots[name]
-    area = plot.area.toRect()
-    area.moveTopLeft(plot.viewport().mapTo(user.window, area.topLeft()))
-    shot = user.window.screen().grabWindow(user.window.winId()).toImage()
-    return Picture(pixels_of(shot.copy(area)), plot.panel, user.board.look.theme)
-
-
-def test_the_window_shows_its_points_and_its_fit_where_they_lie(user):
-    user.press("Right", "Right", "Right")
-    picture = window_picture(user, "prediction")
-    colours = picture.theme.roles
-    first, second, newest = (user.study.points[index] for index in range(3))
-    assert picture.shows(colours[Role.DATA], first[X], first[Y])
-    assert picture.shows(colours[Role.DATA], second[X], second[Y])
-    assert picture.shows(colours[Role.NEWEST], newest[X], newest[Y])
-    on_mean = np.abs(picture.pixels - rgb(colours[Role.AFTER])).max(axis=-1) < 20
-    rows, columns = np.nonzero(on_mean)
-    assert len(set(columns)) > len(picture.x) / 2
-    assert_allclose(picture.y[rows], user.fresh_fit().predict(picture.x[columns]).mean, atol=0.03)
-
-
-def test_the_window_repaints_after_a_click_and_after_undo(user):
-    newest = user.board.look.theme.roles[Role.NEWEST]
-
-    def inked():
-        picture = window_picture(user, "prediction")
-        rows, columns = np.nonzero(np.abs(picture.pixels - rgb(newest)).max(axis=-1) < 40)
-        return np.column_stack([picture.x[columns], picture.y[rows]])
-
-    user.click("prediction", 0.5, 0.8)
-    assert_allclose(inked().mean(axis=0), [0.5, 0.8], atol=0.03)
-    user.press("Ctrl+Z")
-    assert not len(inked())
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_every_plot_of_a_page_shows_its_marks(user, page):
-    user.press("End")
-    user.menu(f"page {page}")
-    for name, plot in user.board.plots.items():
-        shown = window_picture(user, name).pixels
-        plot.present(replace(plot.panel, marks=()), user.board.look)
-        user.settle()
-        changed = (window_picture(user, name).pixels != shown).any(axis=-1)
-        assert changed.sum() > 100, name
-
-
-def test_the_legend_follows_a_change_in_its_marks_look(qtbot):
-    legend = Legend(None)
-    qtbot.addWidget(legend)
-    legend.resize(100, 15)
-    legend.show()
-    look = Look(LIGHT)
-    dots = Dots(values(15), values(3), role=Role.AFTER, label="points")
-    centres = []
-    for shape in ("disc", "square"):
-        legend.present(replace(EMPTY, marks=(replace(dots, shape=shape),)), look)
-        qtbot.waitExposed(legend)
-        QApplication.processEvents()
-        centres.append(pixels_of(legend.screen().grabWindow(legend.winId()).toImage())[7, 8])
-    assert_allclose(centres, [rgb(BLUE), rgb(LIGHT.paper)], atol=4)
-
-
-def swatch_on_screen(panel):
-    legend = Legend(None)
-    legend.resize(100, LEGEND_ROW)
-    margin = round((LEGEND_ROW - SWATCH_HEIGHT * FONT_SIZE) / 2 * ZOOM)
-    return widget_pixels(legend, panel, "light")[margin:-margin, 1 : 1 + round(SWATCH_WIDTH * FONT_SIZE * ZOOM)]
-
-
-def swatch_in_file(panel):
-    def first_swatch(layout):
-        cell = layout.cells[0]
-        middle = cell.legend_top - SMALL_FONT * LEADING * layout.em / 2
-        height = SWATCH_HEIGHT * layout.em
-        return Box(cell.outer.left, middle - height / 2, SWATCH_WIDTH * layout.em, height)
-
-    return file_pixels(panel, "light", first_swatch)
-
-
-SWATCHED = SPECIMENS | {
-    "several curves": Curve(values(12, 28), np.outer([0, 1, 2, 3], [1, 1]), role=Role.SERIES),
-    "several dots": Dots(np.full(4, 15), values(0, 1, 2, 3), role=Role.SERIES, size=0.8),
-}
-
-
-@pytest.mark.parametrize("kind", SWATCHED)
-def test_a_legend_has_the_same_swatch_on_screen_and_in_a_file(qapp, kind):
-    panel = replace(EMPTY, marks=(replace(SWATCHED[kind], label="label"),))
-    screen, file = (
-        np.asarray(Image.fromarray(pixels.astype(np.uint8)).resize((3, 3), Image.Resampling.BOX), float)
-        for pixels in (swatch_on_screen(panel), swatch_in_file(panel))
-    )
-    assert screen.min() < 150
-    assert np.abs(screen - file).mean() < 10
-
-
-def test_a_crowded_axis_on_screen_keeps_its_zero(qapp, monkeypatch):
-    ruler = Ruler(vertical=True)
-    shown = []
-    monkeypatch.setattr(ruler, "set_scale", lambda span, ticks: shown.extend(label for _, label in ticks))
-    ruler.present(Axis("y", "", (-3.0, 3.0), number_ticks((-3.0, 3.0))), Look(LIGHT), QRectF(0, 0, 50, 60))
-    assert shown == ["−2", "0", "2"]
