@@ -1,6 +1,7 @@
 """The array type used throughout, and the check that turns a user's numbers into it."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -40,3 +41,19 @@ def check_magnitude(rows: Array) -> None:
     """Raise ValueError if the squares of these numbers could overflow."""
     if not np.abs(rows).max(initial=0.0) < 1e150:
         raise ValueError("x or y is too large for this basis: the numbers overflow")
+
+
+def fading_sums(first: Array | float, terms: Array, forgetting: float) -> Array:
+    """s₀ = first and sₖ = forgetting · sₖ₋₁ + termₖ along the first axis, in log₂ N passes."""
+    sums = np.concatenate([np.asarray(first)[None], terms])
+    lag = 1
+    while lag < len(sums):
+        sums[lag:] += forgetting**lag * sums[:-lag]
+        lag *= 2
+    return sums
+
+
+def union(spans: Iterable[Span | None]) -> Span:
+    """The least range that holds all those that are not None."""
+    lows, highs = zip(*filter(None, spans), strict=True)
+    return float(min(lows)), float(max(highs))

@@ -17,6 +17,7 @@ from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.scene.regression.grid import answerable
+from bayescope.scene.style import level_label
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
@@ -150,7 +151,7 @@ def _printing_lines(context: SceneContext) -> list[str]:
         lines += folded(f"at = {at}")
         level = context.view.level
         ends = f"*belief.predict(at).{interval}({level})"
-        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{_percent(level)}', {ends})")
+        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{level_label(level)}', {ends})")
     return lines
 
 
@@ -164,10 +165,6 @@ def _in_ascii(name: str) -> str:
     """x⁴ as x^4, which any console can print."""
     plain = re.sub(f"[{SUPERSCRIPTS}]+", lambda raised: "^" + from_superscript(raised[0]), name)
     return plain.replace("−", "-").replace("°", "deg ").replace("µ", "u").encode("ascii", "replace").decode()
-
-
-def _percent(level: float) -> str:
-    return f"{100 * level:.6g}%"
 
 
 def _plotting_lines(context: SceneContext) -> list[str]:
@@ -235,8 +232,8 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
         "prediction = belief.predict(grid)",
     ]
     if context.after.predicts_observations:
-        lines += band("interval", _NEW_POINT_OPACITY, f"{_percent(level)} new point")
-    lines += band("function_interval", _FUNCTION_OPACITY, f"{_percent(level)} function")
+        lines += band("interval", _NEW_POINT_OPACITY, f"{level_label(level)} new point")
+    lines += band("function_interval", _FUNCTION_OPACITY, f"{level_label(level)} function")
     return [*lines, f"axes.plot({plotted_grid}, prediction.mean, color='C0', label='mean')"]
 
 

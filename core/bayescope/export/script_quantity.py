@@ -9,6 +9,7 @@ from bayescope.export.script_source import comment, folded, source_of
 from bayescope.inference.families.outcomes import Measurements
 from bayescope.inference.quantity_priors import GammaPrior
 from bayescope.models.columns import Outcomes
+from bayescope.scene.style import level_label
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.study import Study
@@ -71,7 +72,7 @@ def _printing_lines(study: Study) -> list[str]:
         "marginals = [belief.marginal(name) for name in belief.names]",
         "for marginal in marginals:",
         "    print(ascii(marginal.name), 'mean', marginal.mean, 'sd', marginal.sd)",
-        f"    print('{100 * level:g}%', marginal.interval({level!r}))",
+        f"    print('{level_label(level)}', marginal.interval({level!r}))",
     ]
     lines += [f"    print('above {value!r}', 1 - marginal.cdf({value!r}))" for value in study.view.above]
     if study.engine.basis.size > 1:

@@ -34,11 +34,6 @@ class NoisePosterior(ABC):
     def typical_sd(self) -> float:
         """The geometric mean."""
 
-    @property
-    @abstractmethod
-    def heavy_tailed(self) -> bool:
-        """Whether the upper quantiles lie too far out to draw."""
-
     @abstractmethod
     def quantiles(self, shares: Array) -> Array:
         """The sd below which each share of the mass lies."""

@@ -310,11 +310,12 @@ class Belief:
         return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
 
     def _predict_within_reach(self, x: ArrayLike) -> Prediction:
+        x = self._counted(x)
         features, shape = self._features(x)
         prediction = self._determined().predict(features, shape)
         if not (self.record.scales and self.basis.local):
             return prediction
-        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, self._counted(x)))
+        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, x))
 
     def _start_tracker(self) -> Tracker:
         tracker = self._stream.tracker = self.engine.tracker(self._determined())

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
-from bayescope.inference.families.noise import Gamma, Noise, NoisePrior, checked_noise, checked_sd
+from bayescope.inference.families.noise import Noise, NoisePrior, checked_noise, checked_sd
 from bayescope.inference.observations import Observations
 from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.models import fitting
@@ -20,7 +20,7 @@ from bayescope.models.columns import SECONDS, Columns, Outcomes
 from bayescope.models.kinds import AnyModel, default_model, for_tables
 from bayescope.models.model import Model
 from bayescope.models.options import OPTIONS, Value, with_options
-from bayescope.models.quantity import StatedPrior
+from bayescope.models.quantity import StatedPrior, as_prior
 from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
 from bayescope.models.setting import Setup
@@ -51,11 +51,7 @@ def _as_option(keyword: str, value: Any) -> Value:
     if keyword == "basis":
         raise ValueError('write the basis as on the command line, such as "poly:2", or use Belief')
     if keyword == "prior":
-        if isinstance(value, Gamma):
-            return f"gamma:{float(value.shape)!r},{float(value.rate)!r}"
-        if not isinstance(value, QuantityPrior):
-            raise ValueError(f"{value!r} is not a prior on a quantity: use one such as Beta(1, 1) or Normal(0, 10)")
-        return value
+        return cast(QuantityPrior, as_prior(value))
     if keyword in ("noise_precision", "noise_prior") and isinstance(value, NoisePrior):
         return value
     if keyword == "noise_precision":

@@ -26,7 +26,8 @@ StatedPrior = QuantityPrior | Gamma | str
 """A prior as an object, or as on the command line."""
 
 
-def _as_prior(prior: StatedPrior | None) -> QuantityPrior | None:
+def as_prior(prior: StatedPrior | None) -> QuantityPrior | None:
+    """The prior on a quantity that this states. A `Gamma` serves here as it does for a noise precision."""
     if isinstance(prior, Gamma):
         return GammaPrior(prior.shape, prior.rate)
     if isinstance(prior, str):
@@ -150,7 +151,7 @@ class Proportion(Quantity, family=Trials):
     def __init__(
         self, prior: StatedPrior | None = None, *, forgetting: float = 1.0, groups: Sequence[object] = ()
     ) -> None:
-        super().__init__(QuantityModel("proportion", _as_prior(prior), None, forgetting), groups)
+        super().__init__(QuantityModel("proportion", as_prior(prior), None, forgetting), groups)
 
     def update(self, y: ArrayLike, trials: ArrayLike | None = None, *, by: Any = None, success: object = None) -> Self:  # type: ignore[override]
         """The belief after more outcomes.
@@ -193,7 +194,7 @@ class Rate(Quantity, family=Events):
     def __init__(
         self, prior: StatedPrior | None = None, *, forgetting: float = 1.0, groups: Sequence[object] = ()
     ) -> None:
-        super().__init__(QuantityModel("rate", _as_prior(prior), None, forgetting), groups)
+        super().__init__(QuantityModel("rate", as_prior(prior), None, forgetting), groups)
 
     def update(self, y: ArrayLike, exposure: ArrayLike | None = None, *, by: Any = None) -> Self:  # type: ignore[override]
         """The belief after more counts.
@@ -241,7 +242,7 @@ class Mean(Quantity, family=Measurements):
         groups: Sequence[object] = (),
     ) -> None:
         noise = _noise_of(noise_sd, noise_precision)
-        super().__init__(QuantityModel("mean", _as_prior(prior), noise, forgetting), groups)
+        super().__init__(QuantityModel("mean", as_prior(prior), noise, forgetting), groups)
 
     @property
     def noise_precision(self) -> Noise:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.arrays import Span, padded
+from bayescope.arrays import Span, padded, union
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.style import LEAST_PEAK
 from bayescope.ticks import round_up
@@ -73,18 +73,13 @@ def bulk(distribution: Distribution) -> Span:
     return max(low, min(first - reach, mean)), min(high, max(third + reach, mean))
 
 
-def _hull(spans: Iterable[Span | None]) -> Span:
-    lows, highs = zip(*filter(None, spans), strict=True)
-    return min(lows), max(highs)
-
-
 def _width(span: Span) -> float:
     low, high = span
     return max(high - low, _NARROWEST * abs(high), LEAST_PEAK)
 
 
 def _holds(outer: Span, inner: Span) -> bool:
-    return _hull([outer, inner]) == outer
+    return union([outer, inner]) == outer
 
 
 def _octave(value: float) -> float:
@@ -93,7 +88,7 @@ def _octave(value: float) -> float:
 
 def _widest(spans: Iterable[Span | None]) -> Span:
     """A range that holds these. It is rounded outwards, so that small edits leave it be."""
-    hull = _hull(spans)
+    hull = union(spans)
     notch = _octave(_width(hull) / _FINE_NOTCHES)
     low, high = padded(*hull, (_ROOM - 1) / 2)
     return math.floor(low / notch) * notch, math.ceil(high / notch) * notch
@@ -137,7 +132,7 @@ def _readable_span(bulks: Bulks, settled: bool) -> Span:
     elif bulks.last and settled:
         base = _octave(_LAST_BULKS * _width(bulks.last))
     target = float(np.mean(bulks.last or bulks.now))
-    for held in (_hull([bulks.now, bulks.last, *bulks.others]), _hull([bulks.now, *bulks.others])):
+    for held in (union([bulks.now, bulks.last, *bulks.others]), union([bulks.now, *bulks.others])):
         stage = _stage(held, target, base, least_width)
         if _width(stage) <= widest_readable:
             return stage
@@ -153,7 +148,7 @@ def value_span(distribution: Distribution, bulks: Bulks, settled: bool) -> Span:
         Whether the points are all there, so that the last posterior may set the size of the stages.
     """
     if distribution.discrete:
-        return padded(*_hull([distribution.support, *bulks.others]), _DISCRETE_MARGIN)
+        return padded(*union([distribution.support, *bulks.others]), _DISCRETE_MARGIN)
     return _within(_readable_span(bulks, settled), distribution.support)
 
 

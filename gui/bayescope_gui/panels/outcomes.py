@@ -16,7 +16,7 @@ from bayescope_gui.state.point_fields import group_names, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, set_tip
 from bayescope_gui.widgets.controls import Choice, action_button, button
-from bayescope_gui.widgets.layouts import row
+from bayescope_gui.widgets.layouts import fill_row, row
 
 _TOSS_STYLE = (
     "QPushButton { font-weight: bold; border: 2px solid #0072b2; border-radius: 4px; padding: 7px 14px;"
@@ -28,14 +28,6 @@ _WIDEST_WORD = 90
 """In pixels. The tooltip has the whole word."""
 _BOX_WIDTH = 96
 _SIZE_WIDTH = 48
-
-
-def _side_by_side(holder: QWidget, *widgets: QWidget) -> None:
-    layout = QHBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(5)
-    for widget in widgets:
-        layout.addWidget(widget)
 
 
 class _Entry(QWidget):
@@ -54,7 +46,7 @@ class _Toss(_Entry):
         for action in (actions["success"], actions["failure"]):
             self._buttons[action] = action_button(action)
             self._buttons[action].setStyleSheet(_TOSS_STYLE)
-        _side_by_side(self, *self._buttons.values())
+        fill_row(self, *self._buttons.values())
 
     def display(self, study: Study) -> None:
         sides = sides_of(study)
@@ -90,7 +82,7 @@ class _Typed(_Entry):
         self._sizing = row("in", self._size)
         for box in (self._outcome, self._size):
             box.returnPressed.connect(self._add)
-        _side_by_side(self, self._outcome, self._sizing, button("Add", "Add the outcome that is typed", self._add))
+        fill_row(self, self._outcome, self._sizing, button("Add", "Add the outcome that is typed", self._add))
 
     def display(self, study: Study) -> None:
         self._outcome.setPlaceholderText(study.columns.y)

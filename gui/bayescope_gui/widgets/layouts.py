@@ -8,6 +8,12 @@ from bayescope_gui.widgets.labels import plain_label
 def row(*parts: QWidget | str, stretch: bool = False) -> QWidget:
     """The parts side by side, with each string as a label. With `stretch`, the widgets share the spare width."""
     holder = QWidget()
+    fill_row(holder, *parts, stretch=stretch)
+    return holder
+
+
+def fill_row(holder: QWidget, *parts: QWidget | str, stretch: bool = False) -> None:
+    """Make a widget that has no layout yet into a `row`."""
     layout = QHBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(5)
@@ -16,7 +22,6 @@ def row(*parts: QWidget | str, stretch: bool = False) -> QWidget:
             layout.addWidget(plain_label(part))
         else:
             layout.addWidget(part, 1 if stretch else 0)
-    return holder
 
 
 def column(*widgets: QWidget, stretched: QWidget | None = None) -> QWidget:

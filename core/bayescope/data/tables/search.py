@@ -14,7 +14,7 @@ from bayescope.data.tables.layout import Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.separator import find_separator
 
-_SAMPLE_SIZES = (300, 3_000, 50_000)
+SAMPLE_SIZES = (300, 3_000, 50_000)
 """Lines to look at. The next size is tried while too few of them are rows."""
 _LINES_PER_ROW = 4
 _USUAL_LINE_LENGTH = 400
@@ -37,7 +37,7 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
         If there are no rows of at least two values, or they are wider than their header.
     """
     last = last_line(blocks, options)
-    for size in _SAMPLE_SIZES:
+    for size in SAMPLE_SIZES:
         numbered = first_lines(blocks, options.header_row or 1, size)
         texts = [text for _, text in numbered]
         separator = find_separator(texts, options.separator)

@@ -1,7 +1,7 @@
 """Which parsed rows are kept, and the reason for each that is not."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -198,8 +198,12 @@ class Sieve:
             return arrays
         keep = np.ones(len(lines), bool)
         for column, values, codes in zip(self._columns, arrays, known, strict=False):
-            for code in codes:
-                coded = keep & (values == code)
-                self.skips.add(f"{quoted(column.name)} is {spelled(code)}, a code for no data", lines[coded])
-                keep &= ~coded
+            self._skip_codes(column, values, codes, lines, keep)
         return [values[keep] for values in arrays]
+
+    def _skip_codes(self, column: Column, values: Array, codes: Iterable[float], lines: Array, keep: Array) -> None:
+        """Count the rows that hold one of these codes as skipped, and take them out of the mask `keep`."""
+        for code in codes:
+            coded = keep & (values == code)
+            self.skips.add(f"{quoted(column.name)} is {spelled(code)}, a code for no data", lines[coded])
+            keep &= ~coded

@@ -69,8 +69,6 @@ class OutcomeFamily(Family):
     ----------
     quantity : str
         What θ is.
-    total_name : str
-        What a tally's total counts.
     support : (float, float)
         The values that θ can take.
     counts : bool
@@ -78,7 +76,6 @@ class OutcomeFamily(Family):
     """
 
     quantity: ClassVar[str]
-    total_name: ClassVar[str]
     support: ClassVar[Span]
     counts: ClassVar[bool] = True
     point_name = "outcome"
@@ -138,7 +135,6 @@ class Trials(OutcomeFamily):
 
     quantity = "proportion"
     size_name = "trials"
-    total_name = "successes"
     support = (0.0, 1.0)
 
     def check(self, points: Observations) -> None:
@@ -187,7 +183,6 @@ class Events(OutcomeFamily):
 
     quantity = "rate"
     size_name = "exposure"
-    total_name = "events"
     support = (0.0, math.inf)
 
     def check(self, points: Observations) -> None:
@@ -228,7 +223,6 @@ class Measurements(OutcomeFamily):
 
     quantity = "mean"
     size_name = "measurements"
-    total_name = "sum"
     support = (-math.inf, math.inf)
     counts = False
 

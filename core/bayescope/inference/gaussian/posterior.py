@@ -19,7 +19,6 @@ from bayescope.words import counted
 
 _ROUNDING = 1e-12
 _LEAST_GAIN = 1e-6  # in precision, as a share of that before, for a step to say anything of a weight
-_LIGHT_TAIL = 6  # E[σᵖ] exists up to this p
 _MODE_ROUNDS = 3
 _MODE_NODES = 41
 
@@ -34,10 +33,6 @@ class GaussianNoisePosterior(NoisePosterior):
     @property
     def typical_sd(self) -> float:
         return math.exp(-float(self._grid.typical[0]) / 2)
-
-    @property
-    def heavy_tailed(self) -> bool:
-        return bool(self._grid.tail <= _LIGHT_TAIL)
 
     def quantiles(self, shares: Array) -> Array:
         return self._grid.noise_sd_at(shares)

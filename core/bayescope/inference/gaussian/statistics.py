@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.arrays import Array, check_magnitude
+from bayescope.arrays import Array, check_magnitude, fading_sums
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Statistics
 
@@ -162,15 +162,9 @@ def running(start: GaussianStatistics, rows: Array, weight: Array | None, forget
         stacked = np.concatenate([triangles[:, place - 1] * fade, dealt_rows[:, place - 1 : place]], axis=1)
         triangles[:, place] = triangle_of(stacked)
 
-    def totals(first: float, terms: Array) -> Array:
-        sums = [first]
-        for term in terms.tolist():
-            sums.append(sums[-1] * forgetting + term)
-        return np.array(sums)
-
     return GaussianStatistics(
         triangles.reshape(-1, width, width)[: count + 1],
         start.count + np.arange(count + 1),
-        totals(start.mass, np.ones(count)),
-        totals(start.log_weights, np.zeros(count) if weight is None else np.log(weight)),
+        fading_sums(start.mass, np.ones(count), forgetting),
+        fading_sums(start.log_weights, np.zeros(count) if weight is None else np.log(weight), forgetting),
     )

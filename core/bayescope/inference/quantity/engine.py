@@ -7,22 +7,14 @@ from typing import cast
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, fading_sums
 from bayescope.inference.bases.groups import Groups
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, check_forgetting
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.quantity.consistency import judge
 from bayescope.inference.quantity.posterior import RULED_OUT, QuantityPosterior, QuantitySeries
-from bayescope.inference.quantity.statistics import (
-    NO_TALLIES,
-    Tallies,
-    fading_sums,
-    merge,
-    running,
-    sizes_of,
-    summarise,
-)
+from bayescope.inference.quantity.statistics import NO_TALLIES, Tallies, merge, running, sizes_of, summarise
 from bayescope.inference.quantity.updates import Update, update_for
 from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.progress import Progress, unwatched

@@ -12,7 +12,6 @@ from bayescope.inference.families.outcomes import Measurements, Tally
 from bayescope.inference.posterior import NoisePosterior
 from bayescope.inference.tabulated import Piecewise
 
-_LIGHT_TAIL = 6  # E[σᵖ] exists up to this p
 _LEFT_OUT = 1e-7  # of the mass, at each end of the table
 _FINE_STEPS = 2048
 _COARSE_STEPS = 128
@@ -29,10 +28,6 @@ class GivenNoise(NoisePosterior):
     @property
     def typical_sd(self) -> float:
         return self._sd
-
-    @property
-    def heavy_tailed(self) -> bool:
-        return False
 
     def quantiles(self, shares: Array) -> Array:
         return np.full_like(shares, self._sd)
@@ -81,10 +76,6 @@ class MixedNoise(NoisePosterior):
     @property
     def typical_sd(self) -> float:
         return math.exp(self._log_sd.mean)
-
-    @property
-    def heavy_tailed(self) -> bool:
-        return bool(2 * self._shape <= _LIGHT_TAIL)
 
     def quantiles(self, shares: Array) -> Array:
         return np.asarray(np.exp(self._log_sd.quantiles(shares.tolist())))

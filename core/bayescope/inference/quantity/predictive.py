@@ -56,9 +56,7 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
     most = math.floor(min(high * size + reach, family.largest_total(size)))
     if most - least < _MOST_VALUES:
         counts = np.arange(least, most + 1.0)
-        logs = family.log_likelihood(theta.values, Tally(size, counts[:, None], 0.0))
-        logs += family.log_constants(counts, np.full_like(counts, size))[:, None]
-        return Discrete(counts, np.exp(logs) @ theta.masses)
+        return Discrete(counts, np.exp(CountPrediction(family, theta, size).log_density(counts)))
     if coarse:
         return _in_bins(family, marginal, earlier, size, least, most)
     # The values that stand in for θ must lie close enough for chance to blur them into each other.

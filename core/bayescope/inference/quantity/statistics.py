@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, fading_sums
 from bayescope.inference.engine import Statistics
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.observations import Observations
@@ -80,16 +80,6 @@ def merge(family: OutcomeFamily, parts: Sequence[Tallies], forgetting: float) ->
             table = np.array(whole.tally(groups).joined(part.tally(groups)))
         whole = Tallies(table, whole.count + part.count, whole.log_constant + part.log_constant)
     return whole
-
-
-def fading_sums(first: Array | float, terms: Array, forgetting: float) -> Array:
-    """s₀ = first and sₖ = forgetting · sₖ₋₁ + termₖ along the first axis, in log₂ N passes."""
-    sums = np.concatenate([np.asarray(first)[None], terms])
-    lag = 1
-    while lag < len(sums):
-        sums[lag:] += forgetting**lag * sums[:-lag]
-        lag *= 2
-    return sums
 
 
 def running(family: OutcomeFamily, start: Tally, points: Observations, forgetting: float) -> Tally:

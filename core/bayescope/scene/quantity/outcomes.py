@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.arrays import Array, padded
+from bayescope.arrays import Array, padded, union
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import REACH, Pointer, SceneContext
 from bayescope.scene.marks import Axis, Dots, Gesture, Mark, Panel, Role, Shape, note
 from bayescope.scene.quantity.outlines import within
-from bayescope.scene.quantity.ranges import own_span, rounded, union
+from bayescope.scene.quantity.ranges import own_span, rounded
 from bayescope.scene.quantity.unknown import Unknown, family_of, is_share
 from bayescope.scene.quantity.wording import tally_text
 from bayescope.scene.style import HEAVY, THIN, vertical_line

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bayescope.arrays import padded
+from bayescope.arrays import padded, union
 from bayescope.data.points import Y
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Mark, Panel, Role, note
 from bayescope.scene.quantity.outcomes import sizes_of
 from bayescope.scene.quantity.outlines import bars, chances, filled, percent
-from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded, union
+from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, rounded
 from bayescope.scene.quantity.unknown import Unknown, is_share
 from bayescope.scene.quantity.wording import amount, interval_text, precise
 from bayescope.scene.shapes import Profile

@@ -1,11 +1,11 @@
 """The ranges of the quantity's axes. They hold still from step to step, and close in only by large stages."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from bayescope.arrays import Span, padded
+from bayescope.arrays import Span, padded, union
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
@@ -50,12 +50,6 @@ def bulk(distribution: Distribution) -> Span:
     low, high = distribution.quantiles([_TAIL, 1 - _TAIL]).ravel().tolist()
     mean = distribution.mean.item()  # at a steep pole, both quantiles may be 0 to a float
     return min(low, mean), max(high, mean)
-
-
-def union(spans: Iterable[Span]) -> Span:
-    """The least range that holds them all."""
-    lows, highs = zip(*spans, strict=True)
-    return float(min(lows)), float(max(highs))
 
 
 def rounded(span: Span) -> Span:

@@ -13,11 +13,10 @@ from bayescope.data.tables.header import Header
 from bayescope.data.tables.layout import Footer, Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.outcomes.header import find_top, names_of
-from bayescope.data.tables.search import find_layout, first_lines, last_line, wanted_names
+from bayescope.data.tables.search import SAMPLE_SIZES, find_layout, first_lines, last_line, wanted_names
 from bayescope.data.tables.separator import DECLARED, find_separator
 
 _Line = TypeVar("_Line")
-_SAMPLE_SIZES = (300, 3_000, 50_000)
 _ENOUGH_LINES = 50
 _ONE_COLUMN = "\t"
 """The separator of a table that has none."""
@@ -38,7 +37,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
         If there are no rows.
     """
     last = last_line(blocks, options)
-    for size in _SAMPLE_SIZES:
+    for size in SAMPLE_SIZES:
         numbered = first_lines(blocks, options.header_row or 1, size)
         texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
         if len(texts) >= _ENOUGH_LINES or numbered[-1][0] == last:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -143,10 +144,12 @@ class OutcomeScan(Scan):
             notes=notes,
             options=self.options,
             outcomes=Outcomes(self._quantity, size_name, self._words.success, self._words.failure, self._groups),
-            newest_first=is_newest_first(
-                self.layout, [column.index for column in self.columns], self._options.date_order
-            ),
+            newest_first=self._newest_first,
         )
+
+    @cached_property
+    def _newest_first(self) -> bool:
+        return is_newest_first(self.layout, [column.index for column in self.columns], self._options.date_order)
 
     def _without_blanks(self, column: Column, parsed: Parsed) -> Parsed:
         """With NaN for the labels that are empty, missing or a repeat of the header."""

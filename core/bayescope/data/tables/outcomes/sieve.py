@@ -62,10 +62,7 @@ class OutcomeSieve(Sieve):
         """A mask of the rows that hold no code for missing data, and are not 0 in 0 trials or exposure."""
         keep = np.ones(len(lines), bool)
         for column, values in zip(self._columns, arrays, strict=True):
-            for code in self._codes_of(column, values, lines):
-                coded = keep & (values == code)
-                self.skips.add(f"{quoted(column.name)} is {spelled(code)}, a code for no data", lines[coded])
-                keep &= ~coded
+            self._skip_codes(column, values, self._codes_of(column, values, lines), lines, keep)
         if len(self._columns) > 1 and self._columns[1].role != "by":
             empty = keep & (arrays[0] == 0) & (arrays[1] == 0)
             self.skips.add(f"{quoted(self._columns[1].name)} is 0, which says nothing", lines[empty])
