@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from bayescope.progress import unwatched
 from bayescope.study.storage import load_study
-from bayescope_cli.inputs import asked_at, names_study, study_of
+from bayescope_cli.inputs import names_study, study_of, with_view_options
 from bayescope_cli.model_options import has_model_options, table_model
 from bayescope_cli.table_options import read_options
 
@@ -35,7 +35,7 @@ def open_window(options: Namespace) -> "Window":
     if source and not options.belief and not options.lesson:
         reading = read_options(options)
         model = table_model(options)
-        return opening.show_table(source, reading, model, options.follow, partial(asked_at, options))
+        return opening.show_table(source, reading, model, options.follow, partial(with_view_options, options=options))
     belief = FileVersion.of(Path(options.belief)) if options.belief else None
     study = study_of(options, unwatched, notes.append)
     return opening.show_study(study, belief, source, notes)

@@ -26,3 +26,14 @@ def test_dates_can_be_suggested_and_their_slope_is_found_as_x():
     belief = bs.fit(HOURS[:12], np.arange(12.0) % 5)
     assert belief.suggest(HOURS) == HOURS[-1]
     assert belief.marginal("x").mean == belief.marginal("per hour").mean
+
+
+def test_later_dates_without_a_zone_are_in_that_of_the_data():
+    hours = np.arange(24.0)
+    belief = bs.fit(HOURS, hours, noise_sd=0.01)
+    on_the_clock = HOURS.tz_localize(None)
+    for dates in (HOURS, HOURS.tz_convert("UTC"), on_the_clock, pd.Series(on_the_clock), on_the_clock.to_numpy()):
+        assert belief.predict(dates).mean == pytest.approx(hours, abs=1e-3)
+        assert belief.update(dates, hours).mean == pytest.approx(belief.mean, abs=1e-3)
+    for date in (HOURS[6].to_pydatetime(), on_the_clock[6].to_pydatetime()):
+        assert belief.predict(date).mean == pytest.approx(6, abs=1e-3)

@@ -391,3 +391,7 @@ def test_a_batch_is_judged_by_the_tail_of_its_total():
 def test_what_cannot_be_is_refused_with_the_cause(attempt, words):
     with pytest.raises(ValueError, match=words):
         attempt()
+
+
+def test_hypotheses_take_their_names_from_an_array():
+    assert bs.Hypotheses([0.2, 0.1], [1, 1], np.array(["a", "b"])).named_values == {0.1: "b", 0.2: "a"}

@@ -10,17 +10,21 @@ from scipy import stats
 import bayescope as bs
 from bayescope.data.dates import Dates
 from bayescope.inference.engine import Capability
-from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.columns import SECONDS, Columns, Outcomes
 from bayescope.models.model import Model
+from bayescope.models.quantity_model import QuantityModel
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.easing import blend
-from bayescope.scene.marks import Band, Curve, Field, Panel, Role, Text
+from bayescope.scene.marks import Band, Curve, Dots, Field, Panel, Role, Text
 from bayescope.scene.views import OTHER_PAGES, PAGES, VIEWS, ViewKind, can_show, page_of, scene
 from bayescope.study import sources
+from bayescope.study.edits import add_point
 from bayescope.study.fit import Fit
+from bayescope.study.fresh import blank_quantity
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
+from bayescope.study.study import QUANTITY_LINK, Threshold
 from bayescope.ticks import number_ticks
 from tests.core import direct
 
@@ -254,3 +258,23 @@ def test_every_view_is_on_a_page_and_pages_name_only_views():
     pages = [page for table in (PAGES, *OTHER_PAGES.values()) for page in table.values()]
     assert {name for page in pages for name in page.views} == set(VIEWS)
     assert all(table.keys() <= PAGES.keys() for table in OTHER_PAGES.values())
+
+
+def test_outcomes_of_groups_do_not_glide_as_their_strip_scrolls():
+    old, new = (scene(Fit(go_to(load_lesson("a-b"), step)), ["outcomes"]) for step in (40, 41))
+    (between,) = blend(old, new, 0.2)
+    for shown, wanted in zip(marks_of(between, Dots), marks_of(new[0], Dots), strict=True):
+        assert_allclose([shown.x, shown.y], [wanted.x, wanted.y])
+
+
+@pytest.mark.parametrize("view", ["belief", "priors", "groups"])
+def test_the_far_tail_of_a_quantity_is_exact_under_a_prior_on_a_grid(view):
+    groups = ("a", "b") if view == "groups" else ()
+    study = replace(
+        blank_quantity(Outcomes("proportion", groups=groups)), model=QuantityModel("proportion", bs.Uniform(0.2, 1))
+    )
+    study = add_point(study, 0, 14, 20).showing(thresholds=(Threshold(QUANTITY_LINK, 0.961),))
+    posterior = stats.beta(15, 7)
+    percent = 100 * posterior.sf(0.961) / posterior.sf(0.2)
+    marks = panel_of(study, view).marks
+    assert any(f"> 0.961) = {percent:.2g}%" in getattr(mark, "text", mark.label) for mark in marks)

@@ -67,3 +67,14 @@ def test_batches_on_the_command_line_need_the_options_once(home, capsys):
     assert main(["fit", str(home / "b.csv"), "--from", belief, "--json"]) == 0
     groups = json.loads(capsys.readouterr().out)["groups"]
     assert [group["mean"] for group in groups] == pytest.approx([4 / 12, 11 / 32])
+
+
+def test_the_window_takes_a_level_and_a_threshold_with_a_table(start, log):
+    view = start(log, "--quantity", "proportion", "--y", "result", "--level", "0.5", "--above", "0.3").study.view
+    assert (view.level, list(view.above)) == (0.5, [0.3])
+
+
+def test_the_window_refuses_an_x_to_predict_at_for_one_quantity(start, log):
+    user = start(log, "--quantity", "proportion", "--y", "result", "--at", "3")
+    assert not user.study.view.at
+    assert "no x to predict at" in user.message

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PySide6.QtGui import QColor, QPalette
 
 from bayescope.data.points import X, Y
 from bayescope.scene.marks import Role
@@ -59,3 +60,16 @@ def test_every_plot_of_a_page_shows_its_marks(user, page):
         user.settle()
         changed = (window_picture(user, name).pixels != shown).any(axis=-1)
         assert changed.sum() > 100, name
+
+
+@pytest.mark.parametrize("name", ["Heads", "Tails"])
+def test_a_toss_button_can_be_read_after_the_palette_turns_dark(start, qapp, name):
+    user = start("--lesson", "coin")
+    original = qapp.palette()
+    qapp.setPalette(QPalette(QColor("#303030")))
+    user.settle()
+    face = user.control(name).rect().adjusted(6, 6, -6, -6)
+    face.moveTopLeft(user.control(name).mapTo(user.window, face.topLeft()))
+    lightness = pixels_of(user.window.grab(face).toImage()).mean(axis=-1)
+    qapp.setPalette(original)
+    assert np.ptp(lightness) > 120

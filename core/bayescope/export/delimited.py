@@ -33,9 +33,14 @@ class Table:
         return Table(self.headings, [column[:rows] for column in self.columns])
 
 
+def looks_like_formula(text: str) -> bool:
+    """Return whether a spreadsheet might run this text."""
+    return text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+
+
 def text_cell(text: str, separator: str = ",") -> str:
     """Return any text as one cell that is no formula: quoted if need be, and after the spreadsheets' apostrophe."""
-    if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
+    if looks_like_formula(text):
         text = "'" + text
     quoted = any(sign in text for sign in f'{separator};"\t\r\n')
     return '"' + text.replace('"', '""') + '"' if quoted else text

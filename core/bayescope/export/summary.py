@@ -14,10 +14,11 @@ Form = Literal["markdown", "latex", "text"]
 
 
 class _TextTable(NamedTuple):
-    """The first cell of a row names it, and the others are numbers."""
+    """The first cell of a row names it, in words or by an x, and the others are numbers."""
 
     headings: list[str]
     rows: list[list[str]]
+    named_in_words: bool
 
 
 class _Markup(NamedTuple):
@@ -33,10 +34,11 @@ def summary_text(report: Report, form: Form) -> str:
 
 
 def _tables(report: Report) -> list[_TextTable]:
-    tables = [_TextTable(["weight", *headings(report.level)], [cells(estimate) for estimate in report.estimates])]
+    rows = [cells(estimate) for estimate in report.estimates]
+    tables = [_TextTable(["weight", *headings(report.level)], rows, named_in_words=True)]
     if report.forecasts:
         rows = [forecast_cells(forecast, report.columns) for forecast in report.forecasts]
-        tables.append(_TextTable([report.columns.x, *forecast_headings(report.level)], rows))
+        tables.append(_TextTable([report.columns.x, *forecast_headings(report.level)], rows, named_in_words=False))
     return tables
 
 
@@ -80,7 +82,8 @@ def _plain_words(text: str) -> str:
 
 def _plain_table(table: _TextTable) -> str:
     headings = [text_cell(heading, "\t") for heading in table.headings]
-    return "\n".join("\t".join(row) for row in [headings, *table.rows])
+    rows = [[text_cell(name, "\t") if table.named_in_words else name, *numbers] for name, *numbers in table.rows]
+    return "\n".join("\t".join(row) for row in [headings, *rows])
 
 
 _MARKUPS: dict[Form, _Markup] = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y
-from bayescope.export.delimited import Table
+from bayescope.export.delimited import Table, looks_like_formula
 from bayescope.export.request import Request
 from bayescope.export.steps import fits_at
 from bayescope.inference.engine import Capability
@@ -69,8 +69,10 @@ def _observed(study: Study, table: Array) -> list[_Column]:
         return [*named, (family.extra, table[EXTRA])] if family.extra else named
     named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
     single = (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None
-    if single and outcomes.success and outcomes.failure:
-        return [*named, (columns.y, np.where(table[Y] == 1, outcomes.success, outcomes.failure).astype(object))]
+    # A word such as + would be written after an apostrophe, and so be read back as another.
+    in_words = all(word and not looks_like_formula(word) for word in (outcomes.success, outcomes.failure))
+    if single and in_words:
+        return [*named, (columns.y, np.array([outcomes.failure, outcomes.success], object)[table[Y].astype(int)])]
     named.append((columns.y, table[Y]))
     return named if single else [*named, (outcomes.size_name or family.size_name, table[EXTRA])]
 

@@ -264,7 +264,7 @@ class Hypotheses(_Listed):
         super().__post_init__()
         if len(self.names) not in (0, len(self.values)):
             raise ValueError(f"there are {len(self.values)} hypotheses, but {len(self.names)} names")
-        order = np.argsort(given) if self.names else ()
+        order = np.argsort(given) if len(self.names) else ()
         object.__setattr__(self, "names", tuple(str(self.names[index]) for index in order))
 
     @property

@@ -23,7 +23,7 @@ from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, Partial
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.models import stored
-from bayescope.models.clock import seconds_of
+from bayescope.models.clock import names_zone, seconds_of
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
@@ -140,9 +140,12 @@ class Belief:
 
     def _counted(self, x: ArrayLike) -> ArrayLike:
         """x as it is or, if it and the belief's own data are dates, in the belief's unit of time from 1970."""
-        unit = self.record.columns.time_unit
-        seconds = seconds_of(x) if unit else None
-        return x if unit is None or seconds is None else seconds / SECONDS[unit]
+        columns = self.record.columns
+        if not columns.time_unit or (seconds := seconds_of(x)) is None:
+            return x
+        if columns.zone and not names_zone(x):
+            seconds = columns.zone.to_utc(seconds)
+        return seconds / SECONDS[columns.time_unit]
 
     def _with_stream(self, stream: Stream) -> Self:
         belief = object.__new__(type(self))

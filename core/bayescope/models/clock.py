@@ -34,6 +34,11 @@ def seconds_of(values: Any) -> Array | None:
     return np.asarray((np.asarray(values, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
 
 
+def names_zone(values: Any) -> bool:
+    """Whether one date, or a pandas column or index of them, has a time zone."""
+    return getattr(getattr(values, "dt", values), "tz", None) is not None or bool(getattr(values, "tzinfo", None))
+
+
 def zone_of(values: Any) -> Zone | None:
     """The zone of a pandas column or index of dates, if it has one."""
     stamps = getattr(values, "dt", values)

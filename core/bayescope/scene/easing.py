@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.scene.marks import Axis, Field, Mark, Panel, Role
+from bayescope.scene.marks import Axis, Field, Gesture, Mark, Panel, Role
 
 _STILL = (Role.DATA, Role.NEWEST, Role.TRUTH, Role.POINTER, Role.GUIDE, Role.LIKELIHOOD)
 """Roles that are not beliefs, so that nothing lies between their old and their new marks."""
@@ -49,7 +49,8 @@ def _blend_axis(old: Axis, new: Axis, share: float) -> Axis:
 
 
 def _blend_panel(old: Panel, new: Panel, share: float) -> Panel:
-    earlier = {} if new.bare else _keyed(old)
+    shows_beliefs = not (new.bare or new.gesture is Gesture.EDIT_OUTCOMES)
+    earlier = _keyed(old) if shows_beliefs else {}
     marks = tuple(_blend_mark(earlier.get(key), mark, share) for key, mark in _keyed(new).items())
     return replace(new, x=_blend_axis(old.x, new.x, share), y=_blend_axis(old.y, new.y, share), marks=marks)
 

@@ -213,7 +213,7 @@ def _exact_if_needed(context: SceneContext, variable: Variable) -> Distribution 
     """The marginal with its far tails, if a number rests on them."""
     if threshold_on(context.view, variable.link) is None and context.view.level <= _ROUGH_LEVEL:
         return None
-    return variable.marginal(exact_posterior(context))
+    return variable.marginal(exact_posterior(context.fit, context.step))
 
 
 def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = False) -> Panel:

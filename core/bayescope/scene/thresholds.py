@@ -10,6 +10,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Intervals, Mark, Role, Text
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import MEDIUM, area_under
+from bayescope.study.fit import Fit
 from bayescope.study.study import Threshold, View
 from bayescope.words import short
 
@@ -33,12 +34,9 @@ def threshold_on(view: View, link: str) -> float | None:
     return next((threshold.value for threshold in view.thresholds if threshold.link == link), None)
 
 
-def exact_posterior(context: SceneContext) -> Posterior:
-    """The posterior for small probabilities. That for pictures, `context.after`, has its far tails cut off."""
-    fit = context.fit
-    return fit.cache.for_model(
-        ("exact posterior", context.step), lambda: fit.engine.posterior(fit.statistics(context.step))
-    )
+def exact_posterior(fit: Fit, step: int) -> Posterior:
+    """The posterior for small probabilities. That for pictures, `fit.posterior`, has its far tails cut off."""
+    return fit.cache.for_model(("exact posterior", step), lambda: fit.engine.posterior(fit.statistics(step)))
 
 
 def with_threshold(view: View, link: str, value: float | None) -> tuple[Threshold, ...]:

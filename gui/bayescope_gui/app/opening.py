@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayescope.data.tables import ReadOptions
-from bayescope.models.columns import Columns
 from bayescope.models.kinds import AnyModel
 from bayescope.study.study import Study
 from bayescope_gui.app.window import Window
@@ -19,7 +18,7 @@ def _show(study: Study) -> Window:
 
 
 def show_table(
-    path: Path, options: ReadOptions, model: AnyModel, follow: bool, predict_at: Callable[[Columns], tuple[float, ...]]
+    path: Path, options: ReadOptions, model: AnyModel, follow: bool, with_view: Callable[[Study], Study]
 ) -> Window:
     """Show a window, and then load a table into it, with progress. A table that raises a question gets its preview.
 
@@ -27,15 +26,15 @@ def show_table(
     ----------
     follow
         Whether to absorb the rows that are appended to the file later.
-    predict_at
-        Gives the x to predict at, once the columns tell whether x is a date.
+    with_view
+        Sets the options of the view, once the columns tell what they mean.
     """
     window = _show(Study(title=path.name))
     session = window.session
 
     def opened() -> None:
         window.importer.follow(follow)
-        session.attempt(lambda: session.view(at=predict_at(session.study.columns)))
+        session.attempt(lambda: session.show(with_view(session.study)))
 
     window.importer.load(path, path.name, options, model, opened, ask_if_unclear=True)
     window.recovery.offer()

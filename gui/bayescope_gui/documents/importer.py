@@ -205,8 +205,8 @@ class Importer(QObject):
             self._came_from(origin)
             if isinstance(source, bytes):
                 self._session.history.resetClean()  # no file holds these points
-            then()
             self._session.say(" ".join([*_hints(self._session.study), *origin.notes]))
+            then()
 
         def unedited_and_read_again() -> bool:
             same_table = self.origin is not None and self.origin.source is source

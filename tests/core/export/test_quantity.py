@@ -11,6 +11,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayescope as bs
+from bayescope.data.tables import ReadOptions, read_table
+from bayescope.export.summary import summary_text
 from bayescope.models.columns import Outcomes
 from bayescope.models.quantity_model import QuantityModel, parse_prior
 from bayescope.study import fresh
@@ -18,6 +20,7 @@ from bayescope.study.batches import use_as_prior
 from bayescope.study.edits import add_point
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
+from bayescope.study.report import report
 from bayescope.study.stepping import go_to
 from bayescope.study.study import QUANTITY_LINK, Threshold
 from bayescope_cli.main import main
@@ -89,3 +92,16 @@ def test_tables_have_the_level_and_the_probabilities_on_screen(write):
 def test_figures_hold_the_views_that_a_quantity_has(name, options, write):
     (path,) = write(load_lesson(name), "figure.svg", options)
     assert ("healthy: 0.05" if name == "diagnosis" else "θ, the proportion") in path.read_text(encoding="utf-8")
+
+
+def test_outcomes_written_as_signs_read_back(write):
+    study = fresh.blank_quantity(Outcomes("proportion", success="+", failure="-"))
+    for outcome in (1, 0, 1):
+        study = add_point(study, 0, outcome)
+    (path,) = write(study, "points.csv", "--table points")
+    assert read_table(path, ReadOptions(quantity="proportion")).y.tolist() == [1, 0, 1]
+
+
+def test_a_group_is_no_formula_in_a_copied_summary():
+    text = summary_text(report(bs.Proportion().update([1, 0], by=["+drug", "=1+1"])), "text")
+    assert [line.split("\t")[0] for line in text.splitlines()[1:3]] == ["'+drug", "'=1+1"]

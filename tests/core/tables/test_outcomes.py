@@ -249,3 +249,9 @@ def test_a_followed_file_gains_its_second_word_and_new_groups(tmp_path):
 )
 def test_a_table_with_one_usable_column_suggests_a_quantity(table, quantity):
     assert preview_table(table.encode()).suggestion == quantity
+
+
+@pytest.mark.parametrize("words", [("0", "1"), ("no", "yes")])
+def test_newest_first_is_seen_when_the_first_lines_share_a_date(words):
+    rows = (f"2026-03-{day:02},{words[row % 2]}" for day in range(28, 8, -1) for row in range(400))
+    assert read("\n".join(["date,ok", *rows]), y="ok").newest_first

@@ -53,13 +53,18 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
         lines = lines[_past_settings(lines) :]
         rows = [line for line in lines[: _end_of_first_table(lines, options)] if line.values > 1]
     layout = _lay_out(lines, rows, separator, comments, options)
-    rest = between(blocks, lines[-1].number + 1, last + 1)
-    later = map(layout.fit, spread_lines(rest, _LATER_ROWS))
-    in_table = [line for line in lines if line.number > layout.start]
-    goes_on = not any(_heads_table(before, line, layout.grid) for before, line in pairwise(in_table))
     top = layout.header.line if layout.header else 1
     above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
-    return replace(layout, later=list(filter(None, later)) if goes_on else [], above=above)
+    return replace(layout, later=later_rows(layout, lines, blocks), above=above)
+
+
+def later_rows(layout: Layout, lines: Sequence[Line], blocks: Sequence[Block]) -> list[list[str]]:
+    """The cells of rows that are spread over the source below these first lines. None if the table ends in those."""
+    in_table = [line for line in lines if line.number > layout.start]
+    if any(_heads_table(before, line, layout.grid) for before, line in pairwise(in_table)):
+        return []
+    rest = between(blocks, lines[-1].number + 1, blocks[-1].stop)
+    return list(filter(None, map(layout.fit, spread_lines(rest, _LATER_ROWS))))
 
 
 def last_line(blocks: Sequence[Block], options: ReadOptions) -> int:

@@ -122,7 +122,7 @@ def _curves(context: SceneContext, x_axis: Axis) -> tuple[Axis, list[Mark]]:
     if unknown.informed:
         marks.append(_interval_mark(context, after, y_axis))
         hint = bool(context.step) and not context.shared(_remark)
-        marks += threshold_marks(context, unknown.after, after, "θ", x_axis, y_axis, hint)
+        marks += threshold_marks(context, unknown.for_threshold(context.fit), after, "θ", x_axis, y_axis, hint)
     return y_axis, marks
 
 

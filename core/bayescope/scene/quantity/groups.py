@@ -45,10 +45,11 @@ def groups_panel(context: SceneContext) -> Panel:
     """The posterior of every group on one axis."""
     unknown = context.shared(Unknown)
     layers = []
-    for group, (name, now) in enumerate(zip(unknown.names, context.shared(_marginals), strict=True)):
+    for group, name in enumerate(unknown.names):
+        now = unknown.for_threshold(context.fit, group) if context.determined else None
         vague = unknown.vague(context.fit, group)
         last = unknown.marginal(context.last, group)
-        layers.append(Layer(name, unknown.prior, now if context.determined else None, last, vague))
+        layers.append(Layer(name, unknown.prior, now, last, vague))
     x_axis, y_axis, marks = overlay(context, layers, context.shared(own_span), priors=False)
     if unknown.truths is not None:
         marks.append(Curve(np.empty(0), np.empty(0), dashed=True, role=Role.GUIDE, label="their truths", size=THIN))

@@ -13,11 +13,10 @@ from bayescope.study.fit import Fit
 
 def _layer(context: SceneContext, name: str, fit: Fit) -> Layer:
     unknown = context.shared(Unknown)
-    now = fit.posterior(context.step)
     return Layer(
         name,
         prior=unknown.marginal(fit.posterior(0)),
-        now=unknown.marginal(now) if now.determined else None,
+        now=unknown.for_threshold(fit) if fit.posterior(context.step).determined else None,
         last=unknown.marginal(fit.posterior(fit.study.points.count)),
         vague=unknown.vague(fit, unknown.group),
     )

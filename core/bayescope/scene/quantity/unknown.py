@@ -11,10 +11,11 @@ from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture
+from bayescope.scene.thresholds import exact_posterior, threshold_on
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.sides import sides_of
-from bayescope.study.study import Study
+from bayescope.study.study import QUANTITY_LINK, Study
 
 _ROUNDING = 1e-12
 _DECIMALS = 6
@@ -81,6 +82,12 @@ class Unknown:
     def marginal(self, posterior: Posterior, group: int | None = None) -> Distribution:
         """The distribution of one group's quantity, or by default that of `group`."""
         return posterior.marginals(self._context.engine.conversion[[self.group if group is None else group]])
+
+    def for_threshold(self, fit: Fit, group: int | None = None) -> Distribution:
+        """The `marginal` at this step, with its far tails if there is a threshold to read them at."""
+        context = self._context
+        asked = threshold_on(context.view, QUANTITY_LINK) is not None
+        return self.marginal(exact_posterior(fit, context.step) if asked else fit.posterior(context.step), group)
 
     @cached_property
     def prior(self) -> Distribution:

@@ -95,7 +95,7 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
         return []
     x = answerable(context.fit, asked)
     marks: list[Mark] = []
-    value = "no prediction this far from the data"
+    value = "no prediction"
     if x.size:
         distribution = predictive(context.fit, context.after, x)
         low, high = distribution.rough_interval(level=context.view.level)

@@ -13,7 +13,7 @@ from bayescope.data.tables.header import Header
 from bayescope.data.tables.layout import Footer, Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.outcomes.header import find_top, names_of
-from bayescope.data.tables.search import SAMPLE_SIZES, find_layout, first_lines, last_line, wanted_names
+from bayescope.data.tables.search import SAMPLE_SIZES, find_layout, first_lines, last_line, later_rows, wanted_names
 from bayescope.data.tables.separator import DECLARED, find_separator
 
 _Line = TypeVar("_Line")
@@ -63,7 +63,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     sample = [SampleRow(line.number, cells) for line in rows if (cells := layout.fit(line.text))]
     if not sample:
         raise TableError("The table has no data rows.")
-    return replace(layout, sample=sample)
+    return replace(layout, sample=sample, later=later_rows(layout, lines, blocks))
 
 
 def _is_one_column_of_numbers(texts: Sequence[str], options: ReadOptions, mark: str) -> bool:
