@@ -78,3 +78,10 @@ def test_the_window_refuses_an_x_to_predict_at_for_one_quantity(start, log):
     user = start(log, "--quantity", "proportion", "--y", "result", "--at", "3")
     assert not user.study.view.at
     assert "no x to predict at" in user.message
+
+
+@pytest.mark.parametrize("option", [["--level", "0.5"], ["--at", "2"], ["--at", "soon"], ["--follow"]])
+def test_options_of_the_window_leave_the_notes_on_a_table_in_sight(start, home, option):
+    path = home / "line.csv"
+    path.write_text("load,strain\n1,2.1\n2,3.9\n4,8.2\n")
+    assert "Took 'load' as x" in start(path, *option).message

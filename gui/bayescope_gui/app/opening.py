@@ -34,7 +34,7 @@ def show_table(
 
     def opened() -> None:
         window.importer.follow(follow)
-        session.attempt(lambda: session.show(with_view(session.study)))
+        session.show(with_view(session.study))
 
     window.importer.load(path, path.name, options, model, opened, ask_if_unclear=True)
     window.recovery.offer()

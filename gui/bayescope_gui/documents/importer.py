@@ -184,7 +184,7 @@ class Importer(QObject):
         model
             By default, one that is scaled to the data.
         then
-            Called once the study is on screen.
+            Called once the study is on screen. It may refuse, with a ValueError.
         ask_if_unclear
             Whether a table that cannot be read as it is gets a preview.
         """
@@ -205,8 +205,10 @@ class Importer(QObject):
             self._came_from(origin)
             if isinstance(source, bytes):
                 self._session.history.resetClean()  # no file holds these points
-            self._session.say(" ".join([*_hints(self._session.study), *origin.notes]))
-            then()
+            notes = " ".join([*_hints(self._session.study), *origin.notes])
+            # Any change clears the message line, so the notes come last.
+            if self._session.attempt(then, lambda reason: self._session.complain(f"{reason.rstrip('.')}. {notes}")):
+                self._session.say(notes)
 
         def unedited_and_read_again() -> bool:
             same_table = self.origin is not None and self.origin.source is source
