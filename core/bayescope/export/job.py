@@ -18,7 +18,7 @@ from bayescope.export.tables import table_of
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
-from bayescope.study.report import report
+from bayescope.study.report import report_for
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 
@@ -86,8 +86,7 @@ def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progr
         return quantity_script_text(fit, fit.study.columns.outcomes, path)
     if request.form == "py":
         return script_text(fit, view_state, path)
-    view = fit.study.view
-    numbers = report(fit.belief(progress), view.at, view.level, view.above if fit.study.columns.outcomes else ())
+    numbers = report_for(fit.belief(progress), fit.study.view)
     return summary_text(numbers, "markdown" if request.form == "md" else "latex")
 
 

@@ -15,6 +15,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.marks import Axis, Gesture
 from bayescope.scene.regression.grid import DataSpans, data_spans, sample_x
+from bayescope.scene.style import no_ticks
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.provenance import edited_points
@@ -161,6 +162,10 @@ class SceneContext:
         low, high = map(float, self.view_state.spans.get(link, span))
         shown = (low, high) if high - low > _ROUNDING * abs(high) + _LEAST_WIDTH else padded(high, high, 0)
         return Axis(link, label, shown, ticks(shown), provisional)
+
+    def blank_axis(self, link: str, label: str = "") -> Axis:
+        """An axis without a scale, for a panel that has only a message to show."""
+        return self.axis(link, label, (0, 1), no_ticks, provisional=True)
 
     def pointing(self, *links: str) -> list[float] | None:
         """The pointer's value on these axes, if its panel has them all."""

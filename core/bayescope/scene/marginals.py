@@ -14,16 +14,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marginal_axes import TEXT_HEADROOM, Bulks, bulk, density_span, value_span
 from bayescope.scene.marks import Axis, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, note
 from bayescope.scene.shapes import Profile, density_curve
-from bayescope.scene.style import (
-    HANDOVER_LABEL,
-    LEAST_PEAK,
-    MEDIUM,
-    THIN,
-    area_under,
-    level_label,
-    no_ticks,
-    vertical_line,
-)
+from bayescope.scene.style import HANDOVER_LABEL, LEAST_PEAK, MEDIUM, THIN, area_under, level_label, vertical_line
 from bayescope.scene.thresholds import exact_posterior, threshold_marks, threshold_on
 from bayescope.scene.variables import Variable, noise_variable, weight_variable
 from bayescope.scene.weight_space import WeightSpace
@@ -204,8 +195,8 @@ def _truth_mark(truth: float, x_axis: Axis, y_axis: Axis) -> Mark:
 
 
 def _message_panel(context: SceneContext, variable: Variable, text: str) -> Panel:
-    x_axis = context.axis(f"{variable.panel} blank", variable.label, (0, 1), no_ticks, provisional=True)
-    y_axis = context.axis(f"{variable.panel} blank density", "density", (0, 1), no_ticks, provisional=True)
+    x_axis = context.blank_axis(f"{variable.panel} blank", variable.label)
+    y_axis = context.blank_axis(f"{variable.panel} blank density", "density")
     return Panel(variable.panel, f"Marginal of {variable.label}", x_axis, y_axis, (note(text, centred=True),))
 
 

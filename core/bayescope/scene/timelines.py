@@ -7,7 +7,7 @@ import numpy as np
 from bayescope.arrays import Array, padded
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Gesture, Mark, Panel, Role, note
-from bayescope.scene.style import no_ticks, vertical_line
+from bayescope.scene.style import vertical_line
 from bayescope.study.fit import Fit
 from bayescope.study.history import logarithmic
 from bayescope.study.study import Study
@@ -104,6 +104,6 @@ def timeline(
         (now,) = np.nan_to_num(place_of(context.fit, np.array([context.step])), nan=_OFF_AXIS)
         marks = (vertical_line(now, y_axis, Role.GUIDE, "now", _NOW_SIZE), *traces.marks)
     else:
-        y_axis = context.axis(name, label, (0, 1), no_ticks, provisional=True)
+        y_axis = context.blank_axis(name, label)
         marks = (note(missing, centred=True),)
     return Panel(name, title, step_axis(context), y_axis, marks, gesture=Gesture.GO_TO_STEP)

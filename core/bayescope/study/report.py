@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.weight_titles import weight_titles
+
+if TYPE_CHECKING:
+    from bayescope.study.study import View
 
 _ROUNDING = 1e-12
 
@@ -196,6 +199,13 @@ def report(belief: Belief, at: Sequence[float] = (), level: float = LEVEL, above
         origin=origin_of(belief.basis, record.columns),
         per=per_of(belief.basis, record.columns),
     )
+
+
+def report_for(belief: Belief, view: "View") -> Report:
+    """The report at a view's level, with those of its questions that the model can answer."""
+    capabilities = belief.engine.capabilities
+    at = view.at if Capability.FUNCTION in capabilities else ()
+    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else ())
 
 
 def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Iterator[str]:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QInputDialog
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import pages_for
 from bayescope.study import active_learning, edits, sources
+from bayescope.study.report import report_for
 from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
-from bayescope_gui.state.reporting import report_of
 
 SummaryForm = Literal["markdown", "latex", "text"]
 _QUIZ_SEEDS = 10_000
@@ -60,7 +60,7 @@ def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
 
     session = workspace.session
 
-    if session.attempt(lambda: clipboard.copy_summary(report_of(session.fit), form)):
+    if session.attempt(lambda: clipboard.copy_summary(report_for(session.fit.glance(), session.study.view), form)):
         session.say("The summary is on the clipboard.")
 
 

@@ -17,8 +17,7 @@ from PySide6.QtWidgets import (
 
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import headings
-from bayescope.study.report import cells, figures, forecast_cells, forecast_headings
-from bayescope_gui.state.reporting import report_of
+from bayescope.study.report import cells, figures, forecast_cells, forecast_headings, report_for
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox, action_button
@@ -124,7 +123,7 @@ class SummaryTable(QWidget):
 
     def _display(self) -> None:
         study = self._session.study
-        result = report_of(self._session.fit)
+        result = report_for(self._session.fit.glance(), study.view)
         self.estimates.setHorizontalHeaderLabels(headings(result.level))
         self.forecasts.setHorizontalHeaderLabels(forecast_headings(result.level))
         _fill(self.estimates, [cells(estimate) for estimate in result.estimates])

@@ -10,7 +10,8 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.posterior import Arithmetic, Term
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
+from bayescope.scene.formulas import formula, formula_panel
+from bayescope.scene.marks import Curve, Mark, Panel, Role, Text
 from bayescope.scene.quantity.outlines import chances
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.quantity.wording import amount, precise, step_text
@@ -41,18 +42,14 @@ _LONGEST_TERM = 20
 _WAITING = "Take an outcome to fill in the numbers."
 
 
-def _formula(x: float, y: float, text: str, role: Role = Role.DATA, size: float = 1.0) -> Text:
-    return Text(x, y, text, formula=True, role=role, size=size)
-
-
 def _remark(text: str) -> Text:
-    return _formula(_CENTRE_X, _REMARK_Y, text, Role.GUIDE, _REMARK_SIZE)
+    return formula(_CENTRE_X, _REMARK_Y, text, Role.GUIDE, _REMARK_SIZE)
 
 
 def _line(y: float, terms: tuple[str, str, str], signs: str) -> list[Mark]:
     """Before, the step's part and after, with a sign between each two."""
-    marks: list[Mark] = [_formula(x, y, term, role) for x, term, role in zip(_TERM_X, terms, _TERM_ROLES, strict=True)]
-    return marks + [_formula(x, y, sign) for x, sign in zip(_SIGN_X, signs, strict=True)]
+    marks: list[Mark] = [formula(x, y, term, role) for x, term, role in zip(_TERM_X, terms, _TERM_ROLES, strict=True)]
+    return marks + [formula(x, y, sign) for x, sign in zip(_SIGN_X, signs, strict=True)]
 
 
 def _bayes(context: SceneContext) -> list[Mark]:
@@ -73,7 +70,7 @@ def _numbers(term: Term, counts: bool) -> tuple[str, str, str]:
 
 def _conjugate(context: SceneContext, arithmetic: Arithmetic) -> list[Mark]:
     unknown = context.shared(Unknown)
-    form = _formula(_CENTRE_X, _FORM_Y, f"θ ~ {arithmetic.form}, before and after", size=_REMARK_SIZE)
+    form = formula(_CENTRE_X, _FORM_Y, f"θ ~ {arithmetic.form}, before and after", size=_REMARK_SIZE)
     marks = [*_bayes(context), form]
     for y, term in zip(_SUMS_Y, arithmetic.terms, strict=True):
         numbers = _numbers(term, unknown.family.counts) if unknown.learned else (amount(term.before), "?", "?")
@@ -114,7 +111,7 @@ def _likelihoods(context: SceneContext, values: Array) -> tuple[Array, bool]:
 
 def _table_row(y: float, cells: list[str]) -> list[Mark]:
     columns = zip(_COLUMN_X, cells, _COLUMN_ROLES, strict=True)
-    return [_formula(x, y, cell, role, _TABLE_SIZE) for x, cell, role in columns if cell]
+    return [formula(x, y, cell, role, _TABLE_SIZE) for x, cell, role in columns if cell]
 
 
 def _rule(y: float) -> Curve:
@@ -160,7 +157,7 @@ def _table(context: SceneContext) -> list[Mark]:
 def _on_grid(context: SceneContext) -> list[Mark]:
     lines = "There is no shortcut for this model.\nAt each value of θ, the curve before is multiplied\n"
     lines += "by the likelihood. The result is scaled to an area of 1."
-    marks = [*_bayes(context), _formula(_CENTRE_X, 0.5, lines, size=_TABLE_SIZE)]
+    marks = [*_bayes(context), formula(_CENTRE_X, 0.5, lines, size=_TABLE_SIZE)]
     noise = context.after.noise
     if not context.shared(Unknown).family.counts and (noise is None or noise.learned):
         marks.append(_remark("The noise is learned: the likelihood averages over its size."))
@@ -176,5 +173,4 @@ def arithmetic_panel(context: SceneContext) -> Panel:
         marks = _conjugate(context, arithmetic)
     else:
         marks = _on_grid(context)
-    x_axis, y_axis = (Axis(f"equations {name}", "", (0.0, 1.0)) for name in "xy")
-    return Panel("arithmetic", unknown.titled("The update"), x_axis, y_axis, tuple(marks), bare=True, width=2)
+    return formula_panel("arithmetic", unknown.titled("The update"), marks)

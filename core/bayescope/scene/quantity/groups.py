@@ -15,7 +15,7 @@ from bayescope.scene.quantity.overlay import Layer, overlay
 from bayescope.scene.quantity.ranges import BAR_MARGIN, MARGIN, MOST_NUMBERED, bulk, chance_axis, density_axis, own_span
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.quantity.wording import interval_text
-from bayescope.scene.style import THIN, area_under, no_ticks, vertical_line
+from bayescope.scene.style import THIN, area_under, vertical_line
 from bayescope.scene.thresholds import part_between
 from bayescope.scene.timelines import BUSY
 from bayescope.ticks import round_up
@@ -33,7 +33,7 @@ def _marginals(context: SceneContext) -> list[Distribution]:
 
 
 def _empty_panel(context: SceneContext, name: str, title: str, reason: str) -> Panel:
-    x_axis, y_axis = (context.axis(f"{name} {side}", "", (0, 1), no_ticks, provisional=True) for side in "xy")
+    x_axis, y_axis = (context.blank_axis(f"{name} {side}") for side in "xy")
     return Panel(name, title, x_axis, y_axis, (note(reason, centred=True),))
 
 

@@ -13,7 +13,7 @@ from bayescope.scene.quantity.ranges import MARGIN, chance_axis, density_axis, r
 from bayescope.scene.quantity.unknown import Unknown, is_share
 from bayescope.scene.quantity.wording import amount, interval_text, precise
 from bayescope.scene.shapes import Profile
-from bayescope.scene.style import HEADROOM, no_ticks
+from bayescope.scene.style import HEADROOM
 from bayescope.study.sides import sides_of
 from bayescope.ticks import count_ticks, number_ticks
 
@@ -83,8 +83,8 @@ def outlook_panel(context: SceneContext) -> Panel:
     title, label = _title_and_label(context, size)
     title = unknown.titled(title)
     if not context.after.predicts_observations or unknown.vague(context.fit, unknown.group):
-        x_axis = context.axis("next outcome", label, (0, 1), no_ticks, provisional=True)
-        y_axis = context.axis("next density", "", (0, 1), no_ticks, provisional=True)
+        x_axis = context.blank_axis("next outcome", label)
+        y_axis = context.blank_axis("next density")
         return Panel(
             "outlook",
             title,

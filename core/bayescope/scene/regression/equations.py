@@ -9,7 +9,8 @@ from bayescope.arrays import Array
 from bayescope.data.points import X, Y
 from bayescope.inference.posterior import BeforeAndAfter, UpdateTerms
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, Text
+from bayescope.scene.formulas import formula, formula_panel
+from bayescope.scene.marks import Curve, Mark, Panel, Role
 from bayescope.scene.style import HAIRLINE
 from bayescope.scene.weight_space import shown_weights
 from bayescope.words import short
@@ -42,10 +43,6 @@ _MOST_WEIGHTS = 2
 """The matrices of more weights do not fit, so the numbers are those of the function at the newest x."""
 
 
-def _formula(x: float, y: float, text: str, role: Role = Role.DATA, size: float = 1.0) -> Text:
-    return Text(x, y, text, formula=True, role=role, size=size)
-
-
 def _brackets(x: float, y: float, rows: int, columns: int, role: Role) -> Curve:
     side = columns * _CELL_WIDTH / 2 + _BRACKET_GAP
     tip = side - _BRACKET_SERIF
@@ -62,7 +59,7 @@ def _matrix(x: float, y: float, values: Array, role: Role) -> list[Mark]:
     for row, column in np.ndindex(rows, columns):
         cell_x = x + (column - (columns - 1) / 2) * _CELL_WIDTH
         cell_y = y - (row - (rows - 1) / 2) * _LINE * _CELL_LINES
-        marks.append(_formula(cell_x, cell_y, short(float(values[row, column]), _DIGITS), role, _NUMBER_SIZE))
+        marks.append(formula(cell_x, cell_y, short(float(values[row, column]), _DIGITS), role, _NUMBER_SIZE))
     if values.size > 1:
         marks.append(_brackets(x, y, rows, columns, role))
     return marks
@@ -70,10 +67,10 @@ def _matrix(x: float, y: float, values: Array, role: Role) -> list[Mark]:
 
 def _equation(y: float, terms: tuple[str, str, str], signs: str, values: BeforeAndAfter | None = None) -> list[Mark]:
     """after = before + change, as symbols and, beneath them, as numbers."""
-    marks: list[Mark] = [_formula(x, y, term, role) for x, term, role in zip(_TERM_X, terms, _TERM_ROLES, strict=True)]
+    marks: list[Mark] = [formula(x, y, term, role) for x, term, role in zip(_TERM_X, terms, _TERM_ROLES, strict=True)]
     below = y - _NUMBERS_DROP * _LINE
     levels = [y] if values is None else [y, below]
-    marks += [_formula(x, level, sign) for x, sign in zip(_SIGN_X, signs, strict=True) for level in levels]
+    marks += [formula(x, level, sign) for x, sign in zip(_SIGN_X, signs, strict=True) for level in levels]
     if values is not None:
         matrices = values.after, values.before, values.after - values.before
         for x, matrix, role in zip(_TERM_X, matrices, _TERM_ROLES, strict=True):
@@ -134,8 +131,7 @@ def equations_panel(context: SceneContext) -> Panel:
         *_equation(_BAYES_Y, ("p(w | all y)", "p(w | earlier y)", likelihood), "∝×"),
         *_equation(_PRECISION_Y, ("Λ′", "Λ", precision_change), "=+", numbers.precisions),
         *_equation(_MEAN_Y, ("m′", "m", mean_change), "=+", numbers.means),
-        _formula(_CENTRE_X, _FACTS_Y, _facts(context, count, newest), size=_NUMBER_SIZE),
-        _formula(_CENTRE_X, _REMARKS_Y, _remarks(context, count, numbers), Role.GUIDE, _REMARK_SIZE),
+        formula(_CENTRE_X, _FACTS_Y, _facts(context, count, newest), size=_NUMBER_SIZE),
+        formula(_CENTRE_X, _REMARKS_Y, _remarks(context, count, numbers), Role.GUIDE, _REMARK_SIZE),
     )
-    x_axis, y_axis = (Axis(f"equations {name}", "", (0.0, 1.0)) for name in "xy")
-    return Panel("equations", "The update", x_axis, y_axis, marks, bare=True, width=2)
+    return formula_panel("equations", "The update", marks)
