@@ -8,6 +8,7 @@ from bayescope.models.zone import Zone
 SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
 QUANTITIES = ("proportion", "rate", "mean")
 MAX_GROUPS = 12
+MAX_INPUTS = 50
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ class Outcomes:
 
 
 @dataclass(frozen=True)
+class Input:
+    """An input after the first. It adds a slope."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Columns:
     """The names and the kinds of a data set's columns.
 
@@ -60,6 +68,11 @@ class Columns:
         Where the dates were written, if they say.
     outcomes : Outcomes or None
         Set where there is no input. `x` then names the column of the groups, and is empty without one.
+    counts : Outcomes or None
+        Set where y was read against x as yes/no or successes (a "proportion"), or as counts of events (a "rate").
+        With a `size_name`, a point's y is its count over its size, and its third number is that size.
+    others : tuple of Input
+        The inputs after x. The engines then take x as an (N, 1 + others) array.
     """
 
     x: str = "x"
@@ -69,22 +82,37 @@ class Columns:
     sd_name: str | None = None
     zone: Zone | None = None
     outcomes: Outcomes | None = None
+    counts: Outcomes | None = None
+    others: tuple[Input, ...] = ()
 
     def __post_init__(self) -> None:
         if self.time_unit not in (None, *SECONDS):
             raise ValueError(f"{self.time_unit!r} is not a unit of time")
+        if len(self.others) >= MAX_INPUTS:
+            raise ValueError(f"there are {1 + len(self.others)} inputs, and the limit is {MAX_INPUTS}")
+
+    @property
+    def inputs(self) -> list[str]:
+        """The names of x and of the other inputs."""
+        return [self.x, *(other.name for other in self.others)]
+
+    @property
+    def size_name(self) -> str | None:
+        """The column of trials or of exposure, if there is one."""
+        counted = self.outcomes or self.counts
+        return counted.size_name if counted else None
 
     @property
     def subject(self) -> str:
         """What is fitted, in a few words, such as "volume against year"."""
+        read_as = self.outcomes or self.counts
+        counted = f"“{read_as.success}” in {self.y}" if read_as and read_as.success else self.y
         if not self.outcomes:
-            return f"{self.y} against {self.x}"
-        counted = f"“{self.outcomes.success}” in {self.y}" if self.outcomes.success else self.y
+            return f"{counted} against {', '.join(self.inputs)}"
         subject = f"{self.outcomes.quantity} of {counted}"
         return f"{subject}, by {self.x}" if self.x else subject
 
     @property
     def names(self) -> list[str]:
-        """Those of x or the groups, of y, and of the sd, the trials or the exposure, as far as they are in use."""
-        third = self.outcomes.size_name if self.outcomes else self.sd_name
-        return [name for name in (self.x, self.y, third) if name]
+        """Those of the inputs or the groups, of y, and of the sd, the trials or the exposure, as far as in use."""
+        return [name for name in (*self.inputs, self.y, self.size_name or self.sd_name) if name]
