@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import bayescope as bs
 from bayescope.inference.observations import Observations
-from bayescope.models.fingerprint import Fingerprint, Fingerprinter, probe_places
+from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
 from bayescope.models.fitting import absorb
 from bayescope.study.overlap import PartlyAbsorbed, Seen, seen_by, unseen_rows
 from tests.core import direct
@@ -163,3 +163,20 @@ def test_a_belief_fed_daily_stays_small_and_remembers_every_day(rows_a_day):
     batches = seen_by(bs.Belief.from_json(text))
     assert not y[unseen_rows(batches, x, y)].size
     assert not y[10:][unseen_rows(batches, x[10:], y[10:])].size
+
+
+def test_a_fingerprint_takes_every_input_into_account_in_its_place():
+    rng = np.random.default_rng(0)
+    x = rng.integers(0, 3, (30, 3)).astype(float)
+    y = rng.normal(size=30)
+    whole = Fingerprint.of(x, y)
+    changed = x.copy()
+    changed[-1, 2] += 1
+    assert Fingerprint.of(changed, y).digest != whole.digest
+    assert Fingerprint.of(changed, y).probes != whole.probes
+    assert Fingerprint.of(x[:, [0, 2, 1]], y).digest != whole.digest
+    assert Fingerprint.of(x[:, :1], y) == Fingerprint.of(x[:, 0], y)
+    in_parts = Fingerprinter()
+    in_parts.add(x[:3], y[:3])
+    assert in_parts.add(x[3:], y[3:]) == whole
+    assert digest_of(x, y) == whole.digest

@@ -18,6 +18,7 @@ _PROBES_WHEN_OLD = 8
 _PROBES_AT_EACH_END = 12
 _PROBE_BYTES = 8
 _ROWS_AT_ONCE = 2**16
+_EXACT_BITS = 53
 
 
 class Hashes(NamedTuple):
@@ -29,13 +30,28 @@ class Hashes(NamedTuple):
     @classmethod
     def of(cls, x: Array, y: Array) -> "Hashes":
         """Those of some rows."""
-        x_bits, y_bits = (np.ascontiguousarray(values, float).view(np.uint64) for values in (x, y))
-        mixed = _mix(x_bits)
-        return cls(mixed, _mix(mixed ^ y_bits))
+        mixed = _mix(_bits(one_input(x)))
+        return cls(mixed, _mix(mixed ^ _bits(y)))
 
     def shortened(self) -> "Hashes":
         """With the upper 32 bits of each."""
         return Hashes(*((bits >> np.uint64(32)).astype("<u4") for bits in self))
+
+
+def one_input(x: Array) -> Array:
+    """For (N,) or (N, inputs) values, one number a row: the input itself, or of several a hash that a double holds."""
+    if x.ndim == 1:
+        return x
+    if x.shape[1] == 1:
+        return x[:, 0]
+    mixed = np.zeros(len(x), np.uint64)
+    for values in x.T:
+        mixed = _mix(mixed ^ _bits(values))
+    return np.asarray(mixed >> np.uint64(64 - _EXACT_BITS), float)
+
+
+def _bits(values: Array) -> Array:
+    return np.ascontiguousarray(values, float).view(np.uint64)
 
 
 def _mix(bits: Array) -> Array:
@@ -66,7 +82,7 @@ class Fingerprint:
     rows : int
         Their number.
     digest, head : str
-        SHA-256 of all of them and of the first five, over x and y row by row as little-endian doubles.
+        SHA-256 of all of them and of the first five, over `one_input` and y row by row as little-endian doubles.
     probes : str
         Base64 of the shortened `Hashes` at the first few `probe_places`. Format 1 kept none.
     """
@@ -82,7 +98,7 @@ class Fingerprint:
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Fingerprint":
-        """That of rows that come all at once."""
+        """That of rows that come all at once. x has the shape (N,) or (N, inputs)."""
         return Fingerprinter().add(x, y)
 
     @cached_property
@@ -119,6 +135,7 @@ class Fingerprinter:
 
     def add(self, x: Array, y: Array) -> Fingerprint:
         """The fingerprint of all the rows so far, with these at the end."""
+        x = one_input(x)
         earlier = self._starts[-1]
         head = slice(max(HEAD - earlier, 0))
         _feed(self._head, x[head], y[head])
@@ -139,7 +156,7 @@ class Fingerprinter:
 def digest_of(x: Array, y: Array) -> str:
     """The `digest` that the fingerprint of these rows would have."""
     digest = hashlib.sha256()
-    _feed(digest, x, y)
+    _feed(digest, one_input(x), y)
     return digest.hexdigest()
 
 
