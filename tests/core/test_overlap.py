@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import bayescope as bs
 from bayescope.inference.observations import Observations
-from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
+from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of, probe_places
 from bayescope.models.fitting import absorb
 from bayescope.study.overlap import PartlyAbsorbed, Seen, seen_by, unseen_rows
 from tests.core import direct
