@@ -3,21 +3,24 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, SEPARATORS, ReadOptions
+from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, FAMILIES, SEPARATORS, ReadOptions
 from bayescope.models.columns import MAX_GROUPS, QUANTITIES
 
 _SEPARATOR_NAMES = SEPARATORS | {"\\t": "\t", "pipe": "|"}
+_NOISE_FLAGS = ("--noise-sd", "--noise-precision", "--noise-prior")
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
 
 
 def add_table_options(parser: ArgumentParser) -> None:
-    """Add an option for each field of `ReadOptions` but `failure`, which comes only from earlier data."""
+    """Add an option for each field of `ReadOptions` that neither the model's options nor earlier data give."""
     group = parser.add_argument_group("reading the table", "What is not given is worked out from the file.")
     group.add_argument(
         "--x",
+        action="append",
         metavar="COL",
         help="the input column: a header in any letter case, or a number from 1; YEAR+MONTH+DAY joins columns "
-        "into a date (default: the first column of numbers or dates that is no constant or counter)",
+        "into a date (default: the first column of numbers or dates that is no constant or counter). "
+        "Repeat it for further inputs, which hold numbers",
     )
     group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
     group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
@@ -63,8 +66,12 @@ def _add_quantity_options(parser: ArgumentParser) -> None:
         choices=QUANTITIES,
         help="y holds 0 and 1 or two words, for a proportion; counts of events, for a rate; or numbers, for a mean",
     )
-    group.add_argument("--trials", metavar="COL", help="for a proportion: y counts successes in so many trials")
-    group.add_argument("--exposure", metavar="COL", help="for a rate: y counts events in so much exposure")
+    group.add_argument(
+        "--trials", metavar="COL", help="for a proportion, or against --x: y counts successes in so many trials"
+    )
+    group.add_argument(
+        "--exposure", metavar="COL", help="for a rate, or against --x: y counts events in so much exposure"
+    )
     group.add_argument(
         "--success",
         metavar="WORD",
@@ -81,5 +88,16 @@ def read_options(namespace: Namespace) -> ReadOptions:
     TableError
         For a value that no table could have.
     """
-    names = (field.name for field in fields(ReadOptions) if field.name != "failure")
-    return ReadOptions(**{name: getattr(namespace, name) for name in names})
+    names = (field.name for field in fields(ReadOptions) if field.name not in ("x", "others", "family", "failure"))
+    x, *others = namespace.x or [None]
+    given = {name: getattr(namespace, name) for name in names}
+    return ReadOptions(x=x, others=tuple(others), family=_family(namespace), **given)
+
+
+def _family(namespace: Namespace) -> str | None:
+    """Any family but those that count has plain numbers, and so has a y whose noise is stated."""
+    if (text := getattr(namespace, "--family", None)) is not None:
+        name = text.strip().lower()
+        return name if name in FAMILIES else "gaussian"
+    has_noise = namespace.sd is not None or any(getattr(namespace, flag, None) is not None for flag in _NOISE_FLAGS)
+    return "gaussian" if has_noise else None

@@ -6,36 +6,38 @@ from typing import Any
 
 from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
+from bayescope.data.tables.options import family_of, size_option
 from bayescope.models.columns import Columns
 from bayescope.progress import Progress
-from bayescope.study.outcome_batches import check_same_kind
-from bayescope.study.rows import Rows
+from bayescope.study.outcome_batches import check_same_family, check_same_kind
+from bayescope.study.rows import Rows, check_same_inputs, columns_of
 
 
 def _names(earlier: Columns) -> dict[str, str]:
-    """The earlier columns' names, by the field of `ReadOptions` that chooses each."""
-    if earlier.outcomes is None:
+    """The names of the earlier columns but the other inputs, by the field of `ReadOptions` that chooses each."""
+    known = earlier.outcomes or earlier.counts
+    if known is None:
         return {"x": earlier.x, "y": earlier.y}
-    size = ReadOptions(quantity=earlier.outcomes.quantity).size_option
-    names = {"y": earlier.y, size: earlier.outcomes.size_name, "by": earlier.x}
+    names = {"y": earlier.y, size_option(known.quantity): known.size_name, "by" if earlier.outcomes else "x": earlier.x}
     return {role: name for role, name in names.items() if name}
 
 
-def _for_same_quantity(options: ReadOptions, earlier: Columns) -> ReadOptions:
-    known = earlier.outcomes
-    if known is None or options.quantity not in (None, known.quantity):
-        return options
-    options = replace(options, quantity=known.quantity)
-    if options.trials is not None or known.size_name:
+def for_same_y(options: ReadOptions, earlier: Columns) -> ReadOptions:
+    """`options`, with the earlier data's quantity or family and its words, unless they state others."""
+    known = earlier.outcomes or earlier.counts
+    if earlier.outcomes:
+        options = replace(options, quantity=options.quantity or earlier.outcomes.quantity)
+    elif not options.quantity and (known or not options.counted):
+        options = replace(options, family=options.family or family_of(known.quantity if known else None))
+    if known is None or known.size_name or not options.takes_words:
         return options
     return replace(options, success=options.success or known.success, failure=known.failure)
 
 
 def matching_options(source: Path | bytes, options: ReadOptions, earlier: Columns) -> ReadOptions:
-    """`options`, with the earlier data's quantity and words, and its columns chosen by name wherever they stand."""
-    options = _for_same_quantity(options, earlier)
-    names = _names(earlier)
-    unset: dict[str, Any] = {role: name for role, name in names.items() if getattr(options, role) is None}
+    """`options`, with what the earlier data's y is, and with its columns chosen by name wherever they stand."""
+    options = for_same_y(options, earlier)
+    unset: dict[str, Any] = {role: name for role, name in _names(earlier).items() if getattr(options, role) is None}
     preview = tables.preview_table(source, options)
     if earlier.outcomes and options.quantity == earlier.outcomes.quantity:
         # The names may be what tells the header from a first row of words.
@@ -47,6 +49,9 @@ def matching_options(source: Path | bytes, options: ReadOptions, earlier: Column
     if all(part in found for part in parts):
         found.setdefault(earlier.x.casefold(), tables.JOIN.join(found[part] for part in parts))
     chosen: dict[str, Any] = {role: found[name.casefold()] for role, name in unset.items() if name.casefold() in found}
+    if not (options.others or options.quantity):
+        # An input that the table lacks stays in the list, so that reading it fails with that name.
+        chosen["others"] = tuple(found.get(other.name.casefold(), other.name) for other in earlier.others)
     return replace(options, **chosen)
 
 
@@ -56,6 +61,10 @@ def read_batch(
     """Columns with other names than before are taken only if they were asked for, and stand in for missing ones."""
     if options.quantity:
         check_same_kind(earlier, name, options.quantity)
+    elif not earlier.outcomes:
+        check_same_family(earlier, name, for_same_y(options, earlier).counted)
+        if options.others:
+            check_same_inputs(earlier, name, 1 + len(options.others))
     matched = matching_options(source, options, earlier)
     names = _names(earlier)
     for role in names.keys() - {"x", "y"}:
@@ -63,18 +72,25 @@ def read_batch(
             raise _lacking(names[role], role, name)
     reading = tables.read_table(source, matched, progress)
     rows = Rows.of(name, reading, earlier)
-    for role, now in _names(Columns(reading.x_name, reading.y_name, outcomes=reading.outcomes)).items():
-        was = names.get(role, role)
+    own = columns_of(reading)
+    pairs = [(role, names.get(role, role), now) for role, now in _names(own).items()]
+    pairs += [("x", was.name, now.name) for was, now in zip(earlier.others, own.others, strict=True)]
+    for role, was, now in pairs:
         if was.casefold() == now.casefold() or not reading.options.header_row or was == role:
             continue
         if was.startswith("column "):
             continue
-        unchosen: dict[str, Any] = dict.fromkeys(names)
-        if getattr(matching_options(source, replace(options, **unchosen), earlier), role):
+        if _has_column(source, reading.options, was):
             raise ValueError(f"the earlier data has “{was}” as {role}, and so has {name}, but “{now}” was chosen")
         if getattr(options, role) is None:
             raise _lacking(was, role, name)
     return rows, reading
+
+
+def _has_column(source: Path | bytes, options: ReadOptions, name: str) -> bool:
+    """Whether the table has a column of this name, or all those that are joined in it."""
+    found = {column.name.casefold() for column in tables.preview_table(source, options).columns}
+    return name.casefold() in found or set(name.casefold().split(tables.JOIN)) <= found
 
 
 def _lacking(was: str, role: str, name: str) -> ValueError:

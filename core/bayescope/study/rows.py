@@ -13,12 +13,12 @@ from bayescope.data.tables.direction import names_time, runs_backwards
 from bayescope.inference.families.gaussian import PerPointNoise
 from bayescope.inference.observations import Observations
 from bayescope.models.clock import time_unit_for
-from bayescope.models.columns import Columns
-from bayescope.models.fingerprint import Fingerprint
+from bayescope.models.columns import Columns, Input
+from bayescope.models.fingerprint import Fingerprint, one_input
 from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
 from bayescope.models.zone import Zone
-from bayescope.study.outcome_batches import check_same_kind, joined_columns
+from bayescope.study.outcome_batches import check_same_family, check_same_kind, joined_columns, joined_outcomes
 from bayescope.study.overlap import Seen, unseen_rows
 from bayescope.words import counted, valid_text
 
@@ -31,6 +31,8 @@ class Rows:
     """A named batch, with x in the unit of its columns. `notes` say what was done to the table to get it.
 
     Where the columns hold outcomes, x is the number of the row's group, and `sd` is its trials or its exposure.
+    Where they hold counts in trials or in an exposure, `sd` is that size, and y is the count over it.
+    `others` has the shape (N, k), for the k inputs after x.
     """
 
     name: str
@@ -39,6 +41,7 @@ class Rows:
     y: Array
     sd: Array | None = None
     notes: tuple[str, ...] = ()
+    others: Array | None = None
 
     @classmethod
     def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
@@ -61,31 +64,37 @@ class Rows:
         if reading.outcomes:
             columns, groups = joined_columns(name, reading, reading.outcomes, earlier)
             return cls(name, columns, groups, reading.y, reading.sd)
-        columns = Columns(reading.x_name, reading.y_name, known_sd=reading.sd is not None, sd_name=reading.sd_name)
-        if earlier:
-            _check_like(earlier, name, reading)
+        columns = _like(earlier, name, reading) if earlier else columns_of(reading)
+        y = reading.y / reading.sd if reading.counts and reading.sd is not None else reading.y
+        rows = cls(name, columns, reading.x, y, reading.sd, others=reading.others)
         if not reading.x_is_date:
-            return cls(name, columns, reading.x, reading.y, reading.sd)
+            return rows
         seconds, zone, notes = _in_zone(name, reading, earlier)
         duration = float(np.ptp(seconds)) if len(seconds) else 0.0
         unit = earlier.time_unit if earlier else time_unit_for(duration)
         columns = replace(columns, time_unit=unit, zone=zone)
-        return cls(name, columns, transform_of(columns).forward(seconds), reading.y, reading.sd, notes)
+        return replace(rows, columns=columns, x=transform_of(columns).forward(seconds), notes=notes)
 
     def __getitem__(self, index: slice | Array) -> "Rows":
-        return replace(self, x=self.x[index], y=self.y[index], sd=None if self.sd is None else self.sd[index])
+        sd, others = (None if values is None else values[index] for values in (self.sd, self.others))
+        return replace(self, x=self.x[index], y=self.y[index], sd=sd, others=others)
+
+    @cached_property
+    def inputs(self) -> Array:
+        """x, or with k other inputs an (N, 1 + k) array."""
+        return self.x if self.others is None else np.column_stack([self.x, self.others])
 
     @property
     def observations(self) -> Observations:
         """The rows as an engine takes them."""
-        if self.columns.outcomes:
-            return Observations(self.x, self.y, self.sd)
-        return Observations(self.x, self.y, None if self.sd is None else PerPointNoise().weight_of(self.sd))
+        if self.sd is None or self.columns.outcomes or self.columns.counts:
+            return Observations(self.inputs, self.y, self.sd)
+        return Observations(self.inputs, self.y, PerPointNoise().weight_of(self.sd))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
         """That of the rows in this order."""
-        return Fingerprint.of(self.x, self.y)
+        return Fingerprint.of(self.inputs, self.y)
 
     def scales(self, model: AnyModel) -> Scales:
         """The scales that a model takes from these rows."""
@@ -97,7 +106,7 @@ class Rows:
         See `unseen_rows` and `unseen_outcomes`.
         """
         if self.columns.outcomes is None:
-            return self.only(unseen_rows(batches, self.x, self.y, dated=bool(self.columns.time_unit)))
+            return self.only(unseen_rows(batches, one_input(self.inputs), self.y, dated=bool(self.columns.time_unit)))
         from bayescope.study.outcome_overlap import unseen_outcomes
 
         new, warning = unseen_outcomes(batches, self.name, self.observations, self.columns.outcomes.quantity)
@@ -120,14 +129,42 @@ def runs_newest_first(reading: "Reading") -> bool:
     return (reading.x_is_date or names_time(reading.x_name)) and runs_backwards(reading.x)
 
 
-def _check_like(earlier: Columns, name: str, reading: "Reading") -> None:
+def columns_of(reading: "Reading") -> Columns:
+    """Those of a reading by itself, without the unit and the zone of any dates."""
+    return Columns(
+        reading.x_name,
+        reading.y_name,
+        known_sd=reading.sd is not None and not (reading.outcomes or reading.counts),
+        sd_name=reading.sd_name,
+        outcomes=reading.outcomes,
+        counts=reading.counts,
+        others=tuple(map(Input, reading.other_names)),
+    )
+
+
+def _like(earlier: Columns, name: str, reading: "Reading") -> Columns:
+    """The columns of a reading of y against x. Raises `ValueError` if they cannot follow the earlier ones."""
+    own = columns_of(reading)
+    check_same_family(earlier, name, own.counts.quantity if own.counts else None)
+    check_same_inputs(earlier, name, len(own.inputs))
     if bool(earlier.time_unit) != reading.x_is_date:
         now, before = ("dates", "numbers") if reading.x_is_date else ("numbers", "dates")
         raise ValueError(f"x holds {now} in {name}, but {before} in the earlier data")
-    if earlier.known_sd and reading.sd is None:
+    if earlier.known_sd and not own.known_sd:
         raise ValueError(f"the earlier points had their own sd, so {name} needs an sd column")
-    if not earlier.known_sd and reading.sd is not None:
+    if not earlier.known_sd and own.known_sd:
         raise ValueError(f"the earlier points did not have their own sd, so {name} cannot have an sd column")
+    if own.counts and earlier.counts:
+        return replace(own, counts=joined_outcomes(name, own.counts, earlier.counts))
+    return own
+
+
+def check_same_inputs(earlier: Columns, name: str, count: int) -> None:
+    """Raise `ValueError` unless the earlier data has so many inputs."""
+    if count != len(earlier.inputs):
+        names = ", ".join(f"“{each}”" for each in earlier.inputs)
+        had = counted(len(earlier.inputs), "input")
+        raise ValueError(f"the earlier data has {had}, {names}, so {name} cannot have {count}")
 
 
 def _in_zone(name: str, reading: "Reading", earlier: Columns | None) -> tuple[Array, Zone | None, tuple[str, ...]]:

@@ -11,6 +11,7 @@ from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
 from bayescope.study import sources
+from bayescope.study.opening import for_same_y
 from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed, Seen
 from bayescope.study.rows import Rows, runs_newest_first
 from bayescope.study.study import Study
@@ -75,7 +76,7 @@ class Following(QObject):
 
     def start(self, path: Path, options: ReadOptions) -> None:
         """Follow the file that the last batch was read from with these options."""
-        self._follower = tables.Follower(path, options)
+        self._follower = tables.Follower(path, for_same_y(options, self._session.study.columns))
 
         def started(reading: Reading) -> None:
             self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up)

@@ -1,9 +1,9 @@
 """Tables as people have them: text, pastes and workbooks, read into x, y and sd.
 
 A source becomes `blocks` of UTF-8 lines (`text`, `workbook`). A `search` of its first lines gives the `layout`,
-and the `options` or the `defaults` pick `columns` from that. A `scan` then settles their `conventions`, makes each
+and the `options` or the `defaults` make a `choice` of `columns`. A `scan` then settles their `conventions`, makes each
 block `square` for the `parser`, and passes the rows through the `sieve`, which takes out `totals` and `codes`.
-A table about one quantity, without an x, takes the same way with the parts in `outcomes`.
+The `response` says what y is. Yes/no, counts, and tables without an x take the same way with the parts in `outcomes`.
 
 Patterns that only some tables need are kept as text, since compiling them all would slow the import.
 """

@@ -4,7 +4,7 @@ A code is told by its digits, by being repeated, and by how far it lies from the
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
@@ -50,10 +50,13 @@ class Codes:
     columns : sequence of Column
     given : sequence of float or None
         The user's codes. If there is such a list, even an empty one, no others are looked for.
+    spared : collection of str
+        The roles of the columns in which none are looked for.
     """
 
-    def __init__(self, columns: Sequence[Column], given: Sequence[float] | None) -> None:
+    def __init__(self, columns: Sequence[Column], given: Sequence[float] | None, spared: Collection[str] = ()) -> None:
         self._columns = columns
+        self._judged = [column.kind is Kind.NUMBER and column.role not in spared for column in columns]
         self._given = given is not None
         self._known = [list(given or ()) if column.kind is Kind.NUMBER else [] for column in columns]
         self._earlier = [np.empty(0) for _ in columns]
@@ -73,15 +76,15 @@ class Codes:
         AmbiguityError
             For a value that may or may not be a code.
         """
-        if self._given or not len(lines):
+        if self._given or not (len(lines) and any(self._judged)):
             return self._known
         pairs = zip(self._earlier, arrays, strict=True)
         every = [np.append(earlier, new) if len(earlier) else new for earlier, new in pairs]
         doubts: dict[float, str] = {}
         for at, column in enumerate(self._columns):
-            if column.kind is not Kind.NUMBER:
+            if not self._judged[at]:
                 continue
-            partner = every[1 if column.role == "x" else 0]
+            partner = every[1 if column.is_input else 0]
             for sign in (-1, 1):
                 usable = ~np.isin(every[at], self._known[at]) if self._known[at] else slice(None)
                 for value, verdict in _judge_end(every[at][usable], partner[usable], sign, column.role).items():

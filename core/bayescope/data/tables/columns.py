@@ -1,26 +1,14 @@
-"""Choosing the columns for x, y and sd."""
+"""A column that is read, and how the columns of a table are named and found."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayescope.data.tables.cells import VALUES, Kind, kind_of
-from bayescope.data.tables.date_parts import (
-    Parts,
-    calendar_of,
-    clock_digits,
-    find_time,
-    is_bare_clock,
-    is_compact_date,
-    is_named_as_date,
-    packed_digits,
-)
-from bayescope.data.tables.defaults import Selection, default_columns
+from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.date_parts import Parts
 from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.spellings import has_short_year
 
 JOIN = "+"
 """Between the columns of a year, its month and its day, in the name of the date that they make."""
@@ -28,8 +16,6 @@ Cells = list[tuple[int, str]]
 """Cells of one column, each after the number of its line."""
 _MINUTES_NAME = re.compile(r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b|(?<![a-z])mins?\b|mm_?ss")
 _HOURS_NAME = re.compile(r"(?<![a-z])(?:hh?|hrs?|hours?) ?[:_] ?m")
-_SERIAL_DATE = r"[2-5]\d{4}(?:[.,]\d*)?"
-"""A spreadsheet's count of days, from 1954 to 2064."""
 _MOST_CHOICES = 6
 
 
@@ -45,6 +31,8 @@ class Column:
         Its place in the table, from 0. For a joined date, that of the year.
     name : str
     kind : Kind
+    labels : bool
+        Whether its cells are read as words or names. The kind is then TEXT.
     calendar : Parts
         The columns that are joined into these dates, if they have no column of their own.
     time : Parts
@@ -64,6 +52,7 @@ class Column:
     name: str
     kind: Kind
     calendar: Parts = field(default_factory=dict)
+    labels: bool = False
     time: Parts = field(default_factory=dict)
     compact: bool = False
     packed_digits: int = 0
@@ -77,6 +66,22 @@ class Column:
     def indices(self) -> list[int]:
         """Every column of the table that goes into it."""
         return [*(self.calendar.values() or [self.index]), *self.time.values()]
+
+    @property
+    def is_input(self) -> bool:
+        """Whether it is x, or an input after x."""
+        return self.role in ("x", "others")
+
+    def read_as_labels(self) -> None:
+        """Take its cells as they are written."""
+        self.kind = Kind.TEXT
+        self.labels = True
+
+    def check_dates(self, layout: Layout) -> None:
+        """Raise `TableError` if it holds dates, and is not x."""
+        if self.kind is Kind.DATE and self.role != "x":
+            first = "the first --x" if self.is_input else "x"
+            raise TableError(f"{quoted(self.name)} holds dates, which only {first} can be. {inventory(layout)}")
 
     def remark(self, text: str) -> None:
         """Add to `remarks`, unless the text is there already."""
@@ -116,24 +121,6 @@ def sample_of(layout: Layout, index: int) -> Cells:
     return [(row.line, row.cells[index]) for row in layout.sample]
 
 
-def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
-    """The columns for x and y, then that for sd if it was asked for.
-
-    Raises
-    ------
-    TableError
-        If a column does not exist, or none is left to take by default.
-    """
-    given = {"x": options.x, "y": options.y, "sd": options.sd}
-    chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
-    chosen |= default_columns(layout, chosen)
-    if lacking := [role for role in ("x", "y") if role not in chosen]:
-        raise TableError(f"No column of numbers is left for {lacking[0]}. {inventory(layout)}")
-    columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
-    _recognise_dates(layout, columns[0], {selection.column for selection in chosen.values()})
-    return columns
-
-
 def named_clock(layout: Layout, index: int) -> str | None:
     """Whether the header says that a column's times are hh:mm or mm:ss."""
     rows = [layout.names, *layout.other_names]
@@ -141,16 +128,6 @@ def named_clock(layout: Layout, index: int) -> str | None:
     if _HOURS_NAME.search(text):
         return "hh:mm"
     return "mm:ss" if _MINUTES_NAME.search(text) else None
-
-
-def _chosen(layout: Layout, role: str, text: str) -> Selection:
-    try:
-        return Selection(find_column(layout, role, text), {})
-    except TableError as error:
-        if role != "x" or text.count(JOIN) not in (1, 2) or isinstance(error, AmbiguityError):
-            raise
-    calendar = calendar_of(layout, [find_column(layout, role, part) for part in text.split(JOIN)])
-    return Selection(calendar["year"], calendar)
 
 
 def inventory(layout: Layout) -> str:
@@ -183,42 +160,3 @@ def find_column(layout: Layout, role: str, text: str) -> int:
     if not matches:
         raise TableError(f"There is no column {quoted(text)} for {role}. {inventory(layout)}")
     return matches[0]
-
-
-def _column(layout: Layout, role: str, selection: Selection) -> Column:
-    if selection.calendar:
-        return Column(role, selection.column, joined_name(layout, selection.calendar), Kind.DATE, selection.calendar)
-    column = Column(role, selection.column, label(layout, selection.column), layout.kind(selection.column))
-    if column.kind is Kind.DATE and role != "x":
-        raise TableError(f"{quoted(column.name)} holds dates, which only x can be. {inventory(layout)}")
-    return column
-
-
-def _recognise_dates(layout: Layout, x: Column, taken: set[int]) -> None:
-    """Mark x as dates or times if its bare digits are such, and find the columns of its time of day."""
-    cells = [cell for cell in layout.cells(x.index) if kind_of(cell) in VALUES]
-    if not x.calendar and is_bare_clock(layout, x.index):
-        x.kind = Kind.CLOCK
-        x.time = {"clock": x.index}
-        x.clock_digits = clock_digits(layout.cells(x.index))
-        x.remark(f"cells like {layout.cells(x.index)[0]} are read as times of day, and counted in seconds")
-    if x.kind is Kind.NUMBER:
-        if is_compact_date(layout, x.index):
-            x.kind = Kind.DATE
-            x.compact = True
-            x.remark(f"numbers like {cells[0]} are read as dates")
-        elif digits := packed_digits(layout, x.index):
-            x.kind = Kind.DATE
-            x.packed_digits = digits
-            x.remark(f"numbers like {cells[0]} are read as dates")
-        elif is_named_as_date(x.name) and all(re.fullmatch(_SERIAL_DATE, cell) for cell in cells):
-            x.remark(f"numbers like {cells[0]} may be a spreadsheet's dates, but are read as plain numbers")
-    if x.kind is not Kind.DATE:
-        return
-    if any(has_short_year(cell) or len(cell) == 2 for cell in cells):
-        x.remark("two-digit years are read as 1969 to 2068")
-    x.time = find_time(layout, x.indices, taken)
-    if "clock" in x.time:
-        x.clock_digits = clock_digits(layout.cells(x.time["clock"]))
-    if x.time:
-        x.remark(f"the time of day is taken from {listed(label(layout, index) for index in x.time.values())}")

@@ -1,7 +1,7 @@
 """Which columns are x and y when the user does not say: the first ones that hold a quantity."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
@@ -63,18 +63,23 @@ class Selection(NamedTuple):
     """Empty unless x is joined from several columns, of which `column` is the year's."""
 
 
-def default_columns(layout: Layout, taken: Mapping[str, Selection]) -> dict[str, Selection]:
-    """Those of x and y that are not `taken`, as far as there are columns for them."""
+def default_columns(
+    layout: Layout, taken: Mapping[str, Selection], others: Collection[int], suits_y: Callable[[int], bool]
+) -> dict[str, Selection]:
+    """Those of x and y that are not `taken`, as far as there are columns for them beside the `others` that are inputs.
+
+    Of two columns that are otherwise as good, y is the one that `suits_y`.
+    """
     if "x" in taken and "y" in taken:
         return {}
     used = [at for selection in taken.values() for at in (selection.column, *selection.calendar.values())]
-    survey = _Survey(layout, used)
+    survey = _Survey(layout, [*used, *others])
     found: dict[str, Selection] = {}
     if "x" not in taken:
         if (x := survey.best_x(needs_y="y" not in taken)) is None:
             return found
         found["x"] = x
-    if "y" not in taken and (y := survey.best_y(found.get("x") or taken["x"])) is not None:
+    if "y" not in taken and (y := survey.best_y(found.get("x") or taken["x"], suits_y)) is not None:
         found["y"] = Selection(y, {})
     return found
 
@@ -115,7 +120,7 @@ class _Survey:
                 return Selection(dates[0], {})
         return Selection(min(times or pair), {})
 
-    def best_y(self, x: Selection) -> int | None:
+    def best_y(self, x: Selection, suits: Callable[[int], bool]) -> int | None:
         free = [at for at in self._numbers if at != x.column and at not in x.calendar.values()]
         is_date = bool(x.calendar) or x.column in self._times
         is_time = is_date or part_named(self._layout.names[x.column]) in ("hour", "minute")
@@ -135,7 +140,7 @@ class _Survey:
 
         # A steady reading is a better y than a counter, though a worse x.
         order = [_Rank.QUANTITY, _Rank.CONSTANT, _Rank.DATE_PART, _Rank.COUNTER, _Rank.ASIDE]
-        return min(free, key=lambda at: (at in time, order.index(rank(at))), default=None)
+        return min(free, key=lambda at: (at in time, order.index(rank(at)), not suits(at)), default=None)
 
     def _date_varies(self, date: Selection) -> bool:
         return any(map(self._varies, (date.column, *date.calendar.values(), *self._time_of(date).values())))

@@ -4,22 +4,17 @@ import math
 from dataclasses import dataclass
 
 from bayescope.data.tables.errors import TableError
-from bayescope.models.columns import QUANTITIES
+from bayescope.models.columns import MAX_INPUTS, QUANTITIES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 CLOCKS = {"hh:mm": "hours and minutes", "mm:ss": "minutes and seconds"}
 COLUMN_OPTIONS = ("x", "y", "sd", "trials", "exposure", "by")
 """The fields of `ReadOptions` that choose a column."""
-_GOES_WITH = {
-    "trials": ("proportion",),
-    "success": ("proportion",),
-    "failure": ("proportion",),
-    "exposure": ("rate",),
-    "by": QUANTITIES,
-    "x": (None,),
-    "sd": (None,),
-}
+FAMILIES = {"gaussian": None, "binomial": "proportion", "poisson": "rate"}
+"""The ways to read y against x, each with the quantity that such a y tells about."""
+_FAMILY_OF = {quantity: family for family, quantity in FAMILIES.items()}
+_GOES_WITH = {"trials": "proportion", "success": "proportion", "failure": "proportion", "exposure": "rate"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +51,11 @@ class ReadOptions:
         The other word, if earlier data has shown it.
     by : str, optional
         The column that sorts the rows into groups.
+    family : {"gaussian", "binomial", "poisson"}, optional
+        What y is against x: plain numbers; yes/no, or successes in `trials`; or counts, perhaps in an `exposure`.
+        By default it is plain numbers, unless eight rows or more hold just two words, or just 0 and 1.
+    others : tuple of str
+        The columns of the inputs after x.
 
     Raises
     ------
@@ -80,10 +80,18 @@ class ReadOptions:
     success: str | None = None
     failure: str | None = None
     by: str | None = None
+    family: str | None = None
+    others: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not all(isinstance(getattr(self, name), str | None) for name in (*COLUMN_OPTIONS, "sheet")):
             raise TableError("Columns and sheets are given as text.")
+        if not (isinstance(self.others, tuple) and all(isinstance(name, str) for name in self.others)):
+            raise TableError("The other inputs are given as a tuple of texts.")
+        if len(self.others) >= MAX_INPUTS:
+            raise TableError(f"There are {1 + len(self.others):,} inputs, and the limit is {MAX_INPUTS}.")
+        if self.family not in (None, *FAMILIES):
+            raise TableError(f"The family must be gaussian, binomial or poisson, not {self.family!r}.")
         self._check_quantity()
         row = self.header_row
         if row is not None and not (isinstance(row, int) and row >= 0):
@@ -114,21 +122,58 @@ class ReadOptions:
             self.check_together()
 
     def check_together(self) -> None:
-        """Raise `TableError` if an option does not go with the quantity, or needs one."""
-        for name, quantities in _GOES_WITH.items():
-            if getattr(self, name) is None or self.quantity in quantities:
-                continue
-            if name == "x":
-                raise TableError(f"--x does not go with a {self.quantity}, which has no input. For groups, use --by.")
-            if name == "sd":
-                raise TableError(f"--sd does not go with a {self.quantity}. It is for y against x.")
-            needed = "--quantity" if name == "by" else f"--quantity {quantities[0]}"
-            raise TableError(f"--{name} goes only with {needed}.")
+        """Raise `TableError` if an option does not go with the quantity or the family, or needs one."""
+        for name, quantity in _GOES_WITH.items():
+            if getattr(self, name) is not None and self.counted != quantity:
+                needed = f"--quantity {quantity}, or against an x with --family {_FAMILY_OF[quantity]}"
+                raise TableError(f"--{name} goes only with {needed}.")
+        if self.quantity is None:
+            if self.by is not None:
+                raise TableError("--by goes only with --quantity.")
+            if self.counted and self.sd is not None:
+                raise TableError(f"--sd does not go with the {_FAMILY_OF[self.counted]} family, which has no noise.")
+        elif self.x is not None or self.others:
+            raise TableError(f"--x does not go with a {self.quantity}, which has no input. For groups, use --by.")
+        elif self.sd is not None:
+            raise TableError(f"--sd does not go with a {self.quantity}. It is for y against x.")
+        elif self.family not in (None, "gaussian"):
+            raise TableError(f"--family does not go with a {self.quantity}. It is for y against x.")
+
+    @property
+    def counted(self) -> str | None:
+        """What y is said to count for, "proportion" or "rate": by the quantity, the family, or what implies one."""
+        if self.quantity:
+            return None if self.quantity == "mean" else self.quantity
+        if self.family:
+            return FAMILIES[self.family]
+        if self.success or self.failure or (self.trials is not None and self.x is not None):
+            return "proportion"
+        return "rate" if self.exposure is not None and self.x is not None else None
+
+    @property
+    def takes_words(self) -> bool:
+        """Whether each row is said to be one trial, whose outcome may be a word."""
+        return self.counted == "proportion" and self.trials is None
+
+    @property
+    def detects_yes_no(self) -> bool:
+        """Whether it is left to the cells of y to show if they are yes/no."""
+        return not (self.quantity or self.family or self.counted) and self.sd is None
 
     @property
     def size_option(self) -> str:
         """The field that names the column of each row's size: "exposure" for a rate, and else "trials"."""
-        return "exposure" if self.quantity == "rate" else "trials"
+        return size_option(self.counted)
+
+
+def family_of(quantity: str | None) -> str:
+    """The value of `ReadOptions.family` for a y that counts for this quantity against x, or for none."""
+    return _FAMILY_OF[quantity]
+
+
+def size_option(quantity: str | None) -> str:
+    """The field of `ReadOptions` that names the column of each row's size, for this quantity."""
+    return "exposure" if quantity == "rate" else "trials"
 
 
 def _check_encoding(name: str) -> None:

@@ -14,7 +14,7 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.result import Reading
-from bayescope.data.tables.suggestion import suggested_quantity
+from bayescope.data.tables.suggestion import only_numbers_words, suggested_quantity
 from bayescope.progress import Progress, unwatched
 
 _ROWS = 200
@@ -111,7 +111,7 @@ def preview_table(
         resolved = replace(resolved, header_row=header_row, separator=layout.grid.separator[0])
     if attempt.scan:
         resolved = attempt.scan.options
-    may_suggest = problem is not None and not isinstance(problem, AmbiguityError)
+    may_suggest = (problem is not None and not isinstance(problem, AmbiguityError)) or only_numbers_words(attempt)
     return Preview(
         reading=reading,
         problem=problem,

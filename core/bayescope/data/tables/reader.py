@@ -15,12 +15,11 @@ from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.limits import check_rows, check_size
 from bayescope.data.tables.markup import Cell, Markup
 from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.outcomes.layout import find_outcome_layout, outcome_footer
+from bayescope.data.tables.outcomes.layout import find_layout_against_x, find_outcome_layout, outcome_footer
 from bayescope.data.tables.outcomes.scan import OutcomeScan
 from bayescope.data.tables.report import line_ranges
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
-from bayescope.data.tables.search import find_layout
 from bayescope.data.tables.text import Decoder, is_gzip, is_workbook, read_pieces, unpacked
 from bayescope.progress import Progress, portion, unwatched
 
@@ -177,7 +176,7 @@ class Attempt:
         # A sheet with a single column may hold delimited text that a spreadsheet failed to split.
         has_cells = self.sheet is not None and any(b"\t" in block.data for block in self.blocks)
         options.check_together()
-        find = find_outcome_layout if options.quantity else find_layout
+        find = find_outcome_layout if options.quantity else find_layout_against_x
         layout = find(self.blocks, replace(options, separator="\t") if has_cells else options)
         layout = replace(layout, markup=self.markup)
         self.layout = layout

@@ -16,7 +16,7 @@ class Reading:
     x, y : ndarray of shape (N,)
         x is in seconds since 1970-01-01 UTC if `x_is_date`.
     sd : ndarray of shape (N,) or None
-        None unless a column was chosen for it.
+        None unless a column was chosen for it. With `outcomes` or `counts`, it holds the trials or the exposure.
     x_name, y_name, sd_name : str
         The names of the columns.
     x_is_date : bool
@@ -31,10 +31,15 @@ class Reading:
         For each row, the seconds that its stamp is ahead of UTC. None if no stamp in x names a zone.
         A stamp without a zone, among others that have one, is in the zone of the row before it.
     outcomes : Outcomes or None
-        Set if a quantity was asked for. x is then the number of the row's group, `sd` holds the trials or the
-        exposure, and `x_name` is empty without groups.
+        Set if a quantity was asked for. x is then the number of the row's group, and `x_name` is empty without groups.
     newest_first : bool
         For outcomes, whether another column shows that the rows run backwards in time.
+    counts : Outcomes or None
+        Set if y, against x, is 1 and 0 for yes and no, or counts successes or events.
+    others : ndarray of shape (N, k) or None
+        The inputs after x.
+    other_names : tuple of str
+        The names of their columns.
     """
 
     x: Array
@@ -50,3 +55,6 @@ class Reading:
     utc_offsets: Array | None = None
     outcomes: Outcomes | None = None
     newest_first: bool = False
+    counts: Outcomes | None = None
+    others: Array | None = None
+    other_names: tuple[str, ...] = ()

@@ -4,79 +4,34 @@ import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import VALUES, Kind, column_kind, kind_of
-from bayescope.data.tables.columns import (
-    Cells,
-    Column,
-    choose_columns,
-    joined_option,
-    named_clock,
-    option_for,
-    sample_of,
-)
+from bayescope.data.tables.choice import choose_columns
+from bayescope.data.tables.columns import Cells, Column, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import settle_date_order, settle_decimal
 from bayescope.data.tables.errors import TableError, quoted
+from bayescope.data.tables.kept import KeptRows, ParsedBlock
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
-from bayescope.data.tables.options import ReadOptions
-from bayescope.data.tables.parser import Parsed, Parser
+from bayescope.data.tables.options import ReadOptions, family_of
+from bayescope.data.tables.outcomes.sieve import OutcomeSieve
+from bayescope.data.tables.parser import Parser
 from bayescope.data.tables.report import Skips, line_ranges
+from bayescope.data.tables.response import response_for
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.spellings import depends_on_order
-from bayescope.data.tables.square import Square, squared
+from bayescope.data.tables.square import squared
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
 _TOTAL_TOLERANCE = 1e-6
 """A last row that has no label must match the sum this closely, as a share, to be pointed out."""
-
-
-class ParsedBlock(NamedTuple):
-    """A block, and the values of each chosen column in it."""
-
-    square: Square
-    columns: list[Parsed]
-
-
-class KeptRows:
-    """Gathers the rows that are kept, in arrays that have room for all."""
-
-    def __init__(self, width: int, capacity: int, zoned: bool) -> None:
-        self.count = 0
-        self.values = [np.empty(capacity) for _ in range(width)]
-        self.lines = np.empty(capacity, np.int32)
-        self.utc_offsets = np.full(capacity, np.nan) if zoned else None
-        self.padded: list[int] = []
-        self.commented_out: list[int] = []
-
-    def add(self, part: ParsedBlock, keep: Array) -> None:
-        """Take the rows of a block that the mask keeps."""
-        block = part.square.block
-        kept = np.flatnonzero(keep)
-        place = slice(self.count, self.count + len(kept))
-        for array, parsed in zip(self.values, part.columns, strict=True):
-            values = parsed.values if len(kept) == block.count else parsed.values[kept]
-            np.add(values, 0.0, out=array[place])  # adding zero makes one number of 0 and -0
-            if parsed.utc_offsets is not None:
-                if self.utc_offsets is None:
-                    self.utc_offsets = np.full(len(self.lines), np.nan)
-                self.utc_offsets[place] = parsed.utc_offsets[kept]
-        self.lines[place] = kept + block.first
-        self.padded += [block.first + row for row in part.square.padded if keep[row]]
-        self.commented_out += [block.first + row for row in part.square.commented_out]
-        self.count = place.stop
-
-    def arrays(self) -> list[Array]:
-        """The columns, and then the UTC offsets if there are any."""
-        arrays = self.values if self.utc_offsets is None else [*self.values, self.utc_offsets]
-        return [array[: self.count] for array in arrays]
 
 
 class Scan:
@@ -92,7 +47,7 @@ class Scan:
     Attributes
     ----------
     columns : list of Column
-        x, y and perhaps sd.
+        x, y, perhaps the sd, the trials or the exposure, and any other inputs.
     sieve : Sieve
         It knows which rows the last `read` left out.
     """
@@ -102,6 +57,7 @@ class Scan:
         self.columns = self._choose(options)
         self.sieve = self._sieve(options)
         self._options = options
+        self._response = response_for(layout, self.columns, options)
         self._last_offset: float | None = None
         self._clock = Clock()
         self._stored_numbers = stored_numbers
@@ -116,28 +72,66 @@ class Scan:
         return choose_columns(self.layout, options)
 
     def _sieve(self, options: ReadOptions) -> Sieve:
-        return Sieve(self.layout, self.columns, options)
+        # 0s and 1s are sifted as any numbers are, so that it makes no difference whether they were said to be yes/no.
+        is_plain = not self.columns[1].labels and (options.takes_words or not options.counted)
+        return (Sieve if is_plain else OutcomeSieve)(self.layout, self.columns, options)
 
     def choice_notes(self, reading: Reading) -> Iterator[str]:
-        """Which columns were taken, if the user did not say."""
+        """Which columns were taken and what y is, if the user did not say."""
         if self._options.x is None or self._options.y is None:
             yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
+        yield from self._response.notes(reading.y)
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
         """The usable rows of these blocks, which follow those of the last call."""
+        rows = KeptRows(len(self.columns), sum(block.count for block in blocks), zoned=self._last_offset is not None)
+        # What is learnt is kept only once all rows have passed, so that they can be tried again.
+        clock = self._clock
+        response = self._response
+        with closing(self._parts(blocks, progress)) as parts:
+            for part in parts:
+                if self.columns[0].kind is Kind.CLOCK:
+                    clock = clock.unwrap(part.values[0])
+                response, sifted, keep = response.sifted(part, self.sieve)
+                rows.add(sifted, keep)
+        self._response, arrays = response.checked(rows, self.sieve)
+        x, y, *rest = arrays[: len(self.columns)]
+        offsets = None if rows.utc_offsets is None else self._fill_zones(x, arrays[-1])
+        self._keep_clock(clock, x)
+        counts = self._response.outcomes
+        notes = list(self._notes(rows.padded, rows.commented_out))
+        if _ends_in_total(x) and _ends_in_total(y) and not (counts and y[-1] <= 1):
+            notes.append("The last row is the sum of the others. It is used, but may be a total.")
+        other_names = tuple(column.name for column in self.columns if column.role == "others")
+        has_third = len(rest) > len(other_names)
+        return Reading(
+            x=x,
+            y=y,
+            sd=rest[0] if has_third else None,
+            x_name=self.columns[0].name,
+            y_name=self.columns[1].name,
+            x_is_date=self.columns[0].kind is Kind.DATE,
+            skipped=self.sieve.skips.count,
+            notes=tuple(notes),
+            options=self.options,
+            sd_name=self.columns[2].name if has_third and not counts else None,
+            utc_offsets=offsets,
+            counts=counts,
+            others=np.column_stack(rest[-len(other_names) :]) if other_names else None,
+            other_names=other_names,
+        )
+
+    def _parts(self, blocks: Sequence[Block], progress: Progress) -> Generator[ParsedBlock, None, None]:
+        """Each block as parsed, until the sieve finds the end of the table in one."""
         self.sieve.skips = Skips()
         for column in self.columns:
-            self._settle(column, blocks, progress)
+            if not column.labels:
+                self._settle(column, blocks, progress)
         total = sum(block.count for block in blocks)
-        rows = KeptRows(len(self.columns), total, zoned=self._last_offset is not None)
         done = 0
-        clock = self._clock
         with closing(self._parse(blocks)) as parts:
             for part in parts:
-                values = [parsed.values for parsed in part.columns]
-                if self.columns[0].kind is Kind.CLOCK:
-                    clock = clock.unwrap(values[0])
-                rows.add(part, self.sieve.keep(part.square, values))
+                yield part
                 for column, parsed in zip(self.columns, part.columns, strict=True):
                     for remark in sorted(parsed.remarks):
                         column.remark(remark)
@@ -145,26 +139,6 @@ class Scan:
                 progress(done / total)
                 if self.sieve.next_table:
                     break
-        arrays = self.sieve.without_codes(rows.arrays(), rows.lines[: rows.count])
-        x, y, *sd = arrays[: len(self.columns)]
-        offsets = None if rows.utc_offsets is None else self._fill_zones(x, arrays[-1])
-        self._keep_clock(clock, x)
-        notes = list(self._notes(rows.padded, rows.commented_out))
-        if _ends_in_total(x) and _ends_in_total(y):
-            notes.append("The last row is the sum of the others. It is used, but may be a total.")
-        return Reading(
-            x=x,
-            y=y,
-            sd=sd[0] if sd else None,
-            x_name=self.columns[0].name,
-            y_name=self.columns[1].name,
-            x_is_date=self.columns[0].kind is Kind.DATE,
-            skipped=self.sieve.skips.count,
-            notes=tuple(notes),
-            options=self.options,
-            sd_name=self.columns[2].name if sd else None,
-            utc_offsets=offsets,
-        )
 
     def _keep_clock(self, clock: Clock, x: Array) -> None:
         if clock.shift:
@@ -195,19 +169,23 @@ class Scan:
     @property
     def options(self) -> ReadOptions:
         """The options as far as they are resolved."""
-        x, y, *sd = (option_for(self.layout, column.index) for column in self.columns)
-        if calendar := self.columns[0].calendar:
-            x = joined_option(self.layout, calendar)
+        first = self.columns[0]
+        texts = [(column.role, option_for(self.layout, column.index)) for column in self.columns]
+        chosen: dict[str, Any] = dict(texts) | {"others": tuple(text for role, text in texts if role == "others")}
+        if first.calendar:
+            chosen["x"] = joined_option(self.layout, first.calendar)
+        if counts := self._response.outcomes:
+            chosen["success"] = counts.success
+            if first.is_input:
+                chosen["family"] = family_of(counts.quantity)
         marks = {column.decimal for column in self.columns if column.decimal}
         return replace(
             self._options,
-            x=x,
-            y=y,
-            sd=sd[0] if sd else None,
             header_row=self.layout.header.line if self.layout.header else 0,
             separator=self.layout.grid.separator[0],
             decimal=marks.pop() if len(marks) == 1 else None,
-            date_order=self.columns[0].date_order,
+            date_order=first.date_order,
+            **chosen,
         )
 
     def uses(self, index: int) -> bool:
@@ -255,8 +233,7 @@ class Scan:
         for cells in deeper:
             if values := [(line, cell) for line, cell in cells if kind_of(cell) in VALUES]:
                 column.kind = column_kind(cell for _, cell in values)
-                if column.kind is Kind.DATE and column.role != "x":
-                    raise TableError(f"{quoted(column.name)} holds dates, which only x can be.")
+                column.check_dates(self.layout)
                 return values
             words = (f": line {line} has {quoted(cell)}" for line, cell in cells if cell)
             example = example or next(words, "")

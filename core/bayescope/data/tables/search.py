@@ -115,7 +115,7 @@ def _end_of_first_table(lines: Sequence[Line], options: ReadOptions) -> int:
 
 def wanted_names(options: ReadOptions) -> list[str]:
     """The folded names of the columns that the user asked for."""
-    names = (options.x, options.y, options.trials, options.exposure, options.by)
+    names = (options.x, options.y, options.trials, options.exposure, options.by, *options.others)
     return [folded(name) for name in names if name and not name.strip().isdecimal()]
 
 

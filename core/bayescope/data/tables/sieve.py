@@ -48,7 +48,8 @@ class Sieve:
         self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
         measured = [column for column in columns if column.role != "by"]
         self._totals = Totals(layout, [index for column in measured for index in column.indices])
-        self._y_place = [column.role for column in columns].index("y")
+        self._places = {column.role: place for place, column in enumerate(columns)}
+        self._y_place = self._places["y"]
         y = columns[self._y_place]
         merged_rows = [
             row
@@ -79,22 +80,28 @@ class Sieve:
         return keep
 
     def _total_rows(self, block: Block, y: Array) -> list[int]:
-        return self._totals.rows(block, y)
+        rows = self._totals.rows(block, y)
+        if not rows:
+            return rows
+        # Among 0s and 1s, another of them is an outcome whatever its label, though it may well equal a sum.
+        other = np.isfinite(y) & (y != 0) & (y != 1)
+        return rows if np.delete(other, rows).any() else [row for row in rows if other[row]]
 
     def _complete(self, square: Square, values: Sequence[Array]) -> Array:
         """The rows that have all their values, up to the end of the table."""
         block = square.block
         finite = [np.isfinite(column) for column in values]
         keep: Array = np.logical_and.reduce(finite)
-        if self._columns[-1].role == "sd":
-            keep &= values[2] > 0
+        sd = self._places.get("sd")
+        if sd is not None:
+            keep &= values[sd] > 0
         if keep.all():
             self._forget_gap()
             return keep
         text_of = block.text_finder()
         lost = ~keep
-        # Any text can be the name of a group, so that says nothing about whether a line is a row.
-        measured = [present for column, present in zip(self._columns, finite, strict=True) if column.role != "by"]
+        # Any text can be a label, so beside other columns that says nothing about whether a line is a row.
+        measured = [present for place, present in enumerate(finite) if not (place and self._columns[place].labels)]
         empty = self._to_examine(square, ~np.logical_or.reduce(measured))
         end = self._excuse(square, empty, lost, text_of, values[0])
         keep[end:] = False
@@ -107,7 +114,8 @@ class Sieve:
             rows = np.flatnonzero(lost & ~present)
             lost[rows] = False
             self._report(column, rows, block.first, text_of)
-        self.skips.add(f"{quoted(self._columns[-1].name)} is not above 0", np.flatnonzero(lost) + block.first)
+        if sd is not None:
+            self.skips.add(f"{quoted(self._columns[sd].name)} is not above 0", np.flatnonzero(lost) + block.first)
         return keep
 
     def _to_examine(self, square: Square, valueless: Array) -> list[int]:
@@ -171,7 +179,11 @@ class Sieve:
 
     def _starts_table(self, line: Line) -> bool:
         grid = self._layout.grid
-        if not line.is_heading(grid.value_columns) or not (grid.names(line) or (self._after_gap and not grid.spaced)):
+        filled = {
+            *grid.value_columns,
+            *(column.index for column in self._columns if column.labels and "x" in self._places),
+        }
+        if not line.is_heading(sorted(filled)) or not (grid.names(line) or (self._after_gap and not grid.spaced)):
             return False
         return self._after_gap or bool(set(map(folded, line.filled)) & set(map(folded, self._layout.names)))
 
@@ -191,15 +203,13 @@ class Sieve:
             example = quoted(cell)
         self.skips.add(reason, rows + first, example)
 
-    def without_codes(self, arrays: list[Array], lines: Array) -> list[Array]:
-        """`arrays`, of which the first are the columns, without the rows that hold a code for no data."""
-        known = self._codes.find(arrays[: len(self._columns)], lines)
-        if not any(known):
-            return arrays
+    def informative(self, arrays: Sequence[Array], lines: Array) -> Array:
+        """A mask of the rows that hold no code for missing data. The first of `arrays` are the columns."""
+        columns = arrays[: len(self._columns)]
         keep = np.ones(len(lines), bool)
-        for column, values, codes in zip(self._columns, arrays, known, strict=False):
+        for column, values, codes in zip(self._columns, columns, self._codes.find(columns, lines), strict=True):
             self._skip_codes(column, values, codes, lines, keep)
-        return [values[keep] for values in arrays]
+        return keep
 
     def _skip_codes(self, column: Column, values: Array, codes: Iterable[float], lines: Array, keep: Array) -> None:
         """Count the rows that hold one of these codes as skipped, and take them out of the mask `keep`."""

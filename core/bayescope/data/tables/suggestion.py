@@ -1,12 +1,15 @@
 """Which quantity a table is about, if it has one usable column and so cannot be y against x."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.defaults import COUNTER, IDENTIFIER
 from bayescope.data.tables.errors import AmbiguityError, TableError
+from bayescope.data.tables.header import bare
 from bayescope.data.tables.options import COLUMN_OPTIONS, ReadOptions
 from bayescope.data.tables.reader import Attempt
 from bayescope.progress import unwatched
@@ -17,7 +20,7 @@ _FEWEST_ROWS = 3
 
 def suggested_quantity(source: Path | bytes, options: ReadOptions) -> str | None:
     """A proportion for two outcomes, a rate for counts that start at 0, and else a mean. None if none can be read."""
-    if options.quantity or options.success or any(getattr(options, name) for name in COLUMN_OPTIONS if name != "y"):
+    if not options.detects_yes_no or any(getattr(options, name) for name in COLUMN_OPTIONS if name != "y"):
         return None
     for quantity in ("proportion", "mean"):
         attempt = Attempt(replace(options, quantity=quantity))
@@ -34,6 +37,14 @@ def suggested_quantity(source: Path | bytes, options: ReadOptions) -> str | None
             are_counts = y.min() == 0 and np.all(y == np.floor(y))
             return "rate" if quantity == "mean" and are_counts else quantity
     return None
+
+
+def only_numbers_words(attempt: Attempt) -> bool:
+    """Whether y was read as words against an x that, by its name and its cells, just numbers the rows."""
+    if attempt.scan is None or attempt.options.quantity or not attempt.scan.columns[1].labels:
+        return False
+    name = bare(attempt.scan.layout.names[attempt.scan.columns[0].index])
+    return re.fullmatch(rf"|toss|flip|throw|test|{COUNTER}|{IDENTIFIER}", name) is not None and _counts_rows(attempt)
 
 
 def _has_one_column_of_numbers(attempt: Attempt) -> bool:

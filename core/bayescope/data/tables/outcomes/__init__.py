@@ -1,1 +1,1 @@
-"""Tables about one unknown quantity: a column of outcomes, perhaps with trials or exposure and with groups."""
+"""A column of outcomes, perhaps with trials or exposure: against an x, or about one quantity and its groups."""

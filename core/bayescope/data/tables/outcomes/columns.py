@@ -1,7 +1,7 @@
 """Choosing the columns of the outcomes, of their trials or exposure, and of their groups."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from bayescope.data.tables.cells import Kind, kind_of
@@ -42,69 +42,87 @@ def choose_outcome_columns(layout: Layout, options: ReadOptions) -> list[Column]
     for column in columns:
         if twin := next((other for other in columns if other.index == column.index and other is not column), None):
             raise TableError(f"{quoted(column.name)} cannot be both --{column.role} and --{twin.role}.")
-        kind = layout.kind(column.index)
-        if column.role == "by" or (column.role == "y" and _is_in_words(layout, column.index, options)):
-            column.kind = Kind.TEXT
-        elif kind is Kind.DATE or (kind is Kind.CLOCK and column.role != "exposure" and options.quantity != "mean"):
-            raise TableError(f"{quoted(column.name)} holds {kind.value}s, and not numbers. {inventory(layout)}")
-        elif kind is Kind.CLOCK:
-            column.kind = kind
+        if column.role == "by" or (column.role == "y" and stated_in_words(layout, column.index, options)):
+            column.read_as_labels()
+        else:
+            check_countable(layout, column, options)
+            if layout.kind(column.index) is Kind.CLOCK:
+                column.kind = Kind.CLOCK
     return columns
 
 
-def takes_words(options: ReadOptions) -> bool:
-    """Whether each row is one trial, whose outcome may be a word."""
-    return options.quantity == "proportion" and options.trials is None
+def check_countable(layout: Layout, column: Column, options: ReadOptions) -> None:
+    """Raise `TableError` if y or its size holds dates, or holds times where it must hold counts."""
+    kind = layout.kind(column.index)
+    if kind is Kind.DATE or (kind is Kind.CLOCK and column.role != "exposure" and options.counted):
+        raise TableError(f"{quoted(column.name)} holds {kind.value}s, and not numbers. {inventory(layout)}")
 
 
-def _is_in_words(layout: Layout, index: int, options: ReadOptions) -> bool:
-    if not takes_words(options) or layout.kind(index) in (Kind.DATE, Kind.CLOCK):
+def stated_in_words(layout: Layout, index: int, options: ReadOptions) -> bool:
+    """Whether y is said to be one trial a row, and its cells are to be taken as words."""
+    if not options.takes_words or layout.kind(index) in (Kind.DATE, Kind.CLOCK):
         return False
     return layout.kind(index) is not Kind.NUMBER or kind_of(options.success or "") is Kind.NUMBER
 
 
-def _keys(layout: Layout, index: int) -> list[str]:
+def sample_keys(layout: Layout, index: int) -> list[str]:
     """The sample's cells in a column, without those that are missing or repeat the header."""
     keys = [key_of(row.cells[index]) for row in layout.sample if row.cells != layout.names]
     different = set(keys)
     return [key for key in keys if not is_no_word(key, different)]
 
 
-def _default_y(layout: Layout, options: ReadOptions, taken: Collection[int]) -> int:
+def free_columns(layout: Layout, taken: Collection[int]) -> list[int]:
+    """Those that are not `taken`, without the hidden and the empty ones while there are others."""
     free = [at for at in range(min(layout.grid.width, _MOST_COLUMNS)) if at not in taken]
-    free = [at for at in free if at not in layout.markup.hidden_columns and _keys(layout, at)] or free
+    return [at for at in free if at not in layout.markup.hidden_columns and sample_keys(layout, at)] or free
+
+
+def _default_y(layout: Layout, options: ReadOptions, taken: Collection[int]) -> int:
+    free = free_columns(layout, taken)
     if len(free) == 1:
         return free[0]
     numbers = [at for at in free if layout.kind(at) is Kind.NUMBER]
     measured = [at for at in numbers if not _labels_rows(layout, at)]
-    if takes_words(options):
+    if options.takes_words:
         words = [at for at in free if layout.kind(at) is Kind.TEXT]
-        fitting = _two_valued(layout, sorted([*measured, *words]), options) or measured or words or numbers
+        fitting = two_valued(layout, sorted([*measured, *words]), options) or measured or words or numbers
     elif options.quantity == "mean":
         fitting = measured or numbers
     else:
-        whole = [at for at in measured if not any(re.search(r"[.,]\d*[1-9]", key) for key in _keys(layout, at))]
-        grouped = [at for at in measured if any(re.search(r"\d[.,]\d{3}$", key) for key in _keys(layout, at))]
-        fitting = sorted({*whole, *grouped}) or measured or numbers
+        fitting = [at for at in measured if may_be_whole(layout, at)] or measured or numbers
     if not fitting:
         raise TableError(f"No column is left for y that could hold a {options.quantity}'s data. {inventory(layout)}")
+    return only_y(layout, fitting, f"the data for the {options.quantity}")
+
+
+def only_y(layout: Layout, fitting: Sequence[int], holding: str) -> int:
+    """The one of these columns. Raises `AmbiguityError` if there are several."""
     if len(fitting) > 1:
-        question = f"{len(fitting)} columns could hold the data for the {options.quantity}."
+        question = f"{len(fitting)} columns could hold {holding}."
         raise AmbiguityError(question, "y", [option_for(layout, at) for at in fitting[:_MOST_CHOICES]])
     return fitting[0]
 
 
-def _two_valued(layout: Layout, columns: Collection[int], options: ReadOptions) -> list[int]:
+def may_be_whole(layout: Layout, index: int) -> bool:
+    """Whether a column's first numbers are whole, or could be with their thousands grouped."""
+    keys = sample_keys(layout, index)
+    fractional = any(re.search(r"[.,]\d*[1-9]", key) for key in keys)
+    return not fractional or any(re.search(r"\d[.,]\d{3}$", key) for key in keys)
+
+
+def two_valued(layout: Layout, columns: Collection[int], options: ReadOptions) -> list[int]:
     """Those with the given success, or else those with usual outcomes, or else those with two words that repeat."""
-    keys = {at: _keys(layout, at) for at in columns}
+    keys = {at: sample_keys(layout, at) for at in columns}
     success = key_of(options.success or "")
     named = [at for at in columns if success in keys[at]]
-    usual = [at for at in columns if set(keys[at]) <= _BINARY or _mostly_usual(keys[at])]
+    usual = [at for at in columns if set(keys[at]) <= _BINARY or mostly_usual(keys[at])]
     words = [at for at in columns if layout.kind(at) is Kind.TEXT and len(set(keys[at])) <= min(2, len(keys[at]) - 1)]
     return named or usual or words
 
 
-def _mostly_usual(keys: Collection[str]) -> bool:
+def mostly_usual(keys: Collection[str]) -> bool:
+    """Whether most of these cells are words such as yes and no."""
     return 2 * sum(key in USUAL_WORDS and key not in _BINARY for key in keys) > len(keys)
 
 
@@ -115,7 +133,7 @@ def _labels_rows(layout: Layout, index: int) -> bool:
         return True
     if part_named(name) == "year" and holds(layout, index, "year"):
         return True
-    keys = _keys(layout, index)
+    keys = sample_keys(layout, index)
     if not all(re.fullmatch("[0-9]{1,18}", key) for key in keys):
         return False
     counts_on = all(after == before + 1 for before, after in pairwise(map(int, keys)))

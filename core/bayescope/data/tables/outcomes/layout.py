@@ -7,17 +7,23 @@ from typing import TypeVar
 
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import SUMMARY_WORD, VALUES, WORDS, Kind, Line, is_comment, kind_of, split
-from bayescope.data.tables.errors import TableError
+from bayescope.data.tables.choice import choose_columns
+from bayescope.data.tables.errors import AmbiguityError, TableError
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.layout import Footer, Layout, SampleRow
 from bayescope.data.tables.options import ReadOptions
+from bayescope.data.tables.outcomes.columns import free_columns
 from bayescope.data.tables.outcomes.header import find_top, names_of
+from bayescope.data.tables.outcomes.yes_no import holds_two_words
 from bayescope.data.tables.search import SAMPLE_SIZES, find_layout, first_lines, last_line, later_rows, wanted_names
 from bayescope.data.tables.separator import DECLARED, find_separator
 
 _Line = TypeVar("_Line")
 _ENOUGH_LINES = 50
+_GLANCE_LINES = 20
+_STRAY_PAIRS = 0.05
+"""The share of rows in which a column of remarks may hold a number."""
 _ONE_COLUMN = "\t"
 """The separator of a table that has none."""
 _ALSO_NAMES = ("max", "min", "count")
@@ -66,10 +72,47 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     return replace(layout, sample=sample, later=later_rows(layout, lines, blocks))
 
 
+def find_layout_against_x(blocks: Sequence[Block], options: ReadOptions) -> Layout:
+    """As `find_layout`, but the rows may have x as their only value if y is written in words."""
+    if not (options.takes_words or options.detects_yes_no) or _starts_with_pairs(blocks, options):
+        return find_layout(blocks, options)
+    if options.takes_words:
+        return find_outcome_layout(blocks, options)
+    try:
+        layout = find_outcome_layout(blocks, options)
+    except TableError:
+        return find_layout(blocks, options)
+    return layout if _is_worded(layout, options) else find_layout(blocks, options)
+
+
+def _starts_with_pairs(blocks: Sequence[Block], options: ReadOptions) -> bool:
+    """A glance that spares a table of numbers the search for one of words."""
+    last_line(blocks, options)
+    numbered = first_lines(blocks, options.header_row or 1, SAMPLE_SIZES[0])
+    texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
+    return _has_pairs_of_values(texts[:: len(texts) // _GLANCE_LINES + 1], options)
+
+
+def _is_worded(layout: Layout, options: ReadOptions) -> bool:
+    """Whether y is in words, and no second column of numbers begins further down."""
+    rows = [*(row.cells for row in layout.sample), *layout.later]
+    pairs = sum(sum(kind_of(cell) in VALUES for cell in cells) > 1 for cells in rows)
+    if options.y is None and pairs > _STRAY_PAIRS * len(rows):
+        return False
+    try:
+        return choose_columns(layout, options)[1].labels
+    except AmbiguityError:
+        return True
+    except TableError:
+        # A name that is given wrongly is best refused beside the table's own names.
+        named = options.x is not None or options.y is not None
+        return named and layout.grid.width > 1 and any(holds_two_words(layout, at) for at in free_columns(layout, ()))
+
+
 def _is_one_column_of_numbers(texts: Sequence[str], options: ReadOptions, mark: str) -> bool:
     """Whether commas or spaces lie inside numbers, as a header of one name or the given decimal mark shows."""
     names_others = options.trials or options.exposure or options.by or (options.y or "").strip() == "2"
-    if options.separator or names_others:
+    if options.separator or names_others or not options.quantity:
         return False
     texts = [text.strip() for text in texts]
     numbers = [at for at, text in enumerate(texts) if kind_of(text) is Kind.NUMBER]

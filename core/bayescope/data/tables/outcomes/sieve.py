@@ -13,7 +13,6 @@ from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import quoted
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions, missing_codes
-from bayescope.data.tables.outcomes.columns import takes_words
 from bayescope.data.tables.parser import labels_of
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.square import Square
@@ -27,27 +26,29 @@ _MOST_EXAMINED = 1000
 
 
 class OutcomeSieve(Sieve):
-    """A `Sieve` for the columns that `choose_outcome_columns` gives."""
+    """A `Sieve` for a y that counts or is in words, and for any y without an x."""
 
     def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
         super().__init__(layout, columns, options)
         self._options = options
-        self._given = None if options.missing is None else missing_codes(options.missing)
-        self._codes = Codes(columns[:1], self._given)
+        given = None if options.missing is None else missing_codes(options.missing)
+        counting = ("y", options.size_option) if options.counted else ()
+        self._codes = Codes(columns, given, spared=counting)
+        self._counts = [place for place, column in enumerate(columns) if column.role in counting and given is None]
 
     def _total_rows(self, block: Block, y: Array) -> list[int]:
-        if self._columns[0].kind is Kind.TEXT:
+        if self._columns[self._y_place].labels:
             return []
         rows = super()._total_rows(block, y)
         if not rows or self._options.quantity == "mean":
             return rows
         text_of = block.text_finder()
         # A single success is an outcome, whatever its label.
-        most = 1 if takes_words(self._options) else 0
+        most = 1 if self._options.takes_words else 0
         return [row for row in rows if y[row] > most and re.search(_TOTAL, text_of(row))]
 
     def _to_examine(self, square: Square, valueless: Array) -> list[int]:
-        """Where many rows lack their outcome, those with a plain gap in its place are not looked at singly."""
+        """Where many rows lack their first value, those with a plain gap in its place are not looked at singly."""
         if np.count_nonzero(valueless) > _MOST_EXAMINED:
             index = self._columns[0].index
             cells = labels_of(square.cells({index: object}, na_filter=False)[index])
@@ -60,25 +61,24 @@ class OutcomeSieve(Sieve):
 
     def informative(self, arrays: Sequence[Array], lines: Array) -> Array:
         """A mask of the rows that hold no code for missing data, and are not 0 in 0 trials or exposure."""
-        keep = np.ones(len(lines), bool)
-        for column, values in zip(self._columns, arrays, strict=True):
-            self._skip_codes(column, values, self._codes_of(column, values, lines), lines, keep)
-        if len(self._columns) > 1 and self._columns[1].role != "by":
-            empty = keep & (arrays[0] == 0) & (arrays[1] == 0)
-            self.skips.add(f"{quoted(self._columns[1].name)} is 0, which says nothing", lines[empty])
+        keep = super().informative(arrays, lines)
+        for place in self._counts:
+            column = self._columns[place]
+            self._skip_codes(column, arrays[place], _negative_codes(column, arrays[place]), lines, keep)
+        size = self._places.get(self._options.size_option)
+        if size is not None:
+            empty = keep & (arrays[self._y_place] == 0) & (arrays[size] == 0)
+            self.skips.add(f"{quoted(self._columns[size].name)} is 0, which says nothing", lines[empty])
             keep &= ~empty
         return keep
 
-    def _codes_of(self, column: Column, values: Array, lines: Array) -> list[float]:
-        if column.kind is not Kind.NUMBER or not len(values):
-            return []
-        if self._options.quantity == "mean":
-            return self._codes.find([values], lines)[0]
-        if self._given is not None:
-            return self._given
-        _point_out_code(column, values)
-        negatives = np.unique(values[values <= _HIGHEST_CODE])[:_MOST_NEGATIVES]
-        return [value for value in negatives.tolist() if is_customary(value)]
+
+def _negative_codes(column: Column, values: Array) -> list[float]:
+    if column.kind is not Kind.NUMBER or not len(values):
+        return []
+    _point_out_code(column, values)
+    negatives = np.unique(values[values <= _HIGHEST_CODE])[:_MOST_NEGATIVES]
+    return [value for value in negatives.tolist() if is_customary(value)]
 
 
 def _point_out_code(column: Column, values: Array) -> None:
