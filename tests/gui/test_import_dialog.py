@@ -42,6 +42,16 @@ def press(qtbot, dialog, widget, key):
     settle(qtbot, dialog)
 
 
+def pick(qtbot, dialog, option, text):
+    box = dialog.form.boxes[option]
+    box.showPopup()
+    view = box.view()
+    place = view.visualRect(view.model().index(box.findText(text), 0)).center()
+    QTest.mouseMove(view.viewport(), place)
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle(qtbot, dialog)
+
+
 def accepted(dialog):
     return dialog.result() == QDialog.DialogCode.Accepted
 
@@ -223,7 +233,7 @@ def test_a_quantity_shows_only_the_choices_that_apply(qtbot, opened):
     dialog = opened(b"page,visits,sales\nA,10,3\nB,20,4\nA,10,2\n")
     assert visible(dialog) == ["quantity", "x", "y", "sd"]
     boxes = dialog.form.boxes
-    press(qtbot, dialog, boxes["quantity"], Qt.Key.Key_Down)
+    pick(qtbot, dialog, "quantity", "A proportion")
     press(qtbot, dialog, boxes["by"], Qt.Key.Key_P)
     press(qtbot, dialog, boxes["trials"], Qt.Key.Key_V)
     assert visible(dialog) == ["quantity", "y", "trials", "by"]
@@ -244,7 +254,7 @@ def test_one_column_of_words_leads_to_a_proportion(qtbot, opened):
     assert not dialog.table.item(1, 0).font().italic()
     press(qtbot, dialog, dialog.form.boxes["success"], Qt.Key.Key_Down)
     assert dialog.preview.reading.y.tolist() == [0, 1, 0]
-    press(qtbot, dialog, dialog.form.boxes["quantity"], Qt.Key.Key_Up)
+    press(qtbot, dialog, dialog.form.boxes["quantity"], Qt.Key.Key_Home)
     assert (dialog.options.quantity, dialog.ok.isEnabled()) == (None, False)
 
 
@@ -258,3 +268,38 @@ def test_a_lone_word_can_be_called_the_failure_and_a_first_line_an_outcome(qtbot
         qtbot.mouseClick(next(b for b in dialog.answers if b.text() == text_on_button), Qt.MouseButton.LeftButton)
         settle(qtbot, dialog)
     assert dialog.preview.reading.y.tolist() == [0, 1, 1, 1]
+
+
+def shown_boxes(dialog):
+    return {option: box.currentText() for option, box in dialog.form.boxes.items() if box.isVisible()}
+
+
+def test_a_detected_yes_no_is_shown_as_such_and_can_be_turned_into_numbers(qtbot, opened):
+    source = b"dose,dead\n" + b"".join(b"%d,%d\n" % (dose, dose > 4) for dose in range(8))
+    dialog = opened(source)
+    assert shown_boxes(dialog) == {"quantity": "Yes/no against x", "x": "dose", "y": "dead", "trials": "1 in each row"}
+    assert dialog.message.text() == "8 rows, 0 skipped. 3 successes in 8 trials."
+    pick(qtbot, dialog, "quantity", "y against x")
+    assert shown_boxes(dialog) == {"quantity": "y against x", "x": "dose", "y": "dead", "sd": "None"}
+    assert read_table(source, dialog.options).counts is None
+
+
+@pytest.mark.parametrize(("holds", "size"), [("Yes/no against x", "trials"), ("Counts against x", "exposure")])
+def test_counts_against_x_are_plotted_over_their_size(qtbot, opened, holds, size):
+    dialog = opened(b"dose,animals,deaths\n0.5,4,0\n1.5,4,1\n2.5,4,3\n")
+    pick(qtbot, dialog, "quantity", holds)
+    pick(qtbot, dialog, size, "animals")
+    assert [shown_boxes(dialog)[option] for option in ("x", "y", size)] == ["dose", "deaths", "animals"]
+    assert sorted(dialog.plot.points.getData()[1]) == [0, 0.25, 0.75]
+
+
+def test_which_word_counts_against_x_is_asked_and_forgotten_with_its_column(qtbot, opened):
+    rows = (b"%d,%s,%d.5\n" % (dose, b"dead" if dose > 4 else b"alive", dose) for dose in range(8))
+    dialog = opened(b"dose,state,mass\n" + b"".join(rows))
+    pick(qtbot, dialog, "y", "state")
+    qtbot.mouseClick(dialog.answers[1], Qt.MouseButton.LeftButton)
+    settle(qtbot, dialog)
+    assert dialog.preview.reading.y.sum() == 3
+    assert shown_boxes(dialog)["success"] == "dead"
+    pick(qtbot, dialog, "y", "mass")
+    assert (dialog.preview.reading.y_name, dialog.preview.reading.counts) == ("mass", None)

@@ -1,7 +1,7 @@
 """Which outcomes in a file were absorbed before, though a new batch of tosses may well equal an old one.
 
 Rows are left out only where they agree with absorbed ones far beyond chance. Lesser agreement is a question if the
-file also has the earlier one's name, and otherwise a warning.
+file also has the earlier one's name, and otherwise a warning. The same holds for yes/no and counts against x.
 """
 
 import math
@@ -15,8 +15,9 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.observations import Observations
-from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of
-from bayescope.study.chance import repeat_chances
+from bayescope.models.columns import Columns
+from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of, one_input
+from bayescope.study.chance import repeat_chances, repeat_chances_at_x
 from bayescope.study.overlap import HashedFile, MaybeAbsorbed, PartlyAbsorbed, Run, Seen, cut_run, holds_copies
 from bayescope.words import counted
 
@@ -38,7 +39,7 @@ class Unseen(NamedTuple):
     warning: str = ""
 
 
-def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, quantity: str) -> Unseen:
+def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, columns: Columns) -> Unseen:
     """The rows of a file of outcomes that are in none of the batches.
 
     Parameters
@@ -48,7 +49,8 @@ def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, quan
     name : str
         The file's.
     rows : Observations
-    quantity : {"proportion", "rate", "mean"}
+    columns : Columns
+        They have `outcomes` or `counts`.
 
     Raises
     ------
@@ -60,18 +62,20 @@ def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, quan
     batches = [batch for batch in batches if batch.fingerprint.rows]
     if not (batches and len(rows.y)):
         return Unseen(slice(None))
-    file = HashedFile(rows.x, rows.y, Hashes.of(rows.x, rows.y))
+    x = one_input(rows.x)
+    file = HashedFile(x, rows.y, Hashes.of(x, rows.y))
     runs = sorted(_runs(file, [batch.fingerprint for batch in batches]), key=lambda run: -run.length)
     for run in runs[:_MOST_RUNS]:
-        if _chance_of(run, rows, quantity) * len(batches) < _BEYOND_CHANCE:
+        goes_on = bool(columns.time_unit) and _goes_on_in_time(run, rows)
+        if goes_on or _chance_of(run, rows, columns) * len(batches) < _BEYOND_CHANCE:
             others = [batch for number, batch in enumerate(batches) if number not in run.numbers]
             if run.length < len(file):
-                _check_new(file[run.rest], rows.pick(run.rest), others[-_LATEST:], quantity)
+                _check_new(file[run.rest], rows.pick(run.rest), others[-_LATEST:], columns)
             return Unseen(run.rest)
     whole = [run for run in runs if run.cut is None]
     held = {number for run in whole for number in run.numbers}
     others = [batch for number, batch in enumerate(batches) if number not in held]
-    _check_new(file, rows, others[-_LATEST:], quantity)
+    _check_new(file, rows, others[-_LATEST:], columns)
     return _in_doubt(whole, batches, name)
 
 
@@ -103,10 +107,29 @@ def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
         yield from (with_later(run) for run in starts if run.length)
 
 
-def _chance_of(run: Run, rows: Observations, quantity: str) -> float:
+def _chances(rows: Observations, columns: Columns) -> Array:
+    if columns.outcomes:
+        return repeat_chances(rows, columns.outcomes.quantity)
+    assert columns.counts
+    return repeat_chances_at_x(rows, columns.counts.quantity)
+
+
+def _goes_on_in_time(run: Run, rows: Observations) -> bool:
+    """Whether the file is a log that starts with the run, and has only later dates after it."""
+    if not run.at_top or run.length == len(rows.y):
+        return False
+    dates = rows.x if rows.x.ndim == 1 else rows.x[:, 0]
+    before = dates[: run.length]
+    after = dates[run.length :]
+    # The last day of a log may have been unfinished.
+    is_later = after.min() > before.max() or (after.min() == before.max() > before.min() and after.max() > after.min())
+    return bool(is_later) and (run.cut is None or run.in_series())
+
+
+def _chance_of(run: Run, rows: Observations, columns: Columns) -> float:
     """That new outcomes agree with the batches wherever this run does."""
     offset = 0 if run.at_top else len(rows.y) - run.length
-    chances = repeat_chances(rows.pick(slice(offset, offset + run.length)), quantity)
+    chances = _chances(rows.pick(slice(offset, offset + run.length)), columns)
     if run.cut is None:
         return float(np.prod(chances))
     # Of a batch that is cut, only the probes were compared, and they were tried at every place.
@@ -117,22 +140,35 @@ def _chance_of(run: Run, rows: Observations, quantity: str) -> float:
     return float(places * np.prod(chances[probed - offset]) * np.prod(whole))
 
 
-def _check_new(file: HashedFile, rows: Observations, others: Sequence[Seen], quantity: str) -> None:
+def _check_new(file: HashedFile, rows: Observations, others: Sequence[Seen], columns: Columns) -> None:
     for name, batch in others:
-        if _is_edited(file, rows, batch, quantity):
+        if _is_edited(file, rows, batch, columns):
             raise PartlyAbsorbed(
                 f"the data repeats rows of {name} that are already absorbed, but not all of them as they were, "
                 "so they cannot be left out and would count twice"
             )
-        shared = np.unique(batch.hashes.row[file.count_probes(batch.hashes).row > 0])
-        if len(shared) >= _LEAST_SHARED and quantity == "mean" and holds_copies(file, batch.hashes):
+        if _is_sorted_anew(file, rows, batch, columns):
             raise PartlyAbsorbed(
                 f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
                 "so they cannot be left out and would count twice"
             )
 
 
-def _is_edited(file: HashedFile, rows: Observations, batch: Fingerprint, quantity: str) -> bool:
+def _is_sorted_anew(file: HashedFile, rows: Observations, batch: Fingerprint, columns: Columns) -> bool:
+    """Whether a batch's probes are in the file in any order, where their values or their x can show that."""
+    found = file.count_probes(batch.hashes)
+    if columns.outcomes:
+        shared = np.unique(batch.hashes.row[found.row > 0])
+        return len(shared) >= _LEAST_SHARED and columns.outcomes.quantity == "mean" and holds_copies(file, batch.hashes)
+    # Among several rows at one x, some row has each outcome anyway.
+    telling = found.x == 1
+    if np.count_nonzero(telling) < _LEAST_SHARED or not found.row[telling].all():
+        return False
+    probed = np.isin(file.short_hashes.row, batch.hashes.row[telling])
+    return bool(_LATEST * np.prod(_chances(rows, columns)[probed]) < _BEYOND_CHANCE)
+
+
+def _is_edited(file: HashedFile, rows: Observations, batch: Fingerprint, columns: Columns) -> bool:
     """Whether nearly all of a batch's probes are in their places, or have moved with a row or two above them."""
     within = batch.places < len(file)
     places = batch.places[within]
@@ -149,7 +185,7 @@ def _is_edited(file: HashedFile, rows: Observations, batch: Fingerprint, quantit
     edits = int(np.count_nonzero(~agree))
     if edits > _MOST_EDITS or edits == len(places):
         return False
-    chances = repeat_chances(rows.pick(slice(batch.rows + _MOST_EDITS)), quantity)
+    chances = _chances(rows.pick(slice(batch.rows + _MOST_EDITS)), columns)
     chance = np.prod(chances[np.unique(places[agree])])
     return bool(_LATEST * tries * math.comb(len(places), edits) * chance < _BEYOND_CHANCE)
 

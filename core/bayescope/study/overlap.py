@@ -177,9 +177,9 @@ class Run:
         if tries * self.file.chance_of(checked) < _BEYOND_CHANCE:
             return True
         goes_on = holds_latest and len(self.file) >= _SHORTEST_SERIES
-        return (dated or goes_on) and self._in_series()
+        return (dated or goes_on) and self.in_series()
 
-    def _in_series(self) -> bool:
+    def in_series(self) -> bool:
         """Whether the rows before and after the run share no x with it or with each other, as times do not."""
         rows = slice(self.length) if self.at_top else slice(len(self.file) - self.length, None)
         inside = self.file[rows]

@@ -105,11 +105,11 @@ class Rows:
 
         See `unseen_rows` and `unseen_outcomes`.
         """
-        if self.columns.outcomes is None:
+        if not (self.columns.outcomes or self.columns.counts):
             return self.only(unseen_rows(batches, one_input(self.inputs), self.y, dated=bool(self.columns.time_unit)))
         from bayescope.study.outcome_overlap import unseen_outcomes
 
-        new, warning = unseen_outcomes(batches, self.name, self.observations, self.columns.outcomes.quantity)
+        new, warning = unseen_outcomes(batches, self.name, self.observations, self.columns)
         return replace(self, notes=(*self.notes, warning)) if warning else self.only(new)
 
     def only(self, new: slice) -> "Rows":

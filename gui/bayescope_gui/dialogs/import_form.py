@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayescope.data.tables import AmbiguityError, Preview, ReadOptions
-from bayescope.data.tables.options import CLOCKS, COLUMN_OPTIONS, DATE_ORDERS, SEPARATORS
+from bayescope.data.tables.options import CLOCKS, COLUMN_OPTIONS, DATE_ORDERS, SEPARATORS, family_of
 from bayescope_gui.widgets.accessibility import described
 
 
@@ -26,7 +26,9 @@ class _Field(NamedTuple):
 
 
 _FIELDS = {
-    "quantity": _Field("Tab&le holds", "y against x, or data about one unknown quantity, which needs no x"),
+    "quantity": _Field(
+        "Tab&le holds", "Numbers, yes/no or counts against x; or data about one unknown quantity, with no x"
+    ),
     "x": _Field("&x column", "The input: numbers or dates"),
     "y": _Field("&y column", "The output, or the outcomes, counts or measurements"),
     "sd": _Field("Noise s&d", "A column of each point's known noise standard deviation, if there is one"),
@@ -70,9 +72,19 @@ _CHOICES = {
     },
 }
 _MAIN_FIELDS = ("quantity", "x", "y", "sd", "trials", "success", "exposure", "by", "sheet")
-_QUANTITIES = {None: "y against x", "proportion": "A proportion", "rate": "A rate", "mean": "A mean"}
+_HOLDS = {
+    None: "y against x",
+    "binomial": "Yes/no against x",
+    "poisson": "Counts against x",
+    "proportion": "A proportion",
+    "rate": "A rate",
+    "mean": "A mean",
+}
+"""What a table can hold: plain numbers, a family that counts, or a quantity."""
 _COLUMNS_OF = {
     None: ("x", "y", "sd"),
+    "binomial": ("x", "y", "trials"),
+    "poisson": ("x", "y", "exposure"),
     "proportion": ("y", "trials", "by"),
     "rate": ("y", "exposure", "by"),
     "mean": ("y", "by"),
@@ -83,6 +95,11 @@ _AUTOMATIC_LINE = -1
 _LAST_LINE = 99_999_999
 _Items = dict[str | None, str]
 """The texts of a drop-down list, by the option's value."""
+
+
+def holds(options: ReadOptions) -> str | None:
+    """What these options say that a table holds: a quantity, a family that counts, or None for plain numbers."""
+    return options.quantity or (family_of(options.counted) if options.counted else None)
 
 
 def answer_text(option: str, choice: str) -> str:
@@ -123,14 +140,14 @@ def _words(preview: Preview) -> list[str]:
     """Those that y is written in, if it is."""
     if isinstance(preview.problem, AmbiguityError) and preview.problem.option == "success":
         return list(preview.problem.choices)
-    outcomes = preview.reading.outcomes if preview.reading else None
+    outcomes = (preview.reading.outcomes or preview.reading.counts) if preview.reading else None
     return [word for word in (outcomes.success, outcomes.failure) if word] if outcomes else []
 
 
 def _table_items(option: str, preview: Preview) -> _Items:
     """The quantities, or the sheets, the words or the columns that the table has."""
     if option == "quantity":
-        return _QUANTITIES
+        return _HOLDS
     if option == "success":
         return {word: word for word in _words(preview)}
     if option == "sheet":
@@ -166,7 +183,10 @@ class ImportForm(QWidget):
     """
 
     chosen = Signal(str, object)
-    """The name of a field of `ReadOptions`, and the value that the user gave it. None leaves it to the reader."""
+    """The name of a field of `ReadOptions`, and the value that the user gave it. None leaves it to the reader.
+
+    The value for "quantity" is as `holds` gives it.
+    """
 
     def __init__(self, options: ReadOptions) -> None:
         super().__init__()
@@ -185,7 +205,7 @@ class ImportForm(QWidget):
             "Override how lines, numbers, dates, missing values and text are read",
         )
         self._lay_out()
-        self._show_fields(options.quantity, in_words=False)
+        self._show_fields(options, in_words=False)
         self.more.setChecked(any(getattr(options, name) is not None for name in _FIELDS if name not in _MAIN_FIELDS))
 
     def _box(self, option: str) -> QComboBox:
@@ -214,11 +234,11 @@ class ImportForm(QWidget):
         self._fields["sheet"].hide()
         self.more.toggled.connect(overrides.setVisible)
 
-    def _show_fields(self, quantity: str | None, in_words: bool) -> None:
+    def _show_fields(self, options: ReadOptions, in_words: bool) -> None:
         for option in COLUMN_OPTIONS:
-            self._fields[option].setVisible(option in _COLUMNS_OF[quantity])
+            self._fields[option].setVisible(option in _COLUMNS_OF[holds(options)])
         self._fields["success"].setVisible(in_words)
-        self._fields["date_order"].setEnabled(quantity is None)
+        self._fields["date_order"].setEnabled(options.quantity is None)
 
     def _choose_header_row(self, line: int) -> None:
         self.chosen.emit("header_row", None if line == _AUTOMATIC_LINE else line)
@@ -231,14 +251,14 @@ class ImportForm(QWidget):
     def display(self, options: ReadOptions, preview: Preview) -> None:
         """Show what the user has chosen, and what the preview made of the rest."""
         for option, box in self.boxes.items():
-            found = getattr(preview.options, option)
+            found = holds(preview.options) if option == "quantity" else getattr(preview.options, option)
             if option in _CHOICES:
                 given = getattr(options, option)
                 _fill(box, _override_items(option, given, found), given)
             else:
                 _fill(box, _table_items(option, preview), found)
         self.header_row.setSpecialValueText(_automatic_header_text(options.header_row, preview.options.header_row))
-        self._show_fields(options.quantity, in_words=bool(_words(preview)))
+        self._show_fields(preview.options, in_words=bool(_words(preview)))
         self._fields["sheet"].setVisible(len(preview.sheets) > 1)
         for option in ("separator", "encoding"):
             self._fields[option].setEnabled(not preview.sheets)

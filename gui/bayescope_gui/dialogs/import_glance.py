@@ -24,6 +24,8 @@ class Glance(NamedTuple):
         The heights of bars at 0, 1, 2, …
     categories : tuple of str
         The names of those places, if x is no scale.
+    levels : tuple of str
+        The names of 0 and 1, if y is yes/no.
     """
 
     x_name: str = ""
@@ -32,6 +34,7 @@ class Glance(NamedTuple):
     y: Array = np.empty(0)
     bars: tuple[float, ...] = ()
     categories: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
 
 
 def glance_at(reading: Reading) -> Glance:
@@ -45,16 +48,23 @@ def glance_at(reading: Reading) -> Glance:
     shown = rng.choice(count, min(count, _MOST_POINTS), replace=False)
     x = reading.x[shown]
     y = reading.y[shown]
+    y_name = reading.y_name
+    counted = outcomes or reading.counts
+    if counted and reading.sd is not None:
+        y = y / reading.sd[shown]
+        y_name += f" / {counted.size_name}"
     if outcomes is None:
         offsets = 0.0 if reading.utc_offsets is None else reading.utc_offsets[shown]
-        return Glance(reading.x_name, reading.y_name, x + offsets, y)
-    y_name = reading.y_name
-    if reading.sd is not None:
-        y = y / reading.sd[shown]
-        y_name += f" / {outcomes.size_name}"
+        return Glance(reading.x_name, y_name, x + offsets, y, levels=_levels(reading.counts))
     if not outcomes.groups:
         return Glance("row", y_name, shown + 1.0, y)
     return Glance(reading.x_name, y_name, x + rng.uniform(-_JITTER, _JITTER, len(x)), y, categories=outcomes.groups)
+
+
+def _levels(counts: Outcomes | None) -> tuple[str, ...]:
+    if counts is None or counts.quantity != "proportion" or counts.size_name:
+        return ()
+    return (counts.failure or "0", counts.success or "1")
 
 
 def _bars(reading: Reading, outcomes: Outcomes) -> Glance:

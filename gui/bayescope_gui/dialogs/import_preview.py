@@ -17,6 +17,7 @@ _LONGEST_AXIS_NAME = 40
 _LEFT_OUT_OPACITY = 0.6
 _ROLE_WORDS = {"by": "groups", "exposure": "exposure", "trials": "trials", "sd": "sd", "y": "y", "x": "x"}
 _BAR_WIDTH = 0.6
+_LEVEL_LETTERS = 10
 _CATEGORY_LETTERS = 42
 """About as many as fit along the axis."""
 
@@ -115,6 +116,8 @@ class PreviewPlot(pg.PlotWidget):
         longest = _CATEGORY_LETTERS // max(len(glance.categories), 1)
         ticks = [(place, name[:longest]) for place, name in enumerate(glance.categories)]
         self.getAxis("bottom").setTicks([ticks] if ticks else None)
+        levels = [(place, name[:_LEVEL_LETTERS]) for place, name in enumerate(glance.levels)]
+        self.getAxis("left").setTicks([levels] if levels else None)
         self.points.setData(glance.x, glance.y)
         self.bars.setOpts(x=list(range(len(glance.bars))), height=list(glance.bars))
         self.bars.setVisible(bool(glance.bars))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import (
@@ -18,50 +17,23 @@ from PySide6.QtWidgets import (
 )
 
 from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
-from bayescope.data.tables.options import COLUMN_OPTIONS
 from bayescope.words import counted, short
+from bayescope_gui.dialogs.import_choices import with_choice
 from bayescope_gui.dialogs.import_form import ImportForm, answer_text
 from bayescope_gui.dialogs.import_preview import PreviewPlot, PreviewTable
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.labels import bold_label
 
-_DECIDE_THE_COLUMNS = ("quantity", "sheet", "header_row", "separator", "encoding")
-_WORDS = ("success", "failure")
-_OTHER_AXIS = {"x": "y", "y": "x"}
-
-
-def _with_choice(options: ReadOptions, option: str, value: Any, preview: Preview | None) -> ReadOptions:
-    """The options with one changed, and with what follows from that for the others."""
-    changes: dict[str, Any] = {option: value}
-    if option == "sheet":
-        changes["header_row"] = None
-    if option in _DECIDE_THE_COLUMNS:
-        changes = dict.fromkeys([*COLUMN_OPTIONS, *_WORDS]) | changes
-    elif option in _WORDS:
-        changes = dict.fromkeys(_WORDS) | changes
-    elif options.quantity and option in COLUMN_OPTIONS:
-        # A column that is taken for one purpose is freed from any other.
-        freed = [other for other in COLUMN_OPTIONS if getattr(options, other) == value]
-        takes_y = preview is not None and preview.options.y == value
-        if option in ("y", "trials") or takes_y:
-            freed += _WORDS
-        changes = dict.fromkeys(freed) | changes
-    elif option in _OTHER_AXIS and preview:
-        # The other column stays as shown, unless it was just taken; then the two change places.
-        other = _OTHER_AXIS[option]
-        taken = getattr(preview.options, other) == value
-        changes[other] = getattr(preview.options, option if taken else other)
-    return replace(options, **changes)
-
 
 def _totals(reading: Reading) -> str:
     """What outcomes add up to, as a sentence after a space. Nothing for other data."""
-    if reading.outcomes is None or reading.outcomes.quantity == "mean":
+    outcomes = reading.outcomes or reading.counts
+    if outcomes is None or outcomes.quantity == "mean":
         return ""
     count = int(reading.y.sum())
     size = len(reading.y) if reading.sd is None else float(reading.sd.sum())
-    if reading.outcomes.quantity == "rate":
+    if outcomes.quantity == "rate":
         return f" {counted(count, 'event')} in an exposure of {short(size, 6)}."
     successes = "1 success" if count == 1 else f"{count:,} successes"
     return f" {successes} in {counted(int(size), 'trial')}."
@@ -162,7 +134,7 @@ class ImportDialog(QDialog):
 
     def _choose(self, option: str, value: object) -> None:
         try:
-            self.options = _with_choice(self.options, option, value, self.preview)
+            self.options = with_choice(self.options, option, value, self.preview)
         except TableError as error:
             self.worker.cancel()
             self._refuse(str(error))

@@ -38,7 +38,7 @@ def _own_rows(rows: Rows, earlier: Sequence[Seen], last: Fingerprint) -> Rows:
     except PartlyAbsorbed:
         own = rows
     # The user may have chosen to add all rows.
-    starts_right = digest_of(own.x[: last.rows], own.y[: last.rows]) == last.digest
+    starts_right = digest_of(own.inputs[: last.rows], own.y[: last.rows]) == last.digest
     return own if starts_right else rows
 
 
@@ -107,12 +107,12 @@ class Following(QObject):
         self._hasher = Fingerprinter()
         self._expected = study.batches[-1].fingerprint
         self._timer.start()
-        if self._hasher.add(own.x[: last.rows], own.y[: last.rows]).digest == last.digest:
+        if self._hasher.add(own.inputs[: last.rows], own.y[: last.rows]).digest == last.digest:
             self._append(own[last.rows :])
         elif not earlier:
             # Most often the last line was only half written when the file was first read.
             self._hasher = Fingerprinter()
-            self._expected = self._hasher.add(rows.x, rows.y)
+            self._expected = self._hasher.add(rows.inputs, rows.y)
             self._session.edit("Read the file again", lambda now: _read_again(now, rows), report=self._give_up)
             self._session.say(f"{name} has changed, so it was read again. Undo brings back the earlier points.")
         else:
@@ -145,7 +145,7 @@ class Following(QObject):
 
     def _append(self, rows: Rows) -> None:
         if len(rows.y):
-            whole = self._expected = self._hasher.add(rows.x, rows.y)
+            whole = self._expected = self._hasher.add(rows.inputs, rows.y)
             self._session.edit(
                 "Follow the file", lambda study: sources.append_rows(study, rows, whole), self._follower, self._give_up
             )

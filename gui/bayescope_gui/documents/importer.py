@@ -160,8 +160,11 @@ class Importer(QObject):
             dialog.open()
 
         def match_columns() -> None:
-            columns = self._session.study.columns
-            self._documents.loader.run("Reading", lambda _: matching_options(source, options, columns), show)
+            study = self._session.study
+            if study.points.count or study.start or study.columns.outcomes or study.columns.counts:
+                self._documents.loader.run("Reading", lambda _: matching_options(source, options, study.columns), show)
+            else:
+                show(options)
 
         if as_batch:
             self._documents.loader.after(match_columns)  # so that the batch before is not cancelled

@@ -1,0 +1,50 @@
+"""What follows for the other options when one is chosen in the import dialog."""
+
+from dataclasses import replace
+from typing import Any
+
+from bayescope.data.tables import Preview, ReadOptions
+from bayescope.data.tables.options import COLUMN_OPTIONS, FAMILIES
+
+_DECIDE_THE_COLUMNS = ("sheet", "header_row", "separator", "encoding")
+_WORDS = ("success", "failure")
+_OTHER_AXIS = {"x": "y", "y": "x"}
+
+
+def with_choice(options: ReadOptions, option: str, value: Any, preview: Preview | None) -> ReadOptions:
+    """The options with one changed, and with what follows from that for the others."""
+    shown = preview.options if preview else options
+    if option == "quantity":
+        return _holding(options, value, shown)
+    changes: dict[str, Any] = {option: value}
+    if option == "sheet":
+        changes["header_row"] = None
+    if option in _DECIDE_THE_COLUMNS:
+        changes = dict.fromkeys([*COLUMN_OPTIONS, *_WORDS]) | changes
+    elif option in _WORDS:
+        changes = dict.fromkeys(_WORDS) | changes
+    elif option in COLUMN_OPTIONS and (options.quantity or shown.counted):
+        # A column that is taken for one purpose is freed from any other.
+        freed = [other for other in COLUMN_OPTIONS if value is not None and getattr(options, other) == value]
+        if option in ("y", "trials") or shown.y == value:
+            freed += _WORDS
+        changes = dict.fromkeys(freed) | changes
+    if option in _OTHER_AXIS and preview and not options.quantity:
+        # The other column stays as shown, unless it was just taken; then the two change places.
+        other = _OTHER_AXIS[option]
+        changes[other] = getattr(shown, option if getattr(shown, other) == value else other)
+    if option in ("trials", "exposure"):
+        changes["family"] = shown.family  # which may only have been detected
+    return replace(options, **changes)
+
+
+def _holding(options: ReadOptions, holds: str | None, shown: ReadOptions) -> ReadOptions:
+    """For a quantity, a family that counts, or plain numbers. From one y against x to another, x and y stay."""
+    changes: dict[str, Any] = dict.fromkeys([*COLUMN_OPTIONS, *_WORDS, "quantity", "family"])
+    if holds not in (None, *FAMILIES):
+        changes["quantity"] = holds
+    elif options.quantity:
+        changes["family"] = holds
+    else:
+        changes |= {"family": holds or ("gaussian" if shown.family else None), "x": options.x, "y": options.y}
+    return replace(options, **changes)
