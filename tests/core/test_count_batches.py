@@ -131,6 +131,12 @@ def test_a_dated_log_that_goes_on_counts_once_though_nothing_happens():
     assert len(after(replace(log, name="other.csv"), log).y) == 30
 
 
+def test_a_batch_that_begins_on_the_last_day_of_the_one_before_is_new():
+    days = np.repeat(np.arange(10.0), 3)
+    log = Rows("a.csv", Columns(time_unit="day", counts=Outcomes("proportion")), days, np.zeros(30))
+    assert len(after(log[14:], log[:14]).y) == 16
+
+
 def test_rows_that_differ_only_in_a_further_input_are_new():
     rng = np.random.default_rng(5)
     old = Rows("a.csv", Columns(others=(Input("heat"),)), np.arange(20.0), rng.normal(size=20), others=np.ones((20, 1)))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 _PAIRS = (
     "1/0 yes/no y/n true/false t/f pass/fail passed/failed heads/tails head/tail h/t success/failure success/fail "
@@ -17,6 +18,7 @@ FAILURES = frozenset(failure for _, failure in USUAL_PAIRS) - {"t"}
 USUAL_WORDS = SUCCESSES | FAILURES | {"t"}
 
 
+@lru_cache(maxsize=4096)
 def key_of(label: str) -> str:
     """A word or a group's name as it is compared: in any letter case or Unicode form, and with 1.0 the same as 1."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())

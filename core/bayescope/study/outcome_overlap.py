@@ -29,6 +29,7 @@ _MOST_EDITS = 2
 """Among a batch's probes."""
 _LEAST_SHARED = 10
 """Different values, which a file must share with a batch to be taken for that batch sorted anew."""
+_SHORTEST_LOG = 5
 _UNNAMED = ("standard input", "pasted table")
 
 
@@ -115,15 +116,17 @@ def _chances(rows: Observations, columns: Columns) -> Array:
 
 
 def _goes_on_in_time(run: Run, rows: Observations) -> bool:
-    """Whether the file is a log that starts with the run, and has only later dates after it."""
+    """Whether the file is a log that starts with the run, and goes on from there to later dates."""
     if not run.at_top or run.length == len(rows.y):
         return False
     dates = rows.x if rows.x.ndim == 1 else rows.x[:, 0]
-    before = dates[: run.length]
+    last = dates[: run.length].max()
     after = dates[run.length :]
-    # The last day of a log may have been unfinished.
-    is_later = after.min() > before.max() or (after.min() == before.max() > before.min() and after.max() > after.min())
-    return bool(is_later) and (run.cut is None or run.in_series())
+    if after.min() < last or after.max() == last:
+        return False
+    # Where a day has several rows, two files may well share one day, and agree on it by chance.
+    is_telling = dates[: run.length].min() < last or len(np.unique(dates)) == len(dates) >= _SHORTEST_LOG
+    return bool(is_telling) and (run.cut is None or run.in_series())
 
 
 def _chance_of(run: Run, rows: Observations, columns: Columns) -> float:

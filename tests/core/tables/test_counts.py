@@ -116,6 +116,12 @@ def test_few_rows_of_words_need_the_family():
     assert read(source, family="binomial").y.tolist() == [0, 1, 1]
 
 
+def test_a_second_word_may_come_only_far_down():
+    states = ["ok"] * 4321 + ["crack"] + ["ok"] * 4678
+    with pytest.raises(AmbiguityError, match="'ok' and 'crack'"):
+        read_table(table("load,state", range(9000), states))
+
+
 def test_numbers_among_many_words_stay_numbers():
     reading = read(table("dose,level", DOSES, ["ND"] * 3 + ["low"] * 3 + [4, 5]), y="level")
     assert (reading.y.tolist(), reading.counts) == ([4, 5], None)
@@ -165,6 +171,7 @@ def test_counts_that_look_like_codes_are_counts_but_a_total_is_none():
         ("-1,5", {"family": "poisson"}, "Line 4: -1 in 'y' is a count below 0"),
         ("1.5,5", {"exposure": "n"}, "Line 4: 1.5 in 'y' is a count, so it must be a whole number"),
         ("1,0", {"exposure": "n"}, "Line 4: there are events, 1 in 'y', but no exposure"),
+        ("1,1e-320", {"exposure": "n"}, "Line 4: 1e-320 in 'n' is too small"),
         ("1,5", {"family": "poisson", "trials": "n"}, "--trials goes only with"),
         ("1,5", {"family": "gaussian", "exposure": "n"}, "--exposure goes only with"),
         ("1,5", {"family": "binomial", "sd": "n"}, "--sd does not go with the binomial family"),

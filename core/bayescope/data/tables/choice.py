@@ -42,7 +42,8 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     others = [Selection(find_column(layout, "x", text), {}) for text in options.others]
     chosen |= _defaults(layout, options, chosen, [other.column for other in others])
     if lacking := [role for role in ("x", "y") if role not in chosen]:
-        raise TableError(f"No column of numbers is left for {lacking[0]}. {inventory(layout)}")
+        advice = f" A table without an x takes --quantity {options.counted}." if options.counted else ""
+        raise TableError(f"No column of numbers is left for {lacking[0]}. {inventory(layout)}{advice}")
     columns = [_column(layout, role, chosen[role]) for role in given if role in chosen]
     columns += [_column(layout, "others", other) for other in others]
     x, y, *_ = columns

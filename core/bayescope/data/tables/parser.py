@@ -53,7 +53,6 @@ class Parser:
     Parameters
     ----------
     columns : sequence of Column
-        Those whose kind is TEXT are read as labels.
     layout : Layout
     stored_numbers : bool
         Whether the source is a sheet, whose stored numbers have a point whatever mark its typed ones have.
@@ -83,7 +82,7 @@ class Parser:
         if x.kind is not Kind.NUMBER and not x.calendar:
             quick = [index for index in quick if index != x.index]  # y may be the same column
         types: dict[int, Any] = {index: CELL for column in self._columns for index in column.indices}
-        types |= {column.index: object for column in self._columns if column.kind is Kind.TEXT}
+        types |= {column.index: object for column in self._columns if column.labels}
         try:
             missing = {index: list(self._missing_words) for index in quick}
             cells = square.cells(types | dict.fromkeys(quick, np.float64), decimal=decimal, na_values=missing)
@@ -93,7 +92,7 @@ class Parser:
 
     def _values(self, column: Column, cells: Mapping[int, Array], square: Square) -> Parsed:
         own = cells[column.index]
-        if column.kind is Kind.TEXT:
+        if column.labels:
             return labels_of(own)
         if column.kind is Kind.DATE:
             if column.calendar:

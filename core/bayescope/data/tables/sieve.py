@@ -51,6 +51,9 @@ class Sieve:
         self._places = {column.role: place for place, column in enumerate(columns)}
         self._y_place = self._places["y"]
         y = columns[self._y_place]
+        words_beside_x = [y.index] if y.labels and "x" in self._places else []
+        self._filled = sorted({*layout.grid.value_columns, *words_beside_x})
+        """The columns in which the header of another table would have names."""
         merged_rows = [
             row
             for top, last_row in layout.markup.merged
@@ -179,11 +182,7 @@ class Sieve:
 
     def _starts_table(self, line: Line) -> bool:
         grid = self._layout.grid
-        filled = {
-            *grid.value_columns,
-            *(column.index for column in self._columns if column.labels and "x" in self._places),
-        }
-        if not line.is_heading(sorted(filled)) or not (grid.names(line) or (self._after_gap and not grid.spaced)):
+        if not line.is_heading(self._filled) or not (grid.names(line) or (self._after_gap and not grid.spaced)):
             return False
         return self._after_gap or bool(set(map(folded, line.filled)) & set(map(folded, self._layout.names)))
 

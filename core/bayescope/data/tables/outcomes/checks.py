@@ -11,6 +11,9 @@ from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import TableError, quoted
 from bayescope.inference.families.outcomes import MAX_COUNT
 
+_LEAST_EXPOSURE = 1e-290
+"""Below this, a count over its exposure could overflow."""
+
 
 class _Fault(NamedTuple):
     rows: Array
@@ -69,4 +72,5 @@ def _rate_faults(y: Array, exposure: Array | None) -> list[_Fault]:
     if exposure is not None:
         faults.append(_Fault(exposure < 0, "{size} is an exposure below 0."))
         faults.append(_Fault((exposure == 0) & (y > 0), "there are events, {y}, but no exposure, {size}."))
+        faults.append(_Fault((exposure > 0) & (exposure < _LEAST_EXPOSURE), "{size} is too small an exposure."))
     return faults

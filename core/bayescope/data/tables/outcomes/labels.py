@@ -33,7 +33,7 @@ def labels_in_order(parsed: Parsed, keep: Array, first_line: int) -> Iterator[La
     import pandas as pd
 
     rows = np.flatnonzero(keep)
-    places = parsed.values[rows]
+    places = parsed.values[rows].astype(np.intp)
     for place in pd.unique(places):
         line = first_line + int(rows[np.argmax(places == place)])
         yield Label(int(place), parsed.labels[int(place)].strip(), line)

@@ -29,7 +29,7 @@ def worded_column(layout: Layout, x: int, taken: Collection[int]) -> int | None:
     """The column of two words that is y for want of numbers. Unusual words in front of x name groups instead."""
     worded = [at for at in free_columns(layout, taken) if holds_two_words(layout, at)]
     fitting = [at for at in worded if mostly_usual(sample_keys(layout, at))]
-    fitting = fitting or [at for at in worded if at > x and _has_two_that_repeat(sample_keys(layout, at))]
+    fitting = fitting or [at for at in worded if at > x and _may_have_two_that_repeat(layout, at)]
     return only_y(layout, _varied_first(layout, fitting), _HOLDING) if fitting else None
 
 
@@ -46,8 +46,10 @@ def holds_two_words(layout: Layout, index: int) -> bool:
     return bool(keys) and sum(count for _, count in commonest) >= _MOSTLY * len(keys)
 
 
-def _has_two_that_repeat(keys: Collection[str]) -> bool:
-    return 1 < len(set(keys)) < len(keys)
+def _may_have_two_that_repeat(layout: Layout, index: int) -> bool:
+    """A rare second word may come only below the sample."""
+    keys = sample_keys(layout, index)
+    return len(set(keys)) < len(keys) and (len(set(keys)) > 1 or bool(layout.later))
 
 
 def _varied_first(layout: Layout, columns: list[int]) -> list[int]:
