@@ -117,6 +117,8 @@ def as_text(result: Report) -> str:
     """The report as aligned columns, for a terminal."""
     columns = result.columns
     lines = [f"{columns.subject}: {counted(result.count, 'point')}"]
+    if link := result.family.link:
+        lines[0] += f"; the weights are those of the {link}"
     if result.edits:
         lines.append(str(result.edits))
     lines.append("")
@@ -126,7 +128,7 @@ def as_text(result: Report) -> str:
     lines += ["", f"log evidence: {figures(result.log_evidence)}"]
     if result.forecasts:
         rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
-        lines += ["", *_aligned([[columns.x, *forecast_headings(result.level)], *rows])]
+        lines += ["", *_aligned([[", ".join(columns.inputs), *forecast_headings(columns, result.level)], *rows])]
     return "\n".join(lines)
 
 

@@ -13,12 +13,15 @@ from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import for_tables, pinned
+from bayescope.models.model import Model
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
+from bayescope.study.report import At
 from bayescope.study.rows import Rows
 from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
+from bayescope.words import parse_number
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.table_options import read_options
 
@@ -43,8 +46,8 @@ def start_belief(options: Namespace) -> Belief | None:
     if options.belief is None:
         return None
     belief = Belief.load(options.belief)
-    if belief.basis.input_shape:
-        raise ValueError("a belief over several inputs can be used only from Python")
+    if belief.basis.input_shape and not belief.record.columns.others:
+        raise ValueError("a belief over several inputs without names can be used only from Python")
     check_agreement(options, belief)
     return belief
 
@@ -72,9 +75,20 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
     return NewRows(rows, reading.skipped)
 
 
-def asked_at(options: Namespace, columns: Columns) -> tuple[float, ...]:
-    """The x of each --at, read as a number or a date as `columns` demand."""
-    return tuple(transform_of(columns).parse(text, options.date_order) for text in options.at)
+def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
+    """The x of each --at, read as a number or a date as `columns` demand, with a value for each further input."""
+
+    def parse(text: str) -> At:
+        first, *others = text.rsplit(",", len(columns.others))
+        if not columns.others:
+            return transform_of(columns).parse(first, options.date_order)
+        if len(others) < len(columns.others) or ("," in first and not columns.time_unit):
+            raise ValueError(
+                f"--at takes a value for each of {', '.join(columns.inputs)}, joined by commas, not {text}"
+            )
+        return (transform_of(columns).parse(first, options.date_order), *map(parse_number, others))
+
+    return tuple(map(parse, options.at))
 
 
 def with_view_options(study: Study, options: Namespace) -> Study:
@@ -90,10 +104,14 @@ def with_view_options(study: Study, options: Namespace) -> Study:
 
 def _with_model_options(study: Study, options: Namespace) -> Study:
     """A prior that the options state is about the study's own origin, unless they give another."""
+    from bayescope.study.family_change import set_family
+
     setup = Setup(pinned(study.model, study.scales, study.columns), study.scales, study.columns)
     model = chosen_model(options, setup)
     if model == setup.model:
         return study
+    if isinstance(model, Model):
+        study = set_family(study, model)
     # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 

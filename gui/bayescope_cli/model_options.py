@@ -27,7 +27,11 @@ def add_model_options(parser: ArgumentParser) -> None:
         "--again", action="store_true", help="with --from: also absorb rows that the belief has absorbed"
     )
     section.add_argument(
-        "--at", action="append", default=[], metavar="X", help="predict at X, a number or a date; may be repeated"
+        "--at",
+        action="append",
+        default=[],
+        metavar="X",
+        help="predict at X, a number or a date, or a value for each input joined by commas; may be repeated",
     )
     section.add_argument(
         "--above",

@@ -242,7 +242,8 @@ def test_fit_takes_a_quantity():
         ({"noise_sd": 1, "sd": 1}, "noise_sd does not apply"),
         ({"per": "year"}, "not dates"),
         ({"prior": "beta:1,1"}, "goes with quantity"),
-        ({"trials": 3}, "goes with quantity"),
+        ({"by": "a"}, "goes with quantity"),
+        ({"trials": 3, "family": "gaussian"}, "trials goes with family"),
         ({"quantity": "mean"}, "no x"),
     ],
 )

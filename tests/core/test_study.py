@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
+from bayescope.models.bases import parse_basis
 from bayescope.models.columns import Columns
-from bayescope.models.model import Model, parse_basis
+from bayescope.models.model import Model
 from bayescope.progress import unwatched
 from bayescope.study import active_learning, edits, sources, tuning
 from bayescope.study.batches import use_as_prior

@@ -54,8 +54,8 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
     result = fit("all.csv --at 0.5 --at -1e0")
     belief = bs.fit(X, Y)
     assert list(result) == [
-        *("n", "skipped", "edits", "weights", "covariance", "noise_sd", "log_evidence", "predictions"),
-        *("above", "groups", "origin", "per", "columns", "batch_p"),
+        *("n", "skipped", "edits", "weights", "covariance", "family", "noise_sd", "noise_scale", "log_evidence"),
+        *("predictions", "above", "groups", "origin", "per", "columns", "batch_p"),
     ]
     assert (
         list(result["weights"][0])
@@ -70,6 +70,8 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
             "mean": prediction.mean,
             "function_sd": prediction.function_sd,
             "sd": prediction.sd,
+            **dict(zip(("function_lower", "function_upper"), prediction.function_interval(), strict=True)),
+            "median": prediction.mean,
             "lower": prediction.interval(0.95)[0],
             "upper": prediction.interval(0.95)[1],
         }

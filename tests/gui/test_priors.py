@@ -82,7 +82,7 @@ def test_tab_runs_through_the_form_from_top_to_bottom(user):
         QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
         names.append(user.window.focusWidget().accessibleName())
     boxes = [f"Prior {what} of {title}" for title in (LEVEL, SLOPE) for what in ("mean", "sd")]
-    assert names == ["Prior", *boxes, "Noise"]
+    assert names == ["Prior", *boxes, "Family"]
 
 
 def test_many_weights_take_little_room_and_can_be_set_at_once(user):

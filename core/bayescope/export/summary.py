@@ -38,7 +38,9 @@ def _tables(report: Report) -> list[_TextTable]:
     tables = [_TextTable(["weight", *headings(report.level)], rows, named_in_words=True)]
     if report.forecasts:
         rows = [forecast_cells(forecast, report.columns) for forecast in report.forecasts]
-        tables.append(_TextTable([report.columns.x, *forecast_headings(report.level)], rows, named_in_words=False))
+        tables.append(
+            _TextTable([report.columns.x, *forecast_headings(report.columns, report.level)], rows, named_in_words=False)
+        )
     return tables
 
 

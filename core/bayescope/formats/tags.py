@@ -12,15 +12,20 @@ from bayescope.inference.bases.groups import Groups
 from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.bases.spline import Spline
+from bayescope.inference.families.counts import Binomial, Poisson
 from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
+from bayescope.inference.families.student import Student
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.quantity.engine import QuantityEngine
 from bayescope.inference.quantity.statistics import Tallies
 from bayescope.inference.quantity_priors import Beta, DensityTable, GammaPrior, Hypotheses, Normal, Uniform
+from bayescope.inference.weighted.engine import WeightedEngine
+from bayescope.inference.weighted.statistics import KeptPoints
 
 CLASSES: dict[str, type] = {
     "polynomial": Polynomial,
@@ -50,6 +55,12 @@ CLASSES: dict[str, type] = {
     "measurements": Measurements,
     "quantity": QuantityEngine,
     "tallies": Tallies,
+    "with slopes": WithSlopes,
+    "binomial": Binomial,
+    "poisson": Poisson,
+    "student": Student,
+    "weighted": WeightedEngine,
+    "points": KeptPoints,
 }
 """The built-in bases, priors, families, engines and statistics, by tag."""
 OWN = "own:"

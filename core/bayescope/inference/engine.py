@@ -17,6 +17,10 @@ from bayescope.progress import Progress, unwatched
 
 UNUSUAL = 0.05
 VERY_SURPRISING = 0.001
+NO_SIGNAL = (
+    "the evidence has no maximum: it keeps rising as the prior narrows, "
+    "since the prior mean and noise alone explain these points"
+)
 _LEAST_SHOWN = 1e-6
 
 
@@ -37,6 +41,8 @@ class Capability(Enum):
     """The terms of a Gaussian update."""
     TUNING = auto()
     """The prior and the noise under which the evidence is greatest."""
+    APPROXIMATION = auto()
+    """Laplace's approximation, which differs from the posterior."""
     QUANTITY = auto()
     """One unknown for each group of outcomes, with its tally, its likelihood and its outlook."""
     GROUPS = auto()
@@ -49,6 +55,14 @@ class Statistics(ABC):
     count: Any
     """The number of points."""
 
+    def beside(self, later: "Statistics") -> "Statistics | None":
+        """What to save of these beside the statistics of a series that begins with their points, if anything."""
+        return self
+
+    def restored(self, later: "Statistics") -> "Statistics":
+        """The inverse of `beside`."""
+        return self
+
 
 class Costs(NamedTuple):
     """Rough seconds for a unit of work, by which slow work is sent to the background."""
@@ -59,6 +73,10 @@ class Costs(NamedTuple):
     """One posterior of a series."""
     scoring: float
     """One point's one-step-ahead score."""
+    solving: float = 0.0
+    """One posterior for pictures, from its statistics."""
+    reading: float = 0.0
+    """What each point behind that posterior adds, where the statistics are the points themselves."""
 
 
 class Tuning(NamedTuple):
@@ -134,6 +152,16 @@ class Engine(ABC):
         """Whether the prior is a distribution. One that is flat in any direction gives no evidence."""
 
     @property
+    def no_evidence(self) -> str | None:
+        """Why there is no evidence, if there is none."""
+        return None if self.proper else "under a flat prior the evidence does not exist"
+
+    @property
+    def keeps_points(self) -> bool:
+        """Whether the statistics are the points themselves, which any other basis could use too."""
+        return self.costs.reading > 0
+
+    @property
     def sums_scores(self) -> bool:
         """Whether the evidence is a sum of one-step-ahead scores, which the statistics do not hold."""
         return self.forgetting < 1 and self.proper
@@ -190,11 +218,15 @@ class Engine(ABC):
         """The posterior. A `coarse` one is only as exact as a picture needs."""
 
     @abstractmethod
-    def series(self, statistics: Sequence[Statistics], coarse: bool = False) -> PosteriorSeries:
+    def series(
+        self, statistics: Sequence[Statistics], coarse: bool = False, progress: Progress = unwatched
+    ) -> PosteriorSeries:
         """The posterior for each of the statistics."""
 
     @abstractmethod
-    def running(self, start: Statistics, points: Observations, coarse: bool = False) -> PosteriorSeries:
+    def running(
+        self, start: Statistics, points: Observations, coarse: bool = False, progress: Progress = unwatched
+    ) -> PosteriorSeries:
         """N + 1 posteriors: that for `start`, then that after each point."""
 
     @abstractmethod
@@ -212,6 +244,10 @@ class Engine(ABC):
     def handed_over(self, posterior: Posterior) -> "Engine | None":
         """This engine, with a prior that keeps only each parameter's own marginal; None if there is no such prior."""
         return None
+
+    def rough_log_evidence(self, statistics: Statistics) -> float:
+        """ln p(y) without forgetting, quickly and smoothly, for a search among models. A flat prior adds a constant."""
+        return self.posterior(statistics).log_evidence
 
     def tune(self, statistics: Statistics, points: Callable[[], Observations], progress: Progress) -> Tuning:
         """Maximise the evidence, keeping the kind of noise. `points` is called only if the statistics will not do."""

@@ -23,3 +23,8 @@ class Observations(NamedTuple):
     def pick(self, rows: slice | Array) -> "Observations":
         """Some of the points."""
         return Observations(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+
+
+def first_input(x: Array) -> Array:
+    """The (N,) input that a basis is placed on, from (N,) or (N, inputs) values."""
+    return x if x.ndim == 1 else x[:, 0]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import Estimate
+from bayescope.inference.estimates import NOISE_SD, Estimate
 from bayescope.inference.families.outcomes import Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.prediction import Prediction
@@ -28,6 +28,7 @@ class NoisePosterior(ABC):
 
     learned: bool
     """False if the sd was given."""
+    name: str = NOISE_SD
 
     @property
     @abstractmethod
@@ -56,6 +57,12 @@ class Joint(ABC):
     centre: Array
     root: Array
     normal: bool
+    peaks: int = 1
+
+    @property
+    def box(self) -> Array | None:
+        """The (D, 2) ranges of z that hold the mass, if the contours may be far from ellipses about the centre."""
+        return None
 
     @abstractmethod
     def standard_log_density(self, z: Array) -> Array:
@@ -70,6 +77,8 @@ class Likelihood(ABC):
     """p(new y | θ, earlier y): what multiplies the joint distribution before a step to give the one `after` it."""
 
     after: Joint
+    endless: bool = False
+    """Whether it may stay high far from its ridge, as that of a yes or a no does on one side."""
 
     @property
     @abstractmethod
@@ -190,6 +199,15 @@ class Posterior(ABC):
         """The `stride` at which a band along x can be solved. See `Distribution.rough_interval`."""
         return 1
 
+    @property
+    def approximation(self) -> "Posterior | None":
+        """Laplace's approximation to it, if that differs."""
+        return None
+
+    def holds(self, points: Observations) -> Array | None:
+        """How much each point counts, from 0 to 1, if that depends on how far it lies from the function."""
+        return None
+
     @abstractmethod
     def marginals(self, rows: Array) -> Distribution:
         """The distribution of each of the parameters `rows @ weights`."""
@@ -214,8 +232,8 @@ class Posterior(ABC):
         """The distribution of a new y, given a result of `function`, and how much that point counts."""
         raise Unsupported
 
-    def predict(self, features: Array, shape: tuple[int, ...]) -> Prediction:
-        """The function and a new observation together, with results of the given shape."""
+    def predict(self, features: Array, shape: tuple[int, ...], weight: Array | float = 1.0) -> Prediction:
+        """The function and a new observation of this weight together, with results of the given shape."""
         raise Unsupported
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:

@@ -1,6 +1,7 @@
 """What a belief expects at some inputs."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 
 NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
@@ -16,8 +18,8 @@ NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs i
 class Run(NamedTuple):
     """The predictions at a run of consecutive inputs."""
 
-    function: Mixture
-    observation: Mixture
+    function: Distribution
+    observation: Distribution
 
 
 class Unbounded(NamedTuple):
@@ -35,7 +37,7 @@ class Prediction:
     Attributes
     ----------
     mean : array
-        The expected y.
+        The expected y. For counts it is the probability, or the rate for each unit of exposure.
     function_sd : array
         The standard deviation of the function's value.
     sd : array
@@ -48,7 +50,7 @@ class Prediction:
         self.sd: Array = (function_variance + noise_variance) ** 0.5
 
     @cached_property
-    def _runs(self) -> Sequence[Run]:
+    def _runs(self) -> Iterable[Run]:
         means = np.reshape(self.mean, (-1, 1))
         function, observation = (
             Mixture(np.ones(1), means, np.reshape(sd, (-1, 1)) ** 2) for sd in (self.function_sd, self.sd)
@@ -59,36 +61,43 @@ class Prediction:
         gathered: Array = np.concatenate([piece.ravel() for piece in pieces]).reshape(np.shape(self.mean))[()]
         return gathered
 
-    def _interval(self, mixtures: Sequence[Mixture], level: float) -> tuple[Array, Array]:
+    def _interval(self, parts: Iterable[Distribution], level: float) -> tuple[Array, Array]:
         with np.errstate(invalid="ignore"):
-            lower, upper = zip(*(mixture.interval(level) for mixture in mixtures), strict=True)
+            lower, upper = zip(*(part.interval(level) for part in parts), strict=True)
         return self._gather(lower), self._gather(upper)
 
-    def _at(self, y: ArrayLike, method: Callable[[Mixture, Array], Array]) -> Array:
+    def _at(self, y: ArrayLike, method: Callable[[Distribution, Array], Array]) -> Array:
         values = np.broadcast_to(np.asarray(y, float), np.shape(self.mean)).ravel()
         pieces = []
         for _, part in self._runs:
-            count = part.means[..., 0].size
+            shape = part.mean.shape
+            count = math.prod(shape)
             with np.errstate(invalid="ignore", divide="ignore"):
-                pieces.append(method(part, values[:count].reshape(part.means.shape[:-1])))
+                pieces.append(method(part, values[:count].reshape(shape)))
             values = values[count:]
         return self._gather(pieces)
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """The central interval that holds a new observation with probability `level`."""
-        return self._interval([run.observation for run in self._runs], level)
+        return self._interval((run.observation for run in self._runs), level)
 
     def function_interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """The central interval that holds the function's value with probability `level`."""
-        return self._interval([run.function for run in self._runs], level)
+        return self._interval((run.function for run in self._runs), level)
+
+    @property
+    def median(self) -> Array:
+        """That of a new observation."""
+        with np.errstate(invalid="ignore"):
+            return self._gather([run.observation.quantiles([0.5]) for run in self._runs])
 
     def log_density(self, y: ArrayLike) -> Array:
-        """ln p(y) for one observation at each input."""
-        return self._at(y, Mixture.log_density)
+        """ln p(y) for one observation at each input: a density or, for a count, a probability."""
+        return self._at(y, lambda part, values: part.log_density(values))
 
     def cdf(self, y: ArrayLike) -> Array:
-        """The probability that an observation falls below y."""
-        return self._at(y, Mixture.cdf)
+        """The probability that an observation is y or less."""
+        return self._at(y, lambda part, values: part.cdf(values))
 
 
 class FunctionPrediction(Prediction):
@@ -119,7 +128,7 @@ class MixedPrediction(Prediction):
         self.function_sd = self._sds([run.function for run in runs], unbounded.function)
         self.sd = self._sds([run.observation for run in runs], unbounded.observation)
 
-    def _sds(self, mixtures: Sequence[Mixture], unbounded: Array) -> Array:
+    def _sds(self, mixtures: Sequence[Distribution], unbounded: Array) -> Array:
         sds = self._gather([mixture.sd for mixture in mixtures])
         return np.where(unbounded.reshape(np.shape(self.mean)), np.inf, sds)[()]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, finite
+from bayescope.arrays import Array, check_magnitude, finite
 
 _LEAST_PRECISION = 1e-300
 
@@ -38,6 +38,12 @@ class Prior:
         if not np.abs(rows).max() < 1e150:
             raise ValueError("the prior's precision or mean is too large: the numbers overflow")
         return cls(rows, flat, float(log_det))
+
+    def check(self, size: int) -> None:
+        """Raise ValueError unless this is a sound prior on so many weights. For saved files."""
+        check_magnitude(self.rows)
+        if self.rows.shape != (size, size + 1) or self.flat != (~self.rows[:, :-1].any(axis=1)).sum():
+            raise ValueError("its prior does not match its basis")
 
     def precision(self, conversion: Array) -> Array:
         """The precision matrix of the weights `conversion @ v`."""

@@ -4,12 +4,16 @@ import math
 
 import numpy as np
 
+from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.prior import Prior
+from bayescope.inference.weighted.engine import WeightedEngine
+from bayescope.models.bases import parse_basis
 from bayescope.models.belief import Belief
+from bayescope.models.families import spec_of
 from bayescope.models.kinds import AnyModel
-from bayescope.models.model import Model, parse_basis
+from bayescope.models.model import Model
 from bayescope.models.origin import origin_of, origin_text, per_of, x_of
 from bayescope.models.scales import Scales
 
@@ -19,16 +23,17 @@ _ROUNDING = 1e-9
 
 def _same_basis(belief: Belief, wanted: Model) -> bool:
     scales = belief.record.scales or Scales()
+    held = belief.basis.first if isinstance(belief.basis, WithSlopes) else belief.basis
     basis = parse_basis(wanted.basis, scales, belief.record.columns)
-    if anchor := belief.basis.anchor:
+    if anchor := held.anchor:
         basis = basis.about(anchor.origin or 0.0, anchor.unit)
     x = np.linspace(*scales.domain, _PROBED_INPUTS)
-    return basis.names == belief.basis.names and np.allclose(basis(x), belief.basis(x))
+    return basis.names == held.names and np.allclose(basis(x), held(x))
 
 
 def _same_prior(belief: Belief, wanted: Model) -> bool:
     engine = belief.engine
-    if not isinstance(engine, GaussianEngine):
+    if not isinstance(engine, GaussianEngine | WeightedEngine):
         return False
     ours = Prior.of(wanted.prior_precision, wanted.prior_mean, engine.conversion).rows
     theirs = engine.prior.rows
@@ -73,6 +78,8 @@ def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
         return _other_origin(belief, wanted)
     if field == "per" and (per := per_of(belief.basis, belief.record.columns)) not in (None, wanted.per):
         return f"its slope is per {per}"
+    if field == "family" and wanted.family != spec_of(belief.engine.family):
+        return f"its family is {spec_of(belief.engine.family)}"
     if field == "basis" and not _same_basis(belief, wanted):
         model = belief.record.model
         return f"its basis is {model.title if model else ', '.join(belief.basis.names)}"

@@ -13,7 +13,7 @@ from bayescope.arrays import Array, check_magnitude, finite
 from bayescope.atomic import replacing
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics, Tracker
-from bayescope.inference.estimates import NOISE_SD, STATISTICS
+from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -22,9 +22,13 @@ from bayescope.inference.posterior import Posterior
 from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, PartialPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
+from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.models import stored
-from bayescope.models.clock import names_zone, seconds_of
-from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.clock import seconds_of
+from bayescope.models.columns import Columns
+from bayescope.models.count_arrays import checked_sizes, read_counts, stated_size
+from bayescope.models.families import columns_for, engine_for, family_of
+from bayescope.models.input_arrays import later_inputs
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
@@ -39,7 +43,7 @@ if TYPE_CHECKING:
 
 
 class Belief:
-    """What is believed about the weights w, and perhaps the noise, of y = φ(x)ᵀw + noise. It never changes.
+    """What is believed about the weights w, and perhaps the noise, of y about φ(x)ᵀw. It never changes.
 
     Parameters
     ----------
@@ -49,7 +53,10 @@ class Belief:
         Of the normal prior on w, in the data's own units. 0 is exactly flat.
     prior_mean : float or (M,) array_like
     noise_precision : float or NoisePrior
-        1 / sd² of the noise, or a prior on it such as `Gamma`.
+        1 / sd² of the noise, or a prior on it such as `Gamma`. Counts have none.
+    family : str
+        "gaussian"; "student" or "student:NU"; "binomial", for which φ(x)ᵀw is the log odds; or "poisson", for which
+        it is the log rate. With any but the first, the belief keeps its points.
     forgetting : float
         A point k before the newest counts this to the power k.
 
@@ -75,12 +82,19 @@ class Belief:
         prior_precision: ArrayLike,
         prior_mean: ArrayLike = 0.0,
         *,
-        noise_precision: Noise,
+        noise_precision: Noise | None = None,
+        family: str = "gaussian",
         forgetting: float = 1.0,
     ) -> None:
         prior = Prior.of(prior_precision, prior_mean, basis.conversion())
-        engine = GaussianEngine(basis, prior, shared_noise(noise_precision), forgetting)
-        vars(self).update(vars(Belief.of(engine, engine.empty())))
+        columns = columns_for(family, Columns())
+        if columns.counts and noise_precision is not None:
+            raise ValueError(f"{family} data has no noise to set: counts scatter by chance alone")
+        if not columns.counts and noise_precision is None:
+            raise ValueError("give noise_precision: 1 / sd² of the noise, or a prior on it such as LogUniform()")
+        noise = shared_noise(1.0 if noise_precision is None else noise_precision)
+        engine = engine_for(basis, prior, family_of(family, noise, columns), forgetting)
+        vars(self).update(vars(Belief.of(engine, engine.empty(), record=Record(columns))))
 
     @classmethod
     def of(cls, engine: Engine, statistics: Statistics, score: float = 0.0, record: Record | None = None) -> "Belief":
@@ -98,37 +112,60 @@ class Belief:
 
     def in_columns(self, newer: Columns) -> "Belief":
         """With what newer data has shown of the columns: more of the time zone, the words for y, or more groups."""
-        columns = replace(self.record.columns, zone=newer.zone, outcomes=newer.outcomes)
+        columns = replace(self.record.columns, zone=newer.zone, outcomes=newer.outcomes, counts=newer.counts)
         if columns == self.record.columns:
             return self
         record = replace(self.record, columns=columns)
-        regrouped = (
-            record.model and record.scales and newer.outcomes and engine_of(record.model, record.scales, columns)
-        )
-        return Belief.of(regrouped or self.engine, self.statistics, self.score, record)
+        engine = self.engine
+        if record.model and record.scales and (newer.outcomes or newer.counts):
+            engine = engine_of(record.model, record.scales, columns)
+        elif isinstance(engine, WeightedEngine) and newer.counts:
+            engine = engine.sized() if columns.size_name else engine
+        return Belief.of(engine, self.statistics, self.score, record)
 
     def update(
-        self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        weight: ArrayLike | None = None,
+        *,
+        sd: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        exposure: ArrayLike | None = None,
+        success: object = None,
     ) -> "Belief":
         """The belief after one point or a chunk.
 
         Parameters
         ----------
         x, y : float or (N,) array_like
-            For a basis over several inputs, x has a column for each.
+            For a basis over several inputs, x has a column for each. For yes/no, y may hold two words.
         weight : float or (N,) array_like, optional
             What each point's noise precision is multiplied by; above 0.
         sd : float or (N,) array_like, optional
             Each point's own noise sd, in place of a known noise. A belief fitted with `sd` needs this or `weight`.
+        trials, exposure : float or (N,) array_like, optional
+            y counts successes in so many trials, or events in so much exposure.
+        success : str, optional
+            Which of two words counts. By default it is yes, true, pass and the like.
 
         Returns
         -------
         Belief
         """
-        point = self._validator.single_point(x, y, weight) if sd is None else None
-        if point is None:
-            return self.after(self._validator.points(self._counted(x), y, self._weight(weight, sd)))
-        return self._with_stream(self._stream.after_point(point))
+        plain = sd is None and trials is None and exposure is None and success is None
+        if plain and (point := self._validator.single_point(x, y, weight)):
+            return self._with_stream(self._stream.after_point(point))
+        columns = self.record.columns
+        size = stated_size(columns.counts, trials, exposure)
+        weight = self._weight(weight, sd)
+        if not columns.counts:
+            if success is not None:
+                raise ValueError('success goes with family="binomial"')
+            return self.after(self._validator.points(self._counted(x), y, weight))
+        counts = read_counts(y, columns.counts, size, success)
+        points = self._validator.points(self._counted(x), counts.y, counts.size)
+        return self.in_columns(replace(columns, counts=counts.outcomes)).after(points)
 
     def after(self, points: Observations) -> "Belief":
         """The belief after points that are already finite arrays, as the engines take them."""
@@ -139,13 +176,7 @@ class Belief:
         return belief
 
     def _counted(self, x: ArrayLike) -> ArrayLike:
-        """x as it is or, if it and the belief's own data are dates, in the belief's unit of time from 1970."""
-        columns = self.record.columns
-        if not columns.time_unit or (seconds := seconds_of(x)) is None:
-            return x
-        if columns.zone and not names_zone(x):
-            seconds = columns.zone.to_utc(seconds)
-        return seconds / SECONDS[columns.time_unit]
+        return later_inputs(x, self.record.columns)
 
     def _with_stream(self, stream: Stream) -> Self:
         belief = object.__new__(type(self))
@@ -158,8 +189,10 @@ class Belief:
     def _weight(self, weight: ArrayLike | None, sd: ArrayLike | None) -> ArrayLike | None:
         """The weight of points that are given by their weight, by their sd, or by neither."""
         if sd is None:
-            if weight is None and self.engine.family.extra:
+            if weight is None and self.engine.family.needs_sd:
                 raise ValueError(NEEDS_SD)
+            if weight is not None and self.engine.family.whole:
+                raise ValueError("counts cannot have weights: give their trials= or their exposure=")
             return weight
         if weight is not None:
             raise ValueError("give sd or weight, not both")
@@ -167,7 +200,7 @@ class Belief:
 
     def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
-        ready = self.on_scales(scales_with_room(self.engine, self.record, points))
+        ready = self.on_scales(scales_with_room(self.engine, self.record, points, self.count))
         ready._validator.check_reach(points.x)
         return ready
 
@@ -236,7 +269,8 @@ class Belief:
         Parameters
         ----------
         which : str or int, optional
-            Its name or its index, or "noise sd" where that is learned. It can be left out if there is only one.
+            Its name or its index, or "noise sd" or "noise scale" where that is learned. It can be left out if there
+            is only one.
 
         Raises
         ------
@@ -244,7 +278,7 @@ class Belief:
             If there is no such weight, or while the data is too little to give it a distribution.
         """
         noise = self.posterior.noise
-        if which == NOISE_SD and noise and noise.learned:
+        if noise and noise.learned and which == noise.name:
             if cause := self.posterior.shortfall:
                 raise ValueError(f"there is no marginal yet: {cause}")
             return noise_marginal(noise)
@@ -278,14 +312,21 @@ class Belief:
 
     @property
     def log_evidence(self) -> float | None:
-        """ln p(all y seen), or None under a flat prior, where it does not exist."""
+        """ln p(all y seen), or None where there is none: under a flat prior, or forgetting with kept points."""
         if not self.count:
             return 0.0
-        if not self.engine.proper:
+        if self.engine.no_evidence:
             return None
         return self.score if self.engine.sums_scores else self.posterior.log_evidence
 
-    def predict(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Prediction:
+    def predict(
+        self,
+        x: ArrayLike,
+        *,
+        sd: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        exposure: ArrayLike | None = None,
+    ) -> Prediction:
         """The function at each x, and a new observation there.
 
         Parameters
@@ -293,6 +334,8 @@ class Belief:
         x : float or array_like
         sd : float or array_like, optional
             The known noise sd of the new observation. Without it, a belief fitted with `sd` gives the function alone.
+        trials, exposure : float or array_like, optional
+            Those of a new count; 1 by default.
 
         Returns
         -------
@@ -301,6 +344,9 @@ class Belief:
             the mean is NaN, and the sds are infinite.
         """
         engine = self.engine
+        if engine.keeps_points or trials is not None or exposure is not None:
+            prediction = self._predict_within_reach(x, self._new_weight(sd, trials, exposure))
+            return FunctionPrediction(prediction) if sd is None and engine.family.needs_sd else prediction
         single = self._validator.single_input(x) if engine.tracks else None
         if single is None:
             prediction = self._predict_within_reach(x)
@@ -312,10 +358,19 @@ class Belief:
         noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
         return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
 
-    def _predict_within_reach(self, x: ArrayLike) -> Prediction:
+    def _new_weight(self, sd: ArrayLike | None, trials: ArrayLike | None, exposure: ArrayLike | None) -> ArrayLike:
+        """That of new observations, which is 1 unless it is given."""
+        counts = self.record.columns.counts
+        size = stated_size(counts, trials, exposure)
+        if sd is not None:
+            return self.engine.family.weight_of_sd(checked_sd(sd))
+        return checked_sizes(counts, np.ravel(size), np.size(size)) if counts and size is not None else 1.0
+
+    def _predict_within_reach(self, x: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
         x = self._counted(x)
         features, shape = self._features(x)
-        prediction = self._determined().predict(features, shape)
+        weights = 1.0 if weight is None else one_each(weight, shape).ravel()
+        prediction = self._determined().predict(features, shape, weights)
         if not (self.record.scales and self.basis.local):
             return prediction
         return PartialPrediction(prediction, predictable(self.basis, self.record.scales, x))
@@ -338,6 +393,8 @@ class Belief:
 
         A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd.
         """
+        if self.engine.keeps_points:
+            raise ValueError("replay needs Gaussian noise: for this family, call predict and update in turn")
         points = self._validator.points(self._counted(x), y, self._weight(weight, sd))
         ready = self.ready_for(points)
         return ready.engine.replay(ready.statistics, points)
@@ -350,7 +407,7 @@ class Belief:
     def sample_with_noise(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         """An (n, M) array of weights, and the (n,) noise standard deviation drawn with each row."""
         if self.posterior.noise is None:
-            own_sd = self.engine.family.extra
+            own_sd = self.engine.family.needs_sd
             cause = "each point of this belief has its own sd" if own_sd else "these outcomes share no noise sd"
             raise ValueError(f"{cause}, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
@@ -359,49 +416,57 @@ class Belief:
         weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.engine.conversion.T, noise_sd
 
-    def information_gain(self, x: ArrayLike, *, sd: ArrayLike | None = None) -> Array:
-        """What an observation at each x is expected to teach about the weights: ½ ln(1 + τ φᵀΛ⁻¹φ) nats.
+    def information_gain(
+        self,
+        x: ArrayLike,
+        *,
+        sd: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        exposure: ArrayLike | None = None,
+    ) -> Array:
+        """What an observation at each x is expected to teach about the weights, in nats.
 
-        `sd` is the known noise of that observation, as for `predict`.
+        Under Gaussian noise that is ½ ln(1 + τ φᵀΛ⁻¹φ). The keywords are those of `predict`.
         """
         features, shape = self._features(x)
-        weight = self._weight(None, sd)
-        return self._determined().information(features, 1.0 if weight is None else one_each(weight, shape).ravel())
+        self._weight(None, sd)
+        return self._determined().information(features, one_each(self._new_weight(sd, trials, exposure), shape).ravel())
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x with the greatest `information_gain`."""
         inputs, _ = self.basis.inputs_of(finite(self._counted(candidates), "candidates"))
         if not len(inputs):
             raise ValueError("there are no candidates")
-        if sd is None and self.engine.family.extra:
+        if sd is None and self.engine.family.needs_sd:
             sd = 1.0  # any sd that all the candidates share ranks them alike
         best = np.argmax(self.information_gain(candidates, sd=sd))
         return inputs[best] if seconds_of(candidates) is None else list(cast(Any, candidates))[best]
 
-    def _gaussian(self) -> GaussianEngine:
-        if not isinstance(self.engine, GaussianEngine):
-            raise ValueError("this applies only to a belief with Gaussian noise")
+    def _regression(self) -> GaussianEngine | WeightedEngine:
+        if not isinstance(self.engine, GaussianEngine | WeightedEngine):
+            raise ValueError("this applies only to a belief about y against x")
         return self.engine
 
     def tuned(self) -> "Belief":
         """The same data, under the prior scale and the known noise precision that maximise the evidence.
 
-        Flat weights stay flat, and each point's own sd stays. Raises ValueError if there is no maximum.
+        Flat weights stay flat, and any noise but one shared Gaussian sd stays as it is.
+        Raises ValueError if there is no maximum.
         """
         if self.engine.forgetting < 1:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
-        engine = self._gaussian().tuned(self.statistics)
+        engine = self._regression().tuned(self.statistics)
         return Belief.of(engine, self.statistics, record=replace(self.record, model=None))
 
     @property
     def prior_precision(self) -> Array:
         """The prior's (M, M) precision matrix."""
-        return self._gaussian().prior.precision(self.engine.conversion)
+        return self._regression().prior.precision(self.engine.conversion)
 
     @property
     def noise_precision(self) -> Noise | None:
-        """The noise precision or its prior; None if each point has its own sd."""
-        return None if self.engine.family.extra else self._gaussian().noise
+        """The noise precision or its prior; None for counts, or if each point has its own sd."""
+        return None if self.engine.family.extra or self.engine.family.whole else self._regression().noise
 
     def to_json(self) -> bytes:
         """What `save` writes."""
@@ -413,7 +478,7 @@ class Belief:
         return cls.of(*stored.parse(text))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the whole belief, without its points, as versioned JSON. The write is atomic."""
+        """Write the whole belief as versioned JSON, atomically. Unless its noise is Gaussian, that holds its points."""
         with replacing(path) as stream:
             stream.write(self.to_json())
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from bayescope.inference.engine import Engine
 from bayescope.models.columns import Columns
+from bayescope.models.families import family_for
 from bayescope.models.model import Model
 from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.scales import Scales
@@ -19,17 +20,20 @@ def default_model(quantity: str | None) -> AnyModel:
 
 
 def model_for(columns: Columns, wanted: AnyModel | None = None) -> AnyModel:
-    """The `wanted` model if it suits such data, and otherwise the default."""
+    """The `wanted` model if it suits such data, if need be with the usual family for that; otherwise the default."""
     if wanted and wanted.suits(columns):
         return wanted
-    return default_model(columns.outcomes.quantity if columns.outcomes else None)
+    if columns.outcomes:
+        return QuantityModel(columns.outcomes.quantity)
+    return replace(wanted if isinstance(wanted, Model) else Model(), family=family_for(columns), noise=None)
 
 
 def for_tables(model: AnyModel, columns: Columns) -> AnyModel:
     """The model as the command line and Python use it: where x is a number and no origin is stated, that is 0.
 
-    Raises ValueError if the origin or the unit of time is for another kind of x.
+    Its family is one for such data. Raises ValueError if the origin or the unit of time is for another kind of x.
     """
+    model = model_for(columns, model)
     if not isinstance(model, Model):
         return model
     model.check_origin(columns)

@@ -12,7 +12,8 @@ from bayescope.inference.families.noise import (
     checked_noise,
     checked_sd,
 )
-from bayescope.models.model import Model, parse_basis
+from bayescope.models.bases import parse_basis
+from bayescope.models.model import Model
 from bayescope.models.setting import ChoiceSetting, Option, Setting, Setup, SliderSetting, sd_remark
 from bayescope.words import numbers_text, parse_number, parse_numbers
 
@@ -77,8 +78,8 @@ def _stated_sd(noise: Noise | None) -> float | None:
     return None if noise is None or isinstance(noise, NoisePrior) else float(noise**-0.5)
 
 
-def _with_noise(setup: Setup[Any], noise: Noise | None) -> Setup[Any]:
-    """A noise of another kind is kept, for when that kind is chosen again."""
+def with_noise(setup: Setup[Any], noise: Noise | None) -> Setup[Any]:
+    """With this noise. One of another kind is kept, for when that kind is chosen again."""
     model = setup.model
     kept = {_kind_of(each): each for each in (*model.kept_noises, model.noise) if each is not None}
     kept.pop(_kind_of(noise), None)
@@ -93,7 +94,7 @@ def _set_kind(setup: Setup[Any], kind: str) -> Setup[Any]:
     sd = _stated_sd(model.noise) or float(f"{setup.noise_sd:.3g}")
     starts: dict[str, Noise] = {"known": sd**-2, "about": _guess(sd), "prior": Gamma(1.0, float(f"{sd**2:.3g}"))}
     starts |= {_kind_of(each): each for each in model.kept_noises}
-    return replace(_with_noise(setup, starts.get(kind)), columns=replace(setup.columns, known_sd=kind == "each"))
+    return replace(with_noise(setup, starts.get(kind)), columns=replace(setup.columns, known_sd=kind == "each"))
 
 
 def _sd_text(setup: Setup[Any]) -> str:
@@ -107,7 +108,7 @@ def _state_sd(setup: Setup[Any], text: str) -> Setup[Any]:
     sd = float(checked_sd(parse_number(text.removeprefix(about))))
     if not 1e-50 <= sd <= 1e50:
         raise ValueError("the noise sd must lie between 1e-50 and 1e50")
-    return _with_noise(setup, _guess(sd) if about else sd**-2)
+    return with_noise(setup, _guess(sd) if about else sd**-2)
 
 
 def _set_sd(setup: Setup[Any], text: str) -> Setup[Any]:
@@ -117,7 +118,8 @@ def _set_sd(setup: Setup[Any], text: str) -> Setup[Any]:
 
 
 def _has_noise(setup: Setup[Any]) -> bool:
-    return isinstance(setup.model, Model) or setup.model.quantity == "mean"
+    model = setup.model
+    return model.kind.quantity is None if isinstance(model, Model) else bool(model.quantity == "mean")
 
 
 def _by_precision(setup: Setup[Any]) -> bool:
@@ -127,7 +129,9 @@ def _by_precision(setup: Setup[Any]) -> bool:
 
 
 def y_unit(setup: Setup[Model]) -> float:
-    """The size of y, by which sliders are centred."""
+    """The size of the function, by which sliders are centred."""
+    if setup.model.kind.quantity:
+        return 1.0
     return setup.scales.y_size(parse_basis(setup.model.basis, setup.scales, setup.columns).intercept)
 
 
@@ -162,7 +166,7 @@ NOISE_SETTINGS: tuple[Setting, ...] = (
         title="Noise precision β",
         tip="How exact each point is taken to be: 1 / sd²",
         read=lambda setup: numbers_text((setup.model.noise,)),
-        write=lambda setup, text: _with_noise(setup, checked_noise(parse_number(text))),
+        write=lambda setup, text: with_noise(setup, checked_noise(parse_number(text))),
         values=lambda setup: (setup.model.noise,),
         natural=lambda setup: _NATURAL_PRECISION * y_unit(setup) ** -2,
         slide=lambda setup, value: setup.having(noise=value),
@@ -175,7 +179,7 @@ NOISE_SETTINGS: tuple[Setting, ...] = (
         title="Noise prior",
         tip=NOISE_FORMS,
         read=lambda setup: noise_prior_spec(setup.model.noise),
-        write=lambda setup, text: _with_noise(setup, parse_noise_prior(text)),
+        write=lambda setup, text: with_noise(setup, parse_noise_prior(text)),
         shown=lambda setup: _kind(setup) == "prior",
         labelled=False,
         option=Option("--noise-prior", "PRIOR", f"unknown noise, under {NOISE_FORMS}", group="noise"),

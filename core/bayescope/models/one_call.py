@@ -15,8 +15,10 @@ from bayescope.inference.observations import Observations
 from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.models import fitting
 from bayescope.models.belief import Belief
-from bayescope.models.clock import seconds_of, time_unit_for, zone_of
-from bayescope.models.columns import SECONDS, Columns, Outcomes
+from bayescope.models.columns import Columns, Outcomes
+from bayescope.models.count_arrays import holds_words, is_yes_no, read_counts, stated_size
+from bayescope.models.families import columns_for
+from bayescope.models.input_arrays import name_of, new_inputs
 from bayescope.models.kinds import AnyModel, default_model, for_tables
 from bayescope.models.model import Model
 from bayescope.models.options import OPTIONS, Value, with_options
@@ -27,6 +29,7 @@ from bayescope.models.setting import Setup
 
 _OUTCOME_KEYWORDS = {"trials": "proportion", "success": "proportion", "exposure": "rate"}
 """Those that say how to read outcomes, with the quantity that each is for."""
+_NOISE_KEYWORDS = ("sd", "noise_sd", "noise_precision", "noise_prior")
 _FLAG = re.compile(r"(?<![\w“-])--([a-z][a-z-]*)")
 
 
@@ -35,13 +38,10 @@ def prior_belief(model: AnyModel, scales: Scales, columns: Columns) -> Belief:
 
     The origin of a model that states none is 0.
     """
-    if isinstance(model, Model) and model.origin is None:
-        model = replace(model, origin=0.0)
+    if isinstance(model, Model):
+        model = replace(model, origin=0.0 if model.origin is None else model.origin)
+        columns = columns_for(model.family, columns)
     return fitting.prior_belief(model, scales, columns)
-
-
-def _name_of(column: Any, default: str) -> str:
-    return str(getattr(column, "name", None) or default)
 
 
 def _as_option(keyword: str, value: Any) -> Value:
@@ -84,24 +84,43 @@ def _weights(sd: ArrayLike | None, count: int) -> Array | None:
     return np.broadcast_to(sds**-2.0, count)
 
 
-def _fit_curve(model: AnyModel, x: Any, y: Any, sd: ArrayLike | None) -> Belief:
-    seconds = seconds_of(x)
-    inputs = finite(x if seconds is None else seconds, "x").reshape(-1)
-    targets = finite(y, "y").reshape(-1)
-    if len(inputs) != len(targets) or not len(targets):
-        raise ValueError(f"x and y must have the same length, 1 or more, not {len(inputs)} and {len(targets)}")
-    unit = None if seconds is None else time_unit_for(float(np.ptp(inputs)))
-    points = Observations(inputs / SECONDS[unit] if unit else inputs, targets, _weights(sd, len(targets)))
-    columns = Columns(_name_of(x, "x"), _name_of(y, "y"), unit, known_sd=sd is not None, zone=zone_of(x))
-    model = for_tables(model, columns)
-    return fitting.absorb(fitting.prior_belief(model, model.scales_of(points), columns), points, "data")
+def _implied_family(y: Any, keywords: Mapping[str, Any]) -> str | None:
+    """That of y against x, where none is given."""
+    if keywords["exposure"] is not None:
+        return "poisson"
+    if keywords["trials"] is not None or keywords["success"] is not None:
+        return "binomial"
+    if any(keywords[name] is not None for name in _NOISE_KEYWORDS):
+        return None
+    if is_yes_no(y):
+        return "binomial"
+    if holds_words(y):
+        raise ValueError('y must be real numbers: for two words, give family="binomial"')
+    return None
+
+
+def _fit_curve(model: Model, x: Any, y: Any, keywords: Mapping[str, Any]) -> Belief:
+    inputs, columns = new_inputs(x, np.size(y))
+    sd = keywords["sd"]
+    columns = columns_for(model.family, replace(columns, y=name_of(y, "y"), known_sd=sd is not None))
+    size = stated_size(columns.counts, keywords["trials"], keywords["exposure"])
+    if columns.counts:
+        counts = read_counts(y, columns.counts, size, keywords["success"])
+        columns = replace(columns, counts=counts.outcomes)
+        points = Observations(inputs, counts.y, counts.size)
+    elif keywords["success"] is None:
+        points = Observations(inputs, finite(y, "y").reshape(-1), _weights(sd, len(inputs)))
+    else:
+        raise ValueError('success goes with family="binomial"')
+    placed = for_tables(model, columns)
+    return fitting.absorb(fitting.prior_belief(placed, placed.scales_of(points), columns), points, "data")
 
 
 def _fit_quantity(model: QuantityModel, y: Any, readings: Mapping[str, Any], by: Any) -> Belief:
     for name in readings:
         if _OUTCOME_KEYWORDS[name] != model.quantity:
             raise ValueError(f"{name} does not apply to a {model.quantity}")
-    columns = Columns("" if by is None else _name_of(by, "group"), _name_of(y, "y"), outcomes=Outcomes(model.quantity))
+    columns = Columns("" if by is None else name_of(by, "group"), name_of(y, "y"), outcomes=Outcomes(model.quantity))
     prior: Any = fitting.prior_belief(model, GROUP_SCALES, columns)
     return cast(Belief, prior.update(y, by=by, **readings))
 
@@ -111,6 +130,7 @@ def fit(
     y: Any = None,
     basis: str | None = None,
     *,
+    family: str | None = None,
     origin: float | str | date | np.datetime64 | None = None,
     per: str | None = None,
     prior_mean: ArrayLike | None = None,
@@ -136,8 +156,13 @@ def fit(
     ----------
     x, y : (N,) array_like
         x may hold NumPy's or pandas's dates. With `quantity`, give the outcomes alone.
+        For several inputs, x is an (N, inputs) array or a DataFrame. The basis is on the first, and each other
+        adds a slope.
     basis : str, optional
         Such as "poly:2" or "rbf:9". Default: "poly:1".
+    family : {"gaussian", "student", "student:NU", "binomial", "poisson"}, optional
+        Default: "binomial" for eight rows or more of two words, or of 0 and 1, unless a noise is given.
+        Otherwise "gaussian".
     origin : float, str or date, optional
         A polynomial's weights, and their priors, are those of x − origin. Default: 0, or the earliest date.
     per : {"second", "minute", "hour", "day", "year"}, optional
@@ -159,25 +184,27 @@ def fit(
     prior : Beta, Gamma, Normal, Uniform, Hypotheses, DensityTable or str, optional
         That of the quantity.
     trials, exposure : float or (N,) array_like, optional
-        The outcomes count successes in so many trials, or events in so much exposure.
+        y counts successes in so many trials, or events in so much exposure.
     by : (N,) array_like, optional
         The group of each outcome.
     success : str, optional
-        Which of two words counts for a proportion.
+        Which of two words counts, for yes/no or a proportion.
 
     Returns
     -------
     Belief
     """
     keywords = dict(locals())
+    if not (family or quantity) and x is not None and y is not None:
+        keywords["family"] = _implied_family(y, keywords)
     model = _model(quantity, keywords, own_sd=sd is not None)
     readings = {name: keywords[name] for name in _OUTCOME_KEYWORDS if keywords[name] is not None}
     if isinstance(model, QuantityModel):
         if (x is None) == (y is None) or sd is not None:
             raise ValueError(f"a {quantity} is learned from one column of outcomes, with no x and no sd")
         return _fit_quantity(model, x if y is None else y, readings, by)
-    if readings or by is not None:
-        raise ValueError(f"{next(iter(readings), 'by')} goes with quantity")
+    if by is not None or (readings and (x is None or y is None)):
+        raise ValueError(f"{'by' if by is not None else next(iter(readings))} goes with quantity")
     if x is None or y is None:
         raise ValueError("give both x and y, or say with quantity what one column of outcomes tells of")
-    return _fit_curve(model, x, y, sd)
+    return _fit_curve(model, x, y, keywords)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.quantity_priors import QuantityPrior
+from bayescope.models.families import parse_family
 from bayescope.models.kinds import AnyModel
 from bayescope.models.model import Model
 from bayescope.models.setting import Option, Setting, Setup
@@ -42,6 +43,8 @@ def given_options(model: AnyModel, values: Mapping[str, Value]) -> list[Given]:
     if foreign := [flag for flag in values if flag not in {each.option.flag for each in given}]:
         if isinstance(model, Model):
             raise ValueError(f"{foreign[0]} goes with --quantity. For y against x, see --prior-mean and --prior-sd")
+        if foreign[0] == "--family":
+            raise ValueError(f"--family is for y against x, and does not apply to a {model.quantity}")
         raise ValueError(f"{foreign[0]} does not apply to a {model.quantity}, whose prior is given by --prior")
     firsts: dict[str, Option] = {}
     for _, option, _ in given:
@@ -56,6 +59,8 @@ def with_options(setup: Setup[AnyModel], values: Mapping[str, Value], own_sd: bo
     for setting, option, value in given_options(setup.model, values):
         if own_sd and setting.field == "noise":
             raise ValueError(f"--sd gives the noise of each point, so {option.flag} does not apply")
+        if own_sd and setting.field == "family" and parse_family(str(value)).kind.quantity:
+            raise ValueError(f"{value} data scatters by chance alone, so --sd does not apply")
         if isinstance(value, str):
             setup = (option.write or setting.write)(setup, value)
         else:

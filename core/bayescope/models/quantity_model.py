@@ -20,7 +20,8 @@ from bayescope.inference.quantity_priors import (
     Uniform,
 )
 from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
-from bayescope.models.model import WEAK, noise_trait, vague_noise
+from bayescope.models.model import noise_trait, vague_noise
+from bayescope.models.scaled_prior import WEAK
 from bayescope.models.scales import Scales
 from bayescope.words import parse_numbers, short
 

@@ -21,4 +21,5 @@ def predictable_span(basis: Basis, scales: Scales) -> Span:
 def predictable(basis: Basis, scales: Scales, x: ArrayLike) -> Array:
     """Whether each x lies in the `predictable_span`."""
     low, high = predictable_span(basis, scales)
-    return np.less_equal(low, x) & np.less_equal(x, high)
+    first = np.asarray(x)[..., 0] if basis.input_shape and np.size(x) else x
+    return np.less_equal(low, first) & np.less_equal(first, high)

@@ -4,7 +4,9 @@ from typing import cast
 
 from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.bases.placed import Placed
-from bayescope.models.model import BASES, Model, parse_basis
+from bayescope.models.bases import BASES, parse_basis
+from bayescope.models.family_settings import FAMILY_SETTINGS
+from bayescope.models.model import Model
 from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.prior_settings import PRIOR_SETTINGS
 from bayescope.models.setting import FORGETTING, ChoiceSetting, CountSetting, Option, Setting, Setup, SliderSetting
@@ -114,6 +116,7 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
         shown=_has_width,
     ),
     *PRIOR_SETTINGS,
+    *FAMILY_SETTINGS,
     *NOISE_SETTINGS,
     FORGETTING,
 )

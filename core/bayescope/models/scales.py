@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array, Span, union
+from bayescope.inference.observations import Observations, first_input
 
 _REACH = 1 / 20  # of the range of x, on each side
 _SPREADS_HELD = 10
@@ -16,6 +17,7 @@ class Scales:
     """The range of x on which a basis is placed, and the centre and spread of y.
 
     While every x is `only_x`, or with `constant_y`, that scale is a guess which the first other value replaces.
+    `others` are the ranges of any further inputs.
     """
 
     x_low: float = -1.0
@@ -24,9 +26,11 @@ class Scales:
     y_spread: float = 1.0
     only_x: float | None = None
     constant_y: bool = False
+    others: tuple[Span, ...] = ()
 
     def __post_init__(self) -> None:
         largest = max(map(abs, (self.x_low, self.x_high, self.y_centre, self.y_spread, self.only_x or 0.0)))
+        largest = max([largest, *(abs(end) for span in self.others for end in span)])
         if not (largest < 1e100 and min(self.x_high - self.x_low, self.y_spread) > 1e-100):
             raise ValueError("x and y must be below 1e100 in size, and vary by more than 1e-100")
 
@@ -36,18 +40,25 @@ class Scales:
 
         Points may happen to lie closer together than a known `noise_sd`, which is then the spread.
         """
-        low = float(x.min())
-        high = float(x.max())
-        only_x = low if low == high else None
-        if only_x is not None:
-            margin = (abs(only_x) or 1.0) / 2
-            low -= margin
-            high += margin
+        first = first_input(x)
+        low, high = _span_of(first)
+        others = tuple(map(_span_of, x.T[1:])) if x.ndim > 1 else ()
+        only_x = None if others or first.min() < first.max() else float(first[0])
         constant_y = bool(y.min() == y.max())
         with np.errstate(over="ignore"):
             centre = y[0] if constant_y else y.mean()
             spread = (abs(centre) or 1.0) if constant_y else y.std()
-        return cls(low, high, float(centre), max(float(spread), noise_sd), only_x, constant_y)
+        return cls(low, high, float(centre), max(float(spread), noise_sd), only_x, constant_y, others)
+
+    @classmethod
+    def of_counts(cls, points: Observations) -> "Scales":
+        """With the share or the rate of all the counts as the centre, which half a count keeps above 0."""
+        size = len(points.y) if points.weight is None else float(points.weight.sum())
+        total = float(points.y.sum() if points.weight is None else points.y @ points.weight)
+        centre = (total or 0.5) / size
+        scales = cls.of(points.x, points.y)
+        spread = centre if scales.constant_y else scales.y_spread
+        return replace(scales, y_centre=centre, y_spread=spread, constant_y=False)
 
     @property
     def domain(self) -> Span:
@@ -68,7 +79,11 @@ class Scales:
 
     def reaches(self, x: Array) -> bool:
         """Whether all these x lie within `reach`."""
-        return _within(x, self.reach)
+        return _within(first_input(x), self.reach)
+
+    def covers(self, x: Array) -> bool:
+        """Whether these x lie within `reach`, and any further inputs within their ranges."""
+        return self.reaches(x) and all(map(_within, x.T[1:], self.others))
 
     def holds(self, y: Array) -> bool:
         """Whether all these y lie within `hold`."""
@@ -81,15 +96,27 @@ class Scales:
         return replace(self, y_spread=max(float(np.abs(y - self.y_centre).max()), noise_sd), constant_y=False)
 
     def stretched_over(self, x: Array) -> "Scales":
-        """With a range that holds these x too."""
-        low, high = self.domain if self.only_x is None else self.reach
-        low = min(low, float(x.min(initial=np.inf)))
-        high = max(high, float(x.max(initial=-np.inf)))
-        return self if low == high else replace(self, x_low=low, x_high=high, only_x=None)
+        """With ranges that hold these x too."""
+        if not len(x):
+            return self
+        first = first_input(x)
+        low, high = union([self.domain if self.only_x is None else self.reach, (first.min(), first.max())])
+        others = tuple(
+            union([span, (column.min(), column.max())]) for span, column in zip(self.others, x.T[1:], strict=False)
+        )
+        return self if low == high else replace(self, x_low=low, x_high=high, only_x=None, others=others)
 
     def y_size(self, centred: bool) -> float:
         """The unit of y: its spread or, for a basis with no constant to centre it, its root mean square."""
         return self.y_spread if centred else math.hypot(self.y_centre, self.y_spread)
+
+
+def _span_of(values: Array) -> Span:
+    """Values that do not vary lend their own size as its width."""
+    low = float(values.min())
+    high = float(values.max())
+    margin = 0.0 if low < high else (abs(low) or 1.0) / 2
+    return low - margin, high + margin
 
 
 def _within(values: Array, span: Span) -> bool:

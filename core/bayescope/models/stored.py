@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bayescope.formats.codec import decode
@@ -25,19 +26,28 @@ def holds_belief(path: Path) -> bool:
 
 def dump(engine: Engine, statistics: Statistics, score: float, record: Record) -> bytes:
     """A belief's parts as JSON. Refuses what would not open again, as a basis of the user's own may not."""
+    batches = tuple(
+        replace(batch, statistics=batch.statistics and batch.statistics.beside(statistics)) for batch in record.batches
+    )
+    record = replace(record, batches=batches)
     try:
         text = write_document("belief", {"engine": engine, "statistics": statistics, "score": score, "record": record})
-        parse(text)
+        if len(text) <= MAX_BYTES:
+            parse(text)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"this belief cannot be saved, since it would not open again ({error}). "
             "A basis of your own must be a dataclass of numbers, text and tuples of those"
         ) from error
+    if len(text) > MAX_BYTES:
+        raise ValueError(
+            f"this belief keeps its points, and they are too many to save: the limit is {MAX_BYTES >> 20} MB"
+        )
     return text
 
 
 def _shape_of(engine: Engine) -> object:
-    return engine.basis.names, engine.family.extra, engine.family.size_name
+    return engine.basis.names, engine.family.name, engine.family.extra, engine.family.size_name
 
 
 def parse(text: bytes) -> tuple[Engine, Statistics, float, Record]:
@@ -48,10 +58,18 @@ def parse(text: bytes) -> tuple[Engine, Statistics, float, Record]:
         engine: Engine = decode(Engine, content["engine"])
         record: Record = decode(Record, content["record"])
         statistics: Statistics = decode(Statistics, content["statistics"])
-        for part in (statistics, *(batch.statistics for batch in record.batches if batch.statistics)):
-            engine.check(part)
+        engine.check(statistics)
+        batches = tuple(
+            replace(batch, statistics=batch.statistics and batch.statistics.restored(statistics))
+            for batch in record.batches
+        )
+        record = replace(record, batches=batches)
+        for batch in batches:
+            if batch.statistics:
+                engine.check(batch.statistics)
         placed = record.model and record.scales and engine_of(record.model, record.scales, record.columns)
         if placed and _shape_of(placed) != _shape_of(engine):
             raise ValueError("its model does not match its basis")
-        engine.posterior(statistics)
+        if not engine.keeps_points:
+            engine.posterior(statistics)
         return engine, statistics, decode(float, content["score"]), record

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
 from bayescope.inference.engine import Engine
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.stream import Point
 from bayescope.models.record import Record
 
@@ -25,15 +25,18 @@ class Validator:
         scales = record.scales
         self._scales = scales if basis.local else None
         narrow = scales and (basis.local or scales.only_x is not None)
+        self._plain_rows = not narrow
         self._low, self._high = scales.reach if scales and narrow else (-basis.largest_input, basis.largest_input)
         self._least, self._most = scales.hold if scales and record.model and record.model.weak else (-1e100, 1e100)
         self._usual_weight = None if engine.family.extra else 1.0
+        if engine.keeps_points:
+            self._least = math.inf  # its family checks each point, and its scales follow them
 
     def single_input(self, x: Any) -> Any:
         """x as plain numbers if it is one plainly good input, or else None."""
         if not self._shape:
             return float(x) if type(x) in _NUMBERS and self._low <= x <= self._high else None
-        if type(x) is np.ndarray and x.shape == self._shape and x.dtype.kind == "f":
+        if type(x) is np.ndarray and x.shape == self._shape and x.dtype.kind == "f" and self._plain_rows:
             values = x.tolist()
             return values if sum(map(abs, values)) < self._high else None
         return None
@@ -52,7 +55,7 @@ class Validator:
         if self._scales and not self._scales.reaches(inputs):
             raise ValueError(
                 f"this belief's basis was placed for x from {self._scales.x_low:g} to {self._scales.x_high:g}, "
-                f"and does not reach data from {inputs.min():g} to {inputs.max():g}: "
+                f"and does not reach data from {first_input(inputs).min():g} to {first_input(inputs).max():g}: "
                 "fit all the points together instead"
             )
 
@@ -82,5 +85,5 @@ def one_each(values: ArrayLike, shape: tuple[int, ...]) -> Any:
     if np.size(values) == 1:
         return np.reshape(values, ()) * np.ones(shape)
     if np.size(values) != math.prod(shape):
-        raise ValueError(f"x and sd differ in length: {math.prod(shape)} and {np.size(values)}")
+        raise ValueError(f"x and its sd, trials or exposure differ in length: {math.prod(shape)} and {np.size(values)}")
     return np.reshape(values, shape)

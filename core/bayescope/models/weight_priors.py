@@ -7,7 +7,8 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
-from bayescope.models.model import WEAK, KeptPrior, Model
+from bayescope.models.model import KeptPrior, Model
+from bayescope.models.scaled_prior import WEAK, units_of
 from bayescope.models.setting import Setup
 
 AUTOMATIC = "automatic"
@@ -16,6 +17,8 @@ SCALED = "scaled"
 BY_WEIGHT = "weights"
 SHARED = "shared"
 _START_DIGITS = 2
+_LINK_SIZE = 0.5
+"""Stands for the size of y, where the function is its log odds or its logarithm."""
 _KEPT_FIELDS = [field.name for field in fields(KeptPrior)]
 
 
@@ -47,11 +50,13 @@ def _weak_rows(setup: Setup[Model]) -> tuple[Array, Array]:
     """Round means and precisions for the weights, each as wide as under the automatic prior."""
     basis = basis_of(setup)
     scales = setup.scales
+    quantity = setup.model.kind.quantity
+    sizes, centre = units_of(basis, quantity, scales)
     with np.errstate(all="ignore"):
-        sds = np.linalg.norm(basis.conversion(), axis=1) * scales.y_size(basis.intercept) * WEAK**-0.5
+        sds = np.linalg.norm(basis.conversion() * sizes, axis=1) * WEAK**-0.5
         precision = np.array([float(f"{sd:.{_START_DIGITS}g}") for sd in sds]) ** -2
-    places = _START_DIGITS - 1 - int(np.floor(np.log10(scales.y_spread)))
-    return basis.constant * round(scales.y_centre, places), precision
+    places = _START_DIGITS - 1 - (0 if quantity else int(np.floor(np.log10(scales.y_spread))))
+    return basis.constant * round(centre, places), precision
 
 
 def _numbered_names(basis: Basis) -> list[tuple[str, int]]:
@@ -117,7 +122,8 @@ def _started(setup: Setup[Model], form: str) -> Setup[Model]:
     model = setup.model
     if form == BY_WEIGHT:
         return stating(setup, *_weak_rows(setup)) if model.scaled else setup.having(by_weight=True)
-    precision = WEAK if form == AUTOMATIC else float(f"{WEAK / setup.scales.y_size(False) ** 2:.2g}")
+    size = _LINK_SIZE if model.kind.quantity else setup.scales.y_size(False)
+    precision = WEAK if form == AUTOMATIC else float(f"{WEAK / size**2:.2g}")
     return setup.having(scaled=form == AUTOMATIC, by_weight=False, prior_precision=(precision,), prior_mean=(0.0,))
 
 

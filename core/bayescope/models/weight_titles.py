@@ -34,9 +34,11 @@ def _power_title(power: int, basis: Basis, columns: Columns) -> str:
     title = _TERMS.get(power, f"term in x{superscript(str(power))}")
     if power == 1 and basis.powers.max() > 1 and (place := _place(basis, columns)):
         title += f" at {place}"
-    x_unit = per_of(basis, columns) or unit_of(columns.x)
-    y_unit = unit_of(columns.y)
-    if not x_unit and columns.x.lower() in SECONDS:
+    if columns.others:
+        title += f" of {columns.x}"
+    x_unit = per_of(basis, columns) or ("" if columns.others else unit_of(columns.x))
+    y_unit = "" if columns.counts else unit_of(columns.y)
+    if not (x_unit or columns.others) and columns.x.lower() in SECONDS:
         x_unit = columns.x.lower()
     if not x_unit:
         return title
@@ -48,7 +50,7 @@ def _power_title(power: int, basis: Basis, columns: Columns) -> str:
 def _constant_title(basis: Basis, columns: Columns) -> str:
     if place := _place(basis, columns):
         return f"level at {place}"
-    return "intercept" if basis.anchor else "constant"
+    return "intercept" if basis.anchor or columns.others else "constant"
 
 
 def weight_titles(basis: Basis, columns: Columns) -> tuple[str, ...]:
@@ -61,4 +63,6 @@ def weight_titles(basis: Basis, columns: Columns) -> tuple[str, ...]:
             titles.append(_power_title(int(power), basis, columns))
         else:
             titles.append(_constant_title(basis, columns) if name == "1" else name)
+    if columns.others:
+        titles[-len(columns.others) :] = [f"slope of {name}" for name in columns.inputs[1:]]
     return tuple(titles)

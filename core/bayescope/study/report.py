@@ -11,7 +11,9 @@ from bayescope.data.dates import transform_of
 from bayescope.inference.contrasts import chances_of_highest
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Capability
-from bayescope.inference.estimates import STATISTICS, Estimate, end_headings
+from bayescope.inference.estimates import NOISE_SD, STATISTICS, Estimate, end_headings
+from bayescope.inference.families.family import Family
+from bayescope.inference.families.student import Student
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.origin import Origin, origin_of, per_of
@@ -22,19 +24,27 @@ from bayescope.models.weight_titles import weight_titles
 if TYPE_CHECKING:
     from bayescope.study.study import View
 
+At = float | tuple[float, ...]
+"""Where a prediction is asked for: x, or a value for each of several inputs."""
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """`lower` and `upper` bound a new observation; the function, where each point has its own sd."""
+    """The function, and a new observation of one trial or one unit of exposure.
 
-    x: float
+    `lower` and `upper` bound that observation, or the function where each point has its own sd.
+    """
+
+    x: At
     mean: float | None = None
     function_sd: float | None = None
     sd: float | None = None
     lower: float | None = None
     upper: float | None = None
+    function_lower: float | None = None
+    function_upper: float | None = None
+    median: float | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,7 @@ class Report:
     """
 
     columns: Columns
+    family: Family
     count: int
     edits: HandEdits
     weights: list[Estimate]
@@ -97,6 +108,13 @@ class Report:
         keys = list(STATISTICS) if self.level == LEVEL else [*STATISTICS, "lower", "upper"]
         return {key: getattr(estimate, key) for key in keys}
 
+    def _noise_row(self, name: str) -> dict[str, float | None] | None:
+        return self._row(self.noise) if self.noise and self.noise.name == name else None
+
+    def _json_x(self, x: At) -> object:
+        transform = transform_of(self.columns)
+        return [transform.json(x[0]), *x[1:]] if isinstance(x, tuple) else transform.json(x)
+
     def _above(self, index: int) -> list[dict[str, float | None]]:
         return [{"value": above.value, "probability": above.probabilities[index]} for above in self.above]
 
@@ -111,11 +129,11 @@ class Report:
             "edits": asdict(self.edits),
             "weights": weights,
             "covariance": self.covariance,
-            "noise_sd": self.noise and self._row(self.noise),
+            "family": self.family.name,
+            "noise_sd": self._noise_row(NOISE_SD),
+            "noise_scale": self._noise_row(Student.noise_name),
             "log_evidence": self.log_evidence,
-            "predictions": [
-                asdict(forecast) | {"x": transform_of(self.columns).json(forecast.x)} for forecast in self.forecasts
-            ],
+            "predictions": [asdict(forecast) | {"x": self._json_x(forecast.x)} for forecast in self.forecasts],
             "above": self._above(0) if len(weights) == 1 else of_no_one_group,
             "groups": groups,
             "origin": self.origin,
@@ -131,19 +149,17 @@ def _existing(value: Any) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def forecasts(belief: Belief, at: Sequence[float], level: float = LEVEL) -> list[Forecast]:
+def forecasts(belief: Belief, at: Sequence[At], level: float = LEVEL) -> list[Forecast]:
     """The prediction at each x."""
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
     prediction = belief.predict(at)
-    noisy = belief.posterior.predicts_observations
     missing = np.full(len(at), np.nan)
-    if not belief.posterior.noise_learned:
-        rest = [missing] * 3
-    else:
-        rest = (
-            [prediction.sd, *prediction.interval(level)] if noisy else [missing, *prediction.function_interval(level)]
-        )
+    rest = [missing] * 6
+    if belief.posterior.predicts_observations:
+        rest = [prediction.sd, *prediction.interval(level), *prediction.function_interval(level), prediction.median]
+    elif belief.posterior.noise_learned:
+        rest = [missing, *prediction.function_interval(level) * 2, missing]
     table = np.column_stack([prediction.mean, prediction.function_sd, *rest])
     return [Forecast(x, *map(_existing, row)) for x, row in zip(at, table, strict=True)]
 
@@ -167,7 +183,7 @@ def _highest(belief: Belief) -> list[float | None]:
     )
 
 
-def report(belief: Belief, at: Sequence[float] = (), level: float = LEVEL, above: Sequence[float] = ()) -> Report:
+def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: Sequence[float] = ()) -> Report:
     """The report of a belief, with predictions `at` some x, and the probability of a quantity `above` some values."""
     if len(at) and Capability.FUNCTION not in belief.engine.capabilities:
         raise ValueError("one quantity has no x to predict at")
@@ -182,16 +198,18 @@ def report(belief: Belief, at: Sequence[float] = (), level: float = LEVEL, above
     covariance = belief.covariance if posterior.usable else np.full((size, size), np.nan)
     noise = posterior.noise.estimate(level) if posterior.noise else None
     evidence = belief.log_evidence if posterior.noise_learned else None
+    predicted = forecasts(belief, at, level)
     return Report(
         columns=record.columns,
+        family=belief.engine.family,
         count=belief.count,
         edits=record.edits,
         weights=weights,
         covariance=[[_existing(value) for value in row] for row in covariance.tolist()],
         noise=noise,
         log_evidence=_existing(evidence),
-        forecasts=forecasts(belief, at, level),
-        notes=list(_notes(belief, noise, at)),
+        forecasts=predicted,
+        notes=list(_notes(belief, noise, predicted)),
         level=level,
         above=_exceedances(belief, weights, above),
         highest=_highest(belief),
@@ -208,7 +226,8 @@ def report_for(belief: Belief, view: "View") -> Report:
     return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else ())
 
 
-def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Iterator[str]:
+def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:
+    at = [forecast.x for forecast in predicted]
     posterior = belief.posterior
     record = belief.record
     if record.edits:
@@ -221,9 +240,13 @@ def _notes(belief: Belief, noise: Estimate | None, at: Sequence[float]) -> Itera
         noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
         if noise_sd and record.scales and noise_sd < _ROUNDING * record.scales.y_size(False):
             yield "The points lie on the curve to within rounding, so the noise is as good as zero."
+        if belief.engine.proper and (cause := belief.engine.no_evidence):
+            yield f"There is no log evidence: {cause}."
+    if any(one.function_sd is None and one.function_upper is not None for one in predicted) and record.columns.counts:
+        yield "Where the rate is very uncertain, its mean and sd lie too far out in the tail to compute."
     if record.scales:
         known = predictable(belief.basis, record.scales, at)
-        if not record.scales.reaches(np.array(at)[known]):
+        if not record.scales.covers(np.array(at)[known]):
             yield "A prediction lies beyond the data, and holds only if the model still does there."
         if not known.all():
             yield "Bumps and sigmoids level off far beyond the data, and give no prediction there. Try another basis."
@@ -243,12 +266,21 @@ def cells(estimate: Estimate) -> list[str]:
     return [estimate.name, *(figures(value, width) for value in estimate.shown)]
 
 
-def forecast_headings(level: float = LEVEL) -> list[str]:
-    """Those of the numbers in `forecast_cells`."""
-    return ["mean", "function sd", "sd", *end_headings(level)]
+def forecast_headings(columns: Columns, level: float = LEVEL) -> list[str]:
+    """Those of the numbers in `forecast_cells`. For counts, the function's band comes before a new count's."""
+    ends = end_headings(level)
+    if not columns.counts:
+        return ["mean", "function sd", "sd", *ends]
+    if columns.counts.quantity == "proportion":
+        return ["probability", "its sd", *ends]
+    return ["rate", "its sd", *ends, *(f"count {end}" for end in ends)]
 
 
 def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
     """A row of the table of predictions: x, then the `forecast_headings`."""
-    values = (forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper)
-    return [transform_of(columns).format(forecast.x), *(figures(value, forecast.function_sd) for value in values)]
+    values = [forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper]
+    if columns.counts:
+        values[2:3] = [forecast.function_lower, forecast.function_upper]
+    first, *others = forecast.x if isinstance(forecast.x, tuple) else (forecast.x,)
+    place = ", ".join([transform_of(columns).format(first), *(f"{other:.12g}" for other in others)])
+    return [place, *(figures(value, forecast.function_sd) for value in values[: len(forecast_headings(columns))])]

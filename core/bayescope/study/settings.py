@@ -11,6 +11,7 @@ from bayescope.models.quantity_model import prior_title
 from bayescope.models.setting import Setting, Setup
 from bayescope.models.settings import settings_for
 from bayescope.study.edits import set_known_sd
+from bayescope.study.family_change import set_family
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 from bayescope.words import numbers_text
@@ -43,8 +44,8 @@ def fitted_setup(fit: Fit) -> Setup[Any]:
 
 def apply_setup(study: Study, setup: Setup[Any]) -> Study:
     """The study with what a setting has written."""
-    changed = replace(study, model=setup.model)
-    if setup.columns.known_sd == study.columns.known_sd:
+    changed = set_family(study, setup.model) if isinstance(setup.model, Model) else replace(study, model=setup.model)
+    if setup.columns.known_sd == changed.columns.known_sd:
         return changed
     return set_known_sd(changed, setup.noise_sd if setup.columns.known_sd else None)
 

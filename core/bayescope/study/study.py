@@ -146,7 +146,7 @@ class Study:
             raise ValueError(f"at most {MAX_RIVALS + 1} models can be compared")
         basis = self.engine.basis
         if basis.input_shape:
-            raise ValueError("a belief over several inputs can be used only from Python")
+            raise ValueError("several inputs can be used only by bayescope fit, and from Python")
         if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(self.scales.x_low):
             raise ValueError("x lies so far outside the model's range that the basis overflows")
         for rival in self.rivals:

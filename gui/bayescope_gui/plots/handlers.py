@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from PySide6.QtCore import QPointF, Qt
 
-from bayescope.data.points import X, Y
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import Pointer, excluded_under, point_under
 from bayescope.scene.marks import Gesture
 from bayescope.scene.thresholds import rounded_to_pixel, with_threshold
@@ -87,7 +87,8 @@ class _PointDrag(Drag):
         at = pointer_within(plot, position).at
         if "y" in at:
             x = at["x"] + self._grip_x
-            y = at["y"] + self._grip_y
+            study = self._session.study
+            y = study.engine.family.nearest(at["y"] + self._grip_y, study.points[self._index][EXTRA])
             self._session.edit("Move point", lambda study: edits.move_point(study, self._index, x, y), self)
 
 
@@ -108,10 +109,11 @@ class EditPoints(Handler):
     def click(self, plot: Plot, pointer: Pointer) -> None:
         x = pointer.at["x"]
         y = pointer.at["y"]
-        if self.session.study.engine.family.extra:
+        family = self.session.study.engine.family
+        if family.extra:
             ask_for_point(self.session, plot, x, y)
         else:
-            self.session.edit("Add point", lambda study: edits.add_point(study, x, y))
+            self.session.edit("Add point", lambda study: edits.add_point(study, x, family.nearest(y, 1.0)))
 
     def right_click(self, plot: Plot, pointer: Pointer) -> None:
         session = self.session

@@ -51,6 +51,10 @@ class Basis(ABC):
         row: Array = self.features(np.array([x]))[0]
         return row
 
+    def unexplained(self, features: Array) -> Array | None:
+        """The prior variance of the function, at inputs with these features, that no weight accounts for; if any."""
+        return None
+
     def design(self, x: Array, origin: float | None = None) -> Array:
         """The (N, M) matrix φⱼ(xᵢ), with powers taken about `origin` in place of the basis's own."""
         return self.features(x)
@@ -72,6 +76,11 @@ class Basis(ABC):
     def powers(self) -> Array:
         """For each weight, the power of x that it multiplies; 0 for any other function."""
         return np.zeros(self.size)
+
+    @property
+    def orders(self) -> Array:
+        """As `powers`, but of any input."""
+        return self.powers
 
     @cached_property
     def names(self) -> tuple[str, ...]:

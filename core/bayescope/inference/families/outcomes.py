@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, checked_noise
 from bayescope.inference.observations import Observations
@@ -69,14 +69,11 @@ class OutcomeFamily(Family):
     ----------
     quantity : str
         What θ is.
-    support : (float, float)
-        The values that θ can take.
     counts : bool
         Whether outcomes are whole numbers, and each point has a size of its own.
     """
 
     quantity: ClassVar[str]
-    support: ClassVar[Span]
     counts: ClassVar[bool] = True
     point_name = "outcome"
 
@@ -106,7 +103,7 @@ class OutcomeFamily(Family):
     def tails(self, total: Any, size: Any, theta: Array, earlier: Tally) -> Tails:
         """Where the total of new outcomes lies among those that θ and the `earlier` outcomes predict."""
 
-    def largest_total(self, size: float) -> float:
+    def largest_total(self, size: Any) -> Any:
         """The most that outcomes of this size can add up to."""
         return math.inf
 
@@ -133,6 +130,7 @@ def _check_counts(values: Array, name: str) -> None:
 class Trials(OutcomeFamily):
     """y ~ Binomial(size, θ)."""
 
+    name = "binomial"
     quantity = "proportion"
     size_name = "trials"
     support = (0.0, 1.0)
@@ -170,7 +168,7 @@ class Trials(OutcomeFamily):
         at_least = np.where(total > 0, betainc(np.maximum(total, 1), size - total + 1, theta), 1.0)
         return Tails(at_most, at_least)
 
-    def largest_total(self, size: float) -> float:
+    def largest_total(self, size: Any) -> Any:
         return size
 
     def count_variance(self, theta: Array, size: float) -> Array:
@@ -181,6 +179,7 @@ class Trials(OutcomeFamily):
 class Events(OutcomeFamily):
     """y ~ Poisson(size · θ)."""
 
+    name = "poisson"
     quantity = "rate"
     size_name = "exposure"
     support = (0.0, math.inf)
@@ -223,7 +222,6 @@ class Measurements(OutcomeFamily):
 
     quantity = "mean"
     size_name = "measurements"
-    support = (-math.inf, math.inf)
     counts = False
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from bayescope.arrays import Array, check_magnitude
+from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning, check_forgetting
 from bayescope.inference.families.gaussian import GaussianFamily, KnownNoise, LearnedNoise
@@ -96,10 +96,7 @@ class GaussianEngine(Engine):
 
     def check(self, statistics: Statistics) -> None:
         size = self.basis.size
-        rows = self.prior.rows
-        check_magnitude(rows)
-        if rows.shape != (size, size + 1) or self.prior.flat != (~rows[:, :-1].any(axis=1)).sum():
-            raise ValueError("its prior does not match its basis")
+        self.prior.check(size)
         if not (isinstance(statistics, GaussianStatistics) and statistics.sound_for(size)):
             raise ValueError("its data does not match its basis")
 
@@ -110,11 +107,15 @@ class GaussianEngine(Engine):
     def posterior(self, statistics: Statistics, coarse: bool = False) -> GaussianPosterior:
         return GaussianPosterior(self.grid(statistics, coarse), shared_noise=self.family.extra is None)
 
-    def series(self, statistics: Sequence[Statistics], coarse: bool = False) -> GaussianSeries:
+    def series(
+        self, statistics: Sequence[Statistics], coarse: bool = False, progress: Progress = unwatched
+    ) -> GaussianSeries:
         stack = GaussianStatistics.stack(cast(Sequence[GaussianStatistics], statistics))
         return GaussianSeries(self.basis, self.grid(stack, coarse))
 
-    def running(self, start: Statistics, points: Observations, coarse: bool = False) -> GaussianSeries:
+    def running(
+        self, start: Statistics, points: Observations, coarse: bool = False, progress: Progress = unwatched
+    ) -> GaussianSeries:
         stack = running(_own(start), self.rows(points), points.weight, self.forgetting)
         return GaussianSeries(self.basis, self.grid(stack, coarse))
 

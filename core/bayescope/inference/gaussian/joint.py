@@ -17,7 +17,7 @@ _LOG_2PI = math.log(2 * math.pi)
 _SHARED_DENSITY = 0.85  # nodes to an sd; fewer than a posterior needs, since errors cancel in a ratio
 
 
-def _lower_root(rows: Array) -> Array:
+def lower_root(rows: Array) -> Array:
     """L with L Lᵀ = rows rowsᵀ and a positive diagonal, even where the distribution is thinner than rounding."""
     upper = triangle_of(rows.T)
     root: Array = upper.T * np.where(upper.diagonal() < 0, -1.0, 1.0)
@@ -37,7 +37,7 @@ class GaussianJoint(Joint):
         shift, variances = given.given(self.typical)
         along = axes @ given.factor
         self.centre: Array = axes @ given.centre + along @ shift[0]
-        self.root = _lower_root(along * np.sqrt(variances))
+        self.root = lower_root(along * np.sqrt(variances))
         self._inverse = np.linalg.inv(self.root)
         self._whitened = self._inverse @ along
         self._typical_shift = shift
@@ -48,7 +48,7 @@ class GaussianJoint(Joint):
         if u[0] == self.typical[0]:
             return self.centre, self.root
         shift, variances = self.grid.conditional.given(u)
-        root = self.root @ _lower_root(self._whitened * np.sqrt(variances))
+        root = self.root @ lower_root(self._whitened * np.sqrt(variances))
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
     def standardise(self, theta: Array) -> Array:

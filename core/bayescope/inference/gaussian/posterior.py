@@ -26,7 +26,8 @@ _MODE_NODES = 41
 class GaussianNoisePosterior(NoisePosterior):
     """The noise sd σ, from the grid over u = ln τ."""
 
-    def __init__(self, grid: NoiseGrid) -> None:
+    def __init__(self, grid: NoiseGrid, name: str) -> None:
+        self.name = name
         self._grid = grid
         self.learned = grid.noise_prior is not None
 
@@ -44,7 +45,7 @@ class GaussianNoisePosterior(NoisePosterior):
 
     def estimate(self, level: float = LEVEL) -> Estimate:
         grid = self._grid
-        name = NOISE_SD
+        name = self.name
         if self.learned and not (grid.conditional.determined and grid.noise_learned):
             return Estimate(name)
         sds = np.exp(-grid.log_precisions / 2)
@@ -66,7 +67,8 @@ class GaussianNoisePosterior(NoisePosterior):
 class GaussianPosterior(Posterior):
     """A mixture of Gaussians over the noise. Without `shared_noise`, each point has its own sd."""
 
-    def __init__(self, grid: NoiseGrid, shared_noise: bool) -> None:
+    def __init__(self, grid: NoiseGrid, shared_noise: bool, noise_name: str = NOISE_SD) -> None:
+        self._noise_name = noise_name
         self.grid = grid
         self._given = grid.conditional
         self._shared_noise = shared_noise
@@ -108,7 +110,7 @@ class GaussianPosterior(Posterior):
 
     @cached_property
     def noise(self) -> GaussianNoisePosterior | None:
-        return GaussianNoisePosterior(self.grid) if self._shared_noise else None
+        return GaussianNoisePosterior(self.grid, self._noise_name) if self._shared_noise else None
 
     @property
     def central_weights(self) -> Array:
@@ -137,10 +139,10 @@ class GaussianPosterior(Posterior):
     def observation(self, function: Distribution, weight: Array | float = 1.0) -> Mixture:
         return self.grid.with_noise(cast(Mixture, function), weight)
 
-    def predict(self, features: Array, shape: tuple[int, ...]) -> MixedPrediction:
+    def predict(self, features: Array, shape: tuple[int, ...], weight: Array | float = 1.0) -> MixedPrediction:
         function = self.function(features)
         unbounded = Unbounded(self.unbounded(features), np.full(len(features), self.grid.tail <= 2))
-        return MixedPrediction([Run(function, self.observation(function))], unbounded, shape)
+        return MixedPrediction([Run(function, self.observation(function, weight))], unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
         return self.grid.information(features * np.reshape(np.sqrt(weight), (-1, 1)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.engine import Tuning
+from bayescope.inference.engine import NO_SIGNAL, Tuning
 from bayescope.inference.families.noise import LogUniform, NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.replay import log_scores
@@ -27,10 +27,6 @@ _NOISY_REACH = 60.0
 _LEVEL = 1e-6  # a difference in log evidence that is only rounding
 _USUAL_TRIALS = 55
 _STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
-_NO_SIGNAL = (
-    "the evidence has no maximum: it keeps rising as the prior narrows, "
-    "since the prior mean and noise alone explain these points"
-)
 _NO_NOISE = (
     "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
 )
@@ -94,7 +90,7 @@ def best_scales(
         return 1.0, noise or free / squares
 
     if given.misfit <= 1e-28 * np.exp(given.reference) * (statistics.triangle[:, -1] ** 2).sum():
-        raise ValueError(_NO_SIGNAL)
+        raise ValueError(NO_SIGNAL)
 
     def profile(ratios: Array) -> _Profile:
         misfit, volume = given.misfit_and_volume(ratios)
@@ -126,7 +122,7 @@ def best_scales(
     # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
     to_beat = evidence(factor, precision) - _LEVEL
     if evidence(factor * 1e4, precision) > to_beat:
-        raise ValueError(_NO_SIGNAL)
+        raise ValueError(NO_SIGNAL)
     if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
         raise ValueError(_NO_NOISE)
     return factor, precision
@@ -159,7 +155,7 @@ def best_prior_scale(
     start = log_factors[np.argmin(losses)]
     best = minimize_scalar(loss, bounds=(start - _STRIDE, start + _STRIDE), options={"xatol": 1e-5})
     if best.fun > losses[0] - _LEVEL:
-        raise ValueError(_NO_SIGNAL)
+        raise ValueError(NO_SIGNAL)
     return math.exp(best.x)
 
 
@@ -188,6 +184,6 @@ def best_scales_in_series(
         loss, [0, 0], method="Nelder-Mead", bounds=[(-_FURTHEST_SHIFT, _FURTHEST_SHIFT)] * 2, options=options
     ).x
     if prior_moves and loss(np.array([_FURTHEST_SHIFT, shift[1]])) < loss(shift) + _LEVEL:
-        raise ValueError(_NO_SIGNAL)
+        raise ValueError(NO_SIGNAL)
     factor, noise = np.exp(start + shift * np.array([prior_moves, noise_moves]))
     return float(factor), float(noise)

@@ -109,12 +109,16 @@ class QuantityEngine(Engine):
     def posterior(self, statistics: Statistics, coarse: bool = False) -> QuantityPosterior:
         return QuantityPosterior(self._update, self.basis.names, _own(statistics), coarse)
 
-    def series(self, statistics: Sequence[Statistics], coarse: bool = False) -> QuantitySeries:
+    def series(
+        self, statistics: Sequence[Statistics], coarse: bool = False, progress: Progress = unwatched
+    ) -> QuantitySeries:
         parts = cast(Sequence[Tallies], statistics)
         tally = Tally(*np.stack([part.tally(self.basis.size) for part in parts], axis=1))
         return QuantitySeries(self._update, tally, np.array([part.log_constant for part in parts]), coarse)
 
-    def running(self, start: Statistics, points: Observations, coarse: bool = False) -> QuantitySeries:
+    def running(
+        self, start: Statistics, points: Observations, coarse: bool = False, progress: Progress = unwatched
+    ) -> QuantitySeries:
         first = _own(start)
         tally = running(self.family, first.tally(self.basis.size), points, self.forgetting)
         constants = self.family.log_constants(points.y, sizes_of(points))

@@ -1,0 +1,135 @@
+"""Coordinates in which the posterior about one peak is nearly standard normal."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.families.noise import NoisePrior
+from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.statistics import GaussianStatistics
+from bayescope.inference.prior import Prior
+from bayescope.inference.weighted.design import Design
+from bayescope.inference.weighted.peaks import Peak, Problem
+
+_FARTHEST_LOGIT = 300.0
+_EDGE = 1e-15
+
+
+class Placed(NamedTuple):
+    """K points of a frame, as the model has them.
+
+    Attributes
+    ----------
+    offsets : (K, M) array
+        Of the weights, from the peak's.
+    u : (K,) array
+    log_volume : (K,) array
+        The logarithm of the Jacobian.
+    spreads : (K, M) or (M,) array
+        How far the weights move along each of the frame's `directions`, for a unit step.
+    """
+
+    offsets: Array
+    u: Array
+    log_volume: Array
+    spreads: Array
+
+
+class Frame:
+    """A coordinate for each weight and, last, one for a learned noise.
+
+    The weights' scale and centre follow the noise, as they do in the reweighted least squares. So there is no funnel,
+    however few the points are. The noise's coordinate is the logit of u within its range, and has no ends.
+
+    Attributes
+    ----------
+    grid : NoiseGrid
+        The posterior of that least squares, over offsets from the peak.
+    learned : bool
+        Whether the noise has a coordinate.
+    dimensions : int
+    """
+
+    def __init__(self, problem: Problem, design: Design, peak: Peak) -> None:
+        self.peak = peak
+        self.prior = Prior(problem.prior_rows(peak.weights[None])[0], problem.prior.flat, problem.prior.log_det)
+        statistics = GaussianStatistics(peak.triangle * math.exp(-peak.u / 2), design.count, design.mass)
+        self.grid = NoiseGrid(Conditional(statistics, self.prior, problem.noise), coarse=True)
+        self.learned = isinstance(problem.noise, NoisePrior)
+        self.dimensions = design.basis.size + self.learned
+        self._given = self.grid.conditional
+        self._efficiency, self._noise_efficiency = problem.family.efficiencies
+        self._low, self._high = problem.noise_range
+        self._log_det = float(np.linalg.slogdet(self._given.factor)[1])
+
+    @property
+    def directions(self) -> Array:
+        """(M, M) columns along which the weights are uncorrelated, whatever the noise."""
+        return self._given.factor
+
+    @property
+    def rotation(self) -> Array:
+        """Leads from the coordinates to the `directions`, whose order may jump as the data changes."""
+        return self._given.rotation
+
+    def _logit(self, u: Array) -> Array:
+        margin = _EDGE * (self._high - self._low)
+        return np.asarray(np.log(np.maximum(u - self._low, margin) / np.maximum(self._high - u, margin)))
+
+    @cached_property
+    def _noise_axis(self) -> tuple[float, float]:
+        """The mean and the sd of the logit."""
+        logits = self._logit(np.maximum(self.grid.log_precisions, self._low))
+        mean = float(self.grid.weights @ logits)
+        variance = float(self.grid.weights @ (logits - mean) ** 2) / self._noise_efficiency
+        return mean, max(math.sqrt(variance), 1e-12)
+
+    def _noise_volume(self, logits: Array) -> Array:
+        _, sd = self._noise_axis
+        return np.asarray(math.log(sd * (self._high - self._low)) - 2 * np.logaddexp(logits / 2, -logits / 2))
+
+    def _shifts_and_spreads(self, u: Array) -> tuple[Array, Array]:
+        if not self.learned:
+            return np.zeros(1), self._known_spreads
+        shifts, variances = self._given.given(u)
+        precisions = self._efficiency / variances + (1 - self._efficiency) * self._given.from_prior
+        return shifts, 1 / np.sqrt(precisions)
+
+    @cached_property
+    def _known_spreads(self) -> Array:
+        from_prior = ((self.prior.rows[:, :-1] @ self.directions) ** 2).sum(axis=0)
+        return np.asarray((self._efficiency + (1 - self._efficiency) * from_prior) ** -0.5)
+
+    def place(self, points: Array) -> Placed:
+        """The weights and the noise at (K, dimensions) points."""
+        u = np.full(len(points), self.peak.u)
+        log_volume = np.full(len(points), self._log_det)
+        if self.learned:
+            mean, sd = self._noise_axis
+            logits = np.clip(mean + sd * points[:, -1], -_FARTHEST_LOGIT, _FARTHEST_LOGIT)
+            u = np.minimum(self._low + (self._high - self._low) / (1 + np.exp(-logits)), self._high)
+            log_volume += self._noise_volume(mean + sd * points[:, -1])
+            points = points[:, :-1] @ self.rotation.T
+        shifts, spreads = self._shifts_and_spreads(u)
+        offsets = self._given.centre + (shifts + spreads * points) @ self.directions.T
+        return Placed(offsets, u, log_volume + np.log(spreads).sum(axis=-1), spreads)
+
+    @cached_property
+    def inverse(self) -> Array:
+        """That of the `directions`."""
+        return np.linalg.inv(self.directions)
+
+    def locate(self, offsets: Array, u: Array) -> tuple[Array, Array]:
+        """The inverse of `place`: the points, and the logarithm of the Jacobian there."""
+        shifts, spreads = self._shifts_and_spreads(u)
+        points = (((offsets - self._given.centre) @ self.inverse.T - shifts) / spreads) @ self.rotation
+        log_volume = np.full(len(u), self._log_det) + np.log(spreads).sum(axis=-1)
+        if not self.learned:
+            return points, log_volume
+        mean, sd = self._noise_axis
+        logits = self._logit(u)
+        return np.column_stack([points, (logits - mean) / sd]), log_volume + self._noise_volume(logits)

@@ -1,0 +1,106 @@
+"""The bases that can be named in the window and on the command line, and how they are placed on the data."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from operator import add
+
+import numpy as np
+
+from bayescope.inference.bases.basis import Basis, check_size
+from bayescope.inference.bases.fourier import Fourier
+from bayescope.inference.bases.placed import Gaussian, Sigmoid
+from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.spline import Spline
+from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.scales import Scales
+from bayescope.words import parse_number
+
+_Make = Callable[[int, Scales, float | None], Basis]
+
+
+@dataclass(frozen=True)
+class BasisKind:
+    """A basis that can be named in the window and on the command line.
+
+    Attributes
+    ----------
+    title, form : str
+        Its name in the window, and how it is typed. What is in brackets may be left out.
+    count : int
+        The usual value of N in its `form`.
+    make : callable
+        From N, the scales and any length along x that follows N, of which it uses what it needs.
+    """
+
+    title: str
+    form: str
+    count: int
+    make: _Make
+
+    @property
+    def shortest_form(self) -> str:
+        """The `form` without what may be left out."""
+        return self.form.partition("[")[0]
+
+    @property
+    def has_width(self) -> bool:
+        """Whether a width may follow N."""
+        return "WIDTH" in self.form
+
+
+def _placed(kind: type[Gaussian | Sigmoid]) -> _Make:
+    def make(count: int, scales: Scales, width: float | None) -> Basis:
+        check_size(count)
+        centres = np.linspace(*scales.domain, count) if count > 1 else [sum(scales.domain) / 2]
+        if width is None:
+            width = (scales.x_high - scales.x_low) / count / kind.widths_per_gap
+        elif not 1e-100 < width < 1e100:
+            raise ValueError("the width must be above 0: from 1e-100 to 1e100")
+        return kind(centres, width)
+
+    return make
+
+
+BASES = {
+    "poly": BasisKind("Polynomial", "poly:N", 1, lambda n, scales, _: Polynomial(n, domain=scales.domain)),
+    "slope": BasisKind("Slope only", "slope", 1, lambda _, scales, __: Polynomial(1, False, scales.domain)),
+    "rbf": BasisKind("Gaussian bumps", "rbf:N[,WIDTH]", 9, _placed(Gaussian)),
+    "sigmoid": BasisKind("Sigmoids", "sigmoid:N[,WIDTH]", 9, _placed(Sigmoid)),
+    "spline": BasisKind(
+        "B-splines", "spline:N", 8, lambda n, scales, _: Spline(n, scales.domain, min(3, max(n - 1, 0)))
+    ),
+    "fourier": BasisKind("Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period or 0.0)),
+}
+_TIME_SUFFIXES = {"s": "second", "min": "minute", "h": "hour", "d": "day", "y": "year"}
+
+
+def _length(text: str, noun: str, columns: Columns) -> float:
+    """A period or a width, in the units that x counts."""
+    if not columns.time_unit:
+        return parse_number(text)
+    for suffix, unit in _TIME_SUFFIXES.items():
+        if match := re.fullmatch(rf"(.*[\d.])(?:{suffix}|{unit}s?)", text):
+            return parse_number(match[1]) * SECONDS[unit] / SECONDS[columns.time_unit]
+    raise ValueError(f"x is a date, so the {noun} needs a unit: {text}y, {text}d, {text}h, {text}min or {text}s")
+
+
+@lru_cache(maxsize=64)
+def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
+    """A basis such as "poly:1+fourier:2,12", placed on the scales' range of x."""
+    parts = []
+    for part in re.split(r"\+(?!\d)", "".join(spec.lower().split())):
+        name, *arguments = re.split("[:,]", part)
+        if name not in BASES:
+            forms = ", ".join(kind.form for kind in BASES.values())
+            raise ValueError(f"“{part}” is not a basis: use {forms}, or several joined by +")
+        kind = BASES[name]
+        counts = [len(re.findall("[:,]", form)) for form in (kind.shortest_form, kind.form)]
+        if len(arguments) not in counts or not all(n.isdecimal() for n in arguments[:1]):
+            hint = ", with a whole number N" if ":" in kind.form else ""
+            raise ValueError(f"“{part}” should be written {kind.form}{hint}")
+        noun = "width" if kind.has_width else "period"
+        length = _length(arguments[1], noun, columns) if len(arguments) > 1 else None
+        parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, length))
+    return reduce(add, parts)
