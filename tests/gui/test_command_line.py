@@ -71,7 +71,7 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
             "function_sd": prediction.function_sd,
             "sd": prediction.sd,
             **dict(zip(("function_lower", "function_upper"), prediction.function_interval(), strict=True)),
-            "median": prediction.mean,
+            "median": prediction.median,
             "lower": prediction.interval(0.95)[0],
             "upper": prediction.interval(0.95)[1],
         }
