@@ -85,3 +85,25 @@ def test_options_of_the_window_leave_the_notes_on_a_table_in_sight(start, home, 
     path = home / "line.csv"
     path.write_text("load,strain\n1,2.1\n2,3.9\n4,8.2\n")
     assert "Took 'load' as x" in start(path, *option).message
+
+
+def test_a_short_batch_and_its_new_rows_follow_a_detected_yes_no(start, home):
+    (home / "a.csv").write_text("dose,state\n" + "".join(f"{n}.5,{'yes' if n % 3 else 'no'}\n" for n in range(8)))
+    (home / "b.csv").write_text("state,dose\nno,9\n")
+    user = start(home / "a.csv")
+    add_batch(user, home / "b.csv")
+    user.push("Follow the file as it grows")
+    append(home / "b.csv", "Yes,10\n")
+    wait_until(lambda: user.study.points.count == 10)
+    assert user.study.points.table()[:2, -2:].tolist() == [[9, 10], [0, 1]]
+    assert user.study.columns.counts.success == "yes"
+
+
+def test_numbers_stay_numbers_when_their_file_has_grown_to_eight_rows_of_0_and_1(start, home):
+    path = home / "a.csv"
+    path.write_text("dose,state\n0.5,0\n1.5,1\n2.5,0\n")
+    user = start(path)
+    append(path, "".join(f"{n},{n % 2}\n" for n in range(3, 10)))
+    user.push("Follow the file as it grows")
+    wait_until(lambda: user.study.points.count == 10)
+    assert user.study.columns.counts is None
