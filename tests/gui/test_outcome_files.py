@@ -107,3 +107,15 @@ def test_numbers_stay_numbers_when_their_file_has_grown_to_eight_rows_of_0_and_1
     user.push("Follow the file as it grows")
     wait_until(lambda: user.study.points.count == 10)
     assert user.study.columns.counts is None
+
+
+def test_a_detected_yes_no_that_was_made_gaussian_is_followed_as_numbers(start, home):
+    path = home / "a.csv"
+    path.write_text("dose,state\n" + "".join(f"{n}.5,{n % 2}\n" for n in range(8)))
+    user = start(path)
+    user.choose("Family", "gaussian")
+    assert user.study.columns.counts is None
+    user.push("Follow the file as it grows")
+    append(path, "9,0.5\n")
+    wait_until(lambda: user.study.points.count == 9)
+    assert user.study.columns.counts is None

@@ -76,7 +76,9 @@ class Following(QObject):
 
     def start(self, path: Path, options: ReadOptions) -> None:
         """Follow the file that the last batch was read from with these options."""
-        self._follower = tables.Follower(path, for_same_y(options, self._session.study.columns))
+        # The study's family counts, which may have been changed since.
+        options = for_same_y(replace(options, family=None), self._session.study.columns)
+        self._follower = tables.Follower(path, options)
 
         def started(reading: Reading) -> None:
             self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up)
