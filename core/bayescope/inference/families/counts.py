@@ -110,7 +110,7 @@ class CountFamily(SmoothFamily):
 
 def _softplus(eta: Array) -> Array:
     """ln(1 + eˣ), several times as quickly as `logaddexp`."""
-    values: Array = np.clip(eta, -_LARGEST_LOG, _LINEAR_BEYOND)
+    values: Array = np.minimum(eta, _LINEAR_BEYOND)
     np.log1p(np.exp(values, out=values), out=values)
     return np.maximum(values, eta, out=values)
 
@@ -201,7 +201,7 @@ class Poisson(CountFamily):
 
     def log_likelihood(self, eta: Array, y: Array, weight: Array, u: Any) -> Array:
         logs: Array = y * eta
-        logs -= self.expected(eta)
+        logs -= np.exp(np.minimum(eta, _LARGEST_LOG))
         logs *= weight
         return logs
 

@@ -29,7 +29,7 @@ class Placed(NamedTuple):
     u : (K,) array
     log_volume : (K,) array
         The logarithm of the Jacobian.
-    spreads : (K, M) or (M,) array
+    spreads : (K, M) or (1, M) array
         How far the weights move along each of the frame's `directions`, for a unit step.
     """
 
@@ -90,14 +90,22 @@ class Frame:
 
     def _noise_volume(self, logits: Array) -> Array:
         _, sd = self._noise_axis
-        return np.asarray(math.log(sd * (self._high - self._low)) - 2 * np.logaddexp(logits / 2, -logits / 2))
+        sizes = np.abs(logits)
+        return np.asarray(math.log(sd * (self._high - self._low)) - sizes - 2 * np.log1p(np.exp(-sizes)))
 
     def _shifts_and_spreads(self, u: Array) -> tuple[Array, Array]:
+        """Along the `directions`, as in `Conditional.given`, but with a column for each u, which is much quicker."""
         if not self.learned:
-            return np.zeros(1), self._known_spreads
-        shifts, variances = self._given.given(u)
-        precisions = self._efficiency / variances + (1 - self._efficiency) * self._given.from_prior
-        return shifts, 1 / np.sqrt(precisions)
+            return np.zeros((1, 1)), self._known_spreads[:, None]
+        given = self._given
+        ratios = np.exp(u - given.reference)
+        from_data = np.outer(given.from_data, ratios)
+        from_prior = given.from_prior[:, None] + 1e-200
+        shifts = np.outer(np.sqrt(given.from_data) * given.tension, ratios - 1)
+        shifts /= from_data + from_prior
+        from_data *= self._efficiency
+        from_data += from_prior
+        return shifts, np.reciprocal(np.sqrt(from_data, out=from_data), out=from_data)
 
     @cached_property
     def _known_spreads(self) -> Array:
@@ -113,10 +121,13 @@ class Frame:
             logits = np.clip(mean + sd * points[:, -1], -_FARTHEST_LOGIT, _FARTHEST_LOGIT)
             u = np.minimum(self._low + (self._high - self._low) / (1 + np.exp(-logits)), self._high)
             log_volume += self._noise_volume(mean + sd * points[:, -1])
-            points = points[:, :-1] @ self.rotation.T
         shifts, spreads = self._shifts_and_spreads(u)
-        offsets = self._given.centre + (shifts + spreads * points) @ self.directions.T
-        return Placed(offsets, u, log_volume + np.log(spreads).sum(axis=-1), spreads)
+        moves = self.rotation @ points.T[: len(self.rotation)]
+        moves *= spreads
+        moves += shifts
+        offsets = self.directions @ moves
+        offsets += self._given.centre[:, None]
+        return Placed(offsets.T, u, log_volume + np.log(spreads).sum(axis=0), spreads.T)
 
     @cached_property
     def inverse(self) -> Array:
@@ -126,8 +137,8 @@ class Frame:
     def locate(self, offsets: Array, u: Array) -> tuple[Array, Array]:
         """The inverse of `place`: the points, and the logarithm of the Jacobian there."""
         shifts, spreads = self._shifts_and_spreads(u)
-        points = (((offsets - self._given.centre) @ self.inverse.T - shifts) / spreads) @ self.rotation
-        log_volume = np.full(len(u), self._log_det) + np.log(spreads).sum(axis=-1)
+        points = ((self.inverse @ (offsets - self._given.centre).T - shifts) / spreads).T @ self.rotation
+        log_volume = np.full(len(u), self._log_det) + np.log(spreads).sum(axis=0)
         if not self.learned:
             return points, log_volume
         mean, sd = self._noise_axis

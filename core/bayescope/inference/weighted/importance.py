@@ -7,7 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.quadrature import log_sum_exp
-from bayescope.inference.weighted.lattice import student_draws, student_log_density
+from bayescope.inference.weighted.lattice import stretched_draws, student_draws, student_log_density
 from bayescope.inference.weighted.target import Target
 
 _GOOD_SHARE = 0.6
@@ -67,15 +67,22 @@ class Proposal(NamedTuple):
         """At (K, D) points."""
         return student_log_density((points - self.centre) @ np.linalg.inv(self.root).T) - self._log_volume
 
-    def log_ratios(self, target: Target, count: int) -> tuple[Array, Array]:
-        """So many nodes, and the logarithm of the target over this proposal at each."""
-        draws = student_draws(count, len(self.centre))
+    def log_ratios(self, target: Target, count: int, far: bool = False) -> tuple[Array, Array]:
+        """So many nodes, and the logarithm of the target over this proposal at each.
+
+        With `far`, some of the nodes follow the target's `heavy_axes`.
+        """
+        if far and len(target.heavy_axes):
+            axes = np.linalg.solve(self.root, target.heavy_axes.T).T
+            draws = stretched_draws(count, axes / np.linalg.norm(axes, axis=1, keepdims=True))
+        else:
+            draws = student_draws(count, len(self.centre))
         points = self.centre + draws.points @ self.root.T
         return points, target.log_density(points) - draws.log_density + self._log_volume
 
-    def sample(self, target: Target, count: int) -> Sample:
-        """So many weighted nodes."""
-        points, logs = self.log_ratios(target, count)
+    def sample(self, target: Target, count: int, far: bool = False) -> Sample:
+        """So many weighted nodes. See `log_ratios`."""
+        points, logs = self.log_ratios(target, count, far)
         total = float(log_sum_exp(logs))
         masses = np.exp(np.maximum(logs - logs.max(), -300.0))
         masses /= masses.sum()

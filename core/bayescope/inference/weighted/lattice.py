@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.quadrature import log_sum_exp
 
 _BITS = 20
 _MULTIPLIER = 17797
@@ -18,6 +19,9 @@ _EVEN_DIMENSIONS = 16
 """Further ones are random, since a small lattice would repeat itself in them."""
 _LEAST_DEGREES = 6
 _TABLE_ROWS = 4001
+_STRETCHES = np.array([3.0, 10.0, 40.0, 250.0, 2000.0])
+_STRETCH_SHARES = np.array([0.16, 0.07, 0.03, 0.015, 0.01])
+_GOLDEN = 0.6180339887
 
 
 class Draws(NamedTuple):
@@ -59,11 +63,14 @@ def _degrees(dimensions: int) -> int:
 
 def student_log_density(points: Array) -> Array:
     """That of `student_draws`, at (K, D) points."""
-    dimensions = points.shape[1]
+    return _log_density(np.einsum("kd,kd->k", points, points), points.shape[1])
+
+
+def _log_density(squares: Array, dimensions: int) -> Array:
     degrees = _degrees(dimensions)
     power = (degrees + dimensions) / 2
     constant = math.lgamma(power) - math.lgamma(degrees / 2) - dimensions / 2 * math.log(degrees * math.pi)
-    return np.asarray(constant - power * np.log1p(np.einsum("kd,kd->k", points, points) / degrees))
+    return np.asarray(constant - power * np.log1p(squares / degrees))
 
 
 @lru_cache(maxsize=6)
@@ -76,3 +83,20 @@ def student_draws(count: int, dimensions: int) -> Draws:
     below = np.cumsum(densities) - densities / 2
     points = normals * np.exp(-np.interp(shares, below / densities.sum(), logs) / 2)[:, None]
     return Draws(points, student_log_density(points))
+
+
+def stretched_draws(count: int, axes: Array) -> Draws:
+    """`student_draws`, of which a few are stretched far along one of these (J, D) unit vectors."""
+    points = student_draws(count, axes.shape[1]).points.copy()
+    shares = np.tile(_STRETCH_SHARES / len(axes), len(axes))
+    stretches = np.tile(_STRETCHES, len(axes))
+    each_axis = np.repeat(axes, len(_STRETCHES), axis=0)
+    kinds = np.searchsorted(np.cumsum(shares), np.arange(count) * _GOLDEN % 1)
+    chosen = kinds < len(shares)
+    own_axes = each_axis[kinds[chosen]]
+    points[chosen] += own_axes * ((points[chosen] * own_axes).sum(axis=1) * (stretches[kinds[chosen]] - 1))[:, None]
+    squares = np.einsum("kd,kd->k", points, points)
+    shrunk = np.maximum(squares - (each_axis @ points.T) ** 2 * (1 - stretches**-2)[:, None], 0.0)
+    logs = _log_density(shrunk, axes.shape[1]) + np.log(shares / stretches)[:, None]
+    plain = _log_density(squares, axes.shape[1]) + math.log1p(-shares.sum())
+    return Draws(points, np.logaddexp(plain, log_sum_exp(logs, axis=0)))

@@ -37,23 +37,25 @@ def normal_steps(reach: float, count: int) -> tuple[Array, Array]:
 
 def _ranked(values: Array, masses: Array) -> tuple[Array, Array]:
     """Each row in rising order, and the share of the mass below the middle of each node."""
-    order = values.argsort(axis=-1)
-    ordered = masses[order]
-    return np.take_along_axis(values, order, axis=-1), np.cumsum(ordered, axis=-1) - ordered / 2
+    ordered = masses[values.argsort(axis=-1)]
+    below = np.cumsum(ordered, axis=-1)
+    ordered /= 2
+    below -= ordered
+    return np.sort(values, axis=-1), below
 
 
 class Smooth:
     """A smooth density with one hump.
 
     What is smoothed is the slope of the quantiles against their normal scores. That slope is constant for a normal
-    distribution and nearly straight for a skewed one, so neither is blurred.
+    distribution and nearly straight for a skewed one, so neither is blurred. `ranks` saves sorting the values again.
     """
 
-    def __init__(self, values: Array, masses: Array) -> None:
+    def __init__(self, values: Array, masses: Array, ranks: tuple[Array, Array] | None = None) -> None:
         effective = effective_count(masses)
         steps = round(np.clip(-NormalDist().inv_cdf(min(_NODES_IN_TAIL / effective, 0.4)), 1.6, 3.6) / _GAP)
         shares, _ = normal_steps(steps * _GAP, 2 * steps + 1)
-        ordered, below = _ranked(values, masses / masses.sum())
+        ordered, below = ranks or _ranked(values, masses / masses.sum())
         quantiles = np.interp(shares, below, ordered)
         middles = _GAP * (np.arange(-steps, steps) + 0.5)
         distances = (_SCORES.clip(middles[0], middles[-1])[:, None] - middles) / (_BANDWIDTH * effective**-0.2)
@@ -152,6 +154,8 @@ class Sampled(Distribution):
 
     @cached_property
     def _humps(self) -> list[list[tuple[Smooth, float]]]:
+        if len(self._peaks) == 1:
+            return [[(Smooth(ordered, self.node_masses, (ordered, below)), 0.0)] for ordered, below in zip(*self._ranks, strict=True)]
         humps = humps_of(self.node_masses, self._peaks)
         return [[(Smooth(row[peak], self.node_masses[peak]), log) for peak, log in humps] for row in self.offsets]
 

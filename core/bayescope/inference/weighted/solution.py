@@ -51,8 +51,8 @@ class Effort(NamedTuple):
 
 
 FINE = Effort(
-    wanted=5000,
-    least=4000,
+    wanted=3700,
+    least=3000,
     pilot=1024,
     most_nodes=2**17,
     rounds=8,
@@ -82,8 +82,9 @@ _LEAST_STARTS = 3
 _LEAST_NODES = 256
 _LEAST_PART = 1 / 16
 """Of the nodes, for a small peak."""
-_HARD_DIMENSIONS = 5
-"""In more, an even lattice is little better than random nodes, and twice as many are wanted if few of them count."""
+_EVEN_DIMENSIONS = 9
+"""In more, an even lattice is little better than random nodes, and up to twice as many are wanted."""
+_MOST_POINTS = 8192
 
 
 class Solution(NamedTuple):
@@ -102,13 +103,14 @@ def _sample(target: Target, effort: Effort, part: float) -> Sample:
     """Nodes for a peak that gets this part of the effort."""
     pilot = _power_of_two(effort.pilot * part * (1 + target.frame.dimensions // 32))
     proposal, sample = adapted(target, pilot, effort.rounds)
-    wanted = effort.wanted * part
+    wanted = effort.wanted * part * min(max(target.frame.dimensions / _EVEN_DIMENSIONS, 1), 2)
     most = _power_of_two(part * min(effort.most_nodes, effort.work / target.count / 2))
     while sample.effective < wanted and len(sample.masses) < most and sample.share * most > effort.least * part / 2:
-        sample = proposal.sample(target, min(_power_of_two(wanted / sample.share), most))
+        sample = proposal.sample(target, min(_power_of_two(wanted / sample.share), most), far=True)
     if sample.effective >= effort.least * part:
         return sample
-    return run_chains(target, proposal, sample, _power_of_two(effort.chains * part), int(wanted), effort.moves)
+    drawn = run_chains(target, proposal, sample, _power_of_two(effort.chains * part), int(wanted), effort.moves)
+    return drawn if drawn.effective > sample.effective else sample
 
 
 def solve(problem: Problem, design: Design, effort: Effort) -> Solution | None:
@@ -120,7 +122,7 @@ def solve(problem: Problem, design: Design, effort: Effort) -> Solution | None:
         return None
     guesses = np.array([frame.peak.log_mass for frame in frames])
     parts = np.maximum(np.exp(guesses - log_sum_exp(guesses)), _LEAST_PART)
-    most_points = min(max(effort.points, effort.points_per_weight * size), 8192)
+    most_points = min(max(effort.points, effort.points_per_weight * size), _MOST_POINTS)
     samples = [
         _sample(Target(problem, design, frame, frames, most_points), effort, part)
         for frame, part in zip(frames, parts.tolist(), strict=True)

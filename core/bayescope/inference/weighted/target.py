@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,10 @@ from bayescope.inference.weighted.thinning import Expansion, thinned
 
 _CACHED = 15_000
 """Likelihoods that are worked out at once: they stay in the processor's cache."""
+_LEAST_NODES = 1024
+_HIGH_LEVERAGE = 0.45
+_MOST_AXES = 12
+_FEW_SPARE_POINTS = 10
 _NOISE_STEP = 1e-4
 _LOWEST = -1e300
 
@@ -55,9 +60,28 @@ class Target:
         """The number of points that each evaluation reads."""
         return len(self._y)
 
+    @cached_property
+    def heavy_axes(self) -> Array:
+        """(J, D) directions in which one or two points alone hold the function, and can let it go.
+
+        With few points, that of the noise is among them.
+        """
+        frame = self.frame
+        block = self._block
+        if self._family.concave:
+            return np.empty((0, frame.dimensions))
+        spreads = frame.place(np.zeros((1, frame.dimensions))).spreads
+        along = (block.features @ frame.directions * spreads) @ frame.rotation
+        curvatures = self._family.expected_curvature(self._eta, block.weight, frame.peak.u)
+        leverages = curvatures * np.minimum(block.share, 1.0) * (along * along).sum(axis=1)
+        highest = np.argsort(-leverages)[:_MOST_AXES]
+        axes = np.pad(along[highest[leverages[highest] > _HIGH_LEVERAGE]], ((0, 0), (0, int(frame.learned))))
+        few = frame.learned and block.share.sum() < frame.dimensions + _FEW_SPARE_POINTS
+        return np.vstack([axes, np.eye(frame.dimensions)[-1]]) if few else axes
+
     def _in_runs(self, placed: Placed) -> list[tuple[Array, Array]]:
         """Each run of nodes' offsets with a 1 beside them, and their u as a column."""
-        offsets = np.column_stack([placed.offsets, np.ones(len(placed.u))])
+        offsets = np.vstack([placed.offsets.T, np.ones(len(placed.u))]).T
         length = max(_CACHED // self.count, 16)
         runs = (slice(start, start + length) for start in range(0, len(offsets), length))
         return [(offsets[run], placed.u[run, None]) for run in runs]
@@ -67,7 +91,7 @@ class Target:
 
     def _prior_misfits(self, placed: Placed) -> Array:
         rows = self.frame.prior.rows
-        return np.asarray(placed.offsets @ rows[:, :-1].T - rows[:, -1])
+        return np.asarray((rows[:, :-1] @ placed.offsets.T - rows[:, -1:]).T)
 
     def _log_share(self, placed: Placed) -> Array:
         claims = []
@@ -76,8 +100,12 @@ class Target:
             claims.append(frame.peak.log_mass + student_log_density(points) - log_volume)
         return np.asarray(claims[self._frames.index(self.frame)] - log_sum_exp(np.array(claims), axis=0))
 
-    def log_density(self, points: Array) -> Array:
-        """At (K, D) points of the frame."""
+    def log_density(self, points: Array, shared: bool = True) -> Array:
+        """At (K, D) points of the frame. Unless it is `shared`, it leaves out the peak's share."""
+        length = max(_CACHED // points.shape[1], _LEAST_NODES)
+        return np.concatenate([self._log_density(points[k : k + length], shared) for k in range(0, len(points), length)])
+
+    def _log_density(self, points: Array, shared: bool) -> Array:
         block = self._block
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             placed = self.frame.place(points)
@@ -93,7 +121,7 @@ class Target:
                 logs += self._rest.at(self._moves(placed))
             if isinstance(self._noise, NoisePrior):
                 logs += self._noise.log_density(placed.u)
-            if len(self._frames) > 1:
+            if shared and len(self._frames) > 1:
                 logs += self._log_share(placed)
         return np.where(np.isfinite(logs), logs, _LOWEST)
 
@@ -116,6 +144,6 @@ class Target:
             slopes = (slopes * placed.spreads) @ frame.rotation
             if frame.learned:
                 step = np.eye(frame.dimensions)[-1] * _NOISE_STEP
-                rise = self.log_density(points + step) - self.log_density(points - step)
+                rise = self.log_density(points + step, shared=False) - self.log_density(points - step, shared=False)
                 slopes = np.column_stack([slopes, rise / (2 * _NOISE_STEP)])
         return np.asarray(np.nan_to_num(slopes, nan=0.0, posinf=0.0, neginf=0.0).clip(-1e50, 1e50))
