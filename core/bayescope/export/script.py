@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from bayescope.data.points import Y
 from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
 from bayescope.export.script_source import WIDTH, comment, folded, source_of
 from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.count_arrays import is_yes_no
 from bayescope.models.fitting import prior_belief
 from bayescope.models.model import Model
 from bayescope.models.origin import origin_of
@@ -79,8 +81,17 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
         lines = _scaled_prior_lines(study, study.model)
     else:
         lines = _plain_prior_lines(study, study.model)
-    arguments = "x, y, sd=sd" if study.columns.known_sd else "x, y"
-    return [*lines, f"belief = prior.update({arguments})"]
+    return [*lines, f"belief = prior.update({', '.join(['x', 'y', *_extra_arguments(study)])})"]
+
+
+def _extra_arguments(study: Study) -> list[str]:
+    """The points' third number, whose variable is named as its keyword is."""
+    extra = study.engine.family.extra
+    return [f"{extra}={extra}"] if extra else []
+
+
+def _family_arguments(model: Model, in_doubt: bool = False) -> list[str]:
+    return [f"family={model.family!r}"] if in_doubt or model.family != Model.family else []
 
 
 def _has_default_prior(study: Study, model: Model) -> bool:
@@ -91,12 +102,12 @@ def _has_default_prior(study: Study, model: Model) -> bool:
 
 
 def _default_fit_lines(study: Study, model: Model) -> list[str]:
-    arguments = ["x", "y", repr(model.basis)]
+    y = study.points.table(0, study.step)[Y]
+    arguments = ["x", "y", repr(model.basis), *_family_arguments(model, in_doubt=is_yes_no(y))]
     if (anchor := study.engine.basis.anchor) and anchor.origin:
         arguments.append(f"origin={anchor.origin!r}")
-    if study.columns.known_sd:
-        arguments.append("sd=sd")
-    elif model.noise:
+    arguments += _extra_arguments(study)
+    if model.noise and not study.columns.known_sd:
         arguments.append(f"noise_precision={source_of(model.noise)}")
     arguments += _forgetting_arguments(model)
     return ["# The default prior is weak, and scaled to the data.", f"belief = bs.fit({', '.join(arguments)})"]
@@ -118,9 +129,10 @@ def _plain_prior_lines(study: Study, model: Model) -> list[str]:
     arguments = ["basis", f"prior_precision={_one_or_list(model.prior_precision)}"]
     if any(model.prior_mean):
         arguments.append(f"prior_mean={_one_or_list(model.prior_mean)}")
-    noise = prior_belief(model, study.scales, study.columns).noise_precision or 1.0
-    arguments.append(f"noise_precision={source_of(noise)}")
-    arguments += _forgetting_arguments(model)
+    if not study.columns.counts:
+        noise = prior_belief(model, study.scales, study.columns).noise_precision or 1.0
+        arguments.append(f"noise_precision={source_of(noise)}")
+    arguments += _family_arguments(model) + _forgetting_arguments(model)
     return folded(f"basis = {source_of(study.engine.basis)}") + folded(f"prior = bs.Belief({', '.join(arguments)})")
 
 
@@ -139,20 +151,26 @@ def _printing_lines(context: SceneContext) -> list[str]:
         return [f"print({reason!r})"]
     names = [_in_ascii(title) for title in weight_titles(context.basis, context.study.columns)]
     width = max(map(len, names))
+    link = context.engine.family.link
     lines = [
+        *([f"# The weights are those of the {link}."] if link else []),
         *_names_lines(names),
         "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
         f"    print(f'{{name:<{width}}}  mean {{mean:.10g}}  sd {{variance**0.5:.10g}}')",
     ]
-    if posterior.noise_learned and context.engine.proper:
+    if posterior.noise_learned and not context.engine.no_evidence:
         lines.append("print('log evidence', belief.log_evidence)")
     if at := answerable(context.fit, np.array(context.view.at)).tolist():
-        interval = "interval" if posterior.predicts_observations else "function_interval"
+        interval = "interval" if _shows_scatter(context) else "function_interval"
         lines += folded(f"at = {at}")
         level = context.view.level
         ends = f"*belief.predict(at).{interval}({level})"
         lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{level_label(level)}', {ends})")
     return lines
+
+
+def _shows_scatter(context: SceneContext) -> bool:
+    return context.after.predicts_observations and context.engine.family.shows_scatter
 
 
 def _names_lines(names: list[str]) -> list[str]:
@@ -189,7 +207,7 @@ def _plotting_lines(context: SceneContext) -> list[str]:
         *_scatter_lines(study, x),
         f"axes.set_ylim{context.y_axis.span}",
         f"axes.set_xlabel({x_label!r}, parse_math=False)",
-        f"axes.set_ylabel({columns.y!r}, parse_math=False)",
+        f"axes.set_ylabel({context.y_axis.label!r}, parse_math=False)",
         f"axes.set_title({study.title!r}, parse_math=False)",
         "axes.legend(loc='upper left')",
         "plt.show()",
@@ -231,19 +249,20 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
         f"grid = np.linspace({source_of(grid[0])}, {source_of(grid[-1])}, {max(_LEAST_GRID, len(grid))})",
         "prediction = belief.predict(grid)",
     ]
-    if context.after.predicts_observations:
+    if _shows_scatter(context):
         lines += band("interval", _NEW_POINT_OPACITY, f"{level_label(level)} new point")
     lines += band("function_interval", _FUNCTION_OPACITY, f"{level_label(level)} function")
     return [*lines, f"axes.plot({plotted_grid}, prediction.mean, color='C0', label='mean')"]
 
 
 def _scatter_lines(study: Study, x: str) -> list[str]:
+    y = f"(y / {study.engine.family.extra})" if study.columns.size_name else "y"
     if study.step > CROWD:
-        lines = [f"axes.plot({x}, y, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"]
+        lines = [f"axes.plot({x}, {y}, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"]
     elif study.columns.known_sd:
         lines = [f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')"]
     else:
-        lines = [f"axes.plot({x}, y, 'k.', label='points')"]
+        lines = [f"axes.plot({x}, {y}, 'k.', label='points')"]
     for name in edited_indices(study):
-        lines.append(f"axes.plot({x}[{name}], y[{name}], 'C6{_MARKERS[name]}', fillstyle='none', label={name!r})")
+        lines.append(f"axes.plot({x}[{name}], {y}[{name}], 'C6{_MARKERS[name]}', fillstyle='none', label={name!r})")
     return lines

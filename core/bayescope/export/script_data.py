@@ -82,4 +82,5 @@ def _rows(study: Study) -> dict[str, int]:
 
 def _variables(study: Study) -> dict[str, Array]:
     table = study.points.table(0, study.step)
+    table[Y] = study.engine.family.counted(table[Y], table[EXTRA])
     return {name: table[row] for name, row in _rows(study).items()}

@@ -46,6 +46,8 @@ def _tables(report: Report) -> list[_TextTable]:
 
 def _remarks(report: Report) -> list[str]:
     about = f"Posterior for {report.columns.subject}, after {counted(report.count, 'point')}."
+    if link := report.family.link:
+        about += f" The weights are those of the {link}."
     if report.log_evidence is not None:
         about += f" Log evidence: {figures(report.log_evidence)}."
     return [about, *report.statements, *report.notes]

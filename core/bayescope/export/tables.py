@@ -13,6 +13,7 @@ from bayescope.export.steps import fits_at
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import end_headings, headings
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Outcomes
 from bayescope.models.weight_titles import weight_titles
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import SceneContext, ViewState
@@ -65,16 +66,21 @@ def _observed(study: Study, table: Array) -> list[_Column]:
     family = study.engine.family
     outcomes = columns.outcomes
     if not outcomes:
-        named = [(columns.x, study.transform.column(table[X])), (columns.y, table[Y])]
-        return [*named, (family.extra, table[EXTRA])] if family.extra else named
+        y = family.counted(table[Y], table[EXTRA])
+        named = [(columns.x, study.transform.column(table[X])), (columns.y, _in_words(y, columns.counts))]
+        return [*named, (columns.size_name or family.extra, table[EXTRA])] if family.extra else named
     named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
-    single = (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None
+    if (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None:
+        return [*named, (columns.y, _in_words(table[Y], outcomes))]
+    return [*named, (columns.y, table[Y]), (outcomes.size_name or family.size_name, table[EXTRA])]
+
+
+def _in_words(y: Array, outcomes: Outcomes | None) -> Array:
+    """Single trials in the data's own two words, if it has them."""
+    words = (outcomes.failure, outcomes.success) if outcomes else (None,)
     # A word such as + would be written after an apostrophe, and so be read back as another.
-    in_words = all(word and not looks_like_formula(word) for word in (outcomes.success, outcomes.failure))
-    if single and in_words:
-        return [*named, (columns.y, np.array([outcomes.failure, outcomes.success], object)[table[Y].astype(int)])]
-    named.append((columns.y, table[Y]))
-    return named if single else [*named, (outcomes.size_name or family.size_name, table[EXTRA])]
+    usable = all(word and not looks_like_formula(word) for word in words) and y.max(initial=0) <= 1
+    return np.array(words, object)[y.astype(int)] if usable else y
 
 
 def _points(source: _Source) -> Table:
@@ -123,7 +129,7 @@ def _prediction(source: _Source) -> Table:
         (f"function {lower}", low),
         (f"function {upper}", high),
     ]
-    if not study.engine.family.extra:
+    if study.engine.family.shows_scatter:
         if belief.posterior.noise_learned:
             sd = prediction.sd
             low, high = prediction.interval(source.level)
@@ -154,7 +160,7 @@ def _samples(source: _Source) -> Table:
     posterior = belief.posterior
     if posterior.noise and posterior.noise.learned and posterior.noise_learned:
         weights, noise = belief.sample_with_noise(draws, rng)
-        return Table([*source.weight_names, "noise sd"], [*weights.T, noise])
+        return Table([*source.weight_names, posterior.noise.name], [*weights.T, noise])
     return Table(source.weight_names, list(belief.sample(draws, rng).T))
 
 

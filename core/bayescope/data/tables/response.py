@@ -20,10 +20,8 @@ from bayescope.data.tables.outcomes.labels import labels_in_order, renumbered, w
 from bayescope.data.tables.outcomes.words import Words, is_no_word
 from bayescope.data.tables.sieve import Sieve
 from bayescope.models.columns import Outcomes
+from bayescope.models.families import FEWEST_FOR_YES_NO
 from bayescope.models.labels import USUAL_WORDS, key_of
-
-FEWEST_FOR_YES_NO = 8
-"""Fewer rows than this do not show by themselves that y is yes/no."""
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Smooth:
 
     def log_density(self, values: Array) -> Array:
         """It goes on falling beyond the table."""
-        beyond = np.abs(values - values.clip(self._values[0], self._values[-1])) / np.ptp(self._values)
+        beyond = np.abs(values - values.clip(self._values[0], self._values[-1])) / (np.ptp(self._values) + _TINY)
         return np.asarray(np.interp(values, self._values, self._logs) - np.ptp(_SCORES) * _SCORES[-1] * beyond)
 
     @property
@@ -155,7 +155,10 @@ class Sampled(Distribution):
     @cached_property
     def _humps(self) -> list[list[tuple[Smooth, float]]]:
         if len(self._peaks) == 1:
-            return [[(Smooth(ordered, self.node_masses, (ordered, below)), 0.0)] for ordered, below in zip(*self._ranks, strict=True)]
+            return [
+                [(Smooth(ordered, self.node_masses, (ordered, below)), 0.0)]
+                for ordered, below in zip(*self._ranks, strict=True)
+            ]
         humps = humps_of(self.node_masses, self._peaks)
         return [[(Smooth(row[peak], self.node_masses[peak]), log) for peak, log in humps] for row in self.offsets]
 

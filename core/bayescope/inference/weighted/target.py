@@ -103,7 +103,9 @@ class Target:
     def log_density(self, points: Array, shared: bool = True) -> Array:
         """At (K, D) points of the frame. Unless it is `shared`, it leaves out the peak's share."""
         length = max(_CACHED // points.shape[1], _LEAST_NODES)
-        return np.concatenate([self._log_density(points[k : k + length], shared) for k in range(0, len(points), length)])
+        return np.concatenate(
+            [self._log_density(points[k : k + length], shared) for k in range(0, len(points), length)]
+        )
 
     def _log_density(self, points: Array, shared: bool) -> Array:
         block = self._block
