@@ -5,10 +5,12 @@ from bayescope.inference.bases.fourier import Fourier
 from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
 from bayescope.inference.quantity_priors import Beta, DensityTable, Hypotheses, Normal, Uniform
+from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.marginal import Marginal
@@ -27,6 +29,7 @@ __all__ = [
     "Fourier",
     "Gamma",
     "Gaussian",
+    "GaussianProcess",
     "Hypotheses",
     "Linear",
     "LogUniform",
@@ -43,6 +46,7 @@ __all__ = [
     "Spline",
     "Tabulated",
     "Uniform",
+    "UniformSd",
     "fit",
     "prior_belief",
 ]

@@ -12,6 +12,7 @@ from bayescope.inference.bases.groups import Groups
 from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.counts import Binomial, Poisson
@@ -24,6 +25,7 @@ from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.quantity.engine import QuantityEngine
 from bayescope.inference.quantity.statistics import Tallies
 from bayescope.inference.quantity_priors import Beta, DensityTable, GammaPrior, Hypotheses, Normal, Uniform
+from bayescope.inference.uniform_noise import UniformSd
 from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.inference.weighted.statistics import KeptPoints
 
@@ -34,9 +36,11 @@ CLASSES: dict[str, type] = {
     "fourier": Fourier,
     "spline": Spline,
     "linear": Linear,
+    "gaussian process": GaussianProcess,
     "sum": Sum,
     "gamma": Gamma,
     "loguniform": LogUniform,
+    "uniform sd": UniformSd,
     "table": Tabulated,
     "known noise": KnownNoise,
     "learned noise": LearnedNoise,

@@ -43,6 +43,8 @@ class Capability(Enum):
     """The prior and the noise under which the evidence is greatest."""
     APPROXIMATION = auto()
     """Laplace's approximation, which differs from the posterior."""
+    PROCESS = auto()
+    """A Gaussian process, with its length and its sd. It comes with the basis."""
     QUANTITY = auto()
     """One unknown for each group of outcomes, with its tally, its likelihood and its outlook."""
     GROUPS = auto()
@@ -145,6 +147,11 @@ class Engine(ABC):
     def conversion(self) -> Array:
         """The matrix from the weights of the features to the user's."""
         return self.basis.conversion()
+
+    @property
+    def offers(self) -> frozenset[Capability]:
+        """Its own `capabilities`, and those that come with its basis."""
+        return self.capabilities | {Capability.PROCESS} if self.basis.process else self.capabilities
 
     @property
     @abstractmethod

@@ -23,8 +23,11 @@ class Prior:
 
     @classmethod
     def of(cls, precision: ArrayLike, mean: ArrayLike, conversion: Array) -> "Prior":
-        """The prior under which the weights `conversion @ v` have this precision and mean."""
-        size = len(conversion)
+        """The prior under which the weights `conversion @ v` have this precision and mean.
+
+        Where `conversion` has more columns than rows, the further weights are latent, and standard normal.
+        """
+        size, total = conversion.shape
         centre = finite(mean, "prior_mean")
         if centre.shape not in ((), (1,), (size,)):
             raise ValueError(f"the prior mean needs one number or {size}, one per weight, not {centre.size}")
@@ -37,7 +40,8 @@ class Prior:
             rows = np.column_stack([root @ conversion, root @ (centre + np.zeros(size))])
         if not np.abs(rows).max() < 1e150:
             raise ValueError("the prior's precision or mean is too large: the numbers overflow")
-        return cls(rows, flat, float(log_det))
+        latent = np.eye(total - size, total + 1, size)
+        return cls(np.vstack([rows, latent]), flat, float(log_det))
 
     def check(self, size: int) -> None:
         """Raise ValueError unless this is a sound prior on so many weights. For saved files."""
@@ -47,7 +51,8 @@ class Prior:
 
     def precision(self, conversion: Array) -> Array:
         """The precision matrix of the weights `conversion @ v`."""
-        root = np.linalg.solve(conversion.T, self.rows[:, :-1].T)
+        size = len(conversion)
+        root = np.linalg.solve(conversion[:, :size].T, self.rows[:size, :size].T)
         return np.asarray(root @ root.T)
 
     def scaled(self, factor: float) -> "Prior":

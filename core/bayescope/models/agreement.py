@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -15,16 +16,24 @@ from bayescope.models.families import spec_of
 from bayescope.models.kinds import AnyModel
 from bayescope.models.model import Model
 from bayescope.models.origin import origin_of, origin_text, per_of, x_of
+from bayescope.models.process_spec import describe_process
 from bayescope.models.scales import Scales
 
 _PROBED_INPUTS = 7
 _ROUNDING = 1e-9
 
 
+def _numbers(process: GaussianProcess | None) -> object:
+    return process and (process.kernel, process.length, process.sd)
+
+
 def _same_basis(belief: Belief, wanted: Model) -> bool:
     scales = belief.record.scales or Scales()
     held = belief.basis.first if isinstance(belief.basis, WithSlopes) else belief.basis
-    basis = parse_basis(wanted.basis, scales, belief.record.columns)
+    process = held.process
+    basis = parse_basis(wanted.basis, scales, belief.record.columns, process and (process.length, process.sd))
+    if _numbers(basis.process) != _numbers(process):
+        return False
     if anchor := held.anchor:
         basis = basis.about(anchor.origin or 0.0, anchor.unit)
     x = np.linspace(*scales.domain, _PROBED_INPUTS)
@@ -82,7 +91,10 @@ def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
         return f"its family is {spec_of(belief.engine.family)}"
     if field == "basis" and not _same_basis(belief, wanted):
         model = belief.record.model
-        return f"its basis is {model.title if model else ', '.join(belief.basis.names)}"
+        title = model.title if model else ", ".join(belief.basis.names)
+        if process := belief.basis.process:
+            title += f" ({describe_process(process, belief.record.columns)})"
+        return f"its basis is {title}"
     if field in ("prior_precision", "prior_mean") and not _same_prior(belief, wanted):
         return "it was started under another prior"
     if field == "noise" and not _same_noise(belief, wanted):

@@ -8,14 +8,15 @@ from operator import add
 
 import numpy as np
 
-from bayescope.inference.bases.basis import Basis, check_size
+from bayescope.inference.bases.basis import MAX_WEIGHTS, Basis, check_size
 from bayescope.inference.bases.fourier import Fourier
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.spline import Spline
-from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.columns import Columns
+from bayescope.models.lengths import parse_length
+from bayescope.models.process_spec import PROCESS_FORM, LengthAndSd, ProcessSpec, first_guess, parts_of, without_process
 from bayescope.models.scales import Scales
-from bayescope.words import parse_number
 
 _Make = Callable[[int, Scales, float | None], Basis]
 
@@ -73,34 +74,31 @@ BASES = {
     ),
     "fourier": BasisKind("Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period or 0.0)),
 }
-_TIME_SUFFIXES = {"s": "second", "min": "minute", "h": "hour", "d": "day", "y": "year"}
+FORMS = ", ".join([*(kind.form for kind in BASES.values()), PROCESS_FORM])
 
 
-def _length(text: str, noun: str, columns: Columns) -> float:
-    """A period or a width, in the units that x counts."""
-    if not columns.time_unit:
-        return parse_number(text)
-    for suffix, unit in _TIME_SUFFIXES.items():
-        if match := re.fullmatch(rf"(.*[\d.])(?:{suffix}|{unit}s?)", text):
-            return parse_number(match[1]) * SECONDS[unit] / SECONDS[columns.time_unit]
-    raise ValueError(f"x is a date, so the {noun} needs a unit: {text}y, {text}d, {text}h, {text}min or {text}s")
+def _part(part: str, scales: Scales, columns: Columns) -> Basis:
+    name, *arguments = re.split("[:,]", part)
+    if name not in BASES:
+        raise ValueError(f"“{part}” is not a basis: use {FORMS}, or several joined by +")
+    kind = BASES[name]
+    counts = [len(re.findall("[:,]", form)) for form in (kind.shortest_form, kind.form)]
+    if len(arguments) not in counts or not all(n.isdecimal() for n in arguments[:1]):
+        hint = ", with a whole number N" if ":" in kind.form else ""
+        raise ValueError(f"“{part}” should be written {kind.form}{hint}")
+    noun = "width" if kind.has_width else "period"
+    length = parse_length(arguments[1], noun, columns) if len(arguments) > 1 else None
+    return kind.make(int(arguments[0]) if arguments else kind.count, scales, length)
 
 
 @lru_cache(maxsize=64)
-def parse_basis(spec: str, scales: Scales, columns: Columns) -> Basis:
-    """A basis such as "poly:1+fourier:2,12", placed on the scales' range of x."""
-    parts = []
-    for part in re.split(r"\+(?!\d)", "".join(spec.lower().split())):
-        name, *arguments = re.split("[:,]", part)
-        if name not in BASES:
-            forms = ", ".join(kind.form for kind in BASES.values())
-            raise ValueError(f"“{part}” is not a basis: use {forms}, or several joined by +")
-        kind = BASES[name]
-        counts = [len(re.findall("[:,]", form)) for form in (kind.shortest_form, kind.form)]
-        if len(arguments) not in counts or not all(n.isdecimal() for n in arguments[:1]):
-            hint = ", with a whole number N" if ":" in kind.form else ""
-            raise ValueError(f"“{part}” should be written {kind.form}{hint}")
-        noun = "width" if kind.has_width else "period"
-        length = _length(arguments[1], noun, columns) if len(arguments) > 1 else None
-        parts.append(kind.make(int(arguments[0]) if arguments else kind.count, scales, length))
+def parse_basis(spec: str, scales: Scales, columns: Columns, found: LengthAndSd | None = None) -> Basis:
+    """A basis such as "poly:1+fourier:2,12", placed on the scales' range of x.
+
+    A Gaussian process takes from `found` what the `spec` leaves open.
+    """
+    parts = [_part(part, scales, columns) for part in parts_of(without_process(spec))]
+    if process := ProcessSpec.within(spec):
+        room = MAX_WEIGHTS - reduce(add, parts).size - len(columns.others)
+        parts[process.place] = process.placed(scales, columns, found or first_guess(scales, None), room)
     return reduce(add, parts)

@@ -12,15 +12,19 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.families.gaussian import PerPointNoise, shared_noise
 from bayescope.inference.families.noise import LogUniform, Noise, NoisePrior
 from bayescope.inference.observations import Observations
+from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.bases import parse_basis
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.families import FamilyKind, engine_for, family_of, parse_family
 from bayescope.models.origin import Origin, central_x, earliest_x, misfit, origin_at, origin_text, per_of, x_of
+from bayescope.models.process_spec import LengthAndSd, first_guess
 from bayescope.models.scaled_prior import WEAK, prior_on
 from bayescope.models.scales import Scales
 from bayescope.words import short
 
 _MOST_NUMBERS = 3
+_NOISE_UNDER_PROCESS = (2e-5, 10.0)
+"""Its range, in spreads of y. Less would be lost among what the weights of a process leave out."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Model:
     scaled : bool
         Whether the prior is on the weights of centred, scaled x and y, and not in the data's own units.
     noise : float, NoisePrior or None
-        A known precision, or the prior on it. None is uniform in ln σ over all that the data could show.
+        A known precision, or the prior on it. None leaves it to `default_noise`.
     forgetting : float
         A point k before the newest counts this to the power k.
     origin : float, str or None
@@ -61,6 +65,10 @@ class Model:
         Whether the prior is shown as a mean and an sd for each weight, and not as precisions.
     family : str
         Written as on the command line: "gaussian", "student:NU", "binomial" or "poisson".
+    found : (float, float) or None
+        The length and the sd of a Gaussian process, for wherever the `basis` leaves them open. See `process_search`.
+    found_for : str
+        A digest of what they were found for, by which a study knows when to look again.
     kept_priors, kept_noises : tuple
         What was stated under other choices, and comes back with them. They change no result.
     """
@@ -75,6 +83,8 @@ class Model:
     per: str | None = None
     by_weight: bool = False
     family: str = "gaussian"
+    found: LengthAndSd | None = None
+    found_for: str = field(default="", compare=False, repr=False)
     kept_priors: tuple[KeptPrior, ...] = field(default=(), compare=False, repr=False)
     kept_noises: tuple[float | NoisePrior, ...] = field(default=(), compare=False, repr=False)
 
@@ -119,20 +129,27 @@ class Model:
         return central_x(scales) if self.scaled else 0.0
 
     def pinned(self, scales: Scales, columns: Columns) -> "Model":
-        """With the origin that it has on these scales, which then stays whatever data comes."""
-        return replace(self, origin=self.origin_on(scales, columns), per=self.per if columns.time_unit else None)
+        """With the origin, and any length and sd, that it has on these scales. They then stay whatever data comes."""
+        found = self._found_on(scales) if self._parsed(scales, columns).process else None
+        per = self.per if columns.time_unit else None
+        return replace(self, origin=self.origin_on(scales, columns), per=per, found=found)
+
+    def _found_on(self, scales: Scales) -> LengthAndSd:
+        return self.found or first_guess(scales, self.kind.quantity)
+
+    def _parsed(self, scales: Scales, columns: Columns) -> Basis:
+        return parse_basis(self.basis, scales, columns, self._found_on(scales))
 
     def basis_on(self, scales: Scales, columns: Columns) -> Basis:
         """The basis, placed on these scales and about the origin."""
         unit = SECONDS[self.per] / SECONDS[columns.time_unit] if self.per and columns.time_unit else 1.0
         origin = x_of(self.origin_on(scales, columns), columns)
-        basis = _basis_about(parse_basis(self.basis, scales, columns), origin, unit)
+        basis = _basis_about(self._parsed(scales, columns), origin, unit)
         return WithSlopes(basis, tuple(columns.inputs[1:]), scales.others) if columns.others else basis
 
     def family_on(self, scales: Scales, columns: Columns) -> Family:
         """How y scatters about the function."""
-        intercept = parse_basis(self.basis, scales, columns).intercept
-        noise: Noise = vague_noise(scales, intercept) if self.noise is None else self.noise
+        noise: Noise = default_noise(self._parsed(scales, columns), scales) if self.noise is None else self.noise
         return family_of(self.family, PerPointNoise() if columns.known_sd else shared_noise(noise), columns)
 
     def engine(self, scales: Scales, columns: Columns) -> Engine:
@@ -184,8 +201,15 @@ def noise_trait(noise: float | NoisePrior | None) -> str:
     return type(noise).__name__ if isinstance(noise, NoisePrior) else f"β {short(noise)}"
 
 
+def default_noise(basis: Basis, scales: Scales) -> NoisePrior:
+    """The prior on a noise of which nothing is stated."""
+    if basis.process:
+        return UniformSd(*(share * scales.y_spread for share in _NOISE_UNDER_PROCESS))
+    return vague_noise(scales, basis.intercept)
+
+
 def vague_noise(scales: Scales, centred: bool) -> LogUniform:
-    """The default noise prior: from rounding error to a thousand times the size of y."""
+    """Uniform in ln σ, from rounding error to a thousand times the size of y."""
     size = scales.y_size(centred)
     return LogUniform(max(1e-14 * size, 2e-16 * abs(scales.y_centre)), 1e3 * size)
 

@@ -12,7 +12,6 @@ from bayescope.inference.families.noise import (
     checked_noise,
     checked_sd,
 )
-from bayescope.models.bases import parse_basis
 from bayescope.models.model import Model
 from bayescope.models.setting import ChoiceSetting, Option, Setting, Setup, SliderSetting, sd_remark
 from bayescope.words import numbers_text, parse_number, parse_numbers
@@ -132,7 +131,7 @@ def y_unit(setup: Setup[Model]) -> float:
     """The size of the function, by which sliders are centred."""
     if setup.model.kind.quantity:
         return 1.0
-    return setup.scales.y_size(parse_basis(setup.model.basis, setup.scales, setup.columns).intercept)
+    return setup.scales.y_size(setup.model.basis_on(setup.scales, setup.columns).intercept)
 
 
 NOISE_SETTINGS: tuple[Setting, ...] = (

@@ -4,15 +4,17 @@ from typing import cast
 
 from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.bases.placed import Placed
-from bayescope.models.bases import BASES, parse_basis
+from bayescope.models.bases import BASES, FORMS, parse_basis
 from bayescope.models.family_settings import FAMILY_SETTINGS
+from bayescope.models.lengths import length_text
 from bayescope.models.model import Model
 from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.prior_settings import PRIOR_SETTINGS
+from bayescope.models.process_settings import PROCESS_SETTINGS
+from bayescope.models.process_spec import PROCESS, parts_of
 from bayescope.models.setting import FORGETTING, ChoiceSetting, CountSetting, Option, Setting, Setup, SliderSetting
 from bayescope.models.weight_priors import set_basis
 
-_BASIS_FORMS = ", ".join(kind.form for kind in BASES.values())
 _SUM = "sum"
 
 
@@ -22,11 +24,13 @@ def _name_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
 
 def _basis_kind(setup: Setup[Model]) -> str:
     spec = setup.model.basis
-    return _SUM if "+" in spec else spec.partition(":")[0]
+    return _SUM if len(parts_of(spec)) > 1 else spec.partition(":")[0]
 
 
 def _set_basis_kind(setup: Setup[Model], name: str) -> Setup[Model]:
     """With its usual size, and a period as long as the data or, for dates over years, of a year."""
+    if name == PROCESS:
+        return set_basis(setup, PROCESS)
     unit = setup.columns.time_unit or ""
     period = "1y" if unit == "year" else f"{setup.scales.x_high - setup.scales.x_low:.6g}{unit}"
     kind = BASES[name]
@@ -36,7 +40,7 @@ def _set_basis_kind(setup: Setup[Model], name: str) -> Setup[Model]:
 def _basis_arguments(setup: Setup[Model]) -> list[str]:
     """Those of a single basis: its size, and perhaps its period or its width."""
     _, _, arguments = setup.model.basis.partition(":")
-    return arguments.split(",") if arguments and _basis_kind(setup) != _SUM else []
+    return arguments.split(",") if arguments and _basis_kind(setup) in BASES else []
 
 
 def _set_basis_size(setup: Setup[Model], size: str) -> Setup[Model]:
@@ -56,12 +60,8 @@ def _width(setup: Setup[Model]) -> float:
     return cast(Placed, parse_basis(setup.model.basis, setup.scales, setup.columns)).width
 
 
-def _length_text(setup: Setup[Model], length: float) -> str:
-    return f"{length:.3g}{setup.columns.time_unit or ''}"
-
-
 def _width_text(setup: Setup[Model]) -> str:
-    return _basis_arguments(setup)[1] if _states_length(setup) else _length_text(setup, _width(setup))
+    return _basis_arguments(setup)[1] if _states_length(setup) else length_text(_width(setup), setup.columns)
 
 
 def _set_width(setup: Setup[Model], text: str) -> Setup[Model]:
@@ -95,26 +95,28 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
     Setting(
         field="basis",
         title="Basis, typed",
-        tip=f"{_BASIS_FORMS}, joined by +",
+        tip=f"{FORMS}, joined by +",
         read=lambda setup: setup.model.basis,
         write=set_basis,
         shown=lambda setup: _basis_kind(setup) == _SUM or (_states_length(setup) and not _has_width(setup)),
         labelled=False,
-        option=Option("--basis", "SPEC", f"{_BASIS_FORMS}, or several joined by + (default: poly:1)", _name_basis),
+        option=Option("--basis", "SPEC", f"{FORMS}, or several joined by + (default: poly:1)", _name_basis),
     ),
     SliderSetting(
         field="basis",
+        name="width",
         title="Width",
         tip="Of each bump or sigmoid, in the units of x. Empty the box for a width that suits their number",
         read=_width_text,
         write=_set_width,
         values=lambda setup: (_width(setup),),
         natural=lambda setup: _width(_set_width(setup, "")),
-        slide=lambda setup, width: _set_width(setup, _length_text(setup, width)),
+        slide=lambda setup, width: _set_width(setup, length_text(width, setup.columns)),
         remark=lambda setup: "" if _states_length(setup) else "automatic",
         decades=1,
         shown=_has_width,
     ),
+    *PROCESS_SETTINGS,
     *PRIOR_SETTINGS,
     *FAMILY_SETTINGS,
     *NOISE_SETTINGS,

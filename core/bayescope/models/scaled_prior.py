@@ -34,7 +34,7 @@ _LINK_SDS = {"proportion": _LinkSds(8.0, 4.0), "rate": _LinkSds(4.0, 3.0)}
 
 
 class Units(NamedTuple):
-    """What each of the M scaled weights is counted in, and the function that their mean of 0 stands for."""
+    """What each of the named, scaled weights is counted in, and the function that their mean of 0 stands for."""
 
     sizes: Array
     centre: float
@@ -43,7 +43,7 @@ class Units(NamedTuple):
 def units_of(basis: Basis, quantity: str | None, scales: Scales) -> Units:
     """For a function that is y itself or, with a `quantity`, the log odds of a proportion or the log of a rate."""
     if quantity is None:
-        return Units(np.full(basis.size, scales.y_size(basis.intercept)), scales.y_centre)
+        return Units(np.full(len(basis.names), scales.y_size(basis.intercept)), scales.y_centre)
     sds = _LINK_SDS[quantity]
     sizes = np.where(basis.orders > 0, sds.slope / np.maximum(basis.orders, 1), sds.other) * math.sqrt(WEAK)
     rate = scales.y_centre if scales.y_centre > 0 else scales.y_spread
@@ -58,6 +58,6 @@ def prior_on(
     if scales is None:
         return Prior.of(precision, mean, basis.conversion())
     sizes, centre = units_of(basis, quantity, scales)
-    prior = Prior.of(precision, mean, np.diag(1 / sizes))
+    prior = Prior.of(precision, mean, np.eye(len(sizes), basis.size) / sizes[:, None])
     prior.rows[:, -1] += prior.rows[:, :-1] @ basis.constant * centre
     return prior

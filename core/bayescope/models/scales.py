@@ -66,10 +66,15 @@ class Scales:
         return self.x_low, self.x_high
 
     @property
-    def reach(self) -> Span:
-        """Where bumps and splines placed on the domain can still be trusted."""
+    def wide_domain(self) -> Span:
+        """The range of x, with a margin on each side."""
         margin = (self.x_high - self.x_low) * _REACH
-        return (self.x_low - margin, self.x_high + margin) if self.only_x is None else (self.only_x, self.only_x)
+        return self.x_low - margin, self.x_high + margin
+
+    @property
+    def reach(self) -> Span:
+        """Where a basis that was placed on the domain can still be trusted with data."""
+        return self.wide_domain if self.only_x is None else (self.only_x, self.only_x)
 
     @property
     def hold(self) -> Span:

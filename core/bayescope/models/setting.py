@@ -62,6 +62,8 @@ class Setting:
     ----------
     field : str
         The field of the model that it sets, and so the key under which it is saved.
+    name : str
+        What it is called in the history, if that is not its field.
     title : str
         The name of its control, and its label unless `labelled` is False.
     read : callable
@@ -73,6 +75,7 @@ class Setting:
     """
 
     field: str
+    name: str = ""
     title: str
     tip: str
     read: Callable[[Setup[Any]], str]
@@ -82,6 +85,9 @@ class Setting:
     labelled: bool = True
     label: Callable[[Setup[Any]], str] | None = None
     beside: bool = False
+
+    def __post_init__(self) -> None:
+        self.name = self.name or self.field
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -36,7 +36,7 @@ def basis_of(setup: Setup[Model]) -> Basis:
 
 def for_each_weight(values: tuple[float, ...], basis: Basis) -> Array:
     """One number for each weight, from one for all or one each."""
-    return np.broadcast_to(values, basis.size).astype(float)
+    return np.broadcast_to(values, len(basis.names)).astype(float)
 
 
 def stating(setup: Setup[Model], mean: Array, precision: Array) -> Setup[Model]:
@@ -53,10 +53,10 @@ def _weak_rows(setup: Setup[Model]) -> tuple[Array, Array]:
     quantity = setup.model.kind.quantity
     sizes, centre = units_of(basis, quantity, scales)
     with np.errstate(all="ignore"):
-        sds = np.linalg.norm(basis.conversion() * sizes, axis=1) * WEAK**-0.5
+        sds = np.linalg.norm(basis.conversion()[:, : len(sizes)] * sizes, axis=1) * WEAK**-0.5
         precision = np.array([float(f"{sd:.{_START_DIGITS}g}") for sd in sds]) ** -2
     places = _START_DIGITS - 1 - (0 if quantity else int(np.floor(np.log10(scales.y_spread))))
-    return basis.constant * round(centre, places), precision
+    return basis.constant[: len(sizes)] * round(centre, places), precision
 
 
 def _numbered_names(basis: Basis) -> list[tuple[str, int]]:
@@ -79,6 +79,8 @@ def set_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
     changed = setup.having(basis="".join(spec.lower().split()))
     old = basis_of(setup)
     new = basis_of(changed)
+    if not new.process:
+        changed = changed.having(found=None)
     if old.names == new.names:
         return changed
     if form_of(model) == BY_WEIGHT:
@@ -89,7 +91,7 @@ def set_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
                 mean[index] = for_each_weight(model.prior_mean, old)[places[name]]
                 precision[index] = for_each_weight(model.prior_precision, old)[places[name]]
         return stating(changed, mean, precision)
-    if new.size == old.size:
+    if len(new.names) == len(old.names):
         return changed
     shared_mean = model.prior_mean if len(model.prior_mean) == 1 else (0.0,)
     return changed.having(prior_precision=(max(model.prior_precision),), prior_mean=shared_mean)

@@ -163,6 +163,8 @@ class Gesture(Enum):
     """Goes to the step under the pointer."""
     SET_THRESHOLD = auto()
     """A click or a drag puts a threshold on the x axis, and a right click takes it away."""
+    SET_PROCESS = auto()
+    """A click or a drag sets the length of a Gaussian process, and the noise or its sd."""
     SHAPE_PRIOR = auto()
     """A drag moves and widens the prior of one quantity, or draws it."""
     EDIT_OUTCOMES = auto()

@@ -14,7 +14,7 @@ from bayescope.inference.engine import Capability
 from bayescope.scene import beliefs, comparison, history, likelihood, marginals
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
-from bayescope.scene.regression import active_learning, along_x, equations, functions, prediction
+from bayescope.scene.regression import active_learning, along_x, equations, functions, landscape, prediction
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
@@ -42,12 +42,15 @@ class ViewKind(NamedTuple):
         Gives what the view takes from the pointer. While that stays the same, so do its panels.
     needs : Capability or None
         What the engine must be able to give. A page leaves the view out if it cannot.
+    unless : Capability or None
+        What makes the view untrue.
     """
 
     title: str
     make: Callable[[SceneContext], Panel | list[Panel]]
     pointed: Callable[[SceneContext], object] = lambda _: None
     needs: Capability | None = None
+    unless: Capability | None = None
 
 
 def _of_quantity(module: str, function: str) -> Callable[..., Any]:
@@ -66,6 +69,7 @@ def _pen(context: SceneContext) -> object:
 
 _QUANTITY = Capability.QUANTITY
 _GROUPS = Capability.GROUPS
+_PROCESS = Capability.PROCESS
 
 VIEWS: dict[str, ViewKind] = {
     "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer, needs=Capability.FUNCTION),
@@ -78,7 +82,8 @@ VIEWS: dict[str, ViewKind] = {
     "equations": ViewKind("Update equations", equations.equations_panel, needs=Capability.EQUATIONS),
     "marginals": ViewKind("Marginals", marginals.marginal_panels),
     "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
-    "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION),
+    "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION, unless=_PROCESS),
+    "landscape": ViewKind("Evidence over length and noise", landscape.landscape_panel, needs=_PROCESS),
     "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
     "weights": ViewKind("History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE),
     "sd": ViewKind("History of the sd", history.sd_panel),
@@ -142,14 +147,19 @@ _GROUP_PAGES = _QUANTITY_PAGES | {
     "overview": Page("Overview", ("groups", "highest", "outcomes", "interval", "difference"), 3),
     "update": Page(PAGES["update"].title, ("belief", "earlier", "arithmetic", "outlook"), 3),
 }
-OTHER_PAGES = {_GROUPS: _GROUP_PAGES, _QUANTITY: _QUANTITY_PAGES}
+_PROCESS_PAGES = {key: page for key, page in PAGES.items() if key != "basis"} | {
+    "overview": Page("Overview", ("samples", "prediction", "landscape", "residuals")),
+    "choice": Page(PAGES["choice"].title, ("prediction", "samples", "information", "band")),
+}
+OTHER_PAGES = {_GROUPS: _GROUP_PAGES, _QUANTITY: _QUANTITY_PAGES, _PROCESS: _PROCESS_PAGES}
 """The pages of an engine that has one of these capabilities, in place of PAGES. The first that it has counts."""
 
 
 def can_show(study: Study, view: str) -> bool:
     """Whether the study's engine gives what the named view needs."""
-    needs = VIEWS[view].needs
-    return needs is None or needs in study.engine.capabilities
+    kind = VIEWS[view]
+    offers = study.engine.offers
+    return (kind.needs is None or kind.needs in offers) and kind.unless not in offers
 
 
 def pages_for(study: Study) -> dict[str, Page]:
@@ -157,7 +167,7 @@ def pages_for(study: Study) -> dict[str, Page]:
 
     Each is without the views that the model cannot give.
     """
-    pages = next((pages for need, pages in OTHER_PAGES.items() if need in study.engine.capabilities), PAGES)
+    pages = next((pages for need, pages in OTHER_PAGES.items() if need in study.engine.offers), PAGES)
     shown = {}
     for key, page in pages.items():
         views = tuple(name for name in page.views if can_show(study, name))

@@ -25,13 +25,17 @@ from bayescope.study.study import Study
 from bayescope_gui.panels.section import Section
 from bayescope_gui.state.operations import tune
 from bayescope_gui.state.session import Session
+from bayescope_gui.state.settling import Settling
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, button
 from bayescope_gui.widgets.labels import plain_label
 from bayescope_gui.widgets.layouts import row
 from bayescope_gui.widgets.log_slider import LogSlider
 from bayescope_gui.widgets.weight_rows import WeightRows
 
-TUNE_TIP = "Move the width of the prior, and the noise if it is known, to where the evidence is greatest"
+TUNE_TIP = (
+    "Move the width of the prior, or the length and the sd of a Gaussian process, and the noise if it is known, "
+    "to where the evidence is greatest"
+)
 _COUNT_WIDTH = 52
 Display = Callable[[Setup[Any]], object]
 """Makes a control show its setting's value in a setup."""
@@ -52,7 +56,7 @@ class ModelSection(Section):
     Attributes
     ----------
     sliders : dict of LogSlider
-        By the field that each sets.
+        By the names of their settings.
     """
 
     held = Signal(bool)
@@ -69,6 +73,7 @@ class ModelSection(Section):
         self._remark = plain_label(wrap=True)
         self._remark.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.form.addRow(self._remark)
+        self.held.connect(Settling(session, self).hold)
         self.finish()
 
     def _build(self, study: Study) -> None:
@@ -142,7 +147,7 @@ class ModelSection(Section):
             rows = WeightRows(setting.title, setting.tip, write_mean, partial(self._write_row, setting.write_sd))
             return rows, lambda setup: rows.display(setting.rows(setup))
         if isinstance(setting, SliderSetting):
-            slider = self.sliders[setting.field] = LogSlider(setting.title, setting.tip, write, setting.decades)
+            slider = self.sliders[setting.name] = LogSlider(setting.title, setting.tip, write, setting.decades)
             slider.slid.connect(partial(self._slide, setting))
             slider.held.connect(self.held)
             return slider, partial(_display_slider, slider, setting)
@@ -181,7 +186,7 @@ class ModelSection(Section):
             label.setText(setting.label(setup))
 
     def _edit(self, setting: Setting, change: Callable[[], Setup[Any]], gesture: object = None) -> bool:
-        label = f"Change the {setting.field.replace('_', ' ')}"
+        label = f"Change the {setting.name.replace('_', ' ')}"
         return self.edit(label, lambda study: apply_setup(study, change()), gesture)
 
     def _write(self, setting: Setting, text: str) -> bool:

@@ -37,6 +37,7 @@ HANDLERS: Mapping[Gesture, Callable[[Session, Viewport], handlers.Handler]] = {
     Gesture.TRY_WEIGHTS: handlers.TryWeights,
     Gesture.GO_TO_STEP: handlers.GoToStep,
     Gesture.SET_THRESHOLD: handlers.SetThreshold,
+    Gesture.SET_PROCESS: handlers.SetProcess,
     Gesture.SHAPE_PRIOR: _shape_prior,
     Gesture.EDIT_OUTCOMES: _edit_outcomes,
 }

@@ -7,13 +7,19 @@ from PySide6.QtCore import QPointF, Qt
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import Pointer, excluded_under, point_under
 from bayescope.scene.marks import Gesture
+from bayescope.scene.regression import landscape
 from bayescope.scene.thresholds import rounded_to_pixel, with_threshold
 from bayescope.scene.timelines import step_at
 from bayescope.study import active_learning, edits
+from bayescope.study.landscape import moved_to
+from bayescope.study.process import reaching_its_points
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.session import Session
+
+_LARGEST_POWER = 120
+"""Of ten: more than any model takes, and far from overflow."""
 
 
 class Drag(ABC):
@@ -89,7 +95,9 @@ class _PointDrag(Drag):
             x = at["x"] + self._grip_x
             study = self._session.study
             y = study.engine.family.nearest(at["y"] + self._grip_y, study.points[self._index][EXTRA])
-            self._session.edit("Move point", lambda study: edits.move_point(study, self._index, x, y), self)
+            self._session.edit(
+                "Move point", lambda study: reaching_its_points(edits.move_point(study, self._index, x, y)), self
+            )
 
 
 class EditPoints(Handler):
@@ -154,6 +162,30 @@ class TryWeights(Handler):
 
     def grab(self, plot: Plot, pointer: Pointer) -> Drag:
         return _WeightsDrag(self.viewport)
+
+
+class _ProcessDrag(Drag):
+    immediate = True
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def move(self, plot: Plot, position: QPointF) -> None:
+        if plot.panel.gesture is not Gesture.SET_PROCESS:
+            return  # a key went to another page or another model
+        at = pointer_within(plot, position).at
+        length, height = (10 ** min(max(at[link], -_LARGEST_POWER), _LARGEST_POWER) for link in landscape.LINKS)
+        self._session.edit("Choose on the evidence", lambda study: moved_to(study, length, height), self)
+
+
+class SetProcess(Handler):
+    """A click or a drag sets the length of a Gaussian process, and the noise or its sd."""
+
+    def cursor(self, pointer: Pointer) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor
+
+    def grab(self, plot: Plot, pointer: Pointer) -> Drag:
+        return _ProcessDrag(self.session)
 
 
 class _ThresholdDrag(Drag):

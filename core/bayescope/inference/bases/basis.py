@@ -4,12 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
+
+if TYPE_CHECKING:
+    from bayescope.inference.bases.process import GaussianProcess
 
 MAX_WEIGHTS = 200
 
@@ -34,6 +37,9 @@ class Basis(ABC):
 
     The arithmetic runs on `features`, which span the same functions but may be better conditioned.
     `conversion` leads from their weights back to the user's.
+
+    A Gaussian process adds `latent` weights, which come last. They have no labels, `design` and `conversion` leave
+    them out, and their prior is standard normal.
     """
 
     intercept: bool
@@ -53,7 +59,18 @@ class Basis(ABC):
 
     def unexplained(self, features: Array) -> Array | None:
         """The prior variance of the function, at inputs with these features, that no weight accounts for; if any."""
+        process = self.process
+        return process.unexplained(features) if process else None
+
+    @property
+    def process(self) -> "GaussianProcess | None":
+        """The Gaussian process among the functions, if there is one."""
         return None
+
+    @property
+    def latent(self) -> int:
+        """How many of the weights are those of the `process`."""
+        return self.process.latent if self.process else 0
 
     def design(self, x: Array, origin: float | None = None) -> Array:
         """The (N, M) matrix φⱼ(xᵢ), with powers taken about `origin` in place of the basis's own."""
@@ -61,7 +78,7 @@ class Basis(ABC):
 
     def conversion(self, origin: float | None = None) -> Array:
         """T such that T v holds the weights of `design`, where v holds those of `features`."""
-        return np.eye(self.size)
+        return np.eye(len(self.names), self.size)
 
     @property
     def anchor(self) -> Anchor | None:
@@ -75,7 +92,7 @@ class Basis(ABC):
     @property
     def powers(self) -> Array:
         """For each weight, the power of x that it multiplies; 0 for any other function."""
-        return np.zeros(self.size)
+        return np.zeros(len(self.names))
 
     @property
     def orders(self) -> Array:
@@ -90,7 +107,7 @@ class Basis(ABC):
     @cached_property
     def size(self) -> int:
         """The number of weights, M."""
-        return len(self.names)
+        return len(self.names) + self.latent
 
     @property
     def constant(self) -> Array:
@@ -168,6 +185,11 @@ class _Piece(NamedTuple):
     part: Basis
     skip: int
 
+    @property
+    def named(self) -> slice:
+        """Its columns that are kept, and are not latent."""
+        return slice(self.skip, len(self.part.names))
+
 
 @dataclass(frozen=True)
 class Sum(Basis):
@@ -178,6 +200,8 @@ class Sum(Basis):
     def __post_init__(self) -> None:
         if len({part.input_shape for part in self.parts}) != 1:
             raise ValueError("the parts of a sum must take the same number of inputs")
+        if sum(bool(part.process) for part in self.parts) > 1:
+            raise ValueError("a sum can hold only one Gaussian process")
         object.__setattr__(self, "intercept", any(part.intercept for part in self.parts))
         check_size(self.size)
 
@@ -193,20 +217,26 @@ class Sum(Basis):
         return tuple(name for part, skip in self._pieces for name in part.labels(variable)[skip:])
 
     def features(self, x: Array) -> Array:
-        return np.hstack([part.features(x)[:, skip:] for part, skip in self._pieces])
+        blocks = [(piece.part.features(x), piece.named) for piece in self._pieces]
+        latent = [block[:, named.stop :] for block, named in blocks]
+        return np.hstack([*(block[:, named] for block, named in blocks), *latent])
+
+    @cached_property
+    def process(self) -> "GaussianProcess | None":
+        return next((part.process for part in self.parts if part.process), None)
 
     def design(self, x: Array, origin: float | None = None) -> Array:
         return np.hstack([part.design(x, origin)[:, skip:] for part, skip in self._pieces])
 
     def conversion(self, origin: float | None = None) -> Array:
-        matrix = np.zeros((self.size, self.size))
+        matrix = np.zeros((len(self.names), self.size))
         start = 0
-        for part, skip in self._pieces:
-            own = part.conversion(origin)
-            block = slice(start, start + part.size - skip)
-            matrix[block, block] = own[skip:, skip:]
-            if skip:
-                matrix[:, block] += np.outer(self.constant, own[0, 1:])
+        for piece in self._pieces:
+            own = piece.part.conversion(origin)[:, piece.named]
+            block = slice(start, start + own.shape[1])
+            matrix[block, block] = own[piece.named]
+            if piece.skip:
+                matrix[:, block] += np.outer(self.constant[: len(matrix)], own[0])
             start = block.stop
         return matrix
 
@@ -225,7 +255,8 @@ class Sum(Basis):
 
     @property
     def constant(self) -> Array:
-        return np.concatenate([np.zeros(part.size - 1) if skip else part.constant for part, skip in self._pieces])
+        named = [piece.part.constant[piece.named] * (not piece.skip) for piece in self._pieces]
+        return np.concatenate([*named, np.zeros(self.latent)])
 
     @property
     def input_shape(self) -> tuple[int, ...]:

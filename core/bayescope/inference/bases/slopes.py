@@ -7,6 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.bases.basis import Anchor, Basis, check_size
+from bayescope.inference.bases.process import GaussianProcess
 
 
 @dataclass(frozen=True)
@@ -48,21 +49,23 @@ class WithSlopes(Basis):
 
     def features(self, x: Array) -> Array:
         centres, units = self._centres_and_units
-        return np.hstack([self.first.features(x[:, 0]), (x[:, 1:] - centres) / units])
+        named, latent = np.hsplit(self.first.features(x[:, 0]), [len(self.first.names)])
+        return np.hstack([named, (x[:, 1:] - centres) / units, latent])
 
-    def unexplained(self, features: Array) -> Array | None:
-        return self.first.unexplained(features[..., : self.first.size])
+    @property
+    def process(self) -> GaussianProcess | None:
+        return self.first.process
 
     def design(self, x: Array, origin: float | None = None) -> Array:
         return np.hstack([self.first.design(x[:, 0], origin), x[:, 1:]])
 
     def conversion(self, origin: float | None = None) -> Array:
         centres, units = self._centres_and_units
-        own = self.first.size
+        own = len(self.first.names)
         matrix = np.diag(np.append(np.zeros(own), 1 / units))
-        matrix[:own, :own] = self.first.conversion(origin)
-        matrix[:own, own:] = -np.outer(self.first.constant, centres / units)
-        return matrix
+        matrix[:own, :own] = self.first.conversion(origin)[:, :own]
+        matrix[:own, own:] = -np.outer(self.first.constant[:own], centres / units)
+        return np.pad(matrix, ((0, 0), (0, self.latent)))
 
     def _padded(self, values: Array) -> Array:
         return np.pad(values, (0, len(self.inputs)))

@@ -52,6 +52,6 @@ def _own_fit(batch: GaussianStatistics) -> tuple[int, float]:
 def _coverage(engine: "GaussianEngine", before: NoiseGrid, points: Observations) -> float:
     count = len(points.y)
     x, y, weight = points.pick(np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int))
-    function = before.project(engine.basis.features(x))
+    function = before.function(engine.basis.features(x))
     shares = before.with_noise(function, 1.0 if weight is None else weight).cdf(y)
     return float(np.mean(np.abs(shares - 0.5) <= 0.95 / 2))

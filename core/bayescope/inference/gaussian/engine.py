@@ -102,7 +102,7 @@ class GaussianEngine(Engine):
 
     def grid(self, statistics: Statistics, coarse: bool = False) -> NoiseGrid:
         """The Gaussians that make up the posterior, for one set of statistics or a stack."""
-        return NoiseGrid(Conditional(_own(statistics), self.prior, self.noise), coarse)
+        return NoiseGrid(Conditional(_own(statistics), self.prior, self.noise), coarse, self.basis.unexplained)
 
     def posterior(self, statistics: Statistics, coarse: bool = False) -> GaussianPosterior:
         return GaussianPosterior(self.grid(statistics, coarse), shared_noise=self.family.extra is None)
@@ -129,6 +129,8 @@ class GaussianEngine(Engine):
         return consistency.consistency(self, _own(statistics), batch)
 
     def handed_over(self, posterior: Posterior) -> "GaussianEngine | None":
+        if self.basis.latent:
+            return None
         grid = cast(GaussianPosterior, posterior).grid
         weights = posterior.marginals(self.conversion)
         family = self.family

@@ -1,6 +1,7 @@
 """The posterior over weights and noise: Gaussians, mixed over a grid of noise precisions."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,10 +41,16 @@ class NoiseGrid:
     """The posterior as a mixture over the noise. Known noise is a grid of one node.
 
     Weights here are those of the basis's features. Arrays have a leading axis if the statistics have.
-    A `coarse` grid has only as many nodes as a picture needs.
+    A `coarse` grid has only as many nodes as a picture needs. `unexplained` is that of the basis.
     """
 
-    def __init__(self, conditional: Conditional, coarse: bool = False) -> None:
+    def __init__(
+        self,
+        conditional: Conditional,
+        coarse: bool = False,
+        unexplained: Callable[[Array], Array | None] = lambda _: None,
+    ) -> None:
+        self._unexplained = unexplained
         self.conditional = conditional
         self.coarse = coarse
         self.noise_prior = conditional.noise if isinstance(conditional.noise, NoisePrior) else None
@@ -157,6 +164,14 @@ class NoiseGrid:
         means = means + along @ shifts
         return Mixture(self.weights[..., None, :], means, along**2 @ variances)
 
+    def function(self, features: Array) -> Mixture:
+        """The distribution of the function: what the weights give at these features, and what they leave out."""
+        explained = self.project(features)
+        rest = self._unexplained(features)
+        if rest is None:
+            return explained
+        return Mixture(explained.weights, explained.means, explained.variances + rest[..., None])
+
     def with_noise(self, function: Mixture, weight: Array | float = 1.0) -> Mixture:
         """The distribution of an observation of `function`, whose noise precision is multiplied by `weight`."""
         noise = np.exp(-self.log_precisions)[..., None, :] / np.asarray(weight)[..., None]
@@ -177,10 +192,10 @@ class NoiseGrid:
         flat = (self.conditional.from_prior < 1e-24)[..., None, :] & (along > 1e-9 * along.max(-1, keepdims=True))
         return np.asarray(flat.any(axis=-1) & (self.tail <= 2)[..., None] & (self.conditional.prior.flat > 0))
 
-    def information(self, rows: Array) -> Array:
-        """What an observation with these features is expected to teach about the weights, given the noise, in nats."""
+    def information(self, features: Array, weight: Array | float) -> Array:
+        """What an observation with these features is expected to teach of the function, given the noise, in nats."""
         with np.errstate(divide="ignore"):
-            log_signal = np.log(self.project(rows).variances) + self.log_precisions
+            log_signal = np.log(self.function(features).variances * np.reshape(weight, (-1, 1))) + self.log_precisions
         gain: Array = np.logaddexp(0.0, log_signal) @ self.weights / 2
         return gain
 

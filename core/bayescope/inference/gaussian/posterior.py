@@ -134,7 +134,7 @@ class GaussianPosterior(Posterior):
         return GaussianJoint(self.grid, rows)
 
     def function(self, features: Array) -> Mixture:
-        return self.grid.project(features)
+        return self.grid.function(features)
 
     def observation(self, function: Distribution, weight: Array | float = 1.0) -> Mixture:
         return self.grid.with_noise(cast(Mixture, function), weight)
@@ -145,7 +145,7 @@ class GaussianPosterior(Posterior):
         return MixedPrediction([Run(function, self.observation(function, weight))], unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
-        return self.grid.information(features * np.reshape(np.sqrt(weight), (-1, 1)))
+        return self.grid.information(features, weight)
 
     def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
         return self.grid.transform(normals, uniforms)

@@ -8,7 +8,7 @@ import numpy as np
 from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, running, triangle_of
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.prediction import MixedPrediction, Prediction, Run, Unbounded
 from bayescope.progress import Progress, unwatched
 
@@ -65,7 +65,7 @@ def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         series = running(statistics, rows, part.weight, engine.forgetting)
         grid = engine.grid(series[:-1])
         features = engine.basis.features(part.x)[:, None, :]
-        function = grid.project(features)
+        function = grid.function(features)
         function.means[~grid.conditional.determined] = np.nan
         observation = grid.with_noise(function, 1.0 if part.weight is None else part.weight[:, None])
         yield _Stretch(chosen, grid, features, Run(function, observation))
@@ -80,6 +80,7 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
     size = engine.basis.size
     errors = np.full(len(y), np.nan)
     gains = np.full(len(y), np.inf)
+    unexplained = np.zeros(len(y))
     done = 0
     length = 64
     while done < len(y):
@@ -87,6 +88,8 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         run = slice(done, done + length)
         rows = engine.rows(points.pick(run))
         check_magnitude(rows)
+        if process := engine.basis.process:
+            unexplained[run] = process.unexplained(process.features(first_input(points.x[run])))
         if given.determined:
             whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
             leverage = np.cumsum(np.einsum("ij,ij->i", whitened[:, :size], whitened[:, :size]))
@@ -102,7 +105,7 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         done = done + count
         length = min(max(64, 8 * count), max(2048, 2**16 // size))
     variance = noise if weight is None else noise / weight
-    return Prediction(y - errors * np.sqrt(variance), gains * variance, variance)
+    return Prediction(y - errors * np.sqrt(variance), gains * variance + unexplained, variance)
 
 
 def _innovations(rows: Array) -> tuple[Array, Array]:

@@ -54,6 +54,8 @@ class GaussianSeries(PosteriorSeries):
         return Trace(mean, sd, lower, upper, self._least_squares(rows))
 
     def _least_squares(self, rows: Array) -> Array:
+        if self._basis.latent:
+            return np.full((len(self._usable), len(rows)), np.nan)  # a process is nothing without its prior
         flat = Prior(np.zeros_like(self._given.prior.rows), self._basis.size, 0.0)
         fits = Conditional(self._given.statistics, flat, 1.0)
         return np.where(fits.determined[:, None], fits.centre @ rows.T, np.nan)
@@ -63,12 +65,12 @@ class GaussianSeries(PosteriorSeries):
         if not count:
             return np.empty(0)
         x, y, weight = points.pick(np.minimum(np.arange(len(self._usable)), count - 1))
-        function = self._grid.project(self._basis.features(x)[:, None])
+        function = self._grid.function(self._basis.features(x)[:, None])
         observation = self._grid.with_noise(function, 1.0 if weight is None else weight[:, None])
         return observation.log_density(y[:, None])[:count, 0]
 
     def widest_band(self, features: Array) -> Array:
-        function = self._grid.project(features)
+        function = self._grid.function(features)
         widest = function.sd.argmax(axis=-1)[..., None, None]
         at_widest = replace(
             function,

@@ -25,10 +25,13 @@ class PotterTracker(Tracker):
         self._last: tuple[Any, Array, Array, float] | None = None
 
     def predict(self, x: Any) -> Prediction:
-        image = self._basis.row(x).dot(self._state)
+        row = self._basis.row(x)
+        image = row.dot(self._state)
         spread = image[:-1]
         variance = spread.dot(spread)
         self._last = (x, image, spread, float(variance))
+        if self._basis.process:
+            variance += self._basis.unexplained(row)
         return Prediction(image[-1], variance, self._noise)
 
     def after(self, x: Any, y: float, weight: float) -> "PotterTracker | None":

@@ -15,6 +15,7 @@ from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, P
 from bayescope.scene.regression.grid import sample_x
 from bayescope.scene.regression.pointing import hovered_sample, previewed
 from bayescope.scene.regression.points import crowd_marks, point_marks
+from bayescope.scene.regression.sampled import sampled_functions
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
@@ -130,7 +131,7 @@ def samples_panel(context: SceneContext) -> Panel:
     """Functions drawn from the posterior."""
     marks: list[Mark] = []
     if context.determined and context.view.samples:
-        curves = expected_y(context.engine, context.samples, context.features)
+        curves = sampled_functions(context, context.grid, context.features)
         label = counted(context.view.samples, "sample")
         marks.append(Curve(context.grid, curves, role=Role.SERIES, label=label, size=THIN))
         hovered = context.shared(hovered_sample)
