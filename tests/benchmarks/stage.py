@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.models.columns import Columns
 from bayescope.models.model import Model
+from bayescope.progress import unwatched
 from bayescope.study.rows import Rows
 from bayescope.study.sources import from_rows
+from bayescope_gui.documents.documents import prepared
 from tests.gui.user import User
 
 
@@ -33,6 +35,11 @@ def study_of(count, basis, noise=10.0):
     return from_rows(Rows("data", Columns(), x, y), Model(basis, (1.0,), scaled=False, noise=noise)).showing(
         weights=(0, 1)
     )
+
+
+def begin(user, study):
+    user.window.documents.begin(prepared(study, unwatched))
+    user.settle()
 
 
 def paint(user):

@@ -13,15 +13,13 @@ from PySide6.QtWidgets import QApplication
 
 from bayescope.models import model
 from bayescope.models.kinds import engine_of
-from bayescope.progress import unwatched
 from bayescope.scene.views import scene
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.stepping import go_to
-from bayescope_gui.documents.documents import prepared
 from tests.benchmarks.peer_plots import Blitter, replot
-from tests.benchmarks.stage import paint, stage, study_of
+from tests.benchmarks.stage import begin, paint, stage, study_of
 from tests.benchmarks.timing import as_long, duration, faster, take_turns
 
 BASES = {2: "poly:1", 10: "rbf:9", 50: "rbf:49"}
@@ -76,11 +74,6 @@ def gesture(user, name):
 def frames(user, name, count=40):
     with gesture(user, name) as frame:
         return take_turns(frame, rounds=count)[0]
-
-
-def begin(user, study):
-    user.window.documents.begin(prepared(study, unwatched))
-    user.settle()
 
 
 def peer_canvas():

@@ -14,7 +14,7 @@ from bayescope.models.model import Model
 from bayescope.models.record import HandEdits
 from bayescope.models.zone import Zone
 from bayescope.scene.views import PAGES, scene
-from bayescope.study import active_learning, edits, sources
+from bayescope.study import active_learning, edits, sources, truth
 from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
@@ -171,7 +171,7 @@ def random_edit(study, rng):
         lambda: edits.set_known_sd(study, rng.choice([None, 0.5])),
         lambda: edits.set_caption(study, "half a pair: \ud83d"),
         lambda: sources.add_batch(study, batch),
-        lambda: sources.draw_truth(study, study.generator) if study.endless else study,
+        lambda: truth.draw_truth(study, study.generator) if study.endless else study,
         lambda: use_as_prior(Fit(study)),
         lambda: active_learning.ask(Fit(study)),
         lambda: replace(study, generated=study.generated + 30_000_000),

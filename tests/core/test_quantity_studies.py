@@ -12,7 +12,7 @@ from bayescope.data.points import EXTRA, Y
 from bayescope.models.columns import Outcomes
 from bayescope.models.quantity_model import PRIORS, QuantityModel, parse_prior
 from bayescope.progress import unwatched
-from bayescope.study import edits, fresh, sources
+from bayescope.study import edits, fresh
 from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.history import history
@@ -21,6 +21,7 @@ from bayescope.study.prior_edits import Spot, draw_prior, editable_prior, move_p
 from bayescope.study.settings import apply_setup, settings_of, setup_of
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
+from bayescope.study.truth import set_generator
 from bayescope_cli.main import main
 
 QUANTITY_LESSONS = ["coin", "three-priors", "diagnosis", "rate", "mean", "a-b"]
@@ -133,7 +134,7 @@ def test_the_history_of_a_long_series_is_that_of_its_steps(quantity, forgetting)
 @pytest.mark.parametrize(("quantity", "size"), [("proportion", 1), ("proportion", 40), ("rate", 0.1), ("rate", 5000)])
 def test_generated_counts_have_the_mean_and_the_variance_of_their_family(quantity, size):
     study = fresh.generating(fresh.blank_quantity(Outcomes(quantity)))
-    study = go_to(sources.set_generator(study, replace(study.generator, size=float(size))), 40_000)
+    study = go_to(set_generator(study, replace(study.generator, size=float(size))), 40_000)
     table = study.points.table()
     (truth,) = study.generator.truth.weights
     variance = size * truth * (1 - truth if quantity == "proportion" else 1)

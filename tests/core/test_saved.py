@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import bayescope as bs
 from bayescope.scene.views import scene
-from bayescope.study import sources
+from bayescope.study import sources, truth
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.report import report
@@ -55,7 +55,7 @@ def test_any_belief_comes_back_exactly(basis, noise, forgetting):
 @pytest.mark.parametrize("name", lesson_names())
 def test_any_study_comes_back_exactly(name, tmp_path):
     study = load_lesson(name).showing(at=(0.5,), scaled_basis=True, weights=(), target_width=0.3)
-    study = sources.draw_truth(study, study.generator) if study.endless else study
+    study = truth.draw_truth(study, study.generator) if study.endless else study
     save_study(study, tmp_path / "a.bayescope")
     loaded = load_study(tmp_path / "a.bayescope")
     assert replace(loaded, points=study.points) == study
@@ -237,7 +237,7 @@ def test_a_generator_far_along_its_series_is_saved_and_remade_in_little_memory(t
     study = go_to(replace(load_lesson("line"), generated=10**14), 25)
     save_study(study, tmp_path / "far.bayescope")
     loaded = load_study(tmp_path / "far.bayescope")
-    remade = sources.set_generator(loaded, replace(loaded.generator, noise_sd=0.0))
+    remade = truth.set_generator(loaded, replace(loaded.generator, noise_sd=0.0))
     x, y = remade.points.table(20)[:2]
     assert_array_equal(x, study.points.table(20)[0])
     assert_allclose(y, -0.3 + 0.5 * x)

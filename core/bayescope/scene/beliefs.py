@@ -6,10 +6,11 @@ import numpy as np
 
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
+from bayescope.scene.contours import Contours, contour_levels, contours, density_field
 from bayescope.scene.marks import Curve, Dots, Field, Intervals, Mark, Panel, Role
 from bayescope.scene.regression.pointing import hovered_sample, previewed
-from bayescope.scene.shapes import Contours, contour_levels, contours, density_curve, density_field
-from bayescope.scene.style import BOLD, HANDOVER_LABEL, MEDIUM, THIN, area_under, level_label
+from bayescope.scene.shapes import density_curve
+from bayescope.scene.style import BOLD, MEDIUM, THIN, area_under, level_label
 from bayescope.scene.weight_axes import interval_dot_size, places_of, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.words import counted
@@ -50,7 +51,7 @@ def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) ->
     outlines = _contours(space, posterior)
     levels = " and ".join(map(level_label, contour_levels(space.context.view.level)))
     return [
-        Field(*density_field(space.joint(posterior), outlines.extent), role=role, opacity=_FIELD_OPACITY),
+        Field(*density_field(space.joint(posterior), outlines), role=role, opacity=_FIELD_OPACITY),
         Curve(outlines.x, outlines.y, role=role, label=f"{label}, {levels}", size=THIN),
     ]
 
@@ -64,7 +65,8 @@ def _outlined(space: WeightSpace, posterior: Posterior, role: Role, label: str, 
         return [Curve(*density, dashed=True, role=role, label=label, size=THIN)]
     outlines = _contours(space, posterior)
     level = level_label(space.context.view.level)
-    return [Curve(outlines.x[-1], outlines.y[-1], dashed=True, role=role, label=f"{label}, {level}", size=THIN)]
+    outer = np.s_[-outlines.outer :]
+    return [Curve(outlines.x[outer], outlines.y[outer], dashed=True, role=role, label=f"{label}, {level}", size=THIN)]
 
 
 def _sample_marks(space: WeightSpace) -> list[Mark]:
@@ -84,13 +86,15 @@ def posterior_panel(context: SceneContext) -> Panel:
     space = context.shared(WeightSpace)
     after = context.after
     title = f"Posterior after {counted(after.count, 'point')}" if after.count else "Prior"
+    if link := context.engine.family.link:
+        title += f": weights of the {link}"
     if not context.determined:
         return weight_panel(context, "posterior", title, [], context.trouble)
     marks = _filled(space, after, Role.AFTER, "now") if after.usable else []
     if context.shows_before and context.before.usable:
         marks += _outlined(space, context.before, Role.BEFORE, "before", -_BESIDE)
-    if context.handed_over:
-        marks += _outlined(space, context.handed_over, Role.LIKELIHOOD, HANDOVER_LABEL, _BESIDE)
+    for number, (simpler, label, role) in enumerate(context.overlays, 1):
+        marks += _outlined(space, simpler, role, label, number * _BESIDE)
     preview = context.shared(previewed)
     if preview and preview.usable:
         marks += [replace(mark, label="") for mark in _outlined(space, preview, Role.POINTER, "", _BESIDE)]

@@ -12,7 +12,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Mark, Panel, Role
 from bayescope.scene.style import HAIRLINE, horizontal_line
 from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
-from bayescope.study.fit import Fit
+from bayescope.study.fit import LONGEST_DELAY, Fit
 from bayescope.study.history import cost, evidence_history, history_steps
 from bayescope.words import short, superscript
 
@@ -42,6 +42,7 @@ class Comparison:
     def __init__(self, context: SceneContext) -> None:
         fit = context.fit
         self._scheduler = fit.scheduler
+        self._step = context.step
         self._models = list(dict.fromkeys([fit.study.model, *fit.study.rivals]))
         rivals = [] if fit.study.start else self._models[1:]
         self.fits = [fit, *(fit.cache.for_model(("rival", model), partial(fit.of_model, model)) for model in rivals)]
@@ -49,11 +50,12 @@ class Comparison:
         self.names = [_name_of(start)] if start else model_names(self._models)
 
     def prepare(self) -> bool:
-        """Have the points summarised for every model, now or in the background, and say whether they are."""
-        if not all(fit.ready for fit in self.fits):
-            seconds = sum(fit.backlog for fit in self.fits)
-            self._scheduler.result(("rivals", *self._models), seconds, partial(_prepare, self.fits))
-        return all(fit.ready for fit in self.fits)
+        """Have every model fitted at this step, now or in the background, and say whether they are."""
+        _, *rivals = self.fits
+        if self._scheduler.blocking or sum(fit.delay_of([(self._step, 0)]) for fit in rivals) < LONGEST_DELAY:
+            return True
+        self._scheduler.pending["rivals"] = partial(_prepare, rivals, self._step)
+        return False
 
     def evidence(self) -> tuple[Array, Array] | None:
         """S steps, and the (models, S) log evidence. None until it is ready."""
@@ -71,9 +73,10 @@ class Comparison:
         return steps, odds / odds.sum(axis=0)
 
 
-def _prepare(fits: list[Fit], progress: Progress) -> None:
+def _prepare(fits: list[Fit], step: int, progress: Progress) -> None:
     for fit in fits:
-        fit.prepare(progress)
+        fit.summarise(progress)
+        fit.posterior(step)
 
 
 def _evidence(fits: list[Fit], progress: Progress) -> tuple[Array, Array]:
@@ -90,6 +93,8 @@ def _obstacle(context: SceneContext, comparison: Comparison) -> str | None:
     for name, fit in zip(comparison.names, comparison.fits, strict=True):
         if not fit.engine.proper:
             return f"undefined: {name} has a flat prior, and so no evidence"
+        if fit.engine.no_evidence:
+            return fit.engine.no_evidence
     return None
 
 

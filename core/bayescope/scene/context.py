@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from bayescope.data.points import X, Y
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
-from bayescope.scene.marks import Axis, Gesture
+from bayescope.scene.marks import Axis, Gesture, Role
 from bayescope.scene.regression.grid import DataSpans, data_spans, sample_x
+from bayescope.scene.regression.response import y_label, y_ticks
 from bayescope.scene.style import no_ticks
+from bayescope.study.evaluation import centre_of
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.provenance import edited_points
@@ -74,6 +76,14 @@ class ViewState:
     settled: Mapping[str, Span] | None = None
     pointer: Pointer | None = None
     preview: bool = False
+
+
+class Overlay(NamedTuple):
+    """A simpler belief that is drawn over the posterior in dashes, to show what it loses."""
+
+    posterior: Posterior
+    label: str
+    role: Role
 
 
 @lru_cache(maxsize=8)
@@ -188,9 +198,14 @@ class SceneContext:
         return self.fit.posterior(self.study.points.count)
 
     @cached_property
-    def handed_over(self) -> Posterior | None:
-        """The posterior had only means and sds been handed over, if it exists and is to be shown."""
-        return handed_over(self.fit) if self.view.handover else None
+    def overlays(self) -> list[Overlay]:
+        """Those that are asked for, and exist."""
+        overlays = []
+        if self.view.handover and (simpler := handed_over(self.fit)):
+            overlays.append(Overlay(simpler, "means and sds only", Role.LIKELIHOOD))
+        if self.view.approximation and self.after.usable and (simpler := self.after.approximation):
+            overlays.append(Overlay(simpler, "Laplace", Role.POINTER))
+        return overlays
 
     @cached_property
     def trouble(self) -> str | None:
@@ -239,7 +254,7 @@ class SceneContext:
     @cached_property
     def y_axis(self) -> Axis:
         """The axis of the observations."""
-        return self.axis("y", self.study.columns.y, self.data_spans.y)
+        return self.axis("y", y_label(self.study), self.data_spans.y, y_ticks(self.study))
 
     @cached_property
     def grid(self) -> Array:
@@ -255,6 +270,11 @@ class SceneContext:
     def function(self) -> Distribution:
         """The posterior of the function on the `grid`."""
         return self.after.function(self.features)
+
+    @cached_property
+    def centre(self) -> Array:
+        """The one curve on the `grid` that stands for the function."""
+        return centre_of(self.function, self.engine.family)
 
     @cached_property
     def hovered_point(self) -> int | None:

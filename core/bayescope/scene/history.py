@@ -73,13 +73,14 @@ def _bands(past: History, x: Array, indices: list[int], level: float, role: Role
 def _one_weight_panel(context: SceneContext, index: int) -> Panel:
     space = context.shared(WeightSpace)
     indices = [index]
+    classical = context.engine.family.classical
 
     def draw(past: History, x: Array) -> Traces:
         least_squares = past.least_squares[:, indices].T
         marks = [
             *_bands(past, x, indices, context.view.level, Role.AFTER, AREA_OPACITY),
             Curve(x, past.mean[:, indices].T, role=Role.AFTER, label="mean"),
-            Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label="least squares", size=THIN),
+            Curve(x, least_squares, dashed=True, role=Role.LIKELIHOOD, label=classical, size=THIN),
         ]
         values = settled_ends(past.lower[:, indices], past.upper[:, indices])
         if space.truth is not None:
@@ -92,12 +93,14 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
 
 
 def _all_weights_panel(context: SceneContext) -> Panel:
+    classical = context.engine.family.classical
+
     def draw(past: History, x: Array) -> Traces:
         indices = list(range(past.mean.shape[1]))
         marks = [
             *_bands(past, x, indices, context.view.level, Role.SERIES, _OVERLAID_OPACITY),
             Curve(x, past.mean.T, role=Role.SERIES, label="mean", size=THIN),
-            Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label="least squares", size=HAIRLINE),
+            Curve(x, past.least_squares.T, dashed=True, role=Role.SERIES, label=classical, size=HAIRLINE),
         ]
         return Traces(marks, settled_ends(past.lower, past.upper))
 
@@ -147,7 +150,7 @@ def evidence_panel(context: SceneContext) -> Panel:
         possible = np.where(np.isinf(past.log_evidence), np.nan, past.log_evidence)
         return Traces([Curve(x, possible, role=Role.AFTER, label=label)], possible)
 
-    missing = "under a flat prior the evidence does not exist"
+    missing = context.engine.no_evidence or TOO_FEW
     return _history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
 
 

@@ -9,6 +9,7 @@ from bayescope.scene.marks import Axis, Curve, Dots, Field, Intervals, Mark, Pan
 from bayescope.scene.ridge import likelihood_curve, likelihood_field
 from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import BOLD, HAIRLINE, HEADROOM, area_under
+from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_axes import interval_dot_size, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.ticks import round_up
@@ -53,7 +54,8 @@ def _interval_marks(space: WeightSpace, before: Posterior, after: Posterior) -> 
 def _field_panel(context: SceneContext, title: str, likelihood: Likelihood, spans: Array) -> Panel:
     heat, contours = likelihood_field(likelihood, spans)
     floor = float(heat.values.min())
-    opacity = _FULL_OPACITY - _PALING * min(floor, _PALEST_FLOOR)
+    filled = float(heat.values.mean()) if likelihood.endless else floor
+    opacity = _FULL_OPACITY - _PALING * min(filled, _PALEST_FLOOR)
     marks: list[Mark] = [
         Field(*heat, role=Role.LIKELIHOOD, label="likelihood", opacity=opacity),
         Curve(*contours, role=Role.LIKELIHOOD, label="61% and 14% of its peak", size=HAIRLINE),
@@ -75,6 +77,14 @@ def _curve_panel(context: SceneContext, title: str, likelihood: Likelihood, x_ax
     return weight_panel(context, _NAME, title, marks, y_axis=y_axis)
 
 
+def _sides(context: SceneContext, points: range) -> tuple[Posterior | None, Posterior | None]:
+    """The beliefs before and after the points. Those about a hovered one may be left for the background."""
+    if context.hovered_point is None:
+        return context.before, context.after
+    fit = context.fit
+    return fit.posterior_soon("before hovered", points.start, 1), fit.posterior_soon("after hovered", points.stop)
+
+
 def likelihood_panel(context: SceneContext) -> Panel:
     """The likelihood of the newest points, or of the one under the pointer."""
     space = context.shared(WeightSpace)
@@ -84,8 +94,9 @@ def likelihood_panel(context: SceneContext) -> Panel:
         y_axis = context.axis(_NAME, "likelihood", (0, 1), provisional=True) if len(space.chosen) == 1 else None
         return weight_panel(context, _NAME, "Likelihood", [], "no new point yet", y_axis)
     title = _title(context, points)
-    before = context.fit.posterior(points.start, len(points))
-    after = context.fit.posterior(points.stop)
+    before, after = _sides(context, points)
+    if not (before and after):
+        return weight_panel(context, _NAME, title, [], BUSY)
     if not after.noise_learned or not (space.chosen or before.determined):
         return weight_panel(context, _NAME, title, [], after.shortfall or "a flat prior needs more points")
     if not space.chosen:

@@ -13,9 +13,10 @@ from bayescope.models.record import KEPT_STATISTICS
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marginal_axes import TEXT_HEADROOM, Bulks, bulk, density_span, value_span
 from bayescope.scene.marks import Axis, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, note
+from bayescope.scene.regression.response import on_rails
 from bayescope.scene.shapes import Profile, density_curve
-from bayescope.scene.style import HANDOVER_LABEL, LEAST_PEAK, MEDIUM, THIN, area_under, level_label, vertical_line
-from bayescope.scene.thresholds import exact_posterior, threshold_marks, threshold_on
+from bayescope.scene.style import LEAST_PEAK, MEDIUM, THIN, area_under, level_label, vertical_line
+from bayescope.scene.thresholds import threshold_marks, threshold_on
 from bayescope.scene.variables import Variable, noise_variable, weight_variable
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.words import short
@@ -44,7 +45,7 @@ class _Named(NamedTuple):
     posterior: Posterior
 
 
-def _saved_batches(context: SceneContext) -> list[_Named]:
+def _saved_batches(context: SceneContext) -> list[tuple[str, Posterior | None]]:
     """The posterior after each batch of the belief that the study starts from, as far as it has kept them."""
     start = context.study.start
     if not start:
@@ -53,18 +54,20 @@ def _saved_batches(context: SceneContext) -> list[_Named]:
     counts = [statistics.count for _, statistics in saved]
     if not saved or counts[-1] < start.count:
         saved.append(("the saved belief", start.statistics))
-    coarse_posterior = partial(context.engine.posterior, coarse=True)
-    return [
-        _Named(name, context.fit.cache.for_model(statistics, partial(coarse_posterior, statistics)))
-        for name, statistics in saved
-    ]
+    fit = context.fit
+    solve = partial(context.engine.posterior, coarse=True)
+    return [(name, fit.soon(own, fit.solving(0), partial(solve, own), own)) for name, own in saved]
 
 
 def _earlier(context: SceneContext) -> list[_Named]:
-    """The posterior after each of the last few batches that are complete before this step, with its label."""
+    """The posterior after each of the last few batches that are complete before this step, with its label.
+
+    One that is slow to solve is missing until the background has done that.
+    """
     study = context.study
     own = [(batch.name, end) for batch, end in zip(study.batches, study.ends, strict=True) if 0 < end < context.step]
-    batches = _saved_batches(context) + [_Named(name, context.fit.posterior(end)) for name, end in own[-_MOST_BATCHES:]]
+    solved = [(name, context.fit.posterior_soon(("batch", end), end)) for name, end in own[-_MOST_BATCHES:]]
+    batches = [_Named(name, posterior) for name, posterior in _saved_batches(context) + solved if posterior]
     names = [batch.name for batch in batches]
     labelled = []
     for name, posterior in batches:
@@ -94,13 +97,14 @@ class _Compared(NamedTuple):
 
 
 def _compared(context: SceneContext, variable: Variable) -> list[_Compared]:
-    """The marginals after earlier batches, and had only means and sds been handed over."""
+    """The marginals after earlier batches, and under the overlays."""
     compared = []
     for batch, colour in zip(context.shared(_earlier), _BATCH_COLOURS, strict=False):
         if distribution := variable.marginal(batch.posterior):
             compared.append(_Compared(distribution, batch.name, Role.SERIES, colour))
-    if context.handed_over and (distribution := variable.marginal(context.handed_over)):
-        compared.append(_Compared(distribution, HANDOVER_LABEL, Role.LIKELIHOOD))
+    for simpler, label, role in context.overlays:
+        if distribution := variable.marginal(simpler):
+            compared.append(_Compared(distribution, label, role))
     return compared
 
 
@@ -128,8 +132,9 @@ def _value_axis(context: SceneContext, variable: Variable, now: Distribution, co
     study = context.study
     ends = _ends(context, variable)
     low, high = now.support
-    # The automatic prior is too weak to be worth keeping in view, unless the variable can only lie in a range.
-    weak = study.model.scaled and math.isinf(high - low)
+    # The automatic prior is too weak to be worth keeping in view, unless the variable can only lie in a range,
+    # or the points are a mere yes or no each.
+    weak = study.model.scaled and math.isinf(high - low) and not on_rails(study)
     others = [bulk(other.distribution) for other in compared]
     if variable.truth is not None:
         others.append((variable.truth, variable.truth))
@@ -201,10 +206,11 @@ def _message_panel(context: SceneContext, variable: Variable, text: str) -> Pane
 
 
 def _exact_if_needed(context: SceneContext, variable: Variable) -> Distribution | None:
-    """The marginal with its far tails, if a number rests on them."""
+    """The marginal with its far tails, if a number rests on them and they are known."""
     if threshold_on(context.view, variable.link) is None and context.view.level <= _ROUGH_LEVEL:
         return None
-    return variable.marginal(exact_posterior(context.fit, context.step))
+    exact = context.fit.exact_posterior(context.step)
+    return variable.marginal(exact) if exact else None
 
 
 def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = False) -> Panel:
@@ -223,7 +229,7 @@ def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = Fals
     if prior_curve and context.after.count:
         marks.append(_prior_mark(prior_curve, now.discrete, y_axis))
     for other, curve in zip(compared, curves, strict=True):
-        dashed = other.role is Role.LIKELIHOOD
+        dashed = other.role is not Role.SERIES
         marks.append(Curve(*curve, dashed, role=other.role, series=other.series, label=other.label, size=MEDIUM))
     marks.append(Curve(*present, role=Role.AFTER, label=_present_label(context, context.shared(_earlier))))
     for_numbers = _exact_if_needed(context, variable) or now

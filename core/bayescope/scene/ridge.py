@@ -8,11 +8,19 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.posterior import Likelihood
-from bayescope.scene.shapes import CORE_SDS, CURVE_POINTS, NORMAL_EXTENT, HeatMap, Profile, cell_centres
+from bayescope.scene.shapes import (
+    CORE_SDS,
+    CURVE_POINTS,
+    NORMAL_EXTENT,
+    HeatMap,
+    Profile,
+    cell_centres,
+    cubic_spread,
+    level_lines,
+)
 
 _CONTOUR_HEIGHTS = (-0.5, -2.0)
 """The logarithm of a normal curve over its peak, at 1 and 2 sds."""
@@ -39,10 +47,6 @@ _LEVEL_SAMPLES = (17, 37)
 _SPREAD_CELLS = (96, 128)
 _CURVED_NORMAL_CELLS = (27, 33)
 _LEVEL_NORMAL_CELLS = (2, 33)
-
-_TAPS = np.arange(4)
-_CUBIC = np.linalg.inv(np.vander(_TAPS, increasing=True))
-_BREAK = np.full((1, 2), np.nan)
 
 
 class RidgeMap(NamedTuple):
@@ -76,8 +80,11 @@ class _Ridge:
         reach = np.abs(self.directions).sum(axis=0) * _OVERHANG
         sds = NORMAL_EXTENT if likelihood.after.normal else _HEAVY_EXTENT
         ends = np.clip(self.peaks + np.array([[-sds], [sds]]) / np.sqrt(self.curvatures), -reach, reach)
-        self.first, self.last = np.where(ends[0] < ends[1], ends, [-reach, reach])
+        self.first, self.last = np.where((ends[0] < ends[1]) & (not likelihood.endless), ends, [-reach, reach])
         self.lengths = self.last - self.first
+        # Where the peak lies along each of those ranges, and the width of its core, as shares of them.
+        self.middles = (self.peaks - self.first) / self.lengths
+        self.widths = CORE_SDS / np.sqrt(self.curvatures) / self.lengths
 
     @property
     def curved(self) -> bool:
@@ -94,7 +101,11 @@ class _Ridge:
 def likelihood_curve(likelihood: Likelihood, span: Span) -> Profile:
     """The log likelihood of one parameter across `span`."""
     ridge = _Ridge(likelihood, np.array([span]))
-    near_peak = ridge.directions[0, 0] * np.linspace(ridge.first[0], ridge.last[0], CURVE_POINTS)
+    near_peak = np.linspace(ridge.first[0], ridge.last[0], CURVE_POINTS)
+    if likelihood.endless:
+        shares, _ = _uneven_places(ridge.middles[0], ridge.widths[0], CURVE_POINTS, 1)
+        near_peak = ridge.first[0] + ridge.lengths[0] * shares
+    near_peak *= ridge.directions[0, 0]
     places = np.append(np.clip(near_peak, -1, 1), np.linspace(-1, 1, _EVEN_POINTS))
     x = ridge.centre[0] + ridge.half_width[0] * np.sort(places)
     return Profile(x, likelihood.log_value(x[None]))
@@ -114,12 +125,8 @@ def _uneven_places(middle: float, width: float, count: int, cells: int) -> tuple
     first = math.asinh(-middle / width)
     last = math.asinh((1 - middle) / width)
     step = (last - first) / (count - 1)
-    row = np.arange(cells)
-    position = (np.arcsinh(((row + 0.5) / cells - middle) / width) - first) / step
-    start = np.minimum(np.maximum(position.astype(int) - 1, 0), count - len(_TAPS))
-    spread = np.zeros((cells, count))
-    spread[row[:, None], start[:, None] + _TAPS] = (position - start)[:, None] ** _TAPS @ _CUBIC
-    return middle + width * np.sinh(first + step * np.arange(count)), spread
+    positions = (np.arcsinh(((np.arange(cells) + 0.5) / cells - middle) / width) - first) / step
+    return middle + width * np.sinh(first + step * np.arange(count)), cubic_spread(positions, count)
 
 
 def _sample_counts(likelihood: Likelihood, ridge: _Ridge) -> tuple[int, int]:
@@ -130,8 +137,8 @@ def _sample_counts(likelihood: Likelihood, ridge: _Ridge) -> tuple[int, int]:
 
 def _sample_heavy_tailed(likelihood: Likelihood, ridge: _Ridge, frame: Array) -> _Sampled:
     """Unknown noise gives a sharp core and wide skirts. So it is sampled unevenly, and then spread evenly."""
-    middles = (ridge.peaks - ridge.first) / ridge.lengths
-    widths = CORE_SDS / np.sqrt(ridge.curvatures) / ridge.lengths
+    middles = ridge.middles.copy()
+    widths = ridge.widths.copy()
     if not ridge.curved:
         # A level ridge is sharpest where the posterior lies, since there the earlier points suggest the least noise.
         after = likelihood.after
@@ -161,29 +168,14 @@ def _sample_normal(ridge: _Ridge) -> _Sampled:
 def _traced(sampled: _Sampled) -> Array:
     """The (n, 2) points of the contours in the unit square, with NaN between lines."""
     along, across = (places.reshape(sampled.heights.shape) for places in sampled.places)
-    tracer = SerialContourGenerator(
-        along,
-        across,
-        sampled.heights,
-        mask=None,  # type: ignore[arg-type]
-        corner_mask=False,
-        line_type=LineType.ChunkCombinedNan,
-        fill_type=FillType.OuterOffset,
-        quad_as_tri=False,
-        z_interp=ZInterp.Linear,
-    )
-    parts = [_BREAK]
-    for height in _CONTOUR_HEIGHTS:
-        for line in tracer.lines(height)[0]:
-            if line is not None:
-                parts += [np.asarray(line), _BREAK]
-    return np.concatenate(parts)
+    return level_lines(along, across, sampled.heights, _CONTOUR_HEIGHTS)
 
 
 def likelihood_field(likelihood: Likelihood, spans: Array) -> RidgeMap:
     """The likelihood of two parameters, over a view whose (2, 2) `spans` have a row for each."""
     ridge = _Ridge(likelihood, spans)
     frame = ridge.frame()
-    sampled = _sample_normal(ridge) if likelihood.after.normal else _sample_heavy_tailed(likelihood, ridge, frame)
+    normal = likelihood.after.normal and not likelihood.endless
+    sampled = _sample_normal(ridge) if normal else _sample_heavy_tailed(likelihood, ridge, frame)
     contours = frame[0] + _traced(sampled) @ frame[1:]
     return RidgeMap(HeatMap(sampled.image, frame), contours.T)

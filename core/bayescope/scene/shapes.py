@@ -1,15 +1,16 @@
-"""Distributions over one or two parameters, turned into curves, fields and contours."""
+"""Distributions over one parameter, turned into curves, and what fields have in common."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
-from bayescope.inference.posterior import Joint
 
 NORMAL_EXTENT = 3.4
 """So many sds from its peak, a normal curve is too faint to see."""
@@ -17,9 +18,6 @@ CORE_SDS = 1.5
 """Within so many sds of a peak, a curve is sampled evenly. Farther out, ever more sparsely."""
 CURVE_POINTS = 81
 
-_INNER_LEVEL = 0.5
-_FAINTEST = -5.3
-"""The logarithm of a 200th of the peak, below which any density is too faint to see."""
 _FARTHEST = 3.5
 """In arcsinh of the core's width: about 25 sds. Beyond that a density is drawn as a straight line."""
 _LEAST_FLOATS = 4
@@ -35,21 +33,9 @@ _AREA_ERROR = 0.02
 """A curve whose area is out by more has missed something."""
 _EVEN_SHARES = tuple(1 / (1 + np.exp(-np.sinh(np.linspace(-3, 3, 4 * CURVE_POINTS)))))
 _QUANTILE_ERROR = 1e-3
-_NARROW_EXTENT = 4.5
-"""A field that reaches no farther, in sds, needs only the coarser grid."""
-_COARSE_SIDE = 23
-_FINE_SIDE = 45
-_ALIKE = 0.01
-"""Rays count as one if the cube roots of their densities, which weigh the tails too, differ by less."""
-
-_ANGLES = np.linspace(0, 2 * np.pi, 49)
-_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
-_RAY_ANGLES = slice(None, -1, 6)
-_RAYS = _ANGLES[_RAY_ANGLES]
-_STRETCH = np.linspace(0, 5.5, 46)
-"""The arcsinh of each radius along a ray. They reach to 120 sds, for the heaviest tails."""
-_RADII = np.sinh(_STRETCH)
-_POLAR = (_CIRCLE[:, _RAY_ANGLES, None] * _RADII).reshape(2, -1)
+_TAPS = np.arange(4)
+_CUBIC = np.linalg.inv(np.vander(_TAPS, increasing=True))
+_BREAK = np.full((1, 2), np.nan)
 
 
 class Profile(NamedTuple):
@@ -57,22 +43,6 @@ class Profile(NamedTuple):
 
     x: Array
     y: Array
-
-
-class Contours(NamedTuple):
-    """The densest regions that hold given shares of a distribution's mass.
-
-    Attributes
-    ----------
-    x, y : (levels, angles) array
-        Their closed outlines.
-    extent : float
-        The standardised radius beyond which the density is too faint to see.
-    """
-
-    x: Array
-    y: Array
-    extent: float
 
 
 class HeatMap(NamedTuple):
@@ -93,6 +63,35 @@ def cell_centres(height: int, width: int) -> Array:
     across = (np.arange(width) + 0.5) / width
     up = (np.arange(height) + 0.5) / height
     return np.array(np.meshgrid(across, up)).reshape(2, -1)
+
+
+def cubic_spread(positions: Array, count: int) -> Array:
+    """The matrix that takes values at 0, 1, … `count` − 1 to these positions, by cubics through the four nearest."""
+    start = np.minimum(np.maximum(positions.astype(int) - 1, 0), count - len(_TAPS))
+    spread = np.zeros((len(positions), count))
+    spread[np.arange(len(positions))[:, None], start[:, None] + _TAPS] = (positions - start)[:, None] ** _TAPS @ _CUBIC
+    return spread
+
+
+def level_lines(x: Array, y: Array, heights: Array, levels: Sequence[float]) -> Array:
+    """The (n, 2) points of the contours of a grid, with NaN before, between and after the lines."""
+    tracer = SerialContourGenerator(
+        x,
+        y,
+        heights,
+        mask=None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    parts = [_BREAK]
+    for level in levels:
+        for line in tracer.lines(level)[0]:
+            if line is not None:
+                parts += [np.asarray(line), _BREAK]
+    return np.concatenate(parts)
 
 
 def _spikes(distribution: Distribution, span: Span) -> Profile:
@@ -167,59 +166,3 @@ def density_curve(distribution: Distribution, span: Span) -> Profile:
         x = np.concatenate([x, [high, span[1]]])
         y = np.concatenate([y, np.zeros(2)])
     return Profile(x, y)
-
-
-def _ray_heights(joint: Joint) -> Array:
-    """The log density over that at the centre, made to fall along each ray. A row for each ray, or one for all."""
-    heights = joint.standard_log_density(_POLAR).reshape(len(_RAYS), -1)
-    heights = np.minimum.accumulate(heights - heights[:, :1], axis=1)
-    alike = np.ptp(np.exp(heights / 3), axis=0).max() < _ALIKE
-    return heights[:1] if alike else heights
-
-
-def _ray_crossings(heights: Array, shares: Array) -> Array:
-    """The radius at which each ray (a column) crosses each contour, and in the last row where it fades out."""
-    mass = np.exp(heights) * _RADII * np.cosh(_STRETCH)
-    inside = np.cumsum(mass, axis=1) - mass / 2
-    # The mass inside each ray's crossing of a level, summed over the rays, for a run of trial levels.
-    trials = heights.mean(axis=0)
-    held = np.sum([np.interp(-trials, -ray, part) for ray, part in zip(heights, inside, strict=True)], axis=0)
-    levels = np.append(np.interp(shares * held[-1], held, trials), _FAINTEST)
-    return np.array([np.interp(-levels, -ray, _RADII) for ray in heights]).T
-
-
-def contour_levels(level: float) -> tuple[float, ...]:
-    """The rising shares of the mass that contours hold: that of the view, and a half if that lies inside it."""
-    return (_INNER_LEVEL, level) if level > _INNER_LEVEL else (level,)
-
-
-def contours(joint: Joint, level: float) -> Contours:
-    """The contours of a distribution over two parameters, at the `contour_levels`."""
-    shares = np.array(contour_levels(level))
-    if joint.normal:
-        radii = np.sqrt(-2 * np.log1p(-shares))[:, None]
-        extent = NORMAL_EXTENT
-    else:
-        heights = _ray_heights(joint)
-        crossings = _ray_crossings(heights, shares)
-        radii = crossings[:-1]
-        if len(heights) > 1:
-            radii = np.array([np.interp(_ANGLES, _RAYS, ring, period=2 * np.pi) for ring in radii])
-        extent = float(crossings[-1].max())
-    rings = (_CIRCLE[:, None] * radii).reshape(2, -1)
-    outlines = joint.centre[:, None] + joint.root @ rings
-    x, y = outlines.reshape(2, len(shares), -1)
-    return Contours(x, y, extent)
-
-
-def density_field(joint: Joint, extent: float) -> HeatMap:
-    """The density over its peak, out to the standardised radius `extent`.
-
-    The cells follow the distribution's own axes, so that few are needed however thin it is.
-    """
-    side = _COARSE_SIDE if extent < _NARROW_EXTENT else _FINE_SIDE
-    z = (2 * cell_centres(side, side) - 1) * extent
-    heights = -(z * z).sum(axis=0) / 2 if joint.normal else joint.standard_log_density(z)
-    edges = 2 * extent * joint.root.T
-    frame = np.vstack([joint.centre - edges.sum(axis=0) / 2, edges])
-    return HeatMap(np.exp(heights - heights.max()).reshape(side, side), frame)

@@ -22,8 +22,6 @@ HEADROOM = 1.08
 """The top of an axis over the peak of its curve, so that the line clears the frame."""
 LEAST_PEAK = 1e-200
 """Stands in for the peak of a curve that is 0 throughout, since an axis needs a range."""
-HANDOVER_LABEL = "means and sds only"
-"""Of a belief that was handed over without its correlations."""
 
 
 def no_ticks(span: Span) -> Ticks:

@@ -5,12 +5,10 @@ import math
 import numpy as np
 
 from bayescope.inference.distribution import Distribution
-from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Intervals, Mark, Role, Text
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import MEDIUM, area_under
-from bayescope.study.fit import Fit
 from bayescope.study.study import Threshold, View
 from bayescope.words import short
 
@@ -32,11 +30,6 @@ _TEXT_SIZE = 0.95
 def threshold_on(view: View, link: str) -> float | None:
     """The value of the threshold on the axis with this link, if it has one."""
     return next((threshold.value for threshold in view.thresholds if threshold.link == link), None)
-
-
-def exact_posterior(fit: Fit, step: int) -> Posterior:
-    """The posterior for small probabilities. That for pictures, `fit.posterior`, has its far tails cut off."""
-    return fit.cache.for_model(("exact posterior", step), lambda: fit.engine.posterior(fit.statistics(step)))
 
 
 def with_threshold(view: View, link: str, value: float | None) -> tuple[Threshold, ...]:
@@ -134,7 +127,7 @@ def threshold_marks(
     context : SceneContext
         Its view holds the threshold, under the link of `x_axis`.
     distribution : Distribution
-        A single one. Where there is a threshold, take it from the `exact_posterior`.
+        A single one. Where there is a threshold, take it from `Fit.exact_posterior`.
     curve : Profile
         Its `density_curve` as the panel draws it, at any scale.
     name : str

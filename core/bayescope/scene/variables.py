@@ -59,7 +59,8 @@ def _weight_link(space: WeightSpace, index: int) -> str:
     about = labels[0] if np.count_nonzero(space.weights.rows[index]) > 1 else None
     functions = repr(basis) if basis.local else (basis.names, float(basis.shortest_wave))
     unit = basis.anchor.unit ** float(basis.powers[index]) if basis.anchor else 1.0
-    return _link(str(index), columns.x, columns.y, columns.time_unit, unit, functions, labels[index], about)
+    y = (columns.y, columns.counts.quantity) if columns.counts else columns.y
+    return _link(str(index), columns.x, y, columns.time_unit, unit, functions, labels[index], about)
 
 
 def _short_name(symbol: str, label: str) -> str:
@@ -95,7 +96,7 @@ def noise_variable(context: SceneContext) -> Variable:
     return Variable(
         panel="marginal noise",
         link=_link("noise", context.study.columns.y),
-        label="noise sd σ",
+        label=f"{context.engine.family.noise_name} σ",
         name="σ",
         truth=generator.noise_sd if generator and context.shows_truth else None,
         marginal=_noise_sd,

@@ -75,7 +75,7 @@ def _value_axis(space: WeightSpace) -> Axis:
     high = float(spans.max())
     step = round_up((high - low) / _VALUE_STEPS)
     span = (math.floor(low / step - _VALUE_MARGIN) * step, math.ceil(high / step + _VALUE_MARGIN) * step)
-    return space.context.axis("value", "value", span, provisional=space.provisional)
+    return space.context.axis("value", space.context.engine.family.link or "value", span, provisional=space.provisional)
 
 
 def weight_axes(context: SceneContext) -> WeightAxes:

@@ -4,17 +4,17 @@ They hold still while the posterior shrinks, until it is too small to read. Then
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.inference.engine import Engine
 from bayescope.inference.posterior import Posterior
-from bayescope.models.belief import Belief
 from bayescope.scene.context import SceneContext
+from bayescope.scene.regression.response import on_rails
 from bayescope.study.evaluation import nearest_weights, typical_weights
+from bayescope.study.scheduler import FRAME
 
 _STAGE = 4.0
 """Each stage is so many times narrower than the one before."""
@@ -22,8 +22,12 @@ _NARROWEST = 1e-13
 """The half-width of an axis, as a share of its centre. Any less is lost in rounding."""
 _PRIOR_SDS = 2.55
 """The half-width of the widest stage, which just holds the prior's 95% contour at 2.45 sds."""
+_ODDS_PRIOR_SDS = 3.3
+"""The same for yes or no. While a threshold parts the two, the posterior lies far out in the prior's tail."""
 _FLAT_PRIOR_SIZES = 4
 """A flat prior has no width, so the widest stage holds weights of so many times the size of y."""
+_LINK_SIZE = 3.0
+"""What stands for the size of y, where the weights are those of log odds or of a log rate."""
 _ROOM_ABOUT_TRUTH = 0.6
 """What the widest stage keeps free about the target, as a share of the prior's half-width."""
 _ROOM_ABOUT_ESTIMATE = 0.9
@@ -83,11 +87,6 @@ class _Stages(NamedTuple):
     target: Array
     base: Array
     least_sds: float
-
-
-@lru_cache(maxsize=4)
-def _prior_of(engine: Engine, start: Belief | None) -> Posterior:
-    return engine.posterior(start.statistics if start else engine.empty(), coarse=True)
 
 
 def _bulk(posterior: Posterior, rows: Array) -> _Ranges:
@@ -179,7 +178,7 @@ class Zoom:
             if nearest.exact:
                 target = self._rows @ nearest.weights
                 room = _ROOM_ABOUT_TRUTH
-            elif study.endless:
+            elif study.endless and context.fit.solving(1) < FRAME:
                 target = self._rows @ typical_weights(study.generator, context.engine)
         widest = _widened(prior, target, prior.half_width * room)
         if not (self.vague_prior or study.start):
@@ -191,11 +190,13 @@ class Zoom:
 
     def _prior_ranges(self) -> _Ranges:
         context = self._context
-        prior = _prior_of(context.engine, context.study.start)
+        prior = context.fit.posterior(0)
         if prior.determined:
             mean, sd = _bulk(prior, self._rows)
-            return _Ranges(mean, np.maximum(_PRIOR_SDS * sd, _NARROWEST * np.abs(mean)))
+            sds = _ODDS_PRIOR_SDS if on_rails(context.study) else _PRIOR_SDS
+            return _Ranges(mean, np.maximum(sds * sd, _NARROWEST * np.abs(mean)))
         scales = context.study.scales
-        centre = self._rows @ context.basis.constant * scales.y_centre
-        y_size = scales.y_size(context.basis.intercept)
+        linked = context.engine.family.link
+        centre = self._rows @ context.basis.constant * (0.0 if linked else scales.y_centre)
+        y_size = _LINK_SIZE if linked else scales.y_size(context.basis.intercept)
         return _Ranges(centre, np.abs(self._rows).sum(axis=1) * _FLAT_PRIOR_SIZES * y_size)

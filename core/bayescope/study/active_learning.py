@@ -35,7 +35,8 @@ def best_next(fit: Fit) -> BestNext | None:
         return None
     grid = candidates(study)
     if study.source != "file" or study.step == study.points.count:
-        return BestNext(float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid)))]))
+        size = study.generator.size if study.generator and study.endless else 1.0
+        return BestNext(float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid), size))]))
     stop = study.ends[study.batch_of(study.step)]
     stride = max(1, math.ceil((stop - study.step) / _MOST_ROWS))
     x, _, weight = study.observations(study.points.spread(study.step, stop, _MOST_ROWS))
@@ -72,5 +73,7 @@ def band_features(study: Study) -> Array:
 
 def widest_band(fit: Fit) -> float:
     """The greatest width of the function's 95% band at the study's step; NaN while there is none."""
-    series = fit.engine.series([fit.statistics(fit.study.step)], coarse=True)
-    return float(series.widest_band(band_features(fit.study))[0])
+    posterior = fit.posterior(fit.study.step)
+    if not posterior.usable:
+        return math.nan
+    return float(np.ptp(posterior.function(band_features(fit.study)).interval(), axis=0).max())

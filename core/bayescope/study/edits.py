@@ -37,7 +37,7 @@ def move_point(study: Study, index: int, x: float, y: float, sd: float | None = 
     old = study.points[index]
     sd = old[EXTRA] if sd is None else sd
     # An sd that no column gave is the user's own to set.
-    own_sd = study.columns.sd_name is None and study.columns.outcomes is None
+    own_sd = not (study.columns.sd_name or study.columns.outcomes or study.columns.counts)
     as_given = (x, y) == (old[X], old[Y]) and (sd == old[EXTRA] or own_sd)
     table = table_of(x, y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
     check_points(study, table)
@@ -174,6 +174,8 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
         raise ValueError("the noise is fixed by the belief that this study starts from")
     if study.columns.outcomes:
         raise ValueError("the outcomes of one quantity cannot have their own sd")
+    if study.columns.counts:
+        raise ValueError("counts scatter by chance alone, so they cannot have their own sd")
     columns = replace(study.columns, known_sd=sd is not None, sd_name=None)
     if sd is None:
         return replace(study, columns=columns)
@@ -182,7 +184,9 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
         table = points.table()
         return Points.of(table_of(table[X], table[Y], sd, table[ORIGIN])) if points.count else points
 
-    return replace(study, points=with_sd(study.points), excluded=with_sd(study.excluded), columns=columns)
+    return replace(
+        study, points=with_sd(study.points), excluded=with_sd(study.excluded), columns=columns, kept_counts=None
+    )
 
 
 def set_caption(study: Study, text: str) -> Study:

@@ -1,5 +1,6 @@
 """From weights to the function's values, and from a known function to weights."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.generator import Generator
-from bayescope.data.points import X, Y
+from bayescope.data.points import EXTRA, X, Y
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.distribution import Distribution
 from bayescope.inference.engine import Engine
+from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 
 _RANK_TOLERANCE = 1e-11
@@ -31,11 +34,22 @@ def expected_y(engine: Engine, weights: Array, features: Array) -> Array:
     return engine.family.expected(weights @ features.T)
 
 
+def centre_name(family: Family) -> str:
+    """What `centre_of` gives. The mean of an uncertain rate lies far out in its tail, even above its band."""
+    _, most = family.support
+    return "median" if family.link and math.isinf(most) else "mean"
+
+
+def centre_of(function: Distribution, family: Family) -> Array:
+    """The one curve that stands for a belief about the function."""
+    return function.mean if centre_name(family) == "mean" else np.asarray(function.quantiles([0.5])[0])
+
+
 @lru_cache(maxsize=16)
 def nearest_weights(generator: Generator, basis: Basis) -> NearestWeights:
-    """The least-squares fit of the basis to the generator's function."""
+    """The least-squares fit of the basis to the generator's truth."""
     features = basis.features(generator.grid)
-    truth = generator.function(generator.grid)
+    truth = generator.linear(generator.grid)
     weights, *_ = np.linalg.lstsq(features, truth, rcond=_RANK_TOLERANCE)
     miss = np.abs(features @ weights - truth).max()
     return NearestWeights(weights, bool(miss <= _EXACT * np.abs(truth).max()))
@@ -45,5 +59,6 @@ def nearest_weights(generator: Generator, basis: Basis) -> NearestWeights:
 def typical_weights(generator: Generator, engine: Engine) -> Array:
     """Where the weights are heading, for a truth that the basis can only approximate."""
     table = generator.points(0, _TYPICAL_POINTS)
-    statistics = engine.summarise(Observations(table[X], table[Y]))
+    sizes = table[EXTRA] if generator.outcomes else None
+    statistics = engine.summarise(Observations(table[X], table[Y], sizes))
     return engine.posterior(statistics, coarse=True).central_weights

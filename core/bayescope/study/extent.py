@@ -6,30 +6,41 @@ import numpy as np
 
 from bayescope.arrays import Array, Span, padded
 from bayescope.data.points import EXTRA, X, Y
+from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 from bayescope.models.scales import Scales
 from bayescope.study.study import Extent, Study
 
 _X_MARGIN = 0.04
 _Y_MARGIN = 0.15
+_FLOOR_MARGIN = 0.06
+"""Below 0, where y cannot be less, so that the points there clear the frame."""
 
 
-def frame_around(bounds: Array) -> tuple[Span, Span]:
+def count_span(family: Family, greatest: float) -> Span:
+    """The range of y for counts up to the greatest. It begins at 0, and holds both a yes and a no."""
+    _, most = family.support
+    top = min(greatest if family.extra and greatest > 0 else max(greatest, 1.0), most)
+    return -_FLOOR_MARGIN * top, (1 + _Y_MARGIN) * top
+
+
+def frame_around(bounds: Array, family: Family) -> tuple[Span, Span]:
     """The ranges of x and y that show all within [[least x, least y], [greatest x, greatest y]]."""
     (x_low, y_low), (x_high, y_high) = bounds.tolist()
-    return padded(x_low, x_high, _X_MARGIN), padded(y_low, y_high, _Y_MARGIN)
+    y_span = count_span(family, y_high) if family.link else padded(y_low, y_high, _Y_MARGIN)
+    return padded(x_low, x_high, _X_MARGIN), y_span
 
 
 def frame_of_points(study: Study) -> tuple[Span, Span]:
     """The ranges that show all the study's points, with their error bars."""
     bounds = study.points.bounds.copy()
     family = study.engine.family
-    table = study.points.table() if family.extra else None
+    table = study.points.table() if family.needs_sd else None
     if table is not None and (sd := family.error_bars(table[EXTRA])) is not None:
         y = table[Y]
         bars = np.minimum(sd, max(np.ptp(y), np.median(sd)))  # one huge sd must not flatten the rest
         bounds[:, Y] = (y - bars).min(), (y + bars).max()
-    return frame_around(bounds)
+    return frame_around(bounds, family)
 
 
 def check_points(study: Study, table: Array) -> None:
@@ -50,7 +61,7 @@ def accommodate(study: Study, new: Array) -> Study:
     check_points(study, new)
     start = study.start and study.start.ready_for(study.observations(new))
     scales = (start.record.scales or study.scales) if start else _scales_after(study, new)
-    x_wide, y_wide = frame_around(study.points.bounds)
+    x_wide, y_wide = frame_around(study.points.bounds, study.engine.family)
     x_span, y_span = study.frame
     x_guessed, y_guessed = _guessed_axes(study, scales)
     frame = (
@@ -123,7 +134,8 @@ def _scales_of_points(study: Study) -> Scales:
 def _scales_after(study: Study, new: Array) -> Scales:
     """Points by hand under a scaled prior set the scales, once they vary. Any others do so only by outgrowing them."""
     x_varies, y_varies = np.ptp(study.points.bounds, axis=0)
-    if study.source == "hand" and study.model.scaled and (study.columns.outcomes or (x_varies and y_varies)):
+    varied = x_varies and (y_varies or study.columns.counts)
+    if study.source == "hand" and study.model.scaled and (study.columns.outcomes or varied):
         return _scales_of_points(study)
     if study.scales.reaches(new[X]) and study.scales.holds(new[Y]):
         return study.scales

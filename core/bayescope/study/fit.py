@@ -1,26 +1,37 @@
 """The belief at any step of a study."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from typing import TypeVar
 
 from bayescope.arrays import Array
-from bayescope.inference.engine import Statistics
+from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
 from bayescope.models.fitting import prior_belief
 from bayescope.models.kinds import AnyModel
 from bayescope.models.record import Absorbed, Record
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
 from bayescope.study.cache import FitCache, by_block
 from bayescope.study.provenance import batches_begun, hand_edits
 from bayescope.study.scheduler import FRAME, Scheduler
 from bayescope.study.sources import absorbed_part
+from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 
-_FRAMES_TO_FIT = 3
+Value = TypeVar("Value")
+LONGEST_DELAY = 3 * FRAME
 """A fit that needs longer than this is made in the background."""
+_EXACT_TIMES = 10
+"""An exact posterior takes about so many times as long to solve as one for pictures."""
+
+
+@lru_cache(maxsize=4)
+def _first_posterior(engine: Engine, start: Belief | None) -> Posterior:
+    """It outlasts edits to the points."""
+    return engine.posterior(start.statistics if start else engine.empty(), coarse=True)
 
 
 class Fit:
@@ -63,13 +74,49 @@ class Fit:
         blocks = by_block(self.cache.statistics, self.engine.statistics_key)
         return self.study.points.uncached(self.engine.block_size, blocks) * self.engine.costs.summarising
 
+    def solving(self, step: int, exact: bool = False) -> float:
+        """Estimated seconds for a posterior at this step, from its statistics."""
+        costs = self.engine.costs
+        count = step + (self.study.start.count if self.study.start else 0)
+        return costs.solving * (_EXACT_TIMES if exact else 1) + costs.reading * count if count else 0.0
+
+    def _unsolved(self, wanted: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Of these arguments for `posterior`, those that would take time."""
+        by_key = {self._key(*arguments): arguments for arguments in wanted} if self.engine.costs.solving else {}
+        return [arguments for key, arguments in by_key.items() if key not in self.cache.for_model.values]
+
+    @property
+    def _needed(self) -> list[tuple[int, int]]:
+        """The arguments of the posteriors that any page may ask for."""
+        study = self.study
+        previous = previous_step(study)
+        return [(0, 0), (study.points.count, 0), (previous, study.step - previous), (study.step, 0)]
+
+    def delay_of(self, wanted: list[tuple[int, int]]) -> float:
+        """Estimated seconds until the posteriors with these arguments are known."""
+        return self.backlog + sum(self.solving(step) for step, _ in self._unsolved(wanted))
+
+    @property
+    def delay(self) -> float:
+        """Estimated seconds until the study's step can be shown."""
+        return self.delay_of(self._needed)
+
     @property
     def ready(self) -> bool:
-        """Whether any step is quick enough to show."""
-        return self.backlog < _FRAMES_TO_FIT * FRAME
+        """Whether the study's step is quick enough to show."""
+        return self.delay < LONGEST_DELAY
 
     def prepare(self, progress: Progress) -> None:
-        """Summarise every block, after which any step is quick."""
+        """Summarise every block and solve what takes time, after which the study's step is quick."""
+        unsolved = self._unsolved(self._needed)
+        parts = 1 + len(unsolved)
+        self.summarise(portion(progress, 0.0, 1 / parts))
+        for part, arguments in enumerate(unsolved, 1):
+            progress(part / parts)
+            _ = self.posterior(*arguments).approximation  # it may read every point too
+
+    def summarise(self, progress: Progress) -> None:
+        """Work off the `backlog`."""
         done = 0
 
         def count(points: int) -> None:
@@ -78,6 +125,16 @@ class Fit:
             progress(done / max(self.study.points.count, 1))
 
         self.fresh_statistics(self.study.points.count, count)
+
+    def soon(self, key: Hashable, seconds: float, compute: Callable[[], Value], topic: Hashable) -> Value | None:
+        """A value that is kept with the model's, or None while it is left for the background.
+
+        Of the work that waits under one `topic`, only the latest is done.
+        """
+        if key in self.cache.for_model.values or self.scheduler.can_wait(seconds):
+            return self.cache.for_model(key, compute)
+        self.scheduler.pending[topic] = lambda _: self.cache.for_model(key, compute)
+        return None
 
     def fresh_statistics(self, step: int, count: Callable[[int], None] = unwatched) -> Statistics:
         """`statistics`, for a step that is not worth remembering. `count` is told the size of each block it reads."""
@@ -95,13 +152,27 @@ class Fit:
         """Those of the start and the first `step` points."""
         return self.cache.for_points((self.engine.statistics_key, step), lambda: self.fresh_statistics(step))
 
+    def _key(self, step: int, faded_by: int) -> Hashable:
+        return "posterior", step, self.engine.forgetting**faded_by
+
+    def _solve(self, step: int, faded_by: int) -> Posterior:
+        engine = self.engine
+        if not step and engine.forgetting**faded_by == 1:
+            return _first_posterior(engine, self.study.start)
+        return engine.posterior(engine.faded(self.statistics(step), faded_by), coarse=True)
+
     def posterior(self, step: int, faded_by: int = 0) -> Posterior:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
-        engine = self.engine
-        return self.cache.for_model(
-            ("posterior", step, engine.forgetting**faded_by),
-            lambda: engine.posterior(engine.faded(self.statistics(step), faded_by), coarse=True),
-        )
+        return self.cache.for_model(self._key(step, faded_by), partial(self._solve, step, faded_by))
+
+    def posterior_soon(self, topic: Hashable, step: int, faded_by: int = 0) -> Posterior | None:
+        """The same, or None while it is left for the background. See `soon`."""
+        return self.soon(self._key(step, faded_by), self.solving(step), partial(self._solve, step, faded_by), topic)
+
+    def exact_posterior(self, step: int) -> Posterior | None:
+        """The posterior for small probabilities, `soon`. That for pictures has its far tails cut off."""
+        seconds = self.solving(step, exact=True)
+        return self.soon(("exact", step), seconds, lambda: self.engine.posterior(self.statistics(step)), "exact")
 
     def scores(self, stop: int, progress: Progress = unwatched) -> Array:
         """ln p(y | the points before it) for each of the first `stop` points."""

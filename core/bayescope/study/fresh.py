@@ -12,15 +12,16 @@ from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import GammaPrior, Normal
 from bayescope.models.columns import Columns, Outcomes
 from bayescope.models.kinds import model_for
-from bayescope.models.model import Model
 from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
-from bayescope.study.sources import set_generator
+from bayescope.study.extent import count_span
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study, View
+from bayescope.study.truth import for_family, set_generator
 
 _HELD = 20
 _PLAIN_SPAN = (-1.0, 1.0)
+_COUNT_SPAN = (0.0, 10.0)
 _SPREADS_IN_AXIS = 4
 _SHARE_STEP = 0.05
 """The share of the prior between one group's truth and the next's, where there is room."""
@@ -125,16 +126,27 @@ def blank(columns: Columns, x_span: Span, y_span: Span) -> Study:
     Parameters
     ----------
     columns
-        The names of x and y.
+        The names of x and y, and whether y is a count.
     x_span, y_span
-        The ranges of the axes. The scales of the prior are guessed from them.
+        The ranges of the axes. The scales of the prior are guessed from them. That of counts begins at 0.
     """
     for name, (low, high) in ((columns.x, x_span), (columns.y, y_span)):
         if low >= high:
             raise ValueError(f"the range of {name} must run from a lower number to a higher one")
+    empty = Study(title=f"{columns.y} against {columns.x}", columns=columns, model=model_for(columns))
     y_low, y_high = y_span
+    if columns.counts:
+        y_span = count_span(empty.engine.family, y_high)
+        y_low = 0.0
+        y_high = min(y_high, empty.engine.family.support[1])
     scales = Scales(*x_span, y_centre=(y_low + y_high) / 2, y_spread=(y_high - y_low) / _SPREADS_IN_AXIS)
-    return Study(title=f"{columns.y} against {columns.x}", columns=columns, scales=scales, frame=(x_span, y_span))
+    return replace(empty, scales=scales, frame=(x_span, y_span))
+
+
+def _plain_columns(study: Study) -> Columns:
+    """Without names, but with y as the same kind of count, if it is one."""
+    counts = study.columns.counts
+    return Columns(counts=counts and Outcomes(counts.quantity))
 
 
 def by_hand(study: Study) -> Study:
@@ -142,7 +154,8 @@ def by_hand(study: Study) -> Study:
     if study.columns.outcomes:
         return _emptied_quantity(study, study.columns.outcomes)
     view = View(study.view.page, samples=study.view.samples, level=study.view.level)
-    return replace(blank(Columns(), _PLAIN_SPAN, _PLAIN_SPAN), title="By hand", view=view)
+    y_span = _COUNT_SPAN if study.columns.counts else _PLAIN_SPAN
+    return replace(blank(_plain_columns(study), _PLAIN_SPAN, y_span), title="By hand", view=view)
 
 
 def generating(study: Study) -> Study:
@@ -150,7 +163,9 @@ def generating(study: Study) -> Study:
     if study.columns.outcomes:
         empty = _generating_quantity(study, study.columns.outcomes)
     else:
-        model = Model() if study.source == "file" or study.columns != Columns() else study.model
+        columns = _plain_columns(study)
+        model = model_for(columns) if study.source == "file" or study.columns != columns else study.model
         view = View(study.view.page, level=study.view.level)
-        empty = set_generator(Study(title="Generator", model=model, view=view), Generator())
+        empty = Study(title="Generator", columns=columns, model=model, view=view)
+        empty = set_generator(empty, for_family(Generator(), empty.engine.family))
     return replace(go_to(replace(empty, source="generator"), _HELD), step=0)

@@ -7,8 +7,13 @@ from bayescope.study.fit import Fit
 
 
 def handed_over(fit: Fit) -> Posterior | None:
-    """The posterior at the study's step, had every finished batch dropped the correlations. None if none has."""
-    return fit.cache.for_model(("handover", fit.study.step, *fit.study.ends), lambda: _handed_over(fit))
+    """The posterior at the study's step, had every finished batch dropped the correlations.
+
+    None if none has, and while it is left for the background.
+    """
+    study = fit.study
+    seconds = len(study.batches) * fit.solving(1) + fit.solving(study.step)
+    return fit.soon(("handover", study.step, *study.ends), seconds, lambda: _handed_over(fit), "handover")
 
 
 def _handed_over(fit: Fit) -> Posterior | None:

@@ -47,10 +47,12 @@ def history_steps(fit: Fit) -> Array:
 def cost(fit: Fit) -> float:
     """Estimated seconds that `history` takes."""
     count = fit.study.points.count
+    costs = fit.engine.costs
+    reading = costs.reading * (count + (fit.study.start.count if fit.study.start else 0))
     if count <= MOST_STEPS:
-        return fit.backlog + count * fit.engine.costs.tracing
-    posteriors = MOST_STEPS + count if fit.engine.forgetting < 1 else MOST_STEPS
-    return fit.backlog + posteriors * fit.engine.costs.tracing + _SECONDS_TO_PICK_STEPS
+        return fit.backlog + count * (costs.tracing + reading)
+    posteriors = MOST_STEPS + count if fit.engine.sums_scores else MOST_STEPS
+    return fit.backlog + posteriors * (costs.tracing + reading) + _SECONDS_TO_PICK_STEPS
 
 
 class _Steps:
@@ -60,30 +62,33 @@ class _Steps:
         self._fit = fit
         self._steps = steps
         self._coarse = coarse
+        self._progress = progress
         self._complete = len(steps) == fit.study.points.count + 1
         self._points: Observations = fit.study.observations(fit.study.points.pick(steps[1:] - 1))
         if self._complete:
-            self.after = fit.engine.running(fit.fresh_statistics(0), self._points, coarse)
+            self.after = fit.engine.running(fit.fresh_statistics(0), self._points, coarse, progress)
             return
         self._before = []
         after = [fit.fresh_statistics(0)]
         for number, step in enumerate(steps[1:].tolist()):
             self._before.append(fit.fresh_statistics(step - 1))
             after.append(fit.engine.extend(self._before[-1], self._points.pick(slice(number, number + 1))))
-            progress(number / len(steps))
-        self.after = fit.engine.series(after, coarse)
+            progress(0.0 if fit.engine.keeps_points else number / len(steps))
+        self.after = fit.engine.series(after, coarse, progress)
 
     def surprise(self) -> Array:
         """−ln p(each step's point | the points before it), where those predict anything."""
         count = len(self._points.y)
         if not count:
             return np.full(1, np.nan)
-        before: PosteriorSeries = self.after if self._complete else self._fit.engine.series(self._before, self._coarse)
+        before: PosteriorSeries = self.after
+        if not self._complete:
+            before = self._fit.engine.series(self._before, self._coarse, self._progress)
         return np.append(np.nan, np.where(before.predicts[:count], -before.log_scores(self._points), np.nan))
 
     def log_evidence(self, progress: Progress) -> Array:
         fit = self._fit
-        if not fit.engine.proper:
+        if fit.engine.no_evidence:
             return np.full(len(self._steps), np.nan)
         if not fit.engine.sums_scores:
             return self.after.log_evidence
@@ -94,7 +99,7 @@ class _Steps:
 
 def evidence_history(fit: Fit, steps: Array, progress: Progress) -> Array:
     """The log evidence at steps that rise from 0."""
-    return _Steps(fit, steps, progress).log_evidence(progress)
+    return _Steps(fit, steps, progress, coarse=fit.engine.keeps_points).log_evidence(progress)
 
 
 def band_history(fit: Fit, progress: Progress) -> tuple[Array, Array]:

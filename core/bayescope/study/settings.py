@@ -70,12 +70,18 @@ def describe_model(study: Study) -> str:
     if not isinstance(study.model, Model):
         return f"On the scale of the data: {prior_title(study.model.prior_on(scales))}"
     low, high = map(study.transform.brief, scales.domain)
+    if link := study.engine.family.link:
+        return _with_numbers(f"The weights are those of the {link}. Scaled to x from {low} to {high}", study.model)
     centre = f"about {scales.y_centre:.4g} " if basis.intercept else ""
     text = f"Scaled to x from {low} to {high}; y {centre}in units of {scales.y_size(basis.intercept):.3g}"
-    if study.model.weak:
+    return _with_numbers(text, study.model)
+
+
+def _with_numbers(text: str, model: Model) -> str:
+    if model.weak:
         return text
-    text += f". On those scales, α is {numbers_text(study.model.prior_precision)}"
-    return f"{text} and the mean {numbers_text(study.model.prior_mean)}" if any(study.model.prior_mean) else text
+    text += f". On those scales, α is {numbers_text(model.prior_precision)}"
+    return f"{text} and the mean {numbers_text(model.prior_mean)}" if any(model.prior_mean) else text
 
 
 def with_model_of(earlier: Study, study: Study) -> Study:

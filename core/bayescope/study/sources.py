@@ -4,25 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayescope.arrays import Array, padded
-from bayescope.data.generator import Drawn, Generator
-from bayescope.data.points import ASKED, EXTRA, ORIGIN, Points, X, Y, source_places, table_of
+from bayescope.arrays import Array
+from bayescope.data.points import ORIGIN, Points, table_of
 from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, model_for, pinned
-from bayescope.models.model import Model
 from bayescope.models.scales import Scales
-from bayescope.study.extent import accommodate, check_reach, frame_around, frame_of_points
+from bayescope.study.evaluation import centre_of
+from bayescope.study.extent import accommodate, frame_around, frame_of_points
 from bayescope.study.overlap import Seen, seen_by
 from bayescope.study.rows import Rows
-from bayescope.study.study import Batch, Study, View
-
-# The axes around a generator's truth.
-_X_MARGIN = 0.02
-_Y_MARGIN = 0.12
-_NOISE_SDS = 3
-_TYPICAL_POINTS = 100
+from bayescope.study.study import Batch, Study
 
 
 def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
@@ -50,14 +43,17 @@ def from_belief(belief: Belief, name: str) -> Study:
     """A study without points that starts from a saved belief."""
     record = belief.record
     study = Study(title=name, source="file", columns=record.columns, start=belief, scales=record.scales or Scales())
-    if record.columns.outcomes:
+    if record.columns.outcomes or record.columns.counts:
         study = replace(study, model=model_for(record.columns, record.model))
     scales = study.scales
-    posterior = belief.posterior
+    posterior = belief.engine.posterior(belief.statistics, coarse=True)
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
+    family = belief.engine.family
     if posterior.determined and Capability.FUNCTION in belief.engine.capabilities:
-        ys = np.append(ys, belief.predict(np.linspace(*scales.domain, 50)).mean)
-    return replace(study, frame=frame_around(np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])))
+        function = posterior.function(belief.basis.features(np.linspace(*scales.domain, 50)))
+        ys = np.append(ys, centre_of(function, family))
+    bounds = np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])
+    return replace(study, frame=frame_around(bounds, family))
 
 
 def fingerprint_of(table: Array) -> Fingerprint:
@@ -90,7 +86,7 @@ def held_batches(study: Study) -> list[Seen]:
 
 def _in_columns_of(study: Study, rows: Rows) -> Study:
     """With what the rows have shown of the columns: more of the time zone, the words for y, or more groups."""
-    columns = replace(study.columns, zone=rows.columns.zone, outcomes=rows.columns.outcomes)
+    columns = replace(study.columns, zone=rows.columns.zone, outcomes=rows.columns.outcomes, counts=rows.columns.counts)
     # Other data does not come from the truth, and may have groups that it lacks.
     generator = None if columns.outcomes else study.generator
     start = study.start and study.start.in_columns(columns)
@@ -114,9 +110,8 @@ def add_batch(study: Study, rows: Rows) -> Study:
     points = study.points + Points.of(table)
     grown = replace(_in_columns_of(study, rows), points=points, batches=batches, step=study.points.count)
     if study.start and not study.start.record.scales and not study.points.count:
-        grown = replace(
-            grown, scales=rows.scales(Model()), frame=frame_around(grown.points.bounds), columns=rows.columns
-        )
+        frame = frame_around(grown.points.bounds, grown.engine.family)
+        grown = replace(grown, scales=rows.scales(model_for(rows.columns)), frame=frame, columns=rows.columns)
     return accommodate(grown, table).showing(by_batch=True)
 
 
@@ -135,65 +130,3 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
         step=study.step + count if study.step == study.points.count else study.step,
     )
     return accommodate(grown, table)
-
-
-def _framed(study: Study, generator: Generator) -> Study:
-    if generator.levels is not None:
-        typical = generator.points(0, _TYPICAL_POINTS)
-        scales = study.scales if study.start else study.model.scales_of(study.observations(typical))
-        bounds = Points.of(typical).bounds
-        return replace(study, generator=generator, frame=frame_around(bounds), scales=scales, stated=None)
-    truth = generator.function(generator.grid)
-    noise = generator.noise_sd
-    y_low, y_high = padded(truth.min() - _NOISE_SDS * noise, truth.max() + _NOISE_SDS * noise, _Y_MARGIN)
-    frame = padded(generator.low, generator.high, _X_MARGIN), (float(y_low), float(y_high))
-    scales = study.scales if study.start else replace(Scales.of(generator.grid, truth, noise), constant_y=False)
-    return replace(study, generator=generator, frame=frame, scales=scales, stated=None)
-
-
-def set_generator(study: Study, generator: Generator) -> Study:
-    """Make the generated points again under new settings. Points placed by hand stay."""
-    check_reach(study, generator.grid)
-    table = study.points.table()
-    table[ORIGIN] = source_places(table[ORIGIN])
-    made = table[ORIGIN] >= 0
-    asked = table[ORIGIN] == ASKED
-    index = table[ORIGIN, made].astype(int)
-    remade_rows = ORIGIN if generator.family else EXTRA  # an sd is the user's own, and the size of a count is not
-    table[:remade_rows, made] = generator.points_at(index)[:remade_rows]
-    table[Y, asked] = generator.answers(table[X, asked], 0)[Y]
-    batches = tuple(replace(batch, fingerprint=None) for batch in study.batches)
-    remade = replace(study, points=Points.of(table), batches=batches, generator=generator)
-    old = study.generator
-    if old and replace(generator, seed=old.seed, spacing=old.spacing) == old:
-        return remade  # only the draws differ, so the axes stay
-    return accommodate(_framed(remade, generator), table[:, ~made])
-
-
-def draw_truth(study: Study, generator: Generator) -> Study:
-    """Take as the truth a function drawn from the prior, by the generator's seed."""
-    basis = study.engine.basis
-    prior = study.engine.posterior(study.start.statistics if study.start else study.engine.empty())
-    if not prior.determined:
-        raise ValueError("nothing can be drawn from a flat prior")
-    rng = np.random.default_rng([generator.seed, 2])
-    (weights,), _ = prior.samples(rng.standard_normal((1, basis.size)), rng.random(1))
-    drawn = set_generator(study, replace(generator, truth=Drawn(basis, tuple(weights.tolist()))))
-    return replace(drawn, scales=study.scales, stated=None)  # the prior stays the one that the truth came from
-
-
-def quiz(study: Study, seed: int) -> Study:
-    """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
-    stated_prior = study.engine.proper and not (study.model.scaled or study.start)
-    usable = study.endless and stated_prior and Capability.FUNCTION in study.engine.capabilities
-    base = study if usable else Study(model=Model("rbf:9", (5.0,), scaled=False, noise=100.0))
-    generator = replace(study.generator if usable and study.generator else Generator(noise_sd=0.1), seed=seed)
-    view = View(study.view.page, samples=study.view.samples, quiz=True)
-    empty = Study(
-        "Hidden truth", source="generator", generator=generator, scales=base.scales, model=base.model, view=view
-    )
-    prior = empty.engine.posterior(empty.engine.empty())
-    low, high = prior.function(empty.engine.basis.features(generator.grid)).interval(0.998)
-    drawn = draw_truth(empty, generator)
-    x_span, _ = drawn.frame
-    return replace(drawn, frame=(x_span, padded(float(low.min()), float(high.max()), 0.05)))

@@ -13,7 +13,7 @@ from bayescope.inference.distribution import LEVEL, checked_level
 from bayescope.inference.engine import Engine
 from bayescope.inference.observations import Observations
 from bayescope.models.belief import Belief
-from bayescope.models.columns import Columns
+from bayescope.models.columns import Columns, Outcomes
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, engine_of
 from bayescope.models.model import Model
@@ -73,6 +73,8 @@ class View:
     at: tuple[float, ...] = ()
     """Where predictions are asked for."""
     handover: bool = False
+    approximation: bool = False
+    """Laplace's approximation is laid over the posterior."""
     scaled_basis: bool = False
     quiz: bool = False
     """The truth is hidden, and a click asks the generator at that x."""
@@ -117,6 +119,8 @@ class Study:
     batches: tuple[Batch, ...] = (Batch("points", 0),)
     order: str = "given"
     columns: Columns = field(default_factory=Columns)
+    kept_counts: Outcomes | None = None
+    """How y was last read as counts. Its words and its sizes come back with a family of counts."""
     scales: Scales = field(default_factory=Scales)
     frame: tuple[Span, Span] = ((-1.0, 1.0), (-1.0, 1.0))
     """The ranges of x and y that the function plots show."""

@@ -6,14 +6,17 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
+from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import pages_for
-from bayescope.study import active_learning, edits, sources
-from bayescope.study.report import report_for
+from bayescope.study import active_learning, edits, truth
+from bayescope.study.report import Report, report_for
 from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
 
 SummaryForm = Literal["markdown", "latex", "text"]
+_LONGEST_COPY = 0.05
+"""Seconds. A summary that takes longer is worked out in the background."""
 _QUIZ_SEEDS = 10_000
 """As many as the Seed box can show."""
 
@@ -59,9 +62,19 @@ def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
     from bayescope_gui.dialogs import clipboard
 
     session = workspace.session
+    fit = session.fit
 
-    if session.attempt(lambda: clipboard.copy_summary(report_for(session.fit.glance(), session.study.view), form)):
+    def copy(report: Report) -> None:
+        clipboard.copy_summary(report, form)
         session.say("The summary is on the clipboard.")
+
+    def summary(progress: Progress = unwatched) -> Report:
+        return report_for(fit.glance(), fit.study.view)
+
+    if fit.solving(fit.study.step, exact=True) < _LONGEST_COPY:
+        session.attempt(lambda: copy(summary()))
+    else:
+        session.editor.after(lambda: session.editor.run("Working out the summary", summary, copy))
 
 
 def edit_caption(workspace: Workspace) -> None:
@@ -102,6 +115,9 @@ def ask_here(workspace: Workspace) -> None:
     """Take the next point where it would teach most. If there is none to take, say where to measure."""
     session = workspace.session
     study = session.study
+    if not session.fit.ready:
+        session.say("The fit is still being made. Ask again when it is done.")
+        return
     if best := active_learning.best_next(session.fit):
         x, waiting_row = best
         if waiting_row is None and not study.endless:
@@ -114,4 +130,4 @@ def ask_here(workspace: Workspace) -> None:
 def hide_truth(workspace: Workspace) -> None:
     """Start over with a random hidden function, for the user to find."""
     seed = secrets.randbelow(_QUIZ_SEEDS)
-    workspace.documents.start_over("Hide a new truth", lambda study: sources.quiz(study, seed))
+    workspace.documents.start_over("Hide a new truth", lambda study: truth.quiz(study, seed))

@@ -67,10 +67,17 @@ class _Page(QWidget):
 
 
 class _AxesPage(_Page):
-    def __init__(self) -> None:
+    """For y against x. With a `quantity`, y is a count: its axis begins at 0, and that of yes or no is fixed."""
+
+    def __init__(self, x_example: str, y_example: str, quantity: str | None = None) -> None:
         super().__init__()
-        self._x = _AxisBoxes("x", "height (cm)")
-        self._y = _AxisBoxes("y", "weight (kg)")
+        self._x = _AxisBoxes("x", x_example)
+        self._y = _AxisBoxes("y", y_example)
+        self._counts = Outcomes(quantity) if quantity else None
+        self._y.low.setEnabled(not quantity)
+        if quantity == "proportion":
+            self._y.high.setText("1")
+            self._y.high.setEnabled(False)
         self.first = self._x.name
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -85,7 +92,7 @@ class _AxesPage(_Page):
             grid.setColumnStretch(column, stretch)
 
     def study(self) -> Study:
-        return blank(Columns(self._x.label, self._y.label), self._x.span, self._y.span)
+        return blank(Columns(self._x.label, self._y.label, counts=self._counts), self._x.span, self._y.span)
 
 
 class _QuantityPage(_Page):
@@ -158,7 +165,9 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "regression": _Kind("y against x", _AxesPage),
+    "regression": _Kind("y against x", partial(_AxesPage, "height (cm)", "weight (kg)")),
+    "binomial": _Kind("Yes or no against x", partial(_AxesPage, "hours of study", "passed", "proportion")),
+    "poisson": _Kind("Counts against x", partial(_AxesPage, "age (years)", "faults", "rate")),
     "proportion": _Kind("A proportion: how often one of two outcomes occurs", _ProportionPage),
     "rate": _Kind("A rate: events per unit of time, or of any exposure", partial(_RangePage, "rate", "calls")),
     "mean": _Kind("A mean: the value behind noisy measurements", partial(_RangePage, "mean", "height (cm)")),

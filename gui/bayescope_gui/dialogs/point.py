@@ -1,5 +1,6 @@
-"""Typing a point: from the keyboard, or for a click that needs an sd."""
+"""Typing a point: from the keyboard, or for a click that needs an sd or a size."""
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from bayescope.data.points import EXTRA, X, Y
@@ -7,21 +8,26 @@ from bayescope.study.active_learning import ask_at
 from bayescope.study.edits import add_point
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.form import FormDialog
-from bayescope_gui.state.point_fields import Field, point_fields
+from bayescope_gui.state.point_fields import Field, as_held, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
 
 
 def _first_texts(study: Study, x: float | None, y: float | None) -> dict[int, str]:
-    """By row. An sd is at first the latest point's, and trials or an exposure are 1."""
-    third = "1"
-    if study.engine.family.extra:
-        third = f"{study.points[study.step - 1][EXTRA]:.6g}" if study.step else ""
-    return {X: "" if x is None else study.transform.format(x), Y: "" if y is None else f"{y:.12g}", EXTRA: third}
+    """By row. A third number that each point must have is at first the latest point's, and any other is 1."""
+    family = study.engine.family
+    extra = float(study.points[study.step - 1][EXTRA]) if family.extra and study.step else 1.0
+    if y is not None:
+        y = float(family.counted(np.array(family.nearest(y, extra)), extra))
+    return {
+        X: "" if x is None else study.transform.format(x),
+        Y: "" if y is None else f"{y:.12g}",
+        EXTRA: "" if family.needs_sd and not study.step else f"{extra:.6g}",
+    }
 
 
 def _name_of(study: Study, field: Field) -> str:
-    return "Its noise sd" if field.row == EXTRA and study.engine.family.extra else field.name
+    return "Its noise sd" if field.row == EXTRA and study.engine.family.needs_sd else field.name
 
 
 def _box_for(study: Study, field: Field, text: str) -> QLineEdit | QComboBox:
@@ -51,7 +57,8 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
         values = {field.row: field.parse(_text_in(box)) for field, box in boxes.items()}
         if Y not in values:
             return ask_at(study, values[X])
-        return add_point(study, values.get(X, 0.0), values[Y], values.get(EXTRA))
+        extra = values.get(EXTRA)
+        return add_point(study, values.get(X, 0.0), as_held(study, values[Y], extra), extra)
 
     rows = [(_name_of(shown, field), box) for field, box in boxes.items()]
     dialog = FormDialog(parent, "Add a point", rows, lambda report: session.edit("Add point", added, report=report))

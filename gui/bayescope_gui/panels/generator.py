@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from bayescope.data.generator import SPACINGS, TRUTHS, Drawn, Generator
+from bayescope.data.generator import SPACINGS, Drawn, Generator, truths_for
+from bayescope.inference.estimates import NOISE_SD
 from bayescope.study.study import Study
 from bayescope.words import parse_number, parse_numbers
 from bayescope_gui.panels.section import Section
@@ -18,13 +19,18 @@ from bayescope_gui.widgets.layouts import row
 
 _DRAWN = "drawn"
 _TYPED = "typed"
-_TRUTHS = {formula: name for name, formula in TRUTHS.items()} | {_DRAWN: "Drawn from the prior", _TYPED: "A formula"}
 _LARGEST_SEED = 9999
 
 
-def _truth_key(formula: str) -> str:
+def _truths(link: str | None) -> dict[str, str]:
+    """The list of truths, for a family with this link."""
+    named = {formula: name for name, formula in truths_for(link).items()}
+    return named | {_DRAWN: "Drawn from the prior", _TYPED: "A formula"}
+
+
+def _truth_key(formula: str, link: str | None) -> str:
     """The entry in the list of truths. A truth that was drawn from the prior has no formula."""
-    if formula in _TRUTHS:
+    if formula in _truths(link):
         return formula
     return _TYPED if formula else _DRAWN
 
@@ -46,14 +52,16 @@ class GeneratorRows:
 
     def __init__(self, section: Section) -> None:
         self._section = section
-        self._truth = Choice("Truth", "The function that the points come from", _TRUTHS, self._choose_truth)
+        self._truth = Choice("Truth", "The function that the points come from", _truths(None), self._choose_truth)
         self._formula = TextBox(
             "Formula", "Any formula in x, such as exp(-x) * sin(3*x)", lambda text: self._set("truth", lambda: text)
         )
         self._values = TextBox("True value", "", self._set_values)
         self._low = self._number_box("low", "Lowest x", "Where the generator's x begin")
         self._high = self._number_box("high", "Highest x", "Where the generator's x end")
-        self._noise = self._number_box("noise_sd", "True noise sd", "The sd of the noise that the generator adds")
+        self._noise = self._number_box(
+            "noise_sd", "True noise sd", "The sd, or Student's scale, of the noise that the generator adds"
+        )
         self._size = self._number_box("size", "Size of a point", "")
         self._seed = Count(
             "Seed",
@@ -98,7 +106,9 @@ class GeneratorRows:
         if generator is None:
             return
         formula = generator.truth if isinstance(generator.truth, str) else ""
-        self._truth.display(_truth_key(formula))
+        self._truth.offer(_truths(generator.link))
+        self._truth.display(_truth_key(formula, generator.link))
+        self._labels[self._formula].setText(f"{generator.link or 'y'} =")
         self._formula.display(formula)
         self._low.display(f"{generator.low:.6g}")
         self._high.display(f"{generator.high:.6g}")
@@ -110,12 +120,13 @@ class GeneratorRows:
 
     def _display_scatter(self, generator: Generator) -> None:
         """Counts scatter by their trials or their exposure, and anything else by its noise."""
-        family = generator.family
+        family = generator.outcomes
+        noise_name = generator.family.noise_name if generator.family else NOISE_SD
         self._noise.setVisible(family is None)
         self._size.setVisible(family is not None)
         self._noise.display(f"{generator.noise_sd:.6g}")
         self._size.display(f"{generator.size:.12g}")
-        self._labels[self._scatter].setText(family.size_name.capitalize() if family else "Noise sd")
+        self._labels[self._scatter].setText((family.size_name if family else noise_name).capitalize())
         if family:
             name = f"{family.size_name.capitalize()} per point"
             described(self._size, name, f"The {family.size_name} behind each point that the generator makes")

@@ -20,6 +20,7 @@ from bayescope_gui.widgets.layouts import row
 from bayescope_gui.widgets.strip import Strip
 
 _WEIGHT_VIEWS = {"likelihood", "weights", "marginals"}
+_OVERLAID_VIEWS = {"prediction", "posterior", "marginals"}
 _COMPARING_VIEWS = {"models", "priors"}
 _NO_WEIGHT = ""
 
@@ -155,6 +156,11 @@ class OptionStrip(Strip):
             "Means and sds only",
             "Overlay what is left if only each weight's mean and sd are handed to the next batch",
         )
+        approximation = self._switch(
+            "approximation",
+            "Laplace",
+            "Overlay Laplace's approximation: the Gaussian that matches the posterior's peak",
+        )
         asking = self._switch(
             "asking", "Always ask, until the band is under", "Let Next and Play take each point where it teaches most"
         )
@@ -169,6 +175,9 @@ class OptionStrip(Strip):
             _Part(weights, lambda study, views: _has_many_weights(study) and views & _WEIGHT_VIEWS),
             _Part(scaled, lambda _, views: "basis" in views),
             _Part(handover, lambda study, _: _can(study, Capability.WEIGHT_SPACE) and _hands_over(study)),
+            _Part(
+                approximation, lambda study, views: _can(study, Capability.APPROXIMATION) and views & _OVERLAID_VIEWS
+            ),
             _Part(row("Interval", self.level), lambda *_: True),
             _Part(truth, lambda study, _: study.generator and not study.view.quiz),
             _Part(action_button(actions["reveal"]), lambda study, _: study.view.quiz),

@@ -11,7 +11,7 @@ from bayescope.data.points import ORIGIN
 from bayescope.study import edits
 from bayescope.study.provenance import EXCLUDED_WORD, status_of
 from bayescope.study.study import Study
-from bayescope_gui.state.point_fields import Field, point_fields
+from bayescope_gui.state.point_fields import Field, as_held, as_written, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.labels import Notice
 
@@ -96,7 +96,7 @@ class PointsModel(QAbstractTableModel):
         return f"{section + 1} {status_of(self._study, self._point(section)[ORIGIN])}".strip()
 
     def _text(self, index: Index, digits: int) -> str:
-        return self.fields[index.column()].format(self._point(index.row()), digits)
+        return self.fields[index.column()].format(as_written(self._study, self._point(index.row())), digits)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -113,10 +113,11 @@ class PointsModel(QAbstractTableModel):
         def changed(study: Study) -> Study:
             if index.row() >= study.points.count:
                 raise ValueError("that point no longer exists")
-            point = study.points[index.row()][:ORIGIN].tolist()
+            point = as_written(study, study.points[index.row()])[:ORIGIN].tolist()
             field = self.fields[index.column()]
             point[field.row] = field.parse(value)
-            return edits.set_point(study, index.row(), *point)
+            x, y, extra = point
+            return edits.set_point(study, index.row(), x, as_held(study, y, extra), extra)
 
         self._notice.tell("")
         if value == self._text(index, _EDITED_DIGITS):

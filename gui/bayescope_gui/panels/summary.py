@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
 
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import headings
-from bayescope.study.report import cells, figures, forecast_cells, forecast_headings, report_for
+from bayescope.study.fit import Fit
+from bayescope.study.provenance import hand_edits
+from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report_for
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox, action_button
@@ -27,6 +29,7 @@ from bayescope_gui.widgets.layouts import row
 _REFRESH_MS = 150
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
 _LEAST_HEIGHT = 48
+_WORKING = "Working out the new numbers…"
 _PROBABILITIES_TIP = "That a group's value is the highest, and that a value lies above each threshold"
 
 
@@ -64,6 +67,15 @@ def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
     table.horizontalHeader().setMinimumSectionSize(max(map(table.sizeHintForColumn, range(table.columnCount()))))
 
 
+def _report_soon(fit: Fit) -> Report | None:
+    """None while it is left for the background."""
+    study = fit.study
+    if not fit.engine.costs.solving:
+        return report_for(fit.glance(), study.view)
+    key = ("report", study.step, study.view.at, study.view.level, study.columns, hand_edits(study))
+    return fit.soon(key, fit.solving(study.step, exact=True), lambda: report_for(fit.glance(), study.view), "report")
+
+
 class SummaryTable(QWidget):
     """Tables of estimates and predictions, with a button for each of `actions`. It is filled only while in sight."""
 
@@ -73,7 +85,9 @@ class SummaryTable(QWidget):
         self.notice = Notice()
         self.facts = plain_label(wrap=True)
         self.estimates = _table("Summary", "The posterior of each unknown, in the data's own units", headings())
-        self.forecasts = _table("Predictions", "The last two columns bound a new observation", [])
+        self.forecasts = _table(
+            "Predictions", "For noise and for counts, the last two columns bound a new observation", []
+        )
         self.statements = plain_label()
         self._beside = _scrolled(self.statements)
         self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
@@ -123,7 +137,10 @@ class SummaryTable(QWidget):
 
     def _display(self) -> None:
         study = self._session.study
-        result = report_for(self._session.fit.glance(), study.view)
+        result = _report_soon(self._session.fit)
+        if result is None:
+            self.facts.setText(_WORKING)
+            return
         self.estimates.setHorizontalHeaderLabels(headings(result.level))
         forecast_columns = forecast_headings(study.columns, result.level)
         self.forecasts.setColumnCount(len(forecast_columns))

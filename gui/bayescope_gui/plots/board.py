@@ -128,9 +128,11 @@ class Board(QWidget):
         self.viewport.hold({axis.link: axis.span for axis in axes if not axis.provisional})
 
     def refresh(self) -> None:
-        """Build the scene and show it now. While the fit is not ready, the last scene stays."""
+        """Build the scene and show it now. While the fit is not ready, the last one that was stands in."""
         self._refresh_timer.stop()
         fit = self.session.fit
+        if not fit.ready:
+            fit = self.session.fitted or fit
         study = fit.study
         previous = self._drawn
         if previous:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from bayescope.progress import Progress
-from bayescope.study import batches, edits, sources, tuning
-from bayescope.study.fit import Fit
+from bayescope.study import batches, edits, truth, tuning
+from bayescope.study.fit import LONGEST_DELAY, Fit
 from bayescope.study.study import Study
 from bayescope_gui.state.session import Report, Session
 
@@ -19,13 +19,14 @@ _QUICK_FORGETTING_STEPS = 2000
 
 def tune(session: Session, report: Report | None = None) -> None:
     """Tune the model, in the background if that is slow."""
-    session.work("Tune", tuning.tune, report, tuning.tuning_is_slow(session.study))
+    slow = tuning.tuning_is_slow(session.study) or session.fit.engine.keeps_points
+    session.work("Tune", tuning.tune, report, slow)
 
 
 def use_as_prior(session: Session) -> None:
     """Make the present posterior the start."""
     study = session.study
-    slow = study.engine.forgetting < 1 and study.step > _QUICK_FORGETTING_STEPS
+    slow = study.engine.forgetting < 1 and not study.engine.keeps_points and study.step > _QUICK_FORGETTING_STEPS
     session.work("Use as prior", batches.use_as_prior, slow=slow)
 
 
@@ -34,6 +35,11 @@ def reorder(session: Session, order: str) -> None:
     label = "Shuffle" if order == "shuffled" else "Change the order"
     seed = session.history.count()  # so that the next shuffle differs
     session.work(label, lambda fit, _: edits.reorder(fit.study, order, seed))
+
+
+def _draws_slowly(session: Session) -> bool:
+    """Whether it takes long to draw a function from the belief that the study starts from."""
+    return session.fit.solving(0, exact=True) > LONGEST_DELAY
 
 
 def change_generator(session: Session, field: str, value: Callable[[], Any], report: Report) -> bool:
@@ -51,16 +57,19 @@ def change_generator(session: Session, field: str, value: Callable[[], Any], rep
         assert fit.study.generator
         generator = replace(fit.study.generator, **{field: value()})
         if field == "seed" and generator.levels is None and not isinstance(generator.truth, str):
-            return sources.draw_truth(fit.study, generator)
-        return sources.set_generator(fit.study, generator)
+            return truth.draw_truth(fit.study, generator)
+        return truth.set_generator(fit.study, generator)
 
-    return bool(session.study.generator) and session.work("Change the generator", changed, report)
+    slow = field == "seed" and _draws_slowly(session)
+    return bool(session.study.generator) and session.work("Change the generator", changed, report, slow)
 
 
 def draw_truth(session: Session, report: Report) -> None:
     """Give the generator a function that is drawn from the prior."""
     if generator := session.study.generator:
-        session.work("Draw a truth", lambda fit, _: sources.draw_truth(fit.study, generator), report)
+        session.work(
+            "Draw a truth", lambda fit, _: truth.draw_truth(fit.study, generator), report, _draws_slowly(session)
+        )
 
 
 def add_outcome(session: Session, y: float, size: float | None = None) -> bool:

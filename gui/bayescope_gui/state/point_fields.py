@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
+
+import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y
+from bayescope.inference.families.counts import CountFamily
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
 from bayescope.models.columns import Outcomes
@@ -37,6 +41,18 @@ class Field:
     format: Callable[[Array, int], str]
     parse: Callable[[str], float] = parse_number
     options: tuple[str, ...] = ()
+
+
+def as_written(study: Study, point: Array) -> Array:
+    """A point as its fields read and write it: a count with a size is that count, and not a share or a rate."""
+    written = point.copy()
+    written[Y] = study.engine.family.counted(point[Y], point[EXTRA])
+    return written
+
+
+def as_held(study: Study, y: float, extra: float | None) -> float:
+    """The y that the study holds for a written one."""
+    return float(study.engine.family.placed(np.array(y), extra or 1.0))
 
 
 def trial_sides(study: Study) -> Sides | None:
@@ -118,5 +134,8 @@ def point_fields(study: Study) -> list[Field]:
         return [_group_field(study, outcomes.groups), *fields] if outcomes.groups else fields
     transform = study.transform
     x = Field(X, study.columns.x, lambda point, digits: transform.format(float(point[X]), digits), transform.parse)
+    if counts := study.columns.counts:
+        fields = _OUTCOME_FIELDS[type(cast(CountFamily, family).outcomes)](study, counts)
+        return [x, *fields] if family.extra else [x, fields[0]]
     y = _number(Y, study.columns.y)
     return [x, y, _number(EXTRA, family.extra)] if family.extra else [x, y]

@@ -21,6 +21,8 @@ Report = Callable[[str], object]
 """Shows the user why something was refused."""
 _MANY_POINTS = 100_000
 """From this many on, an edit that reads every point would hold up the window."""
+_SOON_DONE = 0.5
+"""Seconds. A fit that takes less is left to end, so that the plots follow a slider, if with a lag."""
 
 
 class Session(QObject):
@@ -30,6 +32,8 @@ class Session(QObject):
     ----------
     fit : Fit
         Of the present study. It never blocks: `catch_up` starts the work that it waits for.
+    fitted : Fit or None
+        The last that the background has made ready, until the present one is.
     history : QUndoStack
         The edits. Steps and view options are not in it.
     editor, background : Worker
@@ -52,6 +56,7 @@ class Session(QObject):
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.fit = Fit(study, blocking=False)
+        self.fitted: Fit | None = None
         self.history = QUndoStack(self)
         self.editor = Worker(self)
         self.background = Worker(self)
@@ -89,6 +94,7 @@ class Session(QObject):
         self.editor.cancel()
         self.background.cancel()
         self.fit = fit.follow(fit.study, blocking=False)
+        self.fitted = None
         self._ready_index = 0
         self._ready_study = fit.study
         self.document = object()
@@ -200,6 +206,7 @@ class Session(QObject):
         fit = self.fit
         ready = fit.ready
         if ready:
+            self.fitted = None
             self._ready_index = self.history.index()
             self._ready_study = fit.study
         if (ready and not fit.scheduler.pending) or fit is self._declined:
@@ -207,12 +214,15 @@ class Session(QObject):
         running = self._working_on if self.background.busy else None
         if running and running.engine is fit.engine and (ready or not running.ready):
             return
+        if running and not running.ready and running.delay < _SOON_DONE:
+            return
         pending = fit.scheduler.pending
         jobs = [pending.pop(key) for key in list(pending)] if ready else [fit.prepare]
         self._working_on = self._declined = fit  # so that a job that fails or is cancelled does not start again
 
         def done(_: object) -> None:
             self._declined = None
+            self.fitted = None if ready else fit
             self.changed.emit()
 
         label = "Working through the points" if ready else "Fitting"
@@ -226,6 +236,8 @@ class Session(QObject):
         elif self.history.index() <= self._ready_index or self._waits_for_last_edit:
             self.background.cancel()
             self.history.setIndex(self._ready_index)
+            if self.study.points is self._ready_study.points and not self.fit.ready:
+                self.go_to(self._ready_study.step)
         else:
             self._take_back_model()
 

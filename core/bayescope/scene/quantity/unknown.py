@@ -11,7 +11,7 @@ from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture
-from bayescope.scene.thresholds import exact_posterior, threshold_on
+from bayescope.scene.thresholds import threshold_on
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.sides import sides_of
@@ -87,7 +87,7 @@ class Unknown:
         """The `marginal` at this step, with its far tails if there is a threshold to read them at."""
         context = self._context
         asked = threshold_on(context.view, QUANTITY_LINK) is not None
-        return self.marginal(exact_posterior(fit, context.step) if asked else fit.posterior(context.step), group)
+        return self.marginal((asked and fit.exact_posterior(context.step)) or context.after, group)
 
     @cached_property
     def prior(self) -> Distribution:

@@ -41,7 +41,7 @@ def information_panel(context: SceneContext) -> Panel:
     best_x, best_row = best
     family = context.engine.family
     # With no point to go by, the peak is in the right place for any sd, and the label says which was taken.
-    extra = usual_extra(context) or study.scales.y_spread
+    extra = usual_extra(context) or (study.scales.y_spread if family.needs_sd else 1.0)
     if family.extra:
         label = f"expected gain at {family.extra} {short(extra)} (nats)"
     own_weight = family.weight_of(np.array([extra]))
@@ -73,7 +73,17 @@ def _unguided_curve(context: SceneContext) -> Curve | None:
     if not (study.endless and count <= MOST_STEPS and context.basis.size <= _MOST_UNGUIDED_WEIGHTS):
         return None
     empty = replace(study, points=NO_POINTS, batches=(Batch("", 0),), generated=0, step=0, view=View())
-    steps, widths = _unguided_history(empty, count)
+    fit = context.fit
+    past: tuple[Array, Array] | None
+    if fit.engine.keeps_points:
+        seconds = count * fit.engine.costs.tracing
+        key = ("unguided", study.generator, count)
+        past = fit.scheduler.result(key, seconds, lambda progress: band_history(Fit(go_to(empty, count)), progress))
+    else:
+        past = _unguided_history(empty, count)
+    if past is None:
+        return None
+    steps, widths = past
     return Curve(steps.astype(float), log_scaled(widths), role=Role.BEFORE, label="the generator's own x")
 
 

@@ -9,11 +9,12 @@ from bayescope.scene.marks import Curve, Gesture, Mark, Panel, Role, note
 from bayescope.scene.regression.crowd import Tally, density
 from bayescope.scene.regression.grid import largest_x
 from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
-from bayescope.scene.regression.prediction import bands, handover_marks
+from bayescope.scene.regression.prediction import bands, overlay_marks
+from bayescope.scene.regression.response import on_rails, y_name
 from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
-from bayescope.study.evaluation import expected_y
+from bayescope.study.evaluation import centre_name
 from bayescope.ticks import round_up
 
 _RESIDUAL_WORK = 200_000
@@ -45,6 +46,8 @@ def trouble_panel(context: SceneContext, name: str, title: str, label: str, gest
 
 def _residual_span(context: SceneContext, residuals: Array) -> Span:
     """A range about 0 that holds a table of residuals, their error bars and the noise."""
+    if on_rails(context.study):
+        return -_BAND_ROOM, _BAND_ROOM
     sizes = np.abs(residuals[Y])
     bars = context.engine.family.error_bars(residuals[EXTRA])
     if bars is not None:
@@ -62,31 +65,38 @@ def residuals_panel(context: SceneContext) -> Panel:
     """What the posterior mean leaves over, in the bands that it should lie in."""
     study = context.study
     basis = context.basis
-    label = f"{study.columns.y} − mean"
+    family = context.engine.family
+    label = f"{y_name(study)} − {centre_name(family)}"
     if not context.determined:
         return trouble_panel(context, "residuals", "Residuals", label, context.gesture_along_x())
     # `Posterior.function` would work out a variance for each of thousands of points as well.
     mean_weights = context.after.marginals(np.eye(basis.size)).mean
 
-    def less_the_mean(table: Array) -> Array:
-        table = table[:, np.abs(table[X]) <= largest_x(basis, study.scales)]
-        table[Y] -= expected_y(context.engine, mean_weights, basis.features(table[X]))
-        return table
+    def centre_at(x: Array) -> Array:
+        return np.interp(x, context.grid, context.centre) if family.link else basis.features(x) @ mean_weights
 
-    def residuals(start: int, stop: int, most: int) -> Array:
-        return less_the_mean(study.points.spread(start, stop, most))
+    def reached(table: Array) -> Array:
+        return table[:, np.abs(table[X]) <= largest_x(basis, study.scales)]
+
+    def less_the_mean(table: Array) -> Array:
+        table = reached(table)
+        table[Y] -= centre_at(table[X])
+        return table
 
     crowded = context.step > CROWD
     most_older = max(CROWD, _RESIDUAL_WORK // (_WORK_A_POINT + basis.size))
-    older = residuals(0, context.step if crowded else context.previous, most_older)
-    newest = residuals(context.previous, context.step, MOST_NEWEST if crowded else CROWD)
-    waiting = residuals(context.step, waiting_points(context).stop, MOST_WAITING)
+    tables = [
+        reached(study.points.spread(0, context.step if crowded else context.previous, most_older)),
+        reached(study.points.spread(context.previous, context.step, MOST_NEWEST if crowded else CROWD)),
+        reached(study.points.spread(context.step, waiting_points(context).stop, MOST_WAITING)),
+    ]
+    older, newest, waiting = map(less_the_mean, tables)
     span = _residual_span(context, np.hstack([older, newest, waiting]))
     y_axis = context.axis("residuals", label, span, provisional=bool(context.trouble) or not context.step)
 
     marks: list[Mark] = [
-        *bands(context, context.function.mean),
-        Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label="mean", size=THIN),
+        *bands(context, context.centre),
+        Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label=centre_name(family), size=THIN),
     ]
     if crowded:
         spans = context.x_axis.span, y_axis.span
@@ -94,10 +104,10 @@ def residuals_panel(context: SceneContext) -> Panel:
         crowd_label = "points" if shown == context.step else f"{shown:,} of the points"
         marks.insert(0, density(Tally.of(older, spans), spans, crowd_label))
     else:
-        marks += dots(context, older, Role.DATA, "points")
-    marks += handover_marks(context, context.function.mean)
-    marks += dots(context, newest, Role.NEWEST, "newest")
-    marks += dots(context, waiting, Role.GUIDE, "next batch")
+        marks += dots(context, tables[0], Role.DATA, "points", y=older[Y])
+    marks += overlay_marks(context, context.centre)
+    marks += dots(context, tables[1], Role.NEWEST, "newest", y=newest[Y])
+    marks += dots(context, tables[2], Role.GUIDE, "next batch", y=waiting[Y])
     marks += edit_marks(context, less_the_mean)
     return Panel("residuals", "Residuals", context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
 
@@ -123,7 +133,8 @@ def basis_panel(context: SceneContext) -> Panel:
         curves = curves * context.after.marginals(weights.rows).mean[:, None]
         total = curves.sum(axis=0)
         marks = _basis_marks(context.grid, curves, weights.labels)
-        marks.append(Curve(context.grid, total, role=Role.AFTER, label="their sum: the mean", size=HEAVY))
+        label = f"their sum: the {context.engine.family.link or 'mean'}"
+        marks.append(Curve(context.grid, total, role=Role.AFTER, label=label, size=HEAVY))
         y_axis = context.axis("basis", "wⱼ φⱼ(x)", _basis_span(np.vstack([curves, total])))
     else:
         label = "φⱼ(x)"

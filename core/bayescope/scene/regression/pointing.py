@@ -30,19 +30,23 @@ def usual_extra(context: SceneContext) -> float | None:
     """The third number, such as the sd, that a new point would most likely have. None if nothing suggests one."""
     if not context.engine.family.extra:
         return 1.0
-    points = context.study.points
+    study = context.study
+    if study.endless and study.generator and study.generator.outcomes:
+        return study.generator.size
+    points = study.points
     return float(points[max(context.step - 1, 0)][EXTRA]) if points.count else None
 
 
 def previewed(context: SceneContext) -> Posterior | None:
-    """The posterior that a click at the pointer would give, if a preview is wanted."""
+    """The posterior that a click at the pointer would give, if a preview is wanted and can keep up with it."""
     place = context.pointing("x", "y")
     if not (place and context.view_state.preview and context.hovered_point is None and not context.view.quiz):
         return None
     extra = usual_extra(context)
-    if extra is None:
+    if extra is None or not context.fit.scheduler.can_wait(context.fit.solving(context.step + 1)):
         return None
-    point = context.study.observations(np.array([*place, extra])[:, None])
+    x, y = place
+    point = context.study.observations(np.array([x, context.engine.family.nearest(y, extra), extra])[:, None])
     statistics = context.engine.extend(context.fit.statistics(context.step), point)
     posterior = context.engine.posterior(statistics, coarse=True)
     return posterior if posterior.determined else None

@@ -1,12 +1,16 @@
 """Marks for the points themselves."""
 
 from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import CROWD, SceneContext
-from bayescope.scene.marks import Dots, Intervals, Mark, Role, Shape
+from bayescope.scene.marks import Curve, Dots, Intervals, Mark, Role, Shape
 from bayescope.scene.regression.crowd import crowd
+from bayescope.scene.regression.response import on_rails
 from bayescope.scene.style import BOLD, HAIRLINE
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 
@@ -26,6 +30,18 @@ _NEWEST_SIZE = 1.35
 _EDITED_SIZE = 1.8
 _HOVERED_SIZE = 2.2
 
+_AREA_STEPS = 4
+"""Dots that differ in area are sorted into so many sizes for each doubling of the diameter."""
+_SIZED_RANGE = (0.5, 2.0)
+"""The diameters of counts with the least and the most trials or exposure, over that of a usual one."""
+_HELD_RANGE = (0.25, 1.0)
+"""The same for points that count for little and in full."""
+_USUAL_HOLD = 0.75
+"""A point that counts for as much as this is drawn like any other."""
+_RELEASED = 0.8
+"""A dot that is smaller than this share of the usual keeps a ring of the usual size, so that it can still be seen."""
+_RAIL_OPACITY = 0.45
+
 
 def _dot_size(count: int) -> float:
     if count <= _FEW_POINTS:
@@ -33,20 +49,63 @@ def _dot_size(count: int) -> float:
     return _SMALLER_DOT if count <= _MANY_POINTS else _SMALLEST_DOT
 
 
-def dots(context: SceneContext, table: Array, role: Role, label: str, size: float = 1.0) -> list[Mark]:
-    """A table of points as dots, with error bars if they have their own sd. Those of `Role.GUIDE` are hollow."""
+def _usual_size(context: SceneContext) -> float:
+    """The median of the points' trials or exposures."""
+    points = context.study.points
+    return float(np.median(points.spread(0, points.count, CROWD)[EXTRA]))
+
+
+def _diameters(context: SceneContext, table: Array, absorbed: bool) -> tuple[Array, str] | None:
+    """For dots whose area says something: their relative diameters, and the words for that."""
+    study = context.study
+    if study.columns.size_name:
+        diameters = np.sqrt(table[EXTRA] / context.shared(_usual_size)).clip(*_SIZED_RANGE)
+        return diameters, f"area: {study.columns.size_name}"
+    holds = context.after.holds(study.observations(table)) if absorbed else None
+    return None if holds is None else (np.sqrt(holds / _USUAL_HOLD).clip(*_HELD_RANGE), "area: how much each counts")
+
+
+def _graded(plain: Dots, diameters: Array, ringed: bool) -> list[Mark]:
+    """The dots at these relative diameters, the smallest on top. Those nearest to the usual size have the label."""
+    grades = np.round(_AREA_STEPS * np.log2(diameters))
+    labelled = grades[np.abs(grades).argmin()]
+    marks: list[Mark] = []
+    if ringed and (small := diameters < _RELEASED).any():
+        marks.append(replace(plain, x=plain.x[small], y=plain.y[small], shape="ring", label=""))
+    for grade in np.unique(grades)[::-1].tolist():
+        own = grades == grade
+        label = plain.label if grade == labelled else ""
+        size = plain.size * 2 ** (grade / _AREA_STEPS)
+        marks.append(replace(plain, x=plain.x[own], y=plain.y[own], size=size, label=label))
+    return marks
+
+
+def dots(
+    context: SceneContext, table: Array, role: Role, label: str, size: float = 1.0, y: Array | None = None
+) -> list[Mark]:
+    """A table of points as dots, with error bars if they have their own sd. Those of `Role.GUIDE` are hollow.
+
+    Their areas show their trials or exposure, or how much they count. `y` takes the place of their own.
+    """
     if not table.size:
         return []
     x = table[X]
-    y = table[Y]
+    y = table[Y] if y is None else y
     if len(x) > 1:
         size *= _dot_size(context.study.points.count)
+    family = context.engine.family
     marks: list[Mark] = []
-    sd = context.engine.family.error_bars(table[EXTRA])
+    sd = family.error_bars(table[EXTRA])
     if sd is not None:
         marks.append(Intervals(x, y - sd, x, y + sd, role=role, size=HAIRLINE))
         label += " ± sd"
-    return [*marks, Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)]
+    plain = Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)
+    if (graded := _diameters(context, table, absorbed=role is not Role.GUIDE)) is None:
+        return [*marks, plain]
+    diameters, meaning = graded
+    if role is Role.DATA and (np.ptp(diameters) or not family.whole):
+        plain = replace(plain, label=f"{label} ({meaning})")
+    return marks + _graded(plain, diameters, ringed=not family.whole)
 
 
 def waiting_points(context: SceneContext) -> range:
@@ -76,8 +135,12 @@ def edit_marks(context: SceneContext, placed: Callable[[Array], Array] = lambda 
 
 
 def crowd_marks(context: SceneContext) -> list[Mark]:
-    """The density of the absorbed points, if they are a crowd. It would hide curves, so it goes beneath them."""
-    return [crowd(context)] if context.step > CROWD else []
+    """What goes beneath the curves: the rails of yes and no, and the density of the points if they are a crowd."""
+    marks: list[Mark] = []
+    if on_rails(context.study):
+        rails = np.array([[0.0, 0.0], [1.0, 1.0]])
+        marks.append(Curve(np.array(context.x_axis.span), rails, role=Role.GUIDE, size=HAIRLINE, opacity=_RAIL_OPACITY))
+    return [*marks, crowd(context)] if context.step > CROWD else marks
 
 
 def point_marks(context: SceneContext) -> list[Mark]:

@@ -6,20 +6,27 @@ from bayescope.arrays import Array
 from bayescope.data.points import X
 from bayescope.inference.distribution import LEVEL, Distribution, rough_tolerance
 from bayescope.inference.engine import Consistency
+from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, note
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
 from bayescope.scene.regression.points import MOST_WAITING, dots, waiting_points
-from bayescope.scene.style import HAIRLINE, HANDOVER_LABEL, THIN, level_label
+from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, level_label
+from bayescope.study.evaluation import centre_name, centre_of
 from bayescope.words import short
 
 _OBSERVATION_OPACITY = 0.14
 _FUNCTION_OPACITY = 0.32
 """The function's band lies inside that of a new observation, and must stand out from it."""
+_FUNCTION_NAMES = {None: "function", "log odds": "probability", "log rate": "rate"}
+_HIGHEST_STAIR = 1
+"""Where a count's band rises by more from one x to the next, its single steps are too narrow to place."""
 _VEIL_OPACITY = 0.16
 _MOST_JUDGED = 2000
 """A larger batch is judged on this many of its points, so that the verdict keeps up with a drag."""
+_SOLVES_TO_JUDGE = 20
+"""Where a posterior takes time, a verdict is simulated, and takes about so many times as long."""
 
 _DENSITY_LEVEL = 0.998
 """The share of its mass over which the density at the pointer is drawn: about 3 sds each way."""
@@ -31,32 +38,54 @@ _LEAST_DIGITS = 3
 _MOST_DIGITS = 15
 
 
+def _stairs(x: Array, counts: Array) -> tuple[Array, Array]:
+    """Rows of counts along x, as steps half way between one x and the next. Large ones stay as slopes."""
+    middles = (x[1:] + x[:-1]) / 2
+    rises = np.abs(np.diff(counts)).max(axis=0)
+    slant = np.diff(x) / 2 * (rises > _HIGHEST_STAIR)
+    corners = np.column_stack([middles - slant, middles + slant]).ravel()
+    return np.concatenate([x[:1], corners, x[-1:]]), np.repeat(counts, 2, axis=1)
+
+
 def bands(context: SceneContext, shift: Array | float = 0.0) -> list[Band]:
     """The band of a new observation, if there is one, and then that of the function; both less `shift`."""
     after = context.after
     level = context.view.level
 
     def band(distribution: Distribution, name: str, opacity: float) -> Band:
-        low, high = distribution.rough_interval(after.band_stride, level)
-        label = f"{level_label(level)} {name}"
-        return Band(context.grid, low - shift, high - shift, role=Role.AFTER, label=label, opacity=opacity)
+        x = context.grid
+        ends = np.array(distribution.rough_interval(after.band_stride, level))
+        if distribution.discrete:
+            x, ends = _stairs(x, ends)
+        low, high = ends - np.interp(x, context.grid, shift + np.zeros_like(context.grid))
+        return Band(x, low, high, role=Role.AFTER, label=f"{level_label(level)} {name}", opacity=opacity)
 
+    family = context.engine.family
     marks = []
-    if after.predicts_observations:
-        marks.append(band(after.observation(context.function), "new point", _OBSERVATION_OPACITY))
-    return [*marks, band(context.function, "function", _FUNCTION_OPACITY)]
+    if after.predicts_observations and family.shows_scatter:
+        name = "new count" if family.whole else "new point"
+        marks.append(band(after.observation(context.function), name, _OBSERVATION_OPACITY))
+    return [*marks, band(context.function, _FUNCTION_NAMES[family.link], _FUNCTION_OPACITY)]
 
 
-def handover_marks(context: SceneContext, shift: Array | float = 0.0) -> list[Mark]:
-    """The edges of the function's band had only means and sds been handed over, less `shift`."""
-    if not context.handed_over:
-        return []
-    edges = np.array(context.handed_over.function(context.features).rough_interval(level=context.view.level)) - shift
-    return [Curve(context.grid, edges, dashed=True, role=Role.LIKELIHOOD, label=HANDOVER_LABEL, size=THIN)]
+def overlay_marks(context: SceneContext, shift: Array | float = 0.0) -> list[Mark]:
+    """The edges of the function's band under each of the overlays, less `shift`."""
+    marks: list[Mark] = []
+    for posterior, label, role in context.overlays:
+        edges = np.array(posterior.function(context.features).rough_interval(level=context.view.level)) - shift
+        marks.append(Curve(context.grid, edges, dashed=True, role=role, label=label, size=THIN))
+    return marks
+
+
+def _places_for_counts(context: SceneContext, distribution: Distribution, low: float, high: float) -> Array:
+    """Where to draw the density of a probability or a rate, which may be infinite at an end, or of a count."""
+    _, top = context.y_axis.span
+    edges = np.linspace(low, max(min(high, top), low), _DENSITY_POINTS)
+    return np.unique(edges.round()) if distribution.discrete else (edges[1:] + edges[:-1]) / 2
 
 
 def _density_marks(context: SceneContext) -> list[Mark]:
-    """The predictive density at the pointer's x, on its side, as a closed outline."""
+    """The predictive density at the pointer's x, on its side, as a closed outline or as a bar for each count."""
     place = context.pointing("x")
     if not place or context.hovered_point is not None or not context.after.noise_learned:
         return []
@@ -66,10 +95,14 @@ def _density_marks(context: SceneContext) -> list[Mark]:
     distribution = predictive(context.fit, context.after, np.array(place))
     (low,), (high,) = distribution.interval(_DENSITY_LEVEL, rough_tolerance(LEVEL))
     y = np.linspace(low, high, _DENSITY_POINTS)
+    if context.engine.family.link:
+        y = _places_for_counts(context, distribution, low, high)
     log_density = distribution.log_density(y)
     x = base + np.exp(log_density - log_density.max()) * np.ptp(context.x_axis.span) * _DENSITY_WIDTH
+    if distribution.discrete:
+        return [Intervals(np.full(len(y), base), y, x, y, role=Role.AFTER, size=MEDIUM)]
     outline_x = np.concatenate([[base], x, [base, base]])
-    outline_y = np.concatenate([[low], y, [high, low]])
+    outline_y = np.concatenate([y[:1], y, y[[-1, 0]]])
     return [Curve(outline_x, outline_y, role=Role.AFTER, size=HAIRLINE)]
 
 
@@ -99,13 +132,17 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
     if x.size:
         distribution = predictive(context.fit, context.after, x)
         low, high = distribution.rough_interval(level=context.view.level)
+        family = context.engine.family
+        centre = centre_of(distribution, family)
         marks = [
             *_veils(context, x),
             Intervals(x, low, x, high, role=Role.POINTER),
-            Dots(x, distribution.mean, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
+            Dots(x, centre, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
         ]
-        if x[-1] == asked[-1]:
-            value = _plus_or_minus(distribution.mean[-1], float(high[-1] - low[-1]) / 2)
+        if x[-1] == asked[-1] and family.link:
+            value = f"{short(centre[-1])}, from {short(low[-1])} to {short(high[-1])}"
+        elif x[-1] == asked[-1]:
+            value = _plus_or_minus(centre[-1], float(high[-1] - low[-1]) / 2)
     return [*marks, note(f"at {context.study.transform.format(asked[-1])}: {value}")]
 
 
@@ -116,12 +153,13 @@ def _waiting_marks(context: SceneContext) -> list[Mark]:
         return []
     study = context.study
 
-    def judge() -> Consistency | None:
+    def judge(_: Progress) -> Consistency | None:
         batch = study.observations(study.points.spread(waiting.start, waiting.stop, _MOST_JUDGED))
         return context.engine.consistency(context.fit.statistics(context.step), batch)
 
     marks = dots(context, study.points.spread(waiting.start, waiting.stop, MOST_WAITING), Role.GUIDE, "next batch")
-    verdict = context.fit.cache.for_model(("consistency", waiting.start, waiting.stop), judge)
+    seconds = _SOLVES_TO_JUDGE * context.fit.solving(context.step)
+    verdict = context.fit.scheduler.result(("consistency", waiting.start, waiting.stop), seconds, judge)
     if verdict and context.after.count:
         marks.append(note(f"next batch: {verdict}"))
     return marks
@@ -138,11 +176,12 @@ def prediction_panel(context: SceneContext) -> Panel:
         return function_panel(context, "prediction", "Prediction", [], _waiting_marks(context))
     *outer_bands, function_band = bands(context)
     curves: list[Mark] = [*outer_bands, function_band]
+    family = context.engine.family
     if context.shows_before:
-        mean_before = context.before.function(context.features).mean
-        curves.append(Curve(context.grid, mean_before, role=Role.BEFORE, label="before", size=THIN))
-    curves.append(Curve(context.grid, context.function.mean, role=Role.AFTER, label="mean"))
-    curves += handover_marks(context)
+        before = centre_of(context.before.function(context.features), family)
+        curves.append(Curve(context.grid, before, role=Role.BEFORE, label="before", size=THIN))
+    curves.append(Curve(context.grid, context.centre, role=Role.AFTER, label=centre_name(family)))
+    curves += overlay_marks(context)
     remarks = _waiting_marks(context) or _asked_marks(context)
     if not (remarks or context.step) and _fills_plot(context, function_band):
         remarks = [note("the prior allows so much that its band fills the plot")]
