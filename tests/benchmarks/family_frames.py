@@ -1,7 +1,6 @@
 """Frames of the real window for yes or no, counts and Student-t noise, on every page."""
 
 import itertools
-import sys
 import time
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ from bayescope.scene.views import pages_for
 from bayescope.study import edits
 from bayescope.study.rows import Rows
 from bayescope.study.sources import from_rows
-from tests.benchmarks.stage import begin, paint, stage
+from tests.benchmarks.stage import begin, paint
 from tests.benchmarks.timing import duration, take_turns
 
 FAMILIES = ("binomial", "poisson", "student:4")
@@ -68,8 +67,6 @@ def pages(user, family, count, size):
     for page, gesture in itertools.product(pages_for(study), (drag, slide)):
         begin(user, study.showing(page=page))
         times[page, gesture.__name__] = frames(user, gesture, 20)
-    if "-v" in sys.argv:
-        print({key: round(1e3 * np.median(taken), 1) for key, taken in times.items()})
     page, name = worst = max(times, key=lambda key: np.median(times[key]))
     usual = duration(np.median(list(times.values())))
     work = f"{family}, {count} points, {size} weights; slowest: {name} on {page}"
@@ -95,10 +92,9 @@ def longest_pause(user, family, count, size):
     return f"{family}, {count:,} points, {size} weights: longest pause", duration(max(pauses)), "", ""
 
 
-def run():
-    with stage() as user:
-        for arguments in itertools.product(FAMILIES, (20, 200), (2, 10)):
-            yield pages(user, *arguments)
-        for family in FAMILIES:
-            yield longest_pause(user, family, 1_000_000, 2)
-        yield longest_pause(user, "poisson", 1000, 200)
+def run(user):
+    for arguments in itertools.product(FAMILIES, (20, 200), (2, 10)):
+        yield pages(user, *arguments)
+    for family in FAMILIES:
+        yield longest_pause(user, family, 1_000_000, 2)
+    yield longest_pause(user, "poisson", 1000, 200)

@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from bayescope.models import model
 from bayescope.models.kinds import engine_of
+from bayescope.models.scaled_prior import prior_on
 from bayescope.scene.views import scene
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.stepping import go_to
+from tests.benchmarks import family_frames
 from tests.benchmarks.peer_plots import Blitter, replot
 from tests.benchmarks.stage import begin, paint, stage, study_of
 from tests.benchmarks.timing import as_long, duration, faster, take_turns
@@ -51,7 +52,7 @@ def gesture(user, name):
         if slider:
             engine_of.cache_clear()
             if name == "prior slider":
-                model._prior.cache_clear()
+                prior_on.cache_clear()
             slider.slider.setValue(slider.slider.value() + next(sway))
         elif name == "drag":
             session.edit("Drag", drag, "drag")
@@ -194,3 +195,4 @@ def run():
             yield from unknown_noise(user, other)
         yield from lessons(user)
         yield from history(user)
+        yield from family_frames.run(user)

@@ -274,7 +274,7 @@ class SceneContext:
     @cached_property
     def centre(self) -> Array:
         """The one curve on the `grid` that stands for the function."""
-        return centre_of(self.function, self.engine.family)
+        return centre_of(self.function, self.engine.family, self.after.band_stride)
 
     @cached_property
     def hovered_point(self) -> int | None:

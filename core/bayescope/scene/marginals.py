@@ -117,13 +117,21 @@ class _Ends(NamedTuple):
     last_bulk: Span | None
 
 
+def _is_weak(context: SceneContext, marginal: Distribution) -> bool:
+    """The automatic prior is not worth keeping in view, unless the variable has a range or y is a mere yes or no."""
+    low, high = marginal.support
+    return context.study.model.scaled and math.isinf(high - low) and not on_rails(context.study)
+
+
 def _ends(context: SceneContext, variable: Variable) -> _Ends:
     def find() -> _Ends:
         # A study that starts from a belief has that among its earlier batches.
         first = context.fit.posterior(0)
         prior = None if first.count else variable.marginal(first)
         last = variable.marginal(context.last)
-        return _Ends(prior, last, bulk(prior) if prior else None, bulk(last) if last else None)
+        return _Ends(
+            prior, last, bulk(prior) if prior and not _is_weak(context, prior) else None, bulk(last) if last else None
+        )
 
     return context.fit.cache.for_model(("marginal ends", variable.panel, variable.link), find)
 
@@ -131,16 +139,13 @@ def _ends(context: SceneContext, variable: Variable) -> _Ends:
 def _value_axis(context: SceneContext, variable: Variable, now: Distribution, compared: list[_Compared]) -> Axis:
     study = context.study
     ends = _ends(context, variable)
-    low, high = now.support
-    # The automatic prior is too weak to be worth keeping in view, unless the variable can only lie in a range,
-    # or the points are a mere yes or no each.
-    weak = study.model.scaled and math.isinf(high - low) and not on_rails(study)
     others = [bulk(other.distribution) for other in compared]
     if variable.truth is not None:
         others.append((variable.truth, variable.truth))
-    bulks = Bulks(bulk(now), None if weak else ends.prior_bulk, ends.last_bulk, others)
+    present = ends.last_bulk if ends.last_bulk and context.last is context.after else bulk(now)
+    bulks = Bulks(present, ends.prior_bulk, ends.last_bulk, others)
     span = value_span(now, bulks, settled=study.source == "file")
-    return context.axis(variable.link, variable.label, span, provisional=weak and not context.step)
+    return context.axis(variable.link, variable.label, span, provisional=_is_weak(context, now) and not context.step)
 
 
 def _height_axis(
@@ -156,7 +161,8 @@ def _height_axis(
     if now.discrete:
         return context.axis(link, "probability", (0, TEXT_HEADROOM))
     last = _ends(context, variable).last
-    wanted = [curve.y.max() for curve in (prior, last and density_curve(last, x_axis.span)) if curve]
+    later = density_curve(last, x_axis.span) if last and context.last is not context.after else None
+    wanted = [curve.y.max() for curve in (prior, later) if curve]
     span = density_span(x_axis.span, max(curve.y.max() for curve in shown), max(wanted, default=0.0))
     return context.axis(link, "density", span, provisional=x_axis.provisional)
 

@@ -10,7 +10,7 @@ from bayescope.scene.shapes import HeatMap, cubic_spread, level_lines
 
 _SIDES = (15, 31)
 """The density is evaluated on the first of these grids that is fine enough, and interpolated from there."""
-_CELLS = 60
+_CELLS = 48
 _ROUGHEST = 0.35
 """A grid is fine enough if no fourth difference of the logarithm, times the root of the density, is greater."""
 _FLOOR = -60.0

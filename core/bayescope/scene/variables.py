@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +81,7 @@ def weight_variable(context: SceneContext, index: int) -> Variable:
         label=label,
         name=_short_name(space.weights.symbols[index], label),
         truth=None if space.truth is None else float(space.truth[index]),
-        marginal=lambda posterior: posterior.marginals(row) if posterior.usable else None,
+        marginal=cache(lambda posterior: posterior.marginals(row) if posterior.usable else None),
     )
 
 
@@ -99,5 +100,5 @@ def noise_variable(context: SceneContext) -> Variable:
         label=f"{context.engine.family.noise_name} σ",
         name="σ",
         truth=generator.noise_sd if generator and context.shows_truth else None,
-        marginal=_noise_sd,
+        marginal=cache(_noise_sd),
     )

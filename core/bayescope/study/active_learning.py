@@ -12,6 +12,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
 _CANDIDATES = 257
+_STRIDE = 4
 _MOST_ROWS = 2000  # of those that wait, spread evenly
 
 
@@ -27,6 +28,19 @@ def candidates(study: Study) -> Array:
     return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, _CANDIDATES)
 
 
+def _best_x(fit: Fit, grid: Array, size: float) -> float:
+    """Where each x costs an average over many nodes, the search is first a coarse one."""
+    posterior = fit.posterior(fit.study.step)
+
+    def best_of(x: Array) -> int:
+        return int(np.argmax(posterior.information(fit.engine.basis.features(x), size)))
+
+    if fit.engine.keeps_points:
+        near = best_of(grid[::_STRIDE]) * _STRIDE
+        grid = grid[max(near - _STRIDE + 1, 0) : near + _STRIDE]
+    return float(grid[best_of(grid)])
+
+
 def best_next(fit: Fit) -> BestNext | None:
     """Where an observation would teach most, or None if that is unknown."""
     study = fit.study
@@ -36,7 +50,7 @@ def best_next(fit: Fit) -> BestNext | None:
     grid = candidates(study)
     if study.source != "file" or study.step == study.points.count:
         size = study.generator.size if study.generator and study.endless else 1.0
-        return BestNext(float(grid[np.argmax(posterior.information(fit.engine.basis.features(grid), size))]))
+        return BestNext(_best_x(fit, grid, size))
     stop = study.ends[study.batch_of(study.step)]
     stride = max(1, math.ceil((stop - study.step) / _MOST_ROWS))
     x, _, weight = study.observations(study.points.spread(study.step, stop, _MOST_ROWS))
@@ -68,7 +82,7 @@ def ask(fit: Fit) -> Study:
 
 def band_features(study: Study) -> Array:
     """The features at the x over which the band's width is judged."""
-    return study.engine.basis.features(candidates(study)[::4])
+    return study.engine.basis.features(candidates(study)[::_STRIDE])
 
 
 def widest_band(fit: Fit) -> float:

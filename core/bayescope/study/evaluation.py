@@ -20,6 +20,8 @@ _RANK_TOLERANCE = 1e-11
 _EXACT = 1e-9
 """A basis expresses the truth if it misses by no more than this share of the truth's size."""
 _TYPICAL_POINTS = 100
+_MEDIAN_LEVEL = 0.02
+"""The middle of so narrow an interval is the median."""
 
 
 class NearestWeights(NamedTuple):
@@ -40,9 +42,12 @@ def centre_name(family: Family) -> str:
     return "median" if family.link and math.isinf(most) else "mean"
 
 
-def centre_of(function: Distribution, family: Family) -> Array:
-    """The one curve that stands for a belief about the function."""
-    return function.mean if centre_name(family) == "mean" else np.asarray(function.quantiles([0.5])[0])
+def centre_of(function: Distribution, family: Family, stride: int = 1) -> Array:
+    """The one curve that stands for a belief about the function, in pictures. See `rough_interval` for `stride`."""
+    if centre_name(family) == "mean":
+        return function.mean
+    low, high = function.rough_interval(stride, _MEDIAN_LEVEL)
+    return np.asarray((low + high) / 2)
 
 
 @lru_cache(maxsize=16)

@@ -87,7 +87,7 @@ class Unknown:
         """The `marginal` at this step, with its far tails if there is a threshold to read them at."""
         context = self._context
         asked = threshold_on(context.view, QUANTITY_LINK) is not None
-        return self.marginal((asked and fit.exact_posterior(context.step)) or context.after, group)
+        return self.marginal((asked and fit.exact_posterior(context.step)) or fit.posterior(context.step), group)
 
     @cached_property
     def prior(self) -> Distribution:

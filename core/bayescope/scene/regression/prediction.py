@@ -1,5 +1,7 @@
 """The view of the prediction: its mean, its bands, and what the user asks of it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayescope.arrays import Array
@@ -47,8 +49,7 @@ def _stairs(x: Array, counts: Array) -> tuple[Array, Array]:
     return np.concatenate([x[:1], corners, x[-1:]]), np.repeat(counts, 2, axis=1)
 
 
-def bands(context: SceneContext, shift: Array | float = 0.0) -> list[Band]:
-    """The band of a new observation, if there is one, and then that of the function; both less `shift`."""
+def _bands(context: SceneContext) -> list[Band]:
     after = context.after
     level = context.view.level
 
@@ -57,8 +58,7 @@ def bands(context: SceneContext, shift: Array | float = 0.0) -> list[Band]:
         ends = np.array(distribution.rough_interval(after.band_stride, level))
         if distribution.discrete:
             x, ends = _stairs(x, ends)
-        low, high = ends - np.interp(x, context.grid, shift + np.zeros_like(context.grid))
-        return Band(x, low, high, role=Role.AFTER, label=f"{level_label(level)} {name}", opacity=opacity)
+        return Band(x, *ends, role=Role.AFTER, label=f"{level_label(level)} {name}", opacity=opacity)
 
     family = context.engine.family
     marks = []
@@ -68,11 +68,24 @@ def bands(context: SceneContext, shift: Array | float = 0.0) -> list[Band]:
     return [*marks, band(context.function, _FUNCTION_NAMES[family.link], _FUNCTION_OPACITY)]
 
 
+def bands(context: SceneContext, shift: Array | None = None) -> list[Band]:
+    """The band of a new observation, if there is one, and then that of the function; both less `shift`."""
+
+    def shifted(band: Band) -> Band:
+        if shift is None:
+            return band
+        own = np.interp(band.x, context.grid, shift)
+        return replace(band, low=band.low - own, high=band.high - own)
+
+    return list(map(shifted, context.shared(_bands)))
+
+
 def overlay_marks(context: SceneContext, shift: Array | float = 0.0) -> list[Mark]:
     """The edges of the function's band under each of the overlays, less `shift`."""
     marks: list[Mark] = []
     for posterior, label, role in context.overlays:
-        edges = np.array(posterior.function(context.features).rough_interval(level=context.view.level)) - shift
+        ends = posterior.function(context.features).rough_interval(posterior.band_stride, context.view.level)
+        edges = np.array(ends) - shift
         marks.append(Curve(context.grid, edges, dashed=True, role=role, label=label, size=THIN))
     return marks
 
@@ -133,7 +146,7 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
         distribution = predictive(context.fit, context.after, x)
         low, high = distribution.rough_interval(level=context.view.level)
         family = context.engine.family
-        centre = centre_of(distribution, family)
+        centre = distribution.quantiles([0.5])[0] if distribution.discrete else centre_of(distribution, family)
         marks = [
             *_veils(context, x),
             Intervals(x, low, x, high, role=Role.POINTER),
@@ -178,7 +191,7 @@ def prediction_panel(context: SceneContext) -> Panel:
     curves: list[Mark] = [*outer_bands, function_band]
     family = context.engine.family
     if context.shows_before:
-        before = centre_of(context.before.function(context.features), family)
+        before = centre_of(context.before.function(context.features), family, context.before.band_stride)
         curves.append(Curve(context.grid, before, role=Role.BEFORE, label="before", size=THIN))
     curves.append(Curve(context.grid, context.centre, role=Role.AFTER, label=centre_name(family)))
     curves += overlay_marks(context)
