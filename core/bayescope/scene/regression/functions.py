@@ -13,13 +13,13 @@ from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.regression.grid import sample_x
-from bayescope.scene.regression.pointing import hovered_sample, previewed
+from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
-from bayescope.study.evaluation import expected_y
+from bayescope.study.evaluation import centre_name, centre_of, expected_y
 from bayescope.words import counted, short
 
 _TRUTH_POINTS = 160
@@ -61,7 +61,7 @@ def _tried_marks(context: SceneContext) -> list[Mark]:
         table = context.study.points.spread(0, context.step, _MOST_MISSES)
         fitted = expected_y(context.engine, weights, context.basis.features(table[X]))
         miss = context.after.rms_residual(weights)
-        unit = " sd" if context.engine.family.extra else ""
+        unit = " sd" if context.engine.family.needs_sd else ""
         marks.append(Intervals(table[X], table[Y], table[X], fitted, role=Role.POINTER, size=HAIRLINE))
         marks.append(note(f"these weights miss the points by {short(miss)}{unit} (rms)"))
     return marks
@@ -74,8 +74,11 @@ def _preview_marks(context: SceneContext) -> list[Mark]:
     if not (place and posterior):
         return []
     x, y = place
+    family = context.engine.family
+    y = family.nearest(y, usual_extra(context) or 1.0)
     function = posterior.function(context.features)
-    curves = np.array([function.mean, *function.rough_interval(level=context.view.level)])
+    stride = posterior.band_stride
+    curves = np.array([centre_of(function, family, stride), *function.rough_interval(stride, context.view.level)])
     return [
         Curve(context.grid, curves, dashed=True, role=Role.POINTER, size=HAIRLINE, opacity=_PREVIEW_OPACITY),
         Dots(np.array([x]), np.array([y]), "ring", role=Role.POINTER, size=_PREVIEW_RING_SIZE),
@@ -153,9 +156,10 @@ def models_panel(context: SceneContext) -> Panel:
             continue
         x, features = sample_x(fit.engine.basis, context.x_axis.span, fit.study.scales)
         function = posterior.function(features)
-        low, high = function.rough_interval(level=context.view.level)
+        low, high = function.rough_interval(posterior.band_stride, context.view.level)
+        centre = centre_of(function, fit.engine.family, posterior.band_stride)
         bands.append(Band(x, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
-        means.append(Curve(x, function.mean, role=Role.SERIES, series=number, label=comparison.names[number]))
+        means.append(Curve(x, centre, role=Role.SERIES, series=number, label=comparison.names[number]))
     notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
-    title = f"Each model's mean and {level_label(context.view.level)} band"
+    title = f"Each model's {centre_name(context.engine.family)} and {level_label(context.view.level)} band"
     return _data_panel(context, "models", title, bands + means, notes)

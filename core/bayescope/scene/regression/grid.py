@@ -78,9 +78,9 @@ def answerable(fit: Fit, x: Array) -> Array:
 
 
 def predictive(fit: Fit, posterior: Posterior, x: Array) -> Distribution:
-    """A new observation at each x; the function itself where a point would have to bring its own sd."""
+    """A new observation at each x; the function itself where the family shows no scatter about it."""
     function = posterior.function(fit.engine.basis.features(x))
-    return function if fit.engine.family.extra else posterior.observation(function)
+    return posterior.observation(function) if fit.engine.family.shows_scatter else function
 
 
 def data_spans(fit: Fit) -> DataSpans:
