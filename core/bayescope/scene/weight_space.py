@@ -48,7 +48,7 @@ def _weights(basis: Basis, columns: Columns) -> Weights:
     if basis.levels is not None:
         return Weights(0.0, basis.conversion(), titles, titles)
     first = 0 if basis.names[0] == "1" else 1
-    symbols = tuple(subscript(f"w{first + i}") for i in range(basis.size))
+    symbols = tuple(subscript(f"w{first + i}") for i in range(len(titles)))
     labels = tuple(f"{symbol}, {title}" for symbol, title in zip(symbols, titles, strict=True))
     origin = basis.anchor.origin if basis.anchor else None
     return Weights(origin or 0.0, basis.conversion(), symbols, labels)
@@ -62,12 +62,13 @@ def shown_weights(study: Study) -> Weights:
 def chosen_weights(study: Study) -> tuple[int, ...]:
     """The indices of the one or two weights on the axes; none if all are shown as intervals."""
     basis = study.engine.basis
-    if basis.size <= 2:
-        return tuple(range(basis.size))
+    count = len(basis.names)
+    if count <= 2:
+        return tuple(range(count))
     wish = study.view.weights
-    if wish is not None and len(set(wish)) == len(wish) <= 2 and all(0 <= i < basis.size for i in wish):
+    if wish is not None and len(set(wish)) == len(wish) <= 2 and all(0 <= i < count for i in wish):
         return wish
-    return () if basis.local else (0, 1)
+    return () if basis.local and not basis.process else (0, 1)
 
 
 class WeightSpace:

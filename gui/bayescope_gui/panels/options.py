@@ -59,7 +59,7 @@ def _rivals_of(study: Study) -> _Rivals:
 
 
 def _has_many_weights(study: Study) -> bool:
-    return _can(study, Capability.WEIGHT_SPACE) and study.engine.basis.size > 2
+    return _can(study, Capability.WEIGHT_SPACE) and len(study.engine.basis.names) > 2
 
 
 def _hands_over(study: Study) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from bayescope.data.points import EXTRA
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import REACH, SceneContext
-from bayescope.study.evaluation import expected_y
+from bayescope.scene.regression.sampled import sampled_functions
 
 _PIXEL_EDGES = np.array([-0.5, 0.5])
 _CURVE_REACH = REACH / 2
@@ -19,8 +19,8 @@ def hovered_sample(context: SceneContext) -> int | None:
     if not (pointer and place and pointer.panel == "samples" and context.determined and context.view.samples):
         return None
     x, y = place
-    features = context.basis.features(x + _PIXEL_EDGES * pointer.pixel["x"])
-    left, right = expected_y(context.engine, context.samples, features).T
+    edges = x + _PIXEL_EDGES * pointer.pixel["x"]
+    left, right = sampled_functions(context, edges, context.basis.features(edges)).T
     slopes = (right - left) / pointer.pixel["y"]
     distances = np.abs((left + right) / 2 - y) / pointer.pixel["y"] / np.hypot(1, slopes)
     return int(distances.argmin()) if distances.min() < _CURVE_REACH and context.hovered_point is None else None
