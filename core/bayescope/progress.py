@@ -1,7 +1,10 @@
 """How long work reports on itself and is stopped."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
 
+Value = TypeVar("Value")
 Progress = Callable[[float], None]
 """Called now and then with the fraction done. It stops the work by raising `Cancelled`."""
 
@@ -17,3 +20,28 @@ def unwatched(fraction: float) -> None:
 def portion(progress: Progress, start: float, stop: float) -> Progress:
     """The progress of a part of the work that runs from `start` to `stop` of the whole."""
     return lambda fraction: progress(start + (stop - start) * fraction)
+
+
+_CHECK: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
+
+
+def stoppable(job: Callable[[Progress], Value], progress: Progress) -> Value:
+    """`job(progress)`, in which every `checkpoint` repeats the last report, and so can stop the job too."""
+    last = 0.0
+
+    def report(fraction: float) -> None:
+        nonlocal last
+        last = fraction
+        progress(fraction)
+
+    token = _CHECK.set(lambda: progress(last))
+    try:
+        return job(report)
+    finally:
+        _CHECK.reset(token)
+
+
+def checkpoint() -> None:
+    """For work of unknown length that lies deep within a job: stop here, if that job is `stoppable` and cancelled."""
+    if check := _CHECK.get():
+        check()

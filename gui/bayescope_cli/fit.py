@@ -11,7 +11,7 @@ from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
 from bayescope.models.columns import Columns
-from bayescope.models.fitting import absorb, prior_belief
+from bayescope.models.fitting import absorb, belief_for
 from bayescope.models.kinds import for_tables
 from bayescope.models.model import Model
 from bayescope.progress import Progress, portion
@@ -97,7 +97,7 @@ def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     batch_p = None
     if start is None:
         model = for_tables(model, rows.columns)
-        start = prior_belief(model, model.scales_of(rows.observations), rows.columns)
+        start = belief_for(model, rows.columns, rows.observations, lambda _: progress(_READING))
     elif len(rows.y):
         start = start.in_columns(rows.columns).ready_for(rows.observations)
         start.engine.check_points(rows.observations)

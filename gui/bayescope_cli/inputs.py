@@ -124,6 +124,7 @@ def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool =
     """
     from bayescope.study import sources, stepping, storage
     from bayescope.study.lessons import FIRST, load_lesson
+    from bayescope.study.process import settled
 
     if options.lesson and options.source:
         raise ValueError("give a file or --lesson, not both")
@@ -145,4 +146,4 @@ def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool =
             check_agreement(options, study.start)
         else:
             study = _with_model_options(study, options)
-    return with_view_options(study, options)
+    return with_view_options(settled(study, progress), options)

@@ -17,7 +17,7 @@ from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, PartialPrediction, Prediction
 from bayescope.inference.prior import Prior
@@ -412,6 +412,16 @@ class Belief:
             raise ValueError(f"{cause}, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
 
+    def sample_functions(self, x: ArrayLike, n: int, rng: "np.random.Generator") -> Array:
+        """The expected y at each x under n functions drawn from the posterior: an array of shape (n, *x's shape)."""
+        features, shape = self._features(x)
+        weights, _ = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
+        values = weights @ features.T
+        if process := self.basis.process:
+            inputs, _ = self.basis.inputs_of(self._counted(x))
+            values += process.unexplained_draws(first_input(inputs), int(rng.integers(2**63)), n)
+        return self.engine.family.expected(values).reshape(n, *shape)
+
     def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
         return weights @ self.engine.conversion.T, noise_sd
@@ -455,6 +465,8 @@ class Belief:
         """
         if self.engine.forgetting < 1:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
+        if self.basis.process:
+            raise ValueError('to tune a Gaussian process, leave its length and its sd open: fit(x, y, "gp")')
         engine = self._regression().tuned(self.statistics)
         return Belief.of(engine, self.statistics, record=replace(self.record, model=None))
 

@@ -5,6 +5,7 @@ from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, engine_of
+from bayescope.models.process_search import with_process_found
 from bayescope.models.record import Absorbed, Record
 from bayescope.models.scales import Scales
 from bayescope.progress import Progress, unwatched
@@ -17,6 +18,12 @@ def prior_belief(model: AnyModel, scales: Scales, columns: Columns) -> Belief:
     """The belief before any data, with the model's basis and prior placed on these scales."""
     engine = engine_of(model, scales, columns)
     return Belief.of(engine, engine.empty(), record=Record(columns, scales, model))
+
+
+def belief_for(model: AnyModel, columns: Columns, points: Observations, progress: Progress = unwatched) -> Belief:
+    """The belief before these points, with all the defaults that the model takes from them."""
+    scales = model.scales_of(points)
+    return prior_belief(with_process_found(model, scales, columns, points, progress), scales, columns)
 
 
 def absorb(belief: Belief, points: Observations, name: str | None, progress: Progress = unwatched) -> Belief:

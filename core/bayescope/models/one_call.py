@@ -113,7 +113,7 @@ def _fit_curve(model: Model, x: Any, y: Any, keywords: Mapping[str, Any]) -> Bel
     else:
         raise ValueError('success goes with family="binomial"')
     placed = for_tables(model, columns)
-    return fitting.absorb(fitting.prior_belief(placed, placed.scales_of(points), columns), points, "data")
+    return fitting.absorb(fitting.belief_for(placed, columns, points), points, "data")
 
 
 def _fit_quantity(model: QuantityModel, y: Any, readings: Mapping[str, Any], by: Any) -> Belief:
@@ -159,7 +159,7 @@ def fit(
         For several inputs, x is an (N, inputs) array or a DataFrame. The basis is on the first, and each other
         adds a slope.
     basis : str, optional
-        Such as "poly:2" or "rbf:9". Default: "poly:1".
+        Such as "poly:2", "rbf:9" or "gp". Default: "poly:1".
     family : {"gaussian", "student", "student:NU", "binomial", "poisson"}, optional
         Default: "binomial" for eight rows or more of two words, or of 0 and 1, unless a noise is given.
         Otherwise "gaussian".

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bayescope.data.dates import transform_of
+from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.contrasts import chances_of_highest
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Capability
@@ -17,6 +18,7 @@ from bayescope.inference.families.student import Student
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.origin import Origin, origin_of, per_of
+from bayescope.models.process_spec import describe_process, process_json
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.weight_titles import weight_titles
@@ -87,6 +89,7 @@ class Report:
     titles: tuple[str, ...]
     origin: Origin | None
     per: str | None
+    process: GaussianProcess | None
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -96,12 +99,14 @@ class Report:
 
     @property
     def statements(self) -> list[str]:
-        """The probabilities that were asked for, and those of being the highest, as a line each."""
+        """The probabilities that were asked for, those of being the highest, and any process, as a line each."""
         names = self.titles
         lines = [f"P({name} is highest) = {_chance(p)}" for name, p in zip(names, self.highest, strict=False)]
         for above in self.above:
             pairs = zip(names, above.probabilities, strict=True)
             lines += [f"P({name} > {above.value:.12g}) = {_chance(p)}" for name, p in pairs]
+        if self.process:
+            lines.append(f"Gaussian process: {describe_process(self.process, self.columns)}")
         return lines
 
     def _row(self, estimate: Estimate) -> dict[str, float | None]:
@@ -138,6 +143,7 @@ class Report:
             "groups": groups,
             "origin": self.origin,
             "per": self.per,
+            "gp": self.process and process_json(self.process, self.columns),
         }
 
 
@@ -191,7 +197,7 @@ def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: S
         raise ValueError("--above is about one quantity, so it goes with --quantity")
     posterior = belief.posterior
     record = belief.record
-    size = belief.basis.size
+    size = len(belief.names)
     if not np.abs(belief.engine.conversion).max() < 1e150:
         raise ValueError("the powers of x overflow in these units: lower the degree, or rescale x")
     weights = posterior.estimates(belief.engine.conversion, belief.names, level)
@@ -216,6 +222,7 @@ def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: S
         titles=weight_titles(belief.basis, record.columns),
         origin=origin_of(belief.basis, record.columns),
         per=per_of(belief.basis, record.columns),
+        process=belief.basis.process,
     )
 
 
@@ -235,7 +242,7 @@ def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) ->
     if cause := posterior.shortfall:
         yield f"Some numbers do not exist yet: {cause}."
     elif belief.count:
-        if posterior.rests_on_prior:
+        if posterior.rests_on_prior and not belief.basis.process:
             yield "The points have too few different x to determine every weight, so some rest on the prior."
         noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
         if noise_sd and record.scales and noise_sd < _ROUNDING * record.scales.y_size(False):

@@ -9,6 +9,7 @@ import numpy as np
 from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.weighted.statistics import Run, filled
+from bayescope.progress import checkpoint
 
 _LONGEST_BLOCK = 8192
 _MOST_KEPT = 2**24
@@ -58,7 +59,9 @@ class Design:
 
     def blocks(self) -> Iterable[Block]:
         """All the points, in order."""
-        return self._kept if self.count * self.basis.size <= _MOST_KEPT else self._made()
+        for block in self._kept if self.count * self.basis.size <= _MOST_KEPT else self._made():
+            checkpoint()
+            yield block
 
     def thinned(self, count: int) -> "Design":
         """At most so many of the points, evenly spread."""

@@ -79,7 +79,7 @@ class WeightedEngine(Engine):
     def costs(self) -> Costs:
         size = self.basis.size
         passes = 1 if self.family.concave else 3
-        solving = 2e-3 if size <= _EASY_WEIGHTS else 1e-2 + 4e-5 * size**2
+        solving = 2e-3 if size <= _EASY_WEIGHTS else passes**2 * (1e-2 + 4e-5 * size**2)
         reading = passes * (1e-7 + 1e-8 * size + 4e-10 * size**2)
         return Costs(2e-9, tracing=2 * solving, scoring=2 * solving, solving=solving, reading=reading)
 
@@ -149,6 +149,8 @@ class WeightedEngine(Engine):
         return consistency(self, self.posterior(statistics, coarse=True), batch)
 
     def handed_over(self, posterior: Posterior) -> "WeightedEngine | None":
+        if self.basis.latent:
+            return None
         weights = posterior.marginals(self.conversion)
         family = self.family
         try:

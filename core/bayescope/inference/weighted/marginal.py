@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.inference.distribution import EXACT, Distribution
+from bayescope.inference.distribution import EXACT, LEVEL, Distribution
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.importance import effective_count
 
@@ -104,6 +104,7 @@ class Sampled(Distribution):
         self.offsets = offsets
         self.node_masses = masses
         self._peaks = peaks
+        self._strided: dict[int, Sampled] = {}
 
     @property
     def values(self) -> Array:
@@ -138,6 +139,17 @@ class Sampled(Distribution):
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         return np.asarray(self.centres + self._offset_quantiles(shares))
+
+    def strided(self, stride: int) -> "Sampled":
+        """The same, where the shape changes slowly along the row, so that only every `stride`-th needs ranking."""
+        if stride == 1:
+            return self
+        if stride not in self._strided:
+            self._strided[stride] = _Strided(self, stride)
+        return self._strided[stride]
+
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
+        return self.strided(stride).interval(level)
 
     def _columns(self, values: ArrayLike) -> Array:
         """Values less the centres, with a first axis over the distributions. A single one takes them all."""
@@ -175,3 +187,26 @@ class Sampled(Distribution):
             return float(modes[self._log_density(humps, modes).argmax()])
 
         return np.asarray(self.centres + list(map(highest, self._humps)))
+
+
+def every(stride: int, count: int) -> Array:
+    """Every `stride`-th of so many indices, and the last."""
+    return np.arange(0, count + stride - 1, stride).clip(max=count - 1)
+
+
+def spread_out(offsets: Array, solved: Array, sds: Array) -> Array:
+    """Rows of offsets at the `solved` indices, interpolated to all of them as multiples of the `sds`."""
+    indices = np.arange(len(sds))
+    return np.asarray(np.array([np.interp(indices, solved, row) for row in offsets / sds[solved]]) * sds)
+
+
+class _Strided(Sampled):
+    def __init__(self, whole: Sampled, stride: int) -> None:
+        super().__init__(whole.centres, whole.offsets, whole.node_masses, ())
+        self._mean_offsets = whole._mean_offsets
+        self._sds = whole.sd + _TINY
+        self._solved = every(stride, len(whole.centres))
+        self._some = Sampled(-self._mean_offsets[self._solved], whole.offsets[self._solved], whole.node_masses, ())
+
+    def _offset_quantiles(self, shares: Sequence[float]) -> Array:
+        return np.asarray(self._mean_offsets + spread_out(self._some.quantiles(shares), self._solved, self._sds))

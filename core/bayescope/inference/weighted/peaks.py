@@ -21,11 +21,15 @@ from bayescope.inference.weighted.design import Block, Design
 _MOST_ROUNDS = 120
 _SETTLED = 1e-3
 """The squared length of a step, in sds, after which a climb ends."""
+_SETTLED_SLOWLY = 0.02
+"""The same where the climb is not Newton's, and each further digit takes several rounds."""
+_HOPELESS = 20.0
+"""A climb is given up if its log mass lies this far below the greatest, even after ten more steps like its last."""
 _LEVEL = 1e-10
 """A step that is this short in sds, and yet moves the function, follows a ridge that never ends."""
 _STILL = 0.02
 """A change in η that counts as none."""
-_SAME_PEAK = 1.0
+_SAME_PEAK = 2.0
 """The squared distance, in sds, within which two climbs are one."""
 _NEGLIGIBLE = 9.0
 """A peak is dropped if the logarithm of its mass lies this far below the greatest."""
@@ -205,16 +209,18 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
         step = (inverse @ both[:, :size, size:])[..., 0]
         next_u, curvature = _noise_step(problem, design.mass, survey, inverse, u)
         lengths = (both[:, :size, size] ** 2).sum(axis=1) + (next_u - u) ** 2 * curvature
-        settled = (lengths < _SETTLED) | (rounds_left == 0)
+        settled = (lengths < (_SETTLED if concave else _SETTLED_SLOWLY)) | (rounds_left == 0)
         if concave and problem.prior.flat and settled[0] and _moves(design, step):
             if lengths[0] < _LEVEL:
                 return []
             settled[0] = False
-        going = _distinct(weights, u, roots, curvature) if len(u) > 1 else np.ones(1, bool)
+        volumes = np.log(np.abs(inverse.diagonal(0, 1, 2))).sum(axis=1) + np.log(2 * math.pi / curvature) / 2
+        noise_prior = problem.noise.log_density(u) if isinstance(problem.noise, NoisePrior) else 0.0
+        masses = heights + lengths / 2 + volumes + noise_prior + problem.prior.log_det
+        going = ~(masses + 10 * lengths < masses.max() - _HOPELESS - lengths[masses.argmax()])
+        if going.sum() > 1:
+            going[going] = _distinct((weights + step)[going], next_u[going], roots[going], curvature[going])
         if settled[going].all():
-            volumes = np.log(np.abs(inverse.diagonal(0, 1, 2))).sum(axis=1) + np.log(2 * math.pi / curvature) / 2
-            noise_prior = problem.noise.log_density(u) if isinstance(problem.noise, NoisePrior) else 0.0
-            masses = heights + lengths / 2 + volumes + noise_prior + problem.prior.log_det
             peaks = [Peak(weights[i], float(u[i]), survey.triangle[i], masses[i]) for i in np.flatnonzero(going)]
             break
         step = step[going]

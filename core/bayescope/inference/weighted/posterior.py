@@ -42,6 +42,7 @@ _FEW_NODES = 256
 """These serve for averages that are worked out at very many points."""
 _MANY_INPUTS = 4096
 """Predictions at more are made from fewer nodes."""
+_BAND_STRIDE = 5
 _RESIDUAL_POINTS = 1000
 _LEAST_RELIABLE = 1500
 """With fewer effective nodes, a table's numbers would be off by more than a tenth of an sd."""
@@ -112,6 +113,10 @@ class LinkedPosterior(Posterior):
     @property
     def central_weights(self) -> Array:
         return self.nodes.centre
+
+    @property
+    def band_stride(self) -> int:
+        return _BAND_STRIDE
 
     def marginals(self, rows: Array) -> Distribution:
         return self.gaussian.marginals(rows)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span
-from bayescope.inference.distribution import EXACT, Distribution
+from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.families.counts import CountFamily, least_count
 from bayescope.inference.families.student import Student
 from bayescope.inference.quadrature import log_sum_exp
-from bayescope.inference.weighted.marginal import Sampled, normal_steps
+from bayescope.inference.weighted.marginal import Sampled, every, normal_steps, spread_out
 
 # The reach in sds, and the number, of the values that stand in for the function in a new count's distribution.
 _FINE_STEPS = (4.5, 129)
@@ -65,6 +65,13 @@ class Linked(Distribution):
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         return self.family.expected(self.linear.quantiles(shares))
+
+    def strided(self, stride: int) -> "Linked":
+        """See `Sampled.strided`."""
+        return Linked(self.linear.strided(stride), self.family)
+
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
+        return self.strided(stride).interval(level)
 
     def _etas(self, values: ArrayLike) -> Array:
         return self.family.linear(np.clip(values, *self.support)).clip(-1e100, 1e100)
@@ -141,6 +148,11 @@ class NewCount(Distribution):
         step = np.minimum(step, 1e15).clip(min=1)
         return least_count(reaches, guess.ravel(), step.ravel()).reshape(guess.shape)
 
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
+        return NewCount(self._function.strided(stride), self._size).interval(
+            level, max(rough_tolerance(level), _ROUGH_FROM)
+        )
+
     def log_density(self, values: ArrayLike) -> Array:
         counts, size = np.broadcast_arrays(np.asarray(values, float), self._size)
         possible = (counts == np.floor(counts)) & (counts >= 0) & (counts <= self._family.outcomes.largest_total(size))
@@ -186,6 +198,16 @@ class NewMeasurement(Distribution):
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         return self._drawn.quantiles(shares)
+
+    def rough_interval(self, stride: int = 1, level: float = LEVEL) -> tuple[Array, Array]:
+        function = self._function
+        solved = every(stride, len(function.centres))
+        centres = (function.centres - function.mean)[solved]
+        some = Sampled(centres, function.offsets[solved], function.node_masses, ())
+        ends = NewMeasurement(some, self._family, self._u, self._weight[solved]).interval(level)
+        noise = np.exp(-(function.node_masses @ self._u) / 2) / np.sqrt(self._weight)
+        low, high = function.mean + spread_out(np.array(ends), solved, np.hypot(function.sd, noise))
+        return low, high
 
     def _residuals(self, values: ArrayLike) -> Array:
         return np.asarray((np.asarray(values) - self._function.centres)[..., None] - self._function.offsets)

@@ -17,7 +17,7 @@ from bayescope.inference.weighted.importance import effective_count
 from bayescope.inference.weighted.peaks import Problem, find_peaks
 from bayescope.inference.weighted.posterior import LinkedPosterior, posterior_of
 from bayescope.inference.weighted.statistics import KeptPoints, merge
-from bayescope.progress import Progress
+from bayescope.progress import Progress, checkpoint
 
 if TYPE_CHECKING:
     from bayescope.inference.weighted.engine import WeightedEngine
@@ -27,14 +27,13 @@ _LEAST_NODES = 100
 
 
 class WeightedSeries(PosteriorSeries):
-    """`progress` is told of the work of making the posteriors, and can cancel later work too."""
+    """`progress` is told of the work of making the posteriors."""
 
     def __init__(
         self, engine: "WeightedEngine", statistics: Sequence[KeptPoints], coarse: bool, progress: Progress
     ) -> None:
         self._engine = engine
         self._coarse = coarse
-        self._progress = progress
         self._posteriors: list[LinkedPosterior] = []
         for points in statistics:
             progress(len(self._posteriors) / len(statistics))
@@ -49,7 +48,7 @@ class WeightedSeries(PosteriorSeries):
         return np.array([posterior.determined and posterior.noise_learned for posterior in self._posteriors])
 
     def _classical(self, points: KeptPoints, rows: Array) -> Array:
-        self._progress(1.0)
+        checkpoint()
         size = self._engine.basis.size
         flat = Problem(self._engine.family, Prior(np.zeros((size, size + 1)), size, 0.0))
         peaks = find_peaks(flat, Design(self._engine.basis, points.whole)) if points.kept > size else []
@@ -66,7 +65,7 @@ class WeightedSeries(PosteriorSeries):
         return Trace(*table)
 
     def _log_score(self, posterior: LinkedPosterior, point: Observations) -> float:
-        self._progress(1.0)
+        checkpoint()
         if not posterior.determined:
             return np.nan
         family = self._engine.family
@@ -87,7 +86,7 @@ class WeightedSeries(PosteriorSeries):
 
     def widest_band(self, features: Array) -> Array:
         def widest(posterior: LinkedPosterior) -> float:
-            self._progress(1.0)
+            checkpoint()
             return float(np.ptp(posterior.function(features).interval(), axis=0).max()) if posterior.usable else np.nan
 
         return np.array(list(map(widest, self._posteriors)))

@@ -65,16 +65,16 @@ FINE = Effort(
     moves=48,
 )
 COARSE = Effort(
-    wanted=500,
+    wanted=350,
     least=60,
     pilot=1024,
-    most_nodes=4096,
+    most_nodes=2048,
     rounds=3,
     work=2**18,
     points=256,
     points_per_weight=12,
-    starts=32,
-    start_work=6000,
+    starts=20,
+    start_work=3000,
     chains=256,
     moves=4,
 )

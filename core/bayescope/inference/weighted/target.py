@@ -14,6 +14,7 @@ from bayescope.inference.weighted.frame import Frame, Placed
 from bayescope.inference.weighted.lattice import student_log_density
 from bayescope.inference.weighted.peaks import Problem
 from bayescope.inference.weighted.thinning import Expansion, thinned
+from bayescope.progress import checkpoint
 
 _CACHED = 15_000
 """Likelihoods that are worked out at once: they stay in the processor's cache."""
@@ -81,6 +82,7 @@ class Target:
 
     def _in_runs(self, placed: Placed) -> list[tuple[Array, Array]]:
         """Each run of nodes' offsets with a 1 beside them, and their u as a column."""
+        checkpoint()
         offsets = np.vstack([placed.offsets.T, np.ones(len(placed.u))]).T
         length = max(_CACHED // self.count, 16)
         runs = (slice(start, start + length) for start in range(0, len(offsets), length))
