@@ -10,7 +10,7 @@ from bayescope.inference.engine import Consistency
 from bayescope.inference.observations import Observations
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Block, Design
-from bayescope.inference.weighted.posterior import LinkedPosterior
+from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.inference.weighted.statistics import Run
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _judged(engine: "WeightedEngine", before: LinkedPosterior, block: Block) -> 
     pull = _distances(family.derivatives(centre, y, block.weight, typical).slope @ block.features)
     # The misfit against each point's own best value, with its root taken so that its tail is nearly normal.
     best = family.log_likelihood(family.linear(y).clip(-1e100, 1e100), y, block.weight, typical)
-    misfit = np.sqrt(np.abs((best - family.log_likelihood(centre + 0 * y, y, block.weight, typical)).sum(axis=1)))
+    misfit = np.sqrt(np.abs((best - family.log_likelihood(centre, y, block.weight, typical)).sum(axis=1)))
     chance = 2 * min(_tail(float(values[0]), values[1:]) for values in (pull, misfit))
     if family.whole:
         # No batch of counts is rarer than its own probability.

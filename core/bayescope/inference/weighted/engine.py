@@ -27,7 +27,7 @@ from bayescope.inference.weighted.statistics import KeptPoints, filled, merge
 from bayescope.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
-    from bayescope.inference.weighted.posterior import LinkedPosterior
+    from bayescope.inference.weighted.linked import LinkedPosterior
 
 _BLOCK_SIZE = 16384
 _SCORED_AT_ONCE = 64

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import GaussianStatistics
@@ -59,7 +58,7 @@ class Frame:
         self.prior = Prior(problem.prior_rows(peak.weights[None])[0], problem.prior.flat, problem.prior.log_det)
         statistics = GaussianStatistics(peak.triangle * math.exp(-peak.u / 2), design.count, design.mass)
         self.grid = NoiseGrid(Conditional(statistics, self.prior, problem.noise), coarse=True)
-        self.learned = isinstance(problem.noise, NoisePrior)
+        self.learned = problem.learns_noise
         self.dimensions = design.basis.size + self.learned
         self._given = self.grid.conditional
         self._efficiency, self._noise_efficiency = problem.family.efficiencies

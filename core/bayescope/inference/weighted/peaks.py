@@ -60,6 +60,11 @@ class Problem(NamedTuple):
         return self.family.scale.noise if self.family.scale else 1.0
 
     @property
+    def learns_noise(self) -> bool:
+        """Whether u is a parameter."""
+        return isinstance(self.noise, NoisePrior)
+
+    @property
     def noise_range(self) -> Span:
         """The range of u."""
         if not isinstance(self.noise, NoisePrior):

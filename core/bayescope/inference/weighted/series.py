@@ -14,8 +14,9 @@ from bayescope.inference.prior import Prior
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Design, block_of
 from bayescope.inference.weighted.importance import effective_count
+from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.inference.weighted.peaks import Problem, find_peaks
-from bayescope.inference.weighted.posterior import LinkedPosterior, posterior_of
+from bayescope.inference.weighted.posterior import posterior_of
 from bayescope.inference.weighted.statistics import KeptPoints, merge
 from bayescope.progress import Progress, checkpoint
 
