@@ -11,8 +11,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from bayescope.inference.weighted.statistics import filled
 from bayescope.models.columns import QUANTITIES
 from bayescope.study.lessons import lesson_names
+from bayescope_gui.dialogs.form import FormDialog
 from tests.gui.user import LEFT, RIGHT
 
 TYPED = {
@@ -30,6 +32,7 @@ TYPED = {
     "Prior mean of slope": ["2", "-1e9", "a"],
     "Prior sd of slope": ["0.1", "flat", "1e-9", "0"],
     "Prior sd of all weights": ["1", "flat"],
+    "Tails ν": ["1", "4", "30", "1e6", "0"],
     "Forgetting": ["1", "1", "0.9", "0.2", "0"],
     "Size of the basis": ["0", "1", "2", "5", "12"],
     "Basis, typed": ["poly:1+fourier:2,1", "slope+rbf:3", "spline:5+poly:1", "poly:2+fourier:1,1y", "?"],
@@ -45,7 +48,19 @@ TYPED = {
     "Its exposure": ["1", "0.001", "50", "0"],
     "The prior's numbers": ["1, 1", "0.5, 0.5", "0.2, 0.3", "300, 2", "points:0,1,1,1", "points:0.5,1", "0, -1"],
 }
-CHOICES = ["Basis", "Prior", "Slope per", "Noise", "Truth", "Spacing", "Order", "Weight across", "Weight up", "Group"]
+CHOICES = [
+    "Family",
+    "Basis",
+    "Prior",
+    "Slope per",
+    "Noise",
+    "Truth",
+    "Spacing",
+    "Order",
+    "Weight across",
+    "Weight up",
+    "Group",
+]
 BUTTONS = [
     "Generator",
     "By hand",
@@ -58,6 +73,7 @@ BUTTONS = [
     "Restore",
     "By batch",
     "Means and sds only",
+    "Laplace",
     "Times their weights",
     "Always ask, until the band is under",
     "Remove",
@@ -159,6 +175,11 @@ class Walk:
             f"{self.rng.randrange(1960, 2020)}-03-15" if unit else f"{self.rng.uniform(-2, 9):.4f}"
             for _ in range(self.rng.choice([1, 8]))
         ]
+        columns = self.user.study.columns
+        if counts := columns.counts:
+            values = [counts.success or "1", counts.failure or "0"] if counts.quantity == "proportion" else ["0", "7"]
+            size = ",7" if counts.size_name else ""
+            return "".join([",".join(columns.names), *(f"\n{x},{self.rng.choice(values)}{size}" for x in xs)])
         return "x,y\n" + "".join(f"{x},{self.rng.gauss(0, 3):.4f}\n" for x in xs)
 
     def batch(self):
@@ -186,6 +207,8 @@ class Walk:
         getattr(self, self.rng.choices(list(moves), list(moves.values()))[0])()
         if (box := self.user.control("Its noise sd")) and isinstance(box, QLineEdit):
             self.user.type(box, "0.3")
+        if self.user.study.columns.counts and (dialog := self.user.dialog(FormDialog)):
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
         if self.user.control("Threshold"):
             self.user.type("Threshold", self.rng.choice(THRESHOLDS))
         if self.user.question.startswith("Save the changes"):
@@ -207,6 +230,15 @@ def check_against_a_fresh_fit(user):
         assert shown.count == fresh.count
         assert_allclose(shown.tally(groups), tallies, rtol=1e-7, atol=1e-9 * np.abs(tallies).max())
         return
+    if user.study.engine.keeps_points:
+        assert shown.count == fresh.count
+        if fresh.runs:
+            kept = min(shown.kept, fresh.kept)
+            ours, theirs = shown.newest(kept), fresh.newest(kept)
+            assert_allclose([ours.x, ours.y], [theirs.x, theirs.y], rtol=0)
+            for field in ("weight", "share"):
+                assert_allclose(*(filled(getattr(run, field), run) for run in (ours, theirs)), rtol=1e-9)
+        return
     assert_allclose([shown.count, shown.mass], [fresh.count, fresh.mass])
     scale = np.linalg.norm(fresh.triangle, axis=0) + 1e-140
     assert_allclose(*((part.triangle / scale).T @ (part.triangle / scale) for part in (shown, fresh)), atol=1e-9)
@@ -220,7 +252,14 @@ def begin_a_quantity(user, rng):
     user.new(rng.choice(QUANTITIES), {"Groups": rng.choice(GROUPS)})
 
 
-@pytest.mark.parametrize("begin", [open_a_lesson, begin_a_quantity])
+def begin_a_family(user, rng):
+    if rng.random() < 0.3:
+        user.new(rng.choice(["binomial", "poisson"]))
+    else:
+        user.menu(f"lesson {rng.choice(['logistic', 'counts', 'outliers'])}")
+
+
+@pytest.mark.parametrize("begin", [open_a_lesson, begin_a_quantity, begin_a_family])
 def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user, begin):
     rng = random.Random(int(os.environ.get("BAYESCOPE_WALK_SEED", "0")))
     walk = Walk(user, rng)

@@ -87,7 +87,7 @@ def posterior_panel(context: SceneContext) -> Panel:
     after = context.after
     title = f"Posterior after {counted(after.count, 'point')}" if after.count else "Prior"
     if link := context.engine.family.link:
-        title += f": weights of the {link}"
+        title += f" ({link})"
     if not context.determined:
         return weight_panel(context, "posterior", title, [], context.trouble)
     marks = _filled(space, after, Role.AFTER, "now") if after.usable else []

@@ -200,12 +200,12 @@ class SceneContext:
     @cached_property
     def overlays(self) -> list[Overlay]:
         """Those that are asked for, and exist."""
-        overlays = []
-        if self.view.handover and (simpler := handed_over(self.fit)):
-            overlays.append(Overlay(simpler, "means and sds only", Role.LIKELIHOOD))
-        if self.view.approximation and self.after.usable and (simpler := self.after.approximation):
-            overlays.append(Overlay(simpler, "Laplace", Role.POINTER))
-        return overlays
+        simpler = {
+            "means and sds only": handed_over(self.fit) if self.view.handover else None,
+            "Laplace": self.after.approximation if self.view.approximation and self.after.usable else None,
+        }
+        roles = iter((Role.LIKELIHOOD, Role.POINTER))
+        return [Overlay(posterior, label, next(roles)) for label, posterior in simpler.items() if posterior]
 
     @cached_property
     def trouble(self) -> str | None:

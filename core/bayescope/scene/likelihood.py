@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.engine import Capability
 from bayescope.inference.posterior import Likelihood, Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Dots, Field, Intervals, Mark, Panel, Role
@@ -15,6 +16,7 @@ from bayescope.scene.weight_space import WeightSpace
 from bayescope.ticks import round_up
 
 _NAME = "likelihood"
+_NO_INTERVALS = "this likelihood is no bell that intervals could show: choose one or two weights below"
 
 # A likelihood that is high everywhere would be a slab of colour, so it is paler the higher its least value is.
 _FULL_OPACITY = 0.7
@@ -99,6 +101,8 @@ def likelihood_panel(context: SceneContext) -> Panel:
         return weight_panel(context, _NAME, title, [], BUSY)
     if not after.noise_learned or not (space.chosen or before.determined):
         return weight_panel(context, _NAME, title, [], after.shortfall or "a flat prior needs more points")
+    if not space.chosen and Capability.APPROXIMATION in context.engine.capabilities:
+        return weight_panel(context, _NAME, title, [], _NO_INTERVALS)
     if not space.chosen:
         return weight_panel(context, _NAME, title, _interval_marks(space, before, after))
     spans = np.array([axis.span for axis in space.axes])

@@ -23,6 +23,8 @@ from bayescope.words import short
 
 _MOST_PANELS = 12
 """They fill a grid of 3 by 4."""
+_MOST_BESIDE_OTHERS = 3
+"""On the window's page of batches, where each costs a pass over many nodes. More would not keep up with a drag."""
 _MOST_BATCHES = KEPT_STATISTICS - 1
 _BATCH_COLOURS = (4, 2, 8, 6, 9)
 """The series colours that are least like those of the posterior, the likelihood and the truth."""
@@ -267,7 +269,8 @@ def marginal_panels(context: SceneContext) -> list[Panel]:
     """
     space = context.shared(WeightSpace)
     noise_panels = _noise_panels(context)
-    most = _MOST_PANELS - len(noise_panels)
+    squeezed = context.view_state.preview and context.view.page == "batches" and context.engine.keeps_points
+    most = (_MOST_BESIDE_OTHERS if squeezed else _MOST_PANELS) - len(noise_panels)
     count = len(space.weights.labels)
     first_chosen = space.chosen[0] if space.chosen else 0
     first = max(0, min(first_chosen, count - most))

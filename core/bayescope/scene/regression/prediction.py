@@ -8,6 +8,7 @@ from bayescope.arrays import Array
 from bayescope.data.points import X
 from bayescope.inference.distribution import LEVEL, Distribution, rough_tolerance
 from bayescope.inference.engine import Consistency
+from bayescope.inference.families.family import Family
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, note
@@ -38,6 +39,7 @@ _DENSITY_WIDTH = 0.07
 
 _LEAST_DIGITS = 3
 _MOST_DIGITS = 15
+_PERCENT_DECIMALS = 4
 
 
 def _stairs(x: Array, counts: Array) -> tuple[Array, Array]:
@@ -134,6 +136,12 @@ def _plus_or_minus(mean: float, spread: float) -> str:
     return f"{short(mean, int(np.clip(digits, _LEAST_DIGITS, _MOST_DIGITS)))} ± {short(spread)}"
 
 
+def _count_text(family: Family, value: float) -> str:
+    """A probability as a percentage, or else a rate or a count."""
+    _, most = family.support
+    return f"{short(round(100 * value, _PERCENT_DECIMALS))}%" if most == 1 else short(value)
+
+
 def _asked_marks(context: SceneContext) -> list[Mark]:
     """Predictions at typed x, with the last of them in words."""
     asked = asked_x(context.fit)
@@ -153,7 +161,7 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
             Dots(x, centre, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
         ]
         if x[-1] == asked[-1] and family.link:
-            value = f"{short(centre[-1])}, from {short(low[-1])} to {short(high[-1])}"
+            value = "{}, from {} to {}".format(*(_count_text(family, values[-1]) for values in (centre, low, high)))
         elif x[-1] == asked[-1]:
             value = _plus_or_minus(centre[-1], float(high[-1] - low[-1]) / 2)
     return [*marks, note(f"at {context.study.transform.format(asked[-1])}: {value}")]
