@@ -50,6 +50,8 @@ _SDS_IN_VIEW = 3.2
 """A stage holds so much of a posterior that lies off its centre."""
 _CLOSER = 0.999
 """A stage must be narrower than this share of the widest to differ from it by more than rounding."""
+_MOST_RANKED = 30
+"""Where a typical sd takes a ranking of nodes, more weights than this go by their plain sds."""
 _CENTRE_STEPS = 4
 """The centre of a stage moves in steps of its half-width over this."""
 
@@ -87,12 +89,6 @@ class _Stages(NamedTuple):
     target: Array
     base: Array
     least_sds: float
-
-
-def _bulk(posterior: Posterior, rows: Array) -> _Ranges:
-    """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
-    marginals = posterior.marginals(rows)
-    return _Ranges(marginals.mean, marginals.typical_sd)
 
 
 def _widened(prior: _Ranges, target: Array, room: Array) -> _Ranges:
@@ -143,10 +139,16 @@ class Zoom:
             ranges = self._closed_in(picked, ranges)
         return list(zip(ranges.low.tolist(), ranges.high.tolist(), strict=True))
 
+    def _bulk(self, posterior: Posterior, rows: Array) -> _Ranges:
+        """Means, and sds at a typical noise level, which exist even where the tails are heavy."""
+        marginals = posterior.marginals(rows)
+        slow = self._context.engine.keeps_points and len(self._rows) > _MOST_RANKED
+        return _Ranges(marginals.mean, marginals.sd if slow else marginals.typical_sd)
+
     def _closed_in(self, picked: list[int], widest: _Ranges) -> _Ranges:
         target = self._stages.target[picked]
         base = self._stages.base[picked]
-        mean, sd = _bulk(self._context.after, self._rows[picked])
+        mean, sd = self._bulk(self._context.after, self._rows[picked])
         to_hold = np.maximum(np.abs(mean - target) + _SDS_IN_VIEW * sd, _NARROWEST * np.abs(mean))
         needed = np.maximum(self._stages.least_sds * sd, to_hold)
         stages = np.ceil(np.log(needed / base) / math.log(_STAGE))
@@ -171,7 +173,7 @@ class Zoom:
         study = context.study
         prior = self._prior_ranges()
         last = context.after if study.endless else context.last
-        target, sd = _bulk(last, self._rows) if last.usable else prior
+        target, sd = self._bulk(last, self._rows) if last.usable else prior
         room = _ROOM_ABOUT_ESTIMATE
         if study.generator and not study.view.quiz:
             nearest = nearest_weights(study.generator, context.basis)
@@ -192,7 +194,7 @@ class Zoom:
         context = self._context
         prior = context.fit.posterior(0)
         if prior.determined:
-            mean, sd = _bulk(prior, self._rows)
+            mean, sd = self._bulk(prior, self._rows)
             sds = _ODDS_PRIOR_SDS if on_rails(context.study) else _PRIOR_SDS
             return _Ranges(mean, np.maximum(sds * sd, _NARROWEST * np.abs(mean)))
         scales = context.study.scales

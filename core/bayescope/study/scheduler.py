@@ -40,6 +40,10 @@ class Scheduler:
         """Whether work that takes about this long is done at once."""
         return self.blocking or seconds < FRAME
 
+    def is_done(self, key: Hashable) -> bool:
+        """Whether the `result` under this key is the real one, and no stand-in."""
+        return key in self._results
+
     def result(
         self, key: Hashable, seconds: float, compute: Callable[[Progress], Value], stand_in: bool = True
     ) -> Value | None:
@@ -49,7 +53,8 @@ class Scheduler:
         """
 
         def run(progress: Progress) -> None:
-            self._results[key] = self._stand_ins[key] = compute(progress)
+            if key not in self._results:
+                self._results[key] = self._stand_ins[key] = compute(progress)
 
         if key not in self._results:
             if self.can_wait(seconds):

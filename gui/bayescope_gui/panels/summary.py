@@ -67,13 +67,15 @@ def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
     table.horizontalHeader().setMinimumSectionSize(max(map(table.sizeHintForColumn, range(table.columnCount()))))
 
 
-def _report_soon(fit: Fit) -> Report | None:
-    """None while it is left for the background."""
+def _report_soon(fit: Fit) -> tuple[Report | None, bool]:
+    """The report, and whether it is up to date. While it is left for the background, an earlier one may stand in."""
     study = fit.study
     if not fit.engine.costs.solving:
-        return report_for(fit.glance(), study.view)
+        return report_for(fit.glance(), study.view), True
     key = ("report", study.step, study.view.at, study.view.level, study.columns, hand_edits(study))
-    return fit.soon(key, fit.solving(study.step, exact=True), lambda: report_for(fit.glance(), study.view), "report")
+    seconds = fit.solving(study.step, exact=True)
+    report = fit.scheduler.result(key, seconds, lambda _: report_for(fit.glance(), study.view))
+    return report, fit.scheduler.is_done(key)
 
 
 class SummaryTable(QWidget):
@@ -137,7 +139,7 @@ class SummaryTable(QWidget):
 
     def _display(self) -> None:
         study = self._session.study
-        result = _report_soon(self._session.fit)
+        result, done = _report_soon(self._session.fit)
         if result is None:
             self.facts.setText(_WORKING)
             return
@@ -153,4 +155,4 @@ class SummaryTable(QWidget):
         self._beside.setVisible(bool(result.statements))
         self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
         totals = f"N = {result.count:,}, log evidence {figures(result.log_evidence)}."
-        self.facts.setText(" ".join([totals, *result.notes]))
+        self.facts.setText(" ".join([totals, *result.notes]) if done else _WORKING)

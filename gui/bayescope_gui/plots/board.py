@@ -128,11 +128,12 @@ class Board(QWidget):
         self.viewport.hold({axis.link: axis.span for axis in axes if not axis.provisional})
 
     def refresh(self) -> None:
-        """Build the scene and show it now. While the fit is not ready, the last one that was stands in."""
+        """Build the scene and show it now. While the fit is not ready, an earlier one stands in."""
         self._refresh_timer.stop()
         fit = self.session.fit
-        if not fit.ready:
-            fit = self.session.fitted or fit
+        fitted = self.session.fitted
+        if fitted and fitted.study is not self._drawn and not fit.ready:
+            fit = fitted
         study = fit.study
         previous = self._drawn
         if previous:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from bayescope.atomic import explain
-from bayescope.progress import Cancelled, Progress
+from bayescope.progress import Cancelled, Progress, stoppable
 
 Result = TypeVar("Result")
 _LEAST_PROGRESS = 0.01
@@ -64,7 +64,7 @@ class Worker(QObject):
 
         def work() -> None:
             try:
-                result = job(progress)
+                result = stoppable(job, progress)
             except Exception as error:
                 failure = error
                 self._reported.emit(ticket, lambda: self._finish(partial(self._fail, failed), failure))
