@@ -219,5 +219,6 @@ class Fit:
             fingerprint = batch.fingerprint
             if last < end or fingerprint is None:
                 fingerprint = absorbed_part(batch, study.points.table(first, end), last - first)
-            absorbed.append(Absorbed(batch.name, fingerprint, self.statistics(last)))
+            statistics = self.statistics(last)
+            absorbed.append(Absorbed(batch.name, fingerprint, statistics if statistics.count else None))
         return absorbed
