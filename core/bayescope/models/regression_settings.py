@@ -77,7 +77,8 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
         field="basis",
         title="Basis",
         tip="The functions that the weights multiply",
-        choices={name: kind.title for name, kind in BASES.items()} | {_SUM: "A sum, typed…"},
+        choices={name: kind.title for name, kind in BASES.items()}
+        | {PROCESS: "Gaussian process", _SUM: "A sum, typed…"},
         typed_in={_SUM: "Basis, typed"},
         read=_basis_kind,
         write=_set_basis_kind,

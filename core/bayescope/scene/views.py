@@ -14,7 +14,7 @@ from bayescope.inference.engine import Capability
 from bayescope.scene import beliefs, comparison, history, likelihood, marginals
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
-from bayescope.scene.regression import active_learning, along_x, equations, functions, landscape, prediction
+from bayescope.scene.regression import active_learning, along_x, equations, functions, kernel, landscape, prediction
 from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
@@ -83,6 +83,7 @@ VIEWS: dict[str, ViewKind] = {
     "marginals": ViewKind("Marginals", marginals.marginal_panels),
     "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
     "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION, unless=_PROCESS),
+    "kernel": ViewKind("Kernel", kernel.kernel_panel, needs=_PROCESS),
     "landscape": ViewKind("Evidence over length and noise", landscape.landscape_panel, needs=_PROCESS),
     "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
     "weights": ViewKind("History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE),
@@ -148,7 +149,7 @@ _GROUP_PAGES = _QUANTITY_PAGES | {
     "update": Page(PAGES["update"].title, ("belief", "earlier", "arithmetic", "outlook"), 3),
 }
 _PROCESS_PAGES = {key: page for key, page in PAGES.items() if key != "basis"} | {
-    "overview": Page("Overview", ("samples", "prediction", "landscape", "residuals")),
+    "overview": Page("Overview", ("samples", "prediction", "landscape", "kernel")),
     "choice": Page(PAGES["choice"].title, ("prediction", "samples", "information", "band")),
 }
 OTHER_PAGES = {_GROUPS: _GROUP_PAGES, _QUANTITY: _QUANTITY_PAGES, _PROCESS: _PROCESS_PAGES}

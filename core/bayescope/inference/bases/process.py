@@ -147,7 +147,7 @@ class GaussianProcess(Basis):
         Each is a sum of random waves, less what the weights can give of it.
         """
         places, whitening = self._inducing
-        both = np.append(places, self._in_lengths(x))[:, None]
+        both = np.append(places, self._in_lengths(x))[:, None] - places[-1] / 2  # they stretch about the middle
         values = np.empty((count, len(both)))
         for number, (frequencies, phases, amplitudes) in enumerate(_waves(self.kernel, seed, count)):
             values[number] = np.cos(frequencies * both + phases) @ amplitudes

@@ -25,7 +25,7 @@ _GROWTH = 0.5
 """A range grows by such steps, to hold the present value with so much room."""
 _HALF_DEPTH = 3.0
 """How far below its peak the log evidence is half as strongly coloured."""
-_FIELD_OPACITY = 0.85
+_FIELD_OPACITY = 0.75
 _NOW_SIZE = 1.3
 
 
@@ -89,8 +89,8 @@ def landscape_panel(context: SceneContext) -> Panel:
     shortest, longest = _span(study.scales.x_high - study.scales.x_low, _LENGTH_POWERS, process.length)
     lengths = max(shortest, math.log10(process.shortest_length)), longest
     heights = _span(unit, _NOISE_POWERS if noisy else _SD_POWERS, height)
-    marks: list[Mark] = [note("there is no evidence before the first point")]
-    if context.step:
+    marks: list[Mark] = [note("it takes two points to say anything of the length")]
+    if context.step > 1:
         landscape = landscape_of(context.fit, lengths, heights)
         marks = _landscape_marks(landscape) if landscape else [note(BUSY)]
     marks += _now_marks(context, process, height)
