@@ -65,6 +65,11 @@ def stating_process(setup: Setup[Model], length: float = math.nan, sd: float = m
     return _with_spec(setup, spec)
 
 
+def with_sd_open(setup: Setup[Model]) -> Setup[Model]:
+    """With the sd of any process left to be found anew, since the function is about to be in other units."""
+    return _write("sd", setup, "").having(found=None) if _has_process(setup) else setup
+
+
 def _slider(field: str, title: str, tip: str) -> SliderSetting:
     def natural(setup: Setup[Model]) -> float:
         length, sd = first_guess(setup.scales, setup.model.kind.quantity)
