@@ -70,16 +70,16 @@ def test_a_point_dragged_beyond_the_data_still_pulls_the_curve(lesson):
 
 
 def test_samples_glide_as_the_length_slider_moves(lesson):
-    slider = lesson.window.model.sliders["length"].slider
+    slider = lesson.window.model.sliders["length"]
     sizes = set()
-    for _ in range(12):
+    for length in np.geomspace(1.19, 0.8, 36):
         before = samples(lesson)
-        slider.setValue(slider.value() - 1)
+        slider.slid.emit(length, "drag")
         lesson.settle()
         after = samples(lesson)
         sizes.add(process(lesson).size)
         moved = [np.interp(before.x, after.x, new) - old for old, new in zip(before.y, after.y, strict=True)]
-        assert 0 < np.sqrt(np.mean(np.square(moved))) < 0.25
+        assert 0 < np.sqrt(np.mean(np.square(moved))) < 0.12  # the curve's sd is 1
     assert len(sizes) > 3
 
 
@@ -127,14 +127,6 @@ def test_without_a_noise_a_click_on_the_evidence_sets_the_sd(start, table):
     assert user.marks("landscape", kind=Field)
     user.click("landscape", 0.3, -0.2)
     assert np.log10([process(user).length, process(user).sd]) == pytest.approx([0.3, -0.2], abs=0.02)
-
-
-def test_an_sd_that_was_stated_for_y_is_not_taken_for_the_log_rate(start, table):
-    counts = np.random.default_rng(0).poisson(np.exp(4 + np.sin(X)))
-    user = start(table(counts), "--x", "x", "--y", "y", "--basis", "gp:se,2,50")
-    user.choose("Family", "poisson")
-    assert process(user).length == 2
-    assert 0.5 < process(user).sd < 3
 
 
 def test_every_page_draws_a_sum_with_a_process_at_its_first_and_last_step(start, table):

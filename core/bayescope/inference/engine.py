@@ -96,13 +96,13 @@ class Consistency:
 
     Attributes
     ----------
-    coverage : float
-        The share of its points inside the 95% band.
+    coverage : float or None
+        The share of its points inside the 95% band, unless that says nothing, as for a yes or a no.
     chance : float
         How often so odd a batch would turn up.
     """
 
-    coverage: float
+    coverage: float | None
     chance: float
 
     def __str__(self) -> str:
@@ -112,7 +112,8 @@ class Consistency:
         elif self.chance < UNUSUAL:
             verdict = "unusual"
         chance = f"p = {self.chance:.2g}" if self.chance >= _LEAST_SHOWN else f"p < {_LEAST_SHOWN:f}"
-        return f"{self.coverage:.0%} inside the 95% band; {verdict} ({chance})"
+        inside = "" if self.coverage is None else f"{self.coverage:.0%} inside the 95% band; "
+        return f"{inside}{verdict} ({chance})"
 
 
 class Tracker(ABC):

@@ -19,7 +19,7 @@ from bayescope.models.families import FamilyKind, engine_for, family_of, parse_f
 from bayescope.models.origin import Origin, central_x, earliest_x, misfit, origin_at, origin_text, per_of, x_of
 from bayescope.models.process_spec import LengthAndSd, first_guess
 from bayescope.models.scaled_prior import WEAK, prior_on
-from bayescope.models.scales import Scales
+from bayescope.models.scales import Scales, tamed
 from bayescope.words import short
 
 _MOST_NUMBERS = 3
@@ -100,6 +100,11 @@ class Model:
         return parse_family(self.family).kind
 
     @property
+    def heavy_tailed(self) -> bool:
+        """Whether its family expects wild points."""
+        return self.kind.has_degrees
+
+    @property
     def weak(self) -> bool:
         """Whether the prior is the default, which is meant to stay weak whatever data comes."""
         return self.scaled and (self.prior_precision, self.prior_mean) == ((WEAK,), (0.0,))
@@ -164,7 +169,7 @@ class Model:
         if self.kind.quantity:
             return Scales.of_counts(points)
         noise_sd = self.noise_sd if points.weight is None else PerPointNoise().known_scatter(points.weight)
-        return Scales.of(points.x, points.y, noise_sd)
+        return Scales.of(points.x, tamed(points.y) if self.heavy_tailed else points.y, noise_sd)
 
     def suits(self, columns: Columns) -> bool:
         """Whether it is a model of such data."""

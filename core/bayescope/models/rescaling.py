@@ -6,8 +6,9 @@ from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
 from bayescope.models.kinds import engine_of, pinned
+from bayescope.models.model import Model
 from bayescope.models.record import Record
-from bayescope.models.scales import Scales
+from bayescope.models.scales import Scales, tamed
 
 
 def scales_with_room(engine: Engine, record: Record, points: Observations, count: int) -> Scales | None:
@@ -19,7 +20,10 @@ def scales_with_room(engine: Engine, record: Record, points: Observations, count
     if not (scales and record.model):
         return scales
     if record.model.weak:
-        scales = scales.spread_over(points.y, engine.family.known_scatter(points.weight))
+        y = points.y
+        if y.size and isinstance(record.model, Model) and record.model.heavy_tailed:
+            y = scales.tamed(tamed(y))
+        scales = scales.spread_over(y, engine.family.known_scatter(points.weight))
     follows = scales.only_x is not None or (engine.keeps_points and record.model.weak and count > 0)
     return scales.stretched_over(points.x) if follows else scales
 

@@ -10,6 +10,8 @@ from bayescope.inference.observations import Observations, first_input
 
 _REACH = 1 / 20  # of the range of x, on each side
 _SPREADS_HELD = 10
+_WILD = 100
+"""In spreads. Under heavy tails, a y that lies further out, such as an overload code, says no more of the scale."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,11 @@ class Scales:
             return self
         return replace(self, y_spread=max(float(np.abs(y - self.y_centre).max()), noise_sd), constant_y=False)
 
+    def tamed(self, y: Array) -> Array:
+        """Later y, with any wild ones moved in."""
+        margin = _WILD * self.y_spread
+        return y if self.constant_y else np.clip(y, self.y_centre - margin, self.y_centre + margin)
+
     def stretched_over(self, x: Array) -> "Scales":
         """With ranges that hold these x too."""
         if not len(x):
@@ -114,6 +121,13 @@ class Scales:
     def y_size(self, centred: bool) -> float:
         """The unit of y: its spread or, for a basis with no constant to centre it, its root mean square."""
         return self.y_spread if centred else math.hypot(self.y_centre, self.y_spread)
+
+
+def tamed(y: Array) -> Array:
+    """With any y that are wild beside the middle 80% moved in."""
+    low, median, high = np.quantile(y, [0.1, 0.5, 0.9], method="nearest")
+    margin = _WILD * (high - low)
+    return np.clip(y, median - margin, median + margin) if margin else y
 
 
 def _span_of(values: Array) -> Span:
