@@ -7,7 +7,10 @@ import pytest
 import bayescope as bs
 from bayescope.scene.marks import Curve, Dots, Field, Role
 from bayescope.scene.views import pages_for
+from bayescope.study.process import is_settled
+from bayescope.study.storage import load_study, save_study
 from bayescope_cli.main import main
+from bayescope_gui.state.operations import keep_model
 from tests.gui.user import RIGHT
 
 RNG = np.random.default_rng(2)
@@ -146,3 +149,21 @@ def test_a_study_is_exported_with_the_length_and_sd_that_were_found(table, tmp_p
     written = pd.read_csv(tmp_path / "p.csv")
     expected = bs.fit(X, Y, "gp").predict(written.iloc[:, 0].to_numpy()).mean
     assert written.iloc[:, 1].to_numpy() == pytest.approx(expected, abs=1e-6)
+
+
+def test_points_by_hand_a_kept_rival_and_a_reopened_study_all_have_what_their_points_give(start, tmp_path):
+    user = start()
+    user.push("By hand")
+    user.choose("Basis", "gp")
+    keep_model(user.session, "Keep")
+    user.choose("Kernel", "matern52")
+    for x in (-0.9, 0.8, -0.6, -0.3, 0.0, 0.2, 0.5):
+        user.click("prediction", x, 0.6 * np.sin(4 * x))
+    x, y = user.study.points.table()[:2]
+    (rival,) = user.study.rivals
+    assert process(user) == bs.fit(x, y, "gp:matern52").basis
+    assert user.session.fit.of_model(rival).engine.basis == bs.fit(x, y, "gp").basis
+    save_study(user.study, tmp_path / "a.bayescope")
+    reopened = load_study(tmp_path / "a.bayescope")
+    assert is_settled(reopened)
+    assert reopened.engine.basis == process(user)
