@@ -132,6 +132,14 @@ def test_without_a_noise_a_click_on_the_evidence_sets_the_sd(start, table):
     assert np.log10([process(user).length, process(user).sd]) == pytest.approx([0.3, -0.2], abs=0.02)
 
 
+def test_an_sd_that_was_stated_for_y_is_not_taken_for_the_log_rate(start, table):
+    counts = np.random.default_rng(0).poisson(np.exp(4 + np.sin(X)))
+    user = start(table(counts), "--x", "x", "--y", "y", "--basis", "gp:se,2,50")
+    user.choose("Family", "poisson")
+    assert process(user).length == 2
+    assert 0.5 < process(user).sd < 3
+
+
 def test_every_page_draws_a_sum_with_a_process_at_its_first_and_last_step(start, table):
     user = start(table(), "--x", "x", "--y", "y", "--basis", "poly:2+gp")
     for page in pages_for(user.study):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bayescope.models.families import FAMILIES, FAMILY_FORMS, columns_for, parse_family
 from bayescope.models.model import Model
 from bayescope.models.noise_settings import with_noise
+from bayescope.models.process_settings import with_sd_open
 from bayescope.models.setting import ChoiceSetting, Option, Setting, Setup
 from bayescope.models.weight_priors import AUTOMATIC, set_form
 
@@ -23,7 +24,7 @@ def _set_family(setup: Setup[Model], name: str) -> Setup[Model]:
     if kind is setup.model.kind:
         return setup
     if kind.quantity != setup.model.kind.quantity:
-        setup = set_form(setup, AUTOMATIC)
+        setup = with_sd_open(set_form(setup, AUTOMATIC))
     return _state_family(setup, name)
 
 

@@ -72,7 +72,8 @@ def _judged(engine: "WeightedEngine", before: LinkedPosterior, block: Block) -> 
         logs = family.log_likelihood(etas, real, block.weight, u).sum(axis=1)
         own = log_sum_exp(logs) - math.log(count) + family.log_constants(block.y, block.weight).sum()
         chance = max(chance, math.exp(own))
-    return Consistency(_coverage(y), min(chance, 1.0))
+    single_trials = family.support[1] == block.weight.max() == 1
+    return Consistency(None if single_trials else _coverage(y), min(chance, 1.0))
 
 
 def consistency(engine: "WeightedEngine", before: LinkedPosterior, points: Observations) -> Consistency | None:

@@ -35,7 +35,7 @@ _NEGLIGIBLE = 9.0
 """A peak is dropped if the logarithm of its mass lies this far below the greatest."""
 _MOST_PEAKS = 6
 _LONGEST_STRIDE = 6.0
-"""A step in u is at most so many times that of the EM algorithm."""
+"""A step in u is at most so many times that of the EM algorithm. Each time that it turns back, half as many."""
 _LOWEST_U = -460.0
 _LEAST_REWEIGHTING = 1e-12
 """As a share of the squared slope. A point that is far on the wrong side would otherwise overflow the rows."""
@@ -168,7 +168,9 @@ def _other_starts(problem: Problem, design: Design, guess: Conditional, u: float
     return weights, np.clip(-np.log(squares + 1e-300), *problem.noise_range)
 
 
-def _noise_step(problem: Problem, mass: float, survey: _Survey, inverse: Array, u: Array) -> tuple[Array, Array]:
+def _noise_step(
+    problem: Problem, mass: float, survey: _Survey, inverse: Array, u: Array, strides: Array
+) -> tuple[Array, Array]:
     """The next u, and the curvature of its marginal."""
     if not isinstance(problem.noise, NoisePrior):
         return u, np.full(len(u), 2 * math.pi)  # which leaves Laplace's approximation as it is
@@ -177,7 +179,7 @@ def _noise_step(problem: Problem, mass: float, survey: _Survey, inverse: Array, 
     wanted = np.maximum(mass - fitted + points, 1e-6)
     misfit = survey.misfit + squares * np.exp(u) + 1e-6
     curvature = survey.noise_curvature + (squares * np.exp(u) + 1e-6) / 2
-    step = np.log(wanted / misfit) * np.minimum(misfit / curvature / 2, _LONGEST_STRIDE)
+    step = np.log(wanted / misfit) * np.minimum(misfit / curvature / 2, strides)
     return np.clip(u + step, *problem.noise_range), np.maximum(curvature, 0.1)
 
 
@@ -198,6 +200,8 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
     concave = problem.family.concave
     highest = -math.inf
     step = np.zeros_like(weights)
+    strides = np.full(len(u), _LONGEST_STRIDE)
+    rises = np.zeros(len(u))
     peaks: list[Peak] = []
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         survey = _survey(problem.family, design, weights, u)
@@ -212,7 +216,7 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
         roots = both[:, :size, :size]
         inverse = np.linalg.inv(roots)
         step = (inverse @ both[:, :size, size:])[..., 0]
-        next_u, curvature = _noise_step(problem, design.mass, survey, inverse, u)
+        next_u, curvature = _noise_step(problem, design.mass, survey, inverse, u, strides)
         lengths = (both[:, :size, size] ** 2).sum(axis=1) + (next_u - u) ** 2 * curvature
         settled = (lengths < (_SETTLED if concave else _SETTLED_SLOWLY)) | (rounds_left == 0)
         if concave and problem.prior.flat and settled[0] and _moves(design, step):
@@ -221,7 +225,7 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
             settled[0] = False
         volumes = np.log(np.abs(inverse.diagonal(0, 1, 2))).sum(axis=1) + np.log(2 * math.pi / curvature) / 2
         noise_prior = problem.noise.log_density(u) if isinstance(problem.noise, NoisePrior) else 0.0
-        masses = heights + lengths / 2 + volumes + noise_prior + problem.prior.log_det
+        masses = heights + (lengths / 2 if rounds_left else 0.0) + volumes + noise_prior + problem.prior.log_det
         going = ~(masses + 10 * lengths < masses.max() - _HOPELESS - lengths[masses.argmax()])
         if going.sum() > 1:
             going[going] = _distinct((weights + step)[going], next_u[going], roots[going], curvature[going])
@@ -230,6 +234,8 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
             break
         step = step[going]
         weights = weights[going] + step
+        strides = np.where((next_u - u) * rises < 0, strides / 2, strides)[going]
+        rises = (next_u - u)[going]
         u = next_u[going]
     peaks.sort(key=lambda peak: -peak.log_mass)
     return [peak for peak in peaks[:_MOST_PEAKS] if peak.log_mass >= peaks[0].log_mass - _NEGLIGIBLE]
