@@ -1,5 +1,7 @@
 """Yes or no, counts and Student-t noise in the window."""
 
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from bayescope.data.points import EXTRA, Y
 from bayescope.scene.marks import Curve, Role
+from bayescope.study import edits
 from bayescope.study import fit as fit_module
 from tests.gui.user import wait_until
 
@@ -105,3 +108,27 @@ def test_slow_fits_reach_the_plots_by_way_of_the_background(user, monkeypatch, p
     assert len(user.marks(name, Role.SERIES, Curve)) == (2 if page == "compare" else 1)
     user.menu("summary")
     wait_until(lambda: "N = 9" in user.window.summary.facts.text())
+
+
+def test_a_drag_stops_work_that_it_has_outdated_and_the_history_catches_up_after_it(user):
+    user.menu("lesson logistic")
+    user.session.go_to(23)
+    user.session.view(page="history")
+    user.settle()
+    (first,) = user.marks("evidence", Role.AFTER)
+
+    def endless(progress):
+        while True:
+            progress(0.0)
+            time.sleep(0.001)
+
+    user.session.fit.scheduler.pending["endless"] = endless
+    user.session.catch_up()
+    user.board.hold(True)
+    time.sleep(0.05)
+    user.session.edit("Move point", lambda study: edits.move_point(study, 0, 81.0, 1.0))
+    wait_until(lambda: not user.session.background.busy, seconds=5)
+    user.board.hold(False)
+    user.settle()
+    (later,) = user.marks("evidence", Role.AFTER)
+    assert later.y[-1] < first.y[-1] - 1

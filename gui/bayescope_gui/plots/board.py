@@ -153,6 +153,8 @@ class Board(QWidget):
         self._catch_up_soon()
 
     def _catch_up_soon(self) -> None:
+        if self._dragging:
+            self.session.make_way()
         now = time.monotonic()
         if not self._lull_timer.isActive():
             self._waiting_since = now

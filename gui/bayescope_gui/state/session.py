@@ -1,5 +1,7 @@
 """The one door through which the study on screen changes."""
 
+import math
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -23,6 +25,8 @@ _MANY_POINTS = 100_000
 """From this many on, an edit that reads every point would hold up the window."""
 _SOON_DONE = 0.5
 """Seconds. A fit that takes less is left to end, so that the plots follow a slider, if with a lag."""
+_BRIEF_WORK = 0.04
+"""Seconds. So long, work may go on beside a drag, which is enough for the numbers of a summary."""
 
 
 class Session(QObject):
@@ -67,6 +71,7 @@ class Session(QObject):
         self._job_is_slow = False
         self._working_on: Fit | None = None
         self._declined: Fit | None = None
+        self._side_work_ends = math.inf
         self._ready_index = 0
         self._ready_study = study
         self.document = object()
@@ -225,8 +230,16 @@ class Session(QObject):
             self.fitted = None if ready else fit
             self.changed.emit()
 
+        self._side_work_ends = time.monotonic() + _BRIEF_WORK if ready else math.inf
         label = "Working through the points" if ready else "Fitting"
         self.background.run(label, lambda progress: [job(progress) for job in jobs], done)
+
+    def make_way(self) -> None:
+        """Stop lengthy work on points or a model that have since changed, which would halve the frames of a drag."""
+        running = self._working_on if self.background.busy else None
+        outdated = running and running.cache.for_model is not self.fit.cache.for_model
+        if outdated and time.monotonic() > self._side_work_ends:
+            self.background.cancel()
 
     def cancel(self) -> None:
         """Stop all work. The edit that could not be fitted in time is taken back, and any later ones stay."""
