@@ -304,3 +304,14 @@ def test_a_batch_from_the_same_truth_rarely_alarms_and_one_from_another_does(fam
     assert np.mean(chances < 0.05) <= 0.1
     assert np.mean(chances < 0.5) >= 0.15
     assert chance(3, 100) < 0.001
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson", "student"])
+def test_the_posterior_before_a_point_follows_from_that_after_it(family):
+    rng = np.random.default_rng(4)
+    x = rng.uniform(-1, 1, 30)
+    earlier = bs.fit(x, rng.binomial(1, special.expit(x)), family=family)
+    derived = earlier.update(0.3, 1.0).posterior.without_newest(earlier.statistics)
+    ours, theirs = (posterior.marginals(np.eye(2)) for posterior in (derived, earlier.posterior))
+    assert_allclose(ours.mean / theirs.sd, theirs.mean / theirs.sd, atol=0.02)
+    assert derived.log_evidence == pytest.approx(earlier.log_evidence, abs=0.02)

@@ -6,7 +6,7 @@ the weights in the user's units, and `features` is the (P, M) matrix of the basi
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL, Distribution
@@ -14,6 +14,9 @@ from bayescope.inference.estimates import NOISE_SD, Estimate
 from bayescope.inference.families.outcomes import Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.prediction import Prediction
+
+if TYPE_CHECKING:
+    from bayescope.inference.engine import Statistics
 
 
 class Unsupported(ValueError):
@@ -202,6 +205,10 @@ class Posterior(ABC):
     @property
     def approximation(self) -> "Posterior | None":
         """Laplace's approximation to it, if that differs."""
+        return None
+
+    def without_newest(self, earlier: "Statistics") -> "Posterior | None":
+        """For pictures: the posterior for `earlier`, which lack the newest point, if it follows quickly from this."""
         return None
 
     def holds(self, points: Observations) -> Array | None:

@@ -190,7 +190,7 @@ class SceneContext:
     @cached_property
     def before(self) -> Posterior:
         """The belief that this step's points met."""
-        return self.fit.posterior(self.previous, self.step - self.previous)
+        return self.fit.before(self.step, self.previous)
 
     @property
     def last(self) -> Posterior:

@@ -70,10 +70,15 @@ def _bands(past: History, x: Array, indices: list[int], level: float, role: Role
     return bands
 
 
+def _classical_label(context: SceneContext) -> str:
+    """A Gaussian process has no estimate without its prior."""
+    return "" if context.basis.process else context.engine.family.classical
+
+
 def _one_weight_panel(context: SceneContext, index: int) -> Panel:
     space = context.shared(WeightSpace)
     indices = [index]
-    classical = context.engine.family.classical
+    classical = _classical_label(context)
 
     def draw(past: History, x: Array) -> Traces:
         least_squares = past.least_squares[:, indices].T
@@ -93,7 +98,7 @@ def _one_weight_panel(context: SceneContext, index: int) -> Panel:
 
 
 def _all_weights_panel(context: SceneContext) -> Panel:
-    classical = context.engine.family.classical
+    classical = _classical_label(context)
 
     def draw(past: History, x: Array) -> Traces:
         indices = list(range(past.mean.shape[1]))

@@ -165,6 +165,15 @@ class Fit:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""
         return self.cache.for_model(self._key(step, faded_by), partial(self._solve, step, faded_by))
 
+    def before(self, step: int, previous: int) -> Posterior:
+        """The belief, for pictures, that the points from `previous` to `step` met."""
+
+        def derived() -> Posterior | None:
+            return self.posterior(step).without_newest(self.statistics(previous))
+
+        quick = self.cache.for_model(("before", step), derived) if step == previous + 1 else None
+        return quick or self.posterior(previous, step - previous)
+
     def posterior_soon(self, topic: Hashable, step: int, faded_by: int = 0) -> Posterior | None:
         """The same, or None while it is left for the background. See `soon`."""
         return self.soon(self._key(step, faded_by), self.solving(step), partial(self._solve, step, faded_by), topic)

@@ -14,7 +14,7 @@ from bayescope.inference.families.student import Student
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.posterior import GaussianPosterior
 from bayescope.inference.observations import Observations
-from bayescope.inference.posterior import Joint, Likelihood, LikelihoodPeaks, NoisePosterior, Posterior
+from bayescope.inference.posterior import Joint, Likelihood, NoisePosterior, Posterior
 from bayescope.inference.prediction import Prediction, Run, Unbounded
 from bayescope.inference.weighted.design import Block, Design, block_of
 from bayescope.inference.weighted.lattice import normal_draws
@@ -204,6 +204,3 @@ class LinkedPosterior(Posterior):
         self, before: Posterior, rows: Array, spans: Array, joint_of: Callable[[Posterior], Joint]
     ) -> Likelihood | None:
         return step_likelihood(cast(LinkedPosterior, before), self, rows, spans, joint_of)
-
-    def likelihood_peaks(self, before: Posterior, rows: Array) -> LikelihoodPeaks:
-        return self.normal.likelihood_peaks(cast(LinkedPosterior, before).normal, rows)

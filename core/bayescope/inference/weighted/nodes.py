@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.families.smooth import SmoothFamily
+from bayescope.inference.weighted.design import Block
 
 _SOFTNESS = 0.03
 """A gliding sample passes from one node to another while their log masses change by about this."""
@@ -91,3 +93,9 @@ class Nodes:
         shares = np.exp(np.maximum((claims - claims.max(axis=1, keepdims=True)) / _SOFTNESS, -100.0))
         shares /= shares.sum(axis=1, keepdims=True)
         return self.centre + shares @ self.offsets, shares @ self.u
+
+
+def log_likelihoods(family: SmoothFamily, nodes: Nodes, point: Block) -> Array:
+    """That of one point at each node, less the family's constant."""
+    eta, y = family.recentred(point.features @ nodes.centre, point.y)
+    return family.log_likelihood(nodes.offsets @ point.features[0] + eta, y, point.weight, nodes.u)

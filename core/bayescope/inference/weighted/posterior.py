@@ -1,21 +1,26 @@
 """The posterior of the weighted engine, from its nodes."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.engine import Statistics
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.posterior import GaussianPosterior
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.posterior import NoisePosterior
-from bayescope.inference.weighted.design import Design
+from bayescope.inference.quadrature import log_sum_exp
+from bayescope.inference.weighted.design import Design, block_of
+from bayescope.inference.weighted.importance import effective_count
 from bayescope.inference.weighted.joint import SampledJoint, is_quick, log_joint, noise_span
 from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.inference.weighted.marginal import Sampled
+from bayescope.inference.weighted.nodes import log_likelihoods
 from bayescope.inference.weighted.noise import SampledNoise
 from bayescope.inference.weighted.peaks import Problem, first_guess
 from bayescope.inference.weighted.solution import COARSE, FINE, Solution, solve
@@ -26,6 +31,9 @@ from bayescope.inference.weighted.thinning import expand_all
 if TYPE_CHECKING:
     from bayescope.inference.weighted.engine import WeightedEngine
 
+_SPARE_POINTS = 8
+_LEAST_SHARE = 0.7
+"""Nodes serve the posterior before their own if so much of their worth is left, and that has points to spare."""
 _LEAST_RELIABLE = 1500
 """With fewer effective nodes, a table's numbers would be off by more than a tenth of an sd."""
 _ENDLESS = "under a flat prior the weights grow without end, as when yes and no are perfectly separated"
@@ -47,14 +55,10 @@ class _Improper(LinkedPosterior):
 class WeightedPosterior(LinkedPosterior):
     """The posterior itself. Its `gaussian` is the reweighted least squares at the greatest peak, over offsets."""
 
-    def __init__(
-        self, engine: "WeightedEngine", points: KeptPoints, design: Design, solution: Solution, coarse: bool
-    ) -> None:
+    def __init__(self, engine: "WeightedEngine", points: KeptPoints, solution: Solution, coarse: bool) -> None:
         super().__init__(engine, points, solution.frame.grid, coarse)
         self._solution = solution
         self.nodes = solution.nodes
-        if design.count <= FINE.points:
-            self._design = design  # the features of more points are not worth their memory
 
     @property
     def _reliable(self) -> bool:
@@ -104,6 +108,22 @@ class WeightedPosterior(LinkedPosterior):
         weights, u = self.nodes.drawn(uniforms, gliding=self._coarse)
         return weights, np.exp(-u / 2)
 
+    def without_newest(self, earlier: Statistics) -> "WeightedPosterior | None":
+        """The same nodes, each over its likelihood for that point, if most of them still count."""
+        nodes = self.nodes
+        if self.engine.forgetting < 1 or len(nodes.peaks) > 1 or earlier.count < nodes.offsets.shape[1] + _SPARE_POINTS:
+            return None
+        block = block_of(self.engine.basis, self.points.newest(1))
+        logs = np.log(nodes.masses + 1e-300) - log_likelihoods(self._family, nodes, block)
+        log_gain = float(log_sum_exp(logs))
+        masses = np.exp(logs - log_gain)
+        share = effective_count(masses) / effective_count(nodes.masses)
+        if share < _LEAST_SHARE or self.engine.prior.flat:
+            return None
+        reweighted = replace(nodes, masses=masses, effective=min(share, 1.0) * nodes.effective)
+        solution = Solution(reweighted, self._solution.log_evidence + log_gain, self._solution.frame)
+        return WeightedPosterior(self.engine, cast(KeptPoints, earlier), solution, self._coarse)
+
     @property
     def normal(self) -> GaussianPosterior:
         return self.approximation.gaussian
@@ -136,6 +156,6 @@ def posterior_of(engine: "WeightedEngine", points: KeptPoints, coarse: bool) -> 
         )
     design = Design(engine.basis, points.whole)
     if solution := solve(problem, design, COARSE if coarse else FINE):
-        return WeightedPosterior(engine, points, design, solution, coarse)
+        return WeightedPosterior(engine, points, solution, coarse)
     guess, _ = first_guess(problem, design)
     return _Improper(engine, points, NoiseGrid(guess), coarse)

@@ -15,6 +15,7 @@ from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Design, block_of
 from bayescope.inference.weighted.importance import effective_count
 from bayescope.inference.weighted.linked import LinkedPosterior
+from bayescope.inference.weighted.nodes import log_likelihoods
 from bayescope.inference.weighted.peaks import Problem, find_peaks
 from bayescope.inference.weighted.posterior import posterior_of
 from bayescope.inference.weighted.statistics import KeptPoints, merge
@@ -69,12 +70,9 @@ class WeightedSeries(PosteriorSeries):
         checkpoint()
         if not posterior.determined:
             return np.nan
-        family = self._engine.family
         nodes = posterior.nodes
         new = KeptPoints.of(point, 1.0)
-        block = block_of(self._engine.basis, new.whole)
-        eta, y = family.recentred(block.features @ nodes.centre, block.y)
-        logs = family.log_likelihood(nodes.offsets @ block.features[0] + eta, y, block.weight, nodes.u)
+        logs = log_likelihoods(self._engine.family, nodes, block_of(self._engine.basis, new.whole))
         logs += np.log(nodes.masses + 1e-300)
         if effective_count(np.exp(logs - logs.max())) >= _LEAST_NODES:
             return float(log_sum_exp(logs)) + self._engine.log_constant(new)
