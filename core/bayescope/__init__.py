@@ -18,6 +18,7 @@ from bayescope.models.model import Model
 from bayescope.models.one_call import fit, prior_belief
 from bayescope.models.quantity import Mean, Proportion, Rate
 from bayescope.models.scales import Scales
+from bayescope.models.warp import Warp
 
 __version__ = "0.2.0"
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "Tabulated",
     "Uniform",
     "UniformSd",
+    "Warp",
     "fit",
     "prior_belief",
 ]

@@ -81,12 +81,12 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
     def parse(text: str) -> At:
         first, *others = text.rsplit(",", len(columns.others))
         if not columns.others:
-            return transform_of(columns).parse(first, options.date_order)
+            return transform_of(columns.plain).parse(first, options.date_order)
         if len(others) < len(columns.others) or ("," in first and not columns.time_unit):
             raise ValueError(
                 f"--at takes a value for each of {', '.join(columns.inputs)}, joined by commas, not {text}"
             )
-        return (transform_of(columns).parse(first, options.date_order), *map(parse_number, others))
+        return (transform_of(columns.plain).parse(first, options.date_order), *map(parse_number, others))
 
     return tuple(map(parse, options.at))
 
@@ -96,7 +96,7 @@ def with_view_options(study: Study, options: Namespace) -> Study:
     if options.at:
         if study.columns.outcomes:
             raise ValueError("one quantity has no x to predict at")
-        study = study.showing(at=asked_at(options, study.columns))
+        study = study.showing(at=tuple(study.columns.model_x(asked_at(options, study.columns)).tolist()))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
     return study if options.level is None else study.showing(level=asked_level(options))

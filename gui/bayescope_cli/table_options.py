@@ -23,6 +23,8 @@ def add_table_options(parser: ArgumentParser) -> None:
         "Repeat it for further inputs, which hold numbers",
     )
     group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
+    group.add_argument("--x-as", metavar="FORMULA", help="fit on a formula in x, such as log(x) or 1/(x+273.15)")
+    group.add_argument("--log-y", action="store_true", help="fit ln y. Predictions stay in y's own units")
     group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
     group.add_argument(
         "--sheet", metavar="NAME", help="a workbook's sheet, by name or number (default: the first with a table)"

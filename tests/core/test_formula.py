@@ -5,7 +5,7 @@ import pytest
 from numpy import cos, e, exp, log10, pi, sin, sinc, tanh
 from numpy.testing import assert_allclose
 
-from bayescope.data.formula import evaluate
+from bayescope.formula import evaluate
 
 x = np.array([0.3, 1.7])
 READINGS = {

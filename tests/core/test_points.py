@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayescope.data.formula import evaluate
 from bayescope.data.generator import SPACINGS, Generator
 from bayescope.data.points import Points, table_of
+from bayescope.formula import evaluate
 from tests.core import direct
 
 

@@ -14,7 +14,7 @@ from bayescope.study.settings import settings_of, setup_of
 def test_every_saved_field_of_a_model_has_a_setting():
     chosen_as_prior = {"scaled", "by_weight"}
     saved = {field.name for field in fields(Model) if field.compare}
-    assert {setting.field for setting in REGRESSION_SETTINGS} == saved - chosen_as_prior - {"found"} | {"prior"}
+    assert {setting.field for setting in REGRESSION_SETTINGS} == saved - chosen_as_prior - {"found"} | {"prior", "axes"}
 
 
 @pytest.mark.parametrize("name", lesson_names())

@@ -7,9 +7,10 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.data.date_ticks import round_dates
-from bayescope.data.transform import Numbers, Transform
+from bayescope.data.transform import Numbers, Transform, Warped
 from bayescope.models.clock import EARLIEST, LATEST, Clock
 from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.warp import LOG
 from bayescope.models.zone import offset_text
 from bayescope.ticks import Ticks
 
@@ -67,7 +68,14 @@ class Dates(Clock, Transform):
 
 def transform_of(columns: Columns) -> Transform:
     """The kind of x that these columns have."""
+    if columns.x_as:
+        return Warped(columns.x_as, columns.x)
     return Dates(columns.time_unit, columns.zone) if columns.time_unit else Numbers()
+
+
+def y_transform_of(columns: Columns) -> Transform:
+    """How the y that the model sees is read, shown and ticked."""
+    return Warped(LOG, columns.y) if columns.log_y else Numbers()
 
 
 @lru_cache(maxsize=64)

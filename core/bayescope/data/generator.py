@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.formula import evaluate
 from bayescope.data.points import ASKED, MAX_VALUE, table_of
+from bayescope.formula import evaluate
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.families.counts import Binomial, CountFamily, Poisson
 from bayescope.inference.families.outcomes import OutcomeFamily

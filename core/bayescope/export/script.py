@@ -15,6 +15,7 @@ from bayescope.models.count_arrays import is_yes_no
 from bayescope.models.fitting import prior_belief
 from bayescope.models.model import Model
 from bayescope.models.origin import origin_of
+from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
@@ -77,7 +78,7 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
         lines = [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
     elif _has_default_prior(study, study.model):
         return _default_fit_lines(study, study.model)
-    elif study.model.scaled:
+    elif study.model.scaled or study.columns.warped:
         lines = _scaled_prior_lines(study, study.model)
     else:
         lines = _plain_prior_lines(study, study.model)
@@ -107,6 +108,8 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
     if (anchor := study.engine.basis.anchor) and anchor.origin:
         arguments.append(f"origin={anchor.origin!r}")
     arguments += _extra_arguments(study)
+    arguments += [f"x_as={study.columns.x_as.formula!r}"] if study.columns.x_as else []
+    arguments += ["log_y=True"] if study.columns.log_y else []
     if model.noise and not study.columns.known_sd:
         arguments.append(f"noise_precision={source_of(model.noise)}")
     arguments += _forgetting_arguments(model)
@@ -116,7 +119,12 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
 def _scaled_prior_lines(study: Study, model: Model) -> list[str]:
     # The script knows no time zone, so its origin is a date as `origin_of` writes it, with any offset from UTC.
     placed = replace(model.pinned(study.scales, study.columns), origin=origin_of(study.engine.basis, study.columns))
-    columns = Columns(time_unit=study.columns.time_unit, known_sd=study.columns.known_sd)
+    columns = Columns(
+        time_unit=study.columns.time_unit,
+        known_sd=study.columns.known_sd,
+        x_as=study.columns.x_as,
+        log_y=study.columns.log_y,
+    )
     return [
         "# The prior is on the weights of x and y after centring and scaling by these scales.",
         *folded(f"scales = {source_of(study.scales)}"),
@@ -160,7 +168,7 @@ def _printing_lines(context: SceneContext) -> list[str]:
     ]
     if posterior.noise_learned and not context.engine.no_evidence:
         lines.append("print('log evidence', belief.log_evidence)")
-    if at := answerable(context.fit, np.array(context.view.at)).tolist():
+    if at := tidied(context.study.columns.own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
         interval = "interval" if _shows_scatter(context) else "function_interval"
         lines += folded(f"at = {at}")
         level = context.view.level
@@ -205,13 +213,19 @@ def _plotting_lines(context: SceneContext) -> list[str]:
         "figure, axes = plt.subplots(layout='constrained')",
         *_prediction_lines(context, grid),
         *_scatter_lines(study, x),
-        f"axes.set_ylim{context.y_axis.span}",
+        *(["axes.set_xscale('log')"] if _has_log_x(columns) else []),
+        *(["axes.set_yscale('log')"] if columns.log_y else []),
+        f"axes.set_ylim{tuple(columns.own_y(context.y_axis.span).tolist())}",
         f"axes.set_xlabel({x_label!r}, parse_math=False)",
         f"axes.set_ylabel({context.y_axis.label!r}, parse_math=False)",
         f"axes.set_title({study.title!r}, parse_math=False)",
         "axes.legend(loc='upper left')",
         "plt.show()",
     ]
+
+
+def _has_log_x(columns: Columns) -> bool:
+    return bool(columns.x_as and columns.x_as.log_base)
 
 
 def _dates_lines(unit: str, offset: float | None) -> list[str]:
@@ -244,15 +258,20 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
 
     if not context.after.usable:
         return []
-    grid = context.grid
+    columns = context.study.columns
+    first, last = map(source_of, columns.own_x(context.grid[[0, -1]]))
+    if columns.x_as and not _has_log_x(columns):
+        first, last = map(source_of, columns.x_as.span)  # the formula may have no value further out
+    spacing = "geomspace" if _has_log_x(columns) else "linspace"
     lines = [
-        f"grid = np.linspace({source_of(grid[0])}, {source_of(grid[-1])}, {max(_LEAST_GRID, len(grid))})",
+        f"grid = np.{spacing}({first}, {last}, {max(_LEAST_GRID, len(context.grid))})",
         "prediction = belief.predict(grid)",
     ]
     if _shows_scatter(context):
         lines += band("interval", _NEW_POINT_OPACITY, f"{level_label(level)} new point")
     lines += band("function_interval", _FUNCTION_OPACITY, f"{level_label(level)} function")
-    return [*lines, f"axes.plot({plotted_grid}, prediction.mean, color='C0', label='mean')"]
+    centre = "median" if columns.log_y and context.after.predicts_observations else "mean"
+    return [*lines, f"axes.plot({plotted_grid}, prediction.{centre}, color='C0', label={centre!r})"]
 
 
 def _scatter_lines(study: Study, x: str) -> list[str]:

@@ -11,6 +11,7 @@ from bayescope.export.delimited import Table, write_csv
 from bayescope.export.files import Writer
 from bayescope.export.script_source import folded
 from bayescope.progress import Progress, unwatched
+from bayescope.study.axes import in_own_units
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points, hand_edits
 from bayescope.study.study import Study
 
@@ -81,6 +82,6 @@ def _rows(study: Study) -> dict[str, int]:
 
 
 def _variables(study: Study) -> dict[str, Array]:
-    table = study.points.table(0, study.step)
+    table = in_own_units(study, study.points.table(0, study.step))
     table[Y] = study.engine.family.counted(table[Y], table[EXTRA])
     return {name: table[row] for name, row in _rows(study).items()}

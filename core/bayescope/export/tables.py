@@ -17,6 +17,7 @@ from bayescope.models.columns import Outcomes
 from bayescope.models.weight_titles import weight_titles
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import SceneContext, ViewState
+from bayescope.study.axes import in_own_units
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, history, history_steps
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD, edited_points
@@ -66,8 +67,10 @@ def _observed(study: Study, table: Array) -> list[_Column]:
     family = study.engine.family
     outcomes = columns.outcomes
     if not outcomes:
+        x = study.transform.column(table[X])
+        table = in_own_units(study, table)
         y = family.counted(table[Y], table[EXTRA])
-        named = [(columns.x, study.transform.column(table[X])), (columns.y, _in_words(y, columns.counts))]
+        named = [(columns.x, x), (columns.y, _in_words(y, columns.counts))]
         return [*named, (columns.size_name or family.extra, table[EXTRA])] if family.extra else named
     named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
     if (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None:
@@ -120,7 +123,7 @@ def _prediction(source: _Source) -> Table:
     lower, upper = end_headings(source.level)
     grid = SceneContext(source.fit, ViewState(source.view_state.spans)).grid
     x = np.union1d(np.linspace(grid[0], grid[-1], max(_LEAST_GRID, len(grid))), study.view.at)
-    prediction = belief.predict(x)
+    prediction = belief.predict(study.columns.own_x(x))
     low, high = prediction.function_interval(source.level)
     named = [
         (study.columns.x, study.transform.column(x)),
@@ -136,6 +139,8 @@ def _prediction(source: _Source) -> Table:
         else:
             sd = low = high = np.full(len(x), np.nan)
         named += [("sd", sd), (lower, low), (upper, high)]
+        if study.columns.log_y and belief.posterior.noise_learned:
+            named.append(("median", prediction.median))
     return _table(named)
 
 

@@ -12,6 +12,7 @@ from bayescope.arrays import Array
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 
+_TINY = 1e-300
 NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
 
 
@@ -145,3 +146,57 @@ class PartialPrediction(Prediction):
 
     def _gather(self, pieces: Sequence[Array]) -> Array:
         return np.where(self._known, super()._gather(pieces), np.nan)[()]
+
+
+class ExponentialPrediction(Prediction):
+    """That of y, from one of ln y. The function is the median of y.
+
+    Its quantiles are exact. Under learned noise y has no mean, strictly, so the mean and the sds are those of the
+    log-normal distributions whose logarithms have the same mean and sd.
+    """
+
+    def __init__(self, logs: Prediction) -> None:
+        self._logs = logs
+        _, self.function_sd = self._log_normal(logs.function_sd)
+
+    def _log_normal(self, log_sd: Array) -> tuple[Array, Array]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = np.exp(self._logs.mean + log_sd**2 / 2)
+            return mean, np.where(np.isinf(log_sd), np.inf, mean * np.sqrt(np.expm1(log_sd**2)))[()]
+
+    @cached_property
+    def mean(self) -> Array:  # type: ignore[override]
+        """The expected y; without the noise of a new observation, that of the function."""
+        logs = self._logs
+        mean, _ = self._log_normal(logs.function_sd if isinstance(logs, FunctionPrediction) else logs.sd)
+        return mean
+
+    @cached_property
+    def sd(self) -> Array:  # type: ignore[override]
+        """The standard deviation of a new observation."""
+        _, sd = self._log_normal(self._logs.sd)
+        return sd
+
+    @staticmethod
+    def _raised(logs: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return np.exp(logs)[()]
+
+    @property
+    def median(self) -> Array:
+        return self._raised(self._logs.median)
+
+    def interval(self, level: float = 0.95) -> tuple[Array, Array]:
+        lower, upper = map(self._raised, self._logs.interval(level))
+        return lower, upper
+
+    def function_interval(self, level: float = 0.95) -> tuple[Array, Array]:
+        lower, upper = map(self._raised, self._logs.function_interval(level))
+        return lower, upper
+
+    def log_density(self, y: ArrayLike) -> Array:
+        logs = np.log(np.maximum(y, _TINY))
+        return np.where(np.greater(y, 0), self._logs.log_density(logs) - logs, -np.inf)[()]
+
+    def cdf(self, y: ArrayLike) -> Array:
+        return np.where(np.greater(y, 0), self._logs.cdf(np.log(np.maximum(y, _TINY))), 0.0)[()]

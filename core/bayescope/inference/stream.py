@@ -47,9 +47,10 @@ class Stream:
             stream.tracker = self.tracker.after(*point)
         return stream
 
-    def after_points(self, points: Observations) -> "Stream":
-        """With a chunk of points."""
-        return Stream(self._engine, *self._absorb(*self.settled(), points))
+    def after_points(self, points: Observations, log_jacobian: float = 0.0) -> "Stream":
+        """With a chunk of points. The Jacobian of any transform of their y counts in the score."""
+        statistics, score = self._absorb(*self.settled(), points)
+        return Stream(self._engine, statistics, score + log_jacobian)
 
     def settled(self) -> tuple[Statistics, float]:
         """The statistics of all the points, and the sum of their one-step-ahead scores if the engine needs it."""

@@ -19,7 +19,13 @@ from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import NEEDS_SD, FunctionPrediction, PartialPrediction, Prediction
+from bayescope.inference.prediction import (
+    NEEDS_SD,
+    ExponentialPrediction,
+    FunctionPrediction,
+    PartialPrediction,
+    Prediction,
+)
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.inference.weighted.engine import WeightedEngine
@@ -28,7 +34,7 @@ from bayescope.models.clock import seconds_of
 from bayescope.models.columns import Columns
 from bayescope.models.count_arrays import checked_sizes, read_counts, stated_size
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.input_arrays import later_inputs
+from bayescope.models.input_arrays import model_inputs, own_inputs
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
@@ -156,27 +162,49 @@ class Belief:
         plain = sd is None and trials is None and exposure is None and success is None
         if plain and (point := self._validator.single_point(x, y, weight)):
             return self._with_stream(self._stream.after_point(point))
+        belief, points = self.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
+        return belief.after(points)
+
+    def read(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        weight: ArrayLike | None = None,
+        *,
+        sd: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        exposure: ArrayLike | None = None,
+        success: object = None,
+    ) -> "tuple[Belief, Observations]":
+        """This belief with what the points show of its columns, and the points as its engine takes them.
+
+        The parameters are those of `update`.
+        """
         columns = self.record.columns
         size = stated_size(columns.counts, trials, exposure)
-        weight = self._weight(weight, sd)
-        if not columns.counts:
-            if success is not None:
-                raise ValueError('success goes with family="binomial"')
-            return self.after(self._validator.points(self._counted(x), y, weight))
-        counts = read_counts(y, columns.counts, size, success)
-        points = self._validator.points(self._counted(x), counts.y, counts.size)
-        return self.in_columns(replace(columns, counts=counts.outcomes)).after(points)
+        if columns.counts:
+            self._weight(weight, sd)
+            counts = read_counts(y, columns.counts, size, success)
+            points = self._validator.points(self._counted(x), counts.y, counts.size)
+            return self.in_columns(replace(columns, counts=counts.outcomes)), points
+        if success is not None:
+            raise ValueError('success goes with family="binomial"')
+        if columns.log_y:
+            y = columns.model_y(finite(y, "y"))
+            sd = None if sd is None else one_each(checked_sd(sd), y.shape) / np.exp(y)
+        return self, self._validator.points(self._counted(x), y, self._weight(weight, sd))
 
     def after(self, points: Observations) -> "Belief":
         """The belief after points that are already finite arrays, as the engines take them."""
         self.engine.check_points(points)
         ready = self.ready_for(points)
-        belief = ready._with_stream(ready._stream.after_points(points))
+        log_jacobian = -float(points.y.sum()) if self.record.columns.log_y else 0.0
+        belief = ready._with_stream(ready._stream.after_points(points, log_jacobian))
         belief.engine.check_possible(belief.statistics)
         return belief
 
     def _counted(self, x: ArrayLike) -> ArrayLike:
-        return later_inputs(x, self.record.columns)
+        return model_inputs(x, self.record.columns)
 
     def _with_stream(self, stream: Stream) -> Self:
         belief = object.__new__(type(self))
@@ -224,7 +252,10 @@ class Belief:
 
     @property
     def score(self) -> float:
-        """With forgetting, the sum of each point's log density under the belief before it."""
+        """With forgetting, the sum of each point's log density under the belief before it.
+
+        With a logarithmic y, it also holds −Σ ln y, which turns densities of ln y into those of y.
+        """
         _, score = self._stream.settled()
         return score
 
@@ -317,7 +348,7 @@ class Belief:
             return 0.0
         if self.engine.no_evidence:
             return None
-        return self.score if self.engine.sums_scores else self.posterior.log_evidence
+        return self.score if self.engine.sums_scores else self.posterior.log_evidence + self.score
 
     def predict(
         self,
@@ -344,6 +375,9 @@ class Belief:
             the mean is NaN, and the sds are infinite.
         """
         engine = self.engine
+        if self.record.columns.log_y:
+            stated_size(None, trials, exposure)
+            return self._predict_in_own_units(x, sd)
         if engine.keeps_points or trials is not None or exposure is not None:
             prediction = self._predict_within_reach(x, self._new_weight(sd, trials, exposure))
             return FunctionPrediction(prediction) if sd is None and engine.family.needs_sd else prediction
@@ -358,6 +392,18 @@ class Belief:
         noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
         return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
 
+    @cached_property
+    def _of_log_y(self) -> "Belief":
+        """The same posterior, as a belief about ln y."""
+        return self.with_record(replace(self.record, columns=replace(self.record.columns, log_y=False)))
+
+    def _predict_in_own_units(self, x: ArrayLike, sd: ArrayLike | None) -> Prediction:
+        logs = self._of_log_y.predict(x)
+        if sd is not None:
+            relative = one_each(checked_sd(sd), np.shape(logs.mean)) / np.exp(np.nan_to_num(logs.mean))
+            logs = self._of_log_y.predict(x, sd=relative)
+        return ExponentialPrediction(logs)
+
     def _new_weight(self, sd: ArrayLike | None, trials: ArrayLike | None, exposure: ArrayLike | None) -> ArrayLike:
         """That of new observations, which is 1 unless it is given."""
         counts = self.record.columns.counts
@@ -367,13 +413,12 @@ class Belief:
         return checked_sizes(counts, np.ravel(size), np.size(size)) if counts and size is not None else 1.0
 
     def _predict_within_reach(self, x: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
-        x = self._counted(x)
         features, shape = self._features(x)
         weights = 1.0 if weight is None else one_each(weight, shape).ravel()
         prediction = self._determined().predict(features, shape, weights)
         if not (self.record.scales and self.basis.local):
             return prediction
-        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, x))
+        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, self._counted(x)))
 
     def _start_tracker(self) -> Tracker:
         tracker = self._stream.tracker = self.engine.tracker(self._determined())
@@ -395,9 +440,10 @@ class Belief:
         """
         if self.engine.keeps_points:
             raise ValueError("replay needs Gaussian noise: for this family, call predict and update in turn")
-        points = self._validator.points(self._counted(x), y, self._weight(weight, sd))
+        _, points = self.read(x, y, weight, sd=sd)
         ready = self.ready_for(points)
-        return ready.engine.replay(ready.statistics, points)
+        prediction = ready.engine.replay(ready.statistics, points)
+        return ExponentialPrediction(prediction) if self.record.columns.log_y else prediction
 
     def sample(self, n: int, rng: "np.random.Generator") -> Array:
         """An (n, M) array of weights drawn from the posterior."""
@@ -420,7 +466,7 @@ class Belief:
         if process := self.basis.process:
             inputs, _ = self.basis.inputs_of(self._counted(x))
             values += process.unexplained_draws(first_input(inputs), int(rng.integers(2**63)), n)
-        return self.engine.family.expected(values).reshape(n, *shape)
+        return self.record.columns.own_y(self.engine.family.expected(values)).reshape(n, *shape)
 
     def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
@@ -440,11 +486,13 @@ class Belief:
         """
         features, shape = self._features(x)
         self._weight(None, sd)
+        if sd is not None and self.record.columns.log_y:
+            sd = one_each(checked_sd(sd), shape) / np.exp(self._of_log_y.predict(x).mean)
         return self._determined().information(features, one_each(self._new_weight(sd, trials, exposure), shape).ravel())
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x with the greatest `information_gain`."""
-        inputs, _ = self.basis.inputs_of(finite(self._counted(candidates), "candidates"))
+        inputs, _ = self.basis.inputs_of(finite(own_inputs(candidates, self.record.columns), "candidates"))
         if not len(inputs):
             raise ValueError("there are no candidates")
         if sd is None and self.engine.family.needs_sd:

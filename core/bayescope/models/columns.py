@@ -1,8 +1,13 @@
 """What the data's columns are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array
 from bayescope.models.labels import key_of
+from bayescope.models.warp import LOG, Warp
 from bayescope.models.zone import Zone
 
 SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year": 365.2425 * 86400}
@@ -73,6 +78,10 @@ class Columns:
         With a `size_name`, a point's y is its count over its size, and its third number is that size.
     others : tuple of Input
         The inputs after x. The engines then take x as an (N, 1 + others) array.
+    x_as : Warp or None
+        The formula that x is fitted through. Points, scales and bases then hold its values, and not x's own.
+    log_y : bool
+        Likewise, whether they hold ln y. A point's own sd is then that of ln y.
     """
 
     x: str = "x"
@@ -84,12 +93,54 @@ class Columns:
     outcomes: Outcomes | None = None
     counts: Outcomes | None = None
     others: tuple[Input, ...] = ()
+    x_as: Warp | None = None
+    log_y: bool = False
 
     def __post_init__(self) -> None:
         if self.time_unit not in (None, *SECONDS):
             raise ValueError(f"{self.time_unit!r} is not a unit of time")
         if len(self.others) >= MAX_INPUTS:
             raise ValueError(f"there are {1 + len(self.others)} inputs, and the limit is {MAX_INPUTS}")
+        if self.x_as and (self.time_unit or self.outcomes):
+            raise ValueError("a formula for x needs an x that holds numbers")
+        if self.log_y and (self.counts or self.outcomes):
+            raise ValueError("a logarithmic y is for measurements against x. Counts have a logarithmic link already")
+
+    @property
+    def warped(self) -> bool:
+        """Whether x or y is fitted through a formula."""
+        return bool(self.x_as or self.log_y)
+
+    @property
+    def plain(self) -> "Columns":
+        """Without those formulas."""
+        return replace(self, x_as=None, log_y=False)
+
+    def model_x(self, x: ArrayLike) -> Array:
+        """The values that the model sees for x's own. Raises ValueError where the formula has none."""
+        return self.x_as.forward(x, self.x) if self.x_as else np.asarray(x)
+
+    def own_x(self, x: ArrayLike) -> Array:
+        """The inverse of `model_x`."""
+        return self.x_as.inverse(x) if self.x_as else np.asarray(x)
+
+    def model_y(self, y: ArrayLike) -> Array:
+        """The values that the model sees for y's own. Raises ValueError where there is no logarithm."""
+        return LOG.forward(y, self.y) if self.log_y else np.asarray(y)
+
+    def own_y(self, y: ArrayLike) -> Array:
+        """The inverse of `model_y`."""
+        return LOG.inverse(y) if self.log_y else np.asarray(y)
+
+    @property
+    def x_term(self) -> str:
+        """What the model sees of x, such as "log(mass)"."""
+        return self.x_as.of(self.x) if self.x_as else self.x
+
+    @property
+    def y_term(self) -> str:
+        """What the model sees of y."""
+        return LOG.of(self.y) if self.log_y else self.y
 
     @property
     def inputs(self) -> list[str]:
@@ -106,9 +157,9 @@ class Columns:
     def subject(self) -> str:
         """What is fitted, in a few words, such as "volume against year"."""
         read_as = self.outcomes or self.counts
-        counted = f"“{read_as.success}” in {self.y}" if read_as and read_as.success else self.y
+        counted = f"“{read_as.success}” in {self.y}" if read_as and read_as.success else self.y_term
         if not self.outcomes:
-            return f"{counted} against {', '.join(self.inputs)}"
+            return f"{counted} against {', '.join([self.x_term, *self.inputs[1:]])}"
         subject = f"{self.outcomes.quantity} of {counted}"
         return f"{subject}, by {self.x}" if self.x else subject
 

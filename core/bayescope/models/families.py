@@ -108,6 +108,8 @@ def columns_for(spec: str, columns: Columns) -> Columns:
         return replace(columns, counts=None)
     if columns.counts and columns.counts.quantity == quantity:
         return columns
+    if columns.log_y:
+        raise ValueError("counts have a logarithmic link already, so they cannot have a logarithmic y")
     return replace(columns, counts=Outcomes(quantity, columns.size_name), known_sd=False, sd_name=None)
 
 

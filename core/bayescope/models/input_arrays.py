@@ -60,7 +60,22 @@ def _counted(x: Any, columns: Columns) -> ArrayLike:
     return seconds / SECONDS[columns.time_unit]
 
 
-def later_inputs(x: Any, columns: Columns) -> ArrayLike:
+def through_formula(x: ArrayLike, columns: Columns) -> ArrayLike:
+    """With any formula applied to the first input."""
+    if not columns.x_as:
+        return x
+    values = finite(x, "x")
+    if not columns.others:
+        return columns.model_x(values)
+    return np.concatenate([columns.model_x(values[..., :1]), values[..., 1:]], axis=-1) if values.ndim else values
+
+
+def model_inputs(x: Any, columns: Columns) -> ArrayLike:
+    """x as the model sees it. See `own_inputs`."""
+    return through_formula(own_inputs(x, columns), columns)
+
+
+def own_inputs(x: Any, columns: Columns) -> ArrayLike:
     """x as it is, but with dates in the earlier data's unit of time, and a table's columns picked by their names."""
     if not (columns.others and hasattr(x, "keys")):
         return _counted(x, columns)

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
 from bayescope.inference.families.noise import Noise, NoisePrior, checked_noise, checked_sd
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.quantity_priors import QuantityPrior
 from bayescope.models import fitting
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns, Outcomes
 from bayescope.models.count_arrays import holds_words, is_yes_no, read_counts, stated_size
 from bayescope.models.families import columns_for
-from bayescope.models.input_arrays import name_of, new_inputs
+from bayescope.models.input_arrays import name_of, new_inputs, through_formula
 from bayescope.models.kinds import AnyModel, default_model, for_tables
 from bayescope.models.model import Model
 from bayescope.models.options import OPTIONS, Value, with_options
@@ -26,6 +26,7 @@ from bayescope.models.quantity import StatedPrior, as_prior
 from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
 from bayescope.models.setting import Setup
+from bayescope.models.warp import Warp
 
 _OUTCOME_KEYWORDS = {"trials": "proportion", "success": "proportion", "exposure": "rate"}
 """Those that say how to read outcomes, with the quantity that each is for."""
@@ -90,7 +91,7 @@ def _implied_family(y: Any, keywords: Mapping[str, Any]) -> str | None:
         return "poisson"
     if keywords["trials"] is not None or keywords["success"] is not None:
         return "binomial"
-    if any(keywords[name] is not None for name in _NOISE_KEYWORDS):
+    if keywords["log_y"] or any(keywords[name] is not None for name in _NOISE_KEYWORDS):
         return None
     if is_yes_no(y):
         return "binomial"
@@ -103,13 +104,20 @@ def _fit_curve(model: Model, x: Any, y: Any, keywords: Mapping[str, Any]) -> Bel
     inputs, columns = new_inputs(x, np.size(y))
     sd = keywords["sd"]
     columns = columns_for(model.family, replace(columns, y=name_of(y, "y"), known_sd=sd is not None))
+    x_as = Warp.over(keywords["x_as"], first_input(inputs)) if keywords["x_as"] else None
+    columns = replace(columns, x_as=x_as, log_y=bool(keywords["log_y"]))
+    inputs = np.asarray(through_formula(inputs, columns))
     size = stated_size(columns.counts, keywords["trials"], keywords["exposure"])
     if columns.counts:
         counts = read_counts(y, columns.counts, size, keywords["success"])
         columns = replace(columns, counts=counts.outcomes)
         points = Observations(inputs, counts.y, counts.size)
     elif keywords["success"] is None:
-        points = Observations(inputs, finite(y, "y").reshape(-1), _weights(sd, len(inputs)))
+        own = finite(y, "y").reshape(-1)
+        weights = _weights(sd, len(inputs))
+        points = Observations(
+            inputs, columns.model_y(own), weights * own**2 if weights is not None and columns.log_y else weights
+        )
     else:
         raise ValueError('success goes with family="binomial"')
     placed = for_tables(model, columns)
@@ -131,6 +139,8 @@ def fit(
     basis: str | None = None,
     *,
     family: str | None = None,
+    x_as: str | None = None,
+    log_y: bool = False,
     origin: float | str | date | np.datetime64 | None = None,
     per: str | None = None,
     prior_mean: ArrayLike | None = None,
@@ -163,6 +173,10 @@ def fit(
     family : {"gaussian", "student", "student:NU", "binomial", "poisson"}, optional
         Default: "binomial" for eight rows or more of two words, or of 0 and 1, unless a noise is given.
         Otherwise "gaussian".
+    x_as : str, optional
+        A formula in x to fit on, such as "log(x)". Later x are still given in their own units.
+    log_y : bool
+        Whether to fit ln y. Later y, and predictions, are still in y's own units.
     origin : float, str or date, optional
         A polynomial's weights, and their priors, are those of x − origin. Default: 0, or the earliest date.
     per : {"second", "minute", "hour", "day", "year"}, optional
@@ -200,8 +214,8 @@ def fit(
     model = _model(quantity, keywords, own_sd=sd is not None)
     readings = {name: keywords[name] for name in _OUTCOME_KEYWORDS if keywords[name] is not None}
     if isinstance(model, QuantityModel):
-        if (x is None) == (y is None) or sd is not None:
-            raise ValueError(f"a {quantity} is learned from one column of outcomes, with no x and no sd")
+        if (x is None) == (y is None) or sd is not None or x_as or log_y:
+            raise ValueError(f"a {quantity} is learned from one column of outcomes, with no x, no sd and no transform")
         return _fit_quantity(model, x if y is None else y, readings, by)
     if by is not None or (readings and (x is None or y is None)):
         raise ValueError(f"{'by' if by is not None else next(iter(readings))} goes with quantity")

@@ -4,6 +4,7 @@ from typing import cast
 
 from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.bases.placed import Placed
+from bayescope.models.axis_settings import AXIS_SETTINGS
 from bayescope.models.bases import BASES, FORMS, parse_basis
 from bayescope.models.family_settings import FAMILY_SETTINGS
 from bayescope.models.lengths import length_text
@@ -73,6 +74,7 @@ def _set_width(setup: Setup[Model], text: str) -> Setup[Model]:
 
 
 REGRESSION_SETTINGS: tuple[Setting, ...] = (
+    *AXIS_SETTINGS,
     ChoiceSetting(
         field="basis",
         title="Basis",

@@ -20,12 +20,15 @@ class Setup(Generic[Kind]):
     ----------
     noise_sd : float
         How large the noise now seems. A new way of treating the noise starts from it.
+    own_data : bool
+        Whether there are points, and no generator made them.
     """
 
     model: Kind
     scales: Scales = field(default_factory=Scales)
     columns: Columns = field(default_factory=Columns)
     noise_sd: float = 1.0
+    own_data: bool = False
 
     def having(self, **fields: Any) -> "Setup[Kind]":
         """With these fields of the model changed."""

@@ -27,6 +27,8 @@ def _place(basis: Basis, columns: Columns) -> str:
         return ""
     if isinstance(origin, str):
         return origin
+    if columns.x_as:
+        return f"{columns.x_term} = {origin_text(origin).replace('-', '−')}"
     return f"{origin_text(origin).replace('-', '−')} {unit_of(columns.x)}".strip()
 
 
@@ -36,8 +38,10 @@ def _power_title(power: int, basis: Basis, columns: Columns) -> str:
         title += f" at {place}"
     if columns.others:
         title += f" of {columns.x}"
+    if columns.x_as:
+        return title
     x_unit = per_of(basis, columns) or ("" if columns.others else unit_of(columns.x))
-    y_unit = "" if columns.counts else unit_of(columns.y)
+    y_unit = "" if columns.counts or columns.log_y else unit_of(columns.y)
     if not (x_unit or columns.others) and columns.x.lower() in SECONDS:
         x_unit = columns.x.lower()
     if not x_unit:

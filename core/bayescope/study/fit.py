@@ -6,7 +6,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TypeVar
 
+import numpy as np
+
 from bayescope.arrays import Array
+from bayescope.data.points import Y
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
@@ -188,24 +191,32 @@ class Fit:
         points = self.study.observations(self.study.points.table(0, stop))
         return self.engine.log_scores(self.fresh_statistics(0), points, progress)
 
+    @property
+    def log_jacobians(self) -> Array:
+        """For each step, what turns the log density of its own points' ln y into that of y; else 0."""
+        study = self.study
+        if not study.columns.log_y:
+            return np.broadcast_to(0.0, study.points.count + 1)
+        return self.cache.for_points("jacobians", lambda: np.append(0.0, -np.cumsum(study.points.table()[Y])))
+
     def glance(self) -> Belief:
         """The belief at the study's step, quickly: without its batches, and without an evidence that is slow to sum."""
         base = self._base()
         step = self.study.step
-        score = 0.0
+        score = base.score
         if self.engine.sums_scores:
             count = self.study.points.count
             seconds = count * self.engine.costs.scoring
             scores = self.scheduler.result("scores", seconds, partial(self.scores, count), stand_in=False)
             score = math.nan if scores is None else base.score + float(scores[:step].sum())
-        return Belief.of(self.engine, self.statistics(step), score, self._record(base))
+        return Belief.of(self.engine, self.statistics(step), score + self.log_jacobians[step], self._record(base))
 
     def belief(self, progress: Progress = unwatched) -> Belief:
         """The belief at the study's step, with all that is needed to save it and go on later."""
         base = self._base()
         step = self.study.step
         self.engine.check_possible(self.statistics(step))
-        score = base.score
+        score = base.score + self.log_jacobians[step]
         if self.engine.sums_scores:
             score += float(self.scores(step, progress).sum())
         return Belief.of(self.engine, self.statistics(step), score, self._record(base).after(*self._absorbed()))

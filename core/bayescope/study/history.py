@@ -84,17 +84,18 @@ class _Steps:
         before: PosteriorSeries = self.after
         if not self._complete:
             before = self._fit.engine.series(self._before, self._coarse, self._progress)
-        return np.append(np.nan, np.where(before.predicts[:count], -before.log_scores(self._points), np.nan))
+        scores = before.log_scores(self._points) - (self._points.y if self._fit.study.columns.log_y else 0.0)
+        return np.append(np.nan, np.where(before.predicts[:count], -scores, np.nan))
 
     def log_evidence(self, progress: Progress) -> Array:
         fit = self._fit
         if fit.engine.no_evidence:
             return np.full(len(self._steps), np.nan)
+        earlier = (fit.study.start.score if fit.study.start else 0.0) + fit.log_jacobians[self._steps]
         if not fit.engine.sums_scores:
-            return self.after.log_evidence
+            return np.asarray(self.after.log_evidence + earlier)
         scores = self.after.log_scores(self._points) if self._complete else fit.scores(int(self._steps[-1]), progress)
-        earlier = fit.study.start.score if fit.study.start else 0.0
-        return np.asarray(np.cumsum(np.append(earlier, scores))[self._steps])
+        return np.asarray(earlier + np.cumsum(np.append(0.0, scores))[self._steps])
 
 
 def evidence_history(fit: Fit, steps: Array, progress: Progress) -> Array:

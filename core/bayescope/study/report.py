@@ -17,17 +17,19 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
+from bayescope.models.input_arrays import through_formula
 from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
+from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 
 if TYPE_CHECKING:
     from bayescope.study.study import View
 
 At = float | tuple[float, ...]
-"""Where a prediction is asked for: x, or a value for each of several inputs."""
+"""Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""
 _ROUNDING = 1e-12
 
 
@@ -117,7 +119,7 @@ class Report:
         return self._row(self.noise) if self.noise and self.noise.name == name else None
 
     def _json_x(self, x: At) -> object:
-        transform = transform_of(self.columns)
+        transform = transform_of(self.columns.plain)
         return [transform.json(x[0]), *x[1:]] if isinstance(x, tuple) else transform.json(x)
 
     def _above(self, index: int) -> list[dict[str, float | None]]:
@@ -229,12 +231,13 @@ def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: S
 def report_for(belief: Belief, view: "View") -> Report:
     """The report at a view's level, with those of its questions that the model can answer."""
     capabilities = belief.engine.capabilities
-    at = view.at if Capability.FUNCTION in capabilities else ()
+    at = tidied(belief.record.columns.own_x(view.at)).tolist() if belief.record.columns.x_as else view.at
+    at = at if Capability.FUNCTION in capabilities else ()
     return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else ())
 
 
 def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:
-    at = [forecast.x for forecast in predicted]
+    at = np.asarray(through_formula([forecast.x for forecast in predicted], belief.record.columns) if predicted else [])
     posterior = belief.posterior
     record = belief.record
     if record.edits:
@@ -253,7 +256,7 @@ def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) ->
         yield "Where the rate is very uncertain, its mean and sd lie too far out in the tail to compute."
     if record.scales:
         known = predictable(belief.basis, record.scales, at)
-        if not record.scales.covers(np.array(at)[known]):
+        if not record.scales.covers(at[known]):
             yield "A prediction lies beyond the data, and holds only if the model still does there."
         if not known.all():
             yield "Bumps and sigmoids level off far beyond the data, and give no prediction there. Try another basis."
@@ -276,6 +279,8 @@ def cells(estimate: Estimate) -> list[str]:
 def forecast_headings(columns: Columns, level: float = LEVEL) -> list[str]:
     """Those of the numbers in `forecast_cells`. For counts, the function's band comes before a new count's."""
     ends = end_headings(level)
+    if columns.log_y:
+        return ["median", *(f"function {end}" for end in ends), *ends]
     if not columns.counts:
         return ["mean", "function sd", "sd", *ends]
     if columns.counts.quantity == "proportion":
@@ -288,6 +293,8 @@ def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
     values = [forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper]
     if columns.counts:
         values[2:3] = [forecast.function_lower, forecast.function_upper]
+    if columns.log_y:
+        values[:3] = [forecast.median, forecast.function_lower, forecast.function_upper]
     first, *others = forecast.x if isinstance(forecast.x, tuple) else (forecast.x,)
-    place = ", ".join([transform_of(columns).format(first), *(f"{other:.12g}" for other in others)])
+    place = ", ".join([transform_of(columns.plain).format(first), *(f"{other:.12g}" for other in others)])
     return [place, *(figures(value, forecast.function_sd) for value in values[: len(forecast_headings(columns))])]

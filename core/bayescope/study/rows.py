@@ -17,6 +17,7 @@ from bayescope.models.columns import Columns, Input
 from bayescope.models.fingerprint import Fingerprint, one_input
 from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
+from bayescope.models.warp import Warp
 from bayescope.models.zone import Zone
 from bayescope.study.outcome_batches import check_same_family, check_same_kind, joined_columns, joined_outcomes
 from bayescope.study.overlap import Seen, unseen_rows
@@ -52,13 +53,32 @@ class Rows:
         upwards = rows[::-1]
         note = f"{rows.name} runs newest first, so its rows are taken oldest first."
         if not reading.outcomes:
-            upwards = upwards[np.argsort(upwards.x, kind="stable")]
+            upwards = upwards[np.argsort(reading.x[::-1], kind="stable")]
         return replace(upwards, notes=(*rows.notes, note))
 
     @classmethod
     def in_file_order(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
         """As `of`, but in the order of the table whatever its times."""
-        name = valid_text(name)
+        rows = cls._as_written(valid_text(name), reading, earlier)
+        options = reading.options
+        if earlier is None:
+            return rows.on_axes(Warp.over(options.x_as, rows.x) if options.x_as else None, options.log_y)
+        other_formula = options.x_as and (not earlier.x_as or Warp(options.x_as).formula != earlier.x_as.formula)
+        if other_formula or options.log_y > earlier.log_y:
+            raise ValueError(f"the earlier data is {earlier.subject}, so {name} cannot be transformed otherwise")
+        return rows.on_axes(earlier.x_as, earlier.log_y)
+
+    def on_axes(self, x_as: Warp | None, log_y: bool) -> "Rows":
+        """Rows in their own units, as a model with this formula for x, and perhaps of ln y, sees them."""
+        if not (x_as or log_y):
+            return self
+        columns = replace(self.columns, x_as=x_as, log_y=log_y)
+        y = columns.model_y(self.y)
+        sd = self.sd / self.y if log_y and self.sd is not None else self.sd
+        return replace(self, columns=columns, x=columns.model_x(self.x), y=y, sd=sd)
+
+    @classmethod
+    def _as_written(cls, name: str, reading: "Reading", earlier: Columns | None) -> "Rows":
         if earlier:
             check_same_kind(earlier, name, reading.options.quantity)
         if reading.outcomes:

@@ -10,6 +10,7 @@ from bayescope.models.model import Model
 from bayescope.models.quantity_model import prior_title
 from bayescope.models.setting import Setting, Setup
 from bayescope.models.settings import settings_for
+from bayescope.study.axes import set_axes
 from bayescope.study.edits import set_known_sd
 from bayescope.study.family_change import set_family
 from bayescope.study.fit import Fit
@@ -27,7 +28,8 @@ def settings_of(study: Study) -> tuple[Setting, ...]:
 
 def setup_of(study: Study) -> Setup[Any]:
     """What the settings show."""
-    return Setup(study.model, study.scales, study.columns, study.scales.y_spread / _SPREADS_PER_NOISE_SD)
+    own_data = study.columns.warped or bool(study.points.count and not study.endless)
+    return Setup(study.model, study.scales, study.columns, study.scales.y_spread / _SPREADS_PER_NOISE_SD, own_data)
 
 
 def fitted_setup(fit: Fit) -> Setup[Any]:
@@ -44,6 +46,8 @@ def fitted_setup(fit: Fit) -> Setup[Any]:
 
 def apply_setup(study: Study, setup: Setup[Any]) -> Study:
     """The study with what a setting has written."""
+    if (setup.columns.x_as, setup.columns.log_y) != (study.columns.x_as, study.columns.log_y):
+        return set_axes(study, setup.model, setup.columns.x_as, setup.columns.log_y)
     changed = set_family(study, setup.model) if isinstance(setup.model, Model) else replace(study, model=setup.model)
     if setup.columns.known_sd == changed.columns.known_sd:
         return changed

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from bayescope.arrays import Array, Span
-from bayescope.data.dates import transform_of
+from bayescope.data.dates import transform_of, y_transform_of
 from bayescope.data.generator import Generator
 from bayescope.data.points import EXTRA, MAX_PLACE, MAX_POINTS, NO_POINTS, Points, X, Y
 from bayescope.data.transform import Transform
@@ -148,6 +148,8 @@ class Study:
             raise ValueError("the plot's ranges are empty or too large")
         if len(self.rivals) > MAX_RIVALS:
             raise ValueError(f"at most {MAX_RIVALS + 1} models can be compared")
+        if self.columns.x_as and not self.columns.x_as.invertible:
+            raise ValueError(f"{self.columns.x_term} turns within the range of the data, so no axis can show it")
         basis = self.engine.basis
         if basis.input_shape:
             raise ValueError("several inputs can be used only by bayescope fit, and from Python")
@@ -165,6 +167,11 @@ class Study:
     def transform(self) -> Transform:
         """How x is read, typed and shown."""
         return transform_of(self.columns)
+
+    @cached_property
+    def y_transform(self) -> Transform:
+        """The same for y."""
+        return y_transform_of(self.columns)
 
     @property
     def group(self) -> int:

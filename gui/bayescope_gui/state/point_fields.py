@@ -137,5 +137,7 @@ def point_fields(study: Study) -> list[Field]:
     if counts := study.columns.counts:
         fields = _OUTCOME_FIELDS[type(cast(CountFamily, family).outcomes)](study, counts)
         return [x, *fields] if family.extra else [x, fields[0]]
-    y = _number(Y, study.columns.y)
-    return [x, y, _number(EXTRA, family.extra)] if family.extra else [x, y]
+    on_y = study.y_transform
+    y = Field(Y, study.columns.y, lambda point, digits: on_y.format(float(point[Y]), digits), on_y.parse)
+    sd_name = f"sd of {study.columns.y_term}" if study.columns.log_y else family.extra
+    return [x, y, _number(EXTRA, sd_name or "")] if family.extra else [x, y]

@@ -56,6 +56,10 @@ class ReadOptions:
         By default it is plain numbers, unless eight rows or more hold just two words, or just 0 and 1.
     others : tuple of str
         The columns of the inputs after x.
+    x_as : str, optional
+        A formula in x to fit on.
+    log_y : bool
+        Whether to fit ln y. The reader only passes these two on.
 
     Raises
     ------
@@ -82,6 +86,8 @@ class ReadOptions:
     by: str | None = None
     family: str | None = None
     others: tuple[str, ...] = ()
+    x_as: str | None = None
+    log_y: bool = False
 
     def __post_init__(self) -> None:
         if not all(isinstance(getattr(self, name), str | None) for name in (*COLUMN_OPTIONS, "sheet")):

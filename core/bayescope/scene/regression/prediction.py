@@ -142,6 +142,16 @@ def _count_text(family: Family, value: float) -> str:
     return f"{short(round(100 * value, _PERCENT_DECIMALS))}%" if most == 1 else short(value)
 
 
+def _in_words(context: SceneContext, centre: float, low: float, high: float) -> str:
+    """A prediction. One that is lopsided in y's own units gives both its ends."""
+    family = context.engine.family
+    if family.link:
+        return "{}, from {} to {}".format(*(_count_text(family, value) for value in (centre, low, high)))
+    if context.study.columns.log_y:
+        return "{}, from {} to {}".format(*map(context.study.y_transform.brief, (centre, low, high)))
+    return _plus_or_minus(centre, float(high - low) / 2)
+
+
 def _asked_marks(context: SceneContext) -> list[Mark]:
     """Predictions at typed x, with the last of them in words."""
     asked = asked_x(context.fit)
@@ -160,10 +170,8 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
             Intervals(x, low, x, high, role=Role.POINTER),
             Dots(x, centre, role=Role.POINTER, label=f"asked for, {level_label(context.view.level)}"),
         ]
-        if x[-1] == asked[-1] and family.link:
-            value = "{}, from {} to {}".format(*(_count_text(family, values[-1]) for values in (centre, low, high)))
-        elif x[-1] == asked[-1]:
-            value = _plus_or_minus(centre[-1], float(high[-1] - low[-1]) / 2)
+        if x[-1] == asked[-1]:
+            value = _in_words(context, centre[-1], low[-1], high[-1])
     return [*marks, note(f"at {context.study.transform.format(asked[-1])}: {value}")]
 
 

@@ -21,11 +21,13 @@ def on_rails(study: Study) -> bool:
 def y_name(study: Study) -> str:
     """What a point's place on the y axis is."""
     columns = study.columns
-    return f"{columns.y} / {columns.size_name}" if columns.size_name else columns.y
+    return f"{columns.y} / {columns.size_name}" if columns.size_name else columns.y_term
 
 
 def y_label(study: Study) -> str:
     """That of the y axis."""
+    if study.columns.log_y:
+        return study.columns.y
     return f"P({study.columns.y} = {sides_of(study).success})" if on_rails(study) else y_name(study)
 
 
@@ -50,4 +52,6 @@ def y_ticks(study: Study) -> Callable[[Span], Ticks]:
     family = study.engine.family
     if on_rails(study):
         return partial(_rail_ticks, sides_of(study))
+    if study.columns.log_y:
+        return study.y_transform.ticks
     return count_ticks if family.whole and not family.extra else partial(_ticks_within, family.support)
