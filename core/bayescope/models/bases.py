@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from operator import add
 
@@ -13,10 +13,12 @@ from bayescope.inference.bases.fourier import Fourier
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.spline import Spline
+from bayescope.inference.bases.step import Step
 from bayescope.models.columns import Columns
 from bayescope.models.lengths import parse_length
 from bayescope.models.process_spec import PROCESS_FORM, LengthAndSd, ProcessSpec, first_guess, parts_of, without_process
 from bayescope.models.scales import Scales
+from bayescope.models.step_spec import STEP_FORM, is_step, parse_step
 
 _Make = Callable[[int, Scales, float | None], Basis]
 
@@ -74,10 +76,12 @@ BASES = {
     ),
     "fourier": BasisKind("Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period or 0.0)),
 }
-FORMS = ", ".join([*(kind.form for kind in BASES.values()), PROCESS_FORM])
+FORMS = ", ".join([*(kind.form for kind in BASES.values()), PROCESS_FORM, STEP_FORM])
 
 
 def _part(part: str, scales: Scales, columns: Columns) -> Basis:
+    if is_step(part):
+        return parse_step(part, columns)
     name, *arguments = re.split("[:,]", part)
     if name not in BASES:
         raise ValueError(f"“{part}” is not a basis: use {FORMS}, or several joined by +")
@@ -91,13 +95,24 @@ def _part(part: str, scales: Scales, columns: Columns) -> Basis:
     return kind.make(int(arguments[0]) if arguments else kind.count, scales, length)
 
 
+def _with_steps_checked(parts: list[Basis]) -> list[Basis]:
+    """A step adds one weight to other parts, and so brings no constant to those that have none."""
+    places = [at for part in parts for at in part.jumps]
+    if len(set(places)) < len(places):
+        raise ValueError("two steps are at the same place")
+    others = [part for part in parts if not part.jumps]
+    if others and not any(part.intercept for part in others):
+        return [replace(part, intercept=False) if isinstance(part, Step) else part for part in parts]
+    return parts
+
+
 @lru_cache(maxsize=64)
 def parse_basis(spec: str, scales: Scales, columns: Columns, found: LengthAndSd | None = None) -> Basis:
     """A basis such as "poly:1+fourier:2,12", placed on the scales' range of x.
 
     A Gaussian process takes from `found` what the `spec` leaves open.
     """
-    parts = [_part(part, scales, columns) for part in parts_of(without_process(spec))]
+    parts = _with_steps_checked([_part(part, scales, columns) for part in parts_of(without_process(spec))])
     if process := ProcessSpec.within(spec):
         room = MAX_WEIGHTS - reduce(add, parts).size - len(columns.others)
         parts[process.place] = process.placed(scales, columns, found or first_guess(scales, None), room)

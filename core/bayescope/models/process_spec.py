@@ -20,9 +20,14 @@ _LENGTHS_IN_RANGE = 5
 _AT_LIMIT = 1.04
 
 
+def tidy_spec(spec: str) -> str:
+    """A basis as a model holds it: without spaces, and in lower case but for the T between a date and its time."""
+    return re.sub(r"(?<=\d{4}-\d\d-\d\d)t?(?=\d)", "T", "".join(spec.lower().split()))
+
+
 def parts_of(spec: str) -> list[str]:
-    """The parts of a sum of bases. A plus before a digit belongs to a number."""
-    return re.split(r"\+(?!\d)", "".join(spec.lower().split()))
+    """The parts of a sum of bases. A plus before a digit belongs to a number, or to a time zone."""
+    return re.split(r"\+(?!\d)", tidy_spec(spec))
 
 
 def first_guess(scales: Scales, quantity: str | None) -> LengthAndSd:

@@ -8,6 +8,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.models.model import KeptPrior, Model
+from bayescope.models.process_spec import tidy_spec
 from bayescope.models.scaled_prior import WEAK, units_of
 from bayescope.models.setting import Setup
 
@@ -76,7 +77,7 @@ def set_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
     Several precisions cannot carry over to another number of weights, and the largest does.
     """
     model = setup.model
-    changed = setup.having(basis="".join(spec.lower().split()))
+    changed = setup.having(basis=tidy_spec(spec))
     old = basis_of(setup)
     new = basis_of(changed)
     if not new.process:

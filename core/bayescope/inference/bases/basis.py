@@ -146,6 +146,11 @@ class Basis(ABC):
         """The shortest period among the functions, or its like."""
         return np.inf
 
+    @property
+    def jumps(self) -> tuple[float, ...]:
+        """The x at which some of the functions jump."""
+        return ()
+
     def inputs_of(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         """Checked inputs, one per row, and the shape that results for them take."""
         array = finite(x, "x")
@@ -278,3 +283,7 @@ class Sum(Basis):
     @property
     def shortest_wave(self) -> float:
         return min(part.shortest_wave for part in self.parts)
+
+    @property
+    def jumps(self) -> tuple[float, ...]:
+        return tuple(at for part in self.parts for at in part.jumps)
