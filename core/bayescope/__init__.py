@@ -1,5 +1,6 @@
 """Exact Bayesian learning, from a coin to a regression, one observation or one batch at a time."""
 
+from bayescope.export.notebook import plot
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.fourier import Fourier
 from bayescope.inference.bases.linear import Linear
@@ -50,5 +51,6 @@ __all__ = [
     "UniformSd",
     "Warp",
     "fit",
+    "plot",
     "prior_belief",
 ]

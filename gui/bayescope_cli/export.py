@@ -48,6 +48,7 @@ def _add_content_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="one figure with a row per step (default: the prior, two steps and the last)",
     )
+    what.add_argument("--report", action="store_true", help="the whole fit as one .html page that needs no network")
     what.add_argument("--captions", action="store_true", help="write each step's caption under the plots")
     what.add_argument("--seconds", type=float, metavar="S", help="how long a GIF stays on each step")
     what.add_argument(
@@ -92,6 +93,8 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
         study = study.showing(page=options.page)
     path = Path(options.output)
     form = path.suffix.lower().removeprefix(".")
+    if options.report and form != "html":
+        raise ValueError("a report is a page: its name must end in .html")
     steps = _steps(study, options, form)
     usual_table = "history" if form == "csv" and len(steps) > 1 else "summary"
     request = Request(

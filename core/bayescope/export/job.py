@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from bayescope.export.delimited import write_csv
 from bayescope.export.files import Writer, write_files
+from bayescope.export.report import report_html
 from bayescope.export.request import PICTURES, Request
 from bayescope.export.script import script_text
 from bayescope.export.script_data import side_files
@@ -80,12 +81,14 @@ def targets(study: Study, request: Request, path: Path) -> list[Path]:
 
 
 def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progress: Progress = unwatched) -> str:
-    """Return the summary as Markdown or LaTeX, or the script that is to be saved at `path`."""
+    """Return the summary as Markdown or LaTeX, the report, or the script that is to be saved at `path`."""
     (fit,) = fits_at(fit, request.steps)
     if request.form == "py" and fit.study.columns.outcomes:
         return quantity_script_text(fit, fit.study.columns.outcomes, path)
     if request.form == "py":
         return script_text(fit, view_state, path)
+    if request.form == "html":
+        return report_html(fit, view_state, progress)
     numbers = report_for(fit.belief(progress), fit.study.view)
     return summary_text(numbers, "markdown" if request.form == "md" else "latex")
 

@@ -9,11 +9,15 @@ from bayescope.export.delimited import delimited
 from bayescope.export.job import targets, text_of
 from bayescope.export.request import TEXTS, Request
 from bayescope.export.sheets import sheets_of
+from bayescope.export.steps import fits_at
 from bayescope.export.style import CM_PER_INCH, DPI_RANGE
+from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
+from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
+from bayescope.study.report import report_for
 from bayescope.words import counted
 
 _MOST_STEPS = 24
@@ -56,6 +60,12 @@ def preview_of(
         if table.row_count > _MOST_ROWS:
             about += f", of which the first {_MOST_ROWS} are shown"
         return ExportPreview("".join(delimited(table.head(_MOST_ROWS), ",", progress)), about)
+    if request.form == "html":
+        (last,) = fits_at(fit, request.steps)
+        numbers = summary_text(report_for(last.belief(progress), last.study.view), "markdown")
+        return ExportPreview(
+            "\n".join([numbers, *model_lines(last.study)]), "one page, with the figures and the data's account"
+        )
     if request.form in TEXTS:
         text = text_of(fit, view_state, request, path, progress)
         about = counted(text.count("\n"), "line")

@@ -7,7 +7,7 @@ from bayescope.export.style import FigureStyle
 
 FIGURES = ("png", "svg", "pdf")
 PICTURES = (*FIGURES, "gif")
-TEXTS = ("md", "tex", "py")
+TEXTS = ("md", "tex", "py", "html")
 FORMATS = (*PICTURES, "csv", *TEXTS)
 TABLES = {
     "summary": "Summary table",

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,10 @@ from bayescope.arrays import Array
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_SHOWN = 20
 _TINY = 1e-300
 NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
 
@@ -99,6 +104,24 @@ class Prediction:
     def cdf(self, y: ArrayLike) -> Array:
         """The probability that an observation is y or less."""
         return self._at(y, lambda part, values: part.cdf(values))
+
+    def summary(self, level: float = 0.95) -> "pd.DataFrame":
+        """A table with a row for each input: the function, and then a new observation if its noise is known."""
+        import pandas as pd
+
+        columns = {"mean": self.mean, "function_sd": self.function_sd}
+        columns["function_lower"], columns["function_upper"] = self.function_interval(level)
+        with suppress(ValueError):
+            columns |= {"sd": self.sd, "median": self.median}
+            columns["lower"], columns["upper"] = self.interval(level)
+        return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
+
+    def __repr__(self) -> str:
+        return f"<Prediction, with 95% intervals>\n{self.summary()!r}"
+
+    def _repr_html_(self) -> str:
+        """For notebooks."""
+        return f"<p>Prediction, with 95% intervals</p>{self.summary().to_html(max_rows=_MOST_SHOWN)}"
 
 
 class FunctionPrediction(Prediction):

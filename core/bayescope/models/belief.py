@@ -1,5 +1,6 @@
 """The belief: an immutable posterior that gives a new one for every update."""
 
+import html
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -43,6 +44,7 @@ from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
 from bayescope.models.validation import Validator, one_each
+from bayescope.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -524,6 +526,14 @@ class Belief:
         return self._regression().prior.precision(self.engine.conversion)
 
     @property
+    def prior_mean(self) -> Array:
+        """The prior's (M,) mean, with 0 in any direction in which it is flat."""
+        rows = self._regression().prior.rows[: len(self.names)]
+        root = rows[:, : len(self.names)] @ np.linalg.inv(self.engine.conversion[:, : len(self.names)])
+        lengths = np.maximum(np.linalg.norm(root, axis=1), 1e-300)
+        return np.asarray(np.linalg.lstsq(root / lengths[:, None], rows[:, -1] / lengths, rcond=1e-9)[0])
+
+    @property
     def noise_precision(self) -> Noise | None:
         """The noise precision or its prior; None for counts, or if each point has its own sd."""
         return None if self.engine.family.extra or self.engine.family.whole else self._regression().noise
@@ -553,4 +563,13 @@ class Belief:
             raise ValueError(f"{path}: {error}") from error
 
     def __repr__(self) -> str:
-        return f"<Belief: {self.basis.size} weights, {self.count} points>"
+        return f"{self._heading}\n{self.summary().to_string()}"
+
+    @property
+    def _heading(self) -> str:
+        lacking = f"; {self.posterior.shortfall}" if self.count and self.posterior.shortfall else ""
+        return f"<Belief: {self.record.columns.subject}, {counted(self.count, 'point')}{lacking}>"
+
+    def _repr_html_(self) -> str:
+        """For notebooks."""
+        return f"<p>{html.escape(self._heading.strip('<>'))}</p>{self.summary().to_html()}"

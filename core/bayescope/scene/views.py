@@ -130,13 +130,15 @@ PAGES = {
     "update": Page("Before × likelihood", ("before", "likelihood", "posterior", "prediction", "equations")),
     "history": Page("History", ("prediction", "weights", "sd", "evidence", "surprise"), 3),
     "marginals": Page("Marginals", ("marginals",)),
-    "residuals": Page("Residuals", ("prediction", "residuals"), 1),
+    "residuals": Page("Result", ("prediction", "residuals"), 2),
     "batches": Page("Batches", ("prediction", "residuals", "posterior", "marginals"), 3),
     "basis": Page("Basis", ("prediction", "basis"), 1),
     "choice": Page("Where next", ("prediction", "posterior", "information", "band")),
     "compare": Page("Compare", ("models", "probabilities"), 1),
 }
 """Every page, as a model with a function shows it."""
+RESULT = "residuals"
+"""The page on which a user's own table opens."""
 
 _QUANTITY_PAGES = {
     "overview": Page("Overview", ("belief", "earlier", "outcomes", "interval", "outlook"), 3),

@@ -43,6 +43,8 @@ class Rows:
     sd: Array | None = None
     notes: tuple[str, ...] = ()
     others: Array | None = None
+    skipped: int = 0
+    reading_notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
@@ -60,6 +62,7 @@ class Rows:
     def in_file_order(cls, name: str, reading: "Reading", earlier: Columns | None = None) -> "Rows":
         """As `of`, but in the order of the table whatever its times."""
         rows = cls._as_written(valid_text(name), reading, earlier)
+        rows = replace(rows, skipped=reading.skipped, reading_notes=reading.notes)
         options = reading.options
         if earlier is None:
             return rows.on_axes(Warp.over(options.x_as, rows.x) if options.x_as else None, options.log_y)

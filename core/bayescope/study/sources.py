@@ -18,6 +18,10 @@ from bayescope.study.rows import Rows
 from bayescope.study.study import Batch, Study
 
 
+def _batch_of(name: str, rows: Rows) -> Batch:
+    return Batch(name, len(rows.y), rows.fingerprint, skipped=rows.skipped, notes=(*rows.reading_notes, *rows.notes))
+
+
 def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
     """A study of a table, at its last step."""
     model = model_for(rows.columns, model)
@@ -29,7 +33,7 @@ def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
         title=rows.name,
         source="file",
         points=points,
-        batches=(Batch(rows.name, points.count, rows.fingerprint),),
+        batches=(_batch_of(rows.name, rows),),
         columns=rows.columns,
         scales=scales,
         model=model,
@@ -103,10 +107,7 @@ def add_batch(study: Study, rows: Rows) -> Study:
     taken = {name for name, _ in seen_by(study.start)} if study.start else set()
     taken |= {batch.name for batch in study.batches}
     name = f"{rows.name} ({len(taken) + 1})" if rows.name in taken else rows.name
-    batches = (
-        *(batch for batch in study.batches if batch.count or batch.excluded),
-        Batch(name, len(rows.y), rows.fingerprint),
-    )
+    batches = (*(batch for batch in study.batches if batch.count or batch.excluded), _batch_of(name, rows))
     points = study.points + Points.of(table)
     grown = replace(_in_columns_of(study, rows), points=points, batches=batches, step=study.points.count)
     if study.start and not study.start.record.scales and not study.points.count:
@@ -126,7 +127,10 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
     grown = replace(
         _in_columns_of(study, rows),
         points=study.points + Points.of(table),
-        batches=(*earlier, replace(last, count=last.count + count, fingerprint=whole)),
+        batches=(
+            *earlier,
+            replace(last, count=last.count + count, fingerprint=whole, skipped=last.skipped + rows.skipped),
+        ),
         step=study.step + count if study.step == study.points.count else study.step,
     )
     return accommodate(grown, table)

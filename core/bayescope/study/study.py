@@ -33,13 +33,16 @@ QUANTITY_LINK = "quantity"
 class Batch:
     """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit.
 
-    `excluded` more of its rows are set aside in `Study.excluded`.
+    `excluded` more of its rows are set aside in `Study.excluded`, and `skipped` were unusable.
+    `notes` say how it was read.
     """
 
     name: str
     count: int
     fingerprint: Fingerprint | None = None
     excluded: int = 0
+    skipped: int = 0
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayescope.scene.views import RESULT
 from bayescope.study.study import Study
 from bayescope_gui.app.appearance import Appearance, look_of
 from bayescope_gui.app.docks import Docks
@@ -124,8 +125,12 @@ class Window(QMainWindow):
         self.docks.add("Settings", side_bar, _Area.LeftDockWidgetArea)
         self.docks.add("Points", self.points, _Area.RightDockWidgetArea, takes_keys=self.points.table)
         self.docks.add("Summary", self.summary, _Area.BottomDockWidgetArea)
+        self.session.opened.connect(self._show_summary_with_result)
         self.docks["Settings"].setTitleBarWidget(QWidget())
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
+
+    def _show_summary_with_result(self) -> None:
+        self.docks["Summary"].setVisible(self.session.study.view.page == RESULT)
 
     def _add_transport(self) -> None:
         workers = [self.session.editor, self.session.background, self.documents.loader, self.documents.saver.worker]

@@ -54,6 +54,8 @@ def _suggested_name(title: str, request: Request) -> str:
         words.append("storyboard")
     elif request.form == "py":
         words.append("script")
+    elif request.form == "html":
+        words.append("report")
     stem = "-".join(words)[-_LONGEST_STEM:]
     return f"{stem}.{request.form}"
 

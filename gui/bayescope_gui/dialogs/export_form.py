@@ -32,6 +32,7 @@ FORMAT_TITLES = {
     "md": "Markdown table",
     "tex": "LaTeX table",
     "py": "Python script",
+    "html": "HTML page",
 }
 _KINDS = {
     "figure": _Kind("Figure", FIGURES),
@@ -39,6 +40,7 @@ _KINDS = {
     "storyboard": _Kind("Storyboard", FIGURES),
     "animation": _Kind("Animation", ("gif",)),
     "numbers": _Kind("Numbers", ("csv", "md", "tex")),
+    "report": _Kind("Report", ("html",)),
     "script": _Kind("Python script", ("py",)),
 }
 _SETTING = "export/options"
@@ -146,7 +148,7 @@ class ExportForm(QWidget):
         kind = self.kind.currentData()
         self._offer_formats(kind)
         self.views.setItemText(0, "The usual ones" if kind == "storyboard" else "As on screen")
-        drawn = kind not in ("numbers", "script")
+        drawn = kind not in ("numbers", "report", "script")
         shown: dict[QWidget, bool] = {
             self.kind: True,
             self.table: kind == "numbers",
@@ -199,7 +201,7 @@ class ExportForm(QWidget):
         kind = self.kind.currentData()
         form = self.format.currentData()
         steps = self._chosen_steps(kind)
-        if kind == "script":
+        if kind in ("report", "script"):
             return Request(form, steps)
         if kind == "numbers":
             return Request(form, steps, table=self.table.currentData(), draws=int(self.draws.value()))

@@ -13,6 +13,7 @@ from bayescope.data.tables import ReadOptions, TableError
 from bayescope.models.kinds import AnyModel
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
+from bayescope.scene.views import RESULT
 from bayescope.study import sources
 from bayescope.study.opening import matching_options
 from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed
@@ -201,7 +202,8 @@ class Importer(QObject):
             reading = tables.read_table(source, options, progress)
             rows = Rows.of(name, reading)
             found.append(Origin(source, name, reading.options, (*rows.notes, *reading.notes)))
-            return sources.from_rows(rows, model)
+            study = sources.from_rows(rows, model)
+            return study if rows.columns.outcomes else study.showing(page=RESULT)
 
         def opened() -> None:
             (origin,) = found

@@ -1,0 +1,117 @@
+"""The report: all that another person needs to judge a fit, in one HTML file."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope import __version__
+from bayescope.export.page import element, listing, page, picture, table
+from bayescope.export.request import Request
+from bayescope.export.sheets import sheets_of
+from bayescope.export.style import FigureStyle
+from bayescope.inference.estimates import headings
+from bayescope.progress import Progress, portion
+from bayescope.scene.context import ViewState
+from bayescope.scene.finished import without_step
+from bayescope.scene.views import VIEWS, can_show
+from bayescope.study.equations import model_lines
+from bayescope.study.fit import Fit
+from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, batches_begun, edited_points
+from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report_for
+from bayescope.study.study import SOURCES, Study
+from bayescope.words import counted
+
+_FIGURES = (("prediction",), ("residuals",), ("groups",), ("marginals",))
+"""The views of each figure, as far as the model can give them."""
+_STYLE = FigureStyle(width=7.0, font_size=8.5)
+_HEIGHTS = {"prediction": 3.6, "residuals": 2.4, "groups": 3.0}
+"""In inches. Other figures take what their panels need."""
+_FITTING = 0.4
+"""The share of the progress that goes to the numbers."""
+
+
+def _batch_rows(study: Study) -> Iterator[list[str]]:
+    edited = edited_points(study)
+    for batch, end in zip(study.batches[: batches_begun(study)], study.ends, strict=False):
+        first = end - batch.count
+        added, moved = (int(np.count_nonzero((rows >= first) & (rows < end))) for rows in (edited.added, edited.moved))
+        counts = (min(end, study.step) - first, batch.skipped, batch.excluded, added, moved)
+        yield [batch.name, *(f"{count:,}" for count in counts)]
+
+
+def _source(study: Study) -> Iterator[str]:
+    yield element("h2", "Data")
+    if start := study.start:
+        names = ", ".join(batch.name for batch in start.record.batches)
+        earlier = f"The fit goes on from a saved belief that holds {counted(start.count, 'point')}"
+        yield element("p", f"{earlier}, from {names}." if names else f"{earlier}.")
+        if start.record.edits:
+            yield element("p", str(start.record.edits))
+    if study.source != "file":
+        yield element("p", f"Source: {SOURCES[study.source].lower()}.")
+    if study.credit:
+        yield element("p", study.credit)
+    if study.step:
+        yield table(["source", "rows used", "skipped", EXCLUDED_WORD, ADDED_WORD, MOVED_WORD], _batch_rows(study))
+    if left := study.points.count - study.step:
+        yield element("p", f"Not yet absorbed: {counted(left, 'more point')}.")
+    batches = study.batches[: batches_begun(study)]
+    yield listing((f"{batch.name}: {note}" for batch in batches for note in batch.notes), "quiet")
+
+
+def _numbers(report: Report) -> Iterator[str]:
+    yield element("h2", "Estimates")
+    if link := report.family.link:
+        yield element("p", f"The weights are those of the {link}.")
+    yield table(["", *headings(report.level)], map(cells, report.estimates))
+    if report.log_evidence is not None:
+        yield element("p", f"Log evidence: {figures(report.log_evidence)}.")
+    yield listing(report.notes)
+
+
+def _answers(report: Report) -> Iterator[str]:
+    if not (report.forecasts or report.statements):
+        return
+    yield element("h2", "Answers")
+    yield listing(report.statements)
+    if report.forecasts:
+        columns = report.columns
+        rows = (forecast_cells(forecast, columns) for forecast in report.forecasts)
+        yield table([", ".join(columns.inputs), *forecast_headings(columns, report.level)], rows)
+
+
+def _figures(fit: Fit, view_state: ViewState, progress: Progress) -> Iterator[str]:
+    from bayescope.export.drawing import Drawing
+    from bayescope.export.matplotlib_lock import matplotlib_lock
+
+    shown = [views for views in _FIGURES if all(can_show(fit.study, view) for view in views)]
+    yield element("h2", "Figures")
+    for number, views in enumerate(shown):
+        progress(number / len(shown))
+        style = replace(_STYLE, height=_HEIGHTS.get(views[0]))
+        sheets = sheets_of(fit, view_state, Request("svg", (fit.study.step,), views, style=style))
+        sheets = [replace(sheet, panels=list(map(without_step, sheet.panels))) for sheet in sheets]
+        stream = io.BytesIO()
+        with matplotlib_lock():
+            Drawing(sheets, style).save(sheets[0], stream, "svg")
+        yield picture(stream.getvalue(), " and ".join(VIEWS[view].title for view in views))
+
+
+def report_html(fit: Fit, view_state: ViewState, progress: Progress) -> str:
+    """Return the report on a study at its present step. The same study gives the same bytes."""
+    study = fit.study
+    report = report_for(fit.belief(portion(progress, 0, _FITTING)), study.view)
+    parts = [
+        element("h1", study.title),
+        element("p", f"{report.columns.subject}: {counted(report.count, 'point')}"),
+        *_answers(report),
+        *_numbers(report),
+        *_figures(fit, view_state, portion(progress, _FITTING, 1)),
+        element("h2", "Model and prior"),
+        listing(model_lines(study), "equations"),
+        *_source(study),
+        element("p", f"Made by Bayescope {__version__}.", "quiet"),
+    ]
+    return page(study.title, parts)
