@@ -8,6 +8,7 @@ from bayescope.inference.bases.placed import Gaussian, Sigmoid
 from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.spline import Spline
+from bayescope.inference.bases.step import Step
 from bayescope.inference.families.noise import Gamma, LogUniform, Tabulated
 from bayescope.inference.prediction import Prediction
 from bayescope.inference.quantity_priors import Beta, DensityTable, Hypotheses, Normal, Uniform
@@ -46,6 +47,7 @@ __all__ = [
     "Scales",
     "Sigmoid",
     "Spline",
+    "Step",
     "Tabulated",
     "Uniform",
     "UniformSd",

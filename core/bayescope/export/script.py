@@ -15,6 +15,7 @@ from bayescope.models.count_arrays import is_yes_no
 from bayescope.models.fitting import prior_belief
 from bayescope.models.model import Model
 from bayescope.models.origin import origin_of
+from bayescope.models.step_spec import with_offsets
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
@@ -119,6 +120,7 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
 def _scaled_prior_lines(study: Study, model: Model) -> list[str]:
     # The script knows no time zone, so its origin is a date as `origin_of` writes it, with any offset from UTC.
     placed = replace(model.pinned(study.scales, study.columns), origin=origin_of(study.engine.basis, study.columns))
+    placed = replace(placed, basis=with_offsets(placed.basis, study.columns))
     columns = Columns(
         time_unit=study.columns.time_unit,
         known_sd=study.columns.known_sd,

@@ -15,6 +15,7 @@ from bayescope.inference.bases.polynomial import Polynomial
 from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.bases.spline import Spline
+from bayescope.inference.bases.step import Step
 from bayescope.inference.families.counts import Binomial, Poisson
 from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
@@ -35,6 +36,7 @@ CLASSES: dict[str, type] = {
     "sigmoids": Sigmoid,
     "fourier": Fourier,
     "spline": Spline,
+    "step": Step,
     "linear": Linear,
     "gaussian process": GaussianProcess,
     "sum": Sum,

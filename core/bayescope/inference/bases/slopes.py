@@ -108,3 +108,7 @@ class WithSlopes(Basis):
     @property
     def shortest_wave(self) -> float:
         return self.first.shortest_wave
+
+    @property
+    def jumps(self) -> tuple[float, ...]:
+        return self.first.jumps

@@ -11,6 +11,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
 from bayescope.models.reach import predictable, predictable_span
 from bayescope.models.scales import Scales
+from bayescope.scene.regression.jumps import with_jumps
 from bayescope.study.fit import Fit
 
 # How many x are enough for a smooth curve.
@@ -63,6 +64,7 @@ def sample_x(basis: Basis, span: Span, scales: Scales) -> SampledX:
         # Evenly spaced x would alias waves too short to draw into long false ones. These fill their envelope.
         jitter = np.arange(len(x) - 2) ** 2 * _GOLDEN % 1 - 0.5
         x[1:-1] += jitter * (x[1] - x[0])
+    x = with_jumps(x, basis)
     return SampledX(x, basis.features(x))
 
 
