@@ -20,7 +20,7 @@ def add_table_options(parser: ArgumentParser) -> None:
         metavar="COL",
         help="the input column: a header in any letter case, or a number from 1; YEAR+MONTH+DAY joins columns "
         "into a date (default: the first column of numbers or dates that is no constant or counter). "
-        "Repeat it for further inputs, which hold numbers",
+        "Repeat it for further inputs, which hold numbers, or text as groups",
     )
     group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
     group.add_argument("--x-as", metavar="FORMULA", help="fit on a formula in x, such as log(x) or 1/(x+273.15)")
@@ -90,7 +90,9 @@ def read_options(namespace: Namespace) -> ReadOptions:
     TableError
         For a value that no table could have.
     """
-    names = (field.name for field in fields(ReadOptions) if field.name not in ("x", "others", "family", "failure"))
+    names = (
+        field.name for field in fields(ReadOptions) if field.name not in ("x", "others", "grouped", "family", "failure")
+    )
     x, *others = namespace.x or [None]
     given = {name: getattr(namespace, name) for name in names}
     return ReadOptions(x=x, others=tuple(others), family=_family(namespace), **given)

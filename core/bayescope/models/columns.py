@@ -1,5 +1,6 @@
 """What the data's columns are."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,8 @@ SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": 86400.0, "year"
 QUANTITIES = ("proportion", "rate", "mean")
 MAX_GROUPS = 12
 MAX_INPUTS = 50
+MAX_INPUT_GROUPS = 50
+"""In one input of text."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,47 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class Input:
-    """An input after the first. It adds a slope."""
+    """An input after the first. It adds a slope or, if it holds text, a weight for each group but the first.
+
+    Attributes
+    ----------
+    name : str
+    groups : tuple of str
+        Their names, in order of first appearance. A point then holds the number of its group, from 0.
+    """
 
     name: str
+    groups: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.groups) > MAX_INPUT_GROUPS:
+            raise ValueError(f"“{self.name}” has more groups than the limit of {MAX_INPUT_GROUPS}")
+        if len(set(map(key_of, self.groups))) < len(self.groups):
+            raise ValueError("two groups have the same name")
+
+    @property
+    def weights(self) -> int:
+        """How many it adds."""
+        return len(self.groups) - 1 if self.groups else 1
+
+    def number_of(self, group: str) -> int:
+        """That of the group with this name. Raises ValueError if there is none."""
+        keys = [key_of(name) for name in self.groups]
+        if key_of(group) not in keys:
+            raise ValueError(f"“{self.name}” has no group “{group.strip()}”: choose from {', '.join(self.groups)}")
+        return keys.index(key_of(group))
+
+    def value_of(self, held: float) -> float | str:
+        """What a point's number stands for: itself, or the name of a group."""
+        return self.groups[int(held)] if self.groups else held
+
+    def including(self, names: Iterable[str]) -> "Input":
+        """With those of these groups that are new, after its own."""
+        grown = self
+        for name in names:
+            if key_of(name) not in map(key_of, grown.groups):
+                grown = Input(self.name, (*grown.groups, name))
+        return grown
 
 
 @dataclass(frozen=True)
@@ -110,6 +151,11 @@ class Columns:
     def warped(self) -> bool:
         """Whether x or y is fitted through a formula."""
         return bool(self.x_as or self.log_y)
+
+    @property
+    def grouped(self) -> bool:
+        """Whether any input holds groups."""
+        return any(other.groups for other in self.others)
 
     @property
     def plain(self) -> "Columns":

@@ -90,7 +90,7 @@ class Scales:
 
     def covers(self, x: Array) -> bool:
         """Whether these x lie within `reach`, and any further inputs within their ranges."""
-        return self.reaches(x) and all(map(_within, x.T[1:], self.others))
+        return self.reaches(x) and (x.ndim == 1 or all(map(_within, x.T[1:], self.others)))
 
     def holds(self, y: Array) -> bool:
         """Whether all these y lie within `hold`."""
@@ -113,9 +113,9 @@ class Scales:
             return self
         first = first_input(x)
         low, high = union([self.domain if self.only_x is None else self.reach, (first.min(), first.max())])
-        others = tuple(
-            union([span, (column.min(), column.max())]) for span, column in zip(self.others, x.T[1:], strict=False)
-        )
+        others = self.others
+        if x.ndim > 1:
+            others = tuple(union([span, (own.min(), own.max())]) for span, own in zip(others, x.T[1:], strict=False))
         return self if low == high else replace(self, x_low=low, x_high=high, only_x=None, others=others)
 
     def y_size(self, centred: bool) -> float:

@@ -47,7 +47,7 @@ def stating(setup: Setup[Model], mean: Array, precision: Array) -> Setup[Model]:
     )
 
 
-def _weak_rows(setup: Setup[Model]) -> tuple[Array, Array]:
+def weak_rows(setup: Setup[Model]) -> tuple[Array, Array]:
     """Round means and precisions for the weights, each as wide as under the automatic prior."""
     basis = basis_of(setup)
     scales = setup.scales
@@ -85,7 +85,7 @@ def set_basis(setup: Setup[Model], spec: str) -> Setup[Model]:
     if old.names == new.names:
         return changed
     if form_of(model) == BY_WEIGHT:
-        mean, precision = _weak_rows(changed)
+        mean, precision = weak_rows(changed)
         places = {name: place for place, name in enumerate(_numbered_names(old))}
         for index, name in enumerate(_numbered_names(new)):
             if name in places:
@@ -124,7 +124,7 @@ def _started(setup: Setup[Model], form: str) -> Setup[Model]:
     """A first prior of some form: weak, or the one α written out for each weight."""
     model = setup.model
     if form == BY_WEIGHT:
-        return stating(setup, *_weak_rows(setup)) if model.scaled else setup.having(by_weight=True)
+        return stating(setup, *weak_rows(setup)) if model.scaled else setup.having(by_weight=True)
     size = _LINK_SIZE if model.kind.quantity else setup.scales.y_size(False)
     precision = WEAK if form == AUTOMATIC else float(f"{WEAK / size**2:.2g}")
     return setup.having(scaled=form == AUTOMATIC, by_weight=False, prior_precision=(precision,), prior_mean=(0.0,))

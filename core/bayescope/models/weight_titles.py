@@ -3,7 +3,7 @@
 import re
 
 from bayescope.inference.bases.basis import Basis
-from bayescope.models.columns import SECONDS, Columns
+from bayescope.models.columns import SECONDS, Columns, Input
 from bayescope.models.origin import origin_of, origin_text, per_of
 from bayescope.words import superscript
 
@@ -57,6 +57,13 @@ def _constant_title(basis: Basis, columns: Columns) -> str:
     return "intercept" if basis.anchor or columns.others else "constant"
 
 
+def _input_titles(other: Input) -> list[str]:
+    if not other.groups:
+        return [f"slope of {other.name}"]
+    baseline, *groups = other.groups
+    return [f"{other.name}: {group} − {baseline}" for group in groups]
+
+
 def weight_titles(basis: Basis, columns: Columns) -> tuple[str, ...]:
     """A title for each weight in plots and tables, such as "level at 45 kg" and "slope, cm per kg"."""
     if basis.levels is not None:
@@ -67,6 +74,5 @@ def weight_titles(basis: Basis, columns: Columns) -> tuple[str, ...]:
             titles.append(_power_title(int(power), basis, columns))
         else:
             titles.append(_constant_title(basis, columns) if name == "1" else name)
-    if columns.others:
-        titles[-len(columns.others) :] = [f"slope of {name}" for name in columns.inputs[1:]]
-    return tuple(titles)
+    further = [title for other in columns.others for title in _input_titles(other)]
+    return (*titles[: len(titles) - len(further)], *further)

@@ -52,7 +52,17 @@ def matching_options(source: Path | bytes, options: ReadOptions, earlier: Column
     if not (options.others or options.quantity):
         # An input that the table lacks stays in the list, so that reading it fails with that name.
         chosen["others"] = tuple(found.get(other.name.casefold(), other.name) for other in earlier.others)
-    return replace(options, **chosen)
+    return _with_same_groups(replace(options, **chosen), earlier, found.get(earlier.x.casefold()))
+
+
+def _with_same_groups(options: ReadOptions, earlier: Columns, x: str | None) -> ReadOptions:
+    """With the inputs read as groups that were so before. `x` is the earlier first input, which stays the first."""
+    given = [options.x or "", *options.others]
+    if x and earlier.grouped and x.casefold() in (folded := [text.casefold() for text in given])[1:]:
+        del given[folded.index(x.casefold())]
+        options = replace(options, x=x, others=tuple(filter(None, given)))
+    pairs = zip(options.others, earlier.others, strict=False)
+    return replace(options, grouped=tuple(text for text, other in pairs if other.groups))
 
 
 def read_batch(

@@ -89,7 +89,7 @@ class Rows:
             return cls(name, columns, groups, reading.y, reading.sd)
         columns = _like(earlier, name, reading) if earlier else columns_of(reading)
         y = reading.y / reading.sd if reading.counts and reading.sd is not None else reading.y
-        rows = cls(name, columns, reading.x, y, reading.sd, others=reading.others)
+        rows = cls(name, columns, reading.x, y, reading.sd, others=_renumbered(reading, columns))
         if not reading.x_is_date:
             return rows
         seconds, zone, notes = _in_zone(name, reading, earlier)
@@ -161,7 +161,7 @@ def columns_of(reading: "Reading") -> Columns:
         sd_name=reading.sd_name,
         outcomes=reading.outcomes,
         counts=reading.counts,
-        others=tuple(map(Input, reading.other_names)),
+        others=reading.other_inputs,
     )
 
 
@@ -177,9 +177,30 @@ def _like(earlier: Columns, name: str, reading: "Reading") -> Columns:
         raise ValueError(f"the earlier points had their own sd, so {name} needs an sd column")
     if not earlier.known_sd and own.known_sd:
         raise ValueError(f"the earlier points did not have their own sd, so {name} cannot have an sd column")
+    own = replace(own, others=tuple(_joined(name, *pair) for pair in zip(earlier.others, own.others, strict=True)))
     if own.counts and earlier.counts:
         return replace(own, counts=joined_outcomes(name, own.counts, earlier.counts))
     return own
+
+
+def _joined(name: str, earlier: Input, own: Input) -> Input:
+    """The earlier groups keep their numbers, and new ones follow."""
+    if own.groups and not earlier.groups:
+        raise ValueError(f"“{own.name}” holds text in {name}, but numbers in the earlier data")
+    return Input(own.name, earlier.including(own.groups).groups)
+
+
+def _renumbered(reading: "Reading", columns: Columns) -> Array | None:
+    """The further inputs, with each group as its number in these columns."""
+    if reading.others is None or reading.other_inputs == columns.others or not len(reading.others):
+        return reading.others
+    others = reading.others.copy()
+    for values, own, joined in zip(others.T, reading.other_inputs, columns.others, strict=True):
+        if own.groups:
+            values[:] = np.take([joined.number_of(group) for group in own.groups], values.astype(np.intp))
+        elif joined.groups:
+            raise ValueError(f"“{own.name}” now holds numbers, but groups in the earlier data")
+    return others
 
 
 def check_same_inputs(earlier: Columns, name: str, count: int) -> None:

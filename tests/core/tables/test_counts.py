@@ -226,7 +226,6 @@ def test_further_inputs_leave_the_sd_in_its_place():
 @pytest.mark.parametrize(
     ("others", "message"),
     [
-        (("who",), "'who' holds text"),
         (("date",), "'date' holds dates, which only the first --x can be"),
         (("heat", "3"), "'heat' is given twice"),
         (("LOAD",), "'load' is given twice"),

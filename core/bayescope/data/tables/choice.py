@@ -40,6 +40,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     given = {role: getattr(options, role) for role in ("x", "y", "sd", options.size_option)}
     chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
     others = [Selection(find_column(layout, "x", text), {}) for text in options.others]
+    text_first = _put_number_first(layout, options, chosen, others)
     chosen |= _defaults(layout, options, chosen, [other.column for other in others])
     if lacking := [role for role in ("x", "y") if role not in chosen]:
         advice = f" A table without an x takes --quantity {options.counted}." if options.counted else ""
@@ -48,11 +49,14 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     columns += [_column(layout, "others", other) for other in others]
     x, y, *_ = columns
     _check_different(columns)
+    if text_first:
+        x.remark(f"the values are taken as the first input, since {quoted(text_first)} holds text")
+    grouped = [find_column(layout, "x", text) for text in options.grouped]
     if stated_in_words(layout, y.index, options) or (options.detects_yes_no and holds_two_words(layout, y.index)):
         y.read_as_labels()
     for column in columns:
         if column.role == "others":
-            _check_numbers(column)
+            _read_as_input(column, column.index in grouped)
         elif options.counted and column is not x:
             check_countable(layout, column, options)
     _recognise_dates(layout, x, {column.index for column in columns})
@@ -89,10 +93,28 @@ def _check_different(columns: Sequence[Column]) -> None:
             )
 
 
-def _check_numbers(column: Column) -> None:
-    if column.kind in (Kind.TEXT, Kind.CLOCK):
-        holds = "text" if column.kind is Kind.TEXT else "times"
-        raise TableError(f"{quoted(column.name)} holds {holds}, and an input after the first must hold numbers.")
+def _put_number_first(
+    layout: Layout, options: ReadOptions, chosen: dict[str, Selection], others: list[Selection]
+) -> str | None:
+    """If x is text, the first of the `others` that is not takes its place. Gives the name of such an x."""
+    x = chosen.get("x")
+    if x is None or x.calendar or layout.kind(x.column) is not Kind.TEXT:
+        return None
+    grouped = [find_column(layout, "x", text) for text in options.grouped]
+    numbers = (other for other in others if layout.kind(other.column) in VALUES and other.column not in grouped)
+    if (first := next(numbers, None)) is None:
+        return None
+    others.remove(first)
+    others.insert(0, x)
+    chosen["x"] = first
+    return label(layout, x.column)
+
+
+def _read_as_input(column: Column, grouped: bool) -> None:
+    if grouped or column.kind is Kind.TEXT:
+        column.read_as_labels()
+    elif column.kind is Kind.CLOCK:
+        raise TableError(f"{quoted(column.name)} holds times, and an input after the first must hold numbers or text.")
 
 
 def _chosen(layout: Layout, role: str, text: str) -> Selection:

@@ -72,6 +72,11 @@ class Column:
         """Whether it is x, or an input after x."""
         return self.role in ("x", "others")
 
+    @property
+    def holds_groups(self) -> bool:
+        """Whether its cells are the names of groups."""
+        return self.labels and self.role != "y"
+
     def read_as_labels(self) -> None:
         """Take its cells as they are written."""
         self.kind = Kind.TEXT

@@ -55,7 +55,9 @@ class ReadOptions:
         What y is against x: plain numbers; yes/no, or successes in `trials`; or counts, perhaps in an `exposure`.
         By default it is plain numbers, unless eight rows or more hold just two words, or just 0 and 1.
     others : tuple of str
-        The columns of the inputs after x.
+        The columns of the inputs after x. One that holds text is read as groups.
+    grouped : tuple of str
+        Those of `others` that are groups even if their names are numbers, as earlier data has shown.
     x_as : str, optional
         A formula in x to fit on.
     log_y : bool
@@ -86,6 +88,7 @@ class ReadOptions:
     by: str | None = None
     family: str | None = None
     others: tuple[str, ...] = ()
+    grouped: tuple[str, ...] = ()
     x_as: str | None = None
     log_y: bool = False
 

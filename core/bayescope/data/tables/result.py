@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bayescope.arrays import Array
 from bayescope.data.tables.options import ReadOptions
-from bayescope.models.columns import Outcomes
+from bayescope.models.columns import Input, Outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,8 @@ class Reading:
         Set if y, against x, is 1 and 0 for yes and no, or counts successes or events.
     others : ndarray of shape (N, k) or None
         The inputs after x.
-    other_names : tuple of str
-        The names of their columns.
+    other_inputs : tuple of Input
+        Their names, and the groups of those that hold text. `others` has the number of a row's group.
     """
 
     x: Array
@@ -57,4 +57,4 @@ class Reading:
     newest_first: bool = False
     counts: Outcomes | None = None
     others: Array | None = None
-    other_names: tuple[str, ...] = ()
+    other_inputs: tuple[Input, ...] = ()

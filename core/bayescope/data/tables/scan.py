@@ -15,10 +15,12 @@ from bayescope.data.tables.choice import choose_columns
 from bayescope.data.tables.columns import Cells, Column, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import settle_date_order, settle_decimal
 from bayescope.data.tables.errors import TableError, quoted
+from bayescope.data.tables.groups import Groups, are_no_groups, groups_in_use, numbered_groups
 from bayescope.data.tables.kept import KeptRows, ParsedBlock
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
 from bayescope.data.tables.options import ReadOptions, family_of
+from bayescope.data.tables.outcomes.labels import without_blanks
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
 from bayescope.data.tables.parser import Parser
 from bayescope.data.tables.report import Skips, line_ranges
@@ -27,9 +29,11 @@ from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.spellings import depends_on_order
 from bayescope.data.tables.square import squared
+from bayescope.models.columns import MAX_INPUT_GROUPS, Input
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
+_GROUPS_ALONE = " Groups need a further --x of numbers. To compare them alone, use --quantity and --by."
 _TOTAL_TOLERANCE = 1e-6
 """A last row that has no label must match the sum this closely, as a share, to be pointed out."""
 
@@ -60,6 +64,10 @@ class Scan:
         self._response = response_for(layout, self.columns, options)
         self._last_offset: float | None = None
         self._clock = Clock()
+        self._input_groups: dict[int, Groups] = {
+            place: () for place, column in enumerate(self.columns) if column.is_input and column.labels
+        }
+        """Those of each input of text, by its place among the columns."""
         self._stored_numbers = stored_numbers
         self._parser = Parser(self.columns, layout, stored_numbers)
         for column in self.columns:
@@ -88,13 +96,29 @@ class Scan:
         # What is learnt is kept only once all rows have passed, so that they can be tried again.
         clock = self._clock
         response = self._response
+        groups = dict(self._input_groups)
         with closing(self._parts(blocks, progress)) as parts:
             for part in parts:
                 if self.columns[0].kind is Kind.CLOCK:
                     clock = clock.unwrap(part.values[0])
-                response, sifted, keep = response.sifted(part, self.sieve)
+                named = part
+                for place in groups:
+                    named = named.having(place, without_blanks(part.columns[place], are_no_groups))
+                response, sifted, keep = response.sifted(named, self.sieve)
+                for place, known in groups.items():
+                    groups[place], numbers = numbered_groups(
+                        known,
+                        self.columns[place],
+                        sifted.columns[place],
+                        keep,
+                        part.square.block.first,
+                        MAX_INPUT_GROUPS,
+                    )
+                    sifted = sifted.having(place, numbers)
                 rows.add(sifted, keep)
         self._response, arrays = response.checked(rows, self.sieve)
+        for place, known in self._input_groups.items():
+            self._input_groups[place], arrays[place] = groups_in_use(groups[place], len(known), arrays[place])
         x, y, *rest = arrays[: len(self.columns)]
         offsets = None if rows.utc_offsets is None else self._fill_zones(x, arrays[-1])
         self._keep_clock(clock, x)
@@ -102,8 +126,12 @@ class Scan:
         notes = list(self._notes(rows.padded, rows.commented_out))
         if _ends_in_total(x) and _ends_in_total(y) and not (counts and y[-1] <= 1):
             notes.append("The last row is the sum of the others. It is used, but may be a total.")
-        other_names = tuple(column.name for column in self.columns if column.role == "others")
-        has_third = len(rest) > len(other_names)
+        others = tuple(
+            Input(column.name, self._input_groups.get(place, ()))
+            for place, column in enumerate(self.columns)
+            if column.role == "others"
+        )
+        has_third = len(rest) > len(others)
         return Reading(
             x=x,
             y=y,
@@ -117,8 +145,8 @@ class Scan:
             sd_name=self.columns[2].name if has_third and not counts else None,
             utc_offsets=offsets,
             counts=counts,
-            others=np.column_stack(rest[-len(other_names) :]) if other_names else None,
-            other_names=other_names,
+            others=np.column_stack(rest[-len(others) :]) if others else None,
+            other_inputs=others,
         )
 
     def _parts(self, blocks: Sequence[Block], progress: Progress) -> Generator[ParsedBlock, None, None]:
@@ -172,6 +200,7 @@ class Scan:
         first = self.columns[0]
         texts = [(column.role, option_for(self.layout, column.index)) for column in self.columns]
         chosen: dict[str, Any] = dict(texts) | {"others": tuple(text for role, text in texts if role == "others")}
+        chosen["grouped"] = tuple(option_for(self.layout, self.columns[place].index) for place in self._input_groups)
         if first.calendar:
             chosen["x"] = joined_option(self.layout, first.calendar)
         if counts := self._response.outcomes:
@@ -237,7 +266,8 @@ class Scan:
                 return values
             words = (f": line {line} has {quoted(cell)}" for line, cell in cells if cell)
             example = example or next(words, "")
-        raise TableError(f"{quoted(column.name)} holds no numbers{example}.")
+        advice = _GROUPS_ALONE if column.role == "x" and example else ""
+        raise TableError(f"{quoted(column.name)} holds no numbers{example}.{advice}")
 
     def _parse(self, blocks: Sequence[Block]) -> Generator[ParsedBlock, None, None]:
         def parse(block: Block) -> ParsedBlock:

@@ -46,7 +46,7 @@ class Sieve:
         """A lone text since the last row, which may turn out to head another table."""
         self._last_x = np.nan
         self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
-        measured = [column for column in columns if column.role != "by"]
+        measured = [column for column in columns if not column.holds_groups]
         self._totals = Totals(layout, [index for column in measured for index in column.indices])
         self._places = {column.role: place for place, column in enumerate(columns)}
         self._y_place = self._places["y"]

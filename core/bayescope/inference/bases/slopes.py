@@ -1,13 +1,23 @@
-"""A basis on the first input, and a slope for each other one."""
+"""A basis on the first input, and a slope or a weight for each group in each other one."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.inference.bases.basis import Anchor, Basis, check_size
 from bayescope.inference.bases.process import GaussianProcess
+
+
+class _Term(NamedTuple):
+    """A function of one column of x: the column itself or, with a `group` above 0, whether it is that number."""
+
+    label: str
+    column: int
+    group: int = 0
 
 
 @dataclass(frozen=True)
@@ -21,16 +31,21 @@ class WithSlopes(Basis):
         The names of the other columns.
     spans : tuple of (float, float)
         Their ranges. The arithmetic runs on columns that are scaled to these, and centred if there is a constant.
+    groups : tuple of tuple of str, optional
+        For each of them, the names of its groups, or none if it holds numbers. Such a column holds the number of a
+        row's group, and gives a function for each group but the first, which is 1 in that group and else 0.
     """
 
     first: Basis
     inputs: tuple[str, ...]
     spans: tuple[Span, ...]
+    groups: tuple[tuple[str, ...], ...] = ()
 
     def __post_init__(self) -> None:
         if (
             self.first.input_shape
             or len(self.inputs) != len(self.spans)
+            or len(self.groups) not in (0, len(self.inputs))
             or any(low >= high for low, high in self.spans)
         ):
             raise ValueError("each further input needs a name and a range")
@@ -38,11 +53,31 @@ class WithSlopes(Basis):
         check_size(self.size)
 
     def labels(self, variable: str) -> tuple[str, ...]:
-        return (*self.first.labels(variable), *self.inputs)
+        return (*self.first.labels(variable), *(term.label for term in self._terms))
+
+    @cached_property
+    def _terms(self) -> list[_Term]:
+        terms = []
+        for column, (name, groups) in enumerate(zip_longest(self.inputs, self.groups), 1):
+            if groups:
+                terms += [_Term(f"{name}: {groups[number]}", column, number) for number in range(1, len(groups))]
+            else:
+                terms.append(_Term(name, column))
+        return terms
+
+    def _further(self, x: Array) -> Array:
+        """The (N, terms) values of the functions of the other columns."""
+        if not any(self.groups):
+            return x[:, 1:]
+        values = x[:, [term.column for term in self._terms]]
+        groups = np.array([term.group for term in self._terms])
+        return np.where(groups > 0, values == groups, values)
 
     @cached_property
     def _centres_and_units(self) -> tuple[Array, Array]:
-        low, high = np.transpose(self.spans)
+        # A group's function stays as it is, so that a new one is 0 for all the earlier points.
+        spans = [(-1.0, 1.0) if term.group else self.spans[term.column - 1] for term in self._terms]
+        low, high = np.reshape(spans, (-1, 2)).T
         if self.intercept:
             return (low + high) / 2, (high - low) / 2
         return np.zeros(len(low)), np.maximum(np.abs(low), np.abs(high))
@@ -50,14 +85,14 @@ class WithSlopes(Basis):
     def features(self, x: Array) -> Array:
         centres, units = self._centres_and_units
         named, latent = np.hsplit(self.first.features(x[:, 0]), [len(self.first.names)])
-        return np.hstack([named, (x[:, 1:] - centres) / units, latent])
+        return np.hstack([named, (self._further(x) - centres) / units, latent])
 
     @property
     def process(self) -> GaussianProcess | None:
         return self.first.process
 
     def design(self, x: Array, origin: float | None = None) -> Array:
-        return np.hstack([self.first.design(x[:, 0], origin), x[:, 1:]])
+        return np.hstack([self.first.design(x[:, 0], origin), self._further(x)])
 
     def conversion(self, origin: float | None = None) -> Array:
         centres, units = self._centres_and_units
@@ -68,7 +103,7 @@ class WithSlopes(Basis):
         return np.pad(matrix, ((0, 0), (0, self.latent)))
 
     def _padded(self, values: Array) -> Array:
-        return np.pad(values, (0, len(self.inputs)))
+        return np.pad(values, (0, len(self._terms)))
 
     @property
     def anchor(self) -> Anchor | None:
@@ -83,7 +118,7 @@ class WithSlopes(Basis):
 
     @property
     def orders(self) -> Array:
-        return np.append(self.first.orders, np.ones(len(self.inputs)))
+        return np.append(self.first.orders, np.ones(len(self._terms)))
 
     @property
     def constant(self) -> Array:

@@ -7,27 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
-from bayescope.arrays import Array
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.errors import TableError, quoted
+from bayescope.data.tables.errors import quoted
+from bayescope.data.tables.groups import are_no_groups, numbered_groups
 from bayescope.data.tables.kept import KeptRows
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.numbers import is_missing
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.outcomes.columns import choose_outcome_columns
-from bayescope.data.tables.outcomes.labels import labels_in_order, renumbered, without_blanks
+from bayescope.data.tables.outcomes.labels import without_blanks
 from bayescope.data.tables.outcomes.order import is_newest_first
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
-from bayescope.data.tables.parser import Parsed
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
 from bayescope.models.columns import MAX_GROUPS, Outcomes
-from bayescope.models.labels import key_of
 from bayescope.progress import Progress
-
-_NAMES_A_GROUP = ("none", "nil")
-"""Elsewhere these mark a missing value, but a treatment may be none."""
 
 
 class OutcomeScan(Scan):
@@ -59,11 +53,11 @@ class OutcomeScan(Scan):
         last = len(self.columns) - 1
         with closing(self._parts(blocks, progress)) as parts:
             for part in parts:
-                named = part.having(last, without_blanks(part.columns[last], _are_no_groups)) if self._by else part
+                named = part.having(last, without_blanks(part.columns[last], are_no_groups)) if self._by else part
                 response, sifted, keep = response.sifted(named, self.sieve)
                 if self._by:
-                    groups, numbers = _numbered_groups(
-                        groups, self._by, sifted.columns[last], keep, part.square.block.first
+                    groups, numbers = numbered_groups(
+                        groups, self._by, sifted.columns[last], keep, part.square.block.first, MAX_GROUPS
                     )
                     sifted = sifted.having(last, numbers)
                 rows.add(sifted, keep)
@@ -87,24 +81,3 @@ class OutcomeScan(Scan):
     @cached_property
     def _newest_first(self) -> bool:
         return is_newest_first(self.layout, [column.index for column in self.columns], self._options.date_order)
-
-
-def _are_no_groups(keys: Sequence[str]) -> list[bool]:
-    return [not key or (is_missing(key) and key not in _NAMES_A_GROUP) for key in keys]
-
-
-def _numbered_groups(
-    groups: tuple[str, ...], column: Column, parsed: Parsed, keep: Array, first_line: int
-) -> tuple[tuple[str, ...], Parsed]:
-    """The groups with those of a block, and each row's place among them."""
-    numbers = {}
-    for label in labels_in_order(parsed, keep, first_line):
-        if key_of(label.text) not in map(key_of, groups):
-            if len(groups) == MAX_GROUPS:
-                raise TableError(
-                    f"Line {label.line}: {quoted(label.text)} in {quoted(column.name)} is one group more than the "
-                    f"limit of {MAX_GROUPS}."
-                )
-            groups = (*groups, label.text)
-        numbers[label.place] = [key_of(name) for name in groups].index(key_of(label.text))
-    return groups, renumbered(parsed, numbers, keep)
