@@ -88,7 +88,7 @@ def _field(mark: Field, canvas: _Canvas) -> Any:
     along, up = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
     x, y = (corner + along * first + up * second for corner, first, second in mark.frame.T)
     tints = LinearSegmentedColormap.from_list("", [to_rgba(_colour(mark), alpha) for alpha in (0, mark.opacity)])
-    canvas.axes.pcolormesh(canvas.x(x), canvas.y(y), values, cmap=tints, vmin=0, vmax=1, rasterized=True)
+    canvas.axes.pcolormesh(canvas.x(x), canvas.y(y), values, cmap=tints, vmin=0, vmax=1, rasterized=True, snap=False)
     (swatch,) = canvas.axes.fill([], [], color=_colour(mark), alpha=mark.opacity, linewidth=0)
     return swatch
 

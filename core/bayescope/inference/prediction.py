@@ -117,7 +117,7 @@ class Prediction:
         return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
 
     def __repr__(self) -> str:
-        return f"<Prediction, with 95% intervals>\n{self.summary()!r}"
+        return f"<Prediction, with 95% intervals>\n{self.summary().to_string(max_rows=_MOST_SHOWN)}"
 
     def _repr_html_(self) -> str:
         """For notebooks."""

@@ -53,7 +53,9 @@ def _variable(basis: Basis, columns: Columns) -> str:
     if per := per_of(basis, columns):
         return f"({per}s since {origin_text(origin or '1970')})"
     if not origin:
-        return columns.x_term if columns.x_term.isalnum() or columns.x_term.endswith(")") else f"({columns.x_term})"
+        return (
+            columns.x_term if columns.x_term.isidentifier() or columns.x_term.endswith(")") else f"({columns.x_term})"
+        )
     text = origin_text(origin)
     return f"({columns.x_term} + {text[1:]})" if text.startswith("-") else f"({columns.x_term} − {text})"
 
