@@ -5,10 +5,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from bayescope.data import tables
-from bayescope.data.dates import transform_of
 from bayescope.data.tables import MAX_BYTES
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
@@ -18,10 +17,10 @@ from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
+from bayescope.study.places import parse_place
 from bayescope.study.report import At
 from bayescope.study.rows import Rows
 from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
-from bayescope.words import parse_number
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.table_options import read_options
 
@@ -77,18 +76,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
 
 def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
     """The x of each --at, read as a number or a date as `columns` demand, with a value for each further input."""
-
-    def parse(text: str) -> At:
-        first, *others = text.rsplit(",", len(columns.others))
-        if not columns.others:
-            return transform_of(columns.plain).parse(first, options.date_order)
-        if len(others) < len(columns.others) or ("," in first and not columns.time_unit):
-            raise ValueError(
-                f"--at takes a value for each of {', '.join(columns.inputs)}, joined by commas, not {text}"
-            )
-        return (transform_of(columns.plain).parse(first, options.date_order), *map(parse_number, others))
-
-    return tuple(map(parse, options.at))
+    return tuple(parse_place(text, columns, options.date_order) for text in options.at)
 
 
 def with_view_options(study: Study, options: Namespace) -> Study:
@@ -96,7 +84,7 @@ def with_view_options(study: Study, options: Namespace) -> Study:
     if options.at:
         if study.columns.outcomes:
             raise ValueError("one quantity has no x to predict at")
-        study = study.showing(at=tuple(study.columns.model_x(asked_at(options, study.columns)).tolist()))
+        study = study.showing(at=tuple(study.columns.model_x(cast(Any, asked_at(options, study.columns))).tolist()))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
     return study if options.level is None else study.showing(level=asked_level(options))

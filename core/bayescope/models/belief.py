@@ -32,13 +32,14 @@ from bayescope.inference.stream import Stream
 from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.models import stored
 from bayescope.models.clock import seconds_of
-from bayescope.models.columns import Columns
+from bayescope.models.columns import Columns, Input
 from bayescope.models.count_arrays import checked_sizes, read_counts, stated_size
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.input_arrays import model_inputs, own_inputs
+from bayescope.models.input_arrays import model_inputs, own_inputs, with_groups_in
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
+from bayescope.models.new_groups import with_groups_of, with_new_groups
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
@@ -120,6 +121,9 @@ class Belief:
 
     def in_columns(self, newer: Columns) -> "Belief":
         """With what newer data has shown of the columns: more of the time zone, the words for y, or more groups."""
+        if newer.grouped and with_groups_of(self.record.columns, newer) != self.record.columns:
+            engine, statistics, record = with_new_groups(self.engine, self.statistics, self.record, newer)
+            return Belief.of(engine, statistics, self.score, record).in_columns(newer)
         columns = replace(self.record.columns, zone=newer.zone, outcomes=newer.outcomes, counts=newer.counts)
         if columns == self.record.columns:
             return self
@@ -183,6 +187,8 @@ class Belief:
         The parameters are those of `update`.
         """
         columns = self.record.columns
+        if (grown := with_groups_in(x, columns)) != columns:
+            return self.in_columns(grown).read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         size = stated_size(columns.counts, trials, exposure)
         if columns.counts:
             self._weight(weight, sd)
@@ -500,6 +506,9 @@ class Belief:
         if sd is None and self.engine.family.needs_sd:
             sd = 1.0  # any sd that all the candidates share ranks them alike
         best = np.argmax(self.information_gain(candidates, sd=sd))
+        if (columns := self.record.columns).grouped:
+            first, *rest = inputs[best].tolist()
+            return (first, *map(Input.value_of, columns.others, rest))
         return inputs[best] if seconds_of(candidates) is None else list(cast(Any, candidates))[best]
 
     def _regression(self) -> GaussianEngine | WeightedEngine:

@@ -150,7 +150,8 @@ class Model:
         unit = SECONDS[self.per] / SECONDS[columns.time_unit] if self.per and columns.time_unit else 1.0
         origin = x_of(self.origin_on(scales, columns), columns)
         basis = _basis_about(self._parsed(scales, columns), origin, unit)
-        return WithSlopes(basis, tuple(columns.inputs[1:]), scales.others) if columns.others else basis
+        groups = tuple(other.groups for other in columns.others)
+        return WithSlopes(basis, tuple(columns.inputs[1:]), scales.others, groups) if columns.others else basis
 
     def family_on(self, scales: Scales, columns: Columns) -> Family:
         """How y scatters about the function."""

@@ -167,7 +167,7 @@ def fit(
     x, y : (N,) array_like
         x may hold NumPy's or pandas's dates. With `quantity`, give the outcomes alone.
         For several inputs, x is an (N, inputs) array or a DataFrame. The basis is on the first, and each other
-        adds a slope.
+        adds a slope or, if it holds text or categories, a weight for each group but the first to appear.
     basis : str, optional
         Such as "poly:2", "rbf:9" or "gp". Default: "poly:1".
     family : {"gaussian", "student", "student:NU", "binomial", "poisson"}, optional

@@ -29,8 +29,8 @@ class Validator:
         self._low, self._high = scales.reach if scales and narrow else (-basis.largest_input, basis.largest_input)
         self._least, self._most = scales.hold if scales and record.model and record.model.weak else (-1e100, 1e100)
         self._usual_weight = None if engine.family.extra else 1.0
-        if record.columns.warped:
-            self._high = -math.inf  # the formulas must be applied first
+        if record.columns.warped or record.columns.grouped:
+            self._high = -math.inf  # the formulas must be applied first, and the groups numbered
         if engine.keeps_points:
             self._least = math.inf  # its family checks each point, and its scales follow them
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -17,18 +17,19 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
-from bayescope.models.input_arrays import through_formula
+from bayescope.models.input_arrays import model_inputs
 from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
+from bayescope.study.places import Place, format_place
 
 if TYPE_CHECKING:
     from bayescope.study.study import View
 
-At = float | tuple[float, ...]
+At = float | Place
 """Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""
 _ROUNDING = 1e-12
 
@@ -120,7 +121,7 @@ class Report:
 
     def _json_x(self, x: At) -> object:
         transform = transform_of(self.columns.plain)
-        return [transform.json(x[0]), *x[1:]] if isinstance(x, tuple) else transform.json(x)
+        return [transform.json(float(x[0])), *x[1:]] if isinstance(x, tuple) else transform.json(x)
 
     def _above(self, index: int) -> list[dict[str, float | None]]:
         return [{"value": above.value, "probability": above.probabilities[index]} for above in self.above]
@@ -161,7 +162,7 @@ def forecasts(belief: Belief, at: Sequence[At], level: float = LEVEL) -> list[Fo
     """The prediction at each x."""
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
-    prediction = belief.predict(at)
+    prediction = belief.predict(cast(Any, at))
     missing = np.full(len(at), np.nan)
     rest = [missing] * 6
     if belief.posterior.predicts_observations:
@@ -237,7 +238,7 @@ def report_for(belief: Belief, view: "View") -> Report:
 
 
 def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:
-    at = np.asarray(through_formula([forecast.x for forecast in predicted], belief.record.columns) if predicted else [])
+    at = np.asarray(model_inputs([forecast.x for forecast in predicted], belief.record.columns) if predicted else [])
     posterior = belief.posterior
     record = belief.record
     if record.edits:
@@ -295,6 +296,5 @@ def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
         values[2:3] = [forecast.function_lower, forecast.function_upper]
     if columns.log_y:
         values[:3] = [forecast.median, forecast.function_lower, forecast.function_upper]
-    first, *others = forecast.x if isinstance(forecast.x, tuple) else (forecast.x,)
-    place = ", ".join([transform_of(columns.plain).format(first), *(f"{other:.12g}" for other in others)])
+    place = format_place(forecast.x, columns)
     return [place, *(figures(value, forecast.function_sd) for value in values[: len(forecast_headings(columns))])]
