@@ -43,12 +43,17 @@ def check_magnitude(rows: Array) -> None:
         raise ValueError("x or y is too large for this basis: the numbers overflow")
 
 
-def fading_sums(first: Array | float, terms: Array, forgetting: float) -> Array:
-    """s₀ = first and sₖ = forgetting · sₖ₋₁ + termₖ along the first axis, in log₂ N passes."""
+def fading_sums(first: Array | float, terms: Array, kept: Array | float) -> Array:
+    """s₀ = first and sₖ = keptₖ · sₖ₋₁ + termₖ along the first axis, in log₂ N passes.
+
+    `kept` is one number, or has the shape of the terms.
+    """
     sums = np.concatenate([np.asarray(first)[None], terms])
+    factors = kept
     lag = 1
     while lag < len(sums):
-        sums[lag:] += forgetting**lag * sums[:-lag]
+        sums[lag:] += factors * sums[:-lag]
+        factors = factors[lag:] * factors[:-lag] if isinstance(factors, np.ndarray) else kept ** (2 * lag)
         lag *= 2
     return sums
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.fading import Fading
 from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Posterior, PosteriorSeries, Unsupported
@@ -22,12 +23,6 @@ NO_SIGNAL = (
     "since the prior mean and noise alone explain these points"
 )
 _LEAST_SHOWN = 1e-6
-
-
-def check_forgetting(forgetting: float) -> None:
-    """Raise ValueError unless this is a forgetting factor."""
-    if not 0 < forgetting <= 1:
-        raise ValueError(f"forgetting must be above 0 and at most 1, not {forgetting}")
 
 
 class Capability(Enum):
@@ -56,6 +51,8 @@ class Statistics(ABC):
 
     count: Any
     """The number of points."""
+    latest: Any = None
+    """Their largest x, under a half-life."""
 
     def beside(self, later: "Statistics") -> "Statistics | None":
         """What to save of these beside the statistics of a series that begins with their points, if anything."""
@@ -135,14 +132,23 @@ class Engine(ABC):
 
     Attributes
     ----------
-    forgetting : float
-        A point k before the newest counts this to the power k.
+    forgetting, half_life
+        Those of its `fading`.
     """
 
     basis: Basis
     family: Family
     forgetting: float
+    half_life: float | None = None
     capabilities: frozenset[Capability]
+
+    def __post_init__(self) -> None:
+        _ = self.fading  # refuses numbers that are out of range
+
+    @cached_property
+    def fading(self) -> Fading:
+        """How much each point counts. It is false if all count in full."""
+        return Fading(self.forgetting, self.half_life)
 
     @cached_property
     def conversion(self) -> Array:
@@ -162,7 +168,9 @@ class Engine(ABC):
     @property
     def no_evidence(self) -> str | None:
         """Why there is no evidence, if there is none."""
-        return None if self.proper else "under a flat prior the evidence does not exist"
+        if not self.proper:
+            return "under a flat prior the evidence does not exist"
+        return "under a half-life points count only in part, so they have no probability" if self.half_life else None
 
     @property
     def keeps_points(self) -> bool:
@@ -202,8 +210,8 @@ class Engine(ABC):
         """The statistics of consecutive runs of points, oldest first."""
 
     @abstractmethod
-    def faded(self, statistics: Statistics, later: int) -> Statistics:
-        """The same points, as they count once so many `later` ones have come."""
+    def faded(self, statistics: Statistics, later: Statistics) -> Statistics:
+        """The same points, as they count in the `later` statistics of a series that begins with them."""
 
     @abstractmethod
     def check(self, statistics: Statistics) -> None:
@@ -254,7 +262,7 @@ class Engine(ABC):
         return None
 
     def rough_log_evidence(self, statistics: Statistics) -> float:
-        """ln p(y) without forgetting, quickly and smoothly, for a search among models. A flat prior adds a constant."""
+        """ln p(y) without fading, quickly and smoothly, for a search among models. A flat prior adds a constant."""
         return self.posterior(statistics).log_evidence
 
     def tune(self, statistics: Statistics, points: Callable[[], Observations], progress: Progress) -> Tuning:

@@ -14,6 +14,7 @@ from bayescope.models.bases import parse_basis
 from bayescope.models.belief import Belief
 from bayescope.models.families import spec_of
 from bayescope.models.kinds import AnyModel
+from bayescope.models.lengths import length_text
 from bayescope.models.model import Model
 from bayescope.models.origin import origin_of, origin_text, per_of, x_of
 from bayescope.models.process_spec import describe_process
@@ -65,6 +66,21 @@ def _other_origin(belief: Belief, wanted: Model) -> str | None:
     return f"its origin is {origin_text(held)}"
 
 
+def _other_fading(belief: Belief, wanted: Model) -> str | None:
+    """A half-life in one unit of time and the same in another may differ by rounding."""
+    columns = belief.record.columns
+    held = belief.engine.fading
+    given = wanted.fading_on(columns)
+    if held.forgetting == given.forgetting and math.isclose(held.half_life or 0, given.half_life or 0):
+        return None
+    if held.half_life:
+        model = belief.record.model
+        return (
+            f"its half-life is {model.half_life if isinstance(model, Model) else length_text(held.half_life, columns)}"
+        )
+    return "it has no half-life" if given.half_life else f"its forgetting is {held.forgetting:g}"
+
+
 def _describe_noise(belief: Belief) -> str:
     noise = belief.noise_precision
     if noise is None:
@@ -99,6 +115,4 @@ def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
         return "it was started under another prior"
     if field == "noise" and not _same_noise(belief, wanted):
         return f"its noise is {_describe_noise(belief)}"
-    if field == "forgetting" and wanted.forgetting != belief.engine.forgetting:
-        return f"its forgetting is {belief.engine.forgetting:g}"
-    return None
+    return _other_fading(belief, wanted) if field in ("forgetting", "half_life") else None

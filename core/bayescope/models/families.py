@@ -119,9 +119,9 @@ def family_of(spec: str, noise: GaussianFamily, columns: Columns) -> Family:
     return kind.make(noise, degrees, bool(columns.size_name))
 
 
-def engine_for(basis: Basis, prior: Prior, family: Family, forgetting: float) -> Engine:
+def engine_for(basis: Basis, prior: Prior, family: Family, forgetting: float, half_life: float | None = None) -> Engine:
     """The engine that serves a family of y against x."""
     if isinstance(family, SmoothFamily):
-        return WeightedEngine(basis, prior, family, forgetting)
+        return WeightedEngine(basis, prior, family, forgetting, half_life)
     assert isinstance(family, GaussianFamily)
-    return GaussianEngine(basis, prior, family, forgetting)
+    return GaussianEngine(basis, prior, family, forgetting, half_life)

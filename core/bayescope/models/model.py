@@ -8,6 +8,7 @@ import numpy as np
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.engine import Engine
+from bayescope.inference.fading import Fading
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.gaussian import PerPointNoise, shared_noise
 from bayescope.inference.families.noise import LogUniform, Noise, NoisePrior
@@ -16,6 +17,7 @@ from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.bases import parse_basis
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.families import FamilyKind, engine_for, family_of, parse_family
+from bayescope.models.lengths import parse_length
 from bayescope.models.origin import Origin, central_x, earliest_x, misfit, origin_at, origin_text, per_of, x_of
 from bayescope.models.process_spec import LengthAndSd, first_guess
 from bayescope.models.scaled_prior import WEAK, prior_on
@@ -69,6 +71,8 @@ class Model:
         The length and the sd of a Gaussian process, for wherever the `basis` leaves them open. See `process_search`.
     found_for : str
         A digest of what they were found for, by which a study knows when to look again.
+    half_life : str or None
+        Written as on the command line, such as "15" or "30d". A point this far below the largest x counts half.
     kept_priors, kept_noises : tuple
         What was stated under other choices, and comes back with them. They change no result.
     """
@@ -85,10 +89,13 @@ class Model:
     family: str = "gaussian"
     found: LengthAndSd | None = None
     found_for: str = field(default="", compare=False, repr=False)
+    half_life: str | None = None
     kept_priors: tuple[KeptPrior, ...] = field(default=(), compare=False, repr=False)
     kept_noises: tuple[float | NoisePrior, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.half_life is not None:
+            object.__setattr__(self, "half_life", "".join(str(self.half_life).lower().split()))
         if self.per not in (None, *SECONDS):
             raise ValueError(f"“{self.per}” is not a unit of time: choose from {', '.join(SECONDS)}")
         if self.kind.quantity and self.noise is not None:
@@ -158,12 +165,22 @@ class Model:
         noise: Noise = default_noise(self._parsed(scales, columns), scales) if self.noise is None else self.noise
         return family_of(self.family, PerPointNoise() if columns.known_sd else shared_noise(noise), columns)
 
+    def fading_on(self, columns: Columns) -> Fading:
+        """How much each point counts."""
+        if self.half_life is None:
+            return Fading(self.forgetting)
+        if columns.x_as:
+            raise ValueError("a half-life is measured along x itself, so it does not go with a formula for x")
+        return Fading(self.forgetting, parse_length(self.half_life, "half-life", columns))
+
     def engine(self, scales: Scales, columns: Columns) -> Engine:
         """This model, placed on these scales."""
         basis = self.basis_on(scales, columns)
         placed = scales if self.scaled else None
         prior = prior_on(basis, self.kind.quantity, placed, self.prior_precision, self.prior_mean)
-        return engine_for(basis, prior, self.family_on(scales, columns), self.forgetting)
+        return engine_for(
+            basis, prior, self.family_on(scales, columns), self.forgetting, self.fading_on(columns).half_life
+        )
 
     def scales_of(self, points: Observations) -> Scales:
         """The scales that it takes from some points. For counts, the centre is their overall share or rate."""
@@ -192,7 +209,8 @@ class Model:
         mean = f"mean {_few_numbers(self.prior_mean)}"
         if self.origin and not self.scaled:
             mean += f" at {origin_text(self.origin)}"
-        return [parse_family(self.family).title, precision, mean, noise_trait(self.noise), f"λ {self.forgetting:g}"]
+        fading = f"λ {self.forgetting:g}" if self.half_life is None else f"half-life {self.half_life}"
+        return [parse_family(self.family).title, precision, mean, noise_trait(self.noise), fading]
 
 
 def _few_numbers(values: tuple[float, ...]) -> str:

@@ -22,6 +22,8 @@ from bayescope.progress import Progress
 
 MOST_KEPT = 2000
 """A family without sufficient statistics is judged on no more points than this."""
+_LEAST_SHARE = 1e-3
+"""Among more than that, those that a half-life has faded further are left out."""
 _COUNT_POOLS = 500
 _POOLS_TO_A_WAVE = 16
 _SECONDS_FOR_A_CELL = 1e-6
@@ -109,7 +111,10 @@ class _Approximate(Evidence):
         self._statistics = self._engine.summarise(self._fewer(points))
 
     def _fewer(self, points: Observations) -> Observations:
-        """The newest points if the rest fade; else counts that are added up along x, or points evenly along it."""
+        """With forgetting, the newest points; else counts that are added up along x, or points evenly along it."""
+        if self._engine.half_life and len(points.y) > MOST_KEPT:
+            _, shares, _ = self._engine.fading.together(points.x)
+            points = points.pick(shares > _LEAST_SHARE)
         count = len(points.y)
         if count <= MOST_KEPT:
             return points

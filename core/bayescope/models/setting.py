@@ -75,6 +75,8 @@ class Setting:
         Gives a label that depends on the setup, in place of the title.
     beside : bool
         Whether it shares a row with the setting before it.
+    wide : bool
+        Whether its row has no label, and takes that room too.
     """
 
     field: str
@@ -88,6 +90,7 @@ class Setting:
     labelled: bool = True
     label: Callable[[Setup[Any]], str] | None = None
     beside: bool = False
+    wide: bool = False
 
     def __post_init__(self) -> None:
         self.name = self.name or self.field
@@ -160,12 +163,14 @@ class WeightsSetting(Setting):
     write_sd: WriteRow
 
 
+FADING = "fading"
+"""The group of the options that make points fade."""
 FORGETTING = Setting(
     field="forgetting",
     title="Forgetting",
     tip="For things that drift: a point k before the newest counts this to the power k. 1 forgets nothing",
     read=lambda setup: f"{setup.model.forgetting:g}",
     write=lambda setup, text: setup.having(forgetting=parse_number(text)),
-    option=Option("--forgetting", "L", "a point k before the newest counts L^k times (default: 1)"),
+    option=Option("--forgetting", "L", "a point k before the newest counts L^k times (default: 1)", group=FADING),
 )
 """A setting of every model."""

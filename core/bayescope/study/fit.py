@@ -156,13 +156,15 @@ class Fit:
         return self.cache.for_points((self.engine.statistics_key, step), lambda: self.fresh_statistics(step))
 
     def _key(self, step: int, faded_by: int) -> Hashable:
-        return "posterior", step, self.engine.forgetting**faded_by
+        return "posterior", step, faded_by if self.engine.fading else 0
 
     def _solve(self, step: int, faded_by: int) -> Posterior:
         engine = self.engine
-        if not step and engine.forgetting**faded_by == 1:
+        if engine.fading and faded_by:
+            return engine.posterior(engine.faded(self.statistics(step), self.statistics(step + faded_by)), coarse=True)
+        if not step:
             return _first_posterior(engine, self.study.start)
-        return engine.posterior(engine.faded(self.statistics(step), faded_by), coarse=True)
+        return engine.posterior(self.statistics(step), coarse=True)
 
     def posterior(self, step: int, faded_by: int = 0) -> Posterior:
         """The posterior for pictures, after its points have faded while `faded_by` more arrived."""

@@ -31,8 +31,8 @@ class History:
 
 
 def logarithmic(fit: Fit) -> bool:
-    """Whether steps are spaced by ratio. With forgetting, late steps change as much as early ones."""
-    return fit.study.points.count > MOST_STEPS and fit.engine.forgetting == 1
+    """Whether steps are spaced by ratio. Where points fade, late steps change as much as early ones."""
+    return fit.study.points.count > MOST_STEPS and not fit.engine.fading
 
 
 def history_steps(fit: Fit) -> Array:

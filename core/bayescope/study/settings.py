@@ -89,10 +89,11 @@ def _with_numbers(text: str, model: Model) -> str:
 
 
 def with_model_of(earlier: Study, study: Study) -> Study:
-    """`study` with the basis and the forgetting of `earlier`, which are what can make a model slow to fit."""
+    """`study` with the basis and the fading of `earlier`, which are what can make a model slow to fit."""
     old = earlier.model
     new = study.model
-    restored = Setup(new).having(forgetting=old.forgetting).model
+    half_life = {"half_life": old.half_life} if isinstance(old, Model) and isinstance(new, Model) else {}
+    restored = Setup(new).having(forgetting=old.forgetting, **half_life).model
     if isinstance(old, Model) and isinstance(restored, Model):
         carried = weight_priors.set_basis(setup_of(earlier), restored.basis).model
         untouched = (carried.prior_precision, carried.prior_mean) == (restored.prior_precision, restored.prior_mean)

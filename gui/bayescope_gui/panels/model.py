@@ -120,7 +120,7 @@ class ModelSection(Section):
             return
         line = self._rows[setting.title] = row(control)
         position = len(self._rows)  # after the section's title
-        if isinstance(setting, SliderSetting | WeightsSetting):
+        if setting.wide or isinstance(setting, SliderSetting | WeightsSetting):
             self.form.insertRow(position, line)
         else:
             self.form.insertRow(position, setting.title if setting.labelled else "", line)

@@ -1,6 +1,5 @@
 """How a new batch sits in the predictions made before it."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +29,7 @@ def consistency(engine: "GaussianEngine", statistics: GaussianStatistics, points
     if not (count and before.conditional.determined and before.noise_learned):
         return None
     batch = summarise(engine.basis, *points)
-    after = replace(engine, forgetting=1.0).grid(merge([statistics, batch]))
+    after = engine.grid(merge([statistics, batch]))
     u = before.log_precisions
     misfit_before, _ = before.conditional.misfit_and_volume(u)
     misfit_after, _ = after.conditional.misfit_and_volume(u)

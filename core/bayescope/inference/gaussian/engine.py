@@ -9,7 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning, check_forgetting
+from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning
 from bayescope.inference.families.gaussian import GaussianFamily, KnownNoise, LearnedNoise
 from bayescope.inference.families.noise import Noise, NoisePrior, Tabulated
 from bayescope.inference.gaussian import consistency, replay, tuning
@@ -42,11 +42,9 @@ class GaussianEngine(Engine):
     prior: Prior
     family: GaussianFamily
     forgetting: float = 1.0
+    half_life: float | None = None
 
     capabilities = frozenset({Capability.FUNCTION, Capability.WEIGHT_SPACE, Capability.EQUATIONS, Capability.TUNING})
-
-    def __post_init__(self) -> None:
-        check_forgetting(self.forgetting)
 
     @property
     def noise(self) -> Noise:
@@ -55,8 +53,8 @@ class GaussianEngine(Engine):
 
     @cached_property
     def noise_variance(self) -> float | None:
-        """Set where a posterior follows from the last by a rank-one step: known noise and no forgetting."""
-        return None if isinstance(self.noise, NoisePrior) or self.forgetting < 1 else 1 / self.noise
+        """Set where a posterior follows from the last by a rank-one step: known noise and no fading."""
+        return None if isinstance(self.noise, NoisePrior) or self.fading else 1 / self.noise
 
     @property
     def proper(self) -> bool:
@@ -72,7 +70,7 @@ class GaussianEngine(Engine):
 
     @property
     def statistics_key(self) -> Hashable:
-        return self.basis, self.forgetting, self.family.extra
+        return self.basis, self.fading, self.family.extra
 
     @property
     def block_size(self) -> int:
@@ -86,19 +84,20 @@ class GaussianEngine(Engine):
         return GaussianStatistics.empty(self.basis.size)
 
     def summarise(self, points: Observations) -> GaussianStatistics:
-        return summarise(self.basis, *points, self.forgetting)
+        return summarise(self.basis, *points, self.fading)
 
     def merge(self, parts: Sequence[Statistics]) -> GaussianStatistics:
-        return merge(cast(Sequence[GaussianStatistics], parts), self.forgetting)
+        return merge(cast(Sequence[GaussianStatistics], parts), self.fading)
 
-    def faded(self, statistics: Statistics, later: int) -> GaussianStatistics:
-        return _own(statistics).faded(self.forgetting**later)
+    def faded(self, statistics: Statistics, later: Statistics) -> GaussianStatistics:
+        return _own(statistics).faded(self.fading.left(statistics, later))
 
     def check(self, statistics: Statistics) -> None:
         size = self.basis.size
         self.prior.check(size)
         if not (isinstance(statistics, GaussianStatistics) and statistics.sound_for(size)):
             raise ValueError("its data does not match its basis")
+        self.fading.check(statistics)
 
     def grid(self, statistics: Statistics, coarse: bool = False) -> NoiseGrid:
         """The Gaussians that make up the posterior, for one set of statistics or a stack."""
@@ -116,7 +115,7 @@ class GaussianEngine(Engine):
     def running(
         self, start: Statistics, points: Observations, coarse: bool = False, progress: Progress = unwatched
     ) -> GaussianSeries:
-        stack = running(_own(start), self.rows(points), points.weight, self.forgetting)
+        stack = running(_own(start), self.rows(points), points, self.fading)
         return GaussianSeries(self.basis, self.grid(stack, coarse))
 
     def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:

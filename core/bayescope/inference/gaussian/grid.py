@@ -24,6 +24,8 @@ _MOST_NODES_IN_SERIES = 32
 _PROBES = 129
 _PROBES_IN_SERIES = 49
 _LIKELY_SDS = 7
+_LEAST_SPARE_MASS = 0.1
+"""What faded points must count for, beyond what the weights take up, to say anything of the noise."""
 # How far from the reference ln τ the mass is sought.
 _SOUGHT_BELOW = 100
 _SOUGHT_ABOVE = 300
@@ -67,7 +69,11 @@ class NoiseGrid:
         given = self.conditional
         if not (self.noise_prior and self.noise_prior.vague):
             return given.determined | True
-        return np.asarray((given.statistics.count > (given.from_data > 1e-18).sum(axis=-1)) & (self.tail > 0))
+        learned = (given.statistics.count > (given.from_data > 1e-18).sum(axis=-1)) & (self.tail > 0)
+        if given.statistics.latest is not None:
+            # After a gap of many half-lives, the points before it are still counted but say nothing.
+            learned &= given.statistics.mass > given.from_data.sum(axis=-1) + _LEAST_SPARE_MASS
+        return np.asarray(learned)
 
     @cached_property
     def curvature(self) -> Array:

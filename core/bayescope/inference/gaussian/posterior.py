@@ -91,6 +91,8 @@ class GaussianPosterior(Posterior):
             missing = self._given.prior.flat - self.count
             needed = counted(missing, "more point") if missing > 0 else "points at more values of x"
             return f"a flat prior needs {needed}"
+        if not self.noise_learned and self._given.statistics.latest is not None and self.count > self._given.size:
+            return "learning the noise needs more recent points, or a longer half-life"
         if not self.noise_learned:
             return f"learning the noise needs {counted(max(1, self._given.size + 1 - self.count), 'more point')}"
         return None

@@ -52,7 +52,7 @@ class Spectra(NamedTuple):
 
 
 class ProcessEvidence:
-    """Points at the same x are pooled, as are close ones if there are very many. With forgetting, they are faded.
+    """Points at the same x are pooled, as are close ones if there are very many. Faded ones count in part.
 
     Parameters
     ----------
@@ -66,8 +66,7 @@ class ProcessEvidence:
     def __init__(self, others: GaussianEngine, process: GaussianProcess, points: Observations) -> None:
         self._process = process
         self._noise = others.noise
-        count = len(points.y)
-        shares = others.forgetting ** np.arange(count - 1.0, -1, -1)
+        _, shares, _ = others.fading.together(points.x)
         weights = shares if points.weight is None else shares * points.weight
         self._mass = float(shares.sum())
         log_weights = 0.0 if points.weight is None else float(shares @ np.log(points.weight))

@@ -53,7 +53,7 @@ def log_scores(
 
 
 def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Iterator[_Stretch]:
-    """With a posterior for every point: the way for unknown noise and for forgetting."""
+    """With a posterior for every point: the way for unknown noise and for fading."""
     longest = max(16, min(4096, 2**15 // engine.basis.size))
     done = 0
     while done < len(points.y):
@@ -62,7 +62,7 @@ def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         part = points.pick(chosen)
         rows = engine.rows(part)
         check_magnitude(rows)
-        series = running(statistics, rows, part.weight, engine.forgetting)
+        series = running(statistics, rows, part, engine.fading)
         grid = engine.grid(series[:-1])
         features = engine.basis.features(part.x)[:, None, :]
         function = grid.function(features)
@@ -98,7 +98,7 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
             errors[run], gains[run] = _innovations(whitened[:count]) if count > 1 else (whitened[0, -1], leverage[0])
         else:
             # Points that leave the rank as it is are skipped together.
-            series = running(statistics, rows, None, 1.0)
+            series = running(statistics, rows, points.pick(run), engine.fading)
             count = max(1, int(np.argmax(np.append(engine.grid(series[:-1]).conditional.determined, True))))
         newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(statistics.triangle)]))
         statistics = merge([statistics, GaussianStatistics(newer, count, float(count))])

@@ -11,6 +11,8 @@ import numpy as np
 from bayescope.arrays import Array, check_magnitude, fading_sums
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Statistics
+from bayescope.inference.fading import LASTING, Fading
+from bayescope.inference.observations import Observations
 
 _CACHED = 2**15  # numbers factored at once: they stay in the processor's cache
 
@@ -37,15 +39,18 @@ class GaussianStatistics(Statistics):
         The triangular factor of √weight · [Φ y].
     count : int
     mass : float
-        The count after forgetting.
+        The count after fading.
     log_weights : float
-        The sum of the logarithms of the points' weights, after forgetting.
+        The sum of the logarithms of the points' weights, after fading.
+    latest : float or None
+        The largest x, under a half-life.
     """
 
     triangle: Array
     count: Any = 0
     mass: Any = 0.0
     log_weights: Any = 0.0
+    latest: Any | None = None
 
     @classmethod
     def empty(cls, size: int) -> "GaussianStatistics":
@@ -55,11 +60,12 @@ class GaussianStatistics(Statistics):
     @classmethod
     def stack(cls, parts: Sequence["GaussianStatistics"]) -> "GaussianStatistics":
         """A series, from its members."""
-        by_field = zip(*(vars(part).values() for part in parts), strict=True)
-        return cls(*map(np.array, by_field))
+        triangles, counts, masses, log_weights, latest = zip(*(vars(part).values() for part in parts), strict=True)
+        along_x = None if set(latest) == {None} else np.array([-np.inf if x is None else x for x in latest])
+        return cls(np.array(triangles), np.array(counts), np.array(masses), np.array(log_weights), along_x)
 
     def __getitem__(self, index: Any) -> "GaussianStatistics":
-        return GaussianStatistics(*(field[index] for field in vars(self).values()))
+        return GaussianStatistics(*(field[index] for field in vars(self).values() if field is not None))
 
     def sound_for(self, size: int) -> bool:
         """Whether these could be the statistics of some points under a basis of `size` weights."""
@@ -82,33 +88,34 @@ class GaussianStatistics(Statistics):
         if share == 1:
             return self
         return GaussianStatistics(
-            self.triangle * math.sqrt(share), self.count, self.mass * share, self.log_weights * share
+            self.triangle * math.sqrt(share), self.count, self.mass * share, self.log_weights * share, self.latest
         )
 
 
-def merge(parts: Sequence[GaussianStatistics], forgetting: float = 1.0) -> GaussianStatistics:
+def merge(parts: Sequence[GaussianStatistics], fading: Fading = LASTING) -> GaussianStatistics:
     """The statistics of consecutive runs of points, oldest first."""
     if len(parts) == 1:
         return parts[0]
-    faded = []
-    later = 0
-    for part in reversed(parts):
-        faded.append(part.faded(forgetting**later))
-        later += part.count
-    triangle = triangle_of(np.concatenate([part.triangle for part in reversed(faded)]))
+    shares, latest = fading.joined(parts)
+    faded = [part.faded(share) for part, share in zip(parts, shares, strict=True)]
     return GaussianStatistics(
-        triangle, later, sum(part.mass for part in faded), sum(part.log_weights for part in faded)
+        triangle_of(np.concatenate([part.triangle for part in faded])),
+        sum(part.count for part in faded),
+        sum(part.mass for part in faded),
+        sum(part.log_weights for part in faded),
+        latest,
     )
 
 
 def summarise(
-    basis: Basis, x: Array, y: Array, weight: Array | None = None, forgetting: float = 1.0
+    basis: Basis, x: Array, y: Array, weight: Array | None = None, fading: Fading = LASTING
 ) -> GaussianStatistics:
     """The statistics of points in order, in memory that does not grow with their number."""
     width = basis.size + 1
     triangle = np.zeros((width, width))
     mass = 0.0
     log_weights = 0.0
+    latest = None
     length = min(max(_CACHED // width, 8 * width), 8192)
     for start in range(0, len(y), length):
         block = slice(start, start + length)
@@ -116,18 +123,17 @@ def summarise(
         stacked = np.empty((width + count, width), order="F")
         stacked[:width] = triangle
         fill_rows(stacked[width:], basis, x[block], y[block], None if weight is None else weight[block])
-        shares = np.ones(count)
-        if forgetting < 1:
-            shares = forgetting ** np.arange(count - 1.0, -1, -1)
+        kept, shares, latest = fading.together(x[block], latest)
+        if fading:
             stacked[width:] *= np.sqrt(shares)[:, None]
-            stacked[:width] *= forgetting ** (count / 2)
-        mass = mass * forgetting**count + float(shares.sum())
-        log_weights *= forgetting**count
+            stacked[:width] *= math.sqrt(kept)
+        mass = mass * kept + float(shares.sum())
+        log_weights *= kept
         if weight is not None:
             log_weights += float(shares @ np.log(weight[block]))
         triangle = triangle_of(stacked)
     check_magnitude(triangle)
-    return GaussianStatistics(triangle, len(y), mass, log_weights)
+    return GaussianStatistics(triangle, len(y), mass, log_weights, latest)
 
 
 def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | None) -> Array:
@@ -140,31 +146,35 @@ def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | Non
     return rows
 
 
-def running(start: GaussianStatistics, rows: Array, weight: Array | None, forgetting: float) -> GaussianStatistics:
-    """The series of N + 1 statistics: `start`, then those after each of N rows from `fill_rows`.
+def running(start: GaussianStatistics, rows: Array, points: Observations, fading: Fading) -> GaussianStatistics:
+    """The series of N + 1 statistics: `start`, then those after each of N points, whose rows are from `fill_rows`.
 
     The rows are dealt into √N lanes that advance side by side, so that there are about 2√N calls to LAPACK.
     """
     count, width = rows.shape
     length = math.isqrt(count) + 1
     lanes = count // length + 1
+    kept, shares, latest = fading.in_turn(points.x, start.latest)
     dealt = np.zeros((lanes * length, width))
-    dealt[:count] = rows
+    dealt[:count] = rows * np.sqrt(shares)[:, None]
     dealt_rows = dealt.reshape(lanes, length, width)
-    fade = math.sqrt(forgetting)
+    fades = np.append(np.sqrt(kept), np.ones(lanes * length - count)).reshape(lanes, length)
+    # What is left, at the end of a lane, of the rows before it and then of each of its own.
+    left = np.cumprod(np.column_stack([fades, np.ones(lanes)])[:, ::-1], axis=1)[:, ::-1, None]
     triangles = np.empty((lanes, length, width, width))
     triangles[0, 0] = start.triangle
-    ages = fade ** np.arange(length - 1.0, -1, -1)[:, None]
-    for lane in range(1, lanes):
-        older = triangles[lane - 1, 0] * fade**length
-        triangles[lane, 0] = triangle_of(np.concatenate([dealt_rows[lane - 1] * ages, older]))
-    for place in range(1, length):
-        stacked = np.concatenate([triangles[:, place - 1] * fade, dealt_rows[:, place - 1 : place]], axis=1)
-        triangles[:, place] = triangle_of(stacked)
+    for lane in range(lanes - 1):
+        stacked = np.concatenate([dealt_rows[lane] * left[lane, 1:], triangles[lane, 0] * left[lane, 0]])
+        triangles[lane + 1, 0] = triangle_of(stacked)
+    for place in range(length - 1):
+        older = triangles[:, place] * fades[:, place, None, None]
+        triangles[:, place + 1] = triangle_of(np.concatenate([older, dealt_rows[:, place : place + 1]], axis=1))
 
+    log_weights = np.zeros(count) if points.weight is None else shares * np.log(points.weight)
     return GaussianStatistics(
         triangles.reshape(-1, width, width)[: count + 1],
         start.count + np.arange(count + 1),
-        fading_sums(start.mass, np.ones(count), forgetting),
-        fading_sums(start.log_weights, np.zeros(count) if weight is None else np.log(weight), forgetting),
+        fading_sums(start.mass, shares, kept),
+        fading_sums(start.log_weights, log_weights, kept),
+        latest,
     )

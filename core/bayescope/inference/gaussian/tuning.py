@@ -43,6 +43,8 @@ def tune(
     engine: "GaussianEngine", statistics: GaussianStatistics, points: Callable[[], Observations], progress: Progress
 ) -> Tuning:
     """See `Engine.tune`."""
+    if engine.half_life:
+        raise ValueError("under a half-life there is no evidence to tune")
     if isinstance(engine.noise, NoisePrior):
         return Tuning(best_prior_scale(engine, statistics, _evidence_under(statistics, points, progress)))
     fixed_noise = engine.family.extra is not None

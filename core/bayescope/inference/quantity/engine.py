@@ -9,7 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array, fading_sums
 from bayescope.inference.bases.groups import Groups
-from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, check_forgetting
+from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.quantity.consistency import judge
@@ -40,7 +40,7 @@ class QuantityEngine(Engine):
     forgetting: float = 1.0
 
     def __post_init__(self) -> None:
-        check_forgetting(self.forgetting)
+        super().__post_init__()
         _ = self._update  # refuses a prior that does not suit the quantity
         several = {Capability.GROUPS} if self.basis.size > 1 else set()
         object.__setattr__(self, "capabilities", frozenset({Capability.QUANTITY, *several}))
@@ -77,8 +77,8 @@ class QuantityEngine(Engine):
     def merge(self, parts: Sequence[Statistics]) -> Tallies:
         return merge(self.family, cast(Sequence[Tallies], parts), self.forgetting)
 
-    def faded(self, statistics: Statistics, later: int) -> Tallies:
-        return _own(statistics).faded(self.forgetting**later)
+    def faded(self, statistics: Statistics, later: Statistics) -> Tallies:
+        return _own(statistics).faded(self.fading.left(statistics, later))
 
     def check(self, statistics: Statistics) -> None:
         if not (isinstance(statistics, Tallies) and statistics.table.ndim == 2 and len(statistics.table) == 3):

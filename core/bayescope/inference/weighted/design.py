@@ -40,7 +40,7 @@ class Design:
     ----------
     count : int
     mass : float
-        The count after forgetting.
+        The count after fading.
     """
 
     def __init__(self, basis: Basis, run: Run) -> None:

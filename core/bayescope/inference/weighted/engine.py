@@ -14,7 +14,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning, check_forgetting
+from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning
 from bayescope.inference.families.counts import CountFamily
 from bayescope.inference.families.gaussian import LearnedNoise
 from bayescope.inference.families.noise import Noise, Tabulated
@@ -48,13 +48,11 @@ class WeightedEngine(Engine):
     prior: Prior
     family: SmoothFamily
     forgetting: float = 1.0
+    half_life: float | None = None
 
     capabilities = frozenset(
         {Capability.FUNCTION, Capability.WEIGHT_SPACE, Capability.TUNING, Capability.APPROXIMATION}
     )
-
-    def __post_init__(self) -> None:
-        check_forgetting(self.forgetting)
 
     @property
     def noise(self) -> Noise:
@@ -85,7 +83,7 @@ class WeightedEngine(Engine):
 
     @property
     def statistics_key(self) -> Hashable:
-        return "points", self.forgetting, self.family.extra
+        return "points", self.fading, self.family.extra
 
     @property
     def block_size(self) -> int:
@@ -95,18 +93,19 @@ class WeightedEngine(Engine):
         return KeptPoints()
 
     def summarise(self, points: Observations) -> KeptPoints:
-        return KeptPoints.of(points, self.forgetting)
+        return KeptPoints.of(points, self.fading)
 
     def merge(self, parts: Sequence[Statistics]) -> KeptPoints:
-        return merge(cast(Sequence[KeptPoints], parts), self.forgetting)
+        return merge(cast(Sequence[KeptPoints], parts), self.fading)
 
-    def faded(self, statistics: Statistics, later: int) -> KeptPoints:
-        return _own(statistics).faded(self.forgetting**later)
+    def faded(self, statistics: Statistics, later: Statistics) -> KeptPoints:
+        return _own(statistics).faded(self.fading.left(statistics, later))
 
     def check(self, statistics: Statistics) -> None:
         self.prior.check(self.basis.size)
         if not (isinstance(statistics, KeptPoints) and statistics.sound_for(self.basis.input_shape)):
             raise ValueError("its data does not match its basis")
+        self.fading.check(statistics)
         for run in statistics.runs:
             self.family.check(Observations(run.x, run.y, run.weight))
 

@@ -111,7 +111,7 @@ class WeightedPosterior(LinkedPosterior):
     def without_newest(self, earlier: Statistics) -> "WeightedPosterior | None":
         """The same nodes, each over its likelihood for that point, if most of them still count."""
         nodes = self.nodes
-        if self.engine.forgetting < 1 or len(nodes.peaks) > 1 or earlier.count < nodes.offsets.shape[1] + _SPARE_POINTS:
+        if self.engine.fading or len(nodes.peaks) > 1 or earlier.count < nodes.offsets.shape[1] + _SPARE_POINTS:
             return None
         block = block_of(self.engine.basis, self.points.newest(1))
         logs = np.log(nodes.masses + 1e-300) - log_likelihoods(self._family, nodes, block)

@@ -1,7 +1,6 @@
 """Many posteriors of the weighted engine, one after another."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -71,12 +70,12 @@ class WeightedSeries(PosteriorSeries):
         if not posterior.determined:
             return np.nan
         nodes = posterior.nodes
-        new = KeptPoints.of(point, 1.0)
+        new = KeptPoints.of(point)
         logs = log_likelihoods(self._engine.family, nodes, block_of(self._engine.basis, new.whole))
         logs += np.log(nodes.masses + 1e-300)
         if effective_count(np.exp(logs - logs.max())) >= _LEAST_NODES:
             return float(log_sum_exp(logs)) + self._engine.log_constant(new)
-        after = posterior_of(replace(self._engine, forgetting=1.0), merge([posterior.points, new]), self._coarse)
+        after = posterior_of(self._engine, merge([posterior.points, new]), self._coarse)
         return after.log_evidence - posterior.log_evidence
 
     def log_scores(self, points: Observations) -> Array:

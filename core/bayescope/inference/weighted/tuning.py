@@ -23,8 +23,8 @@ def best_prior_factor(engine: "WeightedEngine", statistics: Statistics, progress
 
     if engine.prior.flat == engine.basis.size:
         raise ValueError("there is nothing to tune: the prior is flat")
-    if engine.forgetting < 1:
-        raise ValueError(str(engine.no_evidence or "with forgetting, this family has no evidence to tune"))
+    if engine.fading:
+        raise ValueError(str(engine.no_evidence or "with fading points, this family has no evidence to tune"))
     posterior = engine.posterior(statistics, coarse=True)
     if not (posterior.usable and statistics.count > engine.prior.flat):
         raise ValueError("there are too few points to tune on")
