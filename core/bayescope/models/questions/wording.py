@@ -1,0 +1,33 @@
+"""Values of x in sentences."""
+
+import math
+from datetime import timedelta
+
+from bayescope.models.clock import Clock
+from bayescope.models.columns import SECONDS, Columns
+from bayescope.words import short
+
+_LEAST_DIGITS = 3
+_MOST_DIGITS = 11
+_CLOCK_PARTS = ((5 * SECONDS["day"], 10), (5 * SECONDS["minute"], 16), (5.0, 19))
+"""From so many seconds of doubt up, a date is written with so many characters."""
+
+
+def place_text(x: float, doubt: float, columns: Columns) -> str:
+    """A value of x's own, with as many digits, or parts of a date, as tell values that are `doubt` apart."""
+    if columns.time_unit:
+        seconds = doubt * SECONDS[columns.time_unit]
+        length = next((length for least, length in _CLOCK_PARTS if seconds >= least), None)
+        date = Clock(columns.time_unit, columns.zone).to_date(x) + timedelta(seconds=0.5 if length else 0)
+        return date.isoformat(" ", "milliseconds")[:length]
+    digits = math.floor(math.log10(abs(x))) - math.floor(math.log10(doubt)) + 2 if x and 0 < doubt < math.inf else 0
+    return short(x, min(max(digits, _LEAST_DIGITS), _MOST_DIGITS))
+
+
+def chance_text(chance: float) -> str:
+    """A percentage that never claims to be certain."""
+    if chance < 0.001:
+        return "under 0.1%"
+    if chance > 0.999:
+        return "over 99.9%"
+    return f"{100 * chance:.{0 if 0.1 <= chance <= 0.9 else 1}f}%"

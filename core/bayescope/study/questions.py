@@ -1,0 +1,49 @@
+"""The questions about x that are saved with a study."""
+
+from dataclasses import dataclass
+
+from bayescope.models.questions.inverse import checked_replicates
+
+MOST_QUESTIONS = 50
+
+
+@dataclass(frozen=True)
+class Questions:
+    """All values are in the data's own units, so that they outlast a change of the axes.
+
+    Attributes
+    ----------
+    readings : tuple of float
+        Values of y, whose x is wanted.
+    replicates : int
+        Each reading is the mean of so many.
+    reading_sd : float or None
+        The known sd of one replicate, where each point has its own.
+    limits : tuple of float
+        Values of y, for which the x at which the function reaches them is wanted.
+    deadlines : tuple of float
+        Values of x, by which the chance of having reached each limit is wanted.
+    held : tuple of (str, str)
+        The name and the value of each input after the first, as typed.
+    """
+
+    readings: tuple[float, ...] = ()
+    replicates: int = 1
+    reading_sd: float | None = None
+    limits: tuple[float, ...] = ()
+    deadlines: tuple[float, ...] = ()
+    held: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "replicates", checked_replicates(self.replicates))
+        for values in (self.readings, self.limits, self.deadlines):
+            if len(values) > MOST_QUESTIONS or not all(abs(value) < 1e100 for value in values):
+                raise ValueError(f"up to {MOST_QUESTIONS} readings or limits can be asked about, below 1e100 in size")
+        if self.reading_sd is not None and not 1e-100 < self.reading_sd < 1e100:
+            raise ValueError("the sd of a reading must be above 0")
+
+    def __bool__(self) -> bool:
+        return bool(self.readings or self.limits)
+
+
+NO_QUESTIONS = Questions()
