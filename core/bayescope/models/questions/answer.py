@@ -75,7 +75,7 @@ class CdfTable(Distribution):
 
     def log_density(self, values: ArrayLike) -> Array:
         if not self.places.size:
-            return np.asarray(values, float) * np.nan
+            return np.full(np.shape(values), np.nan)
         heights = np.pad(np.diff(self.below) / np.diff(self.places), 1)
         with np.errstate(divide="ignore"):
             return np.asarray(np.log(heights[np.searchsorted(self.places, values)]))

@@ -238,7 +238,7 @@ def _held_values(columns: Columns, held: Held) -> list[float]:
     row: dict[str, float | str] = {columns.x: 0.0}
     for other in columns.others:
         value = held[other.name]
-        row[other.name] = parse_number(value) if isinstance(value, str) else value
+        row[other.name] = parse_number(value) if isinstance(value, str) and not other.groups else value
     return list(np.ravel(own_inputs(row, columns))[1:]) if names else []
 
 
