@@ -34,6 +34,9 @@ def log(home):
 
 def test_the_nile_opens_at_its_last_step_and_can_be_stepped_through(start, reference):
     user = start(reference / "real/nile.csv")
+    assert set(user.board.plots) == {"prediction", "residuals"}
+    assert user.window.summary.isVisible()
+    user.press("Ctrl+1")
     assert user.board.plots["posterior"].panel.x.label == "w₀, level at 1920"
     assert_allclose(user.session.fit.glance().predict([1875, 1965]).mean, [1042.85, 798.56], atol=0.1)
     user.press("Home", *["Space"] * 4)
@@ -45,7 +48,7 @@ def test_a_table_is_previewed_before_anything_changes(user, log):
     user.pick_file(log)
     assert user.study.title == "A straight line"
     user.accept_preview()
-    assert (user.study.step, user.board.plots["samples"].panel.y.label) == (30, "level")
+    assert (user.study.step, user.board.plots["prediction"].panel.y.label) == (30, "level")
     assert recent_files() == [log]
 
 

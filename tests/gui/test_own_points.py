@@ -43,6 +43,7 @@ def test_right_clicking_its_cross_restores_an_excluded_point(start, home):
     user = start(write(home / "a.csv", [0, 1, 2, 3], [0, 1.2, 1.9, 3]))
     user.click("prediction", 1, 1.2, RIGHT)
     assert (user.study.points.count, user.study.excluded.count) == (3, 1)
+    user.press("Ctrl+1")
     user.click("samples", 1, 1.2, RIGHT)
     assert user.study.points.table()[1].tolist() == [0, 1.2, 1.9, 3]
 

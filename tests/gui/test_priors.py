@@ -48,9 +48,9 @@ def test_the_editor_the_plots_and_the_summary_show_the_same_weights(user):
     user.choose("Noise", "known")
     user.type("Noise sd", "5")
     assert user.control("Origin").text() == "45"
+    user.press("Ctrl+1")
     posterior = user.board.plots["posterior"].panel
     assert (posterior.x.label, posterior.y.label) == (f"w₀, {LEVEL}", f"w₁, {SLOPE}")
-    user.press("Ctrl+I")
     table = user.window.summary.estimates
     wait_until(lambda: table.rowCount() >= 2)
     assert [table.verticalHeaderItem(row).text() for row in (0, 1)] == [LEVEL, SLOPE]
@@ -115,7 +115,6 @@ def test_the_form_follows_the_kind_of_model(user):
 
 def test_the_summary_cuts_no_number_short(user):
     user.type(f"Prior sd of {SLOPE}", "1.23456e-7")
-    user.press("Ctrl+I")
     user.type("Predict at", "50")
     summary = user.window.summary
     wait_until(summary.forecasts.isVisible)

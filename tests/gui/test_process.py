@@ -46,6 +46,7 @@ def test_choosing_a_process_finds_what_fit_finds_in_one_edit(start, table):
     user = start(table(), "--x", "x", "--y", "y")
     user.choose("Basis", "gp")
     assert process(user) == bs.fit(X, Y, "gp").basis
+    user.press("Ctrl+1")
     assert {"landscape", "kernel"} < set(user.board.plots)
     user.choose("Kernel", "matern52")
     assert process(user) == bs.fit(X, Y, "gp:matern52").basis
@@ -127,6 +128,7 @@ def test_tune_says_so_when_the_points_show_no_curve(start, table):
 def test_without_a_noise_a_click_on_the_evidence_sets_the_sd(start, table):
     counts = np.random.default_rng(0).poisson(np.exp(1 + np.sin(X)))
     user = start(table(counts), "--x", "x", "--y", "y", "--basis", "gp", "--family", "poisson")
+    user.press("Ctrl+1")
     assert user.marks("landscape", kind=Field)
     user.click("landscape", 0.3, -0.2)
     assert np.log10([process(user).length, process(user).sd]) == pytest.approx([0.3, -0.2], abs=0.02)

@@ -71,7 +71,7 @@ def test_a_pasted_table_is_backed_up(user):
 def test_other_columns_are_asked_about_only_if_edits_would_be_lost(user, edited):
     paste(user)
     if edited:
-        user.click("samples", 1.5, 4.0)
+        user.click("prediction", 1.5, 4.0)
     user.push("Columns")
     user.accept_preview()
     assert user.question.startswith("Save the changes") == edited

@@ -54,7 +54,7 @@ def test_narrow_bumps_are_drawn_to_their_tops(user):
 
 def test_curves_end_with_the_bumps_and_a_far_question_gets_no_number(user):
     assert not user.marks("prediction", Role.GUIDE, Band)
-    user.press("Ctrl+I")
+    user.press("Ctrl+1")
     user.type("Predict at", "14")
     for curve in (*user.marks("prediction", Role.AFTER), *user.marks("samples", Role.SERIES)):
         assert curve.x.max() == pytest.approx(10)

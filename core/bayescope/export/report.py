@@ -28,6 +28,7 @@ _FIGURES = (("prediction",), ("residuals",), ("groups",), ("marginals",))
 _STYLE = FigureStyle(width=7.0, font_size=8.5)
 _HEIGHTS = {"prediction": 3.6, "residuals": 2.4, "groups": 3.0}
 """In inches. Other figures take what their panels need."""
+_COLUMNS = 3
 _FITTING = 0.4
 """The share of the progress that goes to the numbers."""
 
@@ -91,7 +92,7 @@ def _figures(fit: Fit, view_state: ViewState, progress: Progress) -> Iterator[st
     for number, views in enumerate(shown):
         progress(number / len(shown))
         style = replace(_STYLE, height=_HEIGHTS.get(views[0]))
-        sheets = sheets_of(fit, view_state, Request("svg", (fit.study.step,), views, style=style))
+        sheets = sheets_of(fit, view_state, Request("svg", (fit.study.step,), views, style=style, columns=_COLUMNS))
         sheets = [replace(sheet, panels=list(map(without_step, sheet.panels))) for sheet in sheets]
         stream = io.BytesIO()
         with matplotlib_lock():

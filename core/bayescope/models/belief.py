@@ -1,6 +1,7 @@
 """The belief: an immutable posterior that gives a new one for every update."""
 
 import html
+import math
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -31,11 +32,11 @@ from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.models import stored
-from bayescope.models.clock import seconds_of
+from bayescope.models.clock import as_dates, seconds_of
 from bayescope.models.columns import Columns, Input
 from bayescope.models.count_arrays import checked_sizes, read_counts, stated_size
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.input_arrays import model_inputs, own_inputs, with_groups_in
+from bayescope.models.input_arrays import model_inputs, own_inputs, with_groups_in, with_names_in
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
@@ -187,8 +188,8 @@ class Belief:
         The parameters are those of `update`.
         """
         columns = self.record.columns
-        if (grown := with_groups_in(x, columns)) != columns:
-            return self.in_columns(grown).read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
+        if (shown := self._as_shown_by(x)) is not self:
+            return shown.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         size = stated_size(columns.counts, trials, exposure)
         if columns.counts:
             self._weight(weight, sd)
@@ -201,6 +202,13 @@ class Belief:
             y = columns.model_y(finite(y, "y"))
             sd = None if sd is None else one_each(checked_sd(sd), y.shape) / np.exp(y)
         return self, self._validator.points(self._counted(x), y, self._weight(weight, sd))
+
+    def _as_shown_by(self, x: ArrayLike) -> "Belief":
+        """With the names of the inputs, or the groups, that x is the first to show."""
+        columns = self.record.columns
+        if (named := with_names_in(x, columns, math.prod(self.basis.input_shape))) is not columns:
+            return self.with_record(replace(self.record, columns=named))
+        return self if (grown := with_groups_in(x, columns)) == columns else self.in_columns(grown)
 
     def after(self, points: Observations) -> "Belief":
         """The belief after points that are already finite arrays, as the engines take them."""
@@ -509,7 +517,7 @@ class Belief:
         if (columns := self.record.columns).grouped:
             first, *rest = inputs[best].tolist()
             return (first, *map(Input.value_of, columns.others, rest))
-        return inputs[best] if seconds_of(candidates) is None else list(cast(Any, candidates))[best]
+        return inputs[best] if seconds_of(as_dates(candidates)) is None else list(cast(Any, candidates))[best]
 
     def _regression(self) -> GaussianEngine | WeightedEngine:
         if not isinstance(self.engine, GaussianEngine | WeightedEngine):

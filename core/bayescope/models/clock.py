@@ -1,5 +1,6 @@
 """Between x as a count of time from 1970, and what calendars and clocks show."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, cast
@@ -14,6 +15,7 @@ EARLIEST = -62_000_000_000.0
 LATEST = 253_000_000_000.0
 """Seconds from 1970 that stay within the years 1 to 9999."""
 _EPOCH = datetime(1970, 1, 1)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def time_unit_for(seconds: float) -> str:
@@ -21,6 +23,38 @@ def time_unit_for(seconds: float) -> str:
     if not seconds:
         return "day"
     return next((unit for unit in reversed(SECONDS) if seconds >= 2 * SECONDS[unit]), "second")
+
+
+def _is_date(value: object) -> bool:
+    return isinstance(value, date | np.datetime64) or (isinstance(value, str) and bool(_ISO_DATE.match(value)))
+
+
+def _checked_date(value: Any) -> Any:
+    """pandas would take a number for nanoseconds, and guess at the order of 03/04/2024."""
+    if not _is_date(value):
+        raise ValueError(f"{value!r} is neither a date nor written like 2024-03-31")
+    return str(value) if isinstance(value, str) else value
+
+
+def as_dates(values: Any) -> Any:
+    """A list or a column of Python's dates or of ISO 8601 text as pandas's dates. Anything else stays as it is."""
+    if isinstance(values, str):
+        return as_dates([values])[0]
+    kind = getattr(getattr(values, "dtype", None), "kind", None)
+    holds_objects = isinstance(values, list | tuple) or kind in ("O", "U", "T")
+    first = next(iter(values), None) if holds_objects and getattr(values, "ndim", 1) == 1 else None
+    if not _is_date(first):
+        return values
+    import pandas as pd
+
+    try:
+        stamps: list[Any] = [pd.Timestamp(_checked_date(value)) for value in values]
+        zones = {stamp.tz for stamp in stamps}
+        if None in zones and len(zones) > 1:
+            raise ValueError("some name a time zone, and some do not")
+        return pd.DatetimeIndex(pd.to_datetime(stamps, utc=len(zones) > 1))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"x begins with a date, but cannot be read as dates: {error}") from None
 
 
 def seconds_of(values: Any) -> Array | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
-from bayescope.models.clock import names_zone, seconds_of, time_unit_for, zone_of
+from bayescope.models.clock import as_dates, names_zone, seconds_of, time_unit_for, zone_of
 from bayescope.models.columns import SECONDS, Columns, Input
 
 
@@ -78,7 +78,7 @@ def _number_first(x: Any, count: int) -> dict[str, Any]:
     names = [name_of(column, f"x{number}" if len(given) > 1 else "x") for number, column in enumerate(given, 1)]
     if len(set(names)) < len(names):
         raise ValueError("two inputs have the same name")
-    by_name = dict(zip(names, given, strict=True))
+    by_name = dict(zip(names, [as_dates(given[0]), *given[1:]], strict=True))
     first = next((name for name, column in by_name.items() if not _holds_groups(column)), None)
     if first is None:
         raise ValueError(
@@ -106,7 +106,7 @@ def new_inputs(x: Any, count: int) -> Inputs:
 
 
 def _counted(x: Any, columns: Columns) -> ArrayLike:
-    if not columns.time_unit or (seconds := seconds_of(x)) is None:
+    if not columns.time_unit or (seconds := seconds_of(x := as_dates(x))) is None:
         return x  # type: ignore[no-any-return]
     if columns.zone and not names_zone(x):
         seconds = columns.zone.to_utc(seconds)
@@ -147,11 +147,23 @@ def _in_order(x: Any, columns: Columns) -> list[Any]:
 
 def own_inputs(x: Any, columns: Columns) -> ArrayLike:
     """x with dates in the earlier data's unit of time, groups as their numbers, and a table's columns by name."""
+    if not columns.others and hasattr(x, "columns") and (x.shape[1] > 1 or columns.time_unit):
+        (x,) = _in_order(x, columns) if x.shape[1] > 1 else _columns_of(x)
     if not (columns.grouped or (columns.others and hasattr(x, "keys"))):
         return _counted(x, columns)
     first, *rest = _in_order(x, columns)
     values = finite(_counted(first, columns), columns.x), *map(_numbers, columns.others, rest)
     return np.stack(np.broadcast_arrays(*values), axis=-1)
+
+
+def with_names_in(x: Any, columns: Columns, count: int) -> Columns:
+    """The columns of a basis over `count` inputs, named after those of x if it is the first table to name them."""
+    names = [str(name) for name in x.keys()] if hasattr(x, "columns") or isinstance(x, dict) else []  # noqa: SIM118
+    if columns.others or count < 2 or len(names) != count:
+        return columns
+    if len(set(names)) < count:
+        raise ValueError("two inputs have the same name")
+    return replace(columns, x=names[0], others=tuple(map(Input, names[1:])))
 
 
 def with_groups_in(x: Any, columns: Columns) -> Columns:

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayescope.inference.bases.basis import Basis
+from bayescope.inference.bases.basis import Basis, after_one
+from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.engine import Engine
 from bayescope.inference.fading import Fading
@@ -246,6 +247,8 @@ def _basis_about(basis: Basis, origin: float, unit: float) -> Basis:
 def weight_names(basis: Basis, columns: Columns) -> tuple[str, ...]:
     """The names of the weights in JSON and in Python. `weight_titles` gives them in words."""
     per = per_of(basis, columns)
+    if columns.others and isinstance(basis, Linear):
+        return after_one(basis.intercept, columns.inputs)
     if columns.others:
         return basis.labels(f"{columns.x} per {per}" if per else columns.x)
     return basis.labels(f"per {per}") if per else basis.names

@@ -13,6 +13,7 @@ from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.bases.spline import Spline
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior
 from bayescope.inference.families.student import Student
+from bayescope.inference.quantity_priors import Hypotheses, Normal, QuantityPrior
 from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
@@ -69,7 +70,8 @@ def _sum_of_terms(basis: Basis, columns: Columns) -> str:
 
 
 def _length(value: float, columns: Columns) -> str:
-    return f"{_number(value)} {columns.time_unit}s" if columns.time_unit else _number(value)
+    number = _number(value)
+    return f"{number} {columns.time_unit}{'' if number == '1' else 's'}" if columns.time_unit else number
 
 
 def _placed(part: Placed, study: Study, shape: str) -> str:
@@ -116,12 +118,24 @@ def _count_line(columns: Columns, quantity: str) -> str:
     return f"{columns.y} ~ Poisson({size} · λ)" if size else f"{columns.y} ~ Poisson(λ)"
 
 
+def _quantity_prior(prior: QuantityPrior) -> str:
+    if isinstance(prior, Normal):
+        return f"Normal({_number(prior.mean)}, {_number(prior.sd)}²)"
+    if isinstance(prior, Hypotheses):
+        total = sum(prior.heights)
+        chances = zip(prior.values, prior.heights, strict=True)
+        return ", ".join(
+            _abridged([f"{_number(value)} with chance {_number(height / total)}" for value, height in chances])
+        )
+    return prior_title(prior)
+
+
 def _quantity_lines(study: Study, model: QuantityModel) -> Iterator[str]:
     columns = study.columns
     symbol = {"proportion": "p", "rate": "λ", "mean": "μ"}[model.quantity]
     yield f"{columns.y} ~ Normal(μ, σ²)" if model.quantity == "mean" else _count_line(columns, model.quantity)
     each = f", for each {columns.x}" if columns.x else ""
-    yield f"{symbol} ~ {prior_title(model.prior_on(study.scales))}{each}"
+    yield f"{symbol} ~ {_quantity_prior(model.prior_on(study.scales))}{each}"
     if model.quantity == "mean":
         yield _noise_line(getattr(study.engine.family, "noise", None), columns)
 
