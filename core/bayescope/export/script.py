@@ -10,6 +10,7 @@ import numpy as np
 from bayescope.data.points import Y
 from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
 from bayescope.export.script_source import WIDTH, comment, folded, source_of
+from bayescope.inference.engine import Engine
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.count_arrays import is_yes_no
 from bayescope.models.fitting import prior_belief
@@ -113,7 +114,7 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
     arguments += ["log_y=True"] if study.columns.log_y else []
     if model.noise and not study.columns.known_sd:
         arguments.append(f"noise_precision={source_of(model.noise)}")
-    arguments += _forgetting_arguments(model)
+    arguments += _fading_arguments(study.engine)
     return ["# The default prior is weak, and scaled to the data.", f"belief = bs.fit({', '.join(arguments)})"]
 
 
@@ -142,7 +143,7 @@ def _plain_prior_lines(study: Study, model: Model) -> list[str]:
     if not study.columns.counts:
         noise = prior_belief(model, study.scales, study.columns).noise_precision or 1.0
         arguments.append(f"noise_precision={source_of(noise)}")
-    arguments += _family_arguments(model) + _forgetting_arguments(model)
+    arguments += _family_arguments(model) + _fading_arguments(study.engine)
     return folded(f"basis = {source_of(study.engine.basis)}") + folded(f"prior = bs.Belief({', '.join(arguments)})")
 
 
@@ -150,8 +151,10 @@ def _one_or_list(values: tuple[float, ...]) -> float | list[float]:
     return values[0] if len(values) == 1 else list(values)
 
 
-def _forgetting_arguments(model: Model) -> list[str]:
-    return [f"forgetting={model.forgetting!r}"] if model.forgetting < 1 else []
+def _fading_arguments(engine: Engine) -> list[str]:
+    if engine.half_life:
+        return [f"half_life={engine.half_life!r}"]
+    return [f"forgetting={engine.forgetting!r}"] if engine.forgetting < 1 else []
 
 
 def _printing_lines(context: SceneContext) -> list[str]:

@@ -69,6 +69,8 @@ class Belief:
         it is the log rate. With any but the first, the belief keeps its points.
     forgetting : float
         A point k before the newest counts this to the power k.
+    half_life : float, optional
+        In place of that, a point counts 2^(−(largest x − x) / half_life) times, in any order of the points.
 
     See Also
     --------
@@ -95,6 +97,7 @@ class Belief:
         noise_precision: Noise | None = None,
         family: str = "gaussian",
         forgetting: float = 1.0,
+        half_life: float | None = None,
     ) -> None:
         prior = Prior.of(prior_precision, prior_mean, basis.conversion())
         columns = columns_for(family, Columns())
@@ -103,7 +106,7 @@ class Belief:
         if not columns.counts and noise_precision is None:
             raise ValueError("give noise_precision: 1 / sd² of the noise, or a prior on it such as LogUniform()")
         noise = shared_noise(1.0 if noise_precision is None else noise_precision)
-        engine = engine_for(basis, prior, family_of(family, noise, columns), forgetting)
+        engine = engine_for(basis, prior, family_of(family, noise, columns), forgetting, half_life)
         vars(self).update(vars(Belief.of(engine, engine.empty(), record=Record(columns))))
 
     @classmethod
@@ -359,7 +362,7 @@ class Belief:
 
     @property
     def log_evidence(self) -> float | None:
-        """ln p(all y seen), or None where there is none: under a flat prior, or forgetting with kept points."""
+        """ln p(all y seen), or None under a flat prior, a half-life, or forgetting with kept points."""
         if not self.count:
             return 0.0
         if self.engine.no_evidence:
@@ -530,6 +533,8 @@ class Belief:
         Flat weights stay flat, and any noise but one shared Gaussian sd stays as it is.
         Raises ValueError if there is no maximum.
         """
+        if self.engine.half_life:
+            raise ValueError("under a half-life there is no evidence to tune")
         if self.engine.forgetting < 1:
             raise ValueError("with forgetting, tuning needs the points, which a belief does not keep")
         if self.basis.process:

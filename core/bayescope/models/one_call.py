@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, cast
 
 import numpy as np
@@ -59,6 +59,8 @@ def _as_option(keyword: str, value: Any) -> Value:
         return repr(checked_noise(value))
     if isinstance(value, date | np.datetime64):
         return str(value)
+    if isinstance(value, timedelta | np.timedelta64):
+        return f"{np.timedelta64(value) / np.timedelta64(1, 's')}s"
     if np.ndim(value) > 1:
         raise ValueError(f"{keyword} takes one number or a list of them. For a precision matrix, use Belief")
     return ",".join(map(str, np.ravel(value).tolist()))
@@ -150,7 +152,8 @@ def fit(
     noise_sd: float | str | None = None,
     noise_precision: Noise | None = None,
     noise_prior: NoisePrior | str | None = None,
-    forgetting: float = 1.0,
+    forgetting: float | None = None,
+    half_life: float | str | timedelta | np.timedelta64 | None = None,
     quantity: str | None = None,
     prior: StatedPrior | None = None,
     trials: ArrayLike | None = None,
@@ -191,8 +194,10 @@ def fit(
         One known 1 / sd² for all the points, or a prior on it.
     noise_prior : NoisePrior or str, optional
         A prior on the noise precision, such as "gamma:1,0.1".
-    forgetting : float
+    forgetting : float, optional
         A point k before the newest counts this to the power k.
+    half_life : float, str or timedelta, optional
+        In place of that, a point counts 2^(−(largest x − x) / half_life) times. For dates it has a unit, as "30d".
     quantity : {"proportion", "rate", "mean"}, optional
         One unknown and no x. The result is a `Proportion`, a `Rate` or a `Mean`.
     prior : Beta, Gamma, Normal, Uniform, Hypotheses, DensityTable or str, optional

@@ -7,6 +7,7 @@ from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.bases.placed import Placed
 from bayescope.models.axis_settings import AXIS_SETTINGS
 from bayescope.models.bases import BASES, FORMS, parse_basis
+from bayescope.models.fading_settings import FADING_SETTINGS
 from bayescope.models.family_settings import FAMILY_SETTINGS
 from bayescope.models.lengths import length_text
 from bayescope.models.model import Model
@@ -14,7 +15,7 @@ from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.prior_settings import PRIOR_SETTINGS
 from bayescope.models.process_settings import PROCESS_SETTINGS
 from bayescope.models.process_spec import PROCESS, parts_of, tidy_spec
-from bayescope.models.setting import FORGETTING, ChoiceSetting, CountSetting, Option, Setting, Setup, SliderSetting
+from bayescope.models.setting import ChoiceSetting, CountSetting, Option, Setting, Setup, SliderSetting
 from bayescope.models.step_spec import STEP, places_of, with_steps, without_steps
 from bayescope.models.weight_priors import set_basis
 
@@ -150,5 +151,5 @@ REGRESSION_SETTINGS: tuple[Setting, ...] = (
     *PRIOR_SETTINGS,
     *FAMILY_SETTINGS,
     *NOISE_SETTINGS,
-    FORGETTING,
+    *FADING_SETTINGS,
 )

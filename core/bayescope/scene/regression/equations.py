@@ -109,7 +109,7 @@ def _remarks(context: SceneContext, count: int, numbers: UpdateTerms) -> str:
         remarks.append("The numbers are for f = φᵀw at the newest x.")
     if context.after.noise and context.after.noise.learned:
         remarks.append("The noise is learned: the plots average over β.")
-    if context.engine.forgetting < 1:
+    if context.engine.fading:
         remarks.append("Λ and m have faded.")
     return " ".join(remarks)
 

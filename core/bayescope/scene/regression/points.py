@@ -10,6 +10,7 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Curve, Dots, Intervals, Mark, Role, Shape
 from bayescope.scene.regression.crowd import crowd
+from bayescope.scene.regression.faded import faded
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.style import BOLD, HAIRLINE
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
@@ -148,10 +149,11 @@ def point_marks(context: SceneContext) -> list[Mark]:
     points = context.study.points
     crowded = context.step > CROWD
     new_count = context.step - context.previous
-    marks = [] if crowded else dots(context, points.table(0, context.previous), Role.DATA, "points")
+    marks = [] if crowded else faded(context, dots(context, points.table(0, context.previous), Role.DATA, "points"))
     if not crowded or new_count <= MOST_NEWEST:
         size = 1.0 if new_count > 1 else _NEWEST_SIZE
-        marks += dots(context, points.table(context.previous, context.step), Role.NEWEST, "newest", size)
+        newest = dots(context, points.table(context.previous, context.step), Role.NEWEST, "newest", size)
+        marks += faded(context, newest) if new_count > 1 else newest
     marks += edit_marks(context)
     if context.hovered_point is not None:
         hovered = points.table(context.hovered_point, context.hovered_point + 1)
