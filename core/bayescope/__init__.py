@@ -19,15 +19,18 @@ from bayescope.models.marginal import Marginal
 from bayescope.models.model import Model
 from bayescope.models.one_call import fit, prior_belief
 from bayescope.models.quantity import Mean, Proportion, Rate
+from bayescope.models.questions.answer import Answer, Crossing
 from bayescope.models.scales import Scales
 from bayescope.models.warp import Warp
 
 __version__ = "0.2.0"
 __all__ = [
+    "Answer",
     "Basis",
     "Belief",
     "Beta",
     "Columns",
+    "Crossing",
     "DensityTable",
     "Fourier",
     "Gamma",

@@ -15,11 +15,13 @@ from bayescope.models.fitting import absorb, belief_for
 from bayescope.models.kinds import for_tables
 from bayescope.models.model import Model
 from bayescope.progress import Progress, portion
+from bayescope.study.questions import NO_QUESTIONS, Questions
 from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
 from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
 from bayescope_cli.model_options import asked_above, asked_level, table_model
+from bayescope_cli.question_options import asked_questions
 
 _READING = 0.7
 """The share of the progress that goes to reading the table."""
@@ -40,6 +42,7 @@ class _Fitted:
     columns: Columns
     skipped: int = 0
     batch_p: float | None = None
+    questions: Questions = NO_QUESTIONS
 
 
 def add_fit_options(parser: ArgumentParser) -> None:
@@ -74,7 +77,7 @@ def _fit_study(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
 
     study = study_of(options, progress, tell)
     fit = Fit(replace(study, step=study.step or study.points.count))
-    return _Fitted(fit.belief(progress), study.columns)
+    return _Fitted(fit.belief(progress), study.columns, questions=study.view.questions)
 
 
 def _judge_batch(start: Belief, rows: Rows, options: Namespace, tell: Tell) -> float | None:
@@ -129,6 +132,8 @@ def as_text(result: Report) -> str:
     if result.forecasts:
         rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
         lines += ["", *_aligned([[", ".join(columns.inputs), *forecast_headings(columns, result.level)], *rows])]
+    if result.answers:
+        lines += ["", *result.answers]
     return "\n".join(lines)
 
 
@@ -145,7 +150,9 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
     with claimed(Path(options.save), tell) if options.save else nullcontext():
         fit = _fit_study if names_study(options) else _fit_table
         fitted = fit(options, progress, tell)
-        result = report(fitted.belief, asked_at(options, fitted.belief.record.columns), level, asked_above(options))
+        columns = fitted.belief.record.columns
+        questions = asked_questions(options, columns, fitted.questions)
+        result = report(fitted.belief, asked_at(options, columns), level, asked_above(options), questions)
         for note in result.notes:
             tell(note)
         if result.origin is None and getattr(options, "--origin") is not None:

@@ -22,6 +22,7 @@ from bayescope.study.report import At
 from bayescope.study.rows import Rows
 from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
+from bayescope_cli.question_options import asked_questions
 from bayescope_cli.table_options import read_options
 
 Tell = Callable[[str], object]
@@ -87,6 +88,8 @@ def with_view_options(study: Study, options: Namespace) -> Study:
         study = study.showing(at=tuple(study.columns.model_x(cast(Any, asked_at(options, study.columns))).tolist()))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
+    if questions := asked_questions(options, study.columns, study.view.questions):
+        study = study.showing(questions=questions)
     return study if options.level is None else study.showing(level=asked_level(options))
 
 

@@ -17,6 +17,7 @@ from bayescope_cli.export import add_export_options, run_export
 from bayescope_cli.fit import add_fit_options, run_fit
 from bayescope_cli.inputs import study_of
 from bayescope_cli.model_options import add_model_options
+from bayescope_cli.question_options import add_question_options
 from bayescope_cli.table_options import add_table_options
 from bayescope_cli.terminal import Terminal, printable
 
@@ -87,6 +88,7 @@ def _parser(command: str) -> ArgumentParser:
         parser.add_argument("--follow", action="store_true", help="absorb rows as another program appends them to FILE")
     add_table_options(parser)
     add_model_options(parser)
+    add_question_options(parser)
     return parser
 
 

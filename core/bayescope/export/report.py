@@ -73,10 +73,10 @@ def _numbers(report: Report) -> Iterator[str]:
 
 
 def _answers(report: Report) -> Iterator[str]:
-    if not (report.forecasts or report.statements):
+    if not (report.forecasts or report.statements or report.answers):
         return
     yield element("h2", "Answers")
-    yield listing(report.statements)
+    yield listing([*report.statements, *report.answers])
     if report.forecasts:
         columns = report.columns
         rows = (forecast_cells(forecast, columns) for forecast in report.forecasts)

@@ -50,7 +50,7 @@ def _remarks(report: Report) -> list[str]:
         about += f" The weights are those of the {link}."
     if report.log_evidence is not None:
         about += f" Log evidence: {figures(report.log_evidence)}."
-    return [about, *report.statements, *report.notes]
+    return [about, *report.statements, *report.answers, *report.notes]
 
 
 def _markdown_words(text: str) -> str:

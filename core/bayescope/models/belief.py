@@ -41,6 +41,10 @@ from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
 from bayescope.models.new_groups import with_groups_of, with_new_groups
+from bayescope.models.questions.answer import Answer, Crossing
+from bayescope.models.questions.crossing import crossing
+from bayescope.models.questions.curve import Curve, Held, curve_of
+from bayescope.models.questions.inverse import invert
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
@@ -171,7 +175,12 @@ class Belief:
         """
         plain = sd is None and trials is None and exposure is None and success is None
         if plain and (point := self._validator.single_point(x, y, weight)):
-            return self._with_stream(self._stream.after_point(point))
+            belief = self._with_stream(self._stream.after_point(point))
+            first = point[0][0] if type(point[0]) is list else point[0]
+            covered = self.record.covered
+            if not (covered and covered[0] <= first <= covered[1]):
+                belief.record = self.record.covering(first, first, 0 if covered else self.count)
+            return belief
         belief, points = self.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         return belief.after(points)
 
@@ -220,6 +229,8 @@ class Belief:
         log_jacobian = -float(points.y.sum()) if self.record.columns.log_y else 0.0
         belief = ready._with_stream(ready._stream.after_points(points, log_jacobian))
         belief.engine.check_possible(belief.statistics)
+        if (first := first_input(points.x)).size:
+            belief.record = ready.record.covering(float(first.min()), float(first.max()), self.count)
         return belief
 
     def _counted(self, x: ArrayLike) -> ArrayLike:
@@ -449,6 +460,36 @@ class Belief:
             features = self.basis.features(inputs)
         check_magnitude(features)
         return features, shape
+
+    def curve(self, held: Held | None = None) -> Curve:
+        """The function along the first input, which `invert` and `crossing` ask."""
+        return curve_of(self.engine, self.posterior, self.record, held)
+
+    def invert(self, y: float, replicates: int = 1, *, sd: float | None = None, held: Held | None = None) -> Answer:
+        """The x behind a new reading, for an x that is uniform over the data's range beforehand.
+
+        Parameters
+        ----------
+        y : float
+            The mean of the `replicates`. For counts, the probability or the rate whose x is wanted.
+        sd : float, optional
+            The known sd of one replicate. A belief fitted with `sd` needs it.
+        held : mapping, optional
+            The value of each input after the first, by name.
+
+        Returns
+        -------
+        Answer
+            Its `note` says if the curve is flat there, has that y twice, or does not have it within the range.
+        """
+        return invert(self.curve(held), float(y), replicates, sd)
+
+    def crossing(self, limit: float, *, held: Held | None = None) -> Crossing:
+        """The x at which the function reaches a limit. `cdf` gives the chance that it has by some x or date.
+
+        Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
+        """
+        return crossing(self.curve(held), float(limit))
 
     def replay(
         self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from bayescope.arrays import Span
 from bayescope.inference.engine import Statistics
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
@@ -42,13 +43,29 @@ class HandEdits:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """A belief's account of its data. With `scales` and a `model`, its engine is that model on those scales."""
+    """A belief's account of its data. With `scales` and a `model`, its engine is that model on those scales.
+
+    `covered` is the range of the first input among its points, as the model sees it.
+    """
 
     columns: Columns = field(default_factory=Columns)
     scales: Scales | None = None
     model: AnyModel | None = None
     batches: tuple[Absorbed, ...] = ()
     edits: HandEdits = field(default_factory=HandEdits)
+    covered: Span | None = None
+
+    def covering(self, low: float, high: float, count: int) -> "Record":
+        """With points from `low` to `high`, after `count` others."""
+        old = self.covered_by(count)
+        if old == self.covered and old and old[0] <= low and high <= old[1]:
+            return self
+        covered = (min(low, old[0]), max(high, old[1])) if old else (low, high)
+        return replace(self, covered=covered)
+
+    def covered_by(self, count: int) -> Span | None:
+        """`covered`, for a belief with so many points. Those saved by release 0.1.0 know only their scales."""
+        return self.covered or (self.scales.domain if count and self.scales else None)
 
     def after(self, *newer: Absorbed) -> "Record":
         """With more batches. Old ones keep only a thin fingerprint, so that a daily belief stays small."""

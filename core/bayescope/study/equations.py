@@ -186,6 +186,9 @@ def model_lines(study: Study) -> list[str]:
     """The likelihood, what its functions are, and the priors as they were before any data."""
     model = study.start.record.model if study.start else study.model
     lines = list(_quantity_lines(study, model) if isinstance(model, QuantityModel) else _regression_lines(study))
+    if half_life := study.engine.half_life:
+        x = study.columns.x_term
+        lines.append(f"A point counts 2^(−(largest {x} − its {x}) / {_length(half_life, study.columns)}) times")
     if study.engine.forgetting < 1:
         lines.append(f"A point k before the newest counts {study.engine.forgetting:g}ᵏ times")
     return lines

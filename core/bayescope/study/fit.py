@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import Y
+from bayescope.data.points import X, Y
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
@@ -227,7 +227,16 @@ class Fit:
         return self.study.start or prior_belief(self.study.model, self.study.scales, self.study.columns)
 
     def _record(self, base: Belief) -> Record:
-        return replace(base.in_columns(self.study.columns).record, edits=hand_edits(self.study))
+        record = replace(base.in_columns(self.study.columns).record, edits=hand_edits(self.study))
+        return self.covering(record, self.study.step)
+
+    def covering(self, record: Record, step: int) -> Record:
+        """The record of the start, with the range of x after so many points."""
+        points = self.study.points
+        if not step:
+            return record
+        x = points.bounds[:, X] if step == points.count else points.table(0, step)[X]
+        return record.covering(float(x.min()), float(x.max()), self.study.start.count if self.study.start else 0)
 
     def _absorbed(self) -> list[Absorbed]:
         """The study's own batches, as far as the step has reached."""

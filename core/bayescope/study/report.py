@@ -24,7 +24,9 @@ from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
+from bayescope.study.answers import Answered, answers
 from bayescope.study.places import Place, format_place
+from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
     from bayescope.study.study import View
@@ -93,6 +95,12 @@ class Report:
     origin: Origin | None
     per: str | None
     process: GaussianProcess | None
+    answered: list[Answered]
+
+    @property
+    def answers(self) -> list[str]:
+        """For each reading and each limit, its answer in plain sentences."""
+        return [" ".join(one.sentences) for one in self.answered]
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -144,6 +152,8 @@ class Report:
             "predictions": [asdict(forecast) | {"x": self._json_x(forecast.x)} for forecast in self.forecasts],
             "above": self._above(0) if len(weights) == 1 else of_no_one_group,
             "groups": groups,
+            "inverse": [one.as_json() for one in self.answered if not one.is_limit],
+            "crossings": [one.as_json() for one in self.answered if one.is_limit],
             "origin": self.origin,
             "per": self.per,
             "gp": self.process and process_json(self.process, self.columns),
@@ -192,7 +202,13 @@ def _highest(belief: Belief) -> list[float | None]:
     )
 
 
-def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: Sequence[float] = ()) -> Report:
+def report(
+    belief: Belief,
+    at: Sequence[At] = (),
+    level: float = LEVEL,
+    above: Sequence[float] = (),
+    questions: Questions = NO_QUESTIONS,
+) -> Report:
     """The report of a belief, with predictions `at` some x, and the probability of a quantity `above` some values."""
     if len(at) and Capability.FUNCTION not in belief.engine.capabilities:
         raise ValueError("one quantity has no x to predict at")
@@ -226,6 +242,7 @@ def report(belief: Belief, at: Sequence[At] = (), level: float = LEVEL, above: S
         origin=origin_of(belief.basis, record.columns),
         per=per_of(belief.basis, record.columns),
         process=belief.basis.process,
+        answered=answers(lambda: belief.curve(dict(questions.held)), record.columns, questions, level),
     )
 
 
@@ -234,7 +251,8 @@ def report_for(belief: Belief, view: "View") -> Report:
     capabilities = belief.engine.capabilities
     at = tidied(belief.record.columns.own_x(view.at)).tolist() if belief.record.columns.x_as else view.at
     at = at if Capability.FUNCTION in capabilities else ()
-    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else ())
+    questions = view.questions if Capability.FUNCTION in capabilities else NO_QUESTIONS
+    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else (), questions)
 
 
 def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:

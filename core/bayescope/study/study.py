@@ -18,6 +18,7 @@ from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, engine_of
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
+from bayescope.study.questions import NO_QUESTIONS, Questions
 
 SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
@@ -89,6 +90,7 @@ class View:
     thresholds: tuple[Threshold, ...] = ()
     group: int = 0
     """Of several groups, the one that single views show, and that outcomes by hand go to."""
+    questions: Questions = NO_QUESTIONS
 
     @property
     def above(self) -> list[float]:

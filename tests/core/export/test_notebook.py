@@ -59,7 +59,7 @@ def test_a_view_of_several_panels_needs_as_many_axes(axes):
 def test_one_quantity_is_drawn_as_its_density(axes):
     bs.plot(bs.fit([1, 1, 1, 0], quantity="proportion"), ax=axes)
     x, y = max((line.get_data() for line in axes.lines), key=lambda data: data[1].max())
-    assert y == pytest.approx(20 * x**3 * (1 - x), abs=1e-6)
+    assert y == pytest.approx(np.maximum(20 * x**3 * (1 - x), 0), abs=1e-6)
 
 
 def test_a_wrong_view_lists_the_right_ones(axes):

@@ -59,7 +59,7 @@ def test_it_counts_the_rows_that_were_used_and_those_that_were_not(tmp_path):
 
 
 def test_it_counts_the_points_that_were_changed_by_hand(report):
-    study = edits.move_point(edits.add_point(edits.remove_point(table(), 3), 4.0, 4.0), 0, 1.0, 2.0)
+    study = edits.move_point(edits.add_point(edits.remove_points(table(), [3]), 4.0, 4.0), 0, 1.0, 2.0)
     assert report(study).row("data") == ["30", "0", "1", "1", "1"]
 
 
