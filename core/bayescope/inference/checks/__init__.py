@@ -1,0 +1,1 @@
+"""Tests of whether a regression fits its points. `examination` runs them in order. None of them needs SciPy."""

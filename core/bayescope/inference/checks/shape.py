@@ -1,0 +1,147 @@
+"""Patterns in the residuals that further features would take up."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bayescope.arrays import Array
+from bayescope.inference.checks.dependence import wandering_cost
+from bayescope.inference.checks.finding import ALARM, Fault, Finding
+from bayescope.inference.checks.residuals import Residuals, fitted, span_of
+from bayescope.inference.checks.tails import f_above
+
+_ROUNDS = 3
+_COSINES = (7, 24)
+_POINTS_A_COSINE = 3
+_LEAST_SIDE = 3
+"""Points on each side of a step. Fewer are outliers."""
+_LEAST_SEARCHED = 12
+_LEAST_CYCLES = 2.5
+_PADDING = 16
+_MOST_BINS = 2048
+_CLEAR = 10.0
+"""A difference in BIC that leaves no doubt."""
+_OVERFIT = 1.6
+"""A random walk's slow swings look like features, so those pay this times their usual penalty. They pay it twice
+beside an autoregression, which gains from the very ripples that fitting them leaves."""
+
+
+class _Pattern(NamedTuple):
+    """Features that might be missing, and the number of others like them from which they were picked."""
+
+    finding: Finding
+    columns: Array
+    searched: int = 1
+
+
+class Shape(NamedTuple):
+    """The first pattern that was found, if any, and the fit with the features of all that were."""
+
+    finding: Finding | None
+    fit: Residuals
+
+
+def _centred(values: Array) -> Array:
+    """From −1 to 1."""
+    return np.asarray(2 * (values - values.min()) / (np.ptp(values) or 1.0) - 1)
+
+
+def _step(fit: Residuals, x: Array) -> Iterator[_Pattern]:
+    order = np.argsort(x)
+    root = fit.root[order]
+    totals = np.cumsum(root * fit.values[order])
+    masses = np.cumsum(root**2)
+    lengths = masses - (np.cumsum(root[:, None] * fit.span[order], axis=0) ** 2).sum(axis=1)
+    places = np.flatnonzero((np.diff(x[order]) > 0) & (lengths > 1e-9 * masses)[:-1])
+    places = places[(places >= _LEAST_SIDE - 1) & (places < fit.count - _LEAST_SIDE)]
+    if len(places):
+        first = float(x[order[places[np.argmax(totals[places] ** 2 / lengths[places])] + 1]])
+        yield _Pattern(Finding(Fault.STEP, place=first), (x >= first)[:, None] * 1.0, len(places))
+
+
+def _wave(fit: Residuals, x: Array) -> Iterator[_Pattern]:
+    """The peak of the periodogram, from the residuals summed in even bins."""
+    places = len(np.unique(x))
+    if places < _LEAST_SEARCHED:
+        return
+    bins = min(4 * places, _MOST_BINS)
+    share = (_centred(x) + 1) / 2
+    sums = np.bincount(np.round(share * bins).astype(int), fit.root * fit.values)
+    length = 1 << (_PADDING * bins).bit_length()
+    power = np.abs(np.fft.rfft(sums, length))
+    cycles = np.arange(len(power)) * bins / length
+    power[(cycles < _LEAST_CYCLES) | (cycles > min(places / 2 - 1, bins / 4))] = 0.0
+    best = float(cycles[power.argmax()]) or _LEAST_CYCLES
+    angles = 2 * np.pi * best * share
+    columns = np.column_stack([np.cos(angles), np.sin(angles)])
+    yield _Pattern(Finding(Fault.WAVE, float(np.ptp(x)) / best), columns, 2 * places)
+
+
+def _patterns(fit: Residuals, degree: int) -> Iterator[_Pattern]:
+    inputs = fit.sample.inputs
+    x = inputs[:, 0]
+    for higher in (degree + 1, degree + 2):
+        yield _Pattern(Finding(Fault.BEND, higher), np.polynomial.legendre.legvander(_centred(x), higher))
+    for cosines in _COSINES:
+        if fit.free >= _POINTS_A_COSINE * cosines:
+            yield _Pattern(Finding(Fault.WIGGLE), np.cos(np.outer(_centred(x) + 1, np.arange(cosines + 1) * np.pi / 2)))
+    if fit.count >= _LEAST_SEARCHED:
+        yield from _step(fit, x)
+        yield from _wave(fit, x)
+    if inputs.shape[1] > 1:
+        for along, values in [*list(enumerate(inputs.T))[1:], (None, fit.function)]:
+            yield _Pattern(Finding(Fault.OTHER_INPUT, along=along), _centred(values)[:, None] ** 2)
+
+
+def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> tuple[float, float] | None:
+    """The change in BIC that a pattern brings, and the part that is its penalty; None unless its F test fails."""
+    columns = np.vstack(
+        [pattern.columns * fit.root[:, None], np.zeros((len(fit.sample.penalty), pattern.columns.shape[1]))]
+    )
+    new, _ = span_of(columns - fit.span @ (fit.span.T @ columns), 1e3 * np.linalg.norm(columns, axis=0))
+    size = new.shape[1]
+    free = fit.free - size
+    gain = float(((new.T @ fit.leftover) ** 2).sum())
+    if not size or free < 2 or gain <= fit.rounding * (fit.squares - gain < fit.rounding):
+        return None
+    left = max(fit.squares - gain, 1e-12 * fit.squares)
+    limit = ALARM / tried / pattern.searched
+    if f_above(gain / size / (left / free), size, free) > limit:
+        return None
+    if fit.sample.family.whole:  # the squares of rare events mislead, so the likelihood must agree
+        richer = fitted(replace(fit.sample, start=fit.weights).extended(pattern.columns))
+        if f_above((fit.deviance - richer.deviance) / size, size) > limit:
+            return None
+    penalty = size * math.log(fit.count) + 2 * math.log(pattern.searched)
+    return fit.count * math.log(left / fit.squares) + penalty, penalty
+
+
+def shape(fit: Residuals, degree: int) -> Shape:
+    """Add the best of the patterns that are significant, a few times over. `degree` is the basis's own.
+
+    A random walk shows such patterns too. They count only if they explain the residuals better than wandering does.
+    """
+    nothing = Shape(None, fit)
+    steps: list[tuple[_Pattern, Residuals, float]] = []
+    latest = fit
+    penalty = 0.0
+    while len(steps) < _ROUNDS and not latest.exact:
+        patterns = list(_patterns(latest, degree))
+        costs = [(cost, index) for index, each in enumerate(patterns) if (cost := _cost(latest, each, len(patterns)))]
+        if not costs:
+            break
+        (_, own_penalty), index = min(costs)
+        penalty += own_penalty
+        latest = fitted(replace(latest.sample, start=latest.weights).extended(patterns[index].columns))
+        steps.append((patterns[index], latest, penalty))
+    if not steps:
+        return nothing
+    wandering = wandering_cost(fit)
+    independent = fit.count * math.log(float(np.mean(latest.values**2)) + 1e-300) + _OVERFIT * penalty
+    if independent > wandering and not latest.exact:
+        costs_so_far = [wandering - _CLEAR, *(wandering_cost(each) + _OVERFIT**2 * paid for _, each, paid in steps)]
+        steps = steps[: int(np.argmin(costs_so_far))]
+    return Shape(steps[0][0].finding, steps[-1][1]) if steps else nothing

@@ -1,0 +1,58 @@
+"""The checks of a study's fit, and their remedies as edits."""
+
+from dataclasses import replace
+
+from bayescope.models.check_wording import Check
+from bayescope.models.diagnosis import diagnose
+from bayescope.models.regression_settings import REGRESSION_SETTINGS
+from bayescope.models.remedies import Remedy
+from bayescope.models.weight_priors import AUTOMATIC, set_form
+from bayescope.progress import Progress, unwatched
+from bayescope.study.fit import Fit
+from bayescope.study.report import Report, report_for
+from bayescope.study.settings import apply_setup, set_basis, setup_of
+from bayescope.study.study import Study
+
+
+def checks_of(fit: Fit) -> tuple[Check, ...]:
+    """Those that fail on the points up to the study's step. The fit keeps them."""
+    study = fit.study
+
+    def compute() -> tuple[Check, ...]:
+        points = study.observations(study.points.table(0, study.step))
+        return diagnose(fit.glance(), points, fit.posterior(study.step))
+
+    return fit.cache.for_model(("checks", study.step, study.columns), compute)
+
+
+def checked_report(fit: Fit, progress: Progress = unwatched) -> Report:
+    """The report at the study's step, with its `checks`."""
+    return replace(report_for(fit.belief(progress), fit.study.view), checks=checks_of(fit))
+
+
+def _chosen(study: Study, title: str, choice: str) -> Study:
+    """As if it were picked in the setting with this title."""
+    setting = next(setting for setting in REGRESSION_SETTINGS if setting.title == title)
+    return apply_setup(study, setting.write(setup_of(study), choice))
+
+
+def can_apply(study: Study, remedy: Remedy) -> bool:
+    """Whether a remedy is one edit of this study. A belief that it starts from fixes the model."""
+    return bool(remedy.button) and not study.start
+
+
+def remedied(study: Study, remedy: Remedy) -> Study:
+    """The study with a remedy that `can_apply`."""
+    given = dict(remedy.give)
+    if "basis" in given:
+        return set_basis(study, str(given["basis"]))
+    if "family" in given:
+        return _chosen(study, "Family", str(given["family"]))
+    if "log_y" in given:
+        formula = study.columns.x_as
+        axes = "log-log" if "x_as" in given else "log y"
+        changed = _chosen(study, "Axes", axes)
+        return _chosen(changed, "x as", formula.formula) if formula else changed
+    if "prior_mean" in remedy.omit:
+        return apply_setup(study, set_form(setup_of(study), AUTOMATIC))
+    return _chosen(study, "Noise", "learned")
