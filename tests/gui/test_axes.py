@@ -36,6 +36,6 @@ def test_any_formula_can_be_typed(opened):
 def test_a_y_without_a_logarithm_is_named_and_changes_nothing(opened):
     user = opened(Y - 100)
     user.choose("Axes", "log y")
-    assert "above 0" in user.message
+    assert "no value where mass is -96.96" in user.window.model.notice.text()
     assert user.control("Axes").currentData() == "linear"
     assert not user.study.columns.log_y
