@@ -61,7 +61,9 @@ class Record:
         if old == self.covered and old and old[0] <= low and high <= old[1]:
             return self
         covered = (min(low, old[0]), max(high, old[1])) if old else (low, high)
-        return replace(self, covered=covered)
+        wider = object.__new__(Record)  # `replace` would add half to the time of each update in a time series
+        vars(wider).update(vars(self), covered=covered)
+        return wider
 
     def covered_by(self, count: int) -> Span | None:
         """`covered`, for a belief with so many points. Those saved by release 0.1.0 know only their scales."""
