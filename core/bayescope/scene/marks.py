@@ -155,6 +155,8 @@ class Gesture(Enum):
     NONE = auto()
     EDIT_POINTS = auto()
     """A click adds a point, and a drag moves one."""
+    EDIT_POINTS_AND_LEVELS = auto()
+    """The same, and a drag moves a reading or a limit."""
     ASK = auto()
     """A click asks the generator for a point at that x."""
     TRY_WEIGHTS = auto()

@@ -218,6 +218,22 @@ def menus() -> dict[str, list[Action]]:
                 apart=True,
             ),
             Action(
+                "reading",
+                "&X from a reading…",
+                "Type a y, to see which x gave it",
+                commands.type_reading,
+                ("Y",),
+                applies=needs(Capability.FUNCTION),
+            ),
+            Action(
+                "limit",
+                "&When is a limit reached…",
+                "Type a limit, to see the x or the date at which the curve reaches it",
+                commands.type_limit,
+                ("L",),
+                applies=needs(Capability.FUNCTION),
+            ),
+            Action(
                 "group",
                 "Next &group",
                 "Choose the next group",

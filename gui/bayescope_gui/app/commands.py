@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
-from bayescope.scene.views import pages_for
+from bayescope.scene.views import RESULT, page_of, pages_for
 from bayescope.study import active_learning, edits, truth
 from bayescope.study.report import Report, report_for
 from bayescope_gui.app.appearance import theme_name
@@ -109,6 +109,27 @@ def type_threshold(workspace: Workspace) -> None:
         ask_for_threshold(session, workspace.window, axes)
     else:
         session.say("There is no distribution yet to put a threshold on.")
+
+
+def _show_prediction(workspace: Workspace) -> None:
+    if "prediction" not in page_of(workspace.session.study).views:
+        workspace.session.view(page=RESULT)
+
+
+def type_reading(workspace: Workspace) -> None:
+    """Ask for readings whose x is wanted, on a page that can show it."""
+    from bayescope_gui.dialogs.questions import ask_for_readings
+
+    _show_prediction(workspace)
+    ask_for_readings(workspace.session, workspace.window)
+
+
+def type_limit(workspace: Workspace) -> None:
+    """Ask for limits, on a page that can show where they are reached."""
+    from bayescope_gui.dialogs.questions import ask_for_limits
+
+    _show_prediction(workspace)
+    ask_for_limits(workspace.session, workspace.window)
 
 
 def ask_here(workspace: Workspace) -> None:

@@ -28,9 +28,11 @@ from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 150
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
+_ANSWERING = 0.05
+"""Rough seconds for the exact answers to questions about x."""
 _LEAST_HEIGHT = 48
 _WORKING = "Working out the new numbers…"
-_PROBABILITIES_TIP = "That a group's value is the highest, and that a value lies above each threshold"
+_PROBABILITIES_TIP = "The probabilities that were asked for, and the answers for readings and limits"
 
 
 def _table(name: str, tip: str, headings: Sequence[str]) -> QTableWidget:
@@ -70,10 +72,18 @@ def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
 def _report_soon(fit: Fit) -> tuple[Report | None, bool]:
     """The report, and whether it is up to date. While it is left for the background, an earlier one may stand in."""
     study = fit.study
-    if not fit.engine.costs.solving:
+    if not (fit.engine.costs.solving or study.view.questions):
         return report_for(fit.glance(), study.view), True
-    key = ("report", study.step, study.view.at, study.view.level, study.columns, hand_edits(study))
-    seconds = fit.solving(study.step, exact=True)
+    key = (
+        "report",
+        study.step,
+        study.view.at,
+        study.view.questions,
+        study.view.level,
+        study.columns,
+        hand_edits(study),
+    )
+    seconds = fit.solving(study.step, exact=True) + _ANSWERING * bool(study.view.questions)
     report = fit.scheduler.result(key, seconds, lambda _: report_for(fit.glance(), study.view))
     return report, fit.scheduler.is_done(key)
 
@@ -90,7 +100,7 @@ class SummaryTable(QWidget):
         self.forecasts = _table(
             "Predictions", "For noise and for counts, the last two columns bound a new observation", []
         )
-        self.statements = plain_label()
+        self.statements = plain_label(wrap=True)
         self._beside = _scrolled(self.statements)
         self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
         self._asking = row("Predict at", self.at)
@@ -151,8 +161,8 @@ class SummaryTable(QWidget):
         _fill(self.forecasts, [forecast_cells(forecast, study.columns) for forecast in result.forecasts])
         self.forecasts.setVisible(bool(result.forecasts))
         self._asking.setVisible(Capability.FUNCTION in study.engine.capabilities)
-        self.statements.setText("\n".join(result.statements))
-        self._beside.setVisible(bool(result.statements))
+        self.statements.setText("\n".join([*result.statements, *result.answers]))
+        self._beside.setVisible(bool(result.statements or result.answers))
         self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
         totals = f"N = {result.count:,}, log evidence {figures(result.log_evidence)}."
         self.facts.setText(" ".join([totals, *result.notes]) if done else _WORKING)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.scene.marks import Gesture
 from bayescope_gui.plots import handlers
+from bayescope_gui.plots.level_handlers import EditPointsAndLevels
 from bayescope_gui.plots.plot import MouseHandler, Plot
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.session import Session
@@ -33,6 +34,7 @@ def _edit_outcomes(session: Session, viewport: Viewport) -> handlers.Handler:
 
 HANDLERS: Mapping[Gesture, Callable[[Session, Viewport], handlers.Handler]] = {
     Gesture.EDIT_POINTS: handlers.EditPoints,
+    Gesture.EDIT_POINTS_AND_LEVELS: EditPointsAndLevels,
     Gesture.ASK: handlers.Ask,
     Gesture.TRY_WEIGHTS: handlers.TryWeights,
     Gesture.GO_TO_STEP: handlers.GoToStep,

@@ -34,8 +34,7 @@ def _rises_to(curve: Curve, level: float) -> bool:
 def _beyond(curve: Curve, x: Array, level: float, rising: bool) -> Array:
     """The probability that the function is beyond the limit at each x."""
     function = curve.posterior.function(curve.features(x))
-    limit = curve.engine.family.expected(np.full(len(x), level))
-    return function.above(limit) if rising else function.cdf(limit)
+    return function.above(level) if rising else function.cdf(level)
 
 
 def _first_places(beyond: Array, end: int) -> Array:
@@ -54,9 +53,9 @@ def _table(curve: Curve, level: float, rising: bool) -> CdfTable:
     draws, count = beyond.shape
     first = _first_places(beyond, len(curve.within) - 1)
     reached = np.bincount(first, minlength=count + 1).cumsum()[:count] / draws
-    # P(reached by x) is P(beyond at x), which is known exactly, but for the functions that turn back.
+    # P(reached by x) is P(beyond at x), but for the functions that turn back. Gaussian noise gives that exactly.
     turned_back = reached - beyond.mean(axis=0)
-    if np.abs(turned_back).max() < _RARE:
+    if np.abs(turned_back).max() < _RARE and not curve.engine.keeps_points:
         x = curve.refined(paths.places, level, curve.spread(paths.places))
         below = _beyond(curve, x, level, rising) + np.interp(x, paths.places, turned_back)
         return CdfTable(x, np.maximum.accumulate(below.clip(0, 1)))

@@ -15,6 +15,7 @@ from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.engine import Capability, Engine
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.weighted.lattice import normal_draws
+from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.models.clock import LATEST
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.input_arrays import own_inputs
@@ -195,7 +196,12 @@ class Curve:
     @cached_property
     def draws(self) -> tuple[Array, Array]:
         """Fixed, evenly spread (K, M) weights and K noise sds."""
-        return self.posterior.samples(*normal_draws(self.effort.draws, self.basis.size))
+        normals, uniforms = normal_draws(self.effort.draws, self.basis.size)
+        if not isinstance(self.posterior, LinkedPosterior):
+            return self.posterior.samples(normals, uniforms)
+        # Its samples for pictures glide, which is slow for so many.
+        weights, u = self.posterior.nodes.drawn(uniforms, gliding=False)
+        return weights, np.exp(-u / 2)
 
     def _paths(self, places: Array) -> Paths:
         weights, _ = self.draws

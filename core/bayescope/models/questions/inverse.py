@@ -128,8 +128,8 @@ def _judge(curve: Curve, table: CdfTable, scores: Array, ends: Array) -> tuple[P
     slow = masses[np.abs(rises) < _FLAT_SDS * np.diff(along)].sum() > 0.5
     turns = min(masses[rises > 0].sum(), masses[rises < 0].sum()) > 2 * _CUT_OFF
     if wide or slow or turns:
-        shape = "flat" if wide or slow else "flat or turns"
-        return Problem.FLAT, f"The curve is {shape} there, so the reading says little about {curve.columns.x}."
+        shape = "is flat there, for its noise" if wide or slow else "levels off or turns there"
+        return Problem.FLAT, f"The curve {shape}, so the reading says little about {curve.columns.x}."
     holds = f"the interval holds only if {curve.columns.x} is known to lie from {_range_text(curve)}"
     if scores.min() > 0 or scores.max() < 0:
         return Problem.BEYOND, f"It lies beyond the calibrated range, so {holds}."

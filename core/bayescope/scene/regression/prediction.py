@@ -11,7 +11,8 @@ from bayescope.inference.engine import Consistency
 from bayescope.inference.families.family import Family
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Panel, Role, note
+from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
+from bayescope.scene.regression.answers import answer_lines, answer_marks
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
 from bayescope.scene.regression.points import MOST_WAITING, dots, waiting_points
@@ -194,6 +195,15 @@ def _waiting_marks(context: SceneContext) -> list[Mark]:
     return marks
 
 
+def _with_answers(context: SceneContext, remarks: list[Mark]) -> list[Mark]:
+    """All words share one note, in the upper corner that the curve leaves free."""
+    lines = [mark.text for mark in remarks if isinstance(mark, Text)]
+    words = note("\n".join([*lines, *answer_lines(context)]))
+    if context.centre[0] > context.centre[-1]:
+        words = replace(words, x=1 - words.x, anchor=(1.0, 1.0))
+    return [*(mark for mark in remarks if not isinstance(mark, Text)), *answer_marks(context), words]
+
+
 def _fills_plot(context: SceneContext, band: Band) -> bool:
     bottom, top = context.y_axis.span
     return bool(band.low.max() < bottom and band.high.min() > top)
@@ -214,4 +224,9 @@ def prediction_panel(context: SceneContext) -> Panel:
     remarks = _waiting_marks(context) or _asked_marks(context)
     if not (remarks or context.step) and _fills_plot(context, function_band):
         remarks = [note("the prior allows so much that its band fills the plot")]
-    return function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
+    if context.view.questions:
+        remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
+    panel = function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
+    if not context.view.questions:
+        return panel
+    return replace(panel, gesture=context.gesture_along_x(Gesture.EDIT_POINTS_AND_LEVELS))

@@ -1,0 +1,123 @@
+"""Readings and limits, on the command line and in the window."""
+
+import json
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from bayescope.scene.marks import Band, Role, Text
+from bayescope.study.storage import load_study, save_study
+from bayescope_cli.main import main
+from tests.gui.user import RIGHT
+
+DAYS = np.datetime64("2024-03-01") + np.arange(30)
+WEAR = 1 + 0.05 * np.arange(30) + 0.05 * np.random.default_rng(0).standard_normal(30)
+
+
+@pytest.fixture
+def log(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("date,wear\n" + "".join(f"{d},{w:.4f}\n" for d, w in zip(DAYS, WEAR, strict=True)), "utf-8")
+    return path
+
+
+@pytest.fixture
+def fit(capsys):
+    def fit(*arguments, status=0):
+        assert main(["fit", *map(str, arguments)]) == status
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if "--json" in arguments else printed.out + printed.err
+
+    return fit
+
+
+@pytest.mark.parametrize("name", ["x from a reading", "when a limit is reached"])
+def test_a_known_answer_agrees_and_repeats_from_a_saved_belief(name, reference, fit, tmp_path):
+    cases = json.loads((reference / "models/answers.json").read_text(encoding="utf-8"))
+    (case,) = (each for each in cases if each["name"] == name)
+    ((key, (answer,)),) = case["answer"].items()
+    saved = tmp_path / "belief.json"
+    (ours,) = fit(reference / "models" / case["file"], *case["arguments"], "--json", "--save", saved)[key]
+    assert {share: ours[share] for share in answer} == pytest.approx(
+        answer, abs=(answer["q975"] - answer["q025"]) / 400
+    )
+    assert fit(saved, *case["arguments"], "--json")[key] == [ours]
+
+
+def test_json_has_dates_chances_and_nulls(log, fit):
+    result = fit(log, "--limit", 4, "--limit", -1, "--reached-by", "2024-06-01", "--at-y", 9, "--json")
+    ahead, behind = result["crossings"]
+    assert "2024-04-25" < ahead["q025"] < ahead["q50"] < ahead["q975"] < "2024-05-05"
+    assert ahead["by"] == [{"x": "2024-06-01", "probability": pytest.approx(1)}]
+    assert (behind["problem"], behind["q025"], behind["direction"]) == ("never", None, "falling")
+    assert (result["inverse"][0]["problem"], result["inverse"][0]["q50"]) == ("beyond", None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--at-y 2 --replicates 0", "whole number"),
+        ("--at-y two", "not a finite number"),
+        ("--replicates 3", "go with --at-y"),
+        ("--reached-by 2024-06-01", "goes with --limit"),
+        ("--quantity mean --y wear --limit 3", "--above"),
+    ],
+)
+def test_a_question_that_makes_no_sense_is_refused(log, fit, arguments, cause):
+    assert cause in fit(log, *arguments.split(), status=2)
+
+
+def test_an_exported_figure_and_a_report_hold_the_answer(log, tmp_path):
+    for options in (["-o", tmp_path / "a.svg"], ["--report", "-o", tmp_path / "a.html"]):
+        assert main(["export", str(log), "--limit", "4", *map(str, options)]) == 0
+        assert "Limit 4: reached from below" in options[-1].read_text(encoding="utf-8")
+
+
+def words(user):
+    (text,) = user.marks("prediction", kind=Text)
+    return text.text
+
+
+@pytest.fixture
+def chemist(user):
+    user.menu("lesson calibration")
+    user.press("End")
+    return user
+
+
+def test_replicates_narrow_the_interval_and_are_saved(chemist, tmp_path, fit):
+    (wide,) = chemist.marks("prediction", Role.POINTER, Band)
+    chemist.press("Y")
+    chemist.type("Mean of", "4")
+    (narrow,) = chemist.marks("prediction", Role.POINTER, Band)
+    assert np.ptp(narrow.x) < 0.7 * np.ptp(wide.x)
+    path = tmp_path / "study.bayescope"
+    save_study(chemist.study, path)
+    assert load_study(path).view.questions == chemist.study.view.questions
+    assert words(chemist)[:45] in fit(path)
+
+
+def test_a_level_is_dragged_live_and_cleared_without_touching_the_points(chemist):
+    chemist.hover("prediction", 1.0, 0.55)
+    assert chemist.board.plots["prediction"].viewport().cursor().shape() == Qt.CursorShape.SplitVCursor
+    seen = []
+    chemist.drag("prediction", (1.0, 0.55), (1.0, 1.1), lambda: seen.append(words(chemist)))
+    assert "95% interval" in seen[0]
+    assert "beyond the calibrated range" in seen[1]
+    chemist.click("prediction", 1.0, 1.1, RIGHT)
+    assert not chemist.study.view.questions
+    assert not chemist.session.history.canUndo()
+
+
+def test_the_axis_reaches_a_limit_whose_date_follows_the_points(log, start):
+    user = start(log)
+    user.press("L")
+    user.begin_typing("Chance by", "2024-04-30")
+    user.type("Limit", "4")
+    assert "The chance of reaching it by 2024-04-30" in words(user)
+    (density,) = user.marks("prediction", Role.LIKELIHOOD, Band)
+    assert user.study.frame[0][1] < density.x.min() < density.x.max() < user.board.plots["prediction"].panel.x.span[1]
+    before = words(user)
+    user.click("prediction", user.study.frame[0][1], 3.2)
+    assert words(user) != before
