@@ -10,7 +10,9 @@ from typing import NamedTuple
 from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
+from bayescope.models.check_wording import Check
 from bayescope.models.columns import Columns
+from bayescope.models.diagnosis import diagnose
 from bayescope.models.fitting import absorb, belief_for
 from bayescope.models.kinds import for_tables
 from bayescope.models.model import Model
@@ -42,6 +44,7 @@ class _Fitted:
     columns: Columns
     skipped: int = 0
     batch_p: float | None = None
+    checks: tuple[Check, ...] = ()
     questions: Questions = NO_QUESTIONS
 
 
@@ -73,11 +76,12 @@ def _least_p(options: Namespace) -> float:
 
 
 def _fit_study(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
+    from bayescope.study.checks import checks_of
     from bayescope.study.fit import Fit
 
     study = study_of(options, progress, tell)
     fit = Fit(replace(study, step=study.step or study.points.count))
-    return _Fitted(fit.belief(progress), study.columns, questions=study.view.questions)
+    return _Fitted(fit.belief(progress), study.columns, checks=checks_of(fit), questions=study.view.questions)
 
 
 def _judge_batch(start: Belief, rows: Rows, options: Namespace, tell: Tell) -> float | None:
@@ -108,7 +112,7 @@ def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     start = start.in_columns(rows.columns)
     batch_name = rows.name if options.save else None
     belief = absorb(start, rows.observations, batch_name, portion(progress, _READING, 1.0))
-    return _Fitted(belief, rows.columns, skipped, batch_p)
+    return _Fitted(belief, rows.columns, skipped, batch_p, diagnose(belief, rows.observations))
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -129,6 +133,10 @@ def as_text(result: Report) -> str:
     if result.statements:
         lines += ["", *result.statements]
     lines += ["", f"log evidence: {figures(result.log_evidence)}"]
+    if measures := str(result.goodness):
+        lines.append(measures)
+    if result.checks:
+        lines += ["", *(f"Check failed. {check.worded('command')}" for check in result.checks)]
     if result.forecasts:
         rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
         lines += ["", *_aligned([[", ".join(columns.inputs), *forecast_headings(columns, result.level)], *rows])]
@@ -153,6 +161,7 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
         columns = fitted.belief.record.columns
         questions = asked_questions(options, columns, fitted.questions)
         result = report(fitted.belief, asked_at(options, columns), level, asked_above(options), questions)
+        result = replace(result, checks=fitted.checks)
         for note in result.notes:
             tell(note)
         if result.origin is None and getattr(options, "--origin") is not None:

@@ -55,7 +55,8 @@ def test_json_has_the_documented_fields_and_the_defaults_of_python(fit):
     belief = bs.fit(X, Y)
     assert list(result) == [
         *("n", "skipped", "edits", "weights", "covariance", "family", "noise_sd", "noise_scale", "log_evidence"),
-        *("predictions", "above", "groups", "inverse", "crossings", "origin", "per", "gp", "columns", "batch_p"),
+        *("predictions", "above", "groups", "inverse", "crossings", "checks"),
+        *("r_squared", "chi_squared", "degrees_of_freedom", "origin", "per", "gp", "columns", "batch_p"),
     ]
     assert (
         list(result["weights"][0])

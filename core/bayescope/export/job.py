@@ -18,8 +18,8 @@ from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.scene.context import ViewState
+from bayescope.study.checks import checked_report
 from bayescope.study.fit import Fit
-from bayescope.study.report import report_for
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 
@@ -89,7 +89,7 @@ def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progr
         return script_text(fit, view_state, path)
     if request.form == "html":
         return report_html(fit, view_state, progress)
-    numbers = report_for(fit.belief(progress), fit.study.view)
+    numbers = checked_report(fit, progress)
     return summary_text(numbers, "markdown" if request.form == "md" else "latex")
 
 

@@ -15,9 +15,9 @@ from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
+from bayescope.study.checks import checked_report
 from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
-from bayescope.study.report import report_for
 from bayescope.words import counted
 
 _MOST_STEPS = 24
@@ -62,7 +62,7 @@ def preview_of(
         return ExportPreview("".join(delimited(table.head(_MOST_ROWS), ",", progress)), about)
     if request.form == "html":
         (last,) = fits_at(fit, request.steps)
-        numbers = summary_text(report_for(last.belief(progress), last.study.view), "markdown")
+        numbers = summary_text(checked_report(last, progress), "markdown")
         return ExportPreview(
             "\n".join([numbers, *model_lines(last.study)]), "one page, with the figures and the data's account"
         )

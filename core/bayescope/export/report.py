@@ -16,10 +16,11 @@ from bayescope.progress import Progress, portion
 from bayescope.scene.context import ViewState
 from bayescope.scene.finished import without_step
 from bayescope.scene.views import VIEWS, can_show
+from bayescope.study.checks import checked_report
 from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, batches_begun, edited_points
-from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report_for
+from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings
 from bayescope.study.study import SOURCES, Study
 from bayescope.words import counted
 
@@ -29,6 +30,7 @@ _STYLE = FigureStyle(width=7.0, font_size=8.5)
 _HEIGHTS = {"prediction": 3.6, "residuals": 2.4, "groups": 3.0}
 """In inches. Other figures take what their panels need."""
 _COLUMNS = 3
+_NO_ALARM = "No check has failed. The fewer the points, the less the checks can find."
 _FITTING = 0.4
 """The share of the progress that goes to the numbers."""
 
@@ -69,7 +71,16 @@ def _numbers(report: Report) -> Iterator[str]:
     yield table(["", *headings(report.level)], map(cells, report.estimates))
     if report.log_evidence is not None:
         yield element("p", f"Log evidence: {figures(report.log_evidence)}.")
+    if measures := str(report.goodness):
+        yield element("p", f"{measures}.")
     yield listing(report.notes)
+
+
+def _checks(report: Report) -> Iterator[str]:
+    if report.columns.outcomes:
+        return
+    yield element("h2", "Checks")
+    yield listing((check.worded("window") for check in report.checks), "warnings") or element("p", _NO_ALARM)
 
 
 def _answers(report: Report) -> Iterator[str]:
@@ -103,10 +114,11 @@ def _figures(fit: Fit, view_state: ViewState, progress: Progress) -> Iterator[st
 def report_html(fit: Fit, view_state: ViewState, progress: Progress) -> str:
     """Return the report on a study at its present step. The same study gives the same bytes."""
     study = fit.study
-    report = report_for(fit.belief(portion(progress, 0, _FITTING)), study.view)
+    report = checked_report(fit, portion(progress, 0, _FITTING))
     parts = [
         element("h1", study.title),
         element("p", f"{report.columns.subject}: {counted(report.count, 'point')}"),
+        *_checks(report),
         *_answers(report),
         *_numbers(report),
         *_figures(fit, view_state, portion(progress, _FITTING, 1)),

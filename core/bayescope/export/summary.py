@@ -50,7 +50,10 @@ def _remarks(report: Report) -> list[str]:
         about += f" The weights are those of the {link}."
     if report.log_evidence is not None:
         about += f" Log evidence: {figures(report.log_evidence)}."
-    return [about, *report.statements, *report.answers, *report.notes]
+    if measures := str(report.goodness):
+        about += f" {measures}."
+    failed = [f"Check failed. {check.worded('window')}" for check in report.checks]
+    return [about, *failed, *report.statements, *report.answers, *report.notes]
 
 
 def _markdown_words(text: str) -> str:

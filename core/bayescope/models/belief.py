@@ -55,6 +55,8 @@ from bayescope.words import counted
 if TYPE_CHECKING:
     import pandas as pd
 
+    from bayescope.models.check_wording import Check
+
 
 class Belief:
     """What is believed about the weights w, and perhaps the noise, of y about φ(x)ᵀw. It never changes.
@@ -490,6 +492,35 @@ class Belief:
         Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
         """
         return crossing(self.curve(held), float(limit))
+
+    def diagnose(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> "list[Check]":
+        """The checks that fail on the points that were fitted, with the one to mend first at the front.
+
+        The parameters are those of `update`. Each check has a `name`, and a `message` with its remedy.
+        """
+        from bayescope.models.diagnosis import diagnose
+
+        self._regression()
+        _, points = self.read(x, y, weight, **keywords)
+        if len(points.y) > self.count:
+            raise ValueError(f"the belief has seen only {self.count:,} points: for new ones, use consistency")
+        return list(diagnose(self, points))
+
+    def consistency(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> float:
+        """The p of a new batch: how often so odd a one would turn up. The parameters are those of `update`.
+
+        Raises ValueError while the belief predicts nothing.
+        """
+        self._regression()
+        belief, points = self.read(x, y, weight, **keywords)
+        if not len(points.y):
+            raise ValueError("there are no points to judge")
+        belief.engine.check_points(points)
+        ready = belief.ready_for(points)
+        verdict = ready.engine.consistency(ready.statistics, points)
+        if verdict is None:
+            raise ValueError(f"the belief predicts nothing yet: {ready.posterior.shortfall}")
+        return verdict.chance
 
     def replay(
         self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, *, sd: ArrayLike | None = None

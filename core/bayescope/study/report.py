@@ -17,6 +17,7 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
+from bayescope.models.goodness import Goodness, goodness_of
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
@@ -29,6 +30,7 @@ from bayescope.study.places import Place, format_place
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
+    from bayescope.models.check_wording import Check
     from bayescope.study.study import View
 
 At = float | Place
@@ -74,6 +76,8 @@ class Report:
         For each group, the probability that its quantity is the highest. It is empty without groups.
     titles : tuple of str
         The weights in words. The `weights` themselves carry the names that JSON has.
+    checks : tuple of Check
+        Those that fail. They need the points, which `checked_report` has.
     origin, per
         The x about which the weights are stated, and for dates the slope's unit; None where they do not apply.
     """
@@ -96,6 +100,8 @@ class Report:
     per: str | None
     process: GaussianProcess | None
     answered: list[Answered]
+    goodness: Goodness
+    checks: "tuple[Check, ...]" = ()
 
     @property
     def answers(self) -> list[str]:
@@ -154,6 +160,8 @@ class Report:
             "groups": groups,
             "inverse": [one.as_json() for one in self.answered if not one.is_limit],
             "crossings": [one.as_json() for one in self.answered if one.is_limit],
+            "checks": [{"name": check.name, "message": check.worded("command")} for check in self.checks],
+            **asdict(self.goodness),
             "origin": self.origin,
             "per": self.per,
             "gp": self.process and process_json(self.process, self.columns),
@@ -236,6 +244,7 @@ def report(
         forecasts=predicted,
         notes=list(_notes(belief, noise, predicted)),
         level=level,
+        goodness=goodness_of(belief),
         above=_exceedances(belief, weights, above),
         highest=_highest(belief),
         titles=weight_titles(belief.basis, record.columns),

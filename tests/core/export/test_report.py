@@ -9,6 +9,7 @@ import pytest
 from bayescope import __version__
 from bayescope.models.model import Model
 from bayescope.study import edits
+from bayescope.study.checks import checks_of
 from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names
@@ -104,3 +105,12 @@ def test_every_lesson_has_a_likelihood_and_a_prior():
 
 def test_a_flat_prior_is_called_flat():
     assert model_lines(table(model=Model(prior_precision=0.0)))[-2:] == ["w₀ ~ flat", "w₁ ~ flat"]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md", "a.tex"])
+def test_a_failed_check_goes_wherever_the_numbers_go(write, name):
+    spiked = edits.set_point(table(), 10, 3.0, 99.0)
+    (check,) = checks_of(Fit(spiked))
+    start = check.worded("window")[:12]
+    assert start in write(spiked, name)[0].read_text("utf-8")
+    assert start not in write(table(), name)[0].read_text("utf-8")
