@@ -15,6 +15,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.marks import Axis, Gesture, Role
 from bayescope.scene.regression.grid import DataSpans, data_spans, sample_x
+from bayescope.scene.regression.levels import with_room
 from bayescope.scene.regression.response import y_label, y_ticks
 from bayescope.scene.style import no_ticks
 from bayescope.study.evaluation import centre_of
@@ -243,7 +244,7 @@ class SceneContext:
     @cached_property
     def data_spans(self) -> DataSpans:
         """The automatic ranges of x and y."""
-        return data_spans(self.fit)
+        return with_room(self.fit, data_spans(self.fit))
 
     @cached_property
     def x_axis(self) -> Axis:

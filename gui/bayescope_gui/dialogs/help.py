@@ -23,6 +23,7 @@ _GESTURES = (
     _Gesture("Click a function plot", "Add a point there", Capability.FUNCTION),
     _Gesture("Drag a point", "Move it", Capability.FUNCTION),
     _Gesture("Right-click a point", "Remove it; a file's point is excluded, and can be put back", Capability.FUNCTION),
+    _Gesture("Drag a reading or a limit", "Move it; right-click to clear", Capability.FUNCTION),
     _Gesture("Drag elsewhere", "Pan; in the weight plots and the marginals, with Shift", Capability.FUNCTION),
     _Gesture("Drag in a weight plot", "Try those weights against the data", Capability.WEIGHT_SPACE),
     _Gesture("Hover", "A point's likelihood, a curve's weights, the density at x", Capability.FUNCTION),
