@@ -10,6 +10,7 @@ from scipy import optimize, stats
 
 import bayescope as bs
 from bayescope.inference.observations import Observations
+from bayescope.inference.weighted.statistics import merge
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(0, 100, 90)
@@ -128,3 +129,21 @@ def test_among_dates_it_has_a_unit(half_life):
 def test_a_bad_half_life_is_refused_with_the_cause(keywords, cause):
     with pytest.raises(ValueError, match=cause):
         bs.fit(X, Y, **keywords)
+
+
+def test_the_likelihood_of_an_older_point_is_that_of_its_share():
+    """Half of 8 events in an exposure of 1 says as much as 4 in an exposure of ½."""
+    keywords = {"family": "poisson", "half_life": HALF_LIFE}
+    before = bs.Belief(bs.Polynomial(2, domain=(0, 100)), 0.01, **keywords).update(X, COUNTS)
+    older = X.max() - HALF_LIFE
+    halved = before.update(older, 8).posterior
+    lasting = bs.Belief(before.basis, 0.01, family="poisson").update(older, 4, exposure=0.5)
+    whole = before.engine.posterior(merge([before.statistics, lasting.statistics]))
+    rows = np.eye(3)[:2]
+    marginals = halved.marginals(rows)
+    spans = np.column_stack(marginals.interval())
+    ours, theirs = (
+        np.diff(after.likelihood(before.posterior, rows, spans, lambda side: side.joint(rows)).log_value(spans))
+        for after in (halved, whole)
+    )
+    assert ours == pytest.approx(theirs, rel=1e-3)

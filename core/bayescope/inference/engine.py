@@ -170,7 +170,7 @@ class Engine(ABC):
         """Why there is no evidence, if there is none."""
         if not self.proper:
             return "under a flat prior the evidence does not exist"
-        return "under a half-life points count only in part, so they have no probability" if self.half_life else None
+        return "under a half-life the points count only in part" if self.half_life else None
 
     @property
     def keeps_points(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
@@ -73,8 +74,8 @@ class Fading:
     def joined(self, parts: Sequence[Reached]) -> tuple[list[float], float | None]:
         """For consecutive runs of points, oldest first: what each one's shares are multiplied by, and the `latest`."""
         if not self.half_life:
-            later = np.cumsum([0, *(part.count for part in parts[:0:-1])])[::-1]
-            return [self.forgetting**count for count in later.tolist()], None
+            later = accumulate((part.count for part in parts[:0:-1]), initial=0)
+            return [self.forgetting**count for count in later][::-1], None
         latest = max((part.latest for part in parts if part.latest is not None), default=None)
         if latest is None:
             return [1.0] * len(parts), None

@@ -201,6 +201,7 @@ class ModelSection(Section):
     def _choose(self, setting: ChoiceSetting, key: str) -> None:
         if key in setting.typed_in:
             title = setting.typed_in[key]
+            self._displays[setting.title](setup_of(self.session.study))  # in case nothing is typed
             self.show_row(self._rows[title], True)
             self._displays[title](setup_of(self.session.study))
             self._controls[title].setFocus()

@@ -74,7 +74,7 @@ def of_one_point(before: Nodes, joint: Joint, after: Joint, family: SmoothFamily
     u = Sampled(np.zeros(1), before.u[None], before.masses, ()).quantiles(shares.tolist())
     typical = float(u[len(u) // 2, 0])
     peak = family.own_fit(new.y, new.weight)
-    own_variance = 1 / family.expected_curvature(peak, new.weight, typical).item()
+    own_variance = 1 / (family.expected_curvature(peak, new.weight, typical) * new.share).item()
     etas = peak + math.sqrt(variance + own_variance) * _TABLE
     # The nodes crowd where the integrand is: between the mean of η and the point's own peak, and at both.
     scores = np.linspace(-_ETA_STEPS[0], _ETA_STEPS[0], _ETA_STEPS[1])
@@ -85,9 +85,9 @@ def of_one_point(before: Nodes, joint: Joint, after: Joint, family: SmoothFamily
         -((places - etas[:, None]) ** 2) / (variance + 1e-12 * own_variance) / 2
     )
     masses = (masses + 1e-300) / (masses + 1e-300).sum(axis=1, keepdims=True)
-    logs = family.log_likelihood(places + np.zeros((len(u), 1, 1)), new.y, new.weight, u[..., None])
+    logs = new.share * family.log_likelihood(places + np.zeros((len(u), 1, 1)), new.y, new.weight, u[..., None])
     table = log_sum_exp(log_sum_exp(logs + np.log(masses)) + np.log(noise_masses)[:, None], axis=0)
-    table += family.log_constants(new.y, new.weight)
+    table += new.share * family.log_constants(new.y, new.weight)
     levels = np.array([level - slopes @ joint.centre])
 
     def log_value(theta: Array) -> Array:
