@@ -22,6 +22,7 @@ def add_table_options(parser: ArgumentParser) -> None:
         "into a date (default: the first column of numbers or dates that is no constant or counter). "
         "Repeat it for further inputs, which hold numbers, or text as groups",
     )
+    group.add_argument("--along", metavar="COL", help="of several inputs, the one that plots run along")
     group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
     group.add_argument("--x-as", metavar="FORMULA", help="fit on a formula in x, such as log(x) or 1/(x+273.15)")
     group.add_argument("--log-y", action="store_true", help="fit ln y. Predictions stay in y's own units")

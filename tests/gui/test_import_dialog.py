@@ -231,7 +231,7 @@ def visible(dialog):
 
 def test_a_quantity_shows_only_the_choices_that_apply(qtbot, opened):
     dialog = opened(b"page,visits,sales\nA,10,3\nB,20,4\nA,10,2\n")
-    assert visible(dialog) == ["quantity", "x", "y", "sd"]
+    assert visible(dialog) == ["quantity", "x", "others", "y", "sd"]
     boxes = dialog.form.boxes
     pick(qtbot, dialog, "quantity", "A proportion")
     press(qtbot, dialog, boxes["by"], Qt.Key.Key_P)

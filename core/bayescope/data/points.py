@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
 
-X, Y, EXTRA, ORIGIN = range(4)
+X, Y, EXTRA, ORIGIN, OTHERS = range(5)
 """The rows of a table of points. EXTRA is the third number that a family may ask for, such as the sd.
 
 ORIGIN is the place in the file or the generator's series, or one of the negative values below.
+Any inputs after x have a row each, from OTHERS on. A table without points may lack them.
 """
 BY_HAND = -1.0
 ASKED = -2.0
@@ -21,6 +22,8 @@ ASKED = -2.0
 MOVED = -3.0
 """A point that was moved from place p of its source has the origin MOVED − p."""
 MAX_POINTS = 10_000_000
+MAX_NUMBERS = 4 * MAX_POINTS
+"""In a study's table of points, which so holds fewer points the more inputs they have."""
 MAX_PLACE = 10**15
 """Places in a source are below this, and so exact as floats."""
 MAX_VALUE = 1e100
@@ -37,11 +40,12 @@ Value = TypeVar("Value")
 
 
 def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: ArrayLike | None = None) -> Array:
-    """Make a table of points: a (4, N) array with the rows X, Y, EXTRA and ORIGIN.
+    """Make a table of points: an array with the rows X, Y, EXTRA and ORIGIN, and one for each further input.
 
     Parameters
     ----------
-    x, y : array_like of shape (N,)
+    x : array_like of shape (N,) or (N, inputs)
+    y : array_like of shape (N,)
     sd : array_like, optional
         One for all points, or one for each. 1 by default.
     origin : array_like, optional
@@ -52,16 +56,34 @@ def table_of(x: ArrayLike, y: ArrayLike, sd: ArrayLike | None = None, origin: Ar
     ValueError
         If a value is not finite and below MAX_VALUE in size, or an sd is not above 0.
     """
-    table = np.empty((4, np.size(y)))
-    table[X] = x
+    first, *others = np.transpose(x) if np.ndim(x) == 2 else [x]
+    table = np.empty((OTHERS + len(others), np.size(y)))
+    table[X] = first
+    for row, values in enumerate(others, OTHERS):
+        table[row] = values
     table[Y] = y
     table[EXTRA] = 1.0 if sd is None else sd
     table[ORIGIN] = np.arange(np.size(y)) if origin is None else origin
-    largest = np.abs(table[:ORIGIN]).max(initial=0.0)
+    largest = np.abs(table[OTHERS:]).max(initial=np.abs(table[:ORIGIN]).max(initial=0.0))
     least_sd = table[EXTRA].min(initial=1.0)
     if not (largest < MAX_VALUE and least_sd > 1 / MAX_VALUE):
         raise ValueError("x and y must be finite numbers below 1e100 in size, and an sd must be above 0")
     return table
+
+
+def row_of(number: int) -> int:
+    """The row that holds the input with this number, from 0."""
+    return OTHERS + number - 1 if number else X
+
+
+def inputs_of(table: Array) -> Array:
+    """The x of a table of points as the engines take it: (N,), or with further inputs (N, inputs)."""
+    return table[X] if len(table) <= OTHERS else table[[X, *range(OTHERS, len(table))]].T
+
+
+def joined(tables: Sequence[Array]) -> Array:
+    """The points of these tables in turn."""
+    return np.hstack([table for table in tables if table.size] or tables[:1])
 
 
 def source_places(origins: Array) -> Array:
@@ -90,7 +112,7 @@ class Points:
 
     @classmethod
     def of(cls, table: Array) -> "Points":
-        """The points of a (4, N) table, as a balanced tree. The table is not copied."""
+        """The points of a table, as a balanced tree. The table is not copied."""
         count = table.shape[1]
         if count <= _BLOCK:
             return cls(table)
@@ -107,7 +129,7 @@ class Points:
         return earlier + later
 
     def table(self, start: int = 0, stop: int | None = None) -> Array:
-        """A (4, N) copy of the points from `start` to `stop`."""
+        """A table with a copy of the points from `start` to `stop`."""
         return np.concatenate(self.blocks(start, stop), axis=1)
 
     def __getitem__(self, index: int) -> Array:
@@ -119,7 +141,7 @@ class Points:
             return self._block[:, indices]
         left, right = self._halves
         split = np.searchsorted(indices, left.count)
-        return np.hstack([left.pick(indices[:split]), right.pick(indices[split:] - left.count)])
+        return joined([left.pick(indices[:split]), right.pick(indices[split:] - left.count)])
 
     @cached_property
     def edited(self) -> Array:
@@ -148,6 +170,15 @@ class Points:
         xy = self._block[:EXTRA]
         return np.array([xy.min(axis=1, initial=np.inf), xy.max(axis=1, initial=-np.inf)])
 
+    @cached_property
+    def other_bounds(self) -> Array:
+        """The least and the greatest value of each further input, as two rows."""
+        if self._halves:
+            left, right = (half.other_bounds for half in self._halves)
+            return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
+        others = self._block[OTHERS:]
+        return np.array([others.min(axis=1, initial=np.inf), others.max(axis=1, initial=-np.inf)])
+
     def __add__(self, later: "Points") -> "Points":
         """Joined like a binary counter, so that the tree stays shallow under any number of appends."""
         if not (self.count and later.count):
@@ -166,7 +197,7 @@ class Points:
         if start == 0 and stop >= self.count:
             return Points.of(new)
         if not self._halves:
-            return Points.of(np.hstack([self._block[:, :start], new, self._block[:, stop:]]))
+            return Points.of(joined([self._block[:, :start], new, self._block[:, stop:]]))
         left, right = self._halves
         split = left.count
         if start < split:

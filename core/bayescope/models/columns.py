@@ -194,6 +194,11 @@ class Columns:
         return [self.x, *(other.name for other in self.others)]
 
     @property
+    def numeric_inputs(self) -> list[int]:
+        """The places among `inputs` of those that hold no groups."""
+        return [0, *(number for number, other in enumerate(self.others, 1) if not other.groups)]
+
+    @property
     def size_name(self) -> str | None:
         """The column of trials or of exposure, if there is one."""
         counted = self.outcomes or self.counts

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.data.points import X, Y
+from bayescope.data.points import Points, X, Y
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
@@ -18,12 +18,12 @@ from bayescope.scene.regression.grid import DataSpans, data_spans, sample_x
 from bayescope.scene.regression.levels import with_room
 from bayescope.scene.regression.response import y_label, y_ticks
 from bayescope.scene.style import no_ticks
+from bayescope.study.adjusted import drawn, placed
 from bayescope.study.evaluation import centre_of
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.provenance import edited_points
 from bayescope.study.stepping import previous_step
-from bayescope.study.study import Study
 from bayescope.ticks import Ticks, number_ticks
 
 Value = TypeVar("Value")
@@ -104,6 +104,11 @@ def _nearest(near: list[tuple[float, int]]) -> int | None:
     return index
 
 
+def _can_place(fit: Fit) -> bool:
+    """With several inputs, a point's place follows from the posterior, which must not be waited for."""
+    return not fit.study.columns.others or fit.scheduler.blocking or fit.ready
+
+
 def point_under(fit: Fit, pointer: Pointer) -> int | None:
     """The index of the absorbed point at the pointer. In a crowd, only the newest and the lone ones count."""
     if not {"x", "y"} <= pointer.at.keys():
@@ -111,21 +116,31 @@ def point_under(fit: Fit, pointer: Pointer) -> int | None:
     study = fit.study
     x, y = (pointer.at[link] for link in "xy")
     x_reach, y_reach = (pointer.pixel[link] * REACH for link in "xy")
+    if not _can_place(fit):
+        return None
     crowded = study.step > CROWD
     if crowded:
-        newest = study.points[study.step - 1]
+        newest = placed(fit, study.points.table(study.step - 1, study.step))[:, 0]
         if math.hypot((newest[X] - x) / x_reach, (newest[Y] - y) / y_reach) <= 1:
             return study.step - 1
-    near = study.points.near(x, y, x_reach, y_reach, study.step)
+    if study.columns.others:
+        table, indices = drawn(fit, study.step)
+        found = Points(table).near(x, y, x_reach, y_reach, len(indices))
+        near = [(distance, int(indices[place])) for distance, place in found]
+    else:
+        near = study.points.near(x, y, x_reach, y_reach, study.step)
     return None if crowded and len(near) > _MOST_NEIGHBOURS else _nearest(near)
 
 
-def excluded_under(study: Study, pointer: Pointer) -> int | None:
+def excluded_under(fit: Fit, pointer: Pointer) -> int | None:
     """The index in `Study.excluded` of the cross at the pointer."""
-    if not {"x", "y"} <= pointer.at.keys():
+    if not ({"x", "y"} <= pointer.at.keys() and _can_place(fit)):
         return None
+    study = fit.study
+    count = edited_points(study).excluded
+    crosses = Points.of(placed(fit, study.excluded.table(0, count))) if study.columns.others else study.excluded
     x_reach, y_reach = (pointer.pixel[link] * REACH for link in "xy")
-    near = study.excluded.near(pointer.at["x"], pointer.at["y"], x_reach, y_reach, edited_points(study).excluded)
+    near = crosses.near(pointer.at["x"], pointer.at["y"], x_reach, y_reach, count)
     return _nearest(near)
 
 
@@ -236,8 +251,8 @@ class SceneContext:
 
     @property
     def basis(self) -> Basis:
-        """The engine's basis."""
-        return self.engine.basis
+        """The engine's basis, as a function of the plots' x."""
+        return self.study.curve_basis
 
     # The rest is for models with a function along x.
 
@@ -250,7 +265,7 @@ class SceneContext:
     def x_axis(self) -> Axis:
         """The axis of the input."""
         transform = self.study.transform
-        return self.axis("x", transform.label(self.study.columns.x), self.data_spans.x, transform.ticks)
+        return self.axis("x", transform.label(self.study.x_name), self.data_spans.x, transform.ticks)
 
     @cached_property
     def y_axis(self) -> Axis:
@@ -260,12 +275,12 @@ class SceneContext:
     @cached_property
     def grid(self) -> Array:
         """The P values of x at which curves are drawn."""
-        return sample_x(self.basis, self.x_axis.span, self.study.scales).x
+        return sample_x(self.basis, self.x_axis.span, self.study.curve_scales).x
 
     @cached_property
     def features(self) -> Array:
         """The (P, M) features on the `grid`."""
-        return sample_x(self.basis, self.x_axis.span, self.study.scales).features
+        return sample_x(self.basis, self.x_axis.span, self.study.curve_scales).features
 
     @cached_property
     def function(self) -> Distribution:

@@ -53,7 +53,7 @@ def _weight_link(space: WeightSpace, index: int) -> str:
     context = space.context
     if Capability.QUANTITY in context.engine.capabilities:
         return QUANTITY_LINK
-    basis = context.basis
+    basis = context.engine.basis
     columns = context.study.columns
     labels = space.weights.labels
     # The first label names the origin. A weight that mixes no features, such as a line's slope, is the same about any.

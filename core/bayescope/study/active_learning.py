@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import X
+from bayescope.data.points import row_of
 from bayescope.study.edits import bring_forward, insert
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
@@ -25,7 +25,11 @@ class BestNext(NamedTuple):
 
 def candidates(study: Study) -> Array:
     """The x that can be asked at: the generator's range, or that of the data."""
-    return study.generator.grid if study.generator and study.endless else np.linspace(*study.scales.domain, _CANDIDATES)
+    return (
+        study.generator.grid
+        if study.generator and study.endless
+        else np.linspace(*study.curve_scales.domain, _CANDIDATES)
+    )
 
 
 def _best_x(fit: Fit, grid: Array, size: float) -> float:
@@ -33,7 +37,7 @@ def _best_x(fit: Fit, grid: Array, size: float) -> float:
     posterior = fit.posterior(fit.study.step)
 
     def best_of(x: Array) -> int:
-        return int(np.argmax(posterior.information(fit.engine.basis.features(x), size)))
+        return int(np.argmax(posterior.information(fit.study.curve_basis.features(x), size)))
 
     if fit.engine.keeps_points:
         near = best_of(grid[::_STRIDE]) * _STRIDE
@@ -56,7 +60,7 @@ def best_next(fit: Fit) -> BestNext | None:
     x, _, weight = study.observations(study.points.spread(study.step, stop, _MOST_ROWS))
     gains = posterior.information(fit.engine.basis.features(x), 1.0 if weight is None else weight)
     index = study.step + int(np.argmax(gains)) * stride
-    return BestNext(float(study.points[index][X]), index)
+    return BestNext(float(study.points[index][row_of(study.slice.along)]), index)
 
 
 def ask_at(study: Study, x: float) -> Study:
@@ -82,7 +86,7 @@ def ask(fit: Fit) -> Study:
 
 def band_features(study: Study) -> Array:
     """The features at the x over which the band's width is judged."""
-    return study.engine.basis.features(candidates(study)[::_STRIDE])
+    return study.curve_basis.features(candidates(study)[::_STRIDE])
 
 
 def widest_band(fit: Fit) -> float:

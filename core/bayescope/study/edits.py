@@ -6,10 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import BY_HAND, EXTRA, MOVED, NO_POINTS, ORIGIN, Points, X, Y, source_places, table_of
+from bayescope.data.points import (
+    BY_HAND,
+    EXTRA,
+    MOVED,
+    NO_POINTS,
+    ORIGIN,
+    Points,
+    X,
+    Y,
+    inputs_of,
+    joined,
+    row_of,
+    source_places,
+    table_of,
+)
 from bayescope.study.extent import accommodate, check_points, check_reach, follow_points
 from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Batch, Study
+
+Where = float | Sequence[float]
+"""A value for each input; or that of the plots' x alone, with any others where they are held or as they were."""
 
 
 def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:
@@ -27,25 +44,33 @@ def insert(study: Study, table: Array) -> Study:
     return accommodate(replace(study, points=points, batches=batches, step=study.step + count), table)
 
 
-def add_point(study: Study, x: float, y: float, sd: float | None = None) -> Study:
+def placed_point(study: Study, x: Where, y: float, sd: float | None = None) -> Array:
+    """The table of one point that the user placed."""
+    return table_of([x] if isinstance(x, Sequence) else study.inputs_at(np.array([x])), y, sd, BY_HAND)
+
+
+def add_point(study: Study, x: Where, y: float, sd: float | None = None) -> Study:
     """Absorb a point that the user placed."""
-    return insert(study, table_of(x, y, sd, BY_HAND))
+    return insert(study, placed_point(study, x, y, sd))
 
 
-def move_point(study: Study, index: int, x: float, y: float, sd: float | None = None) -> Study:
+def move_point(study: Study, index: int, x: Where, y: float, sd: float | None = None) -> Study:
     """The prior and the axes stay as they are, so this suits every frame of a drag."""
     old = study.points[index]
     sd = old[EXTRA] if sd is None else sd
     # An sd that no column gave is the user's own to set.
     own_sd = not (study.columns.sd_name or study.columns.outcomes or study.columns.counts)
-    as_given = (x, y) == (old[X], old[Y]) and (sd == old[EXTRA] or own_sd)
-    table = table_of(x, y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
+    was = [old[row_of(number)] for number in range(len(study.columns.inputs))]
+    along = study.slice.along
+    inputs = list(x) if isinstance(x, Sequence) else [*was[:along], x, *was[along + 1 :]]
+    as_given = (inputs, y) == (was, old[Y]) and (sd == old[EXTRA] or own_sd)
+    table = table_of([inputs], y, sd, old[ORIGIN] if as_given or old[ORIGIN] < 0 else MOVED - old[ORIGIN])
     check_points(study, table)
-    check_reach(study, table[X])
+    check_reach(study, inputs_of(table))
     return replace(study, points=study.points.spliced(index, index + 1, table))
 
 
-def set_point(study: Study, index: int, x: float, y: float, sd: float | None = None) -> Study:
+def set_point(study: Study, index: int, x: Where, y: float, sd: float | None = None) -> Study:
     """Change a point, with scales and axes as though it had been so from the start."""
     return follow_points(move_point(study, index, x, y, sd), study)
 
@@ -82,7 +107,7 @@ def _set_aside(study: Study, indices: Array) -> Study:
     if study.source != "file" or not sourced.any():
         return study
     numbers = np.append(_excluded_from(study), np.searchsorted(study.ends, indices[sourced], "right"))
-    excluded = np.hstack([study.excluded.table(), table[:, sourced]])
+    excluded = joined([study.excluded.table(), table[:, sourced]])
     return _with_excluded(study, excluded, numbers)
 
 
@@ -113,7 +138,7 @@ def restore_points(study: Study, indices: Sequence[int] | Array) -> Study:
     chosen = np.isin(np.arange(len(numbers)), indices)
     if not chosen.any():
         return study
-    check_reach(study, table[X, chosen])
+    check_reach(study, inputs_of(table[:, chosen]))
     restored = _with_excluded(study, table[:, ~chosen], numbers[~chosen])
     for number in np.unique(numbers[chosen]).tolist():
         restored = _put_back(restored, number, table[:, chosen & (numbers == number)])
@@ -133,7 +158,7 @@ def _put_back(study: Study, number: int, table: Array) -> Study:
     absorbed = int(np.count_nonzero(start + places <= study.step)) if number < batches_begun(study) else 0
     batches = list(study.batches)
     batches[number] = replace(batch, count=batch.count + table.shape[1])
-    points = study.points.spliced(start, stop, np.insert(held, places, table, axis=1))
+    points = study.points.spliced(start, stop, np.insert(held, places, table, axis=1) if held.size else table)
     return replace(study, points=points, batches=tuple(batches), step=study.step + absorbed)
 
 
@@ -182,7 +207,7 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
 
     def with_sd(points: Points) -> Points:
         table = points.table()
-        return Points.of(table_of(table[X], table[Y], sd, table[ORIGIN])) if points.count else points
+        return Points.of(table_of(inputs_of(table), table[Y], sd, table[ORIGIN])) if points.count else points
 
     return replace(
         study, points=with_sd(study.points), excluded=with_sd(study.excluded), columns=columns, kept_counts=None

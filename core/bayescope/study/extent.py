@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
-from bayescope.data.points import EXTRA, X, Y
+from bayescope.data.points import EXTRA, X, Y, inputs_of
 from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 from bayescope.models.scales import Scales
@@ -29,6 +29,12 @@ def frame_around(bounds: Array, family: Family) -> tuple[Span, Span]:
     (x_low, y_low), (x_high, y_high) = bounds.tolist()
     y_span = count_span(family, y_high) if family.link else padded(y_low, y_high, _Y_MARGIN)
     return padded(x_low, x_high, _X_MARGIN), y_span
+
+
+def plot_frame(study: Study) -> tuple[Span, Span]:
+    """The study's frame, with the range of the input that the plots run along."""
+    x_span, y_span = study.frame
+    return padded(*study.curve_scales.domain, _X_MARGIN) if study.slice.along else x_span, y_span
 
 
 def frame_of_points(study: Study) -> tuple[Span, Span]:
@@ -137,7 +143,7 @@ def _scales_after(study: Study, new: Array) -> Scales:
     varied = x_varies and (y_varies or study.columns.counts)
     if study.source == "hand" and study.model.scaled and (study.columns.outcomes or varied):
         return _scales_of_points(study)
-    if study.scales.reaches(new[X]) and study.scales.holds(new[Y]):
+    if study.scales.covers(inputs_of(new)) and study.scales.holds(new[Y]):
         return study.scales
     if study.source == "file":
         return _scales_of_points(study)

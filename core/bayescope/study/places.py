@@ -1,10 +1,14 @@
 """A place at which a prediction is asked for, as it is typed: a value for each input, joined by commas."""
 
 import csv
+from collections.abc import Sequence
+
+import numpy as np
 
 from bayescope.data.dates import transform_of
 from bayescope.models.columns import Columns, Input
 from bayescope.models.labels import key_of
+from bayescope.models.slices import Slice, by_name
 from bayescope.words import parse_number
 
 Place = tuple[float | str, ...]
@@ -38,6 +42,12 @@ def parse_place(text: str, columns: Columns, date_order: str | None = None) -> f
         raise ValueError(f"--at takes a value for each of {', '.join(columns.inputs)}, joined by commas, not {text}")
     first, *rest = _number_first([", ".join(texts[: surplus + 1]), *texts[surplus + 1 :]], columns)
     return (transform.parse(first, date_order), *map(_value, columns.others, rest))
+
+
+def places_on(held: Slice, x: Sequence[float], columns: Columns) -> list[Place]:
+    """The places at these values along a slice."""
+    named = by_name(columns, held.inputs_at(np.array(x)))
+    return list(zip(*(values.tolist() for values in named.values()), strict=True))
 
 
 def format_place(place: float | Place, columns: Columns) -> str:

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import ORIGIN, Points, table_of
+from bayescope.data.points import ORIGIN, Points, Y, inputs_of, table_of
 from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, model_for, pinned
+from bayescope.models.new_groups import model_with_groups, with_groups_of
 from bayescope.models.scales import Scales
 from bayescope.study.evaluation import centre_of
 from bayescope.study.extent import accommodate, frame_around, frame_of_points
+from bayescope.study.holding import holding_usual
 from bayescope.study.overlap import Seen, seen_by
 from bayescope.study.rows import Rows
 from bayescope.study.study import Batch, Study
@@ -28,7 +30,7 @@ def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
     scales = rows.scales(model)
     if rows.columns.time_unit and not model.scaled:
         model = pinned(model, scales, rows.columns)  # or earlier dates would move a stated prior
-    points = Points.of(table_of(rows.x, rows.y, rows.sd))
+    points = Points.of(table_of(rows.inputs, rows.y, rows.sd))
     study = Study(
         title=rows.name,
         source="file",
@@ -40,7 +42,7 @@ def from_rows(rows: Rows, model: AnyModel | None = None) -> Study:
         step=points.count,
     )
     study.engine.check_points(rows.observations)
-    return replace(study, frame=frame_of_points(study))
+    return holding_usual(replace(study, frame=frame_of_points(study)))
 
 
 def from_belief(belief: Belief, name: str) -> Study:
@@ -54,17 +56,17 @@ def from_belief(belief: Belief, name: str) -> Study:
     ys = scales.y_centre + np.array([-2.5, 2.5]) * scales.y_spread
     family = belief.engine.family
     if posterior.determined and Capability.FUNCTION in belief.engine.capabilities:
-        function = posterior.function(belief.basis.features(np.linspace(*scales.domain, 50)))
+        function = posterior.function(study.curve_basis.features(np.linspace(*scales.domain, 50)))
         ys = np.append(ys, centre_of(function, family))
     bounds = np.array([[scales.x_low, ys.min()], [scales.x_high, ys.max()]])
-    return replace(study, frame=frame_around(bounds, family))
+    return holding_usual(replace(study, frame=frame_around(bounds, family)))
 
 
 def fingerprint_of(table: Array) -> Fingerprint:
     """The fingerprint of those points that came from a source, in the source's order."""
     sourced = table[:, table[ORIGIN] >= 0]
-    x, y = sourced[:2, np.argsort(sourced[ORIGIN], kind="stable")]
-    return Fingerprint.of(x, y)
+    order = np.argsort(sourced[ORIGIN], kind="stable")
+    return Fingerprint.of(inputs_of(sourced)[order], sourced[Y, order])
 
 
 def absorbed_part(batch: Batch, table: Array, count: int) -> Fingerprint:
@@ -91,10 +93,17 @@ def held_batches(study: Study) -> list[Seen]:
 def _in_columns_of(study: Study, rows: Rows) -> Study:
     """With what the rows have shown of the columns: more of the time zone, the words for y, or more groups."""
     columns = replace(study.columns, zone=rows.columns.zone, outcomes=rows.columns.outcomes, counts=rows.columns.counts)
+    columns = with_groups_of(columns, rows.columns)
+    model, *rivals = (
+        each if study.start else model_with_groups(each, study.scales, study.columns, columns)
+        for each in (study.model, *study.rivals)
+    )
     # Other data does not come from the truth, and may have groups that it lacks.
     generator = None if columns.outcomes else study.generator
     start = study.start and study.start.in_columns(columns)
-    return replace(study, source="file", columns=columns, start=start, generator=generator)
+    return replace(
+        study, source="file", columns=columns, start=start, generator=generator, model=model, rivals=tuple(rivals)
+    )
 
 
 def add_batch(study: Study, rows: Rows) -> Study:
@@ -103,7 +112,7 @@ def add_batch(study: Study, rows: Rows) -> Study:
         return study
     if not (study.points.count or study.start):
         return replace(from_rows(rows, study.model), step=0).showing(by_batch=True)
-    table = table_of(rows.x, rows.y, rows.sd)
+    table = table_of(rows.inputs, rows.y, rows.sd)
     taken = {name for name, _ in seen_by(study.start)} if study.start else set()
     taken |= {batch.name for batch in study.batches}
     name = f"{rows.name} ({len(taken) + 1})" if rows.name in taken else rows.name
@@ -122,7 +131,7 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
     `whole` is the fingerprint of that batch with these rows.
     """
     count = len(rows.y)
-    table = table_of(rows.x, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
+    table = table_of(rows.inputs, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
     *earlier, last = study.batches
     grown = replace(
         _in_columns_of(study, rows),

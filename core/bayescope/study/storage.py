@@ -11,17 +11,30 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.atomic import replacing
-from bayescope.data.points import MAX_PLACE, MAX_POINTS, NO_POINTS, ORIGIN, Points, table_of
+from bayescope.data.points import (
+    EXTRA,
+    MAX_NUMBERS,
+    MAX_PLACE,
+    MAX_POINTS,
+    NO_POINTS,
+    ORIGIN,
+    OTHERS,
+    Points,
+    Y,
+    inputs_of,
+    table_of,
+)
 from bayescope.formats.codec import decode, decode_fields
 from bayescope.formats.document import read_document, write_document
 from bayescope.models.belief import Belief
+from bayescope.models.columns import Columns
 from bayescope.models.stored import MAX_BYTES
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.study.sources import fingerprint_of
 from bayescope.study.study import Study
 
 _APART = ("points", "excluded", "start")
-_LIMITS = {"study.json": 2**24, "points.f64": 32 * MAX_POINTS, "excluded.f64": 32 * MAX_POINTS, "start.json": MAX_BYTES}
+_LIMITS = {"study.json": 2**24, "points.f64": 8 * MAX_NUMBERS, "excluded.f64": 8 * MAX_NUMBERS, "start.json": MAX_BYTES}
 
 
 def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = unwatched) -> None:
@@ -46,8 +59,9 @@ def _write_points(archive: zipfile.ZipFile, name: str, points: Points, progress:
             progress(number / len(blocks))
 
 
-def _read_points(content: bytes) -> Points:
-    table = table_of(*np.frombuffer(content, "<f8").reshape(-1, 4).T)
+def _read_points(content: bytes, columns: Columns) -> Points:
+    raw = np.frombuffer(content, "<f8").reshape(-1, OTHERS + len(columns.others)).T
+    table = table_of(inputs_of(raw), raw[Y], raw[EXTRA], raw[ORIGIN])
     if not np.abs(table[ORIGIN]).max(initial=0) < MAX_PLACE:
         raise ValueError("its points are not valid")
     return Points.of(table)
@@ -82,8 +96,9 @@ def load_study(path: str | os.PathLike[str]) -> Study:
                 raise ValueError("this is not a Bayescope study, or it is cut off or damaged") from error
         with read_document("study", lambda: parts["study.json"]) as content:
             start = Belief.from_json(parts["start.json"]) if content["has_start"] else None
-            excluded = _read_points(parts["excluded.f64"]) if "excluded.f64" in parts else NO_POINTS
-            return _with_probes(_study(content, _read_points(parts["points.f64"]), excluded, start))
+            columns = decode(Columns, content["study"].get("columns", {}))
+            excluded = _read_points(parts["excluded.f64"], columns) if "excluded.f64" in parts else NO_POINTS
+            return _with_probes(_study(content, _read_points(parts["points.f64"], columns), excluded, start))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 

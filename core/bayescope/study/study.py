@@ -4,11 +4,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
-from bayescope.arrays import Array, Span
+import numpy as np
+
+from bayescope.arrays import Array, Span, union
 from bayescope.data.dates import transform_of, y_transform_of
 from bayescope.data.generator import Generator
-from bayescope.data.points import EXTRA, MAX_PLACE, MAX_POINTS, NO_POINTS, Points, X, Y
-from bayescope.data.transform import Transform
+from bayescope.data.points import EXTRA, MAX_NUMBERS, MAX_PLACE, MAX_POINTS, NO_POINTS, OTHERS, Points, X, Y, inputs_of
+from bayescope.data.transform import Numbers, Transform
+from bayescope.inference.bases.basis import Basis
+from bayescope.inference.bases.sliced import Slice, Sliced
 from bayescope.inference.distribution import LEVEL, checked_level
 from bayescope.inference.engine import Engine
 from bayescope.inference.observations import Observations
@@ -18,6 +22,7 @@ from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, engine_of
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
+from bayescope.models.slices import slice_within
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 SUFFIX = ".bayescope"
@@ -75,7 +80,11 @@ class View:
     weights: tuple[int, ...] | None = None
     """The one or two weights on the axes; none of them for all as intervals; None to leave the choice open."""
     at: tuple[float, ...] = ()
-    """Where predictions are asked for."""
+    """Where predictions are asked for, along the plots' x."""
+    along: int = 0
+    """Of several inputs, the number of the one that the plots run along."""
+    held: tuple[float, ...] = ()
+    """Of several inputs, the value at which each is held while the plots run along another."""
     handover: bool = False
     approximation: bool = False
     """Laplace's approximation is laid over the posterior."""
@@ -105,6 +114,8 @@ class View:
             raise ValueError(f"the chunk must be 1 or more, and the number of samples at most {MAX_SAMPLES}")
         if len(self.at) > _MOST_ASKED or any(abs(x) > 1e100 for x in self.at):
             raise ValueError(f"predictions can be shown at up to {_MOST_ASKED} values of x, below 1e100 in size")
+        if any(abs(value) > 1e100 for value in self.held):
+            raise ValueError("an input can be held only at a value below 1e100 in size")
 
 
 @dataclass(frozen=True)
@@ -157,11 +168,23 @@ class Study:
             raise ValueError(f"{self.columns.x_term} turns within the range of the data, so no axis can show it")
         basis = self.engine.basis
         if basis.input_shape:
-            raise ValueError("several inputs can be used only by bayescope fit, and from Python")
+            self._check_inputs()
         if self.points.count and abs(self.points.bounds[:, X]).max() > basis.largest_input + abs(self.scales.x_low):
             raise ValueError("x lies so far outside the model's range that the basis overflows")
         for rival in self.rivals:
             engine_of(rival, self.scales, self.columns)
+
+    def _check_inputs(self) -> None:
+        others = self.columns.others
+        if not others or len(self.scales.others) != len(others):
+            raise ValueError("a belief over several inputs without names can be used only from Python")
+        most = MAX_NUMBERS // (OTHERS + len(others))
+        if self.points.count + self.excluded.count > most:
+            raise ValueError(f"a study of {len(others) + 1} inputs holds at most {most:,} points: use bayescope fit")
+        for points in (self.points, self.excluded):
+            for other, (least, greatest) in zip(others, points.other_bounds.T.tolist(), strict=False):
+                if other.groups and not (least >= 0 and greatest < len(other.groups)):
+                    raise ValueError(f"a point has a group that “{other.name}” lacks")
 
     @cached_property
     def engine(self) -> Engine:
@@ -170,8 +193,46 @@ class Study:
 
     @cached_property
     def transform(self) -> Transform:
-        """How x is read, typed and shown."""
-        return transform_of(self.columns)
+        """How the plots' x is read, typed and shown."""
+        return self.transform_for(self.slice.along)
+
+    def transform_for(self, number: int) -> Transform:
+        """The same for the input with this number, if it holds no groups."""
+        return Numbers() if number else transform_of(self.columns)
+
+    @cached_property
+    def slice(self) -> Slice:
+        """The input that the plots run along, and where any others are held."""
+        return slice_within(self.columns, self.scales, self.view.along, self.view.held)
+
+    def inputs_at(self, x: Array) -> Array:
+        """The engine's inputs at these (P,) x of the plots, with the others held."""
+        return self.slice.inputs_at(x)
+
+    @property
+    def x_name(self) -> str:
+        """That of the plots' x."""
+        return self.columns.inputs[self.slice.along]
+
+    def span_of(self, number: int) -> Span:
+        """The range in the data of the input with this number."""
+        if not number:
+            return self.scales.domain
+        of_points = self.points.other_bounds[:, number - 1] if self.points.count else None
+        return union([self.scales.others[number - 1], None if of_points is None else tuple(of_points)])
+
+    @cached_property
+    def curve_basis(self) -> Basis:
+        """The basis as a function of the plots' x."""
+        return Sliced(self.engine.basis, self.slice) if self.columns.others else self.engine.basis
+
+    @cached_property
+    def curve_scales(self) -> Scales:
+        """The scales, with the range of the plots' x as their domain."""
+        if not self.slice.along:
+            return self.scales
+        low, high = self.span_of(self.slice.along)
+        return replace(self.scales, x_low=low, x_high=high)
 
     @cached_property
     def y_transform(self) -> Transform:
@@ -199,7 +260,8 @@ class Study:
 
     def observations(self, table: Array) -> Observations:
         """x, y and weight from a table of points."""
-        return Observations(table[X], table[Y], self.engine.family.weight_of(table[EXTRA]))
+        x = inputs_of(table) if table.size else np.empty((0, *self.engine.basis.input_shape))
+        return Observations(x, table[Y], self.engine.family.weight_of(table[EXTRA]))
 
     def showing(self, **options: object) -> "Study":
         """With these fields of the view changed."""

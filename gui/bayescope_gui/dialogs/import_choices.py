@@ -16,6 +16,15 @@ def with_choice(options: ReadOptions, option: str, value: Any, preview: Preview 
     shown = preview.options if preview else options
     if option == "quantity":
         return _holding(options, value, shown)
+    if option == "others":
+        return _toggling(options, value, shown) if value else options
+    if option in _DECIDE_THE_COLUMNS:
+        options = _having_others(options, ())
+    elif option in COLUMN_OPTIONS and value in shown.others:
+        # A further input that is made x changes places with it.
+        stand_in = shown.x if option == "x" else None
+        others = (stand_in if other == value else other for other in shown.others)
+        options = _having_others(replace(options, x=shown.x), tuple(filter(None, others)))
     changes: dict[str, Any] = {option: value}
     if option == "sheet":
         changes["header_row"] = None
@@ -38,11 +47,21 @@ def with_choice(options: ReadOptions, option: str, value: Any, preview: Preview 
     return replace(options, **changes)
 
 
+def _having_others(options: ReadOptions, others: tuple[str, ...]) -> ReadOptions:
+    return replace(options, others=others, grouped=tuple(column for column in options.grouped if column in others))
+
+
+def _toggling(options: ReadOptions, column: str, shown: ReadOptions) -> ReadOptions:
+    """With a column added to the further inputs, or taken from them."""
+    kept = tuple(other for other in shown.others if other != column)
+    return _having_others(replace(options, x=shown.x, y=shown.y), kept if column in shown.others else (*kept, column))
+
+
 def _holding(options: ReadOptions, holds: str | None, shown: ReadOptions) -> ReadOptions:
     """For a quantity, a family that counts, or plain numbers. From one y against x to another, x and y stay."""
     changes: dict[str, Any] = dict.fromkeys([*COLUMN_OPTIONS, *_WORDS, "quantity", "family"])
     if holds not in (None, *FAMILIES):
-        changes["quantity"] = holds
+        changes |= {"quantity": holds, "others": (), "grouped": ()}
     elif options.quantity:
         changes["family"] = holds
     else:

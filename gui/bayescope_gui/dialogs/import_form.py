@@ -11,12 +11,14 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QSpinBox,
+    QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
 )
 
 from bayescope.data.tables import AmbiguityError, Preview, ReadOptions
 from bayescope.data.tables.options import CLOCKS, COLUMN_OPTIONS, DATE_ORDERS, SEPARATORS, family_of
+from bayescope.words import counted
 from bayescope_gui.widgets.accessibility import described
 
 
@@ -30,6 +32,9 @@ _FIELDS = {
         "Tab&le holds", "Numbers, yes/no or counts against x; or data about one unknown quantity, with no x"
     ),
     "x": _Field("&x column", "The input: numbers or dates"),
+    "others": _Field(
+        "More i&nputs", "Further columns that y depends on: numbers, or text as groups. Pick each in turn"
+    ),
     "y": _Field("&y column", "The output, or the outcomes, counts or measurements"),
     "sd": _Field("Noise s&d", "A column of each point's known noise standard deviation, if there is one"),
     "trials": _Field("Tr&ials", "The column of the trials, if y counts the successes in several"),
@@ -71,7 +76,7 @@ _CHOICES = {
         "mac-roman": "Mac Roman",
     },
 }
-_MAIN_FIELDS = ("quantity", "x", "y", "sd", "trials", "success", "exposure", "by", "sheet")
+_MAIN_FIELDS = ("quantity", "x", "others", "y", "sd", "trials", "success", "exposure", "by", "sheet")
 _HOLDS = {
     None: "y against x",
     "binomial": "Yes/no against x",
@@ -167,6 +172,20 @@ def _fill(box: QComboBox, items: _Items, current: str | None) -> None:
     box.setCurrentIndex(list(items).index(current) if current in items else -1)
 
 
+def _fill_others(box: QComboBox, preview: Preview) -> None:
+    """The first item sums up the rest, which are ticked if they are inputs."""
+    options = preview.options
+    taken = {getattr(options, option) for option in ("x", "y")} - set(options.others)
+    names: _Items = {column.option: column.name for column in preview.columns if column.option not in taken}
+    chosen = [names.get(other, other) for other in options.others]
+    summary = counted(len(chosen), "column") if len(chosen) > 1 else "".join(chosen) or "None"
+    _fill(box, {None: summary, **names}, None)
+    for index, option in enumerate(names, 1):
+        ticked = Qt.CheckState.Checked if option in options.others else Qt.CheckState.Unchecked
+        box.setItemData(index, ticked, Qt.ItemDataRole.CheckStateRole)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
+
+
 def _automatic_header_text(given: int | None, found: int | None) -> str:
     if given is not None or found is None:
         return "Automatic"
@@ -191,6 +210,7 @@ class ImportForm(QWidget):
     def __init__(self, options: ReadOptions) -> None:
         super().__init__()
         self.boxes = {option: self._box(option) for option in (*_MAIN_FIELDS, *_CHOICES)}
+        self.boxes["others"].setItemDelegate(QStyledItemDelegate(self))  # a menu's own would not draw the ticks
         self.header_row = QSpinBox(minimum=_AUTOMATIC_LINE, maximum=_LAST_LINE)
         self.header_row.setSpecialValueText("Automatic")
         self.show_header_row(options.header_row)
@@ -232,6 +252,7 @@ class ImportForm(QWidget):
         layout.addWidget(overrides)
         overrides.hide()
         self._fields["sheet"].hide()
+        self._fields["others"].hide()
         self.more.toggled.connect(overrides.setVisible)
 
     def _show_fields(self, options: ReadOptions, in_words: bool) -> None:
@@ -255,10 +276,14 @@ class ImportForm(QWidget):
             if option in _CHOICES:
                 given = getattr(options, option)
                 _fill(box, _override_items(option, given, found), given)
+            elif option == "others":
+                _fill_others(box, preview)
             else:
                 _fill(box, _table_items(option, preview), found)
         self.header_row.setSpecialValueText(_automatic_header_text(options.header_row, preview.options.header_row))
         self._show_fields(preview.options, in_words=bool(_words(preview)))
+        spare = len(preview.columns) > 2 or bool(preview.options.others)
+        self._fields["others"].setVisible(spare and preview.options.quantity is None)
         self._fields["sheet"].setVisible(len(preview.sheets) > 1)
         for option in ("separator", "encoding"):
             self._fields[option].setEnabled(not preview.sheets)

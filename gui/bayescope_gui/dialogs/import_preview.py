@@ -25,6 +25,7 @@ _CATEGORY_LETTERS = 42
 def _role_prefixes(preview: Preview) -> dict[str, str]:
     """What goes before the heading of each chosen column, by the column's option."""
     prefixes = {getattr(preview.options, role): f"{word}: " for role, word in _ROLE_WORDS.items()}
+    prefixes |= dict.fromkeys(preview.options.others, "x: ")
     if preview.joined and preview.joined.option == preview.options.x:
         prefixes |= dict.fromkeys(preview.joined.option.split(JOIN), "x: ")
     return prefixes

@@ -3,14 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from bayescope.data.points import EXTRA, X, Y
+from bayescope.data.points import EXTRA, X, Y, row_of
 from bayescope.study.active_learning import ask_at
 from bayescope.study.edits import add_point
+from bayescope.study.holding import input_text
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.form import FormDialog
-from bayescope_gui.state.point_fields import Field, as_held, point_fields
+from bayescope_gui.state.point_fields import Field, as_held, inputs_in, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
+
+_DIGITS = 12
 
 
 def _first_texts(study: Study, x: float | None, y: float | None) -> dict[int, str]:
@@ -19,9 +22,12 @@ def _first_texts(study: Study, x: float | None, y: float | None) -> dict[int, st
     extra = float(study.points[study.step - 1][EXTRA]) if family.extra and study.step else 1.0
     if y is not None:
         y = float(family.counted(np.array(family.nearest(y, extra)), extra))
-    return {
-        X: "" if x is None else study.transform.format(x),
-        Y: "" if y is None else f"{y:.12g}",
+    held = {
+        row_of(number): input_text(study, number, value, _DIGITS) for number, value in enumerate(study.slice.values)
+    }
+    return held | {
+        row_of(study.slice.along): "" if x is None else study.transform.format(x),
+        Y: "" if y is None else study.y_transform.format(y, _DIGITS),
         EXTRA: "" if family.needs_sd and not study.step else f"{extra:.6g}",
     }
 
@@ -36,7 +42,7 @@ def _box_for(study: Study, field: Field, text: str) -> QLineEdit | QComboBox:
         return described(QLineEdit(text), name, f"{name}, for the new point")
     box = described(QComboBox(), name, f"{name}, for the new point")
     box.addItems(field.options)
-    box.setCurrentIndex(study.group)
+    box.setCurrentIndex(study.group if study.columns.outcomes else field.options.index(text))
     return box
 
 
@@ -58,12 +64,12 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
         if Y not in values:
             return ask_at(study, values[X])
         extra = values.get(EXTRA)
-        return add_point(study, values.get(X, 0.0), as_held(study, values[Y], extra), extra)
+        return add_point(study, inputs_in(study, values), as_held(study, values[Y], extra), extra)
 
     rows = [(_name_of(shown, field), box) for field, box in boxes.items()]
     dialog = FormDialog(parent, "Add a point", rows, lambda report: session.edit("Add point", added, report=report))
     lines = [box for box in boxes.values() if isinstance(box, QLineEdit)]
-    still_to_type = lines[0] if x is None else lines[-1]
+    still_to_type = next(line for line in lines if not line.text() or line is lines[-1]) if x is None else lines[-1]
     still_to_type.setFocus()
     still_to_type.selectAll()
     dialog.open()

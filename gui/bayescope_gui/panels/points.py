@@ -20,6 +20,7 @@ from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 50
 """While points arrive, the table follows at this pace rather than on every frame."""
+_LEAST_DIGITS = 10
 
 
 def _table_of(model: PointsModel) -> QTableView:
@@ -76,10 +77,13 @@ class PointsTable(QWidget):
         self._size_row_headings(study)
 
     def _size_x_column(self, study: Study) -> None:
-        """A date needs more than an equal share of the width."""
+        """A date needs more than an equal share of the width, and many inputs scroll."""
         header = self.table.horizontalHeader()
+        several = bool(study.columns.others)
+        header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0" * _LEAST_DIGITS) if several else -1)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         if study.columns.time_unit and study.points.count:
-            first_date = study.transform.format(study.points[0][X])
+            first_date = study.transform_for(0).format(study.points[0][X])
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(0, self.fontMetrics().horizontalAdvance(f"{first_date}00"))
         else:

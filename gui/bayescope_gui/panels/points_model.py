@@ -1,5 +1,6 @@
 """The study's points as rows and columns for Qt, which reads only those in sight."""
 
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -7,11 +8,11 @@ from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bayescope.arrays import Array
-from bayescope.data.points import ORIGIN
+from bayescope.data.points import EXTRA, ORIGIN, Y
 from bayescope.study import edits
 from bayescope.study.provenance import EXCLUDED_WORD, status_of
 from bayescope.study.study import Study
-from bayescope_gui.state.point_fields import Field, as_held, as_written, point_fields
+from bayescope_gui.state.point_fields import Field, as_held, as_written, inputs_in, point_fields
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.labels import Notice
 
@@ -87,6 +88,8 @@ class PointsModel(QAbstractTableModel):
         return self._study.excluded[row - points.count] if self._is_excluded(row) else points[row]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.ToolTipRole and orientation == Qt.Orientation.Horizontal:
+            return f"<p>{escape(self.fields[section].name)}</p>"
         if role != _Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
@@ -113,11 +116,11 @@ class PointsModel(QAbstractTableModel):
         def changed(study: Study) -> Study:
             if index.row() >= study.points.count:
                 raise ValueError("that point no longer exists")
-            point = as_written(study, study.points[index.row()])[:ORIGIN].tolist()
+            point = dict(enumerate(as_written(study, study.points[index.row()]).tolist()))
             field = self.fields[index.column()]
             point[field.row] = field.parse(value)
-            x, y, extra = point
-            return edits.set_point(study, index.row(), x, as_held(study, y, extra), extra)
+            y = as_held(study, point[Y], point[EXTRA])
+            return edits.set_point(study, index.row(), inputs_in(study, point), y, point[EXTRA])
 
         self._notice.tell("")
         if value == self._text(index, _EDITED_DIGITS):

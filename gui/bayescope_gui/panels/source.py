@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bayescope.inference.engine import Capability
 from bayescope.study import fresh
 from bayescope.study.study import ORDERS, SOURCES, Study
+from bayescope.words import counted
 from bayescope_gui.documents.documents import Documents
 from bayescope_gui.documents.importer import Importer, Origin
 from bayescope_gui.panels.generator import GeneratorRows
@@ -60,7 +61,9 @@ def _about_table(study: Study, origin: Origin | None) -> str:
     batches = study.batches
     title = batches[0].name if origin and len(batches) == 1 else study.title
     names = study.columns
-    columns = replace(names, x=names.x[:_COLUMN_NAME_LENGTH], y=names.y[:_COLUMN_NAME_LENGTH]).subject
+    columns = replace(names, x=names.x[:_COLUMN_NAME_LENGTH], y=names.y[:_COLUMN_NAME_LENGTH], others=()).subject
+    if names.others:
+        columns += f" and {counted(len(names.others), 'more input')}"
     if len(batches) > 1:
         columns += f", in {len(batches)} batches"
     return f"{title[:_TITLE_LENGTH]}\n{columns}"

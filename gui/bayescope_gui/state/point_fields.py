@@ -8,11 +8,12 @@ from typing import cast
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import EXTRA, X, Y
+from bayescope.data.points import EXTRA, X, Y, row_of
 from bayescope.inference.families.counts import CountFamily
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
 from bayescope.models.columns import Outcomes
+from bayescope.study.holding import input_text, parse_input
 from bayescope.study.sides import PLAIN, Sides, sides_of
 from bayescope.study.study import Study
 from bayescope.words import parse_number
@@ -25,7 +26,7 @@ class Field:
     Attributes
     ----------
     row : int
-        Its place in a point: X, Y or EXTRA.
+        Its place in a point: X, Y, EXTRA, or that of a further input.
     name : str
         Its heading in a table.
     format : callable
@@ -126,18 +127,33 @@ def _group_field(study: Study, names: tuple[str, ...]) -> Field:
     return Field(X, study.columns.x, lambda point, _: names[int(point[X])], partial(_parse_group, names), names)
 
 
+def _input_field(study: Study, number: int) -> Field:
+    row = row_of(number)
+    return Field(
+        row,
+        study.columns.inputs[number],
+        lambda point, digits: input_text(study, number, float(point[row]), digits),
+        partial(parse_input, study, number),
+        study.columns.others[number - 1].groups if number else (),
+    )
+
+
+def inputs_in(study: Study, point: Mapping[int, float]) -> list[float]:
+    """The value of each input, from a point's numbers by their rows. One quantity without groups has the x 0."""
+    return [point.get(row_of(number), 0.0) for number in range(len(study.columns.inputs))]
+
+
 def point_fields(study: Study) -> list[Field]:
-    """The numbers that each of the study's points has, in the order of their rows."""
+    """The numbers that each of the study's points has: the inputs, y, and any third number."""
     family = study.engine.family
     if outcomes := study.columns.outcomes:
         fields = _OUTCOME_FIELDS[type(family)](study, outcomes)
         return [_group_field(study, outcomes.groups), *fields] if outcomes.groups else fields
-    transform = study.transform
-    x = Field(X, study.columns.x, lambda point, digits: transform.format(float(point[X]), digits), transform.parse)
+    inputs = [_input_field(study, number) for number in range(len(study.columns.inputs))]
     if counts := study.columns.counts:
         fields = _OUTCOME_FIELDS[type(cast(CountFamily, family).outcomes)](study, counts)
-        return [x, *fields] if family.extra else [x, fields[0]]
+        return [*inputs, *fields] if family.extra else [*inputs, fields[0]]
     on_y = study.y_transform
     y = Field(Y, study.columns.y, lambda point, digits: on_y.format(float(point[Y]), digits), on_y.parse)
     sd_name = f"sd of {study.columns.y_term}" if study.columns.log_y else family.extra
-    return [x, y, _number(EXTRA, sd_name or "")] if family.extra else [x, y]
+    return [*inputs, y, _number(EXTRA, sd_name or "")] if family.extra else [*inputs, y]

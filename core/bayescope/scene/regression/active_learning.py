@@ -91,7 +91,9 @@ def band_panel(context: SceneContext) -> Panel:
     """The widest point of the function's band at each step; for a generator, beside what its own x would give."""
     fit = context.fit
     seconds = cost(fit) / 2  # the band is about half the work of a whole history
-    past = fit.scheduler.result(("band", context.study.generator), seconds, partial(band_history, fit))
+    past = fit.scheduler.result(
+        ("band", context.study.generator, context.study.slice), seconds, partial(band_history, fit)
+    )
     steps, widths = past or (np.zeros(1), np.full(1, np.nan))
     curves = [Curve(places_so_far(context, steps), log_scaled(widths), role=Role.AFTER, label="these points")]
     if unguided := _unguided_curve(context):

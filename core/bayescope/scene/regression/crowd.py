@@ -12,6 +12,7 @@ from bayescope.data.points import X, Y
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Field, Role
+from bayescope.study.adjusted import drawn
 from bayescope.study.cache import by_block
 
 _COLUMNS = 200
@@ -117,6 +118,11 @@ def crowd(context: SceneContext) -> Field:
     zoomed = view_state.spans if view_state.settled is None else view_state.settled
     spans = zoomed.get("x", context.data_spans.x), zoomed.get("y", context.data_spans.y)
     fit = context.fit
+    if fit.study.columns.others:
+        # Adjusted points move with the posterior, so no tally of them would outlast a step.
+        table, indices = drawn(fit, context.step)
+        label = "points" if len(indices) == context.step else f"{len(indices):,} of the points"
+        return density(Tally.of(table, spans), spans, label)
     points = fit.study.points
     blocks = by_block(fit.cache.densities, spans)
 

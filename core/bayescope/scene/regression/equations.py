@@ -6,7 +6,7 @@ Places and lengths are shares of the panel, from its lower left corner.
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import X, Y
+from bayescope.data.points import X, Y, inputs_of
 from bayescope.inference.posterior import BeforeAndAfter, UpdateTerms
 from bayescope.scene.context import SceneContext
 from bayescope.scene.formulas import formula, formula_panel
@@ -84,7 +84,7 @@ def _numbers(context: SceneContext, count: int, newest: Array) -> UpdateTerms:
         return UpdateTerms(means=None, precisions=None)
     if context.basis.size <= _MOST_WEIGHTS:
         return context.after.update_terms(context.before, shown_weights(context.study).rows)
-    terms = context.after.update_terms(context.before, context.basis.features(newest[X]))
+    terms = context.after.update_terms(context.before, context.engine.basis.features(inputs_of(newest)))
     # The precision of the function at one x grows by a simple term only for a point at that x.
     return terms if count == 1 else terms._replace(precisions=None)
 
@@ -92,7 +92,8 @@ def _numbers(context: SceneContext, count: int, newest: Array) -> UpdateTerms:
 def _facts(context: SceneContext, count: int, newest: Array) -> str:
     facts = ["Λ: precision", "m: mean"]
     if count == 1:
-        facts.append(f"x = {short(newest[X, 0], _DIGITS)}, y = {short(newest[Y, 0], _DIGITS)}")
+        x = short(newest[X, 0], _DIGITS)
+        facts.append(f"x = {f'({x}, …)' if context.study.columns.others else x}, y = {short(newest[Y, 0], _DIGITS)}")
     noise = context.after.noise
     if noise is None:
         facts.append("β = 1 / sd² for each point")

@@ -13,12 +13,14 @@ from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.regression.grid import sample_x
+from bayescope.scene.regression.held import held_marks
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
+from bayescope.study.adjusted import placed
 from bayescope.study.evaluation import centre_name, centre_of, expected_y
 from bayescope.words import counted, short
 
@@ -58,7 +60,7 @@ def _tried_marks(context: SceneContext) -> list[Mark]:
     curve = expected_y(context.engine, weights, context.features)
     marks: list[Mark] = [Curve(context.grid, curve, role=Role.POINTER, size=BOLD)]
     if pointer.pressed and context.step:
-        table = context.study.points.spread(0, context.step, _MOST_MISSES)
+        table = placed(context.fit, context.study.points.spread(0, context.step, _MOST_MISSES))
         fitted = expected_y(context.engine, weights, context.basis.features(table[X]))
         miss = context.after.rms_residual(weights)
         unit = " sd" if context.engine.family.needs_sd else ""
@@ -105,6 +107,7 @@ def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark]
         *_truth_marks(context),
         *context.shared(point_marks),
         *context.shared(_preview_marks),
+        *context.shared(held_marks),
         *on_top,
     )
     gesture = context.gesture_along_x(Gesture.EDIT_POINTS)
@@ -121,7 +124,7 @@ def function_panel(context: SceneContext, name: str, title: str, curves: list[Ma
     on_top : list of Mark
         Drawn last. A note among them takes the place of that on the step's trouble.
     """
-    span = predictable_span(context.basis, context.study.scales)
+    span = predictable_span(context.basis, context.study.curve_scales)
     veils = veils_beyond(context, span, "beyond the basis", _UNPREDICTED_OPACITY)
     marks = [*veils, *context.shared(_tried_marks), *on_top]
     has_note = any(isinstance(mark, Text) for mark in on_top)
@@ -154,7 +157,8 @@ def models_panel(context: SceneContext) -> Panel:
         posterior = fit.posterior(context.step)
         if not posterior.usable:
             continue
-        x, features = sample_x(fit.engine.basis, context.x_axis.span, fit.study.scales)
+        curves = replace(fit.study, view=context.view)
+        x, features = sample_x(curves.curve_basis, context.x_axis.span, curves.curve_scales)
         function = posterior.function(features)
         low, high = function.rough_interval(posterior.band_stride, context.view.level)
         centre = centre_of(function, fit.engine.family, posterior.band_stride)

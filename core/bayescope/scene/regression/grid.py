@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
+from bayescope.data.points import Y
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
 from bayescope.models.reach import predictable, predictable_span
 from bayescope.models.scales import Scales
 from bayescope.scene.regression.jumps import with_jumps
+from bayescope.study.adjusted import adjusts, drawn
+from bayescope.study.extent import plot_frame
 from bayescope.study.fit import Fit
 
 # How many x are enough for a smooth curve.
@@ -70,28 +73,40 @@ def sample_x(basis: Basis, span: Span, scales: Scales) -> SampledX:
 
 def asked_x(fit: Fit) -> Array:
     """The x at which the user asks for predictions, short of where the features overflow."""
-    return np.array([x for x in fit.study.view.at if abs(x) < fit.engine.basis.largest_input])
+    return np.array([x for x in fit.study.view.at if abs(x) < fit.study.curve_basis.largest_input])
 
 
 def answerable(fit: Fit, x: Array) -> Array:
     """Those of these x at which the basis predicts anything."""
-    kept: Array = x[predictable(fit.engine.basis, fit.study.scales, x)]
+    kept: Array = x[predictable(fit.study.curve_basis, fit.study.curve_scales, x)]
     return kept
 
 
 def predictive(fit: Fit, posterior: Posterior, x: Array) -> Distribution:
     """A new observation at each x; the function itself where the family shows no scatter about it."""
-    function = posterior.function(fit.engine.basis.features(x))
+    function = posterior.function(fit.study.curve_basis.features(x))
     return posterior.observation(function) if fit.engine.family.shows_scatter else function
+
+
+def _frame(fit: Fit) -> DataSpans:
+    """With room for the points where the held values move them."""
+    x_span, (y_low, y_high) = plot_frame(fit.study)
+    count = fit.study.points.count
+    if not (count and adjusts(fit, count)):
+        return DataSpans(x_span, (y_low, y_high))
+    y = drawn(fit, count).table[Y]
+    margin = (y_high - y_low) / _Y_MARGIN_PARTS
+    return DataSpans(x_span, (min(y_low, float(y.min()) - margin), max(y_high, float(y.max()) + margin)))
 
 
 def data_spans(fit: Fit) -> DataSpans:
     """The study's frame, widened for the predictions that are asked for."""
-    (x_low, x_high), (y_low, y_high) = fit.study.frame
+    frame = _frame(fit)
+    (x_low, x_high), (y_low, y_high) = frame
     asked = asked_x(fit)
     beyond = asked[(asked < x_low) | (asked > x_high)]
     if not beyond.size:
-        return DataSpans(*fit.study.frame)
+        return frame
     x_span = padded(min(x_low, beyond.min()), max(x_high, beyond.max()), _X_MARGIN)
     last = fit.posterior(fit.study.points.count)
     beyond = answerable(fit, beyond)

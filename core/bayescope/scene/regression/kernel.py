@@ -18,7 +18,7 @@ _IN_LENGTHS = np.linspace(0.0, 6.0, 61)
 
 def kernel_panel(context: SceneContext) -> Panel:
     """How alike two values of the curve are before any data, by their distance along x."""
-    process = cast(GaussianProcess, context.basis.process)
+    process = cast(GaussianProcess, context.engine.basis.process)
     study = context.study
     kernel = KERNELS[process.kernel]
     label = f"distance in {study.columns.time_unit}s" if study.columns.time_unit else f"distance in {study.columns.x}"

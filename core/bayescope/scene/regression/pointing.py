@@ -6,6 +6,7 @@ from bayescope.data.points import EXTRA
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import REACH, SceneContext
 from bayescope.scene.regression.sampled import sampled_functions
+from bayescope.study.edits import placed_point
 
 _PIXEL_EDGES = np.array([-0.5, 0.5])
 _CURVE_REACH = REACH / 2
@@ -46,7 +47,7 @@ def previewed(context: SceneContext) -> Posterior | None:
     if extra is None or not context.fit.scheduler.can_wait(context.fit.solving(context.step + 1)):
         return None
     x, y = place
-    point = context.study.observations(np.array([x, context.engine.family.nearest(y, extra), extra])[:, None])
+    point = context.study.observations(placed_point(context.study, x, context.engine.family.nearest(y, extra), extra))
     statistics = context.engine.extend(context.fit.statistics(context.step), point)
     posterior = context.engine.posterior(statistics, coarse=True)
     return posterior if posterior.determined else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from bayescope.scene.regression.crowd import crowd
 from bayescope.scene.regression.faded import faded
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.style import BOLD, HAIRLINE
+from bayescope.study.adjusted import placed
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, edited_points
 
 MOST_NEWEST = CROWD // 4
@@ -90,8 +92,9 @@ def dots(
     """
     if not table.size:
         return []
-    x = table[X]
-    y = table[Y] if y is None else y
+    shown = placed(context.fit, table)
+    x = shown[X]
+    y = shown[Y] if y is None else y
     if len(x) > 1:
         size *= _dot_size(context.study.points.count)
     family = context.engine.family
@@ -117,19 +120,20 @@ def waiting_points(context: SceneContext) -> range:
     return range(context.step, study.ends[study.batch_of(context.step)])
 
 
-def edit_marks(context: SceneContext, placed: Callable[[Array], Array] = lambda table: table) -> list[Mark]:
-    """A sign on each point that is not as its file gave it. `placed` turns a table of points into this panel's."""
+def edit_marks(context: SceneContext, in_panel: Callable[[Array], Array] | None = None) -> list[Mark]:
+    """A sign on each point that is not as its file gave it. `in_panel` turns a table of points into this panel's."""
+    in_panel = in_panel or partial(placed, context.fit)
     study = context.study
     edited = edited_points(study)
     marks: list[Mark] = []
     if edited.excluded:
-        table = placed(study.excluded.spread(0, edited.excluded, CROWD))
+        table = in_panel(study.excluded.spread(0, edited.excluded, CROWD))
         label = f"{edited.excluded:,} {EXCLUDED_WORD}"
         marks.append(Dots(table[X], table[Y], "cross", role=Role.GUIDE, label=label, size=BOLD))
     signs: list[tuple[Array, str, Shape]] = [(edited.added, ADDED_WORD, "square"), (edited.moved, MOVED_WORD, "ring")]
     for indices, word, shape in signs:
         if indices.size:
-            table = placed(study.points.pick(indices[-CROWD:]))
+            table = in_panel(study.points.pick(indices[-CROWD:]))
             label = f"{indices.size:,} {word}"
             marks.append(Dots(table[X], table[Y], shape, role=Role.POINTER, label=label, size=_EDITED_SIZE))
     return marks
@@ -156,6 +160,6 @@ def point_marks(context: SceneContext) -> list[Mark]:
         marks += faded(context, newest) if new_count > 1 else newest
     marks += edit_marks(context)
     if context.hovered_point is not None:
-        hovered = points.table(context.hovered_point, context.hovered_point + 1)
+        hovered = placed(context.fit, points.table(context.hovered_point, context.hovered_point + 1))
         marks.append(Dots(hovered[X], hovered[Y], "ring", role=Role.POINTER, size=_HOVERED_SIZE))
     return marks

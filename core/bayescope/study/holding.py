@@ -1,0 +1,86 @@
+"""Choosing the input that the plots run along, and the values at which the others are held."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from bayescope.data.points import inputs_of
+from bayescope.models.input_arrays import model_inputs
+from bayescope.models.reach import predictable_span
+from bayescope.models.slices import usual_values
+from bayescope.study.places import Place
+from bayescope.study.study import Study
+
+_AVERAGED = 10_000
+"""The mean of so many points is near enough to that of all."""
+_DIGITS = 6
+
+
+def holding_usual(study: Study) -> Study:
+    """With each input held near its mean, or at its baseline. Later edits to the points leave those values."""
+    if not study.columns.others:
+        return study
+    points = study.points
+    inputs = inputs_of(points.spread(0, points.count, _AVERAGED)) if points.count else None
+    return study.showing(held=usual_values(study.columns, study.scales, inputs))
+
+
+def run_along(study: Study, number: int) -> Study:
+    """With the plots along this input. Predictions that were asked for along another are dropped."""
+    if number not in study.columns.numeric_inputs:
+        raise ValueError(f"“{study.columns.inputs[number]}” holds groups, and plots run along an input of numbers")
+    return study if number == study.slice.along else study.showing(along=number, at=())
+
+
+def run_along_named(study: Study, name: str) -> Study:
+    """The same, for an input's name in any letter case."""
+    names = [each.casefold() for each in study.columns.inputs]
+    if name.casefold() not in names:
+        raise ValueError(f"there is no input “{name}”: choose from {', '.join(study.columns.inputs)}")
+    return run_along(study, names.index(name.casefold()))
+
+
+def hold(study: Study, number: int, value: float) -> Study:
+    """With this input held at a value, as the engine takes it."""
+    basis = study.engine.basis
+    low, high = predictable_span(basis, study.scales)
+    if not number and not (low <= value <= high and abs(value) < basis.largest_input):
+        raise ValueError(f"the basis predicts nothing so far beyond the data's {study.columns.x}")
+    held = list(study.slice.values)
+    held[number] = value
+    return study.showing(held=tuple(held))
+
+
+def asking_at(study: Study, places: Sequence[float | Place]) -> Study:
+    """With predictions at these places, which are in the data's own units. They must lie along one input."""
+    inputs = np.asarray(model_inputs(cast(Any, places), study.columns), float)
+    if not study.columns.others:
+        return study.showing(at=tuple(inputs.tolist()))
+    varying = np.flatnonzero(np.ptp(inputs, axis=0)).tolist()
+    along = varying[0] if varying else study.slice.along
+    if len(varying) > 1 or along not in study.columns.numeric_inputs:
+        raise ValueError("here the places of --at may differ in one input of numbers only: for others, use fit")
+    for number, value in enumerate(inputs[0].tolist()):
+        study = study if number == along else hold(study, number, value)
+    return study.showing(along=along, at=tuple(inputs[:, along].tolist()))
+
+
+def input_text(study: Study, number: int, value: float, digits: int = _DIGITS) -> str:
+    """A value of an input, as it is typed."""
+    if number and (groups := study.columns.others[number - 1].groups):
+        return groups[int(value)]
+    return study.transform_for(number).format(value, digits)
+
+
+def parse_input(study: Study, number: int, text: str) -> float:
+    """The inverse of `input_text`."""
+    if number and (other := study.columns.others[number - 1]).groups:
+        return float(other.number_of(text))
+    return study.transform_for(number).parse(text)
+
+
+def held_texts(study: Study) -> dict[str, str]:
+    """The value of each held input, by its name."""
+    held = enumerate(zip(study.columns.inputs, study.slice.values, strict=False))
+    return {name: input_text(study, number, value) for number, (name, value) in held if number != study.slice.along}
