@@ -90,6 +90,6 @@ def test_a_half_life_takes_the_place_of_forgetting_and_fades_the_points(start, l
     marks = point_marks(SceneContext(fit, ViewState()))
     by_x = sorted((mark.x.max(), mark.opacity) for mark in marks if isinstance(mark, Dots) and mark.role is Role.DATA)
     assert np.diff(by_x, axis=0).min() > 0
-    assert by_x[0][1] < 0.2 < 0.8 < by_x[-1][1]
+    assert by_x[0][1] < 0.3 < 0.8 < by_x[-1][1]
     user.choose("Fading", "forgetting")
     assert not user.study.engine.fading

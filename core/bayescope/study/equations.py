@@ -11,6 +11,7 @@ from bayescope.inference.bases.placed import Gaussian, Placed, Sigmoid
 from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.bases.spline import Spline
+from bayescope.inference.bases.step import Step
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior
 from bayescope.inference.families.student import Student
 from bayescope.inference.quantity_priors import Hypotheses, Normal, QuantityPrior
@@ -93,6 +94,7 @@ _DEFINITIONS: dict[type, Callable[[Any, Study], str]] = {
         f"cos k and sin k are those of 2πk · {study.columns.x_term} / {_length(part.period, study.columns)}"
     ),
     Spline: _spline,
+    Step: lambda part, _: f"The {part.names[-1]} is 0 before there, and 1 from there on",
     GaussianProcess: lambda part, study: f"g ~ Gaussian process, {describe_process(part, study.columns)}",
 }
 """What the functions of a basis are, where their labels do not say."""

@@ -274,7 +274,9 @@ def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) ->
         yield f"Some numbers do not exist yet: {cause}."
     elif belief.count:
         if posterior.rests_on_prior and not belief.basis.process:
-            yield "The points have too few different x to determine every weight, so some rest on the prior."
+            yield "The points have too few different x to determine every weight, so some rest on the prior." + (
+                " A step needs points on both sides of it." if belief.basis.jumps else ""
+            )
         noise_sd = noise.q50 if noise and posterior.noise and posterior.noise.learned else None
         if noise_sd and record.scales and noise_sd < _ROUNDING * record.scales.y_size(False):
             yield "The points lie on the curve to within rounding, so the noise is as good as zero."

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 from bayescope.data import tables
 from bayescope.data.tables import ReadOptions, TableError
 from bayescope.models.kinds import AnyModel
+from bayescope.models.model import Model
+from bayescope.models.step_spec import places_of
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.scene.views import RESULT
@@ -48,6 +50,8 @@ class _Batch(NamedTuple):
 
 def _suits_any_columns(model: AnyModel) -> bool:
     """Whether nothing in the model is in the units of x or y."""
+    if isinstance(model, Model) and (model.half_life or places_of(model.basis)):
+        return False
     return model.scaled and model.noise is None and "," not in model.title
 
 

@@ -1,36 +1,45 @@
 """Points that a half-life has faded are drawn faintly."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.points import X
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Dots, Intervals, Mark
+from bayescope.scene.marks import Dots, Intervals, Role
 
 _GRADES = 12
-_FAINTEST = 0.15
+_FAINTEST = 0.22
 """The opacity of a point that no longer counts. It can still be seen, and picked."""
 
 
-def _some(mark: Dots | Intervals, rows: Array) -> Mark:
-    if isinstance(mark, Dots):
-        return replace(mark, x=mark.x[rows], y=mark.y[rows])
-    return replace(mark, x0=mark.x0[rows], y0=mark.y0[rows], x1=mark.x1[rows], y1=mark.y1[rows])
+class Layer(NamedTuple):
+    """Some of a table's points, which are equally opaque. One layer has the label."""
+
+    rows: Array | slice = slice(None)
+    opacity: float = 1.0
+    labelled: bool = True
+
+    def dots(self, every: Dots) -> Dots:
+        """Its part of the dots for all the points."""
+        label = every.label if self.labelled else ""
+        return replace(every, x=every.x[self.rows], y=every.y[self.rows], opacity=self.opacity, label=label)
+
+    def bars(self, every: Intervals) -> Intervals:
+        """Its part of their error bars."""
+        x0, y0, x1, y1 = (ends[self.rows] for ends in (every.x0, every.y0, every.x1, every.y1))
+        return replace(every, x0=x0, y0=y0, x1=x1, y1=y1, opacity=self.opacity)
 
 
-def faded(context: SceneContext, marks: list[Mark]) -> list[Mark]:
-    """The dots and error bars of absorbed points, each as opaque as it counts. The least faded keep the label."""
+def layers_of(context: SceneContext, table: Array, role: Role) -> list[Layer]:
+    """The faintest first. Points that wait, and one newest point, are drawn in full."""
     fading = context.engine.fading
-    latest = context.fit.statistics(context.step).latest if fading.half_life else None
-    if latest is None:
-        return marks
-    graded: list[Mark] = []
-    for mark in marks:
-        assert isinstance(mark, Dots | Intervals)
-        grades = np.round(_GRADES * fading.left_at(mark.x if isinstance(mark, Dots) else mark.x0, latest))
-        for grade in np.unique(grades).tolist():
-            opacity = mark.opacity * (_FAINTEST + (1 - _FAINTEST) * grade / _GRADES)
-            label = mark.label if grade == grades.max() else ""
-            graded.append(replace(_some(mark, grades == grade), opacity=opacity, label=label))
-    return graded
+    if not fading.half_life or role is Role.GUIDE or (role is Role.NEWEST and table.shape[1] == 1):
+        return [Layer()]
+    grades = np.round(_GRADES * fading.left_at(table[X], context.fit.statistics(context.step).latest))
+    return [
+        Layer(grades == grade, _FAINTEST + (1 - _FAINTEST) * grade / _GRADES, grade == grades.max())
+        for grade in np.unique(grades).tolist()
+    ]

@@ -11,7 +11,7 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Curve, Dots, Intervals, Mark, Role, Shape
 from bayescope.scene.regression.crowd import crowd
-from bayescope.scene.regression.faded import faded
+from bayescope.scene.regression.faded import layers_of
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.style import BOLD, HAIRLINE
 from bayescope.study.adjusted import placed
@@ -99,17 +99,20 @@ def dots(
         size *= _dot_size(context.study.points.count)
     family = context.engine.family
     marks: list[Mark] = []
+    layers = layers_of(context, table, role)
     sd = family.error_bars(table[EXTRA])
     if sd is not None:
-        marks.append(Intervals(x, y - sd, x, y + sd, role=role, size=HAIRLINE))
+        marks += [layer.bars(Intervals(x, y - sd, x, y + sd, role=role, size=HAIRLINE)) for layer in layers]
         label += " ± sd"
     plain = Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)
     if (graded := _diameters(context, table, absorbed=role is not Role.GUIDE)) is None:
-        return [*marks, plain]
+        return [*marks, *(layer.dots(plain) for layer in layers)]
     diameters, meaning = graded
     if role is Role.DATA and (np.ptp(diameters) or not family.whole):
         plain = replace(plain, label=f"{label} ({meaning})")
-    return marks + _graded(plain, diameters, ringed=not family.whole)
+    for layer in layers:
+        marks += _graded(layer.dots(plain), diameters[layer.rows], ringed=not family.whole)
+    return marks
 
 
 def waiting_points(context: SceneContext) -> range:
@@ -153,11 +156,10 @@ def point_marks(context: SceneContext) -> list[Mark]:
     points = context.study.points
     crowded = context.step > CROWD
     new_count = context.step - context.previous
-    marks = [] if crowded else faded(context, dots(context, points.table(0, context.previous), Role.DATA, "points"))
+    marks = [] if crowded else dots(context, points.table(0, context.previous), Role.DATA, "points")
     if not crowded or new_count <= MOST_NEWEST:
         size = 1.0 if new_count > 1 else _NEWEST_SIZE
-        newest = dots(context, points.table(context.previous, context.step), Role.NEWEST, "newest", size)
-        marks += faded(context, newest) if new_count > 1 else newest
+        marks += dots(context, points.table(context.previous, context.step), Role.NEWEST, "newest", size)
     marks += edit_marks(context)
     if context.hovered_point is not None:
         hovered = placed(context.fit, points.table(context.hovered_point, context.hovered_point + 1))
