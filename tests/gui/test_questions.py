@@ -121,3 +121,9 @@ def test_the_axis_reaches_a_limit_whose_date_follows_the_points(log, start):
     before = words(user)
     user.click("prediction", user.study.frame[0][1], 3.2)
     assert words(user) != before
+
+
+def test_bumps_give_no_chance_beyond_their_reach(log, fit):
+    (crossing,) = fit(log, "--basis", "rbf:5", "--limit", 4, "--reached-by", "2025-01-01", "--json")["crossings"]
+    assert "says nothing further" in crossing["message"]
+    assert crossing["by"] == [{"x": "2025-01-01", "probability": None}]

@@ -77,7 +77,10 @@ class Answered:
         note = self.answer.note or ""
         lines = [f"{self._subject}: {result}.", note] if result else [f"{self._subject}: {note[:1].lower()}{note[1:]}"]
         written = transform_of(self.columns.plain).format
-        lines += [f"The chance of reaching it by {written(x)} is {chance_text(p)}." for x, p in self.chances]
+        for x, chance in self.chances:
+            known = isinstance(self.answer, Crossing) and x <= self.answer.horizon
+            amount = chance_text(chance) if known else "not known: the model ends before then"
+            lines.append(f"The chance of reaching it by {written(x)} is {amount}.")
         return [line for line in lines if line]
 
     def as_json(self) -> dict[str, Any]:
@@ -99,7 +102,10 @@ class Answered:
             **common,
             "passed": found and found.passed,
             "direction": found and ("rising" if found.rising else "falling"),
-            "by": [{"x": written(x), "probability": chance} for x, chance in self.chances],
+            "by": [
+                {"x": written(x), "probability": chance if found and x <= found.horizon else None}
+                for x, chance in self.chances
+            ],
             **trouble,
         }
 

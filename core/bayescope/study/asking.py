@@ -1,7 +1,7 @@
 """A study's questions about x, answered quickly enough for pictures."""
 
 from bayescope.inference.posterior import Posterior
-from bayescope.models.questions.curve import FOR_PICTURES, Curve
+from bayescope.models.questions.curve import FOR_PICTURES, FOR_SLOW_PICTURES, Curve
 from bayescope.models.record import Record
 from bayescope.study.answers import Answered, answers
 from bayescope.study.fit import Fit
@@ -18,7 +18,8 @@ def _curve(fit: Fit, step: int) -> Curve:
     posterior = _posterior(fit, step)
     record = fit.covering(study.start.record if study.start else Record(), step)
     covered = record.covered_by(posterior.count)
-    return Curve(fit.engine, fit.engine.basis, posterior, study.columns, study.scales, covered, effort=FOR_PICTURES)
+    effort = FOR_SLOW_PICTURES if fit.engine.keeps_points else FOR_PICTURES
+    return Curve(fit.engine, fit.engine.basis, posterior, study.columns, study.scales, covered, effort=effort)
 
 
 def answers_at(fit: Fit, step: int) -> list[Answered]:

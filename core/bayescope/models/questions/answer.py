@@ -144,12 +144,22 @@ class Crossing(Answer):
         The probability that it is beyond the limit already, at the end of the data.
     rising : bool
         Whether it is reached from below.
+    horizon : float
+        The x after which the model says nothing, or ∞.
     """
 
     def __init__(
-        self, table: CdfTable, columns: Columns, problem: Problem | None, note: str | None, passed: float, rising: bool
+        self,
+        table: CdfTable,
+        columns: Columns,
+        problem: Problem | None,
+        note: str | None,
+        passed: float,
+        rising: bool,
+        horizon: float,
     ) -> None:
         super().__init__(table, columns, problem, note)
         self.probability = float(table.below[-1])
         self.passed = passed
         self.rising = rising
+        self.horizon = horizon

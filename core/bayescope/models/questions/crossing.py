@@ -73,7 +73,7 @@ def _judge(curve: Curve, ever: float, passed: float, rising: bool) -> tuple[Prob
         return Problem.PASSED, f"It may be passed already: the chance of that is {chance_text(passed)}."
     if ever > _SURE:
         return None, None
-    if curve.horizon is not None:
+    if curve.horizon < np.inf:
         last = place_text(curve.horizon, float(np.ptp(curve.within)) / 10, curve.columns)
         chance = f"the chance is {chance_text(ever)} by {last}, and this model says nothing further"
         return Problem.NEVER, f"It may never be reached: {chance}."
@@ -87,4 +87,5 @@ def crossing(curve: Curve, limit: float) -> Crossing:
     rising = _rises_to(curve, level)
     table = _table(curve, level, rising)
     passed = float(table.cdf(curve.within[-1]))
-    return Crossing(table, curve.columns, *_judge(curve, float(table.below[-1]), passed, rising), passed, rising)
+    problem, note = _judge(curve, float(table.below[-1]), passed, rising)
+    return Crossing(table, curve.columns, problem, note, passed, rising, curve.horizon)

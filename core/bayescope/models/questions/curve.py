@@ -47,7 +47,9 @@ class Effort(NamedTuple):
 
 
 FOR_TABLES = Effort(8192, 0.03, 800)
-FOR_PICTURES = Effort(1024, 0.12, 160)
+FOR_PICTURES = Effort(1024, FOR_TABLES.step, 160)
+FOR_SLOW_PICTURES = FOR_PICTURES._replace(step=0.1)
+"""For a posterior of weighted nodes, on which each place is costly."""
 
 _LEAST_CELLS = 48
 _CELLS_PER_WAVE = 16
@@ -187,11 +189,11 @@ class Curve:
         return x[np.logical_and.accumulate(good)]
 
     @property
-    def horizon(self) -> float | None:
-        """The x at which the model stops saying anything, if that is near enough to matter."""
+    def horizon(self) -> float:
+        """The x at which the model stops saying anything, if that is near enough to matter; else ∞."""
         first, end = self.within[[0, -1]]
         last = float(self.beyond.max(initial=end))
-        return last if last - end <= _NEAR_WIDTHS * (end - first) else None
+        return last if last - end <= _NEAR_WIDTHS * (end - first) else math.inf
 
     @cached_property
     def draws(self) -> tuple[Array, Array]:

@@ -29,6 +29,8 @@ _FLAT_SDS = 6.0
 """A slope that would move the function by fewer sds over the whole range is flat."""
 _WIDE = 0.6
 """A share of the range. If more than this fits the reading, the curve is flat."""
+_WARPED_PARTS = 8
+"""Under a formula, cells that are even on the axis may be far from even in x. They are split into so many."""
 _MOST_NAMED = 3
 _SEVERAL = 0.25
 """For counts: if a greater share of the drawn functions has the value more than once, that is reported."""
@@ -141,9 +143,12 @@ def _judge(curve: Curve, table: CdfTable, scores: Array, ends: Array) -> tuple[P
 def _from_measurement(curve: Curve, reading: _Reading) -> Answer:
     noise = curve.posterior.noise
     noise_sd = (noise.typical_sd if noise else 1.0) / (reading.weight * reading.replicates) ** 0.5
-    sds = np.hypot(curve.spread(curve.within), noise_sd)
-    x = curve.refined(curve.within, reading.level, sds)
-    scores = (curve.centre(x) - reading.level) / np.interp(x, curve.within, sds)
+    places = curve.within
+    if curve.columns.x_as:
+        places = np.interp(np.arange(0, len(places) - 0.99, 1 / _WARPED_PARTS), np.arange(len(places)), places)
+    sds = np.hypot(curve.spread(places), noise_sd)
+    x = curve.refined(places, reading.level, sds)
+    scores = (curve.centre(x) - reading.level) / np.interp(x, places, sds)
     below = _predicted(curve, x[[np.abs(scores).argmin(), 0, -1]], reading).cdf(np.full(3, reading.level))
     tails = np.minimum(below, 1 - below)
     if not tails[0] > _IMPLAUSIBLE:
@@ -162,8 +167,10 @@ def _from_counts(curve: Curve, level: float) -> Answer:
     rows, cells = np.nonzero(above[:, 1:] != above[:, :-1])
     passes = np.bincount(rows, minlength=len(above))
     reached = float((passes > 0).mean())
+    flat = np.ptp(curve.centre(curve.within)) < _NEAR * np.median(curve.spread(curve.within))
     if reached < 2 * _IMPLAUSIBLE:
-        return _outside(curve)
+        note = f"The curve is flat, and no {curve.columns.x} from {_range_text(curve)} gives it."
+        return Answer(NOWHERE, curve.columns, Problem.FLAT, note) if flat else _outside(curve)
     table = table_of(passing_places(paths, level, rows, cells), 0.0, 1.0)
     columns = curve.columns
     if (passes > 1).mean() > _SEVERAL * reached:
@@ -171,7 +178,7 @@ def _from_counts(curve: Curve, level: float) -> Answer:
     if reached > 1 - _CUT_OFF:
         return Answer(table, columns, None, None)
     chance = f"the chance that it has this value from {_range_text(curve)} is {chance_text(reached)}"
-    if np.ptp(curve.centre(curve.within)) < _NEAR * np.median(curve.spread(curve.within)):
+    if flat:
         return Answer(table, columns, Problem.FLAT, f"The curve is flat, and {chance}.")
     note = f"It may lie beyond the calibrated range: {chance}, and the interval holds only then."
     return Answer(table, columns, Problem.EDGE if reached > 0.5 else Problem.BEYOND, note)

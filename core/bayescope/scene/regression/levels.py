@@ -17,8 +17,8 @@ _FURTHEST = 30
 _STEPS_PER_DOUBLING = 4
 """The x axis grows in steps, so that it does not tremble with every point of a followed file."""
 _X_MARGIN = 0.06
-_Y_MARGIN = 0.25
-"""Above a limit there is room for the words, and beneath one for the density."""
+_Y_MARGIN = 0.22
+"""There is room for the words at the top, and for the density beneath a low level."""
 
 
 class Level(NamedTuple):
@@ -74,7 +74,8 @@ def with_room(fit: Fit, spans: DataSpans) -> DataSpans:
     shares = shares[np.abs(shares) < _FURTHEST]
     before, after = map(_extension, (-shares.min(initial=0.0), shares.max(initial=1.0) - 1))
     heights = [level.height for level in levels(study)]
-    lowest, highest = min([bottom, *heights]), max([top, *heights])
+    lowest = min([bottom, *heights])
+    highest = max([top, *heights])
     margin = _Y_MARGIN * (highest - lowest)
-    y_span = (lowest - margin * (lowest < bottom), highest + margin * (highest > top))
+    y_span = (lowest - margin * (lowest < bottom), highest + margin)
     return DataSpans((left - before * (right - left), right + after * (right - left)), y_span)
