@@ -14,7 +14,7 @@ from bayescope.inference.prediction import Prediction
 from bayescope.inference.quantity_priors import Beta, DensityTable, Hypotheses, Normal, Uniform
 from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.belief import Belief
-from bayescope.models.columns import Columns
+from bayescope.models.columns import Columns, Input
 from bayescope.models.marginal import Marginal
 from bayescope.models.model import Model
 from bayescope.models.one_call import fit, prior_belief
@@ -37,6 +37,7 @@ __all__ = [
     "Gaussian",
     "GaussianProcess",
     "Hypotheses",
+    "Input",
     "Linear",
     "LogUniform",
     "Marginal",

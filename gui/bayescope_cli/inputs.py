@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from bayescope.data import tables
 from bayescope.data.tables import MAX_BYTES
@@ -15,6 +15,7 @@ from bayescope.models.kinds import for_tables, pinned
 from bayescope.models.model import Model
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
+from bayescope.study.holding import asking_at, run_along_named
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
 from bayescope.study.places import parse_place
@@ -82,10 +83,12 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
 
 def with_view_options(study: Study, options: Namespace) -> Study:
     """The study with the predictions, the level and the threshold that the options ask for."""
+    if options.along:
+        study = run_along_named(study, options.along)
     if options.at:
         if study.columns.outcomes:
             raise ValueError("one quantity has no x to predict at")
-        study = study.showing(at=tuple(study.columns.model_x(cast(Any, asked_at(options, study.columns))).tolist()))
+        study = asking_at(study, asked_at(options, study.columns))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
     if questions := asked_questions(options, study.columns, study.view.questions):

@@ -9,6 +9,7 @@ import numpy as np
 
 from bayescope.data.points import Y
 from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
+from bayescope.export.script_inputs import adjusting_line, at_held
 from bayescope.export.script_source import WIDTH, comment, folded, source_of
 from bayescope.inference.engine import Engine
 from bayescope.models.columns import SECONDS, Columns
@@ -23,6 +24,7 @@ from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.scene.regression.grid import answerable
 from bayescope.scene.style import level_label
+from bayescope.study.adjusted import adjusts
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
@@ -80,11 +82,12 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
         lines = [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
     elif _has_default_prior(study, study.model):
         return _default_fit_lines(study, study.model)
-    elif study.model.scaled or study.columns.warped:
+    elif study.model.scaled or study.columns.warped or study.columns.others:
         lines = _scaled_prior_lines(study, study.model)
     else:
         lines = _plain_prior_lines(study, study.model)
-    return [*lines, f"belief = prior.update({', '.join(['x', 'y', *_extra_arguments(study)])})"]
+    x = "inputs" if study.columns.others else "x"
+    return [*lines, f"belief = prior.update({', '.join([x, 'y', *_extra_arguments(study)])})"]
 
 
 def _extra_arguments(study: Study) -> list[str]:
@@ -99,7 +102,7 @@ def _family_arguments(model: Model, in_doubt: bool = False) -> list[str]:
 
 def _has_default_prior(study: Study, model: Model) -> bool:
     """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
-    if not (study.step and model.weak) or study.columns.time_unit:
+    if not (study.step and model.weak) or study.columns.time_unit or study.columns.others:
         return False
     return model.scales_of(study.observations(study.points.table(0, study.step))) == study.scales
 
@@ -123,6 +126,8 @@ def _scaled_prior_lines(study: Study, model: Model) -> list[str]:
     placed = replace(model.pinned(study.scales, study.columns), origin=origin_of(study.engine.basis, study.columns))
     placed = replace(placed, basis=with_offsets(placed.basis, study.columns))
     columns = Columns(
+        x=study.columns.x if study.columns.others else Columns.x,
+        others=study.columns.others,
         time_unit=study.columns.time_unit,
         known_sd=study.columns.known_sd,
         x_as=study.columns.x_as,
@@ -173,12 +178,13 @@ def _printing_lines(context: SceneContext) -> list[str]:
     ]
     if posterior.noise_learned and not context.engine.no_evidence:
         lines.append("print('log evidence', belief.log_evidence)")
-    if at := tidied(context.study.columns.own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
+    if at := tidied(_plotted_columns(context.study).own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
         interval = "interval" if _shows_scatter(context) else "function_interval"
         lines += folded(f"at = {at}")
         level = context.view.level
-        ends = f"*belief.predict(at).{interval}({level})"
-        lines.append(f"print('at', at, 'mean', belief.predict(at).mean, '{level_label(level)}', {ends})")
+        place = at_held(context.study, "at")
+        ends = f"*belief.predict({place}).{interval}({level})"
+        lines.append(f"print('at', {place}, 'mean', belief.predict({place}).mean, '{level_label(level)}', {ends})")
     return lines
 
 
@@ -198,9 +204,15 @@ def _in_ascii(name: str) -> str:
     return plain.replace("−", "-").replace("°", "deg ").replace("µ", "u").encode("ascii", "replace").decode()
 
 
+def _plotted_columns(study: Study) -> Columns:
+    """With the plot's input as x."""
+    columns = study.columns
+    return replace(columns, x=study.x_name, time_unit=None, x_as=None) if study.slice.along else columns
+
+
 def _plotting_lines(context: SceneContext) -> list[str]:
     study = context.study
-    columns = study.columns
+    columns = _plotted_columns(study)
     x_label = columns.x
     x = "x"
     grid = "grid"
@@ -217,7 +229,7 @@ def _plotting_lines(context: SceneContext) -> list[str]:
         *_font_lines(study.title + columns.x + columns.y),
         "figure, axes = plt.subplots(layout='constrained')",
         *_prediction_lines(context, grid),
-        *_scatter_lines(study, x),
+        *_scatter_lines(context, x),
         *(["axes.set_xscale('log')"] if _has_log_x(columns) else []),
         *(["axes.set_yscale('log')"] if columns.log_y else []),
         f"axes.set_ylim{tuple(columns.own_y(context.y_axis.span).tolist())}",
@@ -263,14 +275,14 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
 
     if not context.after.usable:
         return []
-    columns = context.study.columns
+    columns = _plotted_columns(context.study)
     first, last = map(source_of, columns.own_x(context.grid[[0, -1]]))
     if columns.x_as and not _has_log_x(columns):
         first, last = map(source_of, columns.x_as.span)  # the formula may have no value further out
     spacing = "geomspace" if _has_log_x(columns) else "linspace"
     lines = [
         f"grid = np.{spacing}({first}, {last}, {max(_LEAST_GRID, len(context.grid))})",
-        "prediction = belief.predict(grid)",
+        f"prediction = belief.predict({at_held(context.study, 'grid')})",
     ]
     if _shows_scatter(context):
         lines += band("interval", _NEW_POINT_OPACITY, f"{level_label(level)} new point")
@@ -279,14 +291,19 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
     return [*lines, f"axes.plot({plotted_grid}, prediction.{centre}, color='C0', label={centre!r})"]
 
 
-def _scatter_lines(study: Study, x: str) -> list[str]:
+def _scatter_lines(context: SceneContext, x: str) -> list[str]:
+    study = context.study
     y = f"(y / {study.engine.family.extra})" if study.columns.size_name else "y"
+    lines = []
+    if adjusts(context.fit, study.step) and (context.after.predicts_observations or not study.columns.log_y):
+        y = "moved_y"
+        lines = ["# The points are moved along the fit to the held values.", adjusting_line(study)]
     if study.step > CROWD:
-        lines = [f"axes.plot({x}, {y}, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"]
+        lines += [f"axes.plot({x}, {y}, 'k.', ms=1, alpha=0.3, zorder=0, rasterized=True, label='points')"]
     elif study.columns.known_sd:
-        lines = [f"axes.errorbar({x}, y, sd, fmt='k.', lw=0.8, label='points')"]
+        lines += [f"axes.errorbar({x}, {y}, sd, fmt='k.', lw=0.8, label='points')"]
     else:
-        lines = [f"axes.plot({x}, {y}, 'k.', label='points')"]
+        lines += [f"axes.plot({x}, {y}, 'k.', label='points')"]
     for name in edited_indices(study):
         lines.append(f"axes.plot({x}[{name}], {y}[{name}], 'C6{_MARKERS[name]}', fillstyle='none', label={name!r})")
     return lines

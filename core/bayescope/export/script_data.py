@@ -6,9 +6,10 @@ from typing import BinaryIO
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import EXTRA, X, Y
+from bayescope.data.points import EXTRA, X, Y, row_of
 from bayescope.export.delimited import Table, write_csv
 from bayescope.export.files import Writer
+from bayescope.export.script_inputs import input_lines, variable_of
 from bayescope.export.script_source import folded
 from bayescope.progress import Progress, unwatched
 from bayescope.study.axes import in_own_units
@@ -55,7 +56,7 @@ def point_lines(study: Study, path: Path) -> list[str]:
     lines = []
     if columns.time_unit:
         epoch = "1970-01-01 UTC" if columns.zone else "1970-01-01"
-        lines.append(f"# x counts {columns.time_unit}s from {epoch}.")
+        lines.append(f"# {variable_of(study, 0)} counts {columns.time_unit}s from {epoch}.")
     if columns.outcomes and columns.outcomes.groups:
         lines.append(f"groups = {list(columns.outcomes.groups)!r}")
     if edits := hand_edits(study):
@@ -68,7 +69,7 @@ def point_lines(study: Study, path: Path) -> list[str]:
     else:
         for name, values in _variables(study).items():
             lines += folded(f"{name} = np.array({values.tolist()})")
-    return lines
+    return lines + input_lines(study)
 
 
 def _rows(study: Study) -> dict[str, int]:
@@ -78,10 +79,11 @@ def _rows(study: Study) -> dict[str, int]:
     if outcomes:
         rows = {"group": X, "y": Y} if outcomes.groups else {"y": Y}
         return rows if family.weight_of(np.ones(1)) is None else rows | {family.size_name: EXTRA}
-    return {"x": X, "y": Y, family.extra: EXTRA} if family.extra else {"x": X, "y": Y}
+    rows = {variable_of(study, number): row_of(number) for number in range(len(study.columns.inputs))} | {"y": Y}
+    return rows | {family.extra: EXTRA} if family.extra else rows
 
 
 def _variables(study: Study) -> dict[str, Array]:
     table = in_own_units(study, study.points.table(0, study.step))
     table[Y] = study.engine.family.counted(table[Y], table[EXTRA])
-    return {name: table[row] for name, row in _rows(study).items()}
+    return {name: table[row] if table.size else np.empty(0) for name, row in _rows(study).items()}

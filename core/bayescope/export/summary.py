@@ -39,7 +39,11 @@ def _tables(report: Report) -> list[_TextTable]:
     if report.forecasts:
         rows = [forecast_cells(forecast, report.columns) for forecast in report.forecasts]
         tables.append(
-            _TextTable([report.columns.x, *forecast_headings(report.columns, report.level)], rows, named_in_words=False)
+            _TextTable(
+                [", ".join(report.columns.inputs), *forecast_headings(report.columns, report.level)],
+                rows,
+                named_in_words=False,
+            )
         )
     return tables
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from bayescope.export.request import Request
 from bayescope.export.steps import fits_at
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import end_headings, headings
+from bayescope.inference.observations import first_input
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Outcomes
+from bayescope.models.slices import by_name
 from bayescope.models.weight_titles import weight_titles
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import SceneContext, ViewState
@@ -61,16 +64,22 @@ class _Source:
         return belief
 
 
+def _input_columns(study: Study, inputs: Array) -> list[_Column]:
+    """Those of the engine's inputs, as a file would have them."""
+    first = {study.columns.x: study.transform_for(0).column(first_input(inputs))}
+    return list((by_name(study.columns, inputs) | first).items())
+
+
 def _observed(study: Study, table: Array) -> list[_Column]:
     """The points as a table that can be read in again."""
     columns = study.columns
     family = study.engine.family
     outcomes = columns.outcomes
     if not outcomes:
-        x = study.transform.column(table[X])
+        inputs = _input_columns(study, study.observations(table).x)
         table = in_own_units(study, table)
         y = family.counted(table[Y], table[EXTRA])
-        named = [(columns.x, x), (columns.y, _in_words(y, columns.counts))]
+        named = [*inputs, (columns.y, _in_words(y, columns.counts))]
         return [*named, (columns.size_name or family.extra, table[EXTRA])] if family.extra else named
     named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
     if (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None:
@@ -123,10 +132,12 @@ def _prediction(source: _Source) -> Table:
     lower, upper = end_headings(source.level)
     grid = SceneContext(source.fit, ViewState(source.view_state.spans)).grid
     x = np.union1d(np.linspace(grid[0], grid[-1], max(_LEAST_GRID, len(grid))), study.view.at)
-    prediction = belief.predict(study.columns.own_x(x))
+    inputs = study.inputs_at(x)
+    own: Any = by_name(study.columns, inputs) if study.columns.others else study.columns.own_x(x)
+    prediction = belief.predict(own)
     low, high = prediction.function_interval(source.level)
     named = [
-        (study.columns.x, study.transform.column(x)),
+        *_input_columns(study, inputs),
         ("mean", prediction.mean),
         ("function sd", prediction.function_sd),
         (f"function {lower}", low),

@@ -10,6 +10,7 @@ from bayescope.data.points import EXTRA, Points, X, Y
 from bayescope.models.model import Model
 from bayescope.models.warp import Warp, tidied
 from bayescope.study.extent import frame_of_points
+from bayescope.study.holding import holding_usual
 from bayescope.study.study import Study
 
 
@@ -17,7 +18,7 @@ def in_own_units(study: Study, table: Array) -> Array:
     """A copy of a table of the study's points, without its formulas for x and y."""
     own = table.copy()
     if study.columns.x_as:
-        own[X] = study.transform.column(table[X])
+        own[X] = study.transform_for(0).column(table[X])
     if study.columns.log_y:
         own[Y] = study.y_transform.column(table[Y])
         own[EXTRA] = tidied(table[EXTRA] * own[Y]) if study.columns.known_sd else table[EXTRA]
@@ -36,7 +37,7 @@ def set_axes(study: Study, model: Model, x_as: Warp | None, log_y: bool) -> Stud
             table[EXTRA] /= table[Y]
         table[X], table[Y] = columns.model_x(table[X]), y
     at = []
-    for x in study.view.at:
+    for x in () if study.slice.along else study.view.at:
         with suppress(ValueError):
             at.append(float(columns.model_x(study.columns.own_x(np.array(x)))))
     changed = replace(
@@ -52,4 +53,4 @@ def set_axes(study: Study, model: Model, x_as: Warp | None, log_y: bool) -> Stud
         rivals=(),
         captions=(),
     )
-    return replace(changed, frame=frame_of_points(changed))
+    return holding_usual(replace(changed, frame=frame_of_points(changed)))

@@ -76,14 +76,14 @@ def _length(value: float, columns: Columns) -> str:
 
 
 def _placed(part: Placed, study: Study, shape: str) -> str:
-    first, last = (study.transform.brief(centre) for centre in (part.centres[0], part.centres[-1]))
+    first, last = (study.transform_for(0).brief(centre) for centre in (part.centres[0], part.centres[-1]))
     width = _length(part.width, study.columns)
     distance = f"u = ({study.columns.x_term} − centre k) / {width}"
     return f"{part.noun} k = {shape}, with {distance} and centres from {first} to {last}"
 
 
 def _spline(part: Spline, study: Study) -> str:
-    first, last = map(study.transform.brief, part.domain)
+    first, last = map(study.transform_for(0).brief, part.domain)
     return f"The B-splines have degree {part.degree}, and even knots from {first} to {last}"
 
 

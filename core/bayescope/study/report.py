@@ -23,10 +23,11 @@ from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
+from bayescope.models.slices import slice_within
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.study.answers import Answered, answers
-from bayescope.study.places import Place, format_place
+from bayescope.study.places import Place, format_place, places_on
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
@@ -258,7 +259,10 @@ def report(
 def report_for(belief: Belief, view: "View") -> Report:
     """The report at a view's level, with those of its questions that the model can answer."""
     capabilities = belief.engine.capabilities
+    at: Sequence[At]
     at = tidied(belief.record.columns.own_x(view.at)).tolist() if belief.record.columns.x_as else view.at
+    if (columns := belief.record.columns).others and (scales := belief.record.scales):
+        at = places_on(slice_within(columns, scales, view.along, view.held), view.at, columns)
     at = at if Capability.FUNCTION in capabilities else ()
     questions = view.questions if Capability.FUNCTION in capabilities else NO_QUESTIONS
     return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else (), questions)

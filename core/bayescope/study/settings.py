@@ -73,7 +73,7 @@ def describe_model(study: Study) -> str:
     scales = study.scales
     if not isinstance(study.model, Model):
         return f"On the scale of the data: {prior_title(study.model.prior_on(scales))}"
-    low, high = map(study.transform.brief, scales.domain)
+    low, high = map(study.transform_for(0).brief, scales.domain)
     if link := study.engine.family.link:
         return _with_numbers(f"The weights are those of the {link}. Scaled to x from {low} to {high}", study.model)
     centre = f"about {scales.y_centre:.4g} " if basis.intercept else ""

@@ -142,7 +142,7 @@ def ask_here(workspace: Workspace) -> None:
     if best := active_learning.best_next(session.fit):
         x, waiting_row = best
         if waiting_row is None and not study.endless:
-            place = f"{study.columns.x} = {study.transform.format(x, 6)}"
+            place = f"{study.x_name} = {study.transform.format(x, 6)}"
             session.say(f"Measure at {place}, and add the result: that would teach most.")
             return
     session.edit("Ask for a point", lambda _: active_learning.ask(session.fit))

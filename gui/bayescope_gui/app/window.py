@@ -29,6 +29,7 @@ from bayescope_gui.documents.importer import Importer
 from bayescope_gui.documents.recovery import Recovery
 from bayescope_gui.documents.typed import KeyInBoxes
 from bayescope_gui.panels.activity import Activity
+from bayescope_gui.panels.inputs import InputsBar
 from bayescope_gui.panels.model import ModelSection
 from bayescope_gui.panels.options import OptionStrip
 from bayescope_gui.panels.pages import PageTabs
@@ -107,8 +108,9 @@ class Window(QMainWindow):
 
     def _add_plots(self) -> None:
         self.tabs = PageTabs(self.session)
+        self.inputs = InputsBar(self.session)
         self.options = OptionStrip(self.session, self.board.viewport, self.commands)
-        self.setCentralWidget(column(self.tabs, self.board, self.options, stretched=self.board))
+        self.setCentralWidget(column(self.tabs, self.board, self.inputs, self.options, stretched=self.board))
 
     def _add_docks(self) -> None:
         self.source = SourceSection(self.documents, self.importer, lambda: self.docks.toggle("Points"))

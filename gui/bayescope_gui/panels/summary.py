@@ -78,6 +78,7 @@ def _report_soon(fit: Fit) -> tuple[Report | None, bool]:
         "report",
         study.step,
         study.view.at,
+        study.slice,
         study.view.questions,
         study.view.level,
         study.columns,

@@ -178,7 +178,7 @@ class Board(QWidget):
     def _drop_stale_zoom(self, previous: Study, study: Study) -> None:
         """A zoom means nothing on other data, nor a zoom of the weights on other weights."""
         viewport = self.viewport
-        if previous.source != study.source:
+        if (previous.source, previous.slice.along) != (study.source, study.slice.along):
             viewport.spans = {}
         elif previous.columns.x != study.columns.x or previous.engine.basis.names != study.engine.basis.names:
             viewport.spans = {link: span for link, span in viewport.spans.items() if link in _DATA_LINKS}

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from PySide6.QtCore import QPointF, Qt
 
-from bayescope.data.points import EXTRA, X, Y
+from bayescope.data.points import EXTRA, Y, row_of
 from bayescope.scene.context import Pointer, excluded_under, point_under
 from bayescope.scene.marks import Gesture
 from bayescope.scene.regression import landscape
@@ -84,7 +84,7 @@ class _PointDrag(Drag):
         self._index = index
         self._count = points.count
         # From the pointer to the point, in the data's units.
-        self._grip_x = points[index][X] - pointer.at["x"]
+        self._grip_x = points[index][row_of(session.study.slice.along)] - pointer.at["x"]
         self._grip_y = points[index][Y] - pointer.at["y"]
 
     def move(self, plot: Plot, position: QPointF) -> None:
@@ -127,7 +127,7 @@ class EditPoints(Handler):
         session = self.session
         if (index := point_under(session.fit, pointer)) is not None:
             session.edit("Remove point", lambda study: edits.remove_points(study, [index]))
-        elif (excluded := excluded_under(session.study, pointer)) is not None:
+        elif (excluded := excluded_under(session.fit, pointer)) is not None:
             session.edit("Restore point", lambda study: edits.restore_points(study, [excluded]))
 
 

@@ -43,7 +43,7 @@ class EditPointsAndLevels(EditPoints):
             level := level_near(session.study, pointer.at["y"], REACH * pointer.pixel["y"])
         ):
             return None
-        on_point = point_under(session.fit, pointer) is not None or excluded_under(session.study, pointer) is not None
+        on_point = point_under(session.fit, pointer) is not None or excluded_under(session.fit, pointer) is not None
         return None if on_point else level
 
     def cursor(self, pointer: Pointer) -> Qt.CursorShape:

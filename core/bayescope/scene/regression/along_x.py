@@ -14,6 +14,7 @@ from bayescope.scene.regression.response import on_rails, y_name
 from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
+from bayescope.study.adjusted import residuals_of
 from bayescope.study.evaluation import centre_name
 from bayescope.ticks import round_up
 
@@ -76,10 +77,12 @@ def residuals_panel(context: SceneContext) -> Panel:
         return np.interp(x, context.grid, context.centre) if family.link else basis.features(x) @ mean_weights
 
     def reached(table: Array) -> Array:
-        return table[:, np.abs(table[X]) <= largest_x(basis, study.scales)]
+        return table[:, np.abs(table[X]) <= largest_x(context.engine.basis, study.scales)]
 
     def less_the_mean(table: Array) -> Array:
         table = reached(table)
+        if study.columns.others:
+            return residuals_of(context.fit, table)
         table[Y] -= centre_at(table[X])
         return table
 
@@ -95,7 +98,8 @@ def residuals_panel(context: SceneContext) -> Panel:
     y_axis = context.axis("residuals", label, span, provisional=bool(context.trouble) or not context.step)
 
     marks: list[Mark] = [
-        *bands(context, context.centre),
+        # Counts are not adjusted, so a band at the held values would not be theirs.
+        *([] if family.link and study.columns.others else bands(context, context.centre)),
         Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label=centre_name(family), size=THIN),
     ]
     if crowded:

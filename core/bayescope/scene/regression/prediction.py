@@ -125,7 +125,8 @@ def _density_marks(context: SceneContext) -> list[Mark]:
 def _veils(context: SceneContext, asked: Array) -> list[Mark]:
     """A veil over each side beyond the data on which a prediction is asked for."""
     study = context.study
-    first, last = study.points.bounds[:, X] if study.points.count and not study.start else study.scales.domain
+    of_points = study.points.count and not (study.start or study.slice.along)
+    first, last = study.points.bounds[:, X] if of_points else study.curve_scales.domain
     low = first if asked.min() < first else -np.inf
     high = last if asked.max() > last else np.inf
     return veils_beyond(context, (low, high), "beyond the data", _VEIL_OPACITY)
@@ -173,7 +174,8 @@ def _asked_marks(context: SceneContext) -> list[Mark]:
         ]
         if x[-1] == asked[-1]:
             value = _in_words(context, centre[-1], low[-1], high[-1])
-    return [*marks, note(f"at {context.study.transform.format(asked[-1])}: {value}")]
+    held = ", with the other inputs held" if context.study.columns.others else ""
+    return [*marks, note(f"at {context.study.transform.format(asked[-1])}{held}: {value}")]
 
 
 def _waiting_marks(context: SceneContext) -> list[Mark]:
