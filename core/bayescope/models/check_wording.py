@@ -13,6 +13,7 @@ from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.model import Model
 from bayescope.models.remedies import Interface, Remedy, other_basis
 
+_FEW_DIGITS = 6
 _HIGHEST_DEGREE = 4
 _YEARLY = 0.02
 """A period so near to a year, a week or a day is taken for that."""
@@ -70,8 +71,19 @@ class Wording:
 
     def _x_text(self, x: float) -> str:
         if not (unit := self.columns.time_unit):
-            return f"{float(self.columns.own_x(x)):.12g}"
+            own = float(self.columns.own_x(x))
+            return f"{own:.{_FEW_DIGITS if abs(own) < 10**_FEW_DIGITS else 15}g}"
         return Clock(unit, self.columns.zone).format(x)
+
+    def _between(self, last: float, first: float) -> str:
+        """The x of the later of two points or, if that has many digits, a short number between them."""
+        if self.columns.time_unit:
+            return self._x_text(first)
+        low, high = sorted(self.columns.own_x([last, first]).tolist())
+        if float(text := f"{high:.{_FEW_DIGITS}g}") == high:
+            return text
+        middles = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+        return f"{next((middle for middle in middles if low < middle < high), high):.15g}"
 
     def _period(self, period: float) -> str:
         if unit := self.columns.time_unit:
@@ -109,7 +121,7 @@ class Wording:
             case Fault.BEND | Fault.WIGGLE:
                 return Check("shape", "The points follow a shape that the curve cannot take", self._flexible())
             case Fault.STEP:
-                place = self._x_text(finding.place)
+                place = self._between(finding.size, finding.place)
                 remedy = other_basis("add a step there", "Add the step", self._with(f"step:{place.replace(' ', 'T')}"))
                 return Check("shape", f"The points jump at {self.columns.x} = {place}", remedy)
             case Fault.WAVE:

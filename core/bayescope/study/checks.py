@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from bayescope.inference.engine import Capability
+from bayescope.models.belief import Belief
 from bayescope.models.check_wording import Check
 from bayescope.models.diagnosis import diagnose
+from bayescope.models.record import Record
 from bayescope.models.regression_settings import REGRESSION_SETTINGS
 from bayescope.models.remedies import Remedy
 from bayescope.models.weight_priors import AUTOMATIC, set_form
@@ -14,13 +17,22 @@ from bayescope.study.settings import apply_setup, set_basis, setup_of
 from bayescope.study.study import Study
 
 
+def has_own_data(study: Study) -> bool:
+    """Whether its points are the user's own, and so worth checking unasked. A lesson says what it has to itself."""
+    return (
+        bool(study.step) and not (study.endless or study.captions) and Capability.FUNCTION in study.engine.capabilities
+    )
+
+
 def checks_of(fit: Fit) -> tuple[Check, ...]:
     """Those that fail on the points up to the study's step. The fit keeps them."""
     study = fit.study
 
     def compute() -> tuple[Check, ...]:
         points = study.observations(study.points.table(0, study.step))
-        return diagnose(fit.glance(), points, fit.posterior(study.step))
+        record = study.start.record if study.start else Record(model=study.model)
+        belief = Belief.of(fit.engine, fit.statistics(study.step), record=replace(record, columns=study.columns))
+        return diagnose(belief, points, fit.posterior(study.step))
 
     return fit.cache.for_model(("checks", study.step, study.columns), compute)
 

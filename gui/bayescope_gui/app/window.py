@@ -29,6 +29,7 @@ from bayescope_gui.documents.importer import Importer
 from bayescope_gui.documents.recovery import Recovery
 from bayescope_gui.documents.typed import KeyInBoxes
 from bayescope_gui.panels.activity import Activity
+from bayescope_gui.panels.checks import CheckBar
 from bayescope_gui.panels.inputs import InputsBar
 from bayescope_gui.panels.model import ModelSection
 from bayescope_gui.panels.options import OptionStrip
@@ -38,6 +39,7 @@ from bayescope_gui.panels.source import SourceSection
 from bayescope_gui.panels.summary import SummaryTable
 from bayescope_gui.panels.transport import Transport
 from bayescope_gui.plots.board import Board
+from bayescope_gui.state.checking import Checking
 from bayescope_gui.state.player import Player
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.layouts import column
@@ -77,6 +79,7 @@ class Window(QMainWindow):
         super().__init__()
         self.session = Session(study, self)
         self.player = Player(self.session)
+        self.checking = Checking(self.session, self)
         self.documents = Documents(self.session, self)
         self.importer = Importer(self.documents)
         self.recovery = Recovery(self.documents)
@@ -110,7 +113,10 @@ class Window(QMainWindow):
         self.tabs = PageTabs(self.session)
         self.inputs = InputsBar(self.session)
         self.options = OptionStrip(self.session, self.board.viewport, self.commands)
-        self.setCentralWidget(column(self.tabs, self.board, self.inputs, self.options, stretched=self.board))
+        self.checks = CheckBar(self.session, self.checking)
+        self.setCentralWidget(
+            column(self.tabs, self.board, self.inputs, self.checks, self.options, stretched=self.board)
+        )
 
     def _add_docks(self) -> None:
         self.source = SourceSection(self.documents, self.importer, lambda: self.docks.toggle("Points"))
@@ -154,6 +160,7 @@ class Window(QMainWindow):
 
     def _show_presenting(self, on: bool) -> None:
         self.options.setVisible(not on)
+        self.checks.set_presenting(on)
         self.tabs.setMaximumHeight(0 if on else 100)  # the bar shows and hides itself as tabs come and go
         self.transport.set_scale(self.appearance.scale)
 
@@ -217,5 +224,5 @@ class Window(QMainWindow):
         self.appearance.present(False)
         self._reject_dialogs()
         self.appearance.save_layout()
-        for part in (self.importer.following, self.documents, self.session, self.recovery):
+        for part in (self.importer.following, self.documents, self.checking, self.session, self.recovery):
             part.close()

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from bayescope.models.remedies import Remedy
 from bayescope.progress import Progress
-from bayescope.study import batches, edits, truth, tuning
+from bayescope.study import batches, checks, edits, truth, tuning
 from bayescope.study.fit import LONGEST_DELAY, Fit
 from bayescope.study.study import Study
 from bayescope_gui.state.session import Report, Session
@@ -21,6 +22,11 @@ def tune(session: Session, report: Report | None = None) -> None:
     """Tune the model, in the background if that is slow."""
     slow = tuning.tuning_is_slow(session.study) or session.fit.engine.keeps_points
     session.work("Tune", tuning.tune, report, slow)
+
+
+def apply_remedy(session: Session, remedy: Remedy) -> None:
+    """Change the model as a failed check advises."""
+    session.work(remedy.button or remedy.advice, lambda fit, _: checks.remedied(fit.study, remedy))
 
 
 def use_as_prior(session: Session) -> None:

@@ -11,6 +11,8 @@ from bayescope.inference.checks.tails import beta_below, normal_beyond
 
 _LEAST_CORRELATION = 0.15
 _LEAST_FREE = 6
+_LEAST_COUNT_VARIANCE = 6.0
+"""Of the sum of all the counts. With less, as in two dozen of yes and no, the test's p is too small."""
 _LAGS = (1, 4)
 _POINTS_A_LAG = 8
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -57,6 +59,8 @@ def dependence(fit: Residuals) -> Finding | None:
     if fit.exact or fit.room.sum() < _LEAST_FREE:
         return None
     sample = fit.sample
+    if sample.family.whole and fit.root @ fit.root < _LEAST_COUNT_VARIANCE:
+        return None
     x = sample.inputs[:, 0]
     orders = {Fault.WANDER: order_of(x)}
     if not (_is_sorted(x) or _is_sorted(sample.y)):

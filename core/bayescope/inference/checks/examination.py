@@ -147,7 +147,7 @@ def _other_reading(fit: Residuals, findings: list[Finding], claims: Claims) -> F
         counts_win = not findings or all(
             gain < as_counts + _DECISIVE for gain, _, _ in in_logarithms(fit, False, False)
         )
-        if counts_win and not any(finding.fault in (Fault.STEP, Fault.WAVE, Fault.WANDER) for finding in findings):
+        if counts_win and not any(finding.fault is Fault.WANDER for finding in findings):
             return Finding(Fault.COUNTS)
     if not findings:
         return None

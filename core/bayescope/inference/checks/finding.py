@@ -13,7 +13,7 @@ class Fault(Enum):
     OUTLIERS = auto()  # the farthest one's distance in sds, and its x
     BEND = auto()  # the degree of the polynomial that follows it
     WIGGLE = auto()
-    STEP = auto()  # place: the first x after it
+    STEP = auto()  # the last x before it, and the first after it
     WAVE = auto()  # its period
     OTHER_INPUT = auto()  # a bend along another input than the first, or along the function
     WANDER = auto()  # the correlation of neighbours in x

@@ -24,6 +24,7 @@ _PADDING = 16
 _MOST_BINS = 2048
 _CLEAR = 10.0
 """A difference in BIC that leaves no doubt."""
+_CHANCE_VARIANCE = 1.5
 _OVERFIT = 1.6
 """A random walk's slow swings look like features, so those pay this times their usual penalty. They pay it twice
 beside an autoregression, which gains from the very ripples that fitting them leaves."""
@@ -58,8 +59,9 @@ def _step(fit: Residuals, x: Array) -> Iterator[_Pattern]:
     places = np.flatnonzero((np.diff(x[order]) > 0) & (lengths > 1e-9 * masses)[:-1])
     places = places[(places >= _LEAST_SIDE - 1) & (places < fit.count - _LEAST_SIDE)]
     if len(places):
-        first = float(x[order[places[np.argmax(totals[places] ** 2 / lengths[places])] + 1]])
-        yield _Pattern(Finding(Fault.STEP, place=first), (x >= first)[:, None] * 1.0, len(places))
+        best = places[np.argmax(totals[places] ** 2 / lengths[places])]
+        last, first = x[order[best : best + 2]].tolist()
+        yield _Pattern(Finding(Fault.STEP, last, first), (x >= first)[:, None] * 1.0, len(places))
 
 
 def _wave(fit: Residuals, x: Array) -> Iterator[_Pattern]:
@@ -141,7 +143,8 @@ def shape(fit: Residuals, degree: int) -> Shape:
         return nothing
     wandering = wandering_cost(fit)
     independent = fit.count * math.log(float(np.mean(latest.values**2)) + 1e-300) + _OVERFIT * penalty
-    if independent > wandering and not latest.exact:
+    down_to_chance = fit.sample.family.whole and latest.variance < _CHANCE_VARIANCE < fit.variance
+    if independent > wandering and not (latest.exact or down_to_chance):
         costs_so_far = [wandering - _CLEAR, *(wandering_cost(each) + _OVERFIT**2 * paid for _, each, paid in steps)]
         steps = steps[: int(np.argmin(costs_so_far))]
     return Shape(steps[0][0].finding, steps[-1][1]) if steps else nothing

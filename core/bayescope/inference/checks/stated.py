@@ -16,6 +16,8 @@ from bayescope.inference.prior import Prior
 _LEAST_EXCESS = 1.2
 _LEAST_SHORTFALL = 1.5
 """Stated errors are often rounded up, and that does less harm."""
+_STUDENT_MARGIN = 0.7
+"""A scale that is estimated from few points varies more than its efficiency says."""
 
 
 def noise_conflict(fit: Residuals, noise: Noise, precision: float) -> Finding | None:
@@ -30,7 +32,7 @@ def noise_conflict(fit: Residuals, noise: Noise, precision: float) -> Finding | 
     free: float = fit.free
     if isinstance(family, Student):
         variance = fit.scale**2
-        free *= family.efficiencies[1]
+        free *= family.efficiencies[1] * _STUDENT_MARGIN
     stated = 1.0
     worth = math.inf
     if isinstance(noise, NoisePrior):

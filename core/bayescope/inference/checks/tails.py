@@ -13,7 +13,7 @@ _ENDLESS = 1e8
 def beta_below(x: float, a: float, b: float) -> float:
     """The cdf of Beta(a, b), from its continued fraction (DLMF 8.17.22) by Lentz's method."""
     if not 0 < x < 1:
-        return float(x >= 1)
+        return float(not x <= 0)  # a NaN sets off no alarm
     if x > (a + 1) / (a + b + 2):
         return 1 - _beta_fraction(1 - x, b, a)
     return _beta_fraction(x, a, b)
