@@ -102,6 +102,11 @@ def test_a_group_whose_rows_are_all_left_out_is_no_baseline():
     assert (reading.other_inputs[0].groups, reading.others.ravel().tolist()) == (("b", "c"), [0, 1, 0])
 
 
+def test_a_group_of_one_row_is_pointed_out():
+    reading = read("x,g,y\n" + "".join(f"{k},old,{k % 3}\n" for k in range(6)) + "7,odl,5\n", y="y")
+    assert reading.notes == ("In 'g', a group with only one row may be misspelt: 'odl'.",)
+
+
 def test_a_total_is_no_group():
     assert read("x,g,y\n1,a,2\n2,b,3\n4,a,5\n7,Total,10\n").other_inputs[0].groups == ("a", "b")
 

@@ -14,7 +14,7 @@ from bayescope.data.points import Y
 from bayescope.data.tables import ReadOptions, read_table
 from bayescope.models.model import Model
 from bayescope.scene.context import Pointer, ViewState, point_under
-from bayescope.scene.marks import Curve, Dots, Field, Role, Text
+from bayescope.scene.marks import Curve, Dots, Field, Role
 from bayescope.scene.views import VIEWS, scene
 from bayescope.study import edits, sources
 from bayescope.study.adjusted import drawn
@@ -78,15 +78,14 @@ def test_points_are_partial_residuals_about_the_curve_at_the_held_values(study):
     assert_allclose(curve.y, level + weights[3] * curve.x)
     assert_allclose(dots_of(prediction), [FRAME.heat, level + weights[3] * FRAME.heat + left])
     assert_allclose(dots_of(residuals), [FRAME.heat, left], atol=1e-9)
-    assert any(
-        "At load = 4, line = A. Points are moved" in mark.text for mark in prediction.marks if type(mark) is Text
-    )
+    assert prediction.title == "Prediction, at load = 4, line = A"
+    assert "points, moved there along the fit" in [mark.label for mark in prediction.legend]
 
 
 def test_counts_are_drawn_as_observed_and_the_plot_says_so():
     (panel,) = scene(Fit(sources.from_rows(rows_of(FRAME, y="faults", family="poisson"))), ["prediction"])
     assert_allclose(dots_of(panel), [FRAME.load, FRAME.faults])
-    assert any("as observed" in mark.text for mark in panel.marks if isinstance(mark, Text))
+    assert any("as observed" in mark.label for mark in panel.legend)
 
 
 @pytest.mark.parametrize("along", [0, 2])
@@ -163,7 +162,7 @@ def test_a_crowd_is_sampled_and_follows_a_held_value_without_being_placed_anew()
     assert_allclose(moved[Y], drawn(Fit(slid.study), 50_000).table[Y])
     assert point_under(slid, Pointer("", {"x": moved[0, -1], "y": moved[Y, -1]}, {"x": 0.01, "y": 0.1})) == 49_999
     (panel,) = scene(slid, ["prediction"])
-    assert [mark.label for mark in panel.marks if isinstance(mark, Field)] == ["16,668 of the points"]
+    assert [mark.label[:20] for mark in panel.marks if isinstance(mark, Field)] == ["16,668 of the points"]
 
 
 def test_a_belief_over_unnamed_inputs_is_refused():

@@ -11,7 +11,6 @@ from bayescope.models.columns import Columns
 from bayescope.models.scales import Scales
 from bayescope.models.warp import tidied
 
-__all__ = ["Slice", "by_name", "round_step", "slice_within", "usual_values"]
 _LEAST_STEPS = 100
 
 

@@ -53,7 +53,7 @@ def _power_title(power: int, basis: Basis, columns: Columns) -> str:
 
 def _constant_title(basis: Basis, columns: Columns) -> str:
     if place := _place(basis, columns):
-        return f"level at {place}"
+        return f"{'intercept' if columns.others else 'level'} at {place}"
     return "intercept" if basis.anchor or columns.others else "constant"
 
 

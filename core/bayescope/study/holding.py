@@ -14,7 +14,9 @@ from bayescope.study.study import Study
 
 _AVERAGED = 10_000
 """The mean of so many points is near enough to that of all."""
-_DIGITS = 6
+_DIGITS = 8
+_WARPED_DIGITS = 4
+"""A round value of a formula is no round x."""
 
 
 def holding_usual(study: Study) -> Study:
@@ -66,11 +68,12 @@ def asking_at(study: Study, places: Sequence[float | Place]) -> Study:
     return study.showing(along=along, at=tuple(inputs[:, along].tolist()))
 
 
-def input_text(study: Study, number: int, value: float, digits: int = _DIGITS) -> str:
+def input_text(study: Study, number: int, value: float, digits: int | None = None) -> str:
     """A value of an input, as it is typed."""
     if number and (groups := study.columns.others[number - 1].groups):
         return groups[int(value)]
-    return study.transform_for(number).format(value, digits)
+    usual = _WARPED_DIGITS if study.columns.x_as and not number else _DIGITS
+    return study.transform_for(number).format(value, digits or usual)
 
 
 def parse_input(study: Study, number: int, text: str) -> float:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayescope.data.dates import transform_of
+from bayescope.inference.bases.sliced import Slice
 from bayescope.models.columns import Columns, Input
 from bayescope.models.labels import key_of
-from bayescope.models.slices import Slice, by_name
+from bayescope.models.slices import by_name
 from bayescope.words import parse_number
 
 Place = tuple[float | str, ...]

@@ -20,7 +20,7 @@ _PER_LINE = 3
 _MOST_LINES = 3
 """More are scrolled."""
 _NAME_DIGITS = 17
-_NUMBER_DIGITS = 9
+_NUMBER_DIGITS = 10
 _DATE_DIGITS = 19
 _PAGE_PARTS = 10
 _Change = Callable[[Callable[[Study], Study]], bool]

@@ -20,7 +20,7 @@ from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 50
 """While points arrive, the table follows at this pace rather than on every frame."""
-_LEAST_DIGITS = 10
+_LEAST_DIGITS = 12
 
 
 def _table_of(model: PointsModel) -> QTableView:

@@ -63,7 +63,8 @@ def _about_table(study: Study, origin: Origin | None) -> str:
     names = study.columns
     columns = replace(names, x=names.x[:_COLUMN_NAME_LENGTH], y=names.y[:_COLUMN_NAME_LENGTH], others=()).subject
     if names.others:
-        columns += f" and {counted(len(names.others), 'more input')}"
+        second, *rest = names.inputs[1:]
+        columns += f" and {counted(len(names.others), 'more input') if rest else second[:_COLUMN_NAME_LENGTH]}"
     if len(batches) > 1:
         columns += f", in {len(batches)} batches"
     return f"{title[:_TITLE_LENGTH]}\n{columns}"

@@ -1,19 +1,22 @@
 """Columns of names that sort the rows into groups, and the groups' numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.tables.columns import Column
-from bayescope.data.tables.errors import TableError, quoted
+from bayescope.data.tables.errors import TableError, listed, quoted
 from bayescope.data.tables.numbers import is_missing
 from bayescope.data.tables.outcomes.labels import labels_in_order, renumbered
 from bayescope.data.tables.parser import Parsed
+from bayescope.models.columns import Input
 from bayescope.models.labels import key_of
 
 Groups = tuple[str, ...]
 """Their names, in order of first appearance."""
+_MANY_ROWS = 5
+"""Beside a group with so many, one with a single row may be a slip of the pen."""
 _NAMES_A_GROUP = ("none", "nil")
 """Elsewhere these mark a missing value, but a treatment may be none."""
 
@@ -48,3 +51,11 @@ def groups_in_use(groups: Groups, known: int, numbers: Array) -> tuple[Groups, A
         return groups, numbers
     places, used = pd.factorize(np.append(np.arange(known), numbers.astype(np.intp)))
     return tuple(groups[number] for number in used), places[known:].astype(float)
+
+
+def lone_group_notes(inputs: Sequence[Input], values: Array) -> Iterator[str]:
+    """A sentence for each of the (N, k) inputs in which a group has only one row."""
+    for other, numbers in zip(inputs, values.T, strict=True):
+        counts = np.bincount(numbers.astype(np.intp)) if other.groups else np.zeros(1)
+        if counts.max() >= _MANY_ROWS and (lone := [other.groups[place] for place in np.flatnonzero(counts == 1)]):
+            yield f"In {quoted(other.name)}, a group with only one row may be misspelt: {listed(lone)}."

@@ -15,7 +15,7 @@ from bayescope.data.tables.choice import choose_columns
 from bayescope.data.tables.columns import Cells, Column, joined_option, named_clock, option_for, sample_of
 from bayescope.data.tables.conventions import settle_date_order, settle_decimal
 from bayescope.data.tables.errors import TableError, quoted
-from bayescope.data.tables.groups import Groups, are_no_groups, groups_in_use, numbered_groups
+from bayescope.data.tables.groups import Groups, are_no_groups, groups_in_use, lone_group_notes, numbered_groups
 from bayescope.data.tables.kept import KeptRows, ParsedBlock
 from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.midnight import Clock
@@ -89,6 +89,8 @@ class Scan:
         if self._options.x is None or self._options.y is None:
             yield f"Took {quoted(reading.x_name)} as x and {quoted(reading.y_name)} as y."
         yield from self._response.notes(reading.y)
+        if reading.others is not None:
+            yield from lone_group_notes(reading.other_inputs, reading.others)
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
         """The usable rows of these blocks, which follow those of the last call."""

@@ -18,7 +18,7 @@ class Slice:
     along : int
         The number of that input, from 0.
     values : tuple of float
-        One for each input, as the engine takes them. That of `along` has no effect. None stands for a single input.
+        One for each input, as the engine takes them. That of `along` has no effect. With a single input there are none.
     """
 
     along: int = 0

@@ -13,7 +13,7 @@ from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.regression.grid import sample_x
-from bayescope.scene.regression.held import held_marks
+from bayescope.scene.regression.held import held_title, saying_how_placed
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
@@ -102,16 +102,15 @@ def veils_beyond(context: SceneContext, span: Span, label: str, opacity: float) 
 
 def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:
     marks = (
-        *context.shared(crowd_marks),
+        *saying_how_placed(context, context.shared(crowd_marks)),
         *curves,
         *_truth_marks(context),
-        *context.shared(point_marks),
+        *saying_how_placed(context, context.shared(point_marks)),
         *context.shared(_preview_marks),
-        *context.shared(held_marks),
         *on_top,
     )
     gesture = context.gesture_along_x(Gesture.EDIT_POINTS)
-    return Panel(name, title, context.x_axis, context.y_axis, marks, gesture=gesture)
+    return Panel(name, held_title(context, title), context.x_axis, context.y_axis, marks, gesture=gesture)
 
 
 def function_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:
@@ -157,8 +156,9 @@ def models_panel(context: SceneContext) -> Panel:
         posterior = fit.posterior(context.step)
         if not posterior.usable:
             continue
-        curves = replace(fit.study, view=context.view)
-        x, features = sample_x(curves.curve_basis, context.x_axis.span, curves.curve_scales)
+        # A rival's fit outlasts a change of the held values.
+        held = fit.study if fit.study.slice == context.study.slice else replace(fit.study, view=context.view)
+        x, features = sample_x(held.curve_basis, context.x_axis.span, held.curve_scales)
         function = posterior.function(features)
         low, high = function.rough_interval(posterior.band_stride, context.view.level)
         centre = centre_of(function, fit.engine.family, posterior.band_stride)

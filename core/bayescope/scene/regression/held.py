@@ -1,28 +1,31 @@
-"""What a function plot says of the inputs that it holds."""
+"""What a function plot says of the inputs that it holds. It goes in the title and the legend, and covers no point."""
+
+from dataclasses import replace
 
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Mark, Role, Text
+from bayescope.scene.marks import Mark
 from bayescope.study.adjusted import adjusts
 from bayescope.study.holding import held_texts
 
-_PLACE = (0.015, 0.015)
-_LOWER_LEFT = (0.0, 0.0)
-_SIZE = 0.85
-_MOST_LETTERS = 60
-"""Of the held inputs. With more, their names are left out, and then their values."""
+_MOST_LETTERS = 50
+"""Of the held inputs in a title. With more, their names are left out, and then their values."""
 
 
-def held_marks(context: SceneContext) -> list[Mark]:
-    """A line on where the other inputs are held, and on how the points are moved for that."""
+def held_title(context: SceneContext, title: str) -> str:
+    """With where any other inputs are held."""
     held = held_texts(context.study)
     if not held:
-        return []
+        return title
     wordings = (
-        f"At {', '.join(f'{name} = {value}' for name, value in held.items())}.",
-        f"Others at {', '.join(held.values())}.",
+        f"at {', '.join(f'{name} = {value}' for name, value in held.items())}",
+        f"others at {', '.join(held.values())}",
     )
-    text = next((text for text in wordings if len(text) <= _MOST_LETTERS), "The others are held.")
-    if context.study.points.count:
-        moved = adjusts(context.fit, context.step)
-        text += " Points are moved there along the fit." if moved else " Points are as observed, at any values."
-    return [Text(*_PLACE, text, _LOWER_LEFT, role=Role.DATA, size=_SIZE)]
+    return f"{title}, {next((text for text in wordings if len(text) <= _MOST_LETTERS), 'other inputs held')}"
+
+
+def saying_how_placed(context: SceneContext, marks: list[Mark]) -> list[Mark]:
+    """Marks of points, whose entry in the legend says whether they are moved to the held values."""
+    if not context.study.columns.others:
+        return marks
+    how = "moved there along the fit" if adjusts(context.fit, context.step) else "as observed, at any inputs"
+    return [replace(mark, label=f"{mark.label}, {how}") if "points" in mark.label else mark for mark in marks]
