@@ -166,7 +166,7 @@ def test_a_crowd_is_sampled_and_follows_a_held_value_without_being_placed_anew()
 
 
 def test_a_belief_over_unnamed_inputs_is_refused():
-    with pytest.raises(ValueError, match="without names"):
+    with pytest.raises(ValueError, match="Linear basis"):
         sources.from_belief(bs.Belief(bs.Linear(2), 1.0, noise_precision=1.0), "b")
 
 

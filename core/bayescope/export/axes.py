@@ -1,5 +1,6 @@
 """A panel on real matplotlib axes, in the data's own units, so that a user can go on drawing there."""
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,20 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.dates import ConciseDateFormatter, date2num
-from PIL import Image
+from matplotlib.transforms import Affine2D
 
 from bayescope.arrays import Array
 from bayescope.models.columns import SECONDS
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.theme import DOT_DIAMETER, LINE_WIDTH, THEMES
+from bayescope.study.holding import plotted_columns
 from bayescope.study.study import Study
 
 _THEME = THEMES["light"]
 _POINTS_A_PIXEL = 0.75
 _MARKERS = {"disc": "o", "ring": "o", "square": "s", "cross": "+"}
-_FIELD_CELLS = 160
-"""A coarser field is smoothed to so many cells along each side."""
+_LETTERS_AN_INCH = 15
 _NOTE_BACKING = {"facecolor": _THEME.paper, "alpha": 0.8, "linewidth": 0, "pad": 2}
 _ALIGNMENTS = {"horizontalalignment": ("left", "center", "right"), "verticalalignment": ("bottom", "center", "top")}
 _FORMULA_POINTS = 9
@@ -82,13 +83,19 @@ def _intervals(mark: Intervals, canvas: _Canvas) -> Any:
 
 
 def _field(mark: Field, canvas: _Canvas) -> Any:
-    rows, columns = np.maximum(mark.values.shape, _FIELD_CELLS).tolist()
-    cells = Image.fromarray(np.nan_to_num(mark.values).astype(np.float32))
-    values = np.asarray(cells.resize((columns, rows), Image.Resampling.BILINEAR))
-    along, up = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
-    x, y = (corner + along * first + up * second for corner, first, second in mark.frame.T)
     tints = LinearSegmentedColormap.from_list("", [to_rgba(_colour(mark), alpha) for alpha in (0, mark.opacity)])
-    canvas.axes.pcolormesh(canvas.x(x), canvas.y(y), values, cmap=tints, vmin=0, vmax=1, rasterized=True, snap=False)
+    look: dict[str, Any] = {"cmap": tints, "vmin": 0, "vmax": 1}
+    values = np.nan_to_num(mark.values)
+    corner, along, up = mark.frame
+    if canvas.x is canvas.y is np.asarray:
+        shear = Affine2D.from_values(*along, *up, *corner) + canvas.axes.transData
+        look |= {"origin": "lower", "extent": (0, 1, 0, 1), "aspect": "auto", "interpolation": "bilinear"}
+        canvas.axes.imshow(values, transform=shear, **look)
+    else:  # an image cannot follow a logarithmic axis. Along the data's own axes no field is sheared
+        rows, columns = values.shape
+        x = canvas.x(corner[0] + along[0] * np.linspace(0, 1, columns + 1))
+        y = canvas.y(corner[1] + up[1] * np.linspace(0, 1, rows + 1))
+        canvas.axes.pcolormesh(x, y, values, rasterized=True, **look)
     (swatch,) = canvas.axes.fill([], [], color=_colour(mark), alpha=mark.opacity, linewidth=0)
     return swatch
 
@@ -101,7 +108,10 @@ def _text(mark: Text, canvas: _Canvas) -> None:
         if mark.formula
         else {"size": "small", "bbox": _NOTE_BACKING}
     )
-    canvas.axes.text(mark.x, mark.y, _plain(mark.text), color=_colour(mark), transform=canvas.axes.transAxes, **look)
+    inches = canvas.axes.bbox.width / canvas.axes.figure.dpi
+    wrapped = (textwrap.fill(line, max(1, int(_LETTERS_AN_INCH * inches))) for line in mark.text.splitlines())
+    text = mark.text if mark.formula else "\n".join(wrapped)
+    canvas.axes.text(mark.x, mark.y, _plain(text), color=_colour(mark), transform=canvas.axes.transAxes, **look)
 
 
 _DRAWERS: dict[type[Mark], Callable[[Any, _Canvas], Any]] = {
@@ -117,7 +127,7 @@ _DRAWERS: dict[type[Mark], Callable[[Any, _Canvas], Any]] = {
 
 def _set_up(side: Any, axis: Axis, study: Study) -> _Convert:
     """Label and scale one side of the axes, and give what turns the panel's values into its own."""
-    columns = study.columns
+    columns = plotted_columns(study)
     name = side.axis_name
     side.set_label_text(_plain(columns.x if axis.link == "x" and columns.x_as else axis.label))
     convert: _Convert = np.asarray

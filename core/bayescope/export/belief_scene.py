@@ -1,5 +1,6 @@
 """The scene of a belief that has no study."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from bayescope.scene.marks import Dots, Panel, Role, Text
 from bayescope.scene.views import VIEWS, can_show, scene
 from bayescope.study.extent import frame_of_points
 from bayescope.study.fit import Fit
+from bayescope.study.holding import hold, holding_usual, input_number, parse_input, run_along_named
 from bayescope.study.sources import from_belief
 from bayescope.study.study import Batch, Study
 
@@ -70,9 +72,21 @@ def _without_verdict(panel: Panel) -> Panel:
     return replace(panel, marks=tuple(shown))
 
 
-def panels_of(belief: Belief, points: Observations | None, view: str) -> tuple[Study, list[Panel]]:
+def _sliced(study: Study, along: str | None, held: Mapping[str, object]) -> Study:
+    if not study.columns.others and (along or held):
+        raise ValueError("along and held are for a belief with several inputs")
+    study = run_along_named(study, along) if along else study
+    for name, value in held.items():
+        number = input_number(study, name)
+        study = hold(study, number, parse_input(study, number, str(value)))
+    return study
+
+
+def panels_of(
+    belief: Belief, points: Observations | None, view: str, along: str | None, held: Mapping[str, object]
+) -> tuple[Study, list[Panel]]:
     """A study that stands for the belief with these points, and the panels of one of its views."""
-    study = _study_of(belief, points)
+    study = _sliced(holding_usual(_study_of(belief, points)), along, held)
     if view == "prediction" and study.columns.outcomes:
         view = "groups" if can_show(study, "groups") else "marginals"
     if view not in VIEWS:

@@ -1,5 +1,6 @@
 """`bayescope.plot`. Every program imports this, so it imports the scene and matplotlib only when it is called."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -16,6 +17,8 @@ def plot(
     *,
     view: str = "prediction",
     ax: Any = None,
+    along: str | None = None,
+    held: Mapping[str, object] | None = None,
     sd: ArrayLike | None = None,
     trials: ArrayLike | None = None,
     exposure: ArrayLike | None = None,
@@ -33,6 +36,10 @@ def plot(
         For one quantity, which has no prediction along x, the default shows its belief.
     ax : Axes or sequence of Axes, optional
         One for each of the view's panels. By default they are in a new figure.
+    along : str, optional
+        Of several inputs, the one on the x axis. Default: the first.
+    held : mapping, optional
+        Values for the others, by name. By default each is near its middle, or at its first group.
     sd, trials, exposure : array_like, optional
         Those of the points, as for `Belief.update`.
 
@@ -52,7 +59,7 @@ def plot(
     points = None
     if x is not None:
         belief, points = belief.read(x, y, sd=sd, trials=trials, exposure=exposure)
-    study, panels = panels_of(belief, points, view)
+    study, panels = panels_of(belief, points, view, along, held or {})
     if ax is None:
         import matplotlib.pyplot as plt
 

@@ -26,6 +26,7 @@ from bayescope.scene.regression.grid import answerable
 from bayescope.scene.style import level_label
 from bayescope.study.adjusted import adjusts
 from bayescope.study.fit import Fit
+from bayescope.study.holding import plotted_columns
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
 from bayescope.words import SUPERSCRIPTS, counted, from_superscript
@@ -178,7 +179,7 @@ def _printing_lines(context: SceneContext) -> list[str]:
     ]
     if posterior.noise_learned and not context.engine.no_evidence:
         lines.append("print('log evidence', belief.log_evidence)")
-    if at := tidied(_plotted_columns(context.study).own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
+    if at := tidied(plotted_columns(context.study).own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
         interval = "interval" if _shows_scatter(context) else "function_interval"
         lines += folded(f"at = {at}")
         level = context.view.level
@@ -204,15 +205,9 @@ def _in_ascii(name: str) -> str:
     return plain.replace("−", "-").replace("°", "deg ").replace("µ", "u").encode("ascii", "replace").decode()
 
 
-def _plotted_columns(study: Study) -> Columns:
-    """With the plot's input as x."""
-    columns = study.columns
-    return replace(columns, x=study.x_name, time_unit=None, x_as=None) if study.slice.along else columns
-
-
 def _plotting_lines(context: SceneContext) -> list[str]:
     study = context.study
-    columns = _plotted_columns(study)
+    columns = plotted_columns(study)
     x_label = columns.x
     x = "x"
     grid = "grid"
@@ -275,7 +270,7 @@ def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:
 
     if not context.after.usable:
         return []
-    columns = _plotted_columns(context.study)
+    columns = plotted_columns(context.study)
     first, last = map(source_of, columns.own_x(context.grid[[0, -1]]))
     if columns.x_as and not _has_log_x(columns):
         first, last = map(source_of, columns.x_as.span)  # the formula may have no value further out

@@ -3,6 +3,7 @@
 import re
 
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.bases.linear import Linear
 from bayescope.models.columns import SECONDS, Columns, Input
 from bayescope.models.origin import origin_of, origin_text, per_of
 from bayescope.words import superscript
@@ -74,5 +75,6 @@ def weight_titles(basis: Basis, columns: Columns) -> tuple[str, ...]:
             titles.append(_power_title(int(power), basis, columns))
         else:
             titles.append(_constant_title(basis, columns) if name == "1" else name)
-    further = [title for other in columns.others for title in _input_titles(other)]
+    sloped = (Input(columns.x), *columns.others) if columns.others and isinstance(basis, Linear) else columns.others
+    further = [title for other in sloped for title in _input_titles(other)]
     return (*titles[: len(titles) - len(further)], *further)

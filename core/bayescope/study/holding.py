@@ -1,11 +1,13 @@
 """Choosing the input that the plots run along, and the values at which the others are held."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 
 from bayescope.data.points import inputs_of
+from bayescope.models.columns import Columns
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.reach import predictable_span
 from bayescope.models.slices import usual_values
@@ -35,12 +37,23 @@ def run_along(study: Study, number: int) -> Study:
     return study if number == study.slice.along else study.showing(along=number, at=())
 
 
-def run_along_named(study: Study, name: str) -> Study:
-    """The same, for an input's name in any letter case."""
+def input_number(study: Study, name: str) -> int:
+    """The place of an input, by its name in any letter case."""
     names = [each.casefold() for each in study.columns.inputs]
     if name.casefold() not in names:
         raise ValueError(f"there is no input “{name}”: choose from {', '.join(study.columns.inputs)}")
-    return run_along(study, names.index(name.casefold()))
+    return names.index(name.casefold())
+
+
+def run_along_named(study: Study, name: str) -> Study:
+    """With the plots along the input of this name."""
+    return run_along(study, input_number(study, name))
+
+
+def plotted_columns(study: Study) -> Columns:
+    """With the plot's input as x."""
+    columns = study.columns
+    return replace(columns, x=study.x_name, time_unit=None, x_as=None) if study.slice.along else columns
 
 
 def hold(study: Study, number: int, value: float) -> Study:

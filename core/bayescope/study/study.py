@@ -177,7 +177,9 @@ class Study:
     def _check_inputs(self) -> None:
         others = self.columns.others
         if not others or len(self.scales.others) != len(others):
-            raise ValueError("a belief over several inputs without names can be used only from Python")
+            raise ValueError(
+                "a belief on a Linear basis has no plots or study: it gives numbers only. Make it with fit instead"
+            )
         most = MAX_NUMBERS // (OTHERS + len(others))
         if self.points.count + self.excluded.count > most:
             raise ValueError(f"a study of {len(others) + 1} inputs holds at most {most:,} points: use bayescope fit")

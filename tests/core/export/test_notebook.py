@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import PathCollection
+from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
 
@@ -90,3 +90,29 @@ def test_a_belief_and_a_prediction_print_their_numbers():
 def test_what_lacks_some_numbers_still_prints(shown):
     assert "mean" in repr(shown)
     assert "<table" in shown._repr_html_()
+
+
+def test_several_inputs_are_drawn_along_one_with_the_others_held(axes):
+    frame = pd.DataFrame({"size": X, "heat": np.cos(X), "line": np.resize(["a", "b"], len(X))})
+    belief = bs.fit(frame, Y, x_as="log(x)")
+    held = {"size": 30, "line": "b"}
+    bs.plot(belief, frame, Y, ax=axes, along="heat", held=held)
+    x, y = axes.lines[0].get_data()
+    assert (axes.get_xlabel(), axes.get_xscale()) == ("heat", "linear")
+    assert y == pytest.approx(belief.predict(held | {"heat": x}).mean)
+
+
+@pytest.mark.parametrize("view", ["prediction", "posterior"])
+def test_a_density_lies_where_the_points_or_the_weights_do(axes, view):
+    x = np.geomspace(1, 100, 5000)
+    y = 3 * x * np.random.default_rng(0).lognormal(0, 0.1, len(x))
+    belief = bs.fit(x, y, x_as="log(x)", log_y=True)
+    bs.plot(belief, x, y, view=view, ax=axes)
+    if view == "posterior":
+        assert (axes.images[0].get_transform() - axes.transData).transform([0.5, 0.5]) == pytest.approx(
+            belief.mean, 1e-3
+        )
+    else:
+        (mesh,) = (drawn for drawn in axes.collections if isinstance(drawn, QuadMesh))
+        places = np.asarray(mesh.get_coordinates())[:-1, :-1][np.asarray(mesh.get_array()) > 0]
+        assert np.median(places[:, 1] / places[:, 0]) == pytest.approx(3, rel=0.1)
