@@ -165,5 +165,6 @@ class SummaryTable(QWidget):
         self.statements.setText("\n".join([*result.statements, *result.answers]))
         self._beside.setVisible(bool(result.statements or result.answers))
         self.at.display("; ".join(study.transform.format(x) for x in study.view.at))
-        totals = f"N = {result.count:,}, log evidence {figures(result.log_evidence)}."
+        measures = [f"N = {result.count:,}", str(result.goodness), f"log evidence {figures(result.log_evidence)}."]
+        totals = ", ".join(filter(None, measures))
         self.facts.setText(" ".join([totals, *result.notes]) if done else _WORKING)
