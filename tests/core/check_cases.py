@@ -107,6 +107,7 @@ FITTING = {
     "three inputs": inputs,
     "log–log": lambda rng, n: (*power_law(rng, n), {"x_as": "log(x)", "log_y": True}),
     "forgetting": changed_long_ago,
+    "half-life": lambda rng, n: (*line(rng, n), {"half_life": 3}),
     "stated prior": drawn_from_prior,
     "prior and noise": lambda rng, n: drawn_from_prior(rng, n, noise_sd=0.5),
     "one decimal": lambda rng, n: rounded(rng, n, ".1f"),
@@ -147,6 +148,11 @@ def bent_counts(rng, n):
     return x, rng.poisson(np.exp(3 - 0.1 * (x - 5) ** 2)), {"family": "poisson"}
 
 
+def bent_odds(rng, n):
+    x = rng.uniform(-3, 3, n)
+    return x, rng.binomial(1, 1 / (1 + np.exp(x**2 - 3))), {"family": "binomial"}
+
+
 def skewed(rng, n):
     x, y = grid(rng, n, sd=0)
     return x, y - 5 + rng.exponential(1, n), {}
@@ -160,6 +166,8 @@ FAULTY = {
     "exponential": ("shape", lambda rng, n: (*grid(rng, n, lambda x: np.exp(x / 2)), {})),
     "step": ("shape", lambda rng, n: (*grid(rng, n, lambda x: x + 5 * (x > 6)), {})),
     "cycle": ("shape", lambda rng, n: (*grid(rng, n, lambda x: x + 3 * np.sin(3 * x)), {})),
+    "slow wave": ("shape", lambda rng, n: (*grid(rng, n, lambda x: 3 * np.sin(x), 0.2), {})),
+    "bent odds": ("shape", bent_odds),
     "bent counts": ("shape", bent_counts),
     "random walk": ("dependence", lambda rng, n: wandering(rng, n, 1.0)),
     "correlation 0.7": ("dependence", lambda rng, n: wandering(rng, n, 0.7)),

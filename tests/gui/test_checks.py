@@ -117,3 +117,14 @@ def test_checking_a_small_table_does_not_import_scipy(home):
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "lie far out" in printed
     assert printed.endswith("False\n")
+
+
+def test_a_bend_along_another_input_is_shown_along_that_input(start, home):
+    x = np.random.default_rng(0).standard_normal((100, 3))
+    path = home / "data.csv"
+    y = x[:, 0] + x[:, 1] ** 2 + 0.2 * x[:, 2]
+    np.savetxt(path, np.column_stack([x[:, :2], y]), delimiter=",", header="x,heat,y", comments="")
+    user = opened(start, path, "--x", "heat")
+    assert "along heat" in sentences(user)[0]
+    user.push("Show residuals")
+    assert user.study.x_name == "heat"

@@ -30,11 +30,14 @@ class Check:
         "outliers", "shape", "dependence", "spread", "noise", "prior" or "family".
     message : str
         What is wrong and what to do, with the keywords of `fit`.
+    along : int
+        The input along which the residuals show it.
     """
 
     name: str
     problem: str = field(repr=False)
     remedy: Remedy = field(repr=False)
+    along: int = field(default=0, repr=False)
     message: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -66,7 +69,7 @@ class Wording:
         """The sentence for a finding."""
         for family_of_faults in (self._of_shape, self._of_scatter, self._of_family):
             if check := family_of_faults(finding):
-                return check
+                return replace(check, along=finding.along or 0)
         return self._of_statement(finding)
 
     def _x_text(self, x: float) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from bayescope.models.check_wording import Check
 from bayescope.scene.views import RESULT
 from bayescope.study.checks import can_apply
+from bayescope.study.holding import run_along
 from bayescope_gui.state.checking import Checking
 from bayescope_gui.state.operations import apply_remedy
 from bayescope_gui.state.session import Session
@@ -51,7 +52,7 @@ class CheckBar(QWidget):
         """Show the latest checks, greyed while newer ones are on their way."""
         checks = [check for check in self._checking.checks if check.name not in self._hidden]
         study = self._session.study
-        shown = checks and (checks, study.view.page, study.start)
+        shown = checks and (checks, study.view.page, study.view.along, study.start)
         if shown != self._shown:
             self._shown = shown
             for row in self._rows:
@@ -67,6 +68,9 @@ class CheckBar(QWidget):
         self._hidden.add(check.name)
         self.refresh()
 
+    def _show_evidence(self, page: str, along: int) -> None:
+        self._session.show(run_along(self._session.study, along).showing(page=page))
+
     def _row(self, check: Check) -> QWidget:
         session = self._session
         row = QWidget()
@@ -80,7 +84,10 @@ class CheckBar(QWidget):
             tip = "Change the model so. It can be undone"
             layout.addWidget(button(remedy.button, tip, partial(apply_remedy, session, remedy)))
         page, text = _PAGES.get(check.name, _RESIDUALS)
-        if session.study.view.page != page:
-            layout.addWidget(button(text, "Go to the plot that shows it", partial(session.view, page=page)))
+        study = session.study
+        along = check.along if check.along in study.columns.numeric_inputs else study.slice.along
+        if (study.view.page, study.slice.along) != (page, along):
+            show = partial(self._show_evidence, page, along)
+            layout.addWidget(button(text, "Go to the plot that shows it", show))
         layout.addWidget(button("Hide", "Say no more of this in this document", partial(self._hide, check)))
         return row

@@ -13,6 +13,8 @@ _LEAST_CORRELATION = 0.15
 _LEAST_FREE = 6
 _LEAST_COUNT_VARIANCE = 6.0
 """Of the sum of all the counts. With less, as in two dozen of yes and no, the test's p is too small."""
+_JAGGED = -0.3
+"""Of the correlation of successive rises, which is −0.5 in independent noise and 0 in a random walk."""
 _LAGS = (1, 4)
 _POINTS_A_LAG = 8
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -69,6 +71,12 @@ def dependence(fit: Residuals) -> Finding | None:
     fault = min(results, key=lambda each: (results[each][1], -results[each][0]))
     correlation, chance = results[fault]
     return Finding(fault, correlation) if len(orders) * chance < ALARM and correlation > _LEAST_CORRELATION else None
+
+
+def is_jagged(fit: Residuals) -> bool:
+    """Whether a rise along x is mostly followed by a fall, as in independent noise and not in a random walk."""
+    rises = np.diff(fit.values[order_of(fit.sample.inputs[:, 0])])
+    return bool(rises[1:] @ rises[:-1] < _JAGGED * (rises @ rises))
 
 
 def wandering_cost(fit: Residuals) -> float:

@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.checks.dependence import wandering_cost
+from bayescope.inference.checks.dependence import is_jagged, wandering_cost
 from bayescope.inference.checks.finding import ALARM, Fault, Finding
 from bayescope.inference.checks.residuals import Residuals, fitted, span_of
 from bayescope.inference.checks.tails import f_above
 
 _ROUNDS = 3
-_COSINES = (7, 24)
-_POINTS_A_COSINE = 3
+_MORE_DEGREES = (1, 2, 4, 8)
+_MOST_FOR_A_BEND = 2
+_COSINES = 24
+_POINTS_A_FEATURE = 2.5
 _LEAST_SIDE = 3
 """Points on each side of a step. Fewer are outliers."""
 _LEAST_SEARCHED = 12
@@ -48,6 +50,10 @@ class Shape(NamedTuple):
 def _centred(values: Array) -> Array:
     """From −1 to 1."""
     return np.asarray(2 * (values - values.min()) / (np.ptp(values) or 1.0) - 1)
+
+
+def _cosines(angles: Array, most: int) -> Array:
+    return np.cos(np.outer(angles, np.arange(most + 1)))
 
 
 def _step(fit: Residuals, x: Array) -> Iterator[_Pattern]:
@@ -85,11 +91,13 @@ def _wave(fit: Residuals, x: Array) -> Iterator[_Pattern]:
 def _patterns(fit: Residuals, degree: int) -> Iterator[_Pattern]:
     inputs = fit.sample.inputs
     x = inputs[:, 0]
-    for higher in (degree + 1, degree + 2):
-        yield _Pattern(Finding(Fault.BEND, higher), np.polynomial.legendre.legvander(_centred(x), higher))
-    for cosines in _COSINES:
-        if fit.free >= _POINTS_A_COSINE * cosines:
-            yield _Pattern(Finding(Fault.WIGGLE), np.cos(np.outer(_centred(x) + 1, np.arange(cosines + 1) * np.pi / 2)))
+    angles = np.arccos(_centred(x))  # cos(k · angle) is Chebyshev's polynomial of degree k
+    for more in _MORE_DEGREES:
+        finding = Finding(Fault.BEND, degree + more) if more <= _MOST_FOR_A_BEND else Finding(Fault.WIGGLE)
+        if fit.free >= _POINTS_A_FEATURE * more or finding.fault is Fault.BEND:
+            yield _Pattern(finding, _cosines(angles, degree + more))
+    if fit.free >= _POINTS_A_FEATURE * _COSINES:
+        yield _Pattern(Finding(Fault.WIGGLE), _cosines((_centred(x) + 1) * np.pi / 2, _COSINES))
     if fit.count >= _LEAST_SEARCHED:
         yield from _step(fit, x)
         yield from _wave(fit, x)
@@ -129,21 +137,25 @@ def shape(fit: Residuals, degree: int) -> Shape:
     nothing = Shape(None, fit)
     steps: list[tuple[_Pattern, Residuals, float]] = []
     latest = fit
+    whole = fit.sample.family.whole
+    gains = 0.0  # the residuals of counts are in sds that change with the fit, so their variance does not show these
     penalty = 0.0
     while len(steps) < _ROUNDS and not latest.exact:
         patterns = list(_patterns(latest, degree))
         costs = [(cost, index) for index, each in enumerate(patterns) if (cost := _cost(latest, each, len(patterns)))]
         if not costs:
             break
-        (_, own_penalty), index = min(costs)
+        (change, own_penalty), index = min(costs)
+        gains += change - own_penalty
         penalty += own_penalty
         latest = fitted(replace(latest.sample, start=latest.weights).extended(patterns[index].columns))
         steps.append((patterns[index], latest, penalty))
     if not steps:
         return nothing
     wandering = wandering_cost(fit)
-    independent = fit.count * math.log(float(np.mean(latest.values**2)) + 1e-300) + _OVERFIT * penalty
-    down_to_chance = fit.sample.family.whole and latest.variance < _CHANCE_VARIANCE < fit.variance
+    left = math.log(float(np.mean((fit if whole else latest).values ** 2)) + 1e-300)
+    independent = fit.count * left + (gains if whole else 0.0) + (1.0 if is_jagged(fit) else _OVERFIT) * penalty
+    down_to_chance = whole and latest.variance < _CHANCE_VARIANCE < fit.variance
     if independent > wandering and not (latest.exact or down_to_chance):
         costs_so_far = [wandering - _CLEAR, *(wandering_cost(each) + _OVERFIT**2 * paid for _, each, paid in steps)]
         steps = steps[: int(np.argmin(costs_so_far))]
