@@ -11,10 +11,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from bayescope.data.tables import ReadOptions
 from bayescope.inference.weighted.statistics import filled
 from bayescope.models.columns import QUANTITIES
 from bayescope.study.lessons import lesson_names
 from bayescope_gui.dialogs.form import FormDialog
+from tests.core.test_input_studies import table
 from tests.gui.user import LEFT, RIGHT
 
 TYPED = {
@@ -37,6 +39,8 @@ TYPED = {
     "Size of the basis": ["0", "1", "2", "5", "12"],
     "Basis, typed": ["poly:1+fourier:2,1", "slope+rbf:3", "spline:5+poly:1", "poly:2+fourier:1,1y", "?"],
     "Chunk": ["1", "1", "3", "40", "700"],
+    "Held heat, typed": ["0", "300", "1e9", "?"],
+    "Held load, typed": ["5", "-40", "1e200"],
     "Samples": ["0", "1", "10"],
     "Predict at": ["", "3", "-50; 2000", "2030-01-01"],
     "Target width": ["0", "0.5"],
@@ -60,6 +64,8 @@ CHOICES = [
     "Weight across",
     "Weight up",
     "Group",
+    "Plot along",
+    "Held line",
 ]
 BUTTONS = [
     "Generator",
@@ -134,7 +140,7 @@ class Walk:
             self.user.push(name)
 
     def slide(self):
-        if name := self.visible(["Prior precision α", "Noise precision β", "Step"]):
+        if name := self.visible(["Prior precision α", "Noise precision β", "Step", "Held heat"]):
             QTest.keyClick(self.user.control(name), self.rng.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
 
     def action(self):
@@ -176,6 +182,8 @@ class Walk:
             for _ in range(self.rng.choice([1, 8]))
         ]
         columns = self.user.study.columns
+        if columns.others:
+            return table(len(xs), self.rng.choice(["AB", "C", "DA"]), self.rng.randrange(99)).to_csv(index=False)
         if counts := columns.counts:
             values = [counts.success or "1", counts.failure or "0"] if counts.quantity == "proportion" else ["0", "7"]
             size = ",7" if counts.size_name else ""
@@ -235,7 +243,7 @@ def check_against_a_fresh_fit(user):
         if fresh.runs:
             kept = min(shown.kept, fresh.kept)
             ours, theirs = shown.newest(kept), fresh.newest(kept)
-            assert_allclose([ours.x, ours.y], [theirs.x, theirs.y], rtol=0)
+            assert_allclose(*(np.column_stack([run.x, run.y]) for run in (ours, theirs)), rtol=0)
             for field in ("weight", "share"):
                 assert_allclose(*(filled(getattr(run, field), run) for run in (ours, theirs)), rtol=1e-9)
         return
@@ -259,7 +267,13 @@ def begin_a_family(user, rng):
         user.menu(f"lesson {rng.choice(['logistic', 'counts', 'outliers'])}")
 
 
-@pytest.mark.parametrize("begin", [open_a_lesson, begin_a_quantity, begin_a_family])
+def open_several_inputs(user, rng):
+    options = ReadOptions(x="load", others=("line", "heat"), y=rng.choice(["wear", "faults"]))
+    user.window.importer.load(table(12).to_csv(index=False).encode(), "wear", options)
+    user.settle()
+
+
+@pytest.mark.parametrize("begin", [open_a_lesson, begin_a_quantity, begin_a_family, open_several_inputs])
 def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user, begin):
     rng = random.Random(int(os.environ.get("BAYESCOPE_WALK_SEED", "0")))
     walk = Walk(user, rng)
