@@ -161,7 +161,7 @@ def test_a_crowd_is_sampled_and_follows_a_held_value_without_being_placed_anew()
     moved = drawn(slid, 50_000).table
     assert_allclose(moved[Y], drawn(Fit(slid.study), 50_000).table[Y])
     assert point_under(slid, Pointer("", {"x": moved[0, -1], "y": moved[Y, -1]}, {"x": 0.01, "y": 0.1})) == 49_999
-    (panel,) = scene(slid, ["prediction"])
+    panel, _ = scene(slid, ["prediction", "residuals"])
     assert [mark.label[:20] for mark in panel.marks if isinstance(mark, Field)] == ["16,668 of the points"]
 
 

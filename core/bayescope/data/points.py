@@ -103,7 +103,8 @@ class Points:
     """
 
     def __init__(self, block: Array | None = None, halves: "tuple[Points, Points] | None" = None) -> None:
-        self._block = np.empty((4, 0)) if block is None else block
+        rows = len(halves[0]._block) if halves else OTHERS
+        self._block: Array = np.empty((rows, 0)) if block is None else block
         self._halves = halves
         self._block.flags.writeable = False
         self.count: int = halves[0].count + halves[1].count if halves else self._block.shape[1]
@@ -141,7 +142,7 @@ class Points:
             return self._block[:, indices]
         left, right = self._halves
         split = np.searchsorted(indices, left.count)
-        return joined([left.pick(indices[:split]), right.pick(indices[split:] - left.count)])
+        return np.hstack([left.pick(indices[:split]), right.pick(indices[split:] - left.count)])
 
     @cached_property
     def edited(self) -> Array:
