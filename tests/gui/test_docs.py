@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bayescope.scene.context import SceneContext, ViewState
@@ -27,6 +28,12 @@ def folder(tmp_path, monkeypatch):
     table = load_lesson("nile").points.table()[:2].T
     for name, rows in (("flow", table), ("monday", table[:60]), ("tuesday", table[60:])):
         np.savetxt(f"{name}.csv", rows, "%g", ",", header="year,volume", comments="")
+    noise = np.random.default_rng(0).normal(size=(3, 40))
+    standards = np.resize([0, 2, 5, 10, 20], 40)
+    for name, errors in zip(("week1", "week2"), noise, strict=False):
+        pd.DataFrame({"known": standards, "read": 0.04 * standards + 0.005 * errors}).to_csv(f"{name}.csv", index=False)
+    weeks = pd.date_range("2026-01-05", periods=40, freq="7D")
+    pd.DataFrame({"time": weeks, "offset": 0.02 * (np.arange(40) + noise[2])}).to_csv("drift.csv", index=False)
     Path("pages.csv").write_text("page,visits,sales\nA,520,21\nB,498,30\n")
 
 
