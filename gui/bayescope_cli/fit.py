@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed, save_keeping_previous
@@ -16,6 +17,7 @@ from bayescope.models.diagnosis import diagnose
 from bayescope.models.fitting import absorb, belief_for
 from bayescope.models.kinds import for_tables
 from bayescope.models.model import Model
+from bayescope.models.questions.held import columns_along
 from bayescope.progress import Progress, portion
 from bayescope.study.questions import NO_QUESTIONS, Questions
 from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
@@ -23,7 +25,7 @@ from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
 from bayescope_cli.model_options import asked_above, asked_level, table_model
-from bayescope_cli.question_options import asked_questions
+from bayescope_cli.question_options import asked_questions, asked_slice
 
 _READING = 0.7
 """The share of the progress that goes to reading the table."""
@@ -46,6 +48,7 @@ class _Fitted:
     batch_p: float | None = None
     checks: tuple[Check, ...] = ()
     questions: Questions = NO_QUESTIONS
+    along: Slice | None = None
 
 
 def add_fit_options(parser: ArgumentParser) -> None:
@@ -81,7 +84,9 @@ def _fit_study(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
 
     study = study_of(options, progress, tell)
     fit = Fit(replace(study, step=study.step or study.points.count))
-    return _Fitted(fit.belief(progress), study.columns, checks=checks_of(fit), questions=study.view.questions)
+    return _Fitted(
+        fit.belief(progress), study.columns, checks=checks_of(fit), questions=study.view.questions, along=study.slice
+    )
 
 
 def _judge_batch(start: Belief, rows: Rows, options: Namespace, tell: Tell) -> float | None:
@@ -159,8 +164,9 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
         fit = _fit_study if names_study(options) else _fit_table
         fitted = fit(options, progress, tell)
         columns = fitted.belief.record.columns
-        questions = asked_questions(options, columns, fitted.questions)
-        result = report(fitted.belief, asked_at(options, columns), level, asked_above(options), questions)
+        along = asked_slice(options, columns, fitted.along)
+        questions = asked_questions(options, columns_along(columns, along), fitted.questions)
+        result = report(fitted.belief, asked_at(options, columns), level, asked_above(options), questions, along)
         result = replace(result, checks=fitted.checks)
         for note in result.notes:
             tell(note)

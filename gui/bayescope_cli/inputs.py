@@ -15,6 +15,7 @@ from bayescope.models.kinds import for_tables, pinned
 from bayescope.models.model import Model
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
+from bayescope.study.asking import plotted_columns
 from bayescope.study.holding import asking_at, run_along_named
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
@@ -23,7 +24,7 @@ from bayescope.study.report import At
 from bayescope.study.rows import Rows
 from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
-from bayescope_cli.question_options import asked_questions
+from bayescope_cli.question_options import asked_questions, asked_slice
 from bayescope_cli.table_options import read_options
 
 Tell = Callable[[str], object]
@@ -91,7 +92,9 @@ def with_view_options(study: Study, options: Namespace) -> Study:
         study = asking_at(study, asked_at(options, study.columns))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
-    if questions := asked_questions(options, study.columns, study.view.questions):
+    if options.hold and (along := asked_slice(options, study.columns, study.slice)):
+        study = study.showing(held=along.values)
+    if questions := asked_questions(options, plotted_columns(study), study.view.questions):
         study = study.showing(questions=questions)
     return study if options.level is None else study.showing(level=asked_level(options))
 

@@ -4,7 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from bayescope.data.dates import transform_of
+from bayescope.inference.bases.sliced import Slice
 from bayescope.models.columns import Columns
+from bayescope.models.questions.held import slice_holding
 from bayescope.study.questions import NO_QUESTIONS, Questions
 from bayescope.words import parse_number
 
@@ -23,7 +25,11 @@ def add_question_options(parser: ArgumentParser) -> None:
     section.add_argument("--replicates", metavar="N", help="each reading is the mean of N (default: 1)")
     section.add_argument("--reading-sd", metavar="S", help="the sd of one replicate, where each point has its own")
     section.add_argument(
-        "--hold", action="append", default=[], metavar="COL=VALUE", help="the value of each input after the first"
+        "--hold",
+        action="append",
+        default=[],
+        metavar="COL=VALUE",
+        help="hold an input after the first at this value; may be repeated",
     )
 
 
@@ -32,6 +38,11 @@ def _held(text: str) -> tuple[str, str]:
     if not equals:
         raise ValueError(f"--hold takes a column and its value, such as load=3, not {text}")
     return name.strip(), value.strip()
+
+
+def asked_slice(options: Namespace, columns: Columns, saved: Slice | None = None) -> Slice | None:
+    """The `saved` slice of a study, with the values of --hold."""
+    return slice_holding(columns, dict(map(_held, options.hold)), saved)
 
 
 def asked_questions(options: Namespace, columns: Columns, saved: Questions = NO_QUESTIONS) -> Questions:
@@ -44,7 +55,6 @@ def asked_questions(options: Namespace, columns: Columns, saved: Questions = NO_
         reading_sd=saved.reading_sd if options.reading_sd is None else parse_number(options.reading_sd),
         limits=tuple(map(parse_number, options.limit)) or saved.limits,
         deadlines=tuple(parse_x(text, options.date_order) for text in options.reached_by) or saved.deadlines,
-        held=tuple(map(_held, options.hold)) or saved.held,
     )
     if columns.outcomes and questions:
         raise ValueError("one quantity has no x to find. For the probability that it is above a value, use --above")
@@ -52,6 +62,4 @@ def asked_questions(options: Namespace, columns: Columns, saved: Questions = NO_
         raise ValueError("--replicates and --reading-sd describe a reading, so they go with --at-y")
     if options.reached_by and not questions.limits:
         raise ValueError("--reached-by goes with --limit")
-    if options.hold and not questions:
-        raise ValueError("--hold goes with --at-y or --limit")
     return questions

@@ -75,8 +75,8 @@ def test_an_exported_figure_and_a_report_hold_the_answer(log, tmp_path):
 
 
 def words(user):
-    (text,) = user.marks("prediction", kind=Text)
-    return text.text
+    (text,) = (mark.text for mark in user.marks("prediction", kind=Text) if mark.text.startswith(("Reading", "Limit")))
+    return text
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_the_axis_reaches_a_limit_whose_date_follows_the_points(log, start):
     user = start(log)
     user.press("L")
     user.begin_typing("Chance by", "2024-04-30")
-    user.type("Limit", "4")
+    user.type(user.control("Limit", user.dialog()), "4")
     assert "The chance of reaching it by 2024-04-30" in words(user)
     (density,) = user.marks("prediction", Role.LIKELIHOOD, Band)
     assert user.study.frame[0][1] < density.x.min() < density.x.max() < user.board.plots["prediction"].panel.x.span[1]
@@ -127,3 +127,33 @@ def test_bumps_give_no_chance_beyond_their_reach(log, fit):
     (crossing,) = fit(log, "--basis", "rbf:5", "--limit", 4, "--reached-by", "2025-01-01", "--json")["crossings"]
     assert "says nothing further" in crossing["message"]
     assert crossing["by"] == [{"x": "2025-01-01", "probability": None}]
+
+
+def test_with_several_inputs_the_plot_and_the_summary_answer_along_the_chosen_one(start, fit, tmp_path):
+    load, heat, noise = np.random.default_rng(1).uniform(0, 10, (3, 30))
+    path = tmp_path / "two.csv"
+    np.savetxt(
+        path,
+        np.column_stack([load, heat, load + 2 * heat + noise / 20]),
+        "%.4f",
+        ",",
+        header="load,heat,y",
+        comments="",
+    )
+    columns = ("--x", "load", "--x", "heat", "--y", "y", "--limit", 40)
+    assert "--hold heat=VALUE" in fit(path, *columns)
+    (crossing,) = fit(path, *columns, "--hold", "heat=5", "--json")["crossings"]
+    (a, b, c), *_ = np.linalg.lstsq(
+        np.column_stack([np.ones(30), load, heat]), load + 2 * heat + noise / 20, rcond=None
+    )
+    assert crossing["q50"] == pytest.approx((40 - a - 5 * c) / b, abs=0.01)
+    user = start(path, *columns, "--along", "heat")
+    user.push("Reading")
+    user.type(user.control("Reading", user.dialog()), "15")
+    held = f", with load = {user.study.slice.values[0]:g}"
+    user.window.summary.refresh()
+    user.settle()
+    user.window.summary.refresh()
+    assert user.window.summary.statements.text().replace(held, "") == words(user)
+    median = float(words(user).split("at heat = ")[1].split(",")[0])
+    assert median == pytest.approx((40 - a - b * user.study.slice.values[0]) / c, abs=0.02)

@@ -43,7 +43,8 @@ from bayescope.models.model import weight_names
 from bayescope.models.new_groups import with_groups_of, with_new_groups
 from bayescope.models.questions.answer import Answer, Crossing
 from bayescope.models.questions.crossing import crossing
-from bayescope.models.questions.curve import Curve, Held, curve_of
+from bayescope.models.questions.curve import Curve, curve_of
+from bayescope.models.questions.held import Held, slice_holding
 from bayescope.models.questions.inverse import invert
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
@@ -463,9 +464,8 @@ class Belief:
         check_magnitude(features)
         return features, shape
 
-    def curve(self, held: Held | None = None) -> Curve:
-        """The function along the first input, which `invert` and `crossing` ask."""
-        return curve_of(self.engine, self.posterior, self.record, held)
+    def _curve(self, held: Held | None) -> Curve:
+        return curve_of(self.engine, self.posterior, self.record, slice_holding(self.record.columns, held or {}))
 
     def invert(self, y: float, replicates: int = 1, *, sd: float | None = None, held: Held | None = None) -> Answer:
         """The x behind a new reading, for an x that is uniform over the data's range beforehand.
@@ -484,14 +484,14 @@ class Belief:
         Answer
             Its `note` says if the curve is flat there, has that y twice, or does not have it within the range.
         """
-        return invert(self.curve(held), float(y), replicates, sd)
+        return invert(self._curve(held), float(y), replicates, sd)
 
     def crossing(self, limit: float, *, held: Held | None = None) -> Crossing:
         """The x at which the function reaches a limit. `cdf` gives the chance that it has by some x or date.
 
         Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
         """
-        return crossing(self.curve(held), float(limit))
+        return crossing(self._curve(held), float(limit))
 
     def diagnose(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> "list[Check]":
         """The checks that fail on the points that were fitted, with the one to mend first at the front.

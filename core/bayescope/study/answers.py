@@ -7,11 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from bayescope.data.dates import transform_of
+from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.distribution import LEVEL, interval_shares
 from bayescope.models.columns import Columns
 from bayescope.models.questions.answer import NOWHERE, Answer, Crossing, Problem
 from bayescope.models.questions.crossing import crossing
 from bayescope.models.questions.curve import Curve
+from bayescope.models.questions.held import columns_along, held_text
 from bayescope.models.questions.inverse import invert
 from bayescope.models.questions.wording import chance_text, place_text
 from bayescope.study.questions import Questions
@@ -23,7 +25,7 @@ _QUANTILES = {"q025": 0.025, "q50": 0.5, "q975": 0.975}
 
 @dataclass(frozen=True, eq=False)
 class Answered:
-    """A reading or a limit `y`, with its answer and the level of its interval."""
+    """A reading or a limit `y`, with its answer the level of its interval, and where other inputs are held."""
 
     y: float
     is_limit: bool
@@ -31,6 +33,7 @@ class Answered:
     questions: Questions
     columns: Columns
     level: float
+    held: str
 
     @property
     def places(self) -> list[float]:
@@ -70,12 +73,12 @@ class Answered:
             return f"{self.columns.x} = {median}, {interval}"
         return f"reached from {'below' if self.answer.rising else 'above'} at {self.columns.x} = {median}, {interval}"
 
-    @property
-    def sentences(self) -> list[str]:
+    def sentences(self, with_held: bool = True) -> list[str]:
         """The result, any problem, and the chance by each deadline."""
+        subject = f"{self._subject}, with {self.held}" if self.held and with_held else self._subject
         result = self._result
         note = self.answer.note or ""
-        lines = [f"{self._subject}: {result}.", note] if result else [f"{self._subject}: {note[:1].lower()}{note[1:]}"]
+        lines = [f"{subject}: {result}.", note] if result else [f"{subject}: {note[:1].lower()}{note[1:]}"]
         written = transform_of(self.columns.plain).format
         for x, chance in self.chances:
             known = isinstance(self.answer, Crossing) and x <= self.answer.horizon
@@ -110,9 +113,13 @@ class Answered:
         }
 
 
-def answers(curve: Callable[[], Curve], columns: Columns, questions: Questions, level: float) -> list[Answered]:
+def answers(
+    curve: Callable[[], Curve], columns: Columns, along: Slice | None, questions: Questions, level: float
+) -> list[Answered]:
     """Those of the readings, and then of the limits. A question that has none gets the reason in its place."""
     made: Curve | None = None
+    held = held_text(columns, along) if questions else ""
+    columns = columns_along(columns, along)
 
     def answer(y: float, is_limit: bool) -> Answer:
         nonlocal made
@@ -123,4 +130,4 @@ def answers(curve: Callable[[], Curve], columns: Columns, questions: Questions, 
             return Answer(NOWHERE, columns, Problem.UNANSWERED, f"There is no answer: {error}.")
 
     asked = [*((y, False) for y in questions.readings), *((y, True) for y in questions.limits)]
-    return [Answered(y, is_limit, answer(y, is_limit), questions, columns, level) for y, is_limit in asked]
+    return [Answered(y, is_limit, answer(y, is_limit), questions, columns, level, held) for y, is_limit in asked]

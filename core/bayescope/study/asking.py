@@ -1,39 +1,58 @@
 """A study's questions about x, answered quickly enough for pictures."""
 
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
 from bayescope.inference.posterior import Posterior
-from bayescope.models.questions.curve import FOR_PICTURES, FOR_SLOW_PICTURES, Curve
+from bayescope.models.columns import Columns
+from bayescope.models.questions.curve import FOR_PICTURES, FOR_TABLES, Curve, Effort, curve_of
+from bayescope.models.questions.held import columns_along
 from bayescope.models.record import Record
 from bayescope.study.answers import Answered, answers
 from bayescope.study.fit import Fit
+from bayescope.study.study import Study
+
+ANSWERING = 0.05
+"""Rough seconds for the exact answers."""
 
 
-def _posterior(fit: Fit, step: int) -> Posterior:
-    """The exact one where that is quick, or where there is time, so that pictures and tables give the same numbers."""
-    exact = fit.exact_posterior(step) if fit.scheduler.blocking or not fit.engine.costs.solving else None
-    return exact or fit.posterior(step)
+def plotted_columns(study: Study) -> Columns:
+    """The study's columns, with the plots' x as their x."""
+    return columns_along(study.columns, study.slice)
 
 
-def _curve(fit: Fit, step: int) -> Curve:
+def _curve(fit: Fit, step: int, posterior: Posterior, effort: Effort) -> Curve:
     study = fit.study
-    posterior = _posterior(fit, step)
     record = fit.covering(study.start.record if study.start else Record(), step)
-    covered = record.covered_by(posterior.count)
-    effort = FOR_SLOW_PICTURES if fit.engine.keeps_points else FOR_PICTURES
-    return Curve(fit.engine, fit.engine.basis, posterior, study.columns, study.scales, covered, effort=effort)
+    record = replace(record, columns=study.columns, scales=study.scales)
+    return curve_of(fit.engine, posterior, record, study.slice, effort)
+
+
+def _answers(study: Study, curve: Callable[[], Curve]) -> list[Answered]:
+    return answers(curve, study.columns, study.slice, study.view.questions, study.view.level)
+
+
+def _key(study: Study, step: int) -> Hashable:
+    return step, study.columns, study.slice, study.view.questions, study.view.level
+
+
+def rough_answers(fit: Fit, step: int) -> list[Answered]:
+    """Those of the view's questions, after so many points. The drawn functions outlast the drag of a level."""
+    study = fit.study
+    kept = fit.cache.for_model
+
+    def curve() -> Curve:
+        key = ("curve", step, study.columns, study.slice)
+        return kept(key, lambda: _curve(fit, step, fit.posterior(step), FOR_PICTURES))
+
+    return kept(("rough answers", _key(study, step)), lambda: _answers(study, curve))
 
 
 def answers_at(fit: Fit, step: int) -> list[Answered]:
-    """Those of the view's questions, after so many points. The drawn functions outlast the drag of a level."""
-    view = fit.study.view
-    if not view.questions:
-        return []
-    kept = fit.cache.for_model
-    key = (step, fit.scheduler.blocking, fit.study.columns)
+    """The same answers as the summary's. While those are left for the background, rough ones stand in."""
 
     def curve() -> Curve:
-        return kept(("curve", key), lambda: _curve(fit, step))
+        return _curve(fit, step, fit.engine.posterior(fit.statistics(step)), FOR_TABLES)
 
-    return kept(
-        ("answers", key, view.questions, view.level),
-        lambda: answers(curve, fit.study.columns, view.questions, view.level),
-    )
+    key = ("answers", _key(fit.study, step))
+    return fit.soon(key, ANSWERING, lambda: _answers(fit.study, curve), "answers") or rough_answers(fit, step)

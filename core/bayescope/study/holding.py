@@ -31,10 +31,12 @@ def holding_usual(study: Study) -> Study:
 
 
 def run_along(study: Study, number: int) -> Study:
-    """With the plots along this input. Predictions that were asked for along another are dropped."""
+    """With the plots along this input. Predictions and deadlines along another are dropped."""
     if number not in study.columns.numeric_inputs:
         raise ValueError(f"“{study.columns.inputs[number]}” holds groups, and plots run along an input of numbers")
-    return study if number == study.slice.along else study.showing(along=number, at=())
+    if number == study.slice.along:
+        return study
+    return study.showing(along=number, at=(), questions=replace(study.view.questions, deadlines=()))
 
 
 def input_number(study: Study, name: str) -> int:

@@ -23,8 +23,6 @@ class Questions:
         Values of y, for which the x at which the function reaches them is wanted.
     deadlines : tuple of float
         Values of x, by which the chance of having reached each limit is wanted.
-    held : tuple of (str, str)
-        The name and the value of each input after the first, as typed.
     """
 
     readings: tuple[float, ...] = ()
@@ -32,7 +30,6 @@ class Questions:
     reading_sd: float | None = None
     limits: tuple[float, ...] = ()
     deadlines: tuple[float, ...] = ()
-    held: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "replicates", checked_replicates(self.replicates))

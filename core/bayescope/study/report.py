@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from bayescope.data.dates import transform_of
 from bayescope.inference.bases.process import GaussianProcess
+from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.contrasts import chances_of_highest
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Capability
@@ -21,6 +23,7 @@ from bayescope.models.goodness import Goodness, goodness_of
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
+from bayescope.models.questions.curve import curve_of
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.slices import slice_within
@@ -107,7 +110,7 @@ class Report:
     @property
     def answers(self) -> list[str]:
         """For each reading and each limit, its answer in plain sentences."""
-        return [" ".join(one.sentences) for one in self.answered]
+        return [" ".join(one.sentences()) for one in self.answered]
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -217,6 +220,7 @@ def report(
     level: float = LEVEL,
     above: Sequence[float] = (),
     questions: Questions = NO_QUESTIONS,
+    along: Slice | None = None,
 ) -> Report:
     """The report of a belief, with predictions `at` some x, and the probability of a quantity `above` some values."""
     if len(at) and Capability.FUNCTION not in belief.engine.capabilities:
@@ -252,7 +256,9 @@ def report(
         origin=origin_of(belief.basis, record.columns),
         per=per_of(belief.basis, record.columns),
         process=belief.basis.process,
-        answered=answers(lambda: belief.curve(dict(questions.held)), record.columns, questions, level),
+        answered=answers(
+            partial(curve_of, belief.engine, posterior, record, along), record.columns, along, questions, level
+        ),
     )
 
 
@@ -261,11 +267,13 @@ def report_for(belief: Belief, view: "View") -> Report:
     capabilities = belief.engine.capabilities
     at: Sequence[At]
     at = tidied(belief.record.columns.own_x(view.at)).tolist() if belief.record.columns.x_as else view.at
+    along = None
     if (columns := belief.record.columns).others and (scales := belief.record.scales):
-        at = places_on(slice_within(columns, scales, view.along, view.held), view.at, columns)
+        along = slice_within(columns, scales, view.along, view.held)
+        at = places_on(along, view.at, columns)
     at = at if Capability.FUNCTION in capabilities else ()
     questions = view.questions if Capability.FUNCTION in capabilities else NO_QUESTIONS
-    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else (), questions)
+    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else (), questions, along)
 
 
 def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:

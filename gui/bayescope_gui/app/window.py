@@ -123,7 +123,8 @@ class Window(QMainWindow):
         self.model = ModelSection(self.session)
         self.model.held.connect(self.board.hold)
         self.points = PointsTable(self.session)
-        self.summary = SummaryTable(self.session, [self.commands["prior"], self.commands["save belief"]])
+        questions = {"Reading…": self.commands["reading"], "Limit…": self.commands["limit"]}
+        self.summary = SummaryTable(self.session, [self.commands["prior"], self.commands["save belief"]], questions)
         side_bar = QScrollArea(widgetResizable=True)
         side_bar.setFrameShape(QFrame.Shape.NoFrame)
         side_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bayescope.data.dates import transform_of
 from bayescope.models.questions.inverse import checked_replicates
+from bayescope.study.asking import plotted_columns
 from bayescope.study.questions import Questions
 from bayescope.words import parse_number
 from bayescope_gui.dialogs.form import FormDialog
@@ -67,13 +68,14 @@ def ask_for_limits(session: Session, parent: QWidget) -> None:
     """Open a dialog that sets or removes the limits, and the x by which their chances are wanted."""
     study = session.study
     asked = study.view.questions
-    transform = transform_of(study.columns.plain)
+    columns = plotted_columns(study)
+    transform = transform_of(columns.plain)
     limits = _box("Limit", f"A value of {study.columns.y}. {_SEVERAL}", _written(asked.limits))
     deadlines = _box(
         "Chance by",
-        f"The chance of reaching the limit by this {study.columns.x} is given. {_SEVERAL}",
+        f"The chance of reaching the limit by this {columns.x} is given. {_SEVERAL}",
         map(transform.format, asked.deadlines),
-        "a date, if wanted" if study.columns.time_unit else "an x, if wanted",
+        "a date, if wanted" if columns.time_unit else "an x, if wanted",
     )
 
     def change(questions: Questions) -> Questions:

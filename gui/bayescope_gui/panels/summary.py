@@ -1,6 +1,6 @@
 """The posterior's numbers, with predictions at typed x or the probabilities that were asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import headings
+from bayescope.study.asking import ANSWERING
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import hand_edits
 from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report_for
@@ -28,8 +29,6 @@ from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 150
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
-_ANSWERING = 0.05
-"""Rough seconds for the exact answers to questions about x."""
 _LEAST_HEIGHT = 48
 _WORKING = "Working out the new numbers…"
 _PROBABILITIES_TIP = "The probabilities that were asked for, and the answers for readings and limits"
@@ -84,15 +83,18 @@ def _report_soon(fit: Fit) -> tuple[Report | None, bool]:
         study.columns,
         hand_edits(study),
     )
-    seconds = fit.solving(study.step, exact=True) + _ANSWERING * bool(study.view.questions)
+    seconds = fit.solving(study.step, exact=True) + ANSWERING * bool(study.view.questions)
     report = fit.scheduler.result(key, seconds, lambda _: report_for(fit.glance(), study.view))
     return report, fit.scheduler.is_done(key)
 
 
 class SummaryTable(QWidget):
-    """Tables of estimates and predictions, with a button for each of `actions`. It is filled only while in sight."""
+    """Tables of estimates and predictions, with a button for each of `actions`. It is filled only while in sight.
 
-    def __init__(self, session: Session, actions: Sequence[QAction]) -> None:
+    The `questions` about x get buttons too, with these texts, if there is an x.
+    """
+
+    def __init__(self, session: Session, actions: Sequence[QAction], questions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session = session
         self.notice = Notice()
@@ -103,8 +105,8 @@ class SummaryTable(QWidget):
         )
         self.statements = plain_label(wrap=True)
         self._beside = _scrolled(self.statements)
-        self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=150)
-        self._asking = row("Predict at", self.at)
+        self.at = TextBox("Predict at", "One x or date, or several with semicolons between", self._ask, width=120)
+        self._asking = row("Predict at", self.at, *(action_button(action, text) for text, action in questions.items()))
         buttons = [action_button(action) for action in actions]
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 2, 4, 2)

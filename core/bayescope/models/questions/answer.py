@@ -40,11 +40,12 @@ class CdfTable(Distribution):
     """One distribution whose cdf is straight between rising `places`.
 
     What `below` lacks of starting at 0 lies at −∞, and what it lacks of ending at 1 lies at +∞. With no places, every
-    result is NaN.
+    result is NaN. If it is `drawn`, it comes from draws, and its density is ragged.
     """
 
     places: Array
     below: Array
+    drawn: bool = False
 
     @cached_property
     def _bulk(self) -> Array:

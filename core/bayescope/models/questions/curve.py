@@ -1,7 +1,6 @@
-"""A belief's function along its first input, in that input's own units, and the places at which to look at it."""
+"""A belief's function along one input, in that input's own units, and the places at which to look at it."""
 
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,20 +11,18 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.kernels import KERNELS
 from bayescope.inference.bases.process import GaussianProcess
+from bayescope.inference.bases.sliced import Slice, Sliced
 from bayescope.inference.engine import Capability, Engine
+from bayescope.inference.observations import first_input
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.weighted.lattice import normal_draws
 from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.models.clock import LATEST
 from bayescope.models.columns import SECONDS, Columns
-from bayescope.models.input_arrays import own_inputs
+from bayescope.models.questions.held import columns_along, needs_holding
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
-from bayescope.words import parse_number
-
-Held = Mapping[str, float | str]
-"""The value of each input after the first, by its name."""
 
 
 class Effort(NamedTuple):
@@ -47,9 +44,7 @@ class Effort(NamedTuple):
 
 
 FOR_TABLES = Effort(8192, 0.03, 800)
-FOR_PICTURES = Effort(1024, FOR_TABLES.step, 160)
-FOR_SLOW_PICTURES = FOR_PICTURES._replace(step=0.1)
-"""For a posterior of weighted nodes, on which each place is costly."""
+FOR_PICTURES = Effort(1024, 0.08, 160)
 
 _LEAST_CELLS = 48
 _CELLS_PER_WAVE = 16
@@ -96,8 +91,6 @@ class Curve:
         The engine's, or a slice of it along one input.
     covered : (float, float) or None
         The range of the data's x, as the model sees it.
-    held : sequence of float
-        The value of each input after the first.
     """
 
     engine: Engine
@@ -106,14 +99,11 @@ class Curve:
     columns: Columns
     scales: Scales | None
     covered: Span | None
-    held: Sequence[float] = ()
     effort: Effort = FOR_TABLES
 
     def __post_init__(self) -> None:
         if Capability.FUNCTION not in self.engine.capabilities:
             raise ValueError("one quantity has no x to find")
-        if len(self.held) != math.prod(self.basis.input_shape) - 1:
-            raise ValueError("the other inputs need names, and values to be held at: give fit a table")
         if not (self.posterior.usable and self.posterior.noise_learned):
             raise ValueError(self.posterior.shortfall or "there are no points yet")
         if not (self.covered and self.covered[0] < self.covered[1]):
@@ -121,9 +111,7 @@ class Curve:
 
     def features(self, x: Array) -> Array:
         """The (P, M) features at values of x's own."""
-        first = self.columns.model_x(x)
-        basis = self.basis
-        return basis.features(np.column_stack(np.broadcast_arrays(first, *self.held)) if basis.input_shape else first)
+        return self.basis.features(self.columns.model_x(x))
 
     def level_of(self, y: float) -> float:
         """The weighted sum of the features at which the function is y, in y's own units."""
@@ -166,10 +154,12 @@ class Curve:
         first, *_, previous, end = self.within.tolist()
         basis = self.basis
         width = end - first
-        even = self.effort.places // (2 if basis.process else 1) if basis.shortest_wave < math.inf else 0
+        waves = basis.shortest_wave < math.inf
+        wanders = waves and basis.process
+        even = self.effort.places // (2 if wanders else 1) if waves else 0
         steps = (end - previous) * np.arange(1, max(even, round(1 / (_NEAR_GROWTH - 1))) + 1)
         steps = np.append(steps, _growing(steps[-1], _NEAR_WIDTHS * width, _NEAR_GROWTH))
-        if basis.process:
+        if wanders:
             return self._predictable(end + steps[steps <= _NEAR_WIDTHS * width])
         steps = np.append(steps, _growing(steps[-1], _FAR_WIDTHS * width, _FAR_GROWTH))
         return self._predictable(end + np.append(steps, steps[-1] * _DECADES))
@@ -183,7 +173,7 @@ class Curve:
         seen = evaluate(self.columns.x_as.formula, x) if self.columns.x_as else x
         good = np.abs(seen - low) < min(basis.largest_input, 2 * _FAR_WIDTHS * (high - low))
         if self.scales:
-            good &= predictable(basis, self.scales, seen[:, None] if basis.input_shape else seen)
+            good &= predictable(basis, self.scales, seen)
         if self.columns.time_unit:
             good &= x < LATEST / SECONDS[self.columns.time_unit]
         return x[np.logical_and.accumulate(good)]
@@ -209,7 +199,9 @@ class Curve:
         weights, _ = self.draws
         values = weights @ self.features(places).T
         if process := self.basis.process:
-            values += _unexplained_draws(process, self.columns.model_x(places), len(values))
+            x = self.columns.model_x(places)
+            inputs = self.basis.slice.inputs_at(x) if isinstance(self.basis, Sliced) else x
+            values += _unexplained_draws(process, first_input(inputs), len(values))
         return Paths(places, values)
 
     @cached_property
@@ -237,21 +229,18 @@ class Curve:
         return x
 
 
-def _held_values(columns: Columns, held: Held) -> list[float]:
-    names = columns.inputs[1:]
-    if unknown := [name for name in held if name not in names]:
-        raise ValueError(f"“{unknown[0]}” is no input that can be held: those are {', '.join(names) or 'none'}")
-    if missing := [name for name in names if name not in held]:
-        raise ValueError(f"hold {' and '.join(missing)} at a value, as with --hold {missing[0]}=VALUE or held=")
-    row: dict[str, float | str] = {columns.x: 0.0}
-    for other in columns.others:
-        value = held[other.name]
-        row[other.name] = parse_number(value) if isinstance(value, str) and not other.groups else value
-    return list(np.ravel(own_inputs(row, columns))[1:]) if names else []
-
-
-def curve_of(engine: Engine, posterior: Posterior, record: Record, held: Held | None = None) -> Curve:
-    """That of a belief, along its first input."""
-    values = _held_values(record.columns, held or {})
+def curve_of(
+    engine: Engine, posterior: Posterior, record: Record, along: Slice | None = None, effort: Effort = FOR_TABLES
+) -> Curve:
+    """That of a belief. With several inputs, it needs the slice that it runs `along`."""
+    columns = record.columns
     covered = record.covered_by(posterior.count)
-    return Curve(engine, engine.basis, posterior, record.columns, record.scales, covered, values)
+    if not engine.basis.input_shape:
+        return Curve(engine, engine.basis, posterior, columns, record.scales, covered, effort)
+    if not (along and along.values):
+        raise ValueError(needs_holding(columns.inputs[1:]))
+    basis = Sliced(engine.basis, along)
+    if not along.along:
+        return Curve(engine, basis, posterior, columns, record.scales, covered, effort)
+    covered = record.scales.others[along.along - 1] if record.scales else None
+    return Curve(engine, basis, posterior, columns_along(columns, along), None, covered, effort)

@@ -22,4 +22,4 @@ def table_of(found: Array, before: float, share: float) -> CdfTable:
     places, first = np.unique(np.quantile(found, ranks, method="hazen"), return_index=True)
     below = before + share * ranks[first]
     below[-1] = before + share
-    return CdfTable(places, below)
+    return CdfTable(places, below, drawn=True)

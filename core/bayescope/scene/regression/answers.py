@@ -4,59 +4,71 @@ import math
 
 import numpy as np
 
-from bayescope.arrays import Array
-from bayescope.models.questions.answer import Problem
+from bayescope.arrays import Span
+from bayescope.models.columns import Columns
+from bayescope.models.questions.answer import CdfTable, Problem
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Role
 from bayescope.scene.regression.levels import height_of, places_of
-from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, horizontal_line, vertical_line
+from bayescope.scene.shapes import Profile
+from bayescope.scene.style import HAIRLINE, LEAST_PEAK, MEDIUM, THIN, horizontal_line, vertical_line
 from bayescope.study.answers import Answered
-from bayescope.study.asking import answers_at
+from bayescope.study.asking import answers_at, plotted_columns
 
 _DENSITY_HEIGHT = 0.17
 """That of the peak, as a share of the plot's."""
 _DENSITY_OPACITY = 0.35
 _CELLS = 60
 _TAIL = 0.001
-_GAP_CELLS = 120
+_EVEN_CELLS = 120
 """Of even width across the plot, so that the gap between two peaks is drawn empty."""
+_KERNELS = 200
+_BANDWIDTH = 0.18
+"""As a share of the range between the quartiles."""
 _FAINTEST = 0.004
 _BAR_SIZE = 1.8
 _MOST_IN_WORDS = 2
 
 
-def _edges(context: SceneContext, one: Answered) -> Array:
-    """Values of x's own in sight, between which the density is drawn: narrow cells where there is most of it."""
-    table = one.answer.table
-    ends = np.sort(context.study.columns.own_x(np.array(context.x_axis.span)))
-    low, high = table.cdf(ends)
-    if not high - low > _TAIL:
-        return np.empty(0)
+def _tabulated(table: CdfTable, columns: Columns, span: Span, low: float, high: float) -> Profile:
+    """The density on the plots' axis, between two shares of the mass. Its cells are narrow where there is most."""
     shares = low + (high - low) * (np.sin(np.linspace(-math.pi / 2, math.pi / 2, _CELLS)) * (0.5 - _TAIL / 4) + 0.5)
-    edges = table.quantiles(shares.tolist()).ravel()
-    even = context.study.columns.own_x(np.linspace(*context.x_axis.span, _GAP_CELLS))
+    wanted = table.quantiles(shares.tolist()).ravel()
+    even = columns.own_x(np.linspace(*span, _EVEN_CELLS))
+    wanted = np.append(wanted, even[(even > wanted[0]) & (even < wanted[-1])])
     # The table's own cells are the finest that have a density of their own.
-    wanted = np.append(edges, even[(even > edges[0]) & (even < edges[-1])])
-    rows = np.unique(np.searchsorted(table.places, wanted).clip(max=len(table.places) - 1))
-    return np.asarray(table.places[np.union1d(rows, max(rows[0] - 1, 0))])
+    rows = np.searchsorted(table.places, wanted).clip(1, len(table.places) - 1)
+    own = table.places[np.union1d(rows, rows.min() - 1)]
+    edges, kept = np.unique(columns.model_x(own), return_index=True)
+    density = np.abs(np.diff(table.cdf(own[kept]))) / np.diff(edges)
+    x = np.concatenate([edges[:1], (edges[1:] + edges[:-1]) / 2, edges[-1:]])
+    return Profile(x, np.pad(density, 1, "edge") if density.size else np.zeros(2))
+
+
+def _smoothed(table: CdfTable, columns: Columns, span: Span, low: float, high: float) -> Profile:
+    """The same for a table of draws, as a sum of normal kernels."""
+    shares = low + (high - low) * (np.arange(_KERNELS) + 0.5) / _KERNELS
+    centres = columns.model_x(table.quantiles(shares.tolist()).ravel())
+    width = _BANDWIDTH * float(np.ptp(np.quantile(centres, [0.25, 0.75]))) + _TAIL * (span[1] - span[0])
+    x = np.linspace(centres.min() - 2 * width, centres.max() + 2 * width, _EVEN_CELLS)
+    return Profile(x, np.exp(-(((x[:, None] - centres) / width) ** 2) / 2).sum(axis=1))
 
 
 def _density_marks(context: SceneContext, one: Answered, role: Role) -> list[Mark]:
-    """It stands on the x axis."""
-    own = _edges(context, one)
-    edges = context.study.columns.model_x(own)
-    if len(own) < 2 or not np.diff(edges).all():
+    """The part that is in sight. It stands on the x axis."""
+    table = one.answer.table
+    columns = plotted_columns(context.study)
+    span = context.x_axis.span
+    low, high = table.cdf(np.sort(columns.own_x(np.array(span))))
+    if not high - low > _TAIL:
         return []
-    density = np.diff(one.answer.table.cdf(own)) / np.abs(np.diff(edges))
-    x = np.concatenate([edges[:1], (edges[1:] + edges[:-1]) / 2, edges[-1:]])
-    shares = np.pad(density / density.max(), 1, "edge")
-    order = np.argsort(x)
+    x, density = (_smoothed if table.drawn else _tabulated)(table, columns, span, low, high)
+    shares = density / max(density.max(), LEAST_PEAK)
     bottom, top = context.y_axis.span
-    x = x[order]
-    y = bottom + (top - bottom) * _DENSITY_HEIGHT * shares[order]
+    y = bottom + (top - bottom) * _DENSITY_HEIGHT * shares
     return [
         Band(x, np.full(len(x), bottom), y, role=role, opacity=_DENSITY_OPACITY),
-        Curve(x, np.where(shares[order] > _FAINTEST, y, np.nan), role=role, size=THIN),
+        Curve(x, np.where(shares > _FAINTEST, y, np.nan), role=role, size=THIN),
     ]
 
 
@@ -66,7 +78,7 @@ def _interval_marks(context: SceneContext, one: Answered, height: float, role: R
     if math.isnan(median) or (low == high == median and math.isinf(median)) or one.answer.problem is Problem.TWICE:
         return []
     study = context.study
-    first, last = np.sort(study.columns.own_x(np.array(context.x_axis.span)))
+    first, last = np.sort(plotted_columns(study).own_x(np.array(context.x_axis.span)))
     ends = np.array(list(places_of(study, np.clip([low, high], first, last).tolist())))
     marks: list[Mark] = [Curve(ends, np.full(len(ends), height), role=role, size=_BAR_SIZE)]
     bottom, _ = context.y_axis.span
@@ -104,4 +116,4 @@ def answer_lines(context: SceneContext) -> list[str]:
     answered = answers_at(context.fit, context.step)
     if len(answered) > _MOST_IN_WORDS:
         answered = list({one.is_limit: one for one in answered}.values())
-    return [" ".join(one.sentences) for one in answered]
+    return [" ".join(one.sentences(with_held=False)) for one in answered]

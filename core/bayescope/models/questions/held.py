@@ -1,0 +1,66 @@
+"""The other inputs, which are held while a question is asked along one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bayescope.inference.bases.sliced import Slice
+from bayescope.models.clock import Clock
+from bayescope.models.columns import Columns
+from bayescope.models.input_arrays import own_inputs
+from bayescope.models.warp import tidied
+from bayescope.words import parse_number, short
+
+Held = Mapping[str, float | str]
+"""Values of inputs, by their names. A group is given by its own name."""
+_DIGITS = 6
+
+
+def needs_holding(names: list[str]) -> str:
+    """What to say if these inputs have no values."""
+    if not names:
+        return "the other inputs need names to be held by: give fit a table"
+    return f"hold {' and '.join(names)} at a value, as with --hold {names[0]}=VALUE or held="
+
+
+def slice_holding(columns: Columns, held: Held, otherwise: Slice | None = None) -> Slice | None:
+    """The slice on which inputs after the first have these values, and any that are left out those of `otherwise`."""
+    if not held:
+        return otherwise
+    by_key = {name.casefold(): value for name, value in held.items()}
+    keys = [other.name.casefold() for other in columns.others]
+    if unknown := [name for name in held if name.casefold() not in keys]:
+        choices = ", ".join(columns.inputs[1:]) or "none"
+        raise ValueError(f"“{unknown[0]}” is no input that can be held: those are {choices}")
+    missing = [other.name for other, key in zip(columns.others, keys, strict=True) if key not in by_key]
+    if missing and not otherwise:
+        raise ValueError(needs_holding(missing))
+    base = otherwise or Slice(0, (0.0,) * len(columns.inputs))
+    values = list(base.values)
+    for number, (other, key) in enumerate(zip(columns.others, keys, strict=True), 1):
+        if (value := by_key.get(key)) is None:
+            continue
+        given = parse_number(value) if isinstance(value, str) and not other.groups else value
+        _, values[number] = np.ravel(own_inputs({"": 0.0, other.name: given}, Columns("", others=(other,)))).tolist()
+    return Slice(base.along, tuple(values))
+
+
+def columns_along(columns: Columns, along: Slice | None) -> Columns:
+    """Those of the function on a slice, whose x is the input that it runs along."""
+    if not (along and along.along):
+        return columns
+    return replace(columns, x=columns.inputs[along.along], time_unit=None, zone=None, x_as=None, others=())
+
+
+def held_text(columns: Columns, along: Slice | None) -> str:
+    """Such as "load = 3, lot = B"; empty with one input."""
+    if not (along and along.values):
+        return ""
+    first, *rest = along.values
+    own = float(tidied(columns.own_x(np.array(first))))
+    texts = [Clock(columns.time_unit, columns.zone).format(own) if columns.time_unit else short(own, _DIGITS)]
+    for other, value in zip(columns.others, rest, strict=True):
+        texts.append(other.groups[int(value)] if other.groups else short(value, _DIGITS))
+    pairs = enumerate(zip(columns.inputs, texts, strict=True))
+    return ", ".join(f"{name} = {text}" for number, (name, text) in pairs if number != along.along)
