@@ -17,7 +17,7 @@ from bayescope.models.columns import SECONDS
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.theme import DOT_DIAMETER, LINE_WIDTH, THEMES
-from bayescope.study.holding import plotted_columns
+from bayescope.study.asking import plotted_columns
 from bayescope.study.study import Study
 
 _THEME = THEMES["light"]

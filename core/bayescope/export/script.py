@@ -25,8 +25,8 @@ from bayescope.scene.context import CROWD, SceneContext, ViewState
 from bayescope.scene.regression.grid import answerable
 from bayescope.scene.style import level_label
 from bayescope.study.adjusted import adjusts
+from bayescope.study.asking import plotted_columns
 from bayescope.study.fit import Fit
-from bayescope.study.holding import plotted_columns
 from bayescope.study.provenance import ADDED_WORD, MOVED_WORD
 from bayescope.study.study import Study
 from bayescope.words import SUPERSCRIPTS, counted, from_superscript

@@ -271,3 +271,8 @@ def caption(study: Study) -> str:
     count = study.step - previous_step(study)
     newest = f"Point {study.step:,} has" if count == 1 else f"{count:,} more points have"
     return f"{newest} turned the last posterior into this one. Drag a point to move it, or right-click to remove it."
+
+
+def on_result(study: Study) -> Study:
+    """A user's own table or belief, on the page that it opens on."""
+    return study if study.columns.outcomes else study.showing(page=RESULT)

@@ -7,7 +7,6 @@ from typing import Any, cast
 import numpy as np
 
 from bayescope.data.points import inputs_of
-from bayescope.models.columns import Columns
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.reach import predictable_span
 from bayescope.models.slices import usual_values
@@ -50,12 +49,6 @@ def input_number(study: Study, name: str) -> int:
 def run_along_named(study: Study, name: str) -> Study:
     """With the plots along the input of this name."""
     return run_along(study, input_number(study, name))
-
-
-def plotted_columns(study: Study) -> Columns:
-    """With the plot's input as x."""
-    columns = study.columns
-    return replace(columns, x=study.x_name, time_unit=None, x_as=None) if study.slice.along else columns
 
 
 def hold(study: Study, number: int, value: float) -> Study:

@@ -15,7 +15,7 @@ from bayescope.models.model import Model
 from bayescope.models.step_spec import places_of
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
-from bayescope.scene.views import RESULT
+from bayescope.scene.views import on_result
 from bayescope.study import sources
 from bayescope.study.opening import matching_options
 from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed
@@ -206,8 +206,7 @@ class Importer(QObject):
             reading = tables.read_table(source, options, progress)
             rows = Rows.of(name, reading)
             found.append(Origin(source, name, reading.options, (*rows.notes, *reading.notes)))
-            study = sources.from_rows(rows, model)
-            return study if rows.columns.outcomes else study.showing(page=RESULT)
+            return on_result(sources.from_rows(rows, model))
 
         def opened() -> None:
             (origin,) = found
