@@ -132,7 +132,9 @@ def test_the_latest_batch_can_be_checked_alone(rng):
     x, y = line(rng, 30)
     assert belief.update(x, y).diagnose(x, y) == []
     y[3] += 6
-    assert [check.name for check in belief.update(x, y).diagnose(x, y)] == ["outliers"]
+    (check,) = belief.update(x, y).diagnose(x, y)
+    assert check.name == "outliers"
+    assert "fitting all the data afresh" in check.message
 
 
 def test_points_that_were_never_fitted_are_sent_to_consistency(rng):

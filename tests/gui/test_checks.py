@@ -42,6 +42,8 @@ def opened(start, path, *options):
         ("parabola", "", "Use degree 2"),
         ("step", "", "Add the step"),
         ("cycle", "", "Add the cycle"),
+        ("slow wave", "", "Use a Gaussian process"),
+        ("bent odds", "--family gaussian --basis poly:2", "Fit as yes/no"),
         ("random walk", "", "Add a process"),
         ("errors too small", "--sd sd", "Learn the noise"),
         ("noise too large", "--noise-sd 5", "Learn the noise"),
@@ -66,6 +68,21 @@ def test_a_power_law_is_one_click_from_logarithmic_axes(start, home):
     user.push("Use log–log")
     assert sentences(user) == []
     assert user.study.columns.subject == "ln(y) against log(x)"
+
+
+def test_log_y_keeps_the_formula_for_x(start, home):
+    user = opened(start, table(home, *power_law(np.random.default_rng(0), 200)), "--x-as", "log(x)")
+    assert sentences(user)
+    user.push("Use log y")
+    assert sentences(user) == []
+    assert user.study.columns.subject == "ln(y) against log(x)"
+
+
+def test_counts_that_scatter_too_widely_are_one_click_from_gaussian_noise(start, home):
+    user = opened(start, faulty(home, "clumped counts"), "--family", "poisson")
+    assert "as widely as chance allows" in sentences(user)[0]
+    user.push("Use Gaussian noise")
+    assert user.study.engine.family.name == "gaussian"
 
 
 def test_nothing_is_added_while_all_is_well_and_a_drag_is_not_disturbed(start, home):

@@ -58,19 +58,30 @@ def _times(ratio: float) -> str:
 
 @dataclass(frozen=True)
 class Wording:
-    """Puts findings about one model into words. `model` is None for a belief that was made from a basis."""
+    """Puts findings about one model into words.
+
+    Attributes
+    ----------
+    model : Model or None
+        None for a belief that was made from a basis.
+    goes_on : bool
+        Whether the points follow an earlier belief, which fixes the model.
+    """
 
     engine: Engine
     columns: Columns
     model: Model | None
-    noise: float | NoisePrior | None
+    noise: float | NoisePrior
+    goes_on: bool
 
     def check(self, finding: Finding) -> Check:
         """The sentence for a finding."""
-        for family_of_faults in (self._of_shape, self._of_scatter, self._of_family):
-            if check := family_of_faults(finding):
-                return replace(check, along=finding.along or 0)
-        return self._of_statement(finding)
+        check = self._of_shape(finding) or self._of_scatter(finding) or self._of_family(finding)
+        check = check or self._of_statement(finding)
+        remedy = check.remedy
+        if self.goes_on and (remedy.give or remedy.omit):
+            remedy = replace(remedy, advice=f"{remedy.advice}, fitting all the data afresh")
+        return replace(check, remedy=remedy, along=finding.along or 0)
 
     def _x_text(self, x: float) -> str:
         if not (unit := self.columns.time_unit):
@@ -163,7 +174,7 @@ class Wording:
                 problem = f"The scatter changes {_times(finding.size)}-fold with {self._along(finding)}"
                 if self.engine.family.needs_sd:
                     return Check("spread", f"{problem}, beyond what the points' own sds say", Remedy("check those"))
-                return Check("spread", problem, Remedy("give each point its own sd, or transform y"))
+                return Check("spread", problem, remedies.OWN_SDS)
             case Fault.PROPORTIONAL:
                 remedy = remedies.LOG_LOG if finding.along is None else remedies.LOG_Y
                 return Check("spread", f"The scatter grows with {self.columns.y}", remedy)
@@ -200,14 +211,12 @@ class Wording:
     def _of_statement(self, finding: Finding) -> Check:
         if finding.fault is Fault.PRIOR:
             problem = f"The prior contradicts the data, which lies {_times(finding.size)} sd from it"
-            by_precision = self.model and not self.model.by_weight
-            omit = ("prior_mean", "prior_precision" if by_precision else "prior_sd")
-            return Check("prior", problem, replace(remedies.AUTOMATIC_PRIOR, omit=omit))
+            return Check("prior", problem, remedies.AUTOMATIC_PRIOR)
         size = f"{_times(finding.size)} times" if finding.size > 1 else f"only {finding.size:.2g} times"
         if self.engine.family.needs_sd:
-            stated, keyword = "their stated errors say", "sd"
+            stated, remedy = "their stated errors say", remedies.learned_noise("sd")
         elif isinstance(self.noise, NoisePrior):
-            stated, keyword = "the prior on the noise says", "noise_prior"
+            stated, remedy = "the prior on the noise says", remedies.learned_noise("noise_sd", "noise_prior")
         else:
-            stated, keyword = "the stated noise says", "noise_sd"
-        return Check("noise", f"The points scatter {size} as widely as {stated}", remedies.learned_noise(keyword))
+            stated, remedy = "the stated noise says", remedies.learned_noise("noise_sd", "noise_precision")
+        return Check("noise", f"The points scatter {size} as widely as {stated}", remedy)

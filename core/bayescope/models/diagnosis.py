@@ -127,6 +127,7 @@ def diagnose(belief: "Belief", points: Observations, posterior: Posterior | None
     if not (isinstance(engine, _Regression) and len(points.y)):
         return ()
     posterior = posterior or belief.posterior
+    goes_on = len(points.y) < belief.count
     points = _remembered(belief, points)
     count = len(points.y)
     if not (count and posterior.usable):
@@ -137,4 +138,4 @@ def diagnose(belief: "Belief", points: Observations, posterior: Posterior | None
     with np.errstate(all="ignore"):
         sample = _sample(engine, record, points.pick(_examined_rows(engine, weights, points)), weights, precision)
         findings = examine(sample, _claims(engine, model, record.columns, count, precision))
-    return tuple(map(Wording(engine, record.columns, model, engine.noise).check, findings))
+    return tuple(map(Wording(engine, record.columns, model, engine.noise, goes_on).check, findings))

@@ -16,15 +16,15 @@ class Remedy:
         It ends the check's sentence.
     button : str or None
         Its name in the window, if one click can make it.
-    give : tuple of (str, str or bool)
-        Keywords of `fit` with their values. The command line has options of the same names.
+    give : tuple of (str, str or bool or None)
+        Keywords of `fit`, or options of the command line, with their values. None stands for one of the user's own.
     omit : tuple of str
-        Those to leave out.
+        Those that may have stated what is to go.
     """
 
     advice: str
     button: str | None = None
-    give: tuple[tuple[str, str | bool], ...] = ()
+    give: tuple[tuple[str, str | bool | None], ...] = ()
     omit: tuple[str, ...] = ()
 
     def worded(self, interface: Interface) -> str:
@@ -33,7 +33,9 @@ class Remedy:
             return self.advice
         spell = _option if interface == "command" else _keyword
         if self.omit:
-            return f"{self.advice} (leave out {' and '.join(spell(name, None) for name in self.omit)})"
+            *others, last = (spell(name, None) for name in self.omit)
+            named = f"any {', '.join(others)} or {last}" if others else last
+            return f"{self.advice} (leave out {named})"
         between = " " if interface == "command" else ", "
         return f"{self.advice} ({between.join(spell(name, value) for name, value in self.give)})"
 
@@ -53,16 +55,19 @@ STUDENT = Remedy("use Student-t noise", "Use Student-t", (("family", "student"),
 YES_NO = Remedy("fit it as yes/no", "Fit as yes/no", (("family", "binomial"),))
 COUNTS = Remedy("fit it as counts", "Fit as counts", (("family", "poisson"),))
 MEASUREMENTS = Remedy("fit them as measurements, with a learned noise", "Use Gaussian noise", (("family", "gaussian"),))
+OWN_SDS = Remedy("transform y, or give each point its own sd", give=(("sd", None),))
 LOG_Y = Remedy("fit its logarithm", "Use log y", (("log_y", True),))
 LOG_LOG = Remedy("fit on log–log axes", "Use log–log", (("x_as", "log(x)"), ("log_y", True)))
 AUTOMATIC_PRIOR = Remedy(
-    "check its units, or use the automatic prior", "Use the automatic prior", omit=("prior_mean", "prior_sd")
+    "check its units, or use the automatic prior",
+    "Use the automatic prior",
+    omit=("prior_mean", "prior_sd", "prior_precision"),
 )
 
 
-def learned_noise(stated_by: str) -> Remedy:
-    """In place of the noise that this keyword states."""
-    return Remedy("let the noise be learned", "Learn the noise", omit=(stated_by,))
+def learned_noise(*stated_by: str) -> Remedy:
+    """In place of the noise that one of these keywords states."""
+    return Remedy("let the noise be learned", "Learn the noise", omit=stated_by)
 
 
 def other_basis(advice: str, button: str, spec: str | None) -> Remedy:

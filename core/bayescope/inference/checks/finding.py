@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-ALARM = 0.002
-"""Each check fails on at most this share of the sets that fit. Seven of them stay below one in fifty."""
+ALARM = 0.00125
+"""Each check fails on about this share of the sets that fit. Seven of them stay well below one in fifty."""
 
 
 class Fault(Enum):
