@@ -10,6 +10,8 @@ from scipy.optimize import brentq
 from scipy.signal import fftconvolve
 
 import bayescope as bs
+from bayescope.models.columns import Columns
+from bayescope.models.questions.wording import place_text
 
 SHARES = [0.025, 0.5, 0.975]
 X = np.linspace(0, 10, 15)
@@ -186,3 +188,8 @@ def test_intervals_cover_at_their_rate():
     for level in (0.5, 0.95):
         covered = (np.abs(ranks - 0.5) < level / 2).mean(axis=0)
         assert covered == pytest.approx(level, abs=3 * (level * (1 - level) / runs) ** 0.5)
+
+
+@pytest.mark.parametrize(("days", "text"), [(1.5, "2024-10-04"), (0.5, "2024-10-04 19:00"), (0.01, "2024-10-04 18:43")])
+def test_a_date_is_written_no_finer_than_its_doubt(days, text):
+    assert place_text(20_000.78, days, Columns(time_unit="day")) == text

@@ -1,7 +1,7 @@
 """Values of x in sentences."""
 
 import math
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bayescope.models.clock import Clock
 from bayescope.models.columns import SECONDS, Columns
@@ -9,16 +9,19 @@ from bayescope.words import short
 
 _LEAST_DIGITS = 3
 _MOST_DIGITS = 11
-_CLOCK_PARTS = ((5 * SECONDS["day"], 10), (5 * SECONDS["minute"], 16), (5.0, 19))
-"""From so many seconds of doubt up, a date is written with so many characters."""
+_CLOCK_PARTS = (("day", 10), ("hour", 16), ("minute", 16), ("second", 19))
+"""A date is written to the first of these units that its doubt reaches, with so many characters."""
 
 
 def place_text(x: float, doubt: float, columns: Columns) -> str:
     """A value of x's own, with as many digits, or parts of a date, as tell values that are `doubt` apart."""
     if columns.time_unit:
         seconds = doubt * SECONDS[columns.time_unit]
-        length = next((length for least, length in _CLOCK_PARTS if seconds >= least), None)
-        date = Clock(columns.time_unit, columns.zone).to_date(x) + timedelta(seconds=0.5 if length else 0)
+        unit, length = next((part for part in _CLOCK_PARTS if seconds >= SECONDS[part[0]]), ("", None))
+        date = Clock(columns.time_unit, columns.zone).to_date(x)
+        if unit not in ("", "day"):  # a moment belongs to the day that it falls on, and not to the nearest midnight
+            step = timedelta(seconds=SECONDS[unit])
+            date = datetime.min + round((date - datetime.min) / step) * step
         return date.isoformat(" ", "milliseconds")[:length]
     digits = math.floor(math.log10(abs(x))) - math.floor(math.log10(doubt)) + 2 if x and 0 < doubt < math.inf else 0
     return short(x, min(max(digits, _LEAST_DIGITS), _MOST_DIGITS))

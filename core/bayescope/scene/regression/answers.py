@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bayescope.arrays import Span
+from bayescope.arrays import Span, padded
 from bayescope.models.columns import Columns
 from bayescope.models.questions.answer import CdfTable, Problem
 from bayescope.scene.context import SceneContext
@@ -25,6 +25,8 @@ _EVEN_CELLS = 120
 _KERNELS = 200
 _BANDWIDTH = 0.18
 """As a share of the range between the quartiles."""
+_OVERHANG = 0.15
+"""Draws from so far beyond the plot are smoothed too, or their density would sag at its edge."""
 _FAINTEST = 0.004
 _BAR_SIZE = 1.8
 _MOST_IN_WORDS = 2
@@ -58,7 +60,7 @@ def _density_marks(context: SceneContext, one: Answered, role: Role) -> list[Mar
     """The part that is in sight. It stands on the x axis."""
     table = one.answer.table
     columns = plotted_columns(context.study)
-    span = context.x_axis.span
+    span = padded(*context.x_axis.span, _OVERHANG) if table.drawn else context.x_axis.span
     low, high = table.cdf(np.sort(columns.own_x(np.array(span))))
     if not high - low > _TAIL:
         return []
