@@ -12,6 +12,7 @@ from bayescope.inference.checks.residuals import Sample
 from bayescope.inference.checks.rounding import rounding_steps
 from bayescope.inference.checks.tails import normal_limit
 from bayescope.inference.families.counts import CountFamily
+from bayescope.inference.families.student import Student
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Posterior
@@ -71,7 +72,7 @@ def _examined_rows(engine: _Regression, weights: Array, points: Observations) ->
         return np.arange(count)
     starts = np.linspace(0, count - _RUN, most // _RUN).astype(int)
     rows = (starts[:, None] + np.arange(_RUN)).ravel()
-    if engine.family.name == "student":
+    if isinstance(engine.family, Student):
         return np.asarray(rows)
     distances = _distances(engine, weights, points)
     typical = 1.0 if engine.family.whole else np.sort(distances[rows])[len(rows) // 2] / normal_limit(0.5)

@@ -87,6 +87,7 @@ def _isolated(wild: Outliers, fit: Residuals) -> bool:
 
 
 def _mended(fit: Residuals, claims: Claims) -> _Mended:
+    """Spikes can hide a shape, and the ends of a bend look like spikes. So each is sought again without the other."""
     wild = outliers(fit, claims.total, claims.known)
     of_rest = shape(wild.rest, claims.degree)
     if wild.finding is None and of_rest.finding is None:

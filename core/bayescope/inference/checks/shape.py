@@ -14,6 +14,7 @@ from bayescope.inference.checks.residuals import Residuals, fitted, span_of
 from bayescope.inference.checks.tails import f_above
 
 _ROUNDS = 3
+_LEAST_FREE = 2
 _MORE_DEGREES = (1, 2, 4, 8)
 _MOST_FOR_A_BEND = 2
 _COSINES = 24
@@ -115,7 +116,8 @@ def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> tuple[float, float] 
     size = new.shape[1]
     free = fit.free - size
     gain = float(((new.T @ fit.leftover) ** 2).sum())
-    if not size or free < 2 or gain <= fit.rounding * (fit.squares - gain < fit.rounding):
+    only_rounding = max(gain, fit.squares - gain) < fit.rounding
+    if not size or free < _LEAST_FREE or only_rounding:
         return None
     left = max(fit.squares - gain, 1e-12 * fit.squares)
     limit = ALARM / tried / pattern.searched
