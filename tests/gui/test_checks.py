@@ -142,6 +142,6 @@ def test_a_bend_along_another_input_is_shown_along_that_input(start, home):
     y = x[:, 0] + x[:, 1] ** 2 + 0.2 * x[:, 2]
     np.savetxt(path, np.column_stack([x[:, :2], y]), delimiter=",", header="x,heat,y", comments="")
     user = opened(start, path, "--x", "heat")
-    assert "along heat" in sentences(user)[0]
+    assert "along heat: make it the first input" in sentences(user)[0]
     user.push("Show residuals")
     assert user.study.x_name == "heat"

@@ -143,7 +143,9 @@ class Wording:
                 remedy = other_basis("add that cycle", "Add the cycle", self._with(f"fourier:2,{period}"))
                 return Check("shape", f"The points rise and fall about the curve with a period of {period}", remedy)
             case Fault.OTHER_INPUT:
-                advice = "transform y, or add a product of inputs" if finding.along is None else "transform that input"
+                advice = "make it the first input, since only that one takes a basis or a formula"
+                if finding.along is None:
+                    advice = "try a logarithmic y, or add the product of two inputs to the table as a further one"
                 return Check("shape", f"{bends} along {self._along(finding)}", Remedy(advice))
             case Fault.DRIFT:
                 advice = "shorten the half-life" if self.engine.half_life else "lower the forgetting factor"
