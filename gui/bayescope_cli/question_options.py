@@ -42,6 +42,8 @@ def _held(text: str) -> tuple[str, str]:
 
 def asked_slice(options: Namespace, columns: Columns, saved: Slice | None = None) -> Slice | None:
     """The `saved` slice of a study, with the values of --hold."""
+    if saved is None and options.along and options.along.casefold() != columns.x.casefold():
+        raise ValueError(f"here answers are along the first input, {columns.x}: for another, make it the first --x")
     return slice_holding(columns, dict(map(_held, options.hold)), saved)
 
 

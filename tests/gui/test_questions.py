@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from bayescope.scene.marks import Band, Role, Text
 from bayescope.study.storage import load_study, save_study
 from bayescope_cli.main import main
+from tests.core.test_input_studies import FRAME, INPUTS
 from tests.gui.user import RIGHT
 
 DAYS = np.datetime64("2024-03-01") + np.arange(30)
@@ -157,3 +158,9 @@ def test_with_several_inputs_the_plot_and_the_summary_answer_along_the_chosen_on
     assert user.window.summary.statements.text().replace(held, "") == words(user)
     median = float(words(user).split("at heat = ")[1].split(",")[0])
     assert median == pytest.approx((40 - a - b * user.study.slice.values[0]) / c, abs=0.02)
+
+
+def test_fit_does_not_answer_along_the_first_input_when_asked_for_another(tmp_path, capsys):
+    FRAME.to_csv(tmp_path / "wear.csv", index=False)
+    assert main(["fit", str(tmp_path / "wear.csv"), *INPUTS, "--along", "heat", "--limit", "9"]) == 2
+    assert "make it the first --x" in capsys.readouterr().err
