@@ -52,7 +52,7 @@ def test_the_editor_the_plots_and_the_summary_show_the_same_weights(user):
     posterior = user.board.plots["posterior"].panel
     assert (posterior.x.label, posterior.y.label) == (f"w₀, {LEVEL}", f"w₁, {SLOPE}")
     table = user.window.summary.estimates
-    wait_until(lambda: table.rowCount() >= 2)
+    wait_until(lambda: table.rowCount() >= 2 and table.item(2, 0).text() == "5")
     assert [table.verticalHeaderItem(row).text() for row in (0, 1)] == [LEVEL, SLOPE]
     shown = [[float(table.item(row, column).text()) for column in (0, 1)] for row in (0, 1)]
     assert_allclose(shown, closed_form(MASS - 45, [(178, 20), (2, 0.1)], 5), rtol=1e-5)

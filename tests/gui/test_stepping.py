@@ -122,7 +122,7 @@ def test_every_page_of_every_lesson_paints_and_fits_a_small_screen(start, lesson
         user.menu(f"page {page}")
         assert len(np.unique(user.picture())) > 50
         assert (user.window.width(), user.window.height()) == (1280, 720)
-        side = user.window.findChild(QScrollArea)
+        side = user.window.docks["Settings"].findChild(QScrollArea)
         assert side.widget().minimumSizeHint().width() <= side.viewport().width()
         assert user.window.options.minimumSizeHint().width() <= user.window.options.width()
 
