@@ -25,7 +25,7 @@ _QUANTILES = {"q025": 0.025, "q50": 0.5, "q975": 0.975}
 
 @dataclass(frozen=True, eq=False)
 class Answered:
-    """A reading or a limit `y`, with its answer the level of its interval, and where other inputs are held."""
+    """A reading or a limit `y`, with its answer, the level of its interval, and where other inputs are held."""
 
     y: float
     is_limit: bool
