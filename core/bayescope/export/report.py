@@ -41,7 +41,7 @@ def _batch_rows(study: Study) -> Iterator[list[str]]:
         first = end - batch.count
         added, moved = (int(np.count_nonzero((rows >= first) & (rows < end))) for rows in (edited.added, edited.moved))
         counts = (min(end, study.step) - first, batch.skipped, batch.excluded, added, moved)
-        yield [batch.name, *(f"{count:,}" for count in counts)]
+        yield [batch.name, *("–" if count is None else f"{count:,}" for count in counts)]
 
 
 def _source(study: Study) -> Iterator[str]:
@@ -76,11 +76,14 @@ def _numbers(report: Report) -> Iterator[str]:
     yield listing(report.notes)
 
 
-def _checks(report: Report) -> Iterator[str]:
+def _checks(report: Report, study: Study) -> Iterator[str]:
     if report.columns.outcomes:
         return
     yield element("h2", "Checks")
-    yield listing((check.worded("window") for check in report.checks), "warnings") or element("p", _NO_ALARM)
+    if study.step:
+        yield listing((check.worded("window") for check in report.checks), "warnings") or element("p", _NO_ALARM)
+    if study.start or not study.step:
+        yield element("p", "The points behind the saved belief are not checked." if study.start else "No points yet.")
 
 
 def _answers(report: Report) -> Iterator[str]:
@@ -118,7 +121,7 @@ def report_html(fit: Fit, view_state: ViewState, progress: Progress) -> str:
     parts = [
         element("h1", study.title),
         element("p", f"{report.columns.subject}: {counted(report.count, 'point')}"),
-        *_checks(report),
+        *_checks(report, study),
         *_answers(report),
         *_numbers(report),
         *_figures(fit, view_state, portion(progress, _FITTING, 1)),

@@ -133,13 +133,11 @@ def append_rows(study: Study, rows: Rows, whole: Fingerprint) -> Study:
     count = len(rows.y)
     table = table_of(rows.inputs, rows.y, rows.sd, np.arange(whole.rows - count, whole.rows))
     *earlier, last = study.batches
+    skipped = None if last.skipped is None else last.skipped + rows.skipped
     grown = replace(
         _in_columns_of(study, rows),
         points=study.points + Points.of(table),
-        batches=(
-            *earlier,
-            replace(last, count=last.count + count, fingerprint=whole, skipped=last.skipped + rows.skipped),
-        ),
+        batches=(*earlier, replace(last, count=last.count + count, fingerprint=whole, skipped=skipped)),
         step=study.step + count if study.step == study.points.count else study.step,
     )
     return accommodate(grown, table)

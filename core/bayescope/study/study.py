@@ -39,7 +39,7 @@ QUANTITY_LINK = "quantity"
 class Batch:
     """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit.
 
-    `excluded` more of its rows are set aside in `Study.excluded`, and `skipped` were unusable.
+    `excluded` more of its rows are set aside in `Study.excluded`, and `skipped` were unusable, if that is known.
     `notes` say how it was read.
     """
 
@@ -47,7 +47,7 @@ class Batch:
     count: int
     fingerprint: Fingerprint | None = None
     excluded: int = 0
-    skipped: int = 0
+    skipped: int | None = None
     notes: tuple[str, ...] = ()
 
 

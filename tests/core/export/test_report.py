@@ -13,6 +13,7 @@ from bayescope.study.checks import checks_of
 from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names
+from bayescope.study.sources import from_belief
 from bayescope_cli.main import main
 from tests.core.export.studies import AWKWARD, continued, lesson, named, table
 
@@ -66,6 +67,11 @@ def test_it_counts_the_points_that_were_changed_by_hand(report):
 
 def test_it_says_what_it_goes_on_from(report):
     assert "The fit goes on from a saved belief that holds 30 points, from data." in report(continued()).texts
+
+
+def test_it_claims_no_check_and_no_count_that_was_not_made(report):
+    assert not any("No check has failed" in text for text in report(from_belief(Fit(table()).belief(), "a")).texts)
+    assert report(lesson("nile")).rows[-1][1:3] == ["100", "–"]
 
 
 @pytest.mark.parametrize("words", [*AWKWARD[:2], "<script>alert(1)</script>"])
