@@ -283,5 +283,6 @@ def test_skipped_rows_stay_in_sight_while_the_file_is_followed(start, log):
         wait_until(lambda step=step: user.study.step == step)
     notes = user.control("Notes on the file").text()
     assert "line 32" in notes
+    assert user.study.batches[-1].skipped == 3
     assert "line 37" in notes
     assert "while following" in notes

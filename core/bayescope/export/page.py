@@ -24,7 +24,8 @@ img { display: block; max-width: 100%; margin: 0.8em 0; }
 .warnings { border-left: 4px solid #d55e00; padding: 0.2em 0 0.2em 1.8em; }
 .quiet { color: #5b6573; font-size: 0.9em; }
 @page { margin: 18mm; }
-@media print { body { font-size: 10pt; max-width: none; margin: 0; padding: 0; } .table { overflow: visible; } }
+@media print { body { font-size: 10pt; max-width: none; margin: 0; padding: 0; } .table { overflow: visible; }
+  table { font-size: 8.5pt; } }
 """
 
 

@@ -38,7 +38,7 @@ def _power_title(power: int, basis: Basis, columns: Columns) -> str:
     if power == 1 and basis.powers.max() > 1 and (place := _place(basis, columns)):
         title += f" at {place}"
     if columns.others:
-        title += f" of {columns.x}"
+        title += f" of {columns.x_term}"
     if columns.x_as:
         return title
     x_unit = per_of(basis, columns) or ("" if columns.others else unit_of(columns.x))

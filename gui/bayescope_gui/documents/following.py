@@ -63,6 +63,8 @@ class Following(QObject):
         self._expected: Fingerprint | None = None
         self.notes: tuple[str, ...] = ()
         self._skipped = 0
+        self._untold = 0
+        """Skipped rows that the study learns of with the next usable one."""
         self._latest_notes: deque[str] = deque(maxlen=_KEPT_NOTES)
         session.opened.connect(self._forget_notes)
         self._worker.refused.connect(self._give_up)
@@ -110,7 +112,8 @@ class Following(QObject):
         self._expected = study.batches[-1].fingerprint
         self._timer.start()
         if self._hasher.add(own.inputs[: last.rows], own.y[: last.rows]).digest == last.digest:
-            self._append(own[last.rows :])
+            self._untold = 0
+            self._append(replace(own[last.rows :], skipped=0))
         elif not earlier:
             # Most often the last line was only half written when the file was first read.
             self._hasher = Fingerprinter()
@@ -146,7 +149,10 @@ class Following(QObject):
         self.changed.emit()
 
     def _append(self, rows: Rows) -> None:
+        self._untold += rows.skipped
         if len(rows.y):
+            rows = replace(rows, skipped=self._untold)
+            self._untold = 0
             whole = self._expected = self._hasher.add(rows.inputs, rows.y)
             self._session.edit(
                 "Follow the file", lambda study: sources.append_rows(study, rows, whole), self._follower, self._give_up
