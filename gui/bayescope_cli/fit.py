@@ -164,7 +164,7 @@ def run_fit(options: Namespace, progress: Progress, tell: Tell) -> Outcome:
         fit = _fit_study if names_study(options) else _fit_table
         fitted = fit(options, progress, tell)
         columns = fitted.belief.record.columns
-        along = asked_slice(options, columns, fitted.along)
+        along = fitted.along or asked_slice(options, columns)
         questions = asked_questions(options, columns_along(columns, along), fitted.questions)
         result = report(fitted.belief, asked_at(options, columns), level, asked_above(options), questions, along)
         result = replace(result, checks=fitted.checks)

@@ -16,7 +16,7 @@ from bayescope.models.model import Model
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study.asking import plotted_columns
-from bayescope.study.holding import asking_at, run_along_named
+from bayescope.study.holding import asking_at, hold, input_number, parse_input, run_along_named
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
 from bayescope.study.places import parse_place
@@ -24,7 +24,7 @@ from bayescope.study.report import At
 from bayescope.study.rows import Rows
 from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
-from bayescope_cli.question_options import asked_questions, asked_slice
+from bayescope_cli.question_options import asked_holds, asked_questions
 from bayescope_cli.table_options import read_options
 
 Tell = Callable[[str], object]
@@ -92,8 +92,14 @@ def with_view_options(study: Study, options: Namespace) -> Study:
         study = asking_at(study, asked_at(options, study.columns))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
-    if options.hold and (along := asked_slice(options, study.columns, study.slice)):
-        study = study.showing(held=along.values)
+    if options.at and options.hold:
+        raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
+    if options.along and study.slice.along != input_number(study, options.along):
+        raise ValueError(f"the places of --at differ in {study.x_name}, so the plots cannot run along {options.along}")
+    for name, text in asked_holds(options).items():
+        if (number := input_number(study, name)) == study.slice.along:
+            raise ValueError(f"the plots and the answers run along {study.x_name}, so it cannot be held")
+        study = hold(study, number, parse_input(study, number, text))
     if questions := asked_questions(options, plotted_columns(study), study.view.questions):
         study = study.showing(questions=questions)
     return study if options.level is None else study.showing(level=asked_level(options))

@@ -29,7 +29,7 @@ def add_question_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COL=VALUE",
-        help="hold an input after the first at this value; may be repeated",
+        help="hold another input at this value; may be repeated",
     )
 
 
@@ -40,11 +40,16 @@ def _held(text: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def asked_slice(options: Namespace, columns: Columns, saved: Slice | None = None) -> Slice | None:
-    """The `saved` slice of a study, with the values of --hold."""
-    if saved is None and options.along and options.along.casefold() != columns.x.casefold():
+def asked_holds(options: Namespace) -> dict[str, str]:
+    """The value of each --hold as it is typed, by the input's name."""
+    return dict(map(_held, options.hold))
+
+
+def asked_slice(options: Namespace, columns: Columns) -> Slice | None:
+    """That along the first input with the values of --hold, where there is no study."""
+    if options.along and options.along.casefold() != columns.x.casefold():
         raise ValueError(f"here answers are along the first input, {columns.x}: for another, make it the first --x")
-    return slice_holding(columns, dict(map(_held, options.hold)), saved)
+    return slice_holding(columns, asked_holds(options))
 
 
 def asked_questions(options: Namespace, columns: Columns, saved: Questions = NO_QUESTIONS) -> Questions:

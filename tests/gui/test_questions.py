@@ -164,3 +164,20 @@ def test_fit_does_not_answer_along_the_first_input_when_asked_for_another(tmp_pa
     FRAME.to_csv(tmp_path / "wear.csv", index=False)
     assert main(["fit", str(tmp_path / "wear.csv"), *INPUTS, "--along", "heat", "--limit", "9"]) == 2
     assert "make it the first --x" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "said"),
+    [
+        ("--along heat --hold load=4", 0, "with load = 4"),
+        ("--along heat --hold heat=400", 2, "cannot be held"),
+        ("--at 4,{line},400 --hold heat=300", 2, "leave out --hold"),
+        ("--at 4,{line},400 --at 5,{line},400 --along heat", 2, "cannot run along heat"),
+    ],
+)
+def test_export_drops_no_option_about_the_inputs(tmp_path, capsys, options, status, said):
+    FRAME.to_csv(tmp_path / "wear.csv", index=False)
+    (out := tmp_path / "a.md").touch()
+    asked = options.format(line=FRAME.line[0]).split()
+    assert main(["export", str(tmp_path / "wear.csv"), *INPUTS, "--at-y", "9", *asked, "-o", str(out)]) == status
+    assert said in capsys.readouterr().err + out.read_text(encoding="utf-8")

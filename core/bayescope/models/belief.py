@@ -59,6 +59,12 @@ if TYPE_CHECKING:
     from bayescope.models.check_wording import Check
 
 
+def _one_number(value: ArrayLike, name: str) -> float:
+    if (values := finite(value, name)).size != 1:
+        raise ValueError(f"{name} must be one number: ask for each in turn")
+    return float(values.item())
+
+
 class Belief:
     """What is believed about the weights w, and perhaps the noise, of y about φ(x)ᵀw. It never changes.
 
@@ -484,14 +490,14 @@ class Belief:
         Answer
             Its `note` says if the curve is flat there, has that y twice, or does not have it within the range.
         """
-        return invert(self._curve(held), float(y), replicates, sd)
+        return invert(self._curve(held), _one_number(y, "y"), replicates, sd)
 
     def crossing(self, limit: float, *, held: Held | None = None) -> Crossing:
         """The x at which the function reaches a limit. `cdf` gives the chance that it has by some x or date.
 
         Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
         """
-        return crossing(self._curve(held), float(limit))
+        return crossing(self._curve(held), _one_number(limit, "the limit"))
 
     def diagnose(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> "list[Check]":
         """The checks that fail on the points that were fitted, with the one to mend first at the front.

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from typing import Any, cast
 
 import numpy as np
@@ -107,6 +107,11 @@ class Clock:
     def to_date(self, x: float) -> datetime:
         """What calendars and clocks in the zone show at x, to the millisecond."""
         return _EPOCH + timedelta(seconds=self._seconds(x) + self._offset(x))
+
+    def to_moment(self, x: float) -> datetime:
+        """The same, with its offset from UTC if there is a zone."""
+        shown = self.to_date(x)
+        return shown.replace(tzinfo=timezone(timedelta(seconds=self._offset(x)))) if self.zone else shown
 
     def from_date(self, moment: datetime) -> float:
         """The inverse of `to_date`. A date that names its own zone is taken in that one."""

@@ -119,11 +119,11 @@ class Answer(Marginal):
         return super().cdf(own_inputs(value, self._columns))
 
     def date(self, p: float = 0.5) -> datetime | None:
-        """The `quantile` as a date on the data's own clock, or None if it does not exist."""
+        """The `quantile` as a date in the data's own zone, or None if it does not exist."""
         if not self._columns.time_unit:
             raise ValueError(f"{self.name} holds no dates: use quantile")
         x = self.quantile(p)
-        return Clock(self._columns.time_unit, self._columns.zone).to_date(x) if math.isfinite(x) else None
+        return Clock(self._columns.time_unit, self._columns.zone).to_moment(x) if math.isfinite(x) else None
 
     def __repr__(self) -> str:
         median, low, high = (self._written(p) for p in (0.5, 0.025, 0.975))

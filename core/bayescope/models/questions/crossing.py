@@ -62,7 +62,7 @@ def _table(curve: Curve, level: float, rising: bool) -> CdfTable:
     rows = np.flatnonzero((first > 0) & (first < count))
     if len(rows) < 2:
         return CdfTable(paths.places, reached)
-    return table_of(passing_places(paths, level, rows, first[rows] - 1), reached[0], len(rows) / draws)
+    return table_of(passing_places(curve, paths, level, rows, first[rows] - 1), reached[0], len(rows) / draws)
 
 
 def _judge(curve: Curve, ever: float, passed: float, rising: bool) -> tuple[Problem | None, str | None]:

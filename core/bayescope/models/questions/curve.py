@@ -23,6 +23,7 @@ from bayescope.models.questions.held import columns_along, needs_holding
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
+from bayescope.models.warp import tidied
 
 
 class Effort(NamedTuple):
@@ -55,6 +56,8 @@ _NEAR_WIDTHS = 10
 _FAR_WIDTHS = 1e8
 _DECADES = 10.0 ** np.arange(1, 60)
 """Under a logarithm, the function goes on changing for all these."""
+_JUMP = 1e-13
+"""The width of the cell in which a step happens, as a share of the size of x."""
 _MOST_PARTS = 16
 _REFINEMENTS = 8
 _MOST_REFINED = 3000
@@ -106,6 +109,8 @@ class Curve:
             raise ValueError("one quantity has no x to find")
         if not (self.posterior.usable and self.posterior.noise_learned):
             raise ValueError(self.posterior.shortfall or "there are no points yet")
+        if self.posterior.count and not self.covered:
+            raise ValueError("release 0.1.0 saved this belief without the range of its x: fit its points again")
         if not (self.covered and self.covered[0] < self.covered[1]):
             raise ValueError("it needs points at two values of x or more")
 
@@ -138,7 +143,7 @@ class Curve:
         return np.asarray(np.sqrt(self.posterior.marginals(features).typical_sd ** 2 + (0 if rest is None else rest)))
 
     @cached_property
-    def within(self) -> Array:
+    def even(self) -> Array:
         """Rising places over the data's range, which are evenly spaced on the plots' axis."""
         low, high = self.covered or (0.0, 0.0)
         waves = (high - low) / self.basis.shortest_wave
@@ -149,9 +154,33 @@ class Curve:
         return np.unique(self.columns.own_x(np.linspace(low, high, count)))
 
     @cached_property
+    def _jumps(self) -> Array:
+        """For each step, a column of places just before it, at it, and just after it in case of rounding."""
+        at = self.columns.own_x(np.array(self.basis.jumps, float))
+        at = tidied(at) if self.columns.x_as else at
+        return np.asarray(at + _JUMP * np.maximum(np.abs(at), np.ptp(self.even)) * np.array([[-1], [0], [1]]))
+
+    def _with_jumps(self, x: Array, after: float) -> Array:
+        near = self._jumps.ravel()
+        return np.union1d(x, near[(near > after) & (near < x.max(initial=after))])
+
+    def in_jump(self, left: Array, right: Array) -> Array:
+        """Whether each cell is one in which a step happens, so that the function skips the values between."""
+        before, _, after = self._jumps[:, :, None]
+        return np.asarray(((left >= before) & (right <= after)).any(axis=0))
+
+    @cached_property
+    def within(self) -> Array:
+        """The `even` places, and those beside each step."""
+        return self._with_jumps(self.even, self.even[0])
+
+    @cached_property
     def beyond(self) -> Array:
-        """Rising places after the data, as far as the model says anything. Their gaps grow."""
-        first, *_, previous, end = self.within.tolist()
+        """Rising places after the data, as far as the model says anything. Their gaps grow, but for those at a step."""
+        return self._with_jumps(self._predictable(self._ahead()), self.even[-1])
+
+    def _ahead(self) -> Array:
+        first, *_, previous, end = self.even.tolist()
         basis = self.basis
         width = end - first
         waves = basis.shortest_wave < math.inf
@@ -160,9 +189,9 @@ class Curve:
         steps = (end - previous) * np.arange(1, max(even, round(1 / (_NEAR_GROWTH - 1))) + 1)
         steps = np.append(steps, _growing(steps[-1], _NEAR_WIDTHS * width, _NEAR_GROWTH))
         if wanders:
-            return self._predictable(end + steps[steps <= _NEAR_WIDTHS * width])
+            return np.asarray(end + steps[steps <= _NEAR_WIDTHS * width])
         steps = np.append(steps, _growing(steps[-1], _FAR_WIDTHS * width, _FAR_GROWTH))
-        return self._predictable(end + np.append(steps, steps[-1] * _DECADES))
+        return np.asarray(end + np.append(steps, steps[-1] * _DECADES))
 
     def _predictable(self, x: Array) -> Array:
         """Those before the first at which the formula, the basis or the calendar ends."""
@@ -172,6 +201,10 @@ class Curve:
         low, high = self.covered or (0.0, 0.0)
         seen = evaluate(self.columns.x_as.formula, x) if self.columns.x_as else x
         good = np.abs(seen - low) < min(basis.largest_input, 2 * _FAR_WIDTHS * (high - low))
+        if (warp := self.columns.x_as) and warp.invertible:  # past a pole or a turn, it is another curve
+            previous, end = self.columns.model_x(self.even[-2:])
+            with np.errstate(invalid="ignore"):
+                good &= np.diff(seen, prepend=end) * np.sign(end - previous) >= 0
         if self.scales:
             good &= predictable(basis, self.scales, seen)
         if self.columns.time_unit:

@@ -24,26 +24,24 @@ def needs_holding(names: list[str]) -> str:
     return f"hold {' and '.join(names)} at a value, as with --hold {names[0]}=VALUE or held="
 
 
-def slice_holding(columns: Columns, held: Held, otherwise: Slice | None = None) -> Slice | None:
-    """The slice on which inputs after the first have these values, and any that are left out those of `otherwise`."""
+def slice_holding(columns: Columns, held: Held) -> Slice | None:
+    """The slice along the first input on which the others have these values; None without any."""
     if not held:
-        return otherwise
+        return None
     by_key = {name.casefold(): value for name, value in held.items()}
     keys = [other.name.casefold() for other in columns.others]
     if unknown := [name for name in held if name.casefold() not in keys]:
         choices = ", ".join(columns.inputs[1:]) or "none"
         raise ValueError(f"“{unknown[0]}” is no input that can be held: those are {choices}")
     missing = [other.name for other, key in zip(columns.others, keys, strict=True) if key not in by_key]
-    if missing and not otherwise:
+    if missing:
         raise ValueError(needs_holding(missing))
-    base = otherwise or Slice(0, (0.0,) * len(columns.inputs))
-    values = list(base.values)
+    values = [0.0] * len(columns.inputs)
     for number, (other, key) in enumerate(zip(columns.others, keys, strict=True), 1):
-        if (value := by_key.get(key)) is None:
-            continue
+        value = by_key[key]
         given = parse_number(value) if isinstance(value, str) and not other.groups else value
         _, values[number] = np.ravel(own_inputs({"": 0.0, other.name: given}, Columns("", others=(other,)))).tolist()
-    return Slice(base.along, tuple(values))
+    return Slice(0, tuple(values))
 
 
 def columns_along(columns: Columns, along: Slice | None) -> Columns:

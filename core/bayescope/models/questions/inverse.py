@@ -82,7 +82,7 @@ def _weight(curve: Curve, y: float, sd: float | None) -> float:
 
 def _range_text(curve: Curve) -> str:
     low, high = curve.within[[0, -1]].tolist()
-    doubt = float(np.diff(curve.within).min())
+    doubt = float(np.diff(curve.even).min())
     return f"{place_text(low, doubt, curve.columns)} to {place_text(high, doubt, curve.columns)}"
 
 
@@ -119,7 +119,7 @@ def _twice(curve: Curve, places: list[float]) -> str:
 def _judge(curve: Curve, table: CdfTable, scores: Array, ends: Array) -> tuple[Problem | None, str | None]:
     """What is wrong with an answer, given the function's standard scores, and the reading's tails at both ends."""
     x = table.places
-    along = np.interp(x, curve.within, np.linspace(0, 1, len(curve.within)))
+    along = np.interp(x, curve.even, np.linspace(0, 1, len(curve.even)))
     masses = np.diff(table.below)
     rises = np.diff(scores)
     fits = np.abs(scores[1:]) < _NEAR
@@ -164,14 +164,14 @@ def _from_counts(curve: Curve, level: float) -> Answer:
     """Where the probability or the rate itself has a value, given that this happens within the data's range."""
     paths = curve.paths_within
     above = paths.values > level
-    rows, cells = np.nonzero(above[:, 1:] != above[:, :-1])
+    rows, cells = np.nonzero((above[:, 1:] != above[:, :-1]) & ~curve.in_jump(paths.places[:-1], paths.places[1:]))
     passes = np.bincount(rows, minlength=len(above))
     reached = float((passes > 0).mean())
     flat = np.ptp(curve.centre(curve.within)) < _NEAR * np.median(curve.spread(curve.within))
     if reached < 2 * _IMPLAUSIBLE:
         note = f"The curve is flat, and no {curve.columns.x} from {_range_text(curve)} gives it."
         return Answer(NOWHERE, curve.columns, Problem.FLAT, note) if flat else _outside(curve)
-    table = table_of(passing_places(paths, level, rows, cells), 0.0, 1.0)
+    table = table_of(passing_places(curve, paths, level, rows, cells), 0.0, 1.0)
     columns = curve.columns
     if (passes > 1).mean() > _SEVERAL * reached:
         return Answer(table, columns, Problem.TWICE, "The curve may have this value more than once.")

@@ -22,8 +22,10 @@ def place_text(x: float, doubt: float, columns: Columns) -> str:
         if unit not in ("", "day"):  # a moment belongs to the day that it falls on, and not to the nearest midnight
             step = timedelta(seconds=SECONDS[unit])
             date = datetime.min + round((date - datetime.min) / step) * step
-        return date.isoformat(" ", "milliseconds")[:length]
-    digits = math.floor(math.log10(abs(x))) - math.floor(math.log10(doubt)) + 2 if x and 0 < doubt < math.inf else 0
+        text = date.isoformat(" ", "milliseconds")[:length]
+        return text if unit else text.removesuffix(".000").removesuffix(" 00:00:00")
+    doubt = max(doubt, 1e-300)
+    digits = math.floor(math.log10(abs(x))) - math.floor(math.log10(doubt)) + 2 if x and doubt < math.inf else 0
     return short(x, min(max(digits, _LEAST_DIGITS), _MOST_DIGITS))
 
 
