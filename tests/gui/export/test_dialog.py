@@ -110,6 +110,7 @@ def test_the_preview_follows_the_preset_the_unit_and_the_size(qtbot, opened):
         ("storyboard", "pixels"),
         ("animation", "the last of 6 steps"),
         ("numbers", "2 rows"),
+        ("report", "one page"),
         ("script", "lines"),
     ],
 )
@@ -117,8 +118,16 @@ def test_every_kind_has_a_preview_and_fits_a_small_screen(qtbot, opened, kind, a
     dialog = opened(lesson("one-weight"))
     pick(qtbot, dialog.form.kind, kind)
     await_preview(qtbot, dialog, about)
-    assert dialog.form.sizes.isVisible() == (kind not in ("numbers", "script"))
+    assert dialog.form.sizes.isVisible() == (kind not in ("numbers", "report", "script"))
     assert (dialog.width() <= 1280, dialog.height() <= 660) == (True, True)
+
+
+def test_a_report_is_one_page(qtbot, opened, tmp_path):
+    dialog = opened()
+    pick(qtbot, dialog.form.kind, "report")
+    with qtbot.waitSignal(dialog.exported, timeout=PATIENCE):
+        export_as(qtbot, dialog, "result")
+    assert "y against x: 3 points" in (tmp_path / "result.html").read_text(encoding="utf-8")
 
 
 def test_views_can_be_ticked_one_by_one(qtbot, opened):
