@@ -49,11 +49,22 @@ class Prior:
         if self.rows.shape != (size, size + 1) or self.flat != (~self.rows[:, :-1].any(axis=1)).sum():
             raise ValueError("its prior does not match its basis")
 
+    def _root(self, conversion: Array) -> Array:
+        """L, for the weights `conversion @ v`."""
+        size = len(conversion)
+        return np.asarray(np.linalg.solve(conversion[:, :size].T, self.rows[:size, :size].T).T)
+
     def precision(self, conversion: Array) -> Array:
         """The precision matrix of the weights `conversion @ v`."""
-        size = len(conversion)
-        root = np.linalg.solve(conversion[:, :size].T, self.rows[:size, :size].T)
-        return np.asarray(root @ root.T)
+        root = self._root(conversion)
+        return np.asarray(root.T @ root)
+
+    def centre(self, conversion: Array) -> Array:
+        """The mean of the same weights, with 0 in any direction in which the prior is flat."""
+        root = self._root(conversion)
+        lengths = np.maximum(np.linalg.norm(root, axis=1), 1e-300)
+        targets = self.rows[: len(root), -1]
+        return np.asarray(np.linalg.lstsq(root / lengths[:, None], targets / lengths, rcond=1e-9)[0])
 
     def scaled(self, factor: float) -> "Prior":
         """The same mean, with the precision multiplied by `factor`."""

@@ -21,26 +21,21 @@ from bayescope.inference.families.noise import Noise, checked_sd
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import (
-    NEEDS_SD,
-    ExponentialPrediction,
-    FunctionPrediction,
-    PartialPrediction,
-    Prediction,
-)
+from bayescope.inference.prediction import ExponentialPrediction, FunctionPrediction, PartialPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Stream
 from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.models import stored
 from bayescope.models.clock import as_dates, seconds_of
 from bayescope.models.columns import Columns, Input
-from bayescope.models.count_arrays import checked_sizes, read_counts, stated_size
+from bayescope.models.count_arrays import read_counts, stated_size
 from bayescope.models.families import columns_for, engine_for, family_of
 from bayescope.models.input_arrays import model_inputs, own_inputs, with_groups_in, with_names_in
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
 from bayescope.models.new_groups import with_groups_of, with_new_groups
+from bayescope.models.point_weights import new_weight, stated_weight
 from bayescope.models.questions.answer import Answer, Crossing
 from bayescope.models.questions.crossing import crossing
 from bayescope.models.questions.curve import Curve, curve_of
@@ -50,19 +45,13 @@ from bayescope.models.reach import predictable
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
-from bayescope.models.validation import Validator, one_each
+from bayescope.models.validation import Validator, one_each, one_number
 from bayescope.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from bayescope.models.check_wording import Check
-
-
-def _one_number(value: ArrayLike, name: str) -> float:
-    if (values := finite(value, name)).size != 1:
-        raise ValueError(f"{name} must be one number: ask for each in turn")
-    return float(values.item())
 
 
 class Belief:
@@ -213,7 +202,7 @@ class Belief:
             return shown.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         size = stated_size(columns.counts, trials, exposure)
         if columns.counts:
-            self._weight(weight, sd)
+            stated_weight(self.engine.family, weight, sd)
             counts = read_counts(y, columns.counts, size, success)
             points = self._validator.points(self._counted(x), counts.y, counts.size)
             return self.in_columns(replace(columns, counts=counts.outcomes)), points
@@ -222,7 +211,7 @@ class Belief:
         if columns.log_y:
             y = columns.model_y(finite(y, "y"))
             sd = None if sd is None else one_each(checked_sd(sd), y.shape) / np.exp(y)
-        return self, self._validator.points(self._counted(x), y, self._weight(weight, sd))
+        return self, self._validator.points(self._counted(x), y, stated_weight(self.engine.family, weight, sd))
 
     def _as_shown_by(self, x: ArrayLike) -> "Belief":
         """With the names of the inputs, or the groups, that x is the first to show."""
@@ -252,18 +241,6 @@ class Belief:
         belief._validator = self._validator
         belief._stream = stream
         return belief
-
-    def _weight(self, weight: ArrayLike | None, sd: ArrayLike | None) -> ArrayLike | None:
-        """The weight of points that are given by their weight, by their sd, or by neither."""
-        if sd is None:
-            if weight is None and self.engine.family.needs_sd:
-                raise ValueError(NEEDS_SD)
-            if weight is not None and self.engine.family.whole:
-                raise ValueError("counts cannot have weights: give their trials= or their exposure=")
-            return weight
-        if weight is not None:
-            raise ValueError("give sd or weight, not both")
-        return self.engine.family.weight_of_sd(checked_sd(sd))
 
     def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
@@ -418,7 +395,8 @@ class Belief:
             stated_size(None, trials, exposure)
             return self._predict_in_own_units(x, sd)
         if engine.keeps_points or trials is not None or exposure is not None:
-            prediction = self._predict_within_reach(x, self._new_weight(sd, trials, exposure))
+            weight = new_weight(engine.family, self.record.columns.counts, sd, trials, exposure)
+            prediction = self._predict_within_reach(x, weight)
             return FunctionPrediction(prediction) if sd is None and engine.family.needs_sd else prediction
         single = self._validator.single_input(x) if engine.tracks else None
         if single is None:
@@ -427,7 +405,7 @@ class Belief:
             prediction = (self._stream.tracker or self._start_tracker()).predict(single)
         if sd is None:
             return FunctionPrediction(prediction) if engine.family.extra else prediction
-        self._weight(None, sd)
+        stated_weight(self.engine.family, None, sd)
         noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
         return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
 
@@ -442,14 +420,6 @@ class Belief:
             relative = one_each(checked_sd(sd), np.shape(logs.mean)) / np.exp(np.nan_to_num(logs.mean))
             logs = self._of_log_y.predict(x, sd=relative)
         return ExponentialPrediction(logs)
-
-    def _new_weight(self, sd: ArrayLike | None, trials: ArrayLike | None, exposure: ArrayLike | None) -> ArrayLike:
-        """That of new observations, which is 1 unless it is given."""
-        counts = self.record.columns.counts
-        size = stated_size(counts, trials, exposure)
-        if sd is not None:
-            return self.engine.family.weight_of_sd(checked_sd(sd))
-        return checked_sizes(counts, np.ravel(size), np.size(size)) if counts and size is not None else 1.0
 
     def _predict_within_reach(self, x: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
         features, shape = self._features(x)
@@ -490,14 +460,14 @@ class Belief:
         Answer
             Its `note` says if the curve is flat there, has that y twice, or does not have it within the range.
         """
-        return invert(self._curve(held), _one_number(y, "y"), replicates, sd)
+        return invert(self._curve(held), one_number(y, "y"), replicates, sd)
 
     def crossing(self, limit: float, *, held: Held | None = None) -> Crossing:
         """The x at which the function reaches a limit. `cdf` gives the chance that it has by some x or date.
 
         Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
         """
-        return crossing(self._curve(held), _one_number(limit, "the limit"))
+        return crossing(self._curve(held), one_number(limit, "the limit"))
 
     def diagnose(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> "list[Check]":
         """The checks that fail on the points that were fitted, with the one to mend first at the front.
@@ -582,10 +552,12 @@ class Belief:
         Under Gaussian noise that is ½ ln(1 + τ φᵀΛ⁻¹φ). The keywords are those of `predict`.
         """
         features, shape = self._features(x)
-        self._weight(None, sd)
+        stated_weight(self.engine.family, None, sd)
         if sd is not None and self.record.columns.log_y:
             sd = one_each(checked_sd(sd), shape) / np.exp(self._of_log_y.predict(x).mean)
-        return self._determined().information(features, one_each(self._new_weight(sd, trials, exposure), shape).ravel())
+        posterior = self._determined()
+        weight = new_weight(self.engine.family, self.record.columns.counts, sd, trials, exposure)
+        return posterior.information(features, one_each(weight, shape).ravel())
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x with the greatest `information_gain`."""
@@ -628,10 +600,7 @@ class Belief:
     @property
     def prior_mean(self) -> Array:
         """The prior's (M,) mean, with 0 in any direction in which it is flat."""
-        rows = self._regression().prior.rows[: len(self.names)]
-        root = rows[:, : len(self.names)] @ np.linalg.inv(self.engine.conversion[:, : len(self.names)])
-        lengths = np.maximum(np.linalg.norm(root, axis=1), 1e-300)
-        return np.asarray(np.linalg.lstsq(root / lengths[:, None], rows[:, -1] / lengths, rcond=1e-9)[0])
+        return self._regression().prior.centre(self.engine.conversion)
 
     @property
     def noise_precision(self) -> Noise | None:

@@ -89,3 +89,10 @@ def one_each(values: ArrayLike, shape: tuple[int, ...]) -> Any:
     if np.size(values) != math.prod(shape):
         raise ValueError(f"x and its sd, trials or exposure differ in length: {math.prod(shape)} and {np.size(values)}")
     return np.reshape(values, shape)
+
+
+def one_number(value: ArrayLike, name: str) -> float:
+    """The value of an argument that takes no array."""
+    if (values := finite(value, name)).size != 1:
+        raise ValueError(f"{name} must be one number: ask for each in turn")
+    return float(values.item())

@@ -7,8 +7,8 @@ import numpy as np
 
 from bayescope.inference.bases.sliced import Slice
 from bayescope.models.clock import Clock
-from bayescope.models.columns import Columns
-from bayescope.models.input_arrays import own_inputs
+from bayescope.models.columns import Columns, Input
+from bayescope.models.validation import one_number
 from bayescope.models.warp import tidied
 from bayescope.words import parse_number, short
 
@@ -24,6 +24,12 @@ def needs_holding(names: list[str]) -> str:
     return f"hold {' and '.join(names)} at a value, as with --hold {names[0]}=VALUE or held="
 
 
+def _number(other: Input, value: float | str) -> float:
+    if other.groups:
+        return float(other.number_of(str(value)))
+    return one_number(parse_number(value) if isinstance(value, str) else value, other.name)
+
+
 def slice_holding(columns: Columns, held: Held) -> Slice | None:
     """The slice along the first input on which the others have these values; None without any."""
     if not held:
@@ -36,12 +42,7 @@ def slice_holding(columns: Columns, held: Held) -> Slice | None:
     missing = [other.name for other, key in zip(columns.others, keys, strict=True) if key not in by_key]
     if missing:
         raise ValueError(needs_holding(missing))
-    values = [0.0] * len(columns.inputs)
-    for number, (other, key) in enumerate(zip(columns.others, keys, strict=True), 1):
-        value = by_key[key]
-        given = parse_number(value) if isinstance(value, str) and not other.groups else value
-        _, values[number] = np.ravel(own_inputs({"": 0.0, other.name: given}, Columns("", others=(other,)))).tolist()
-    return Slice(0, tuple(values))
+    return Slice(0, (0.0, *(_number(other, by_key[key]) for other, key in zip(columns.others, keys, strict=True))))
 
 
 def columns_along(columns: Columns, along: Slice | None) -> Columns:
