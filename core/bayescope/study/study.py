@@ -68,6 +68,18 @@ class Threshold:
 
 
 @dataclass(frozen=True)
+class Zoom:
+    """The range shown on the axes with this link."""
+
+    link: str
+    span: Span
+
+    def __post_init__(self) -> None:
+        if not -1e101 < self.span[0] < self.span[1] < 1e101:
+            raise ValueError("a zoom's range is empty or too large")
+
+
+@dataclass(frozen=True)
 class View:
     """How the study is shown and stepped through. Changing it is not an edit to undo."""
 
@@ -100,6 +112,12 @@ class View:
     group: int = 0
     """Of several groups, the one that single views show, and that outcomes by hand go to."""
     questions: Questions = NO_QUESTIONS
+    zoom: tuple[Zoom, ...] = ()
+    """The ranges that a caption keeps. The user's own zoom wins over them."""
+    enlarged: str = ""
+    """The name of the panel that fills the page, if any."""
+    overlay: bool = False
+    """The likelihood is laid over the belief before it."""
 
     @property
     def above(self) -> list[float]:
