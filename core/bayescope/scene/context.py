@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -77,6 +77,11 @@ class ViewState:
     settled: Mapping[str, Span] | None = None
     pointer: Pointer | None = None
     preview: bool = False
+
+    def over(self, spans: Mapping[str, Span]) -> "ViewState":
+        """With these ranges for the links that it leaves automatic."""
+        settled = None if self.settled is None else {**spans, **self.settled}
+        return replace(self, spans={**spans, **self.spans}, settled=settled)
 
 
 class Overlay(NamedTuple):
@@ -155,6 +160,7 @@ class SceneContext:
     view : View
         The study's own options for showing it.
     view_state : ViewState
+        With the view's zoom beneath the user's own.
     step, previous : int
         The number of points absorbed now, and before this step.
     """
@@ -164,7 +170,7 @@ class SceneContext:
         self.study = fit.study
         self.engine = fit.engine
         self.view = fit.study.view
-        self.view_state = view_state
+        self.view_state = view_state.over({zoom.link: zoom.span for zoom in self.view.zoom})
         self.step = fit.study.step
         self.previous = previous_step(fit.study)
         self._shared: dict[object, Any] = {}

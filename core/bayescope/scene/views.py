@@ -44,6 +44,8 @@ class ViewKind(NamedTuple):
         What the engine must be able to give. A page leaves the view out if it cannot.
     unless : Capability or None
         What makes the view untrue.
+    prefix : str or None
+        How the names of its panels begin, where they are not the view's own.
     """
 
     title: str
@@ -51,6 +53,7 @@ class ViewKind(NamedTuple):
     pointed: Callable[[SceneContext], object] = lambda _: None
     needs: Capability | None = None
     unless: Capability | None = None
+    prefix: str | None = None
 
 
 def _of_quantity(module: str, function: str) -> Callable[..., Any]:
@@ -80,13 +83,15 @@ VIEWS: dict[str, ViewKind] = {
     "likelihood": ViewKind("Likelihood", likelihood.likelihood_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE),
     "posterior": ViewKind("Posterior", beliefs.posterior_panel, _pointer, needs=Capability.WEIGHT_SPACE),
     "equations": ViewKind("Update equations", equations.equations_panel, needs=Capability.EQUATIONS),
-    "marginals": ViewKind("Marginals", marginals.marginal_panels),
+    "marginals": ViewKind("Marginals", marginals.marginal_panels, prefix="marginal "),
     "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
     "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION, unless=_PROCESS),
     "kernel": ViewKind("Kernel", kernel.kernel_panel, needs=_PROCESS),
     "landscape": ViewKind("Evidence over length and noise", landscape.landscape_panel, needs=_PROCESS),
     "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
-    "weights": ViewKind("History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE),
+    "weights": ViewKind(
+        "History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE, prefix="history "
+    ),
     "sd": ViewKind("History of the sd", history.sd_panel),
     "evidence": ViewKind("History of the evidence", history.evidence_panel),
     "surprise": ViewKind("Surprise", history.surprise_panel),
@@ -97,7 +102,9 @@ VIEWS: dict[str, ViewKind] = {
     "belief": ViewKind("Before, likelihood and after", _of_quantity("belief", "belief_panel"), _pen, _QUANTITY),
     "earlier": ViewKind("From prior to posterior", _of_quantity("prior", "earlier_panel"), _pen, _QUANTITY),
     "outcomes": ViewKind("Outcomes", _of_quantity("outcomes", "outcomes_panel"), needs=_QUANTITY),
-    "interval": ViewKind("Interval against N", _of_quantity("narrowing", "interval_panel"), needs=_QUANTITY),
+    "interval": ViewKind(
+        "Interval against N", _of_quantity("narrowing", "interval_panel"), needs=_QUANTITY, prefix="hypotheses"
+    ),
     "outlook": ViewKind("Next outcomes", _of_quantity("outlook", "outlook_panel"), needs=_QUANTITY),
     "arithmetic": ViewKind("Update arithmetic", _of_quantity("arithmetic", "arithmetic_panel"), needs=_QUANTITY),
     "priors": ViewKind("Compared priors", _of_quantity("rivals", "priors_panel"), needs=_QUANTITY),
@@ -197,7 +204,8 @@ def scene(
     ----------
     fit : Fit
     views : sequence of str, optional
-        Keys of `VIEWS`. All of them together stand for those that the model can give.
+        Keys of `VIEWS`. All of them together stand for those that the model can give. Without any, a page that has
+        the study's enlarged panel gives only that.
     view_state : ViewState, optional
     kept : dict, optional
         Remembers panels between calls. Its owner empties it when anything but the pointer changes.
@@ -211,10 +219,20 @@ def scene(
     kept = {} if kept is None else kept
     if views and set(views) == set(VIEWS):
         views = [name for name in views if can_show(fit.study, name)]
+    if views:
+        return _panels(context, views, kept)
+    on_page = page_of(fit.study).views
+    enlarged = fit.study.view.enlarged
+    makers = [name for name in on_page if enlarged.startswith((name, VIEWS[name].prefix or name))]
+    alone = [replace(panel, width=1) for panel in _panels(context, makers, kept) if panel.name == enlarged]
+    return alone or _panels(context, on_page, kept)
+
+
+def _panels(context: SceneContext, views: Sequence[str], kept: dict[str, tuple[object, list[Panel]]]) -> list[Panel]:
     panels = []
-    for name in views or page_of(fit.study).views:
-        if not can_show(fit.study, name):
-            others = ", ".join(other for other in VIEWS if can_show(fit.study, other))
+    for name in views:
+        if not can_show(context.study, name):
+            others = ", ".join(other for other in VIEWS if can_show(context.study, other))
             raise ValueError(f"the view “{name}” does not apply to this model: choose from {others}")
         pointed = VIEWS[name].pointed(context)
         was_pointed, made = kept.get(name, (None, None))

@@ -115,11 +115,27 @@ class Board(QWidget):
         factor
             What to multiply the widths of both ranges by.
         """
-        pointer = self.viewport.pointer
-        panel = next((panel for panel in self.panels if not pointer or panel.name == pointer.panel), None)
-        if panel:
+        if panel := self._pointed_panel():
             self.viewport.move(panel.x, across, factor)
             self.viewport.move(panel.y, up, factor)
+
+    @property
+    def enlarged(self) -> bool:
+        """Whether a plot is enlarged to fill the page."""
+        return list(self.plots) == [self.session.study.view.enlarged]
+
+    def toggle_enlarged(self) -> None:
+        """Fill the page with the plot under the pointer, or else the first. If one fills it, show them all again."""
+        if panel := self._pointed_panel():
+            self._toggle_enlarged(panel.name)
+
+    def _toggle_enlarged(self, name: str) -> None:
+        self.viewport.point(None)  # other values, or another plot, will lie under it
+        self.session.view(enlarged="" if self.enlarged else name)
+
+    def _pointed_panel(self) -> Panel | None:
+        pointed = (panel for panel in self.panels if self.plots[panel.name].underMouse())
+        return next(pointed, self.panels[0] if self.panels else None)
 
     def hold(self, on: bool) -> None:
         """Keep the automatic ranges as they are during a drag, so that the belief is seen to move, or let them go."""
@@ -176,9 +192,13 @@ class Board(QWidget):
         self.viewport.reset()
 
     def _drop_stale_zoom(self, previous: Study, study: Study) -> None:
-        """A zoom means nothing on other data, nor a zoom of the weights on other weights."""
+        """A zoom means nothing on other data, nor a zoom of the weights on other weights.
+
+        It also gives way to a scene that brings another zoom of its own.
+        """
         viewport = self.viewport
-        if (previous.source, previous.slice.along) != (study.source, study.slice.along):
+        other_data = (previous.source, previous.slice.along) != (study.source, study.slice.along)
+        if other_data or previous.view.zoom != study.view.zoom:
             viewport.spans = {}
         elif previous.columns.x != study.columns.x or previous.engine.basis.names != study.engine.basis.names:
             viewport.spans = {link: span for link, span in viewport.spans.items() if link in _DATA_LINKS}
@@ -194,14 +214,13 @@ class Board(QWidget):
 
     def _arrange(self, columns: int | None) -> None:
         """Give each panel a plot in the grid. A panel that was shown before keeps its own."""
-        arrangement = ([panel.name for panel in self.panels], columns)
+        arrangement = ([panel.name for panel in self.panels], columns, self.session.study.view.enlarged)
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
         spare = self.plots
         self.plots = {
-            panel.name: spare.pop(panel.name) if panel.name in spare else Plot(panel, self.look, self._gestures, self)
-            for panel in self.panels
+            panel.name: spare.pop(panel.name) if panel.name in spare else self._new_plot(panel) for panel in self.panels
         }
         for plot in spare.values():
             self._grid.removeWidget(plot)
@@ -211,11 +230,17 @@ class Board(QWidget):
         for plot, (row, column, width) in zip(self.plots.values(), places, strict=True):
             self._grid.removeWidget(plot)
             self._grid.addWidget(plot, row, column, 1, width)
+            plot.set_enlarged(self.enlarged)
         # A grid never loses rows or columns, so those that are now empty must take no room.
         for row in range(self._grid.rowCount()):
             self._grid.setRowStretch(row, 1 if row < rows else 0)
         for column in range(self._grid.columnCount()):
             self._grid.setColumnStretch(column, 1 if column < columns else 0)
+
+    def _new_plot(self, panel: Panel) -> Plot:
+        plot = Plot(panel, self.look, self._gestures, self)
+        plot.enlarge_asked.connect(self._toggle_enlarged)
+        return plot
 
     def _present(self) -> None:
         # One frame ahead, so that the first already shows a change.

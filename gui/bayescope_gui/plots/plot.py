@@ -3,12 +3,13 @@
 import math
 from typing import Protocol
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from bayescope.scene.context import Pointer
 from bayescope.scene.marks import Panel
+from bayescope_gui.plots.enlarge import EnlargeButton
 from bayescope_gui.plots.layers import LEGEND_ROW, Canvas, Legend, Title, legend_places
 from bayescope_gui.plots.painting import SMALL_FONT, Look
 from bayescope_gui.plots.pyqtgraph_adapter import AxisView
@@ -63,11 +64,15 @@ class Plot(AxisView):
 
     Attributes
     ----------
+    enlarge_asked : Signal
+        Emitted with the panel's name when the user wants it to fill the page, or no longer to.
     panel : Panel
         What is shown now, which may be a frame on the way to a step.
     area : QRectF
         Where the data is drawn, in this widget's pixels.
     """
+
+    enlarge_asked = Signal(str)
 
     _built = False
     """The base class resizes itself before the parts exist."""
@@ -81,6 +86,11 @@ class Plot(AxisView):
         self._title = Title(self)
         self._legend = Legend(self)
         self._canvas = Canvas(self)
+        self._enlarged = False
+        self._enlarge = EnlargeButton(self, look)
+        self._enlarge.hide()
+        self._enlarge.clicked.connect(self._ask_to_enlarge)
+        self._pressed_title = False
         self._x_ruler = Ruler(vertical=False)
         self._y_ruler = Ruler(vertical=True)
         self.addItem(self._x_ruler)
@@ -100,6 +110,7 @@ class Plot(AxisView):
         """Show a panel in place of the last."""
         if look is not self._look:
             self.setBackground(look.theme.paper)
+            self._enlarge.present(look, self._enlarged)
             self._forget_margins()
         if panel.title != self.accessibleName():
             self.setAccessibleName(panel.title)
@@ -108,6 +119,15 @@ class Plot(AxisView):
         for layer in (self._title, self._legend, self._canvas):
             layer.present(panel, look)
         self._arrange()
+
+    def set_enlarged(self, enlarged: bool) -> None:
+        """Say whether the plot fills the page. The way back then stays in sight."""
+        self._enlarged = enlarged
+        self._enlarge.present(self._look, enlarged)
+        self._enlarge.setVisible(enlarged or self.underMouse())
+
+    def _ask_to_enlarge(self) -> None:
+        self.enlarge_asked.emit(self.panel.name)
 
     def pointer_at(self, position: QPointF, pressed: bool = False) -> Pointer:
         """Return a position in this widget's pixels as values on the panel's axes."""
@@ -174,6 +194,8 @@ class Plot(AxisView):
         title = QRectF(indent, _TITLE_TOP * scale, width - 2 * indent, _TITLE_HEIGHT * scale)
         legend = QRectF(indent, _LEGEND_TOP * scale, width - 2 * indent, LEGEND_ROW * self._legend_rows * scale)
         self._title.setGeometry(title.toRect())
+        side = round(title.height())
+        self._enlarge.setGeometry(round(title.right()) - side, round(title.top()), side, side)
         self._legend.setGeometry(legend.toRect())
         self._canvas.setGeometry(area.toRect())
         for part in (self._legend, self._x_ruler, self._y_ruler):
@@ -191,10 +213,16 @@ class Plot(AxisView):
             self._arrange()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        on_title = self._title.geometry().contains(event.position().toPoint())
+        self._pressed_title = on_title and event.button() == Qt.MouseButton.LeftButton
         self._mouse.press(self, event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._mouse.press(self, event)
+        if self._pressed_title:
+            self._pressed_title = False
+            self._ask_to_enlarge()
+        else:
+            self._mouse.press(self, event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse.move(self, event)
@@ -212,5 +240,9 @@ class Plot(AxisView):
             return True
         return bool(super().event(event))
 
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._enlarge.show()
+
     def leaveEvent(self, event: QEvent) -> None:
+        self._enlarge.setVisible(self._enlarged)
         self._mouse.leave()
