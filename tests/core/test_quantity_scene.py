@@ -12,8 +12,9 @@ from bayescope.export.request import Request
 from bayescope.progress import unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Role, Text
+from bayescope.scene.narration import caption
 from bayescope.scene.quantity.prior import stacked_steps
-from bayescope.scene.views import VIEWS, caption, page_of, pages_for, scene
+from bayescope.scene.views import VIEWS, page_of, pages_for, scene
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson

@@ -84,7 +84,7 @@ def study_contents(study, at):
         "source": study.source,
         "order": study.order,
         "step": study.step,
-        "captions": [[step, text] for step, text in study.captions],
+        "captions": [[caption.step, caption.text] for caption in study.captions],
         "batches": [[batch.name, batch.count] for batch in study.batches],
         "frame": np.array(study.frame).tolist(),
         "view": [study.view.page, study.view.chunk, study.view.by_batch, study.view.quiz, list(study.view.at)],

@@ -38,7 +38,7 @@ def test_a_belief_of_format_1_opens_whole():
 
 def test_a_study_of_format_1_opens_whole():
     study = load_study(SAVED / "study-1.bayescope")
-    assert (study.step, study.start.count, study.view.at, study.captions[0][1]) == (20, 100, (50.5,), "$5 <b> & 温度")
+    assert (study.step, study.start.count, study.view.at, study.captions[0].text) == (20, 100, (50.5,), "$5 <b> & 温度")
     assert Fit(study).belief().predict(50.5).function_sd == pytest.approx(0.2424052, abs=1e-6)
 
 

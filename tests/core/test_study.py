@@ -47,7 +47,7 @@ def test_the_lessons_match_the_course_book_at_every_step(known_answers):
 @pytest.mark.parametrize("name", ["line", "rbf", "one-weight"])
 def test_the_first_lessons_have_a_caption_for_every_step_and_never_run_out(name):
     lesson = load_lesson(name)
-    assert [step for step, _ in lesson.captions] == held_steps(lesson)
+    assert sorted({caption.step for caption in lesson.captions}) == held_steps(lesson)
     assert go_to(lesson, 5000).step == 5000
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import bayescope as bs
 from bayescope.data.tables import ReadOptions
 from bayescope.scene.marks import Role
-from bayescope.study.edits import set_caption
+from bayescope.study.captions import set_caption
 from bayescope.study.fit import Fit
 from bayescope.study.settings import set_basis
 from bayescope.study.storage import load_study
@@ -234,7 +234,11 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
     user.board.refresh()
     user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
     user.push(user.window.activity.cancel)
-    assert (user.study.model, user.study.captions[-1]) == (model, (300_000, "Written meanwhile"))
+    assert (user.study.model, user.study.captions[-1].step, user.study.captions[-1].text) == (
+        model,
+        300_000,
+        "Written meanwhile",
+    )
 
 
 def test_stopping_a_refit_with_no_later_edit_undoes_it(user):
@@ -270,7 +274,7 @@ def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):
     user.board.refresh()
     user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
     user.push(user.window.activity.cancel)
-    assert user.study.captions[-1] == (300_000, "Written meanwhile")
+    assert (user.study.captions[-1].step, user.study.captions[-1].text) == (300_000, "Written meanwhile")
     assert user.session.fit.ready
 
 

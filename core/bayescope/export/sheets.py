@@ -9,7 +9,8 @@ from bayescope.export.steps import fits_at
 from bayescope.progress import Progress, portion, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Mark, Panel, Text
-from bayescope.scene.views import VIEWS, can_show, caption, common_spans, page_of, scene
+from bayescope.scene.narration import caption
+from bayescope.scene.views import VIEWS, can_show, common_spans, page_of, scene
 from bayescope.study.fit import Fit
 
 _STORYBOARD_VIEWS = ("likelihood", "posterior", "samples", "outcomes", "belief")

@@ -49,6 +49,10 @@ def _study_1_to_2(old: Content) -> Content:
     content: Content = _tag_classes(old)
     study = content["study"]
     _about_zero(study.setdefault("model", {}), *study.get("rivals", []))
+    # A caption was a step and its words, and stayed until the next. It now keeps a scene, which is the study's own.
+    scene = {name: study[name] for name in ("view", "model", "rivals", "columns") if name in study}
+    captions = sorted(study.get("captions", []))
+    study["captions"] = [{"step": step, "text": text, "lasts": True} | scene for step, text in captions]
     return content
 
 

@@ -16,7 +16,6 @@ from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
 from bayescope.scene.regression import active_learning, along_x, equations, functions, kernel, landscape, prediction
 from bayescope.study.fit import Fit
-from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 
 
@@ -258,37 +257,6 @@ def common_spans(scenes: Iterable[list[Panel]]) -> dict[str, Span]:
         lowest, highest = spans.get(axis.link, axis.span)
         spans[axis.link] = min(lowest, low), max(highest, high)
     return provisional | firm
-
-
-def _own_caption(study: Study) -> str | None:
-    """The latest of the study's captions, until the step is past the last of them."""
-    reached = [text for step, text in sorted(study.captions) if step <= study.step]
-    if reached and study.step <= max(step for step, _ in study.captions):
-        return reached[-1]
-    return None
-
-
-def caption(study: Study) -> str:
-    """One line that says what just happened, and what to try."""
-    if _QUANTITY in study.engine.capabilities:
-        return _own_caption(study) or str(_of_quantity("wording", "caption")(study))
-    if study.view.quiz:
-        return "The truth is hidden. Click to ask for a point at that x; when you think you know it, press Reveal."
-    if (own := _own_caption(study)) is not None:
-        return own
-    left = study.points.count - study.step
-    if study.view.by_batch and left:
-        name = study.batches[study.batch_of(study.step)].name
-        return f"{name} is waiting. See how it sits in the band, then press Next batch."
-    if not study.step:
-        belief = "the belief that the study starts from" if study.start else "the prior"
-        action = "Press Next point, or click" if left or study.endless else "Click"
-        return f"This is {belief}. {action} on a function plot to add an observation."
-    if not left and study.source == "file":
-        return "Every point is in. Press Home, then Next point or Play, to watch them being learned."
-    count = study.step - previous_step(study)
-    newest = f"Point {study.step:,} has" if count == 1 else f"{count:,} more points have"
-    return f"{newest} turned the last posterior into this one. Drag a point to move it, or right-click to remove it."
 
 
 def on_result(study: Study) -> Study:

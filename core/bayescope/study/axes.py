@@ -51,6 +51,5 @@ def set_axes(study: Study, model: Model, x_as: Warp | None, log_y: bool) -> Stud
         generator=None,
         model=model,
         rivals=(),
-        captions=(),
     )
     return holding_usual(replace(changed, frame=frame_of_points(changed)))

@@ -19,5 +19,5 @@ def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
     rest = without_points(forget_excluded(study, batches_begun(study)), np.arange(study.step))
     if study.step not in study.ends:
         rest = replace(rest, batches=(replace(rest.batches[0], fingerprint=None), *rest.batches[1:]))
-    captions = tuple((step - study.step, text) for step, text in study.captions if step > study.step)
+    captions = tuple(replace(each, step=each.step - study.step) for each in study.captions if each.step > study.step)
     return replace(rest, start=fit.belief(progress), rivals=(), captions=captions, stated=None)

@@ -212,9 +212,3 @@ def set_known_sd(study: Study, sd: float | None) -> Study:
     return replace(
         study, points=with_sd(study.points), excluded=with_sd(study.excluded), columns=columns, kept_counts=None
     )
-
-
-def set_caption(study: Study, text: str) -> Study:
-    """The caption of the present step. An empty one is removed."""
-    captions = dict(study.captions) | {study.step: " ".join(text.split())}
-    return replace(study, captions=tuple(sorted((step, words) for step, words in captions.items() if words)))

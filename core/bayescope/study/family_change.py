@@ -32,7 +32,7 @@ def _reread(study: Study, model: Model) -> Study:
     if columns.counts:
         columns = replace(columns, counts=_counts_for(study, columns.counts.quantity))
     kept = study.columns.counts or study.kept_counts
-    changed = replace(study, model=model, columns=columns, kept_counts=kept, rivals=(), captions=())
+    changed = replace(study, model=model, columns=columns, kept_counts=kept, rivals=())
 
     def reread(points: Points) -> Points:
         table = points.table()

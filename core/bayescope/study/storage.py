@@ -30,7 +30,9 @@ from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.stored import MAX_BYTES
 from bayescope.progress import Progress, portion, unwatched
+from bayescope.study.captions import digest_of, reached
 from bayescope.study.sources import fingerprint_of
+from bayescope.study.stepping import go_to_caption, restore_models
 from bayescope.study.study import Study
 
 _APART = ("points", "excluded", "start")
@@ -68,7 +70,13 @@ def _read_points(content: bytes, columns: Columns) -> Points:
 
 
 def _study(content: dict[str, Any], points: Points, excluded: Points = NO_POINTS, start: Belief | None = None) -> Study:
-    return Study(**decode_fields(Study, content["study"]), points=points, excluded=excluded, start=start)
+    """A caption that does not say which points it is about, as in a lesson's text or format 1, is about the study's."""
+    study = Study(**decode_fields(Study, content["study"]), points=points, excluded=excluded, start=start)
+    captions = (
+        caption if "points" in written else replace(caption, points=digest_of(study, caption.step))
+        for caption, written in zip(study.captions, content["study"].get("captions", []), strict=True)
+    )
+    return replace(study, captions=tuple(captions))
 
 
 def _with_probes(study: Study) -> Study:
@@ -103,12 +111,23 @@ def load_study(path: str | os.PathLike[str]) -> Study:
         raise ValueError(f"{path}: {error}") from error
 
 
+def _in_full(caption: dict[str, Any], study: dict[str, Any]) -> dict[str, Any]:
+    """A lesson's caption gives only those fields of its view and its model that differ from the study's."""
+    inherited = {name: study[name] for name in ("rivals", "columns") if name in study}
+    overlaid = {name: study.get(name, {}) | caption.get(name, {}) for name in ("view", "model")}
+    return inherited | caption | overlaid
+
+
 def parse_lesson(text: bytes) -> Study:
-    """A study as plain JSON, so that it can be read and edited as text.
+    """A study as plain JSON, so that it can be read and edited as text. It opens in the scene of its step.
 
     Its points are in the lists "x" and "y" and, if they have a third number, "extra".
     """
     with read_document("study", lambda: text) as content:
         x, y = (decode(Array, content[name]) for name in "xy")
         extra = decode(Array, content["extra"]) if "extra" in content else None
-        return _study(content, Points.of(table_of(x, y, extra)))
+        own = content["study"]
+        own["captions"] = [_in_full(caption, own) for caption in own.get("captions", [])]
+        study = _study(content, Points.of(table_of(x, y, extra)))
+        number = reached(study)
+        return study if number is None else restore_models(go_to_caption(study, number))

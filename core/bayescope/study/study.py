@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -118,6 +118,8 @@ class View:
     """The name of the panel that fills the page, if any."""
     overlay: bool = False
     """The likelihood is laid over the belief before it."""
+    beat: int = 0
+    """Of several captions at the present step, the one that is shown."""
 
     @property
     def above(self) -> list[float]:
@@ -126,14 +128,49 @@ class View:
 
     def __post_init__(self) -> None:
         checked_level(self.level)
-        if self.group < 0:
-            raise ValueError("there is no such group")
+        if self.group < 0 or self.beat < 0:
+            raise ValueError("there is no such group or caption")
         if self.chunk < 1 or self.seed < 0 or not 0 <= self.samples <= MAX_SAMPLES:
-            raise ValueError(f"the chunk must be 1 or more, and the number of samples at most {MAX_SAMPLES}")
+            raise ValueError(f"a step must take 1 point or more, and the number of samples at most {MAX_SAMPLES}")
         if len(self.at) > _MOST_ASKED or any(abs(x) > 1e100 for x in self.at):
             raise ValueError(f"predictions can be shown at up to {_MOST_ASKED} values of x, below 1e100 in size")
         if any(abs(value) > 1e100 for value in self.held):
             raise ValueError("an input can be held only at a value below 1e100 in size")
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Words about one step, with the scene that they were written for. See `captions` and `stepping`.
+
+    Attributes
+    ----------
+    view, model, rivals
+        What stepping to it brings on.
+    columns, points
+        How the data was read, and a digest of the points up to its step. An empty digest matches any.
+    settings
+        The names of the settings that it mentions. Presenter mode shows them, and changing them leaves it true.
+    lasts
+        Whether it stays on screen until the next caption.
+    any_points, any_model
+        Whether it stays true when the points are edited, and when the model is.
+    """
+
+    step: int
+    text: str
+    view: View = field(default_factory=View)
+    model: AnyModel = field(default_factory=Model)
+    rivals: tuple[AnyModel, ...] = ()
+    columns: Columns = field(default_factory=Columns)
+    points: str = ""
+    settings: tuple[str, ...] = ()
+    lasts: bool = False
+    any_points: bool = False
+    any_model: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.step <= MAX_POINTS:
+            raise ValueError(f"a caption's step must lie between 0 and {MAX_POINTS:,}")
 
 
 @dataclass(frozen=True)
@@ -142,7 +179,8 @@ class Study:
 
     title: str = "Untitled"
     credit: str = ""
-    captions: tuple[tuple[int, str], ...] = ()
+    captions: tuple[Caption, ...] = ()
+    """In the order of their steps."""
     source: str = "hand"
     generator: Generator | None = None
     """The truth, where it is known. It makes further points only if it is the source."""
@@ -180,6 +218,8 @@ class Study:
             raise ValueError("the generator's series has no such place")
         if not all(-1e101 < low < high < 1e101 for low, high in self.frame):
             raise ValueError("the plot's ranges are empty or too large")
+        if any(first.step > second.step for first, second in pairwise(self.captions)):
+            raise ValueError("the captions are not in the order of their steps")
         if len(self.rivals) > MAX_RIVALS:
             raise ValueError(f"at most {MAX_RIVALS + 1} models can be compared")
         if self.columns.x_as and not self.columns.x_as.invertible:

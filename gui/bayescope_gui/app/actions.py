@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES
 from bayescope.study.lessons import lesson_names
-from bayescope.study.stepping import previous_step
+from bayescope.study.stepping import retreat
 from bayescope_gui.app import commands
 from bayescope_gui.app.action import (
     Action,
@@ -142,13 +142,7 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "next", "&Next point", "Absorb the next point", lambda w: w.player.step(), ("Space", "Right", "PgDown")
             ),
-            Action(
-                "back",
-                "&Back",
-                "Go back one step",
-                lambda w: w.session.go_to(previous_step(w.session.study)),
-                ("Left", "PgUp"),
-            ),
+            Action("back", "&Back", "Go back one step", lambda w: w.session.move(retreat), ("Left", "PgUp")),
             Action("first", "&First", "Go to the prior", lambda w: w.session.go_to(0), ("Home",)),
             Action(
                 "last",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import RESULT, page_of, pages_for
-from bayescope.study import active_learning, edits, truth
+from bayescope.study import active_learning, captions, truth
 from bayescope.study.report import Report, report_for
 from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
@@ -83,13 +83,13 @@ def edit_caption(workspace: Workspace) -> None:
     study = session.study
 
     def set_caption(text: str) -> None:
-        session.edit("Change the caption", lambda now: edits.set_caption(now, text))
+        session.edit("Change the caption", lambda now: captions.set_caption(now, text))
 
     dialog = QInputDialog(workspace.window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Caption")
     dialog.setLabelText(f"One line to show at step {study.step:,}. Save the study, and it is a lesson.")
-    dialog.setTextValue(dict(study.captions).get(study.step, ""))
+    dialog.setTextValue(own.text if (own := captions.own(study)) else "")
     dialog.resize(720, dialog.sizeHint().height())
     dialog.textValueSelected.connect(set_caption)
     workspace.player.stop()

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QVBoxLayout, QWidget
 
-from bayescope.scene.views import caption
-from bayescope.study.stepping import next_step
+from bayescope.scene.narration import caption
+from bayescope.study.stepping import can_advance
 from bayescope.study.study import Study
 from bayescope_gui.panels.activity import Activity
 from bayescope_gui.panels.glyphs import glyph
@@ -141,7 +141,7 @@ class Transport(QWidget):
             self._said_at = None
         self.caption.display(caption(study))
         self.buttons["next"].setText(_next_text(study))
-        self.buttons["next"].setEnabled(next_step(study) > study.step)
+        self.buttons["next"].setEnabled(can_advance(study))
         self.outcomes.display(study)
         self.chunk.display(study.view.chunk)
         self._chunking.setEnabled(not study.view.by_batch)

@@ -72,4 +72,5 @@ def carry_over(old: Study, new: Study, now: Study) -> Study:
     edited = {name: value for name, value in vars(new.view).items() if value != getattr(old.view, name)}
     view = replace(now.view, **edited)
     steps_since = now.step - old.step
-    return go_to(replace(new, view=view), new.step + steps_since)
+    moved = go_to(new, new.step + steps_since, view.beat)
+    return replace(moved, view=replace(view, beat=moved.view.beat))

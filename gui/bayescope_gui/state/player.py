@@ -3,8 +3,9 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayescope.scene.views import page_of
+from bayescope.study import captions
 from bayescope.study.active_learning import ask, widest_band
-from bayescope.study.stepping import next_step
+from bayescope.study.stepping import advance, can_advance, has_next_beat, staged
 from bayescope.study.study import Study
 from bayescope.words import counted
 from bayescope_gui.state.session import Session
@@ -17,11 +18,12 @@ DEFAULT_SPEED = 2
 def _asks(study: Study) -> bool:
     """Whether the next step asks for a point. Those that a generator has already given are stepped through."""
     waiting = study.step < study.points.count
-    return study.view.asking and "information" in page_of(study).views and waiting != study.endless
+    asking = study.view.asking and "information" in page_of(study).views
+    return asking and waiting != study.endless and not has_next_beat(study)
 
 
 class Player(QObject):
-    """Steps through the points, once or on a timer."""
+    """Steps through the points, once or on a timer, which pauses at every caption."""
 
     changed = Signal()
     """Playing has begun or ended."""
@@ -50,7 +52,7 @@ class Player(QObject):
             self.stop()
             return
         study = self._session.study
-        if next_step(study) == study.step:
+        if not can_advance(study):
             self._session.go_to(0)
         self._run = object()
         self._timer.start()
@@ -66,9 +68,18 @@ class Player(QObject):
         """Absorb the next points; or, where the study is set to ask, the point that teaches most."""
         session = self._session
         if _asks(session.study) and session.fit.ready:
-            session.edit("Ask for a point", lambda _: ask(session.fit), self._run if self.playing else None)
+            self._ask()
         else:
-            session.go_to(next_step(session.study))
+            session.move(advance)
+
+    def _ask(self) -> None:
+        """In a lesson this is a step like any other, and leaves nothing to save."""
+        session = self._session
+        only_a_step = bool(session.study.captions) and session.history.isClean()
+        gesture = self._run if self.playing and not only_a_step else None
+        session.edit("Ask for a point", lambda study: staged(study, ask(session.fit)), gesture)
+        if only_a_step:
+            session.history.setClean()
 
     def _advance(self) -> None:
         session = self._session
@@ -80,7 +91,7 @@ class Player(QObject):
             session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
         else:
             self.step()
-        stuck = session.study.step == study.step
-        at_end = session.study.step == next_step(session.study)
-        if stuck or at_end:
+        now = session.study
+        stuck = (now.step, now.view.beat) == (study.step, study.view.beat)
+        if stuck or not can_advance(now) or captions.own(now):
             self.stop()

@@ -113,9 +113,13 @@ class Session(QObject):
             self.fit = self.fit.follow(study)
             self.changed.emit()
 
+    def move(self, to: Change) -> None:
+        """Show where a function of `stepping` leads."""
+        self.attempt(lambda: self.show(to(self.study)))
+
     def go_to(self, step: int) -> None:
         """Show the belief after `step` points."""
-        self.attempt(lambda: self.show(go_to(self.study, step)))
+        self.move(lambda study: go_to(study, step))
 
     def view(self, **options: object) -> None:
         """Change fields of the study's view options."""

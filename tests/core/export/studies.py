@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.models.columns import Columns
+from bayescope.study.captions import retaken
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
+from bayescope.study.study import Caption
 
 AWKWARD = ["$5 <b> & 50%_x", "=SUM(A1)", "温度", 'it\'s "$a^2$" \\$', "two\nlines"]
 
@@ -38,7 +40,7 @@ def named(words):
     """The words as both column names, the title, the credit, the caption and the name of a batch."""
     study = table(x=words, y=words)
     study = go_to(add_batch(study, rows(5, study.columns, name=words)), 35)
-    return replace(study, title=words, credit=words, captions=((35, words),)).showing(at=(5.0,))
+    return replace(study, title=words, credit=words, captions=(retaken(study, Caption(35, words)),)).showing(at=(5.0,))
 
 
 def continued(count=10):

@@ -1,0 +1,169 @@
+"""A study's captions: which one is due, whether it still holds, and the author's edits to them."""
+
+import hashlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from operator import attrgetter
+
+from bayescope.data.points import X, Y
+from bayescope.models.kinds import AnyModel
+from bayescope.models.settings import settings_for
+from bayescope.study.study import Caption, Study
+
+_STEP = attrgetter("step")
+_DIGESTED_POINTS = 2000
+"""Of more points an even sample is compared, since one among so many makes no caption false."""
+_DIGEST_BYTES = 8
+_PRIOR_FIELDS = {"prior_precision", "prior_mean", "scaled", "by_weight"}
+"""What a regression's setting "prior" changes."""
+
+
+def numbers_at(study: Study, step: int) -> range:
+    """The places in `study.captions` of those at this step."""
+    return range(bisect_left(study.captions, step, key=_STEP), bisect_right(study.captions, step, key=_STEP))
+
+
+def reached(study: Study) -> int | None:
+    """The place of the last caption that the study has come to, or None before the first."""
+    here = numbers_at(study, study.step)
+    number = min(here.start + study.view.beat, here.stop - 1)
+    return number if number >= 0 else None
+
+
+def due(study: Study) -> Caption | None:
+    """The caption for the present step: its own, or an earlier one that lasts until the next."""
+    number = reached(study)
+    if number is None:
+        return None
+    caption = study.captions[number]
+    lasting = caption.lasts and number + 1 < len(study.captions)
+    return caption if caption.step == study.step or lasting else None
+
+
+def digest_of(study: Study, step: int) -> str:
+    """Tells one set of first points from another. It is empty if the study lacks some of them."""
+    count = max(step, 1)
+    if count > study.points.count:
+        return ""
+    table = study.points.spread(0, count, _DIGESTED_POINTS)[[X, Y]]
+    return hashlib.blake2b(table.astype("<f8").tobytes(), digest_size=_DIGEST_BYTES).hexdigest()
+
+
+def _free_fields(caption: Caption) -> set[str]:
+    """The fields of the model that may differ: those of the settings that it mentions, and those found by search."""
+    free = {setting.field for setting in settings_for(caption.model) if setting.name in caption.settings}
+    return {"found"} | free | (_PRIOR_FIELDS if "prior" in free else set())
+
+
+def differ_only_in(free: set[str], first: AnyModel, second: AnyModel) -> bool:
+    """Whether two models are the same but for these fields."""
+    compared = (field.name for field in fields(first) if field.compare and field.name not in free)
+    return type(first) is type(second) and all(getattr(first, name) == getattr(second, name) for name in compared)
+
+
+def has_models_of(study: Study, caption: Caption, free: set[str]) -> bool:
+    """Whether the study's model, but for these fields, and its rivals are the caption's."""
+    rivals = zip(study.rivals, caption.rivals, strict=True)
+    return (
+        differ_only_in(free, study.model, caption.model)
+        and len(study.rivals) == len(caption.rivals)
+        and all(differ_only_in({"found"}, *pair) for pair in rivals)
+    )
+
+
+def has_points_of(study: Study, caption: Caption) -> bool:
+    """Whether the points up to the caption's step are those that it was written for, and are read the same way."""
+    if study.columns != caption.columns:
+        return False
+    return caption.any_points or not caption.points or digest_of(study, caption.step) in ("", caption.points)
+
+
+def holds(study: Study, caption: Caption) -> bool:
+    """Whether no edit has made the caption false."""
+    same_models = caption.any_model or has_models_of(study, caption, _free_fields(caption))
+    return same_models and has_points_of(study, caption)
+
+
+def shown(study: Study) -> Caption | None:
+    """The caption that is due, unless it has given way to the user's edits."""
+    caption = due(study)
+    return caption if caption and holds(study, caption) else None
+
+
+def own(study: Study) -> Caption | None:
+    """The caption that is shown, if it was written for this very step."""
+    caption = shown(study)
+    return caption if caption and caption.step == study.step else None
+
+
+def gave_way(study: Study) -> bool:
+    """Whether a caption is due that the user's edits have made false."""
+    caption = due(study)
+    return caption is not None and not holds(study, caption)
+
+
+def retaken(study: Study, caption: Caption) -> Caption:
+    """The caption, with the study's present view, models and points as its scene."""
+    return replace(
+        caption,
+        view=replace(study.view, beat=0),
+        model=study.model,
+        rivals=study.rivals,
+        columns=study.columns,
+        points=digest_of(study, caption.step),
+    )
+
+
+def with_captions(study: Study, captions: Iterable[Caption]) -> Study:
+    """With these captions, in the order of their steps. Those without words are left out."""
+    tidy = (replace(caption, text=" ".join(caption.text.split())) for caption in captions)
+    return replace(study, captions=tuple(sorted((caption for caption in tidy if caption.text), key=_STEP)))
+
+
+def add_caption(study: Study, caption: Caption) -> Study:
+    """With the present scene under this caption, as the next after the one that is reached, and gone to."""
+    number = reached(study)
+    place = 0 if number is None else number + 1
+    new = retaken(study, replace(caption, step=study.step))
+    changed = with_captions(study, (*study.captions[:place], new, *study.captions[place:]))
+    return changed.showing(beat=place - numbers_at(changed, study.step).start) if new.text.strip() else study
+
+
+def replace_caption(study: Study, number: int, caption: Caption | None) -> Study:
+    """With another caption in this place, or with none. One that comes to a new step is about the points there."""
+    if caption and caption.step != study.captions[number].step:
+        caption = replace(caption, points=digest_of(study, caption.step))
+    return with_captions(study, (*study.captions[:number], *filter(None, [caption]), *study.captions[number + 1 :]))
+
+
+def swap_captions(study: Study, number: int) -> Study:
+    """With this caption and the next in each other's places, and so at each other's steps."""
+    first, second = study.captions[number : number + 2]
+    swapped = (
+        replace(second, step=first.step, points=first.points),
+        replace(first, step=second.step, points=second.points),
+    )
+    return with_captions(study, (*study.captions[:number], *swapped, *study.captions[number + 2 :]))
+
+
+def set_caption(study: Study, text: str) -> Study:
+    """With these words, and the present scene, for the caption of the present step. No words remove it."""
+    number = reached(study)
+    if number is None or study.captions[number].step != study.step:
+        return add_caption(study, Caption(study.step, text))
+    return replace_caption(study, number, retaken(study, replace(study.captions[number], text=text)))
+
+
+def confirm_captions(study: Study) -> Study:
+    """With the captions taken to hold for the present points, and for the model in place of the scene's own."""
+    if not study.captions:
+        return study
+    was = study.captions[reached(study) or 0]
+
+    def confirmed(caption: Caption) -> Caption:
+        if (caption.model, caption.rivals) == (was.model, was.rivals) or caption.columns != study.columns:
+            caption = replace(caption, model=study.model, rivals=study.rivals)
+        return replace(caption, columns=study.columns, points=digest_of(study, caption.step))
+
+    return with_captions(study, map(confirmed, study.captions))
