@@ -18,7 +18,7 @@ from bayescope.progress import unwatched
 from bayescope.scene.context import Pointer, ViewState
 from bayescope.scene.easing import blend
 from bayescope.scene.marks import Band, Curve, Dots, Field, Role, Text
-from bayescope.scene.views import VIEWS, scene
+from bayescope.scene.views import VIEWS, can_show, scene
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
@@ -182,7 +182,8 @@ def test_every_view_shows_something_or_says_why_not(family, changes):
     fit = Fit(study)
     for step in (0, 1, 2, 6):
         fit = fit.follow(go_to(study, step).showing(approximation=True, at=(0.5, 3.0)))
-        assert all(panel.marks for panel in scene(fit, list(VIEWS)))
+        views = [name for name in VIEWS if can_show(fit.study, name)]
+        assert all(scene(fit, [name])[0].marks for name in views)
 
 
 def test_a_window_solves_no_slow_posterior_between_frames(monkeypatch):

@@ -139,7 +139,7 @@ def test_a_kept_model_is_compared_with_the_next(user):
     user.menu("page compare")
     user.push("Keep this model")
     user.type("Size of the basis", "0")
-    assert [mark.label for mark in user.marks("probabilities", Role.SERIES)] == ["poly:0: 0%", "poly:1: 100%"]
+    assert [mark.label for mark in user.marks("probabilities", Role.SERIES)] == ["Constant: 0%", "Line: 100%"]
     user.type("Prior precision α, typed", "0")
     assert "flat prior" in user.marks("probabilities", kind=Text)[0].text
 

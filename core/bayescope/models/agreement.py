@@ -107,7 +107,7 @@ def contradiction(belief: Belief, wanted: AnyModel, field: str) -> str | None:
         return f"its family is {spec_of(belief.engine.family)}"
     if field == "basis" and not _same_basis(belief, wanted):
         model = belief.record.model
-        title = model.title if model else ", ".join(belief.basis.names)
+        title = model.basis if isinstance(model, Model) else ", ".join(belief.basis.names)
         if process := belief.basis.process:
             title += f" ({describe_process(process, belief.record.columns)})"
         return f"its basis is {title}"

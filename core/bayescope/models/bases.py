@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import add
 
 import numpy as np
@@ -19,8 +19,10 @@ from bayescope.models.lengths import parse_length
 from bayescope.models.process_spec import PROCESS_FORM, LengthAndSd, ProcessSpec, first_guess, parts_of, without_process
 from bayescope.models.scales import Scales
 from bayescope.models.step_spec import STEP_FORM, is_step, parse_step
+from bayescope.words import counted
 
 _Make = Callable[[int, Scales, float | None], Basis]
+_LOW_DEGREES = ("constant", "line", "parabola", "cubic")
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,15 @@ class BasisKind:
         The usual value of N in its `form`.
     make : callable
         From N, the scales and any length along x that follows N, of which it uses what it needs.
+    words : callable
+        From N, its name in a legend or a sentence.
     """
 
     title: str
     form: str
     count: int
     make: _Make
+    words: Callable[[int], str]
 
     @property
     def shortest_form(self) -> str:
@@ -51,6 +56,11 @@ class BasisKind:
     def has_width(self) -> bool:
         """Whether a width may follow N."""
         return "WIDTH" in self.form
+
+    @property
+    def length_noun(self) -> str:
+        """What the length that may follow N is."""
+        return "width" if self.has_width else "period"
 
 
 def _placed(kind: type[Gaussian | Sigmoid]) -> _Make:
@@ -66,15 +76,33 @@ def _placed(kind: type[Gaussian | Sigmoid]) -> _Make:
     return make
 
 
+def _polynomial_words(degree: int) -> str:
+    return _LOW_DEGREES[degree] if degree < len(_LOW_DEGREES) else f"polynomial of degree {degree}"
+
+
+def _so_many(noun: str) -> Callable[[int], str]:
+    return partial(counted, noun=noun)
+
+
 BASES = {
-    "poly": BasisKind("Polynomial", "poly:N", 1, lambda n, scales, _: Polynomial(n, domain=scales.domain)),
-    "slope": BasisKind("Slope only", "slope", 1, lambda _, scales, __: Polynomial(1, False, scales.domain)),
-    "rbf": BasisKind("Gaussian bumps", "rbf:N[,WIDTH]", 9, _placed(Gaussian)),
-    "sigmoid": BasisKind("Sigmoids", "sigmoid:N[,WIDTH]", 9, _placed(Sigmoid)),
-    "spline": BasisKind(
-        "B-splines", "spline:N", 8, lambda n, scales, _: Spline(n, scales.domain, min(3, max(n - 1, 0)))
+    "poly": BasisKind(
+        "Polynomial", "poly:N", 1, lambda n, scales, _: Polynomial(n, domain=scales.domain), _polynomial_words
     ),
-    "fourier": BasisKind("Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period or 0.0)),
+    "slope": BasisKind(
+        "Slope only", "slope", 1, lambda _, scales, __: Polynomial(1, False, scales.domain), lambda _: "slope only"
+    ),
+    "rbf": BasisKind("Gaussian bumps", "rbf:N[,WIDTH]", 9, _placed(Gaussian), _so_many("Gaussian bump")),
+    "sigmoid": BasisKind("Sigmoids", "sigmoid:N[,WIDTH]", 9, _placed(Sigmoid), _so_many("sigmoid")),
+    "spline": BasisKind(
+        "B-splines",
+        "spline:N",
+        8,
+        lambda n, scales, _: Spline(n, scales.domain, min(3, max(n - 1, 0))),
+        _so_many("B-spline"),
+    ),
+    "fourier": BasisKind(
+        "Fourier", "fourier:N,PERIOD", 3, lambda n, _, period: Fourier(n, period or 0.0), _so_many("harmonic")
+    ),
 }
 FORMS = ", ".join([*(kind.form for kind in BASES.values()), PROCESS_FORM, STEP_FORM])
 
@@ -90,8 +118,7 @@ def _part(part: str, scales: Scales, columns: Columns) -> Basis:
     if len(arguments) not in counts or not all(n.isdecimal() for n in arguments[:1]):
         hint = ", with a whole number N" if ":" in kind.form else ""
         raise ValueError(f"“{part}” should be written {kind.form}{hint}")
-    noun = "width" if kind.has_width else "period"
-    length = parse_length(arguments[1], noun, columns) if len(arguments) > 1 else None
+    length = parse_length(arguments[1], kind.length_noun, columns) if len(arguments) > 1 else None
     return kind.make(int(arguments[0]) if arguments else kind.count, scales, length)
 
 

@@ -16,6 +16,7 @@ from bayescope.inference.families.noise import LogUniform, Noise, NoisePrior
 from bayescope.inference.observations import Observations
 from bayescope.inference.uniform_noise import UniformSd
 from bayescope.models.bases import parse_basis
+from bayescope.models.basis_titles import basis_title
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.families import FamilyKind, engine_for, family_of, parse_family
 from bayescope.models.lengths import parse_length
@@ -197,7 +198,7 @@ class Model:
     @property
     def title(self) -> str:
         """Its name in a legend."""
-        return self.basis
+        return basis_title(self.basis)
 
     @property
     def traits(self) -> list[str]:
@@ -210,13 +211,18 @@ class Model:
         mean = f"mean {_few_numbers(self.prior_mean)}"
         if self.origin and not self.scaled:
             mean += f" at {origin_text(self.origin)}"
-        fading = f"λ {self.forgetting:g}" if self.half_life is None else f"half-life {self.half_life}"
+        fading = forgetting_trait(self.forgetting) if self.half_life is None else f"half-life {self.half_life}"
         return [parse_family(self.family).title, precision, mean, noise_trait(self.noise), fading]
 
 
 def _few_numbers(values: tuple[float, ...]) -> str:
     text = ", ".join(map(short, values[:_MOST_NUMBERS]))
     return f"{text}…" if len(values) > _MOST_NUMBERS else text
+
+
+def forgetting_trait(forgetting: float) -> str:
+    """A model's forgetting factor, as a legend names it."""
+    return "no forgetting" if forgetting == 1 else f"forgetting {forgetting:g}"
 
 
 def noise_trait(noise: float | NoisePrior | None) -> str:

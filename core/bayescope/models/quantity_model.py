@@ -20,7 +20,7 @@ from bayescope.inference.quantity_priors import (
     Uniform,
 )
 from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
-from bayescope.models.model import noise_trait, vague_noise
+from bayescope.models.model import forgetting_trait, noise_trait, vague_noise
 from bayescope.models.scaled_prior import WEAK
 from bayescope.models.scales import Scales
 from bayescope.words import parse_numbers, short
@@ -181,4 +181,4 @@ class QuantityModel:
     @property
     def traits(self) -> list[str]:
         """What else may tell it from another model in a legend."""
-        return [noise_trait(self.noise), f"λ {self.forgetting:g}"]
+        return [noise_trait(self.noise), forgetting_trait(self.forgetting)]

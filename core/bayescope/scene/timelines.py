@@ -6,7 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array, padded
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Axis, Gesture, Mark, Panel, Role, note
+from bayescope.scene.marks import Axis, Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, note
 from bayescope.scene.style import vertical_line
 from bayescope.study.fit import Fit
 from bayescope.study.history import logarithmic
@@ -15,6 +15,7 @@ from bayescope.ticks import count_ticks, log_ticks, number_ticks
 
 BUSY = "working through the points…"
 TOO_FEW = "needs more points"
+_NOT_BEGUN = "this fills in step by step"
 
 _STEP_MARGIN = 0.03
 _VALUE_MARGIN = 0.08
@@ -82,6 +83,19 @@ def step_axis(context: SceneContext) -> Axis:
     return context.axis("step", label, padded(0, count, _STEP_MARGIN), count_ticks)
 
 
+def _beginnings(marks: list[Mark]) -> list[Mark]:
+    """A dot for each curve that has only one value so far, and a bar for each such band. They would not show."""
+    shown: list[Mark] = []
+    for mark in marks:
+        if isinstance(mark, Band) and len(mark.x) == 1:
+            shown.append(Intervals(mark.x, mark.low, mark.x, mark.high, role=mark.role, series=mark.series))
+        elif isinstance(mark, Curve) and np.isfinite(mark.x).sum() == 1:
+            first = np.atleast_2d(mark.y)[:, 0]
+            if np.isfinite(first).all():
+                shown.append(Dots(np.full(len(first), mark.x[0]), first, role=mark.role, series=mark.series))
+    return shown
+
+
 def timeline(
     context: SceneContext, name: str, title: str, label: str, traces: Traces, missing: str, log: bool = False
 ) -> Panel:
@@ -103,6 +117,8 @@ def timeline(
         y_axis = context.axis(name, label, span, log_ticks if log else number_ticks)
         (now,) = np.nan_to_num(place_of(context.fit, np.array([context.step])), nan=_OFF_AXIS)
         marks = (vertical_line(now, y_axis, Role.GUIDE, "now", _NOW_SIZE), *traces.marks)
+        if not context.step:
+            marks += (*_beginnings(traces.marks), note(_NOT_BEGUN, centred=True))
     else:
         y_axis = context.blank_axis(name, label)
         marks = (note(missing, centred=True),)

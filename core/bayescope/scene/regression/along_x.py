@@ -11,6 +11,7 @@ from bayescope.scene.regression.grid import largest_x
 from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
 from bayescope.scene.regression.prediction import bands, overlay_marks
 from bayescope.scene.regression.response import on_rails, y_name
+from bayescope.scene.regression.vague import washed_out
 from bayescope.scene.shapes import normal_reach
 from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
@@ -25,10 +26,10 @@ _WORK_A_POINT = 8
 _MEDIAN = np.array([0.5])
 _BAND_ROOM = 1.12
 """The axis holds the band of a new point with this much to spare, however small the residuals are."""
-_ROUND_LIMIT = 1.5
-"""The end of the axis of residuals is this times a round number."""
-_ROUND_REACH = 1.4
-"""The largest residual is at most this times that number, and so clears the frame."""
+_LIMITS = np.array([1.1, 1.6, 2.2, 3.3, 4.4, 5.5, 8.0, 11.0])
+"""The end of the axis of residuals is one of these times a power of ten, so that it seldom moves."""
+_CLEARANCE = 1.06
+"""Keeps the largest residual off the frame."""
 
 _UNEVEN = 20
 """If one basis function is so many times taller than another, each is shown over its own height."""
@@ -58,7 +59,9 @@ def _residual_span(context: SceneContext, residuals: Array) -> Span:
     if noise and context.after.noise_learned:
         sds = _BAND_ROOM * normal_reach(context.view.level)
         largest = max(largest, sds * noise.quantiles(_MEDIAN).item())
-    limit = _ROUND_LIMIT * round_up((largest or context.study.scales.y_spread) / _ROUND_REACH)
+    needed = _CLEARANCE * (largest or context.study.scales.y_spread)
+    limits = _LIMITS * 10 ** np.floor(np.log10(needed))
+    limit = float(limits[np.searchsorted(limits, needed)])
     return -limit, limit
 
 
@@ -97,9 +100,10 @@ def residuals_panel(context: SceneContext) -> Panel:
     span = _residual_span(context, np.hstack([older, newest, waiting]))
     y_axis = context.axis("residuals", label, span, provisional=bool(context.trouble) or not context.step)
 
+    # Counts are not adjusted, so a band at the held values would not be theirs.
+    around = [] if family.link and study.columns.others else bands(context, context.centre)
     marks: list[Mark] = [
-        # Counts are not adjusted, so a band at the held values would not be theirs.
-        *([] if family.link and study.columns.others else bands(context, context.centre)),
+        *(washed_out(band, y_axis.span) for band in around),
         Curve(context.grid[[0, -1]], np.zeros(2), role=Role.AFTER, label=centre_name(family), size=THIN),
     ]
     if crowded:

@@ -15,8 +15,9 @@ from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, P
 from bayescope.scene.regression.grid import sample_x
 from bayescope.scene.regression.held import held_title, saying_how_placed
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
-from bayescope.scene.regression.points import crowd_marks, point_marks
+from bayescope.scene.regression.points import coming_marks, crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
+from bayescope.scene.regression.vague import fills, is_barcode
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
@@ -32,8 +33,9 @@ _MOST_MISSES = 200
 _PREVIEW_OPACITY = 0.9
 _PREVIEW_RING_SIZE = 1.2
 _HOVERED_SAMPLE_SIZE = 1.8
-_RIVAL_OPACITY = 0.13
+_RIVAL_OPACITY = 0.06
 """Of each model's band. Up to eight of them overlap."""
+_EDGE_OPACITY = 0.75
 _UNPREDICTED_OPACITY = 0.32
 
 
@@ -128,7 +130,7 @@ def function_panel(context: SceneContext, name: str, title: str, curves: list[Ma
     marks = [*veils, *context.shared(_tried_marks), *on_top]
     has_note = any(isinstance(mark, Text) for mark in on_top)
     if context.trouble and (context.step or not context.determined) and not has_note:
-        marks.append(note(context.trouble, centred=not context.determined))
+        marks.append(note(context.trouble, centred=not (context.determined or context.study.points.count)))
     return _data_panel(context, name, title, curves, marks)
 
 
@@ -137,6 +139,9 @@ def samples_panel(context: SceneContext) -> Panel:
     marks: list[Mark] = []
     if context.determined and context.view.samples:
         curves = sampled_functions(context, context.grid, context.features)
+        if not context.after.count and is_barcode(curves, context.y_axis.span):
+            remark = note("the prior's curves swing far beyond the plot: zoom out to see them", centred=True)
+            return function_panel(context, "samples", "Sampled functions", [], [remark])
         label = counted(context.view.samples, "sample")
         marks.append(Curve(context.grid, curves, role=Role.SERIES, label=label, size=THIN))
         hovered = context.shared(hovered_sample)
@@ -144,6 +149,14 @@ def samples_panel(context: SceneContext) -> Panel:
             curve = curves[hovered]
             marks.append(Curve(context.grid, curve, role=Role.SERIES, series=hovered, size=_HOVERED_SAMPLE_SIZE))
     return function_panel(context, "samples", "Sampled functions", marks, [])
+
+
+def _edges(band: Band) -> list[Mark]:
+    """Lines in the band's colour along its edges, which tell it from the others where their tints mix."""
+    return [
+        Curve(band.x, edge, role=band.role, series=band.series, size=HAIRLINE, opacity=_EDGE_OPACITY)
+        for edge in (band.low, band.high)
+    ]
 
 
 def models_panel(context: SceneContext) -> Panel:
@@ -162,8 +175,13 @@ def models_panel(context: SceneContext) -> Panel:
         function = posterior.function(features)
         low, high = function.rough_interval(posterior.band_stride, context.view.level)
         centre = centre_of(function, fit.engine.family, posterior.band_stride)
-        bands.append(Band(x, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY))
+        band = Band(x, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY)
+        if not fills(band, context.y_axis.span):
+            bands += [band, *_edges(band)]
         means.append(Curve(x, centre, role=Role.SERIES, series=number, label=comparison.names[number]))
     notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
+    if means and not bands:
+        notes = [note("every band is wider than the plot")]
+        bands = coming_marks(context)
     title = f"Each model's {centre_name(context.engine.family)} and {level_label(context.view.level)} band"
     return _data_panel(context, "models", title, bands + means, notes)

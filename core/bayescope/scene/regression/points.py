@@ -123,6 +123,14 @@ def waiting_points(context: SceneContext) -> range:
     return range(context.step, study.ends[study.batch_of(context.step)])
 
 
+def coming_marks(context: SceneContext) -> list[Mark]:
+    """Before the first step, the user's own points as rings, for a plot on which the prior has nothing to show."""
+    study = context.study
+    if context.step or study.endless or study.columns.others or waiting_points(context):
+        return []
+    return dots(context, study.points.spread(0, study.points.count, MOST_WAITING), Role.GUIDE, "points to come")
+
+
 def edit_marks(context: SceneContext, in_panel: Callable[[Array], Array] | None = None) -> list[Mark]:
     """A sign on each point that is not as its file gave it. `in_panel` turns a table of points into this panel's."""
     in_panel = in_panel or partial(placed, context.fit)

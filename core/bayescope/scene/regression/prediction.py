@@ -15,7 +15,8 @@ from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, P
 from bayescope.scene.regression.answers import answer_lines, answer_marks
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
-from bayescope.scene.regression.points import MOST_WAITING, dots, waiting_points
+from bayescope.scene.regression.points import MOST_WAITING, coming_marks, dots, waiting_points
+from bayescope.scene.regression.vague import fills, washed_out
 from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, level_label
 from bayescope.study.evaluation import centre_name, centre_of
 from bayescope.words import short
@@ -206,17 +207,12 @@ def _with_answers(context: SceneContext, remarks: list[Mark]) -> list[Mark]:
     return [*(mark for mark in remarks if not isinstance(mark, Text)), *answer_marks(context), words]
 
 
-def _fills_plot(context: SceneContext, band: Band) -> bool:
-    bottom, top = context.y_axis.span
-    return bool(band.low.max() < bottom and band.high.min() > top)
-
-
 def prediction_panel(context: SceneContext) -> Panel:
     """The predictive mean, with one band for the function and one for a new observation."""
     if not context.determined:
-        return function_panel(context, "prediction", "Prediction", [], _waiting_marks(context))
+        return function_panel(context, "prediction", "Prediction", coming_marks(context), _waiting_marks(context))
     *outer_bands, function_band = bands(context)
-    curves: list[Mark] = [*outer_bands, function_band]
+    curves: list[Mark] = [washed_out(band, context.y_axis.span) for band in (*outer_bands, function_band)]
     family = context.engine.family
     if context.shows_before:
         before = centre_of(context.before.function(context.features), family, context.before.band_stride)
@@ -224,8 +220,9 @@ def prediction_panel(context: SceneContext) -> Panel:
     curves.append(Curve(context.grid, context.centre, role=Role.AFTER, label=centre_name(family)))
     curves += overlay_marks(context)
     remarks = _waiting_marks(context) or _asked_marks(context)
-    if not (remarks or context.step) and _fills_plot(context, function_band):
+    if not (remarks or context.step) and fills(function_band, context.y_axis.span):
         remarks = [note("the prior allows so much that its band fills the plot")]
+        curves += coming_marks(context)
     if context.view.questions:
         remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
     panel = function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
