@@ -93,8 +93,8 @@ def test_axes_hold_still_include_the_truth_and_zoom_by_stages():
         assert posterior.x.span[0] < -0.3 < posterior.x.span[1]
         assert posterior.y.span[0] < 0.5 < posterior.y.span[1]
         spans.append(posterior.x.span)
-    assert len(set(spans[:21])) == 1
-    stages = np.log(np.ptp(spans[0]) / np.ptp(spans[21:], axis=1)) / np.log(4)
+    assert len(set(spans[:3])) == len(set(spans[3:8])) == len(set(spans[8:21])) == 1
+    stages = np.log(np.ptp(spans[0]) / np.ptp(spans[21:], axis=1)) / np.log(2)
     assert_allclose(stages, stages.round(), atol=1e-9)
     assert 0 < stages[0] < stages[-1]
 

@@ -160,9 +160,9 @@ def test_undo_keeps_the_steps_and_views_taken_since(user):
 
 def test_hovering_links_the_views(user):
     user.press("Right", "Right", "Right")
-    user.hover("posterior", 0.5, -1.0)
+    user.hover("posterior", 0.5, 1.0)
     tried = user.marks("samples", Role.POINTER, Curve)[0]
-    assert_allclose(tried.y, 0.5 - tried.x, atol=0.03)
+    assert_allclose(tried.y, 0.5 + tried.x, atol=0.03)
     user.hover("samples", *user.study.points[0][:2])
     assert user.board.plots["likelihood"].panel.title == "Likelihood of point 1"
     curves = user.marks("samples", Role.SERIES)[0]

@@ -31,7 +31,9 @@ def test_the_legend_follows_a_change_in_its_marks_look(qtbot):
     dots = Dots(values(15), values(3), role=Role.AFTER, label="points")
     centres = []
     for shape in ("disc", "square"):
-        legend.present(replace(EMPTY, marks=(replace(dots, shape=shape),)), look)
+        panel = replace(EMPTY, marks=(replace(dots, shape=shape),))
+        legend.present(panel, look)
+        legend.place(panel, look, legend.width(), stacked=False)
         qtbot.waitExposed(legend)
         QApplication.processEvents()
         centres.append(pixels_of(legend.screen().grabWindow(legend.winId()).toImage())[7, 8])
@@ -41,6 +43,7 @@ def test_the_legend_follows_a_change_in_its_marks_look(qtbot):
 def swatch_on_screen(panel):
     legend = Legend(None)
     legend.resize(100, LEGEND_ROW)
+    legend.place(panel, Look(LIGHT), legend.width(), stacked=False)
     margin = round((LEGEND_ROW - SWATCH_HEIGHT * FONT_SIZE) / 2 * ZOOM)
     return widget_pixels(legend, panel, "light")[margin:-margin, 1 : 1 + round(SWATCH_WIDTH * FONT_SIZE * ZOOM)]
 
@@ -76,5 +79,5 @@ def test_a_crowded_axis_on_screen_keeps_its_zero(qapp, monkeypatch):
     ruler = Ruler(vertical=True)
     shown = []
     monkeypatch.setattr(ruler, "set_scale", lambda span, ticks: shown.extend(label for _, label in ticks))
-    ruler.present(Axis("y", "", (-3.0, 3.0), number_ticks((-3.0, 3.0))), Look(LIGHT), QRectF(0, 0, 50, 60))
+    ruler.present(Axis("y", "", (-3.0, 3.0), number_ticks((-3.0, 3.0))), Look(LIGHT), QRectF(0, 0, 50, 60), 60)
     assert shown == ["−2", "0", "2"]

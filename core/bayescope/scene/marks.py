@@ -15,6 +15,7 @@ _CENTRE = (0.5, 0.5)
 _UPPER_LEFT = (0.0, 1.0)
 _NOTE_PLACE = (0.015, 0.985)
 """Just inside the upper left corner, clear of the frame."""
+_NEAR_THE_TOP = 0.9
 _MOST_COLUMNS = 4
 
 
@@ -43,6 +44,8 @@ class Mark:
         What it stands for, and so its colour.
     label : str
         Its entry in the legend. Without one it has none.
+    brief : str
+        A shorter label, for a legend that lacks room.
     series : int
         The number of its first colour, for `Role.SERIES`.
     size : float
@@ -54,6 +57,7 @@ class Mark:
     _: KW_ONLY
     role: Role
     label: str = ""
+    brief: str = ""
     series: int = 0
     size: float = 1.0
     opacity: float = 1.0
@@ -190,6 +194,10 @@ class Panel:
     width : int
         The number of grid columns that it takes.
     gesture : Gesture
+    square : bool
+        Whether the plot is as wide as it is high, so that ranges of equal width have equal scales.
+    later : tuple of Mark
+        Plain marks that stand for legend entries which only some steps have. The legend keeps room for them.
     """
 
     name: str
@@ -200,6 +208,8 @@ class Panel:
     bare: bool = False
     width: int = 1
     gesture: Gesture = Gesture.NONE
+    square: bool = False
+    later: tuple[Mark, ...] = ()
 
     @property
     def legend(self) -> list[Mark]:
@@ -213,6 +223,11 @@ def note(text: str, centred: bool = False) -> Text:
     if centred:
         return Text(*_CENTRE, sentence, role=Role.DATA)
     return Text(*_NOTE_PLACE, sentence, _UPPER_LEFT, role=Role.DATA)
+
+
+def is_corner_note(mark: Mark) -> bool:
+    """Whether a mark is a note in the upper left corner, which a renderer may set outside the plot."""
+    return isinstance(mark, Text) and not mark.formula and mark.anchor == _UPPER_LEFT and mark.y > _NEAR_THE_TOP
 
 
 class Place(NamedTuple):

@@ -249,14 +249,19 @@ def _panels_of(view: ViewKind, context: SceneContext) -> list[Panel]:
 
 def common_spans(scenes: Iterable[list[Panel]]) -> dict[str, Span]:
     """Ranges by link that hold those of every scene, for `ViewState.spans`. Provisional ones count only if all are."""
+    panels = [panel for each in scenes for panel in each]
     provisional: dict[str, Span] = {}
     firm: dict[str, Span] = {}
-    for axis in (axis for panels in scenes for panel in panels for axis in (panel.x, panel.y)):
+    for axis in (axis for panel in panels for axis in (panel.x, panel.y)):
         spans = provisional if axis.provisional else firm
         low, high = axis.span
         lowest, highest = spans.get(axis.link, axis.span)
         spans[axis.link] = min(lowest, low), max(highest, high)
-    return provisional | firm
+    common = provisional | firm
+    for links in {(panel.x.link, panel.y.link) for panel in panels if panel.square}:
+        half_width = max(common[link][1] - common[link][0] for link in links) / 2
+        common |= {link: (sum(common[link]) / 2 - half_width, sum(common[link]) / 2 + half_width) for link in links}
+    return common
 
 
 def on_result(study: Study) -> Study:

@@ -144,4 +144,4 @@ def weight_panel(
     if message:
         shown.append(note(message, centred=not marks))
     gesture = Gesture.TRY_WEIGHTS if space.chosen else Gesture.NONE
-    return Panel(name, title, axes.x, y_axis, tuple(shown), gesture=gesture)
+    return Panel(name, title, axes.x, y_axis, tuple(shown), gesture=gesture, square=space.equal_scales)

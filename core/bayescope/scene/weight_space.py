@@ -11,6 +11,7 @@ from bayescope.inference.posterior import Joint, Posterior
 from bayescope.models.columns import Columns
 from bayescope.models.weight_titles import weight_titles
 from bayescope.scene.context import SceneContext
+from bayescope.scene.like_scales import alike, effects
 from bayescope.scene.marks import Axis
 from bayescope.scene.zoom import Zoom
 from bayescope.study.evaluation import nearest_weights
@@ -122,10 +123,20 @@ class WeightSpace:
         return bool(self.context.trouble) or (not self.context.step and self.context.study.model.scaled)
 
     @cached_property
+    def equal_scales(self) -> bool:
+        """Whether two weights are chosen that are alike, both in their effect on the function and in their prior."""
+        study = self.context.study
+        basis = study.engine.basis
+        if len(self.chosen) != 2 or basis.input_shape or basis.levels is not None:
+            return False
+        pair = list(self.chosen)
+        return alike(effects(basis, study.scales.domain)[pair]) and alike(self.zoom.prior_widths[pair])
+
+    @cached_property
     def axes(self) -> list[Axis]:
         """An axis for each chosen weight."""
         zoomed = [span for link in self.links if (span := self.context.view_state.spans.get(link))]
-        spans = zoomed if len(zoomed) == len(self.chosen) else self.zoom.spans(self.chosen)
+        spans = zoomed if len(zoomed) == len(self.chosen) else self.zoom.spans(self.chosen, self.equal_scales)
         return [
             self.context.axis(link, self.weights.labels[i], span, provisional=self.provisional)
             for i, link, span in zip(self.chosen, self.links, spans, strict=True)

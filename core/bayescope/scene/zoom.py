@@ -18,6 +18,10 @@ from bayescope.study.scheduler import FRAME
 
 _STAGE = 4.0
 """Each stage is so many times narrower than the one before."""
+_SQUARE_STAGE = 2.0
+"""The same under equal scales. A square plot has little room, so its stages follow the posterior more closely."""
+_SQUARE_SDS = 3.6
+"""The least half-width of a square plot, in sds of the wider parameter."""
 _NARROWEST = 1e-13
 """The half-width of an axis, as a share of its centre. Any less is lost in rounding."""
 _PRIOR_SDS = 2.55
@@ -83,12 +87,15 @@ class _Stages(NamedTuple):
         The half-width of one stage, from which the others follow.
     least_sds : float
         The least half-width, in sds of the posterior.
+    prior_widths : array
+        The half-widths that hold the prior alone.
     """
 
     widest: _Ranges
     target: Array
     base: Array
     least_sds: float
+    prior_widths: Array
 
 
 def _widened(prior: _Ranges, target: Array, room: Array) -> _Ranges:
@@ -131,12 +138,22 @@ class Zoom:
         widest = self._stages.widest
         return np.column_stack([widest.low, widest.high])
 
-    def spans(self, indices: tuple[int, ...]) -> list[Span]:
-        """The ranges of these parameters: the widest stage, until the posterior is too small to read there."""
+    @property
+    def prior_widths(self) -> Array:
+        """The (M,) half-widths that hold the prior."""
+        return self._stages.prior_widths
+
+    def spans(self, indices: tuple[int, ...], equal: bool = False) -> list[Span]:
+        """The ranges of these parameters: the widest stage, until the posterior is too small to read there.
+
+        They all have one width if they are to be `equal`.
+        """
         picked = list(indices)
         ranges = _Ranges(*(part[picked] for part in self._stages.widest))
+        if equal:
+            ranges = ranges._replace(half_width=np.full(len(picked), ranges.half_width.max()))
         if self._context.after.usable:
-            ranges = self._closed_in(picked, ranges)
+            ranges = self._closed_in(picked, ranges, equal)
         return list(zip(ranges.low.tolist(), ranges.high.tolist(), strict=True))
 
     def _bulk(self, posterior: Posterior, rows: Array) -> _Ranges:
@@ -145,19 +162,35 @@ class Zoom:
         slow = self._context.engine.keeps_points and len(self._rows) > _MOST_RANKED
         return _Ranges(marginals.mean, marginals.sd if slow else marginals.typical_sd)
 
-    def _closed_in(self, picked: list[int], widest: _Ranges) -> _Ranges:
-        target = self._stages.target[picked]
+    def _needed(self, picked: list[int], bulk: _Ranges, least_sds: float) -> Array:
+        """The least half-widths about the target for a belief with these means and sds."""
+        mean, sd = bulk
+        to_hold = np.maximum(np.abs(mean - self._stages.target[picked]) + _SDS_IN_VIEW * sd, _NARROWEST * np.abs(mean))
+        return np.asarray(np.maximum(least_sds * sd, to_hold))
+
+    def _own_half_widths(self, picked: list[int], bulk: _Ranges) -> Array:
         base = self._stages.base[picked]
-        mean, sd = self._bulk(self._context.after, self._rows[picked])
-        to_hold = np.maximum(np.abs(mean - target) + _SDS_IN_VIEW * sd, _NARROWEST * np.abs(mean))
-        needed = np.maximum(self._stages.least_sds * sd, to_hold)
-        stages = np.ceil(np.log(needed / base) / math.log(_STAGE))
+        stages = np.ceil(np.log(self._needed(picked, bulk, self._stages.least_sds) / base) / math.log(_STAGE))
         if len(picked) == 2 and np.ptp(stages) <= 1:
             stages[:] = stages.max()  # both axes zoom at once, so that the contours keep their shape
-        half_width = base * _STAGE**stages
-        centre = np.round(target / half_width * _CENTRE_STEPS) * half_width / _CENTRE_STEPS
-        outside = np.abs(mean - widest.centre) + sd > widest.half_width
-        moved = (half_width < widest.half_width * _CLOSER) | outside
+        return np.asarray(base * _STAGE**stages)
+
+    def _equal_half_widths(self, picked: list[int], bulk: _Ranges) -> Array:
+        context = self._context
+        needed = self._needed(picked, bulk, _SQUARE_SDS).max()
+        if context.step - context.previous == 1 and context.before.usable:
+            # A zoom comes one point late, so that it does not hide the shrinking that calls for it.
+            earlier = self._needed(picked, self._bulk(context.before, self._rows[picked]), _SQUARE_SDS).max()
+            needed = min(max(earlier, needed), _SQUARE_STAGE * needed)
+        base = self._stages.base[picked].max()
+        return np.full(len(picked), base * _SQUARE_STAGE ** np.ceil(np.log(needed / base) / math.log(_SQUARE_STAGE)))
+
+    def _closed_in(self, picked: list[int], widest: _Ranges, equal: bool) -> _Ranges:
+        bulk = self._bulk(self._context.after, self._rows[picked])
+        half_width = (self._equal_half_widths if equal else self._own_half_widths)(picked, bulk)
+        centre = np.round(self._stages.target[picked] / half_width * _CENTRE_STEPS) * half_width / _CENTRE_STEPS
+        outside = np.abs(bulk.centre - widest.centre) + bulk.half_width > widest.half_width
+        moved = (half_width < widest.half_width * _CLOSER) | (outside.any() if equal else outside)
         return _Ranges(np.where(moved, centre, widest.centre), np.where(moved, half_width, widest.half_width))
 
     @cached_property
@@ -183,12 +216,14 @@ class Zoom:
             elif study.endless and context.fit.solving(1) < FRAME:
                 target = self._rows @ typical_weights(study.generator, context.engine)
         widest = _widened(prior, target, prior.half_width * room)
+        base = widest.half_width
+        least_sds = _WEAK_PRIOR_SDS
         if not (self.vague_prior or study.start):
-            return _Stages(widest, target, widest.half_width, _CURVE_SDS if self._dimensions == 1 else _CONTOUR_SDS)
-        if study.endless:
-            return _Stages(widest, target, widest.half_width, _WEAK_PRIOR_SDS)
-        half_octaves = np.ceil(2 * np.log2(_LAST_STAGE_SDS * sd))
-        return _Stages(widest, target, 2 ** (half_octaves / 2), _WEAK_PRIOR_SDS)
+            least_sds = _CURVE_SDS if self._dimensions == 1 else _CONTOUR_SDS
+        elif not study.endless:
+            half_octaves = np.ceil(2 * np.log2(_LAST_STAGE_SDS * sd))
+            base = 2 ** (half_octaves / 2)
+        return _Stages(widest, target, base, least_sds, prior.half_width)
 
     def _prior_ranges(self) -> _Ranges:
         context = self._context

@@ -231,6 +231,7 @@ class Board(QWidget):
             self._grid.removeWidget(plot)
             self._grid.addWidget(plot, row, column, 1, width)
             plot.set_enlarged(self.enlarged)
+            plot.forget_margins()
         # A grid never loses rows or columns, so those that are now empty must take no room.
         for row in range(self._grid.rowCount()):
             self._grid.setRowStretch(row, 1 if row < rows else 0)

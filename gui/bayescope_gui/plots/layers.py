@@ -1,25 +1,30 @@
 """The canvas, title and legend of a plot. Each is repainted only when what it shows has changed."""
 
-from typing import NamedTuple
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bayescope.scene.legend import LABEL_INDENT, SWATCH_HEIGHT, SWATCH_WIDTH, entry_key, swatch
-from bayescope.scene.marks import Mark, Panel
+from bayescope.scene.legend_places import Entry, LegendPlaces
+from bayescope.scene.marks import Panel, Text, is_corner_note
 from bayescope.scene.theme import FONT_SIZE
 from bayescope_gui.plots.painting import SMALL_FONT, TITLE_FONT, Brush, Look
 from bayescope_gui.plots.primitives import colour_of
 
 # In pixels at normal scale.
 LEGEND_ROW = 15
+_STACKED_ROW = 18
+_BASELINE = 4.2
+"""Below the middle of a row."""
 _ENTRY_GAP = 10
 _SWATCH_INSET = 0.5
 """Dots reach a little past their swatch, and the widget's edge would cut the first."""
 
-_BASELINE = 0.78
-"""As a share of a row's height, from its top."""
+_SLACK = 2
+"""Pixels by which a text may overrun before it is elided, for rounding."""
+_MOST_MEASURED = 64
 _UNIT_SQUARE = ((0.0, 1.0), (0.0, 1.0))
 
 
@@ -59,7 +64,9 @@ class _Layer(QWidget):
 
 
 class Canvas(_Layer):
-    """The grid and the marks."""
+    """The grid and the marks. The notes in its corner are left out if it has them `beside` it."""
+
+    beside = False
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         panel = self.panel
@@ -72,7 +79,8 @@ class Canvas(_Layer):
         painter.drawLines(grid)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in panel.marks:
-            brush.paint(mark)
+            if not (self.beside and is_corner_note(mark)):
+                brush.paint(mark)
 
 
 class Title(_Layer):
@@ -88,54 +96,66 @@ class Title(_Layer):
         width = int(area.width())
         # Measuring is slow, and a title with an em to spare for each letter needs none.
         if len(text) * painter.font().pixelSize() > width:
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
         painter.drawText(area, int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text)
 
 
-class LegendPlace(NamedTuple):
-    """Where a mark's entry lies in a legend. Lengths are in pixels."""
-
-    mark: Mark
-    left: float
-    row: int
-    label_width: float
-
-
-def legend_places(panel: Panel, look: Look, width: float) -> list[LegendPlace]:
-    """Return the places of a panel's legend entries, flowing from row to row within `width` pixels."""
-    metrics = QFontMetricsF(look.font(SMALL_FONT))
-    indent = LABEL_INDENT * FONT_SIZE * look.scale
-    places = []
-    left = 0.0
-    row = 0
-    for mark in panel.legend:
-        label_width = min(metrics.horizontalAdvance(mark.label) + 1, width - indent)
-        if left and left + indent + label_width > width:
-            left = 0.0
-            row += 1
-        places.append(LegendPlace(mark, left, row, label_width))
-        left += indent + label_width + _ENTRY_GAP * look.scale
-    return places
-
-
 class Legend(_Layer):
-    """The legend, in a strip above the plot where it can cover no data."""
+    """The legend, above the plot or beside it, where it can cover no data. Beside it, it holds the notes too."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.entries: list[Entry] = []
+        self._stacked = False
+        self._room: object = None
+        self._placed: object = None
 
     def key(self, panel: Panel) -> object:
-        return tuple(map(entry_key, panel.legend))
+        return tuple(map(entry_key, panel.legend)), _notes(panel)
+
+    def place(self, panel: Panel, look: Look, width: float, stacked: bool) -> int:
+        """Place the entries within `width` pixels, and return how many rows are taken. The places last."""
+        if (look, width, stacked) != self._room:
+            self._room = (look, width, stacked)
+            self._stacked = stacked
+            metrics = QFontMetricsF(look.font(SMALL_FONT))
+            indent = LABEL_INDENT * FONT_SIZE * look.scale
+            length = lru_cache(_MOST_MEASURED)(lambda text: indent + metrics.horizontalAdvance(text))
+            self._places = LegendPlaces(width, length, _ENTRY_GAP * look.scale, stacked)
+        if (wanted := (self.key(panel), self._places)) != self._placed:
+            self._placed = wanted
+            self.entries = self._places.entries(panel.legend, panel.later)
+            self.update()
+        return self._places.rows
+
+    def forget(self) -> None:
+        """Give up the places that are kept, since other entries are to come."""
+        self._room = None
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         look = self.look
         em = FONT_SIZE * look.scale
-        row_height = LEGEND_ROW * look.scale
+        row_height = (_STACKED_ROW if self._stacked else LEGEND_ROW) * look.scale
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(look.font(SMALL_FONT))
         metrics = QFontMetricsF(painter.font())
-        for place in legend_places(self.panel, look, area.width()):
-            top = (place.row + 0.5) * row_height - SWATCH_HEIGHT * em / 2
-            box = QRectF(place.left + _SWATCH_INSET * look.scale, top, SWATCH_WIDTH * em, SWATCH_HEIGHT * em)
-            Brush(painter, box, _UNIT_SQUARE, look).paint(swatch(place.mark))
-            one_line = " ".join(place.mark.label.split())
-            label = metrics.elidedText(one_line, Qt.TextElideMode.ElideRight, place.label_width + 1)
+        for mark, text, left, row in self.entries:
+            middle = (row + 0.5) * row_height
+            top = middle - SWATCH_HEIGHT * em / 2
+            box = QRectF(left + _SWATCH_INSET * look.scale, top, SWATCH_WIDTH * em, SWATCH_HEIGHT * em)
+            Brush(painter, box, _UNIT_SQUARE, look).paint(swatch(mark))
+            start = left + LABEL_INDENT * em
+            label = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width() - start + _SLACK)
             painter.setPen(colour_of(look.theme.faint_ink))
-            painter.drawText(QPointF(place.left + LABEL_INDENT * em, (place.row + _BASELINE) * row_height), label)
+            painter.drawText(QPointF(start, middle + _BASELINE * look.scale), label)
+        if self._stacked:
+            painter.setFont(look.font())
+            painter.setPen(colour_of(look.theme.ink))
+            below = area.adjusted(0, (self._places.rows + 0.5) * row_height, 0, 0)
+            painter.drawText(below, int(Qt.TextFlag.TextWordWrap), _notes(self.panel))
+
+
+def _notes(panel: Panel) -> str:
+    """The notes in the corner of a square plot, which would hide much of it."""
+    marks = filter(is_corner_note, panel.marks) if panel.square else ()
+    return "\n".join(mark.text for mark in marks if isinstance(mark, Text))

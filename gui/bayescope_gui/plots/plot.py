@@ -1,40 +1,20 @@
 """One panel on screen. It draws what it is given, and reports the mouse in the panel's own coordinates."""
 
-import math
+from html import escape
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QFontMetricsF, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QEnterEvent, QHelpEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from bayescope.scene.context import Pointer
 from bayescope.scene.marks import Panel
 from bayescope_gui.plots.enlarge import EnlargeButton
-from bayescope_gui.plots.layers import LEGEND_ROW, Canvas, Legend, Title, legend_places
-from bayescope_gui.plots.painting import SMALL_FONT, Look
+from bayescope_gui.plots.frame import Frame, frame_of
+from bayescope_gui.plots.layers import Canvas, Legend, Title
+from bayescope_gui.plots.painting import Look
 from bayescope_gui.plots.pyqtgraph_adapter import AxisView
-from bayescope_gui.plots.ruler import Ruler
-
-# In pixels at normal scale.
-_HEADER_INDENT = 12
-"""On either side of the title and the legend."""
-_TITLE_TOP = 4
-_TITLE_HEIGHT = 20
-_LEGEND_TOP = _TITLE_TOP + _TITLE_HEIGHT
-_LEGEND_GAP = 6
-_RIGHT_MARGIN = 16
-_X_AXIS_HEIGHT = 40
-_Y_LABEL_WIDTH = 32
-"""The y axis without its tick labels."""
-_LEAST_TICK_WIDTH = 30
-_NARROW = 620
-"""A narrower plot keeps room for two rows of legend from the start, since it will soon need them."""
-
-# In pixels at any scale.
-_BARE_LEFT_MARGIN = 8
-_LEFT_EDGE = 6
-_BOTTOM_EDGE = 4
-_LEAST_SIDE = 10
+from bayescope_gui.plots.ruler import Ruler, label_room, width_of
 
 
 class MouseHandler(Protocol):
@@ -96,7 +76,7 @@ class Plot(AxisView):
         self.addItem(self._x_ruler)
         self.addItem(self._y_ruler)
         self._placed: object = None
-        self._forget_margins()
+        self.forget_margins()
         self._built = True
         self.present(panel, look)
 
@@ -111,7 +91,7 @@ class Plot(AxisView):
         if look is not self._look:
             self.setBackground(look.theme.paper)
             self._enlarge.present(look, self._enlarged)
-            self._forget_margins()
+            self.forget_margins()
         if panel.title != self.accessibleName():
             self.setAccessibleName(panel.title)
         self.panel = panel
@@ -142,74 +122,80 @@ class Plot(AxisView):
         per_pixel = {panel.x.link: x_per_pixel, panel.y.link: y_per_pixel}
         return Pointer(panel.name, at, per_pixel, pressed)
 
-    def _forget_margins(self) -> None:
-        self._tick_width = 0.0
-        self._legend_rows = 0
+    def forget_margins(self) -> None:
+        """Let the margins and the legend's places follow the next panel, and not those shown so far."""
+        self._y_axis_width = 0.0
+        self._legend_rows = 1
         self._measured: object = None
+        self._legend.forget()
 
     def _arrange(self) -> None:
-        width = self.width()
-        height = self.height()
-        self._grow_margins(width)
-        self.area = self._data_area(width, height)
-        placed = (self.area, self.panel.x, self.panel.y, self._look, height)
-        if placed != self._placed:
-            self._placed = placed
-            self._place_parts(width)
-
-    def _grow_margins(self, width: int) -> None:
         """The margins only grow, so that the plot does not jump as labels and legend entries come and go."""
         panel = self.panel
         look = self._look
-        measured = (panel.y.ticks, self._legend.key(panel), width, look)
-        if measured == self._measured:
-            return
-        self._measured = measured
-        metrics = QFontMetricsF(look.font(SMALL_FONT))
-        tick_widths = [metrics.horizontalAdvance(label) for _, label in panel.y.ticks]
-        self._tick_width = max(self._tick_width, _LEAST_TICK_WIDTH * look.scale, *tick_widths)
-        places = legend_places(panel, look, width - 2 * _HEADER_INDENT * look.scale)
-        least_rows = 2 if width < _NARROW * look.scale else 1
-        self._legend_rows = max(self._legend_rows, least_rows, *(place.row + 1 for place in places))
+        measured = (panel.y.ticks, panel.y.label, panel.square, panel.bare, self._legend.key(panel))
+        if measured != self._measured:
+            self._measured = measured
+            self._measure()
+        frame = self._frame
+        self.area = frame.data
+        placed = (frame, panel.x, panel.y, look)
+        if placed != self._placed:
+            self._placed = placed
+            self._place_parts(frame)
 
-    def _data_area(self, width: int, height: int) -> QRectF:
-        scale = self._look.scale
-        if self.panel.bare:
-            left = _BARE_LEFT_MARGIN
-            bottom = _BOTTOM_EDGE
-            legend_height = 0
-        else:
-            left = min(math.ceil(self._tick_width + _Y_LABEL_WIDTH * scale), width // 2)
-            bottom = round(_X_AXIS_HEIGHT * scale)
-            legend_height = LEGEND_ROW * self._legend_rows
-        top = round((_LEGEND_TOP + legend_height + _LEGEND_GAP) * scale)
-        right = round(_RIGHT_MARGIN * scale)
-        return QRectF(left, top, max(width - left - right, _LEAST_SIDE), max(height - top - bottom, _LEAST_SIDE))
-
-    def _place_parts(self, width: int) -> None:
+    def _measure(self) -> None:
         panel = self.panel
-        area = self.area
-        scale = self._look.scale
-        indent = _HEADER_INDENT * scale
-        title = QRectF(indent, _TITLE_TOP * scale, width - 2 * indent, _TITLE_HEIGHT * scale)
-        legend = QRectF(indent, _LEGEND_TOP * scale, width - 2 * indent, LEGEND_ROW * self._legend_rows * scale)
-        self._title.setGeometry(title.toRect())
-        side = round(title.height())
-        self._enlarge.setGeometry(round(title.right()) - side, round(title.top()), side, side)
-        self._legend.setGeometry(legend.toRect())
-        self._canvas.setGeometry(area.toRect())
+        look = self._look
+        frame = frame_of(panel, self.size(), look.scale, self._y_axis_width, self._legend_rows)
+        if (width := width_of(panel.y, look, frame.data.height())) > self._y_axis_width:
+            self._y_axis_width = width
+            frame = frame_of(panel, self.size(), look.scale, width, self._legend_rows)
+        rows = self._legend.place(panel, look, frame.legend.width(), frame.stacked)
+        if rows > self._legend_rows and not frame.stacked:
+            self._legend_rows = rows
+            frame = frame_of(panel, self.size(), look.scale, self._y_axis_width, rows)
+        self._frame = frame
+
+    def _place_parts(self, frame: Frame) -> None:
+        panel = self.panel
+        title = frame.title.toRect()
+        self._title.setGeometry(title.adjusted(0, 0, -title.height(), 0))
+        self._enlarge.setGeometry(title.adjusted(title.width() - title.height(), 0, 0, 0))
+        self._legend.setGeometry(frame.legend.toRect())
+        self._canvas.setGeometry(frame.data.toRect())
+        self._canvas.beside = frame.stacked
         for part in (self._legend, self._x_ruler, self._y_ruler):
             part.setVisible(not panel.bare)
         if not panel.bare:
-            below = QRectF(area.left(), area.bottom(), area.width(), round(_X_AXIS_HEIGHT * scale) - _BOTTOM_EDGE)
-            beside = QRectF(_LEFT_EDGE, area.top(), area.left() - _LEFT_EDGE, area.height())
-            self._x_ruler.present(panel.x, self._look, below)
-            self._y_ruler.present(panel.y, self._look, beside)
+            middle = frame.data.center()
+            self._x_ruler.present(panel.x, self._look, frame.x_axis, 2 * min(middle.x(), self.width() - middle.x()))
+            self._y_ruler.present(panel.y, self._look, frame.y_axis, label_room(frame.data.height(), self._look))
+
+    def _words_at(self, position: QPointF) -> str:
+        """In full, the words that may have been shortened or left out here."""
+        panel = self.panel
+        frame = self._frame
+        legend = "\n".join(mark.label for mark in panel.legend)
+        parts = (
+            (frame.title, panel.title),
+            (frame.legend, legend),
+            (frame.x_axis, panel.x.label),
+            (frame.y_axis, panel.y.label),
+        )
+        return next((words for area, words in parts if area.contains(position)), "")
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return bool(super().viewportEvent(event))
+        words = self._words_at(QPointF(event.pos()))
+        QToolTip.showText(event.globalPos(), words and f"<p style='white-space:pre'>{escape(words)}</p>", self)
+        return True
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._built:
-            self._forget_margins()
+            self.forget_margins()
             self._arrange()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

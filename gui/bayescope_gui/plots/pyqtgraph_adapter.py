@@ -10,7 +10,7 @@ from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap, QPolygonF
+from PySide6.QtGui import QFont, QPainter, QPixmap, QPolygonF, QTextOption
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QWidget
 
 from bayescope.arrays import Array, Span
@@ -84,6 +84,7 @@ class PlainAxis(pg.AxisItem):
     def __init__(self, vertical: bool) -> None:
         super().__init__("left" if vertical else "bottom", maxTickLength=_TICK_LENGTH)
         self.vertical = vertical
+        self.label.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
         self.enableAutoSIPrefix(False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
@@ -97,6 +98,9 @@ class PlainAxis(pg.AxisItem):
     def place(self, area: QRectF, label: str, colour: str) -> None:
         """Fill `area`, with a label in plain text at the middle of its outer side."""
         self.setLabel(escape(label), **{"color": colour, "white-space": "pre"})
+        # Lines are centred only within a width that is set.
+        self.label.setTextWidth(-1)
+        self.label.setTextWidth(self.label.document().idealWidth())
         if self.vertical:
             self.setWidth(area.width())
         else:
