@@ -200,13 +200,13 @@ def test_a_click_on_the_history_goes_to_that_step(user):
 def test_with_the_truth_hidden_a_click_asks_the_generator(start):
     user = start("--lesson", "rbf")
     user.menu("quiz")
-    user.click("samples", 2.0, 1.9)
+    user.click("prediction", 2.0, 1.9)
     x, y = user.study.points[0][:2]
     assert (x, y) == pytest.approx((2.0, user.study.generator.function(np.array([x]))[0]), abs=0.6)
-    assert not user.marks("samples", Role.TRUTH)
+    assert not user.marks("prediction", Role.TRUTH)
     assert not user.control("Formula")
     user.push("Reveal")
-    assert user.marks("samples", Role.TRUTH)
+    assert user.marks("prediction", Role.TRUTH)
 
 
 def test_where_points_have_their_own_sd_a_click_asks_for_it(user):

@@ -163,6 +163,8 @@ class Gesture(Enum):
     """The same, and a drag moves a reading or a limit."""
     ASK = auto()
     """A click asks the generator for a point at that x."""
+    ASK_OR_GUESS = auto()
+    """The same, and a drag draws a guess at the hidden truth."""
     TRY_WEIGHTS = auto()
     """A drag shows the function with the weights under the pointer."""
     GO_TO_STEP = auto()

@@ -4,6 +4,7 @@ from bayescope.inference.engine import Capability
 from bayescope.study import captions
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
+from bayescope.study.verdict import game_caption
 
 
 def _newest(study: Study, noun: str) -> str:
@@ -36,8 +37,8 @@ def _regression_line(study: Study) -> str:
 
 def caption(study: Study) -> str:
     """One line that says what just happened, and what to try."""
-    if study.view.quiz:
-        return "The truth is hidden. Click to ask for a point at that x; when you think you know it, press Reveal."
+    if game := game_caption(study):
+        return game
     if shown := captions.shown(study):
         return shown.text
     if captions.gave_way(study):

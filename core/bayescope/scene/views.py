@@ -14,6 +14,7 @@ from bayescope.inference.engine import Capability
 from bayescope.scene import beliefs, comparison, history, likelihood, marginals
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
+from bayescope.scene.notes import said_once
 from bayescope.scene.regression import active_learning, along_x, equations, functions, kernel, landscape, prediction
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
@@ -239,7 +240,7 @@ def _panels(context: SceneContext, views: Sequence[str], kept: dict[str, tuple[o
             made = _panels_of(VIEWS[name], context)
             kept[name] = pointed, made
         panels += made
-    return panels
+    return said_once(panels)
 
 
 def _panels_of(view: ViewKind, context: SceneContext) -> list[Panel]:

@@ -10,6 +10,7 @@ from bayescope.data.points import row_of
 from bayescope.study.edits import bring_forward, insert
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
+from bayescope.words import counted
 
 _CANDIDATES = 257
 _STRIDE = 4
@@ -95,3 +96,13 @@ def widest_band(fit: Fit) -> float:
     if not posterior.usable:
         return math.nan
     return float(np.ptp(posterior.function(band_features(fit.study)).interval(), axis=0).max())
+
+
+def target_reached(fit: Fit) -> str | None:
+    """The words that say so, if the band is narrower than the view's target, and nothing more need be asked."""
+    study = fit.study
+    target = study.view.target_width
+    if not (target and widest_band(fit) < target):
+        return None
+    points = counted(study.step, "point")
+    return f"With {points}, the band is narrower than {target:g} everywhere. Lower the target to go on."

@@ -23,6 +23,7 @@ from bayescope.models.kinds import AnyModel, engine_of
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 from bayescope.models.slices import slice_within
+from bayescope.study.guess import Guess
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 SUFFIX = ".bayescope"
@@ -118,6 +119,8 @@ class View:
     """The name of the panel that fills the page, if any."""
     overlay: bool = False
     """The likelihood is laid over the belief before it."""
+    guess: Guess | None = None
+    """At the hidden truth."""
     beat: int = 0
     """Of several captions at the present step, the one that is shown."""
 

@@ -133,6 +133,13 @@ def _quiz_base(study: Study) -> Study:
     return Study(generator=generator, model=model, columns=columns_for(model.family, Columns()))
 
 
+def _quiz_view(view: View) -> View:
+    """One large plot to draw on, but for a player who has the plots of where to ask in sight."""
+    if view.page == "choice":
+        return View(view.page, samples=view.samples, quiz=True)
+    return View(samples=view.samples, quiz=True, enlarged="prediction")
+
+
 def quiz(study: Study, seed: int) -> Study:
     """An empty plot with a hidden truth drawn from the prior. The axes show the prior, and so give nothing away."""
     base = _quiz_base(study)
@@ -145,7 +152,7 @@ def quiz(study: Study, seed: int) -> Study:
         columns=Columns(counts=base.columns.counts),
         scales=base.scales,
         model=base.model,
-        view=View(study.view.page, samples=study.view.samples, quiz=True),
+        view=_quiz_view(study.view),
     )
     drawn = draw_truth(empty, generator)
     engine = drawn.engine

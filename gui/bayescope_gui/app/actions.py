@@ -6,6 +6,7 @@ from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES
 from bayescope.study.lessons import lesson_names
 from bayescope.study.stepping import retreat
+from bayescope.study.verdict import reveal
 from bayescope_gui.app import commands
 from bayescope_gui.app.action import (
     Action,
@@ -171,8 +172,8 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "reveal",
                 "&Reveal",
-                "Show the hidden truth",
-                lambda w: w.session.view(quiz=False, truth=True),
+                "Show the hidden truth, and how near your guess was",
+                lambda w: w.session.show(reveal(w.session.study)),
                 applies=needs(Capability.FUNCTION),
             ),
         ],

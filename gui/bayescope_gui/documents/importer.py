@@ -52,7 +52,8 @@ def _suits_any_columns(model: AnyModel) -> bool:
     """Whether nothing in the model is in the units of x or y."""
     if isinstance(model, Model) and (model.half_life or places_of(model.basis)):
         return False
-    return model.scaled and model.noise is None and "," not in model.title
+    spec = model.basis if isinstance(model, Model) else model.title
+    return model.scaled and model.noise is None and "," not in spec
 
 
 def _hints(study: Study) -> list[str]:

@@ -181,6 +181,9 @@ class OptionStrip(Strip):
             _Part(row("Interval", self.level), lambda *_: True),
             _Part(truth, lambda study, _: study.generator and not study.view.quiz),
             _Part(action_button(actions["reveal"]), lambda study, _: study.view.quiz),
+            _Part(
+                action_button(actions["quiz"], "Play again"), lambda study, _: study.view.guess and not study.view.quiz
+            ),
         ]
 
     def refresh(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from bayescope.scene.marks import Gesture
 from bayescope_gui.plots import handlers
+from bayescope_gui.plots.guess_handlers import AskOrGuess
 from bayescope_gui.plots.level_handlers import EditPointsAndLevels
 from bayescope_gui.plots.plot import MouseHandler, Plot
 from bayescope_gui.plots.viewport import Viewport
@@ -36,6 +37,7 @@ HANDLERS: Mapping[Gesture, Callable[[Session, Viewport], handlers.Handler]] = {
     Gesture.EDIT_POINTS: handlers.EditPoints,
     Gesture.EDIT_POINTS_AND_LEVELS: EditPointsAndLevels,
     Gesture.ASK: handlers.Ask,
+    Gesture.ASK_OR_GUESS: AskOrGuess,
     Gesture.TRY_WEIGHTS: handlers.TryWeights,
     Gesture.GO_TO_STEP: handlers.GoToStep,
     Gesture.SET_THRESHOLD: handlers.SetThreshold,

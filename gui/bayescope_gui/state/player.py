@@ -4,10 +4,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayescope.scene.views import page_of
 from bayescope.study import captions
-from bayescope.study.active_learning import ask, widest_band
+from bayescope.study.active_learning import ask, target_reached
 from bayescope.study.stepping import advance, can_advance, has_next_beat, staged
 from bayescope.study.study import Study
-from bayescope.words import counted
 from bayescope_gui.state.session import Session
 
 SPEEDS = (0.5, 1, 2, 5, 15, 60)
@@ -67,10 +66,12 @@ class Player(QObject):
     def step(self) -> None:
         """Absorb the next points; or, where the study is set to ask, the point that teaches most."""
         session = self._session
-        if _asks(session.study) and session.fit.ready:
-            self._ask()
-        else:
+        if not (_asks(session.study) and session.fit.ready):
             session.move(advance)
+        elif reached := target_reached(session.fit):
+            session.say(reached)
+        else:
+            self._ask()
 
     def _ask(self) -> None:
         """In a lesson this is a step like any other, and leaves nothing to save."""
@@ -86,11 +87,7 @@ class Player(QObject):
         study = self._session.study
         if not session.fit.ready:
             return
-        if _asks(study) and widest_band(session.fit) < study.view.target_width:
-            points = counted(study.step, "point")
-            session.say(f"With {points}, the band is narrower than {study.view.target_width:g} everywhere.")
-        else:
-            self.step()
+        self.step()
         now = session.study
         stuck = (now.step, now.view.beat) == (study.step, study.view.beat)
         if stuck or not can_advance(now) or captions.own(now):

@@ -9,7 +9,7 @@ from bayescope.arrays import Array
 from bayescope.data.points import NO_POINTS
 from bayescope.progress import unwatched
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Curve, Dots, Gesture, Mark, Panel, Role
+from bayescope.scene.marks import Curve, Dots, Gesture, Mark, Panel, Role, note
 from bayescope.scene.regression.along_x import trouble_panel
 from bayescope.scene.regression.pointing import usual_extra
 from bayescope.scene.style import HEAVY, LEAST_PEAK, THIN, area_under, horizontal_line, vertical_line
@@ -25,8 +25,22 @@ from bayescope.words import short
 _GAIN_OPACITY = 0.2
 _GAIN_HEADROOM = 1.25
 """Room for the dot on the peak."""
+_AS_GOOD = 0.01
+"""A gain within this share of the best is as good."""
+_PLATEAU = 0.25
+"""The gain has no clear peak if it is as good over this share of the plot."""
+_PLATEAU_SIZE = 2.0
 _MOST_UNGUIDED_WEIGHTS = 50
 """With more weights, the history for the generator's own x is too slow to make within a frame."""
+
+
+def _plateau_marks(x: Array, gain: Array, peak: float) -> list[Mark]:
+    """Where the gain is as good as at the best x, if that is much of the plot. Its dot alone would suggest a peak."""
+    level = np.abs(gain - peak) <= _AS_GOOD * peak
+    if level.mean() < _PLATEAU:
+        return []
+    words = f"no clear peak: every x under the thick line is within {_AS_GOOD:.0%} of the best"
+    return [Curve(x, np.where(level, gain, np.nan), role=Role.NEWEST, size=_PLATEAU_SIZE), note(words)]
 
 
 def information_panel(context: SceneContext) -> Panel:
@@ -55,6 +69,7 @@ def information_panel(context: SceneContext) -> Panel:
     marks = (
         area_under(context.grid, gain, Role.LIKELIHOOD, _GAIN_OPACITY),
         Curve(context.grid, gain, role=Role.LIKELIHOOD, label="information gain"),
+        *_plateau_marks(context.grid, gain, float(peak[0])),
         vertical_line(best_x, y_axis, Role.GUIDE),
         Dots(peak_x, peak, role=Role.NEWEST, label=f"{choice}: {study.transform.brief(best_x)}", size=HEAVY),
     )

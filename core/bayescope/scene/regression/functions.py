@@ -13,6 +13,7 @@ from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
 from bayescope.scene.regression.grid import sample_x
+from bayescope.scene.regression.guess import guess_marks
 from bayescope.scene.regression.held import held_title, saying_how_placed
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import coming_marks, crowd_marks, point_marks
@@ -106,12 +107,13 @@ def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark]
     marks = (
         *saying_how_placed(context, context.shared(crowd_marks)),
         *curves,
+        *guess_marks(context),
         *_truth_marks(context),
         *saying_how_placed(context, context.shared(point_marks)),
         *context.shared(_preview_marks),
         *on_top,
     )
-    gesture = context.gesture_along_x(Gesture.EDIT_POINTS)
+    gesture = Gesture.ASK_OR_GUESS if context.view.quiz else Gesture.EDIT_POINTS
     return Panel(name, held_title(context, title), context.x_axis, context.y_axis, marks, gesture=gesture)
 
 

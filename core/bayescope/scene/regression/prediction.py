@@ -226,6 +226,6 @@ def prediction_panel(context: SceneContext) -> Panel:
     if context.view.questions:
         remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
     panel = function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
-    if not context.view.questions:
+    if context.view.quiz or not context.view.questions:
         return panel
-    return replace(panel, gesture=context.gesture_along_x(Gesture.EDIT_POINTS_AND_LEVELS))
+    return replace(panel, gesture=Gesture.EDIT_POINTS_AND_LEVELS)
