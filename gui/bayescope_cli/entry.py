@@ -12,8 +12,7 @@ def _supply_missing_streams() -> None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
-def run() -> None:
-    """Run the command line, and exit with its status."""
+def _prepare() -> None:
     _supply_missing_streams()
     # Figures need no backend, and matplotlib cannot be imported while this names one that it lacks.
     os.environ.pop("MPLBACKEND", None)
@@ -21,8 +20,24 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage. Collecting among them costs a tenth of the start-up.
     gc.set_threshold(200_000)
-    from bayescope_cli.main import main
 
-    status = main()
+
+def _exit(status: int) -> None:
     gc.freeze()
     sys.exit(status)
+
+
+def run() -> None:
+    """Run the command line, and exit with its status."""
+    _prepare()
+    from bayescope_cli.main import main
+
+    _exit(main())
+
+
+def run_windowed() -> None:
+    """The same for a launcher that has no console, where errors and help go in a message box."""
+    _prepare()
+    from bayescope_cli.windowed import main_without_console
+
+    _exit(main_without_console())
