@@ -1,7 +1,7 @@
 """`bayescope export`. Every command imports this, so the work is imported only when it runs."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +33,7 @@ def _add_content_options(parser: ArgumentParser) -> None:
         "--step",
         metavar="N|all",
         help="a step, all, a list such as 0,1,2,20, or a range such as 0-10 or 0-100:10 "
-        "(default: the study's step, or its last if that is 0; all for a GIF)",
+        "(default: the study's step, or its last if that is 0; all for a GIF, and for the .html of a lesson)",
     )
     shown = what.add_mutually_exclusive_group()
     shown.add_argument(
@@ -48,8 +48,18 @@ def _add_content_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="one figure with a row per step (default: the prior, two steps and the last)",
     )
-    what.add_argument("--report", action="store_true", help="the whole fit as one .html page that needs no network")
-    what.add_argument("--captions", action="store_true", help="write each step's caption under the plots")
+    what.add_argument(
+        "--report",
+        action="store_true",
+        help="the whole fit as one .html page. Without this, several steps make a page to step through",
+    )
+    what.add_argument(
+        "--captions",
+        action=BooleanOptionalAction,
+        help="each step's caption (default: on a page to step through, and in the storyboard of a lesson)",
+    )
+    what.add_argument("--no-titles", dest="titles", action="store_false", help="leave out the title of each plot")
+    what.add_argument("--no-legends", dest="legends", action="store_false", help="leave out the legend of each plot")
     what.add_argument("--seconds", type=float, metavar="S", help="how long a GIF stays on each step")
     what.add_argument(
         "--table", choices=list(TABLES), help="the numbers in a CSV file (default: summary; history for several steps)"
@@ -61,7 +71,7 @@ def _add_content_options(parser: ArgumentParser) -> None:
 
 def _add_style_options(parser: ArgumentParser) -> None:
     style = parser.add_argument_group("the look of a figure", "Each option changes one part of the preset.")
-    style.add_argument("--preset", choices=list(PRESETS), default="standard", help="default: %(default)s")
+    style.add_argument("--preset", choices=list(PRESETS), help="default: standard, or animation for a GIF")
     style.add_argument(
         "--size", metavar="W[xH]", help="such as 16x9, 6in or 1200x800px; a width alone lets the height follow"
     )
@@ -95,7 +105,9 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
     form = path.suffix.lower().removeprefix(".")
     if options.report and form != "html":
         raise ValueError("a report is a page: its name must end in .html")
-    steps = _steps(study, options, form)
+    slides = form == "html" and _asks_for_slides(study, options)
+    steps = _steps(study, options, form, slides)
+    usually_captioned = slides or (options.storyboard and bool(study.captions))
     usual_table = "history" if form == "csv" and len(steps) > 1 else "summary"
     request = Request(
         form,
@@ -103,8 +115,11 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
         views=_views(study, options),
         columns=options.columns,
         storyboard=options.storyboard,
-        captions=options.captions,
-        style=_style(options),
+        slides=slides,
+        captions=usually_captioned if options.captions is None else options.captions,
+        titles=options.titles,
+        legends=options.legends,
+        style=_style(options, form),
         seconds=options.seconds,
         table=options.table or usual_table,
         draws=options.draws,
@@ -113,12 +128,19 @@ def run_export(study: "Study", options: Namespace, progress: "Progress") -> list
     return export(Fit(study), ViewState(), request, path, progress)
 
 
-def _steps(study: "Study", options: Namespace, form: str) -> tuple[int, ...]:
+def _asks_for_slides(study: "Study", options: Namespace) -> bool:
+    """Whether a page is to step through. One step makes the report, and so does a study that tells no story."""
+    if options.report:
+        return False
+    return bool(study.captions) if options.step is None else not options.step.strip().isdecimal()
+
+
+def _steps(study: "Study", options: Namespace, form: str, slides: bool) -> tuple[int, ...]:
     from bayescope.export.steps import parse_steps, steps_up_to, storyboard_steps
 
     if options.step is None and options.storyboard:
         return storyboard_steps(study)
-    default = "all" if form == "gif" else str(study.step or study.points.count)
+    default = "all" if slides or form == "gif" else str(study.step or study.points.count)
     steps = parse_steps(default if options.step is None else options.step, study)
     if form == "gif" and len(steps) == 1:
         return steps_up_to(study, steps[0])
@@ -136,10 +158,11 @@ def _views(study: "Study", options: Namespace) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _style(options: Namespace) -> FigureStyle:
+def _style(options: Namespace, form: str) -> FigureStyle:
     given = {name: getattr(options, name) for name in ("dpi", "font_size", "theme", "greyscale")}
     changes = {name: value for name, value in given.items() if value is not None}
-    style = replace(PRESETS[options.preset].style, **changes)
+    usual = "animation" if form == "gif" and options.size is None else "standard"
+    style = replace(PRESETS[options.preset or usual].style, **changes)
     if options.size is None:
         return style
     size = re.fullmatch(_SIZE, "".join(options.size.lower().split()))

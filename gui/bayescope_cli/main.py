@@ -55,8 +55,9 @@ _COMMANDS = {
     ),
     "export": _Help(
         "(FILE | STUDY | --lesson NAME) -o OUT.ext",
-        "Write a figure, a series of figures, an animation, numbers or a script.",
-        "bayescope export --lesson rbf --step all -o steps.pdf\n  bayescope export flow.csv -o figure.svg",
+        "Write a figure, a series of figures, an animation, a page to step through, numbers or a script.",
+        "bayescope export --lesson line --step all -o lesson.html\n"
+        "  bayescope export --lesson rbf --step all -o steps.pdf\n  bayescope export flow.csv -o figure.svg",
     ),
 }
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
-from bayescope.export.animation import frames_of, write_gif
+from bayescope.export.animation import write_gif
 from bayescope.export.drawing import Drawing
 from bayescope.export.job import export
 from bayescope.export.matplotlib_lock import matplotlib_lock
@@ -47,9 +48,11 @@ def _frames():
     """Ours is a whole GIF, palette and encoding included, divided by its frames."""
     request = Request("gif", (1, 2, 3, 4, 5))
     sheets = sheets_of(Fit(load_lesson("rbf")), ViewState(), request)
-    count = sum(1 for _ in frames_of(sheets, None))
     with matplotlib_lock():
         drawing = Drawing(sheets, request.style)
+        stream = io.BytesIO()
+        write_gif(stream, drawing, sheets, None, unwatched)
+        count = Image.open(stream).n_frames
         figure = Figure(drawing.figure.get_size_inches(), request.style.dpi)
         FigureCanvasAgg(figure)
         figure.subplots(2, 2)

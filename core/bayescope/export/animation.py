@@ -1,18 +1,21 @@
-"""A series of sheets as a GIF, with motion between the steps."""
+"""A series of sheets as a GIF. The steps that move most glide, as far as a small file has room for that."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import io
+import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
 from PIL import Image
 
+from bayescope.arrays import Array
 from bayescope.export.drawing import Drawing
-from bayescope.export.gif import GifWriter
-from bayescope.export.sheets import FigureSheet
-from bayescope.progress import Progress
-from bayescope.scene.easing import blend
+from bayescope.export.gif import GifWriter, palette_of
+from bayescope.export.motion import LEAST_TRAVEL, Glide
+from bayescope.export.sheets import FigureSheet, by_grid
+from bayescope.progress import Progress, portion
 
 # In milliseconds.
 _FRAME = 40
@@ -27,45 +30,65 @@ _SLOWEST_STEP = 1.0
 
 _PALETTE_SAMPLES = 4
 
+# In levels of 255.
+_TOLERANCE_AT_REST = 5
+_TOLERANCE_IN_MOTION = 28
 
-class Frame(NamedTuple):
-    """One picture of an animation.
-
-    Attributes
-    ----------
-    plots
-        The sheet whose axes and marks it shows, which may lie between two steps.
-    words
-        The sheet whose titles, legends and caption it shows: that of the step that it leads to.
-    number
-        The index of that step's sheet.
-    milliseconds
-        How long it stays.
-    """
-
-    plots: FigureSheet
-    words: FigureSheet
-    number: int
-    milliseconds: int
+_BUDGET = 1_900_000
+"""The bytes up to which glides fill a file. More steps or more pixels than the next two raise it in proportion."""
+_BUDGETED_STEPS = 30
+_BUDGETED_PIXELS = 2_500_000
+_MOTION_COST = 0.6
+"""The usual size of a frame in motion, as a share of that of the step that it leads to."""
+_JUMPS = np.geomspace(LEAST_TRAVEL, 1.01, 100)
+"""The choices for the longest jump, as shares of a plot's side. The last needs no motion."""
+_MEASURING = 0.25
+"""The share of the progress that goes to measuring the steps."""
 
 
-def frames_of(sheets: Sequence[FigureSheet], seconds: float | None) -> Iterator[Frame]:
-    """Yield the frames that move to each sheet and rest on it, for `seconds` in all, or at a pace for their number."""
-    if not seconds:
-        seconds = min(max(_USUAL_LENGTH / len(sheets), _QUICKEST_STEP), _SLOWEST_STEP)
-    step_length = 10 * round(100 * seconds)  # a GIF counts in hundredths of a second
+def _step_length(count: int, seconds: float | None) -> int:
+    """In milliseconds, with a pace for this many steps unless `seconds` are given."""
+    seconds = seconds or min(max(_USUAL_LENGTH / count, _QUICKEST_STEP), _SLOWEST_STEP)
+    return 10 * round(100 * seconds)  # a GIF counts in hundredths of a second
+
+
+def _most_frames(step_length: int) -> int:
+    """How many frames in motion a step has time for, before its own."""
     motion = min(max(step_length // 2, _SHORTEST_MOTION), _LONGEST_MOTION, step_length)
-    frames_per_step = max(1, motion // _FRAME)
+    return max(0, motion // _FRAME - 1)
+
+
+def _frame_counts(travels: Array, sizes: Array, most: int, room: float) -> Array:
+    """The frames in motion of each step, such that the longest jump between two frames is as short as room allows.
+
+    `sizes` are the bytes of the steps at rest, and `room` is what the file has left for them and their motion.
+    """
+    counts = np.minimum(travels // _JUMPS[:, None], most).astype(int)
+    costs = _MOTION_COST * counts @ sizes
+    return np.asarray(counts[np.argmax(costs <= max(room - sizes.sum(), 0))])
+
+
+def _budget(count: int, pixels: tuple[int, int]) -> float:
+    return _BUDGET * max(1, (count - 1) / _BUDGETED_STEPS) * max(1, math.prod(pixels) / _BUDGETED_PIXELS)
+
+
+def _samples(sheets: Sequence[FigureSheet]) -> list[FigureSheet]:
+    """Some of each page. The picture changes most in the first steps."""
+    picks = np.geomspace(1, len(sheets), _PALETTE_SAMPLES).round().astype(int) - 1
+    return list(dict.fromkeys([*(sheets[pick] for pick in picks), *(alike[-1] for alike in by_grid(sheets).values())]))
+
+
+def _sizes_at_rest(
+    sheets: Sequence[FigureSheet], painter: "_FramePainter", palette: Image.Image, progress: Progress
+) -> Array:
+    """The bytes that each step would take in a file without motion."""
+    writer = GifWriter(io.BytesIO(), palette)
+    ends = [0]
     for number, sheet in enumerate(sheets):
-        rest = step_length
-        if number:
-            for frame in range(1, frames_per_step):
-                panels = blend(sheets[number - 1].panels, sheet.panels, frame / frames_per_step)
-                yield Frame(replace(sheet, panels=panels), sheet, number, _FRAME)
-                rest -= _FRAME
-        if number == len(sheets) - 1:
-            rest += _FINAL_REST
-        yield Frame(sheet, sheet, number, rest)
+        progress(number / len(sheets))
+        writer.add(painter.paint(sheet, sheet), _FRAME, _TOLERANCE_AT_REST)
+        ends.append(writer.size)
+    return np.diff(ends)
 
 
 def write_gif(
@@ -73,12 +96,23 @@ def write_gif(
 ) -> None:
     """Write the sheets as a GIF that repeats for ever, and stays on each for `seconds`, if given."""
     painter = _FramePainter(drawing)
-    # The picture changes most in the first steps.
-    picks = np.unique(np.geomspace(1, len(sheets), _PALETTE_SAMPLES).round().astype(int) - 1)
-    writer = GifWriter(stream, (painter.paint(sheets[pick], sheets[pick]) for pick in picks), drawing.pen.theme)
-    for frame in frames_of(sheets, seconds):
-        progress(frame.number / len(sheets))
-        writer.add(painter.paint(frame.plots, frame.words), frame.milliseconds)
+    palette = palette_of((painter.paint(sheet, sheet) for sheet in _samples(sheets)), drawing.theme)
+    step_length = _step_length(len(sheets), seconds)
+    glides = [Glide(old, new) for old, new in pairwise([sheets[0], *sheets])]
+    travels = np.array([glide.travel for glide in glides])
+    most = _most_frames(step_length)
+    sizes = _sizes_at_rest(sheets, painter, palette, portion(progress, 0, _MEASURING))
+    budget = _budget(len(sheets), drawing.pixels)
+
+    writer = GifWriter(stream, palette)
+    writing = portion(progress, _MEASURING, 1)
+    for number, (sheet, glide) in enumerate(zip(sheets, glides, strict=True)):
+        writing(number / len(sheets))
+        count = int(_frame_counts(travels[number:], sizes[number:], most, budget - writer.size)[0])
+        for frame in range(1, count + 1):
+            writer.add(painter.paint(glide.at(frame / (count + 1)), sheet), _FRAME, _TOLERANCE_IN_MOTION)
+        rest = step_length - count * _FRAME + (_FINAL_REST if sheet is sheets[-1] else 0)
+        writer.add(painter.paint(sheet, sheet), rest, _TOLERANCE_AT_REST)
     writer.finish()
 
 
@@ -100,8 +134,9 @@ class _FramePainter:
         self._with_words = _Snapshot()
 
     def paint(self, plots: FigureSheet, words: FigureSheet) -> Image.Image:
+        """The axes and marks of `plots`, which may lie between two steps, under the words of the step ahead."""
         drawing = self._drawing
-        axes = tuple((panel.x, panel.y) for panel in plots.panels)
+        axes = plots.grid, tuple((panel.x, panel.y) for panel in plots.panels)
         if self._with_axes.shows != axes:
             self._renderer.clear()
             self._draw([drawing.figure.patch, *drawing.axes_layer(plots)])

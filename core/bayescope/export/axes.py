@@ -159,6 +159,8 @@ def draw_panel(panel: Panel, study: Study, axes: Axes) -> None:
     axes.set_xlim(*sorted(canvas.x(np.array(panel.x.span))))
     axes.set_ylim(*canvas.y(np.array(panel.y.span)))
     axes.set_title(_plain(panel.title))
+    if panel.square:
+        axes.set_box_aspect(1)
     if panel.bare:
         axes.set_axis_off()
     if panel.legend:

@@ -57,11 +57,15 @@ def axes_artists(panel: Panel, shares_x: bool, cell: PanelCell, pen: Pen) -> lis
     return artists + _y_label(panel.y.label, cell, pen)
 
 
-def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
-    """The ticks within the axis's range, at their places on the sheet."""
+def tick_shares(axis: Axis) -> list[Tick]:
+    """Return the ticks within an axis's range, each at its share of the axis's length."""
     low, high = axis.span
     shares = (((value - low) / (high - low), text) for value, text in axis.ticks)
-    return [(start + share * length, text) for share, text in shares if -_ROUNDING <= share <= 1 + _ROUNDING]
+    return [(share, text) for share, text in shares if -_ROUNDING <= share <= 1 + _ROUNDING]
+
+
+def _placed(axis: Axis, start: float, length: float) -> list[Tick]:
+    return [(start + share * length, text) for share, text in tick_shares(axis)]
 
 
 def _legible_x_ticks(ticks: list[Tick], outer: Box, em: float) -> list[Tick]:
@@ -125,5 +129,5 @@ def legend_artists(marks: list[Mark], cell: PanelCell, pen: Pen) -> list[Artist]
 
 
 def caption_artists(text: str, box: Box, pen: Pen) -> list[Artist]:
-    """Return a figure's caption, within its box."""
+    """Return the caption of a figure or of a row, within its box."""
     return pen.words(caption_block(text, pen.em, box.width), box.left, box.top, _TOP_LEFT, pen.theme.ink)

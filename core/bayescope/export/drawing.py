@@ -1,7 +1,7 @@
 """Sheets as matplotlib figures. Use all of this within `matplotlib_lock`."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, BinaryIO
 
 from matplotlib.artist import Artist
@@ -11,13 +11,14 @@ from matplotlib.transforms import Affine2D
 
 from bayescope.export import decorations
 from bayescope.export.fonts import printable
-from bayescope.export.layout import FigureLayout, lay_out
+from bayescope.export.layout import FigureLayout, lay_out_series
 from bayescope.export.marks import PlotBox, mark_artists
 from bayescope.export.palette import theme_of
 from bayescope.export.pen import Pen
-from bayescope.export.sheets import FigureSheet, is_corner_note
+from bayescope.export.sheets import FigureSheet
 from bayescope.export.style import POINTS_PER_INCH, FigureStyle
 from bayescope.progress import Progress
+from bayescope.scene.marks import is_corner_note
 
 # In pixels.
 _MOST_PIXELS = 100_000_000
@@ -43,27 +44,36 @@ class Drawing:
         Every sheet that it will show.
     style
         Its size and colours.
-    layout
-        The layout of these sheets, if it is known already.
+    layouts
+        Those of these sheets, if they are known already.
 
     Attributes
     ----------
     figure : matplotlib.figure.Figure
         Empty until `show` is called.
+    layout : FigureLayout
+        That of the sheet that was last drawn, or of the first.
     marks : list of Artist
         The artists of the marks that are shown.
     """
 
-    def __init__(self, sheets: Sequence[FigureSheet], style: FigureStyle, layout: FigureLayout | None = None) -> None:
-        theme = theme_of(style)
+    def __init__(
+        self, sheets: Sequence[FigureSheet], style: FigureStyle, layouts: Mapping[Hashable, FigureLayout] | None = None
+    ) -> None:
         self.style = style
-        self.layout = layout or lay_out(sheets, style)
-        self.figure = Figure(dpi=style.dpi, facecolor="none" if style.transparent else theme.paper)
+        self.layouts = layouts or lay_out_series(sheets, style)
+        self.layout = self.layouts[sheets[0].grid]
+        self.theme = theme_of(style)
+        self.figure = Figure(dpi=style.dpi, facecolor="none" if style.transparent else self.theme.paper)
         self.canvas = FigureCanvasAgg(self.figure)
-        points = Affine2D().scale(1 / POINTS_PER_INCH) + self.figure.dpi_scale_trans
-        self.pen = Pen(points, theme, style, self.layout.em, self.layout.pixel)
         self.marks: list[Artist] = []
+        self._points = Affine2D().scale(1 / POINTS_PER_INCH) + self.figure.dpi_scale_trans
         self._fit_whole_pixels()
+
+    @property
+    def pen(self) -> Pen:
+        """Makes artists at the sizes of the present layout."""
+        return Pen(self._points, self.theme, self.style, self.layout.em, self.layout.pixel)
 
     @property
     def inches(self) -> tuple[float, float]:
@@ -84,6 +94,7 @@ class Drawing:
 
     def axes_layer(self, sheet: FigureSheet) -> list[Artist]:
         """Return the lowest layer: the grids and axes."""
+        self.layout = self.layouts[sheet.grid]
         artists = []
         for number, (panel, cell) in enumerate(zip(sheet.panels, self.layout.cells, strict=True)):
             artists += decorations.axes_artists(panel, sheet.shares_x(number), cell, self.pen)
@@ -91,14 +102,18 @@ class Drawing:
 
     def words_layer(self, sheet: FigureSheet) -> list[Artist]:
         """Return the middle layer: the caption, titles and legends."""
+        self.layout = self.layouts[sheet.grid]
         artists = decorations.caption_artists(sheet.caption, self.layout.caption, self.pen)
-        for number, (panel, cell) in enumerate(zip(sheet.panels, self.layout.cells, strict=True)):
-            artists += decorations.title_artists(panel.title, cell, self.pen)
+        for words, box in zip(sheet.row_captions, self.layout.row_captions, strict=False):
+            artists += decorations.caption_artists(words, box, self.pen)
+        for number, cell in enumerate(self.layout.cells):
+            artists += decorations.title_artists(sheet.title(number), cell, self.pen)
             artists += decorations.legend_artists(sheet.legend(number), cell, self.pen)
         return self._adopt(artists)
 
     def marks_layer(self, sheet: FigureSheet) -> list[Artist]:
         """Return the top layer: what lies inside the plots."""
+        self.layout = self.layouts[sheet.grid]
         artists = []
         for panel, cell in zip(sheet.panels, self.layout.cells, strict=True):
             plot = PlotBox(cell.plot, panel.x.span, panel.y.span)

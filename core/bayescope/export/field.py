@@ -16,6 +16,18 @@ _LEAST_AREA = 1e-6
 _UNIT_SQUARE = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
 
 
+def opacity_image(values: Array) -> Image.Image:
+    """Return opacities from 0 to 1 as a grey image."""
+    return Image.fromarray((np.nan_to_num(values).clip(0, 1) * 255 + 0.5).astype(np.uint8))
+
+
+def tinted(opacity: Image.Image, colour: str) -> Image.Image:
+    """Return an image of one colour, whose opacity is a grey image."""
+    image = Image.new("RGBA", opacity.size, ImageColor.getrgb(colour))
+    image.putalpha(opacity)
+    return image
+
+
 class FieldImage(Artist):
     """One colour at varying opacity, on a parallelogram.
 
@@ -52,8 +64,7 @@ class FieldImage(Artist):
         low, high = bounds
         corner = low + self._corner * (high - low)
         edges = self._edges * (high - low)
-        opacities = np.nan_to_num(self._values).clip(0, 1)
-        cells = Image.fromarray((opacities * 255 + 0.5).astype(np.uint8))
+        cells = opacity_image(self._values)
         context = renderer.new_gc()
         context.set_clip_rectangle(self.get_clip_box())
         if renderer.option_scale_image() and self._has_fine_upright_cells():
@@ -97,6 +108,4 @@ class FieldImage(Artist):
         renderer.draw_image(context, left, bottom, self._tinted(pixels))
 
     def _tinted(self, opacity: Image.Image) -> Array:
-        image = Image.new("RGBA", opacity.size, ImageColor.getrgb(self._colour))
-        image.putalpha(opacity)
-        return np.array(image)
+        return np.array(tinted(opacity, self._colour))

@@ -11,6 +11,9 @@ from bayescope.scene.theme import Theme
 
 _UNCHANGED = 255
 """The palette's transparent entry, through which the frame before shows."""
+_PAPER = 0
+"""The palette's entry for the paper."""
+_FARTHEST = 255
 _PALETTE_BYTES = 3 * 256
 _KEEP_FRAME = 1
 """The disposal method that leaves a frame in place under the next."""
@@ -21,8 +24,8 @@ _LOOKUP_STEP = 4
 _LEAST_DISTANCE_FROM_PAPER = 6
 
 
-def _palette(samples: Iterable[Image.Image], theme: Theme) -> Image.Image:
-    """The theme's own colours, and those that best cover the samples. Frames share it, so none flickers."""
+def palette_of(samples: Iterable[Image.Image], theme: Theme) -> Image.Image:
+    """Return the theme's own colours, and those that best cover the samples. Frames share them, so none flickers."""
     names = dict.fromkeys([theme.paper, theme.grid, theme.ink, *theme.roles.values(), *theme.series])
     exact = np.array([ImageColor.getrgb(name) for name in names])
     found = [pair for sample in samples for pair in sample.getcolors(sample.width * sample.height) or ()]
@@ -45,38 +48,53 @@ class GifWriter:
     ----------
     stream
         Where to write.
-    samples
-        Some typical frames, from which the palette is chosen.
-    theme
-        Its colours are kept exactly.
+    palette
+        From `palette_of`.
+
+    Attributes
+    ----------
+    size : int
+        The bytes that are written so far.
     """
 
-    def __init__(self, stream: BinaryIO, samples: Iterable[Image.Image], theme: Theme) -> None:
+    def __init__(self, stream: BinaryIO, palette: Image.Image) -> None:
+        self.size = 0
         self._stream = stream
-        self._palette = _palette(samples, theme)
-        self._last: Array | None = None
+        self._palette = palette
+        self._shown: Array | None = None
+        colours = np.reshape(palette.getpalette() or [], (-1, 3))
+        self._distances = np.abs(colours[:, None] - colours).max(axis=-1)
+        self._distances[:, _PAPER] = _FARTHEST  # a trace of what has gone shows most on bare paper
 
-    def add(self, frame: Image.Image, milliseconds: int) -> None:
-        """Write the next frame, an RGB image of the same size as the others."""
+    def add(self, frame: Image.Image, milliseconds: int, tolerance: int) -> None:
+        """Write the next frame, an RGB image of the same size as the others.
+
+        A pixel stays as it is if it is within `tolerance` of its new colour, in levels of red, green and blue.
+        """
         indexed = frame.quantize(palette=self._palette, dither=Image.Dither.NONE)
-        pixels = np.asarray(indexed)
-        if self._last is None:
+        pixels = np.array(indexed)
+        if self._shown is None:
             indexed.putpalette(bytes(indexed.getpalette() or []).ljust(_PALETTE_BYTES, b"\0"))
             header, _ = GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})
-            self._stream.writelines(header)
-            self._write(indexed, (0, 0), duration=milliseconds)
-        else:
-            changed = pixels != self._last
-            # A frame cannot be empty, even if nothing has changed.
-            left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
-            part = np.s_[top:bottom, left:right]
-            patch = Image.fromarray(np.where(changed[part], pixels[part], np.uint8(_UNCHANGED)))
-            self._write(patch, (left, top), duration=milliseconds, transparency=_UNCHANGED)
-        self._last = pixels
+            self._write(header)
+            self._write_image(indexed, (0, 0), duration=milliseconds)
+            self._shown = pixels
+            return
+        changed = pixels != self._shown
+        changed[changed] = self._distances[self._shown[changed], pixels[changed]] > tolerance
+        # A frame cannot be empty, even if nothing has changed.
+        left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+        part = np.s_[top:bottom, left:right]
+        patch = Image.fromarray(np.where(changed[part], pixels[part], np.uint8(_UNCHANGED)))
+        self._write_image(patch, (left, top), duration=milliseconds, transparency=_UNCHANGED)
+        np.copyto(self._shown, pixels, where=changed)
 
     def finish(self) -> None:
         """End the file, after its last frame."""
-        self._stream.write(_TRAILER)
+        self._write([_TRAILER])
 
-    def _write(self, image: Image.Image, offset: tuple[int, int], **options: int) -> None:
-        self._stream.writelines(GifImagePlugin.getdata(image, offset, disposal=_KEEP_FRAME, **options))
+    def _write_image(self, image: Image.Image, offset: tuple[int, int], **options: int) -> None:
+        self._write(GifImagePlugin.getdata(image, offset, disposal=_KEEP_FRAME, **options))
+
+    def _write(self, blocks: Iterable[bytes]) -> None:
+        self.size += self._stream.write(b"".join(blocks))

@@ -65,7 +65,7 @@ def export(fit: Fit, view_state: ViewState, request: Request, path: Path, progre
         table = table_of(fit, view_state, request, preparing)
         writers = {path: lambda stream: write_csv(stream, table, writing)}
     else:
-        text = text_of(fit, view_state, request, path, preparing)
+        text = text_of(fit, view_state, request, path, writing)
         writers = {path: lambda stream: stream.write(text.encode(errors="replace"))}
     if request.form == "py":
         writers |= side_files(go_to(fit.study, request.steps[0]), path, writing)
@@ -81,7 +81,12 @@ def targets(study: Study, request: Request, path: Path) -> list[Path]:
 
 
 def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progress: Progress = unwatched) -> str:
-    """Return the summary as Markdown or LaTeX, the report, or the script that is to be saved at `path`."""
+    """Return the summary as Markdown or LaTeX, the report, the slides, or the script to be saved at `path`."""
+    if request.slides:
+        from bayescope.export.slides.document import slides_html
+
+        sheets = sheets_of(fit, view_state, request, portion(progress, 0, 0.5))
+        return slides_html(fit.study, sheets, request.style, portion(progress, 0.5, 1))
     (fit,) = fits_at(fit, request.steps)
     if request.form == "py" and fit.study.columns.outcomes:
         return quantity_script_text(fit, fit.study.columns.outcomes, path)

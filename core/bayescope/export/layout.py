@@ -1,11 +1,12 @@
-"""Where everything goes on a sheet, in points from its lower left corner. A series shares one layout."""
+"""Where everything goes on a sheet, in points from its lower left corner. Sheets of one grid share a layout."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple
 
-from bayescope.export.sheets import FigureSheet
+from bayescope.export.sheets import FigureSheet, by_grid
 from bayescope.export.spacing import (
     SMALL_FONT,
     X_LABEL_OFFSET,
@@ -24,6 +25,7 @@ from bayescope.words import counted
 _MARGIN = 0.8
 _COLUMN_GAP = 1.3
 _ROW_GAP = 0.7 * _COLUMN_GAP
+_BELOW_ROW_CAPTION = 0.5
 _BELOW_TITLE = 0.15
 _BELOW_LEGEND = 0.55
 _BESIDE_Y_LABEL = 0.3
@@ -33,6 +35,7 @@ _LEAST_CELL = 12.5
 _LEAST_PLOT = 6.0
 _ROOMY_PLOT_HEIGHT = 8.5
 _TALLEST_FORMULAS = 18
+_TALLEST_SQUARE = 40
 _FULL_SIZE_MARKS = 16.0
 """In plots with a shorter side, lines and dots shrink, down to half their size."""
 
@@ -40,6 +43,7 @@ _FULL_SIZE_MARKS = 16.0
 _USUAL_SHAPE = 0.54
 _STORYBOARD_SHAPE = 0.62
 _STACKED_SHAPE = 0.28
+_SQUARE_SHAPE = 0.68
 
 _MOST_COLUMNS = 8
 _LEAST_EM = 2.5  # points
@@ -100,6 +104,8 @@ class FigureLayout:
         One for each panel, in order.
     caption
         Below the panels. It has no height if there is no caption.
+    row_captions
+        Above each row.
     """
 
     width: float
@@ -107,6 +113,7 @@ class FigureLayout:
     em: float
     cells: tuple[PanelCell, ...]
     caption: Box
+    row_captions: tuple[Box, ...]
 
     @property
     def pixel(self) -> float:
@@ -116,6 +123,18 @@ class FigureLayout:
         """
         side = min(min(cell.plot.width, cell.plot.height) for cell in self.cells)
         return self.em / FONT_SIZE * min(1.0, 0.5 + 0.5 * side / (_FULL_SIZE_MARKS * self.em))
+
+
+def lay_out_series(sheets: Sequence[FigureSheet], style: FigureStyle) -> dict[Hashable, FigureLayout]:
+    """Find a layout for each grid among the sheets. All have the same size."""
+    groups = by_grid(sheets)
+    layouts = {grid: lay_out(alike, style) for grid, alike in groups.items()}
+    height = max(layout.height for layout in layouts.values())
+    tall = replace(style, height=height / POINTS_PER_INCH)
+    return {
+        grid: replace(layout if layout.height == height else lay_out(groups[grid], tall), height=height)
+        for grid, layout in layouts.items()
+    }
 
 
 def lay_out(sheets: Sequence[FigureSheet], style: FigureStyle) -> FigureLayout:
@@ -161,6 +180,7 @@ class _Grid(NamedTuple):
 class _RowRoom(NamedTuple):
     """The heights of a row's words."""
 
+    caption: float
     title: float
     legend: float
     x_axis: float
@@ -179,7 +199,8 @@ def _attempt(sheets: Sequence[FigureSheet], style: FigureStyle, em: float, colum
     if grid.column_width < _LEAST_CELL * em:
         return None
 
-    rooms = [_row_room(sheets, row, em) for row in grid.rows]
+    row_captions = [caption_block(text, em, inner_width).height for text in first.row_captions]
+    rooms = [_row_room(sheets, row, em, above) for row, above in zip_longest(grid.rows, row_captions)]
     caption_height = max(caption_block(sheet.caption, em, inner_width).height for sheet in sheets)
     gaps = len(grid.rows) if caption_height else len(grid.rows) - 1
     taken = sum(map(sum, rooms)) + gaps * _ROW_GAP * em + caption_height + 2 * margin
@@ -194,7 +215,11 @@ def _attempt(sheets: Sequence[FigureSheet], style: FigureStyle, em: float, colum
     cells = _cells(sheets, grid, rooms, plot_heights, height - margin, em)
     if min(cell.plot.width for cell in cells) < _LEAST_PLOT * em:
         return None
-    return FigureLayout(width, height, em, cells, Box(margin, margin, inner_width, caption_height))
+    above_rows = tuple(
+        Box(margin, cells[row[0].number].outer.top, inner_width, room.caption)
+        for row, room in zip(grid.rows, rooms, strict=True)
+    )
+    return FigureLayout(width, height, em, cells, Box(margin, margin, inner_width, caption_height), above_rows)
 
 
 def _grid(sheet: FigureSheet, columns: int, inner_width: float, em: float) -> _Grid:
@@ -207,18 +232,19 @@ def _grid(sheet: FigureSheet, columns: int, inner_width: float, em: float) -> _G
     return _Grid(rows, columns, pitch - gap)
 
 
-def _row_room(sheets: Sequence[FigureSheet], row: Sequence[_Slot], em: float) -> _RowRoom:
+def _row_room(sheets: Sequence[FigureSheet], row: Sequence[_Slot], em: float, caption: float | None) -> _RowRoom:
     title = 0.0
     legend = 0.0
     x_axis = 0.0
     for sheet in sheets:
         for slot in row:
             panel = sheet.panels[slot.number]
-            title = max(title, title_block(panel.title, em, slot.width).height)
+            title = max(title, title_block(sheet.title(slot.number), em, slot.width).height)
             legend = max(legend, legend_block(sheet.legend(slot.number), em, slot.width).height)
             if not (panel.bare or sheet.shares_x(slot.number)):
                 x_axis = max(x_axis, X_LABEL_OFFSET * em + fit_text(panel.x.label, em, slot.width).height)
-    return _RowRoom(title + _BELOW_TITLE * em, legend + _BELOW_LEGEND * em, x_axis)
+    caption = caption + _BELOW_ROW_CAPTION * em if caption else 0.0
+    return _RowRoom(caption, title + _BELOW_TITLE * em, legend + _BELOW_LEGEND * em, x_axis)
 
 
 def _y_axis_width(sheets: Sequence[FigureSheet], number: int, em: float, plot_height: float) -> float:
@@ -243,7 +269,10 @@ def _natural_heights(sheet: FigureSheet, grid: _Grid, em: float) -> list[float]:
     for row in grid.rows:
         # Formulas scale with the lesser of the width and twice the height.
         formulas = [min(slot.width / 2, _TALLEST_FORMULAS * em) for slot in row if sheet.panels[slot.number].bare]
-        heights.append(max([usual, *formulas]))
+        squares = [
+            min(slot.width * _SQUARE_SHAPE, _TALLEST_SQUARE * em) for slot in row if sheet.panels[slot.number].square
+        ]
+        heights.append(max([usual, *formulas, *squares]))
     return heights
 
 
@@ -262,6 +291,7 @@ def _cells(
             indents[slot.column] = max(indents[slot.column], _y_axis_width(sheets, slot.number, em, plot_height))
     cells = []
     for row, room, plot_height in zip(grid.rows, rooms, plot_heights, strict=True):
+        top -= room.caption
         bottom = top - room.title - room.legend - plot_height - room.x_axis
         for slot in row:
             outer = Box(slot.left, bottom, slot.width, top - bottom)
@@ -270,6 +300,9 @@ def _cells(
             else:
                 indent = indents[slot.column]
                 plot = Box(outer.left + indent, bottom + room.x_axis, outer.width - indent, plot_height)
+                if sheets[0].panels[slot.number].square:
+                    side = min(plot.width, plot.height)
+                    plot = Box(plot.left, plot.bottom, side, side)
             cells.append(PanelCell(outer, plot, legend_top=top - room.title))
         top = bottom - _ROW_GAP * em
     return tuple(cells)

@@ -1,6 +1,7 @@
 """The parts of an HTML page that needs no network. All text is escaped here, so that the user's words stay words."""
 
 import base64
+import hashlib
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -58,13 +59,17 @@ def picture(svg: bytes, description: str) -> str:
     return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
 
 
-def page(title: str, parts: Iterable[str]) -> str:
-    """The whole file. Its policy forbids every request and every script."""
+def page(title: str, parts: Iterable[str], style: str = _STYLE, script: str = "") -> str:
+    """The whole file. Its policy forbids every request, and every script but the one given."""
+    policy = _POLICY
+    if script:
+        policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
     head = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         element("title", title),
-        f"<style>{_STYLE}</style>\n</head>\n<body>",
+        f"<style>{style}</style>\n</head>\n<body>",
     ]
-    return "\n".join([*head, *filter(None, parts), "</body>\n</html>\n"])
+    body = filter(None, [*parts, script and f"<script>{script}</script>"])
+    return "\n".join([*head, *body, "</body>\n</html>\n"])

@@ -60,6 +60,8 @@ def preview_of(
         if table.row_count > _MOST_ROWS:
             about += f", of which the first {_MOST_ROWS} are shown"
         return ExportPreview("".join(delimited(table.head(_MOST_ROWS), ",", progress)), about)
+    if request.slides:
+        return _picture(fit, view_state, request, room, progress)
     if request.form == "html":
         (last,) = fits_at(fit, request.steps)
         numbers = summary_text(checked_report(last, progress), "markdown")
@@ -95,10 +97,14 @@ def _picture(
             facts.append("{:,} × {:,} pixels".format(*real.pixels))
         room_width, room_height = room
         dpi = float(np.clip(min(room_width / width, room_height / height), *DPI_RANGE))
-        png = Drawing(sheets, replace(style, dpi=dpi), real.layout).png(sheets[-1])
-    if real.layout.em < style.font_size:
-        facts.append(f"text reduced to {real.layout.em:.1f} pt to fit")
+        png = Drawing(sheets, replace(style, dpi=dpi), real.layouts).png(sheets[-1])
+    if request.slides:
+        about = f"one web page of {counted(len(steps), 'step')}, which fits itself to any screen. This is the last"
+        return ExportPreview(png, about)
+    if (em := min(layout.em for layout in real.layouts.values())) < style.font_size:
+        facts.append(f"text reduced to {em:.1f} pt to fit")
     if len(sheets) > 1:
         noun = {"pdf": "page", "gif": "step"}.get(request.form, "file")
-        facts.append(f"the last of {counted(len(steps), noun)}")
+        count = len(sheets) if request.form == "pdf" and len(picks) == len(steps) else len(steps)
+        facts.append(f"the last of {counted(count, noun)}")
     return ExportPreview(png, ", ".join(facts))

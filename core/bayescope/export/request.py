@@ -21,6 +21,7 @@ TABLES = {
 MOST_HISTORY = 20_000
 MOST_DRAWS = 1_000_000
 _MOST_PAGES = 1000
+_MOST_SLIDES = 200
 _MOST_STORYBOARD_ROWS = 12
 _SHORTEST_STEP = 0.02
 """In seconds. Browsers show a shorter frame of a GIF for longer."""
@@ -36,15 +37,17 @@ class Request:
     form
         The format, one of FORMATS.
     steps
-        The steps to show, in rising order. Only pictures and the history table take several.
+        The steps to show, in rising order. Only pictures, slides and the history table take several.
     views
         The names of the views to draw. By default, those of the study's page, or a storyboard's usual three.
     columns
         The most plots side by side.
     storyboard
         Whether to make one figure with a row for each step.
-    captions
-        Whether to write each step's caption under its plots.
+    slides
+        Whether an HTML file steps through the plots, and is not the report.
+    captions, titles, legends
+        Whether to write each step's caption, and each plot's title and legend.
     style
         The size and colours of a picture.
     seconds
@@ -65,7 +68,10 @@ class Request:
     views: tuple[str, ...] = ()
     columns: int | None = None
     storyboard: bool = False
+    slides: bool = False
     captions: bool = False
+    titles: bool = True
+    legends: bool = True
     style: FigureStyle = field(default_factory=FigureStyle)
     seconds: float | None = None
     table: str = "summary"
@@ -76,6 +82,8 @@ class Request:
             raise ValueError(f"the file's name must end in one of .{', .'.join(FORMATS)}")
         if self.storyboard and self.form not in FIGURES:
             raise ValueError(f"a storyboard is one of .{', .'.join(FIGURES)}")
+        if self.slides and self.form != "html":
+            raise ValueError("slides are a page: the name must end in .html")
         if self.table not in TABLES:
             raise ValueError(f"there is no table “{self.table}”: choose from {', '.join(TABLES)}")
         if self.table != "summary" and self.form != "csv":
@@ -92,10 +100,19 @@ class Request:
         count = len(self.steps)
         if self.storyboard:
             check_count(count, _MOST_STORYBOARD_ROWS, "a storyboard")
+        elif self.slides:
+            check_count(count, _MOST_SLIDES, "a page to step through")
+        elif self.form == "html":
+            check_count(count, 1, "a report")
         elif self.form == "csv":
             check_count(count, MOST_HISTORY if self.table == "history" else 1, f"the table “{self.table}”")
         else:
             check_count(count, _MOST_PAGES if self.form in PICTURES else 1, f"a .{self.form} export")
+
+    @property
+    def plays(self) -> bool:
+        """Whether one file shows the steps in turn, so that a step with several captions can come several times."""
+        return self.slides or self.form == "gif" or (self.form == "pdf" and not self.storyboard and len(self.steps) > 1)
 
     @property
     def drawn_style(self) -> FigureStyle:

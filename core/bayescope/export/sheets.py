@@ -1,30 +1,26 @@
 """What goes on each page: the scene at the chosen steps, on axes that they share."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import groupby
+from operator import or_
 
-from bayescope.arrays import Span
 from bayescope.export.request import Request
+from bayescope.export.scenes import scenes_of
 from bayescope.export.steps import fits_at
-from bayescope.progress import Progress, portion, unwatched
+from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
-from bayescope.scene.marks import Mark, Panel, Text
-from bayescope.scene.narration import caption
-from bayescope.scene.views import VIEWS, can_show, common_spans, page_of, scene
+from bayescope.scene.marks import Mark, Panel, Role, is_corner_note
+from bayescope.scene.narration import plain_line
+from bayescope.scene.views import VIEWS, can_show, page_of
+from bayescope.study import captions
 from bayescope.study.fit import Fit
+from bayescope.study.study import Study
 
 _STORYBOARD_VIEWS = ("likelihood", "posterior", "samples", "outcomes", "belief")
 """A storyboard has those of these that its model can give."""
-_TOP_LEFT = (0.0, 1.0)
-_NEAR_THE_TOP = 0.9
-
-
-def is_corner_note(mark: Mark) -> bool:
-    """Return whether a mark is a note in the top left corner.
-
-    A reader cannot pan a file to see what such a note hides, so it is set above the plot.
-    """
-    return isinstance(mark, Text) and not mark.formula and mark.anchor == _TOP_LEFT and mark.y > _NEAR_THE_TOP
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,26 +36,47 @@ class FigureSheet:
     caption
         The words under the panels.
     storyboard
-        Whether each row is a step. The columns are then kept at any size, and each has one legend and one x axis.
+        Whether each row is a step. The columns are then kept at any size, and share what legends and x axes they can.
+    row_captions
+        The words above each row of a storyboard.
+    titles, legends
+        Whether the panels show theirs.
+    step
+        The number of points absorbed.
+    own_caption
+        Whether the caption is an author's, and not a line that would suit any study.
     """
 
     panels: list[Panel]
     columns: int | None = None
     caption: str = ""
     storyboard: bool = False
+    row_captions: tuple[str, ...] = ()
+    titles: bool = True
+    legends: bool = True
+    step: int = 0
+    own_caption: bool = False
+
+    @property
+    def grid(self) -> Hashable:
+        """What sheets must have in common to share a layout."""
+        return self.columns, tuple((panel.width, panel.bare, panel.square) for panel in self.panels)
+
+    def title(self, number: int) -> str:
+        """Return what is written at the top of a panel."""
+        return self.panels[number].title if self.titles else ""
 
     def legend(self, number: int) -> list[Mark]:
         """Return what goes between the title and the plot of a panel: the labelled marks, and then the notes."""
         panel = self.panels[number]
         notes: list[Mark] = [mark for mark in panel.marks if is_corner_note(mark)]
-        if not self.storyboard:
-            return panel.legend + notes
-        columns = self.columns or 1
-        if number >= columns:
+        if not self.legends:
             return notes
-        # The last step usually has the most entries, so it sets their order.
-        by_label = {mark.label: mark for below in reversed(self.panels[number::columns]) for mark in below.legend}
-        return [*by_label.values(), *notes]
+        columns = self.columns or 1
+        shared = _shared_legend(self.panels[number % columns :: columns]) if self.storyboard else None
+        if shared is None:
+            return panel.legend + notes
+        return shared + notes if number < columns else notes
 
     def shares_x(self, number: int) -> bool:
         """Return whether a panel leaves the words of its x axis to the one below it."""
@@ -67,8 +84,28 @@ class FigureSheet:
         return self.storyboard and below < len(self.panels) and self.panels[below].x == self.panels[number].x
 
 
+def _shared_legend(column: Sequence[Panel]) -> list[Mark] | None:
+    """One legend for all the panels, or None if a swatch means different things in them, as with a label's numbers."""
+    # The last step usually has the most entries, so it sets their order.
+    merged = list({mark.label: mark for panel in reversed(column) for mark in panel.legend}.values())
+    most = reduce(or_, (_swatches(panel.legend) for panel in column))
+    return merged if _swatches(merged) <= most else None
+
+
+def _swatches(legend: Sequence[Mark]) -> Counter[tuple[type[Mark], Role, int]]:
+    return Counter((type(mark), mark.role, mark.series) for mark in legend)
+
+
+def by_grid(sheets: Sequence[FigureSheet]) -> dict[Hashable, list[FigureSheet]]:
+    """Return the sheets that have each grid. There are several grids where a lesson turns to another page."""
+    groups = defaultdict(list)
+    for sheet in sheets:
+        groups[sheet.grid].append(sheet)
+    return dict(groups)
+
+
 def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progress = unwatched) -> list[FigureSheet]:
-    """Return a sheet for each step of a request, or one storyboard. Of the view state, only the user's zoom is kept.
+    """Return a sheet for each stop of a request, or one storyboard. Of the view state, only the user's zoom is kept.
 
     Raises
     ------
@@ -78,32 +115,51 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
     for name in request.views:
         if name not in VIEWS:
             raise ValueError(f"there is no view “{name}”: choose from {', '.join(VIEWS)}")
-    page = page_of(fit.study)
     story = tuple(name for name in _STORYBOARD_VIEWS if can_show(fit.study, name))
-    views = request.views or (story if request.storyboard else page.views)
-    fits = list(fits_at(fit, request.steps))
-    if not fits[-1].ready:
-        fits[-1].prepare(lambda _: progress(0.0))
-    if len(fits) == 1:
-        scenes = _scenes(fits, views, view_state.spans, progress)
-    else:
-        # A first pass finds the ranges that hold every step.
-        scenes = _scenes(fits, views, view_state.spans, portion(progress, 0, 0.5))
-        scenes = _scenes(fits, views, {**common_spans(scenes), **view_state.spans}, portion(progress, 0.5, 1))
-    captions = [caption(each.study) if request.captions else "" for each in fits]
-    if request.storyboard:
-        cells = [replace(panel, width=1) for panels in scenes for panel in panels]
-        return [FigureSheet(cells, len(scenes[0]), captions[-1], storyboard=True)]
+    views = request.views or (story if request.storyboard else ())
+    fits = list(fits_at(fit, request.steps, every_caption=request.plays))
+    if not request.captions:
+        fits = _without_repeats(fits, views)
+    scenes = scenes_of(fits, views, view_state.spans, progress, common_axes=not request.slides)
+    page = page_of(fit.study)
     columns = request.columns or (page.columns if views == page.views else None)
-    return [FigureSheet(panels, columns, words) for panels, words in zip(scenes, captions, strict=True)]
+    sheets = [
+        FigureSheet(
+            panels,
+            columns if views else request.columns or page_of(each.study).columns,
+            _caption(each.study) if request.captions else "",
+            titles=request.titles,
+            legends=request.legends,
+            step=each.study.step,
+            own_caption=request.captions and captions.own(each.study) is not None,
+        )
+        for each, panels in zip(fits, scenes, strict=True)
+    ]
+    return [_storyboard(sheets)] if request.storyboard else sheets
 
 
-def _scenes(
-    fits: Sequence[Fit], views: Sequence[str], spans: Mapping[str, Span], progress: Progress
-) -> list[list[Panel]]:
-    view_state = ViewState(spans)
-    scenes = []
-    for number, fit in enumerate(fits):
-        progress(number / len(fits))
-        scenes.append(scene(fit, views, view_state))
-    return scenes
+def _caption(study: Study) -> str:
+    own = captions.own(study)
+    return own.text if own else plain_line(study)
+
+
+def _without_repeats(fits: Sequence[Fit], views: Sequence[str]) -> list[Fit]:
+    """Leaves out the stops that differ from the one before only in their words."""
+
+    def picture(fit: Fit) -> object:
+        study = fit.study
+        view = replace(study.view, beat=0, page="", enlarged="") if views else replace(study.view, beat=0)
+        return study.step, study.model, study.rivals, view
+
+    return [next(alike) for _, alike in groupby(fits, picture)]
+
+
+def _storyboard(rows: Sequence[FigureSheet]) -> FigureSheet:
+    first = rows[0]
+    if any(len(row.panels) != len(first.panels) for row in rows):
+        raise ValueError("these steps have different numbers of plots, so they make no storyboard: choose other views")
+    cells = [replace(panel, width=1) for row in rows for panel in row.panels]
+    row_captions = tuple(row.caption for row in rows)
+    return replace(
+        first, panels=cells, columns=len(first.panels), caption="", storyboard=True, row_captions=row_captions
+    )

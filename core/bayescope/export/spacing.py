@@ -11,6 +11,7 @@ from bayescope.scene.marks import Mark, Text
 # All in ems of an axis label.
 SMALL_FONT = 0.9
 TITLE_FONT = 1.08
+CAPTION_FONT = 1.15
 TICK_LENGTH = 0.3
 Y_TICK_LABEL_OFFSET = 0.55
 """From the left edge of a plot to the right edge of its tick labels."""
@@ -42,8 +43,8 @@ def title_block(text: str, em: float, width: float) -> TextBlock:
 
 
 def caption_block(text: str, em: float, width: float) -> TextBlock:
-    """Set a figure's caption within `width`, where an axis label has the size `em`."""
-    return fit_text(text, em, width, usual=4, most=12)
+    """Set the whole of a caption within `width`, where an axis label has the size `em`."""
+    return fit_text(text, CAPTION_FONT * em, width, usual=len(text), most=len(text))
 
 
 def legend_block(marks: Sequence[Mark], em: float, width: float) -> LegendBlock:

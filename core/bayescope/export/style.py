@@ -84,6 +84,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "standard": Preset("Standard", FigureStyle()),
+    "animation": Preset("Animation", FigureStyle(dpi=120)),
     "slide": Preset("Slide, 16:9", FigureStyle(width=40 / 3, height=7.5, dpi=144, font_size=13)),
     "one-column": Preset("One journal column", FigureStyle(width=8.5 / CM_PER_INCH, dpi=300, font_size=7)),
     "two-column": Preset("Two journal columns", FigureStyle(width=17.5 / CM_PER_INCH, dpi=300, font_size=8)),

@@ -54,7 +54,7 @@ def _suggested_name(title: str, request: Request) -> str:
         words.append("storyboard")
     elif request.form == "py":
         words.append("script")
-    elif request.form == "html":
+    elif request.form == "html" and not request.slides:
         words.append("report")
     stem = "-".join(words)[-_LONGEST_STEM:]
     return f"{stem}.{request.form}"
@@ -170,7 +170,7 @@ class ExportDialog(QDialog):
         self.stop.setVisible(busy)
         self.form.setEnabled(not busy)
         self.save.setEnabled(bool(request) and not busy)
-        single = request is not None and (request.storyboard or len(request.steps) == 1)
+        single = request is not None and not request.slides and (request.storyboard or len(request.steps) == 1)
         self.copy.setEnabled(single and not busy)
 
     def _complain(self, cause: str) -> None:

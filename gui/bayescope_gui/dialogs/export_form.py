@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from bayescope.export.request import FIGURES, MOST_DRAWS, TABLES, Request
 from bayescope.export.steps import parse_steps, storyboard_steps
-from bayescope.export.style import BACKGROUNDS, FigureStyle
+from bayescope.export.style import BACKGROUNDS, PRESETS, FigureStyle
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import VIEWS, can_show, page_of
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, number, select
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.layouts import row
 
 
 class _Kind(NamedTuple):
@@ -36,6 +37,7 @@ FORMAT_TITLES = {
 }
 _KINDS = {
     "figure": _Kind("Figure", FIGURES),
+    "slides": _Kind("Web page to step through", ("html",)),
     "steps": _Kind("Every step", FIGURES),
     "storyboard": _Kind("Storyboard", FIGURES),
     "animation": _Kind("Animation", ("gif",)),
@@ -43,6 +45,7 @@ _KINDS = {
     "report": _Kind("Report", ("html",)),
     "script": _Kind("Python script", ("py",)),
 }
+_SERIES = ("slides", "steps", "animation")
 _SETTING = "export/options"
 _STEPS_TIP = "all, a list such as 0, 1, 2, 20, or a range such as 0-10 or 0-100:10"
 
@@ -91,9 +94,17 @@ class ExportForm(QWidget):
         self.theme = choice({"screen": "As on screen", **BACKGROUNDS}, "Theme", "The colours and the background")
         self.greyscale = described(QCheckBox("&Greyscale"), "Greyscale", "Greys and dash patterns, for print")
         self.captions = described(QCheckBox("Capt&ion"), "Caption", "Write the step's caption under the plots")
+        self.row_captions = described(QCheckBox("Capt&ions"), "Captions", "Write each step's caption above its row")
+        self.row_captions.setChecked(bool(study.captions))
+        self.titles = described(QCheckBox("Tit&les"), "Titles", "Write each plot's title")
+        self.titles.setChecked(True)
+        self.legends = described(QCheckBox("Lege&nds"), "Legends", "Write each plot's legend")
+        self.legends.setChecked(True)
+        self._words = row(self.titles, self.legends, self.captions, self.row_captions)
         self._lay_out()
         self._adapt()  # lists the formats, for the remembered one to be among them
         self._recall()
+        self._suit_preset()
         self._adapt()
         self._watch_controls()
 
@@ -117,21 +128,27 @@ class ExportForm(QWidget):
             ("Te&xt size", self.sizes.font_size),
             ("&Theme", self.theme),
             ("", self.greyscale),
-            ("", self.captions),
+            ("Show", self._words),
         ]
         for label, field in self._fields:
             self._form.addRow(label, field)
 
     def _watch_controls(self) -> None:
+        self.kind.currentIndexChanged.connect(self._suit_preset)
         for signal in (
             *(box.currentIndexChanged for box in (self.kind, self.table, self.format, self.views, self.theme)),
             *(box.valueChanged for box in (self.draws, self.seconds)),
             *(line.textChanged for line in (self.steps, self.rows)),
-            *(box.toggled for box in (self.greyscale, self.captions)),
+            *(box.toggled for box in (self.greyscale, self.captions, self.row_captions, self.titles, self.legends)),
             self.view_list.itemChanged,
             self.sizes.changed,
         ):
             signal.connect(self._adapt)
+
+    def _suit_preset(self) -> None:
+        """An animation has a usual size of its own. One that the user has chosen stays."""
+        if self.sizes.preset.currentData() in ("standard", "animation"):
+            self.sizes.display(PRESETS["animation" if self.kind.currentData() == "animation" else "standard"].style)
 
     def _offer_formats(self, kind: str) -> None:
         forms = _KINDS[kind].forms
@@ -155,11 +172,16 @@ class ExportForm(QWidget):
             self.draws: kind == "numbers" and self.table.currentData() == "samples",
             self.format: self.format.count() > 1,
             self.view_list: drawn and self.views.currentData() == "chosen",
-            self.steps: kind in ("steps", "animation"),
+            self.steps: kind in _SERIES,
             self.rows: kind == "storyboard",
             self.seconds: kind == "animation",
-            self.captions: drawn and kind != "storyboard",
         }
+        if kind == "slides":  # the reader's screen gives the size
+            shown |= dict.fromkeys(
+                [self.sizes.preset, self.sizes, self.sizes.dpi, self.sizes.font_size, self.greyscale], False
+            )
+        self.captions.setVisible(kind not in ("storyboard", "slides"))
+        self.row_captions.setVisible(kind == "storyboard")
         for _, field in self._fields:
             self._form.setRowVisible(field, shown.get(field, drawn))
         self.changed.emit()
@@ -180,14 +202,16 @@ class ExportForm(QWidget):
     def _chosen_steps(self, kind: str) -> tuple[int, ...]:
         if kind == "storyboard":
             return parse_steps(self.rows.text(), self._study)
-        if kind in ("steps", "animation"):
+        if kind in _SERIES:
             return parse_steps(self.steps.text(), self._study)
         return (self._study.step,)
 
-    def _chosen_style(self) -> FigureStyle:
+    def _chosen_style(self, kind: str) -> FigureStyle:
         theme = self.theme.currentData()
         if theme == "screen":
             theme = self._screen_theme
+        if kind == "slides":
+            return replace(PRESETS["slide"].style, theme=theme)
         return replace(self.sizes.figure_style, theme=theme, greyscale=self.greyscale.isChecked())
 
     def request(self) -> Request:
@@ -205,14 +229,17 @@ class ExportForm(QWidget):
             return Request(form, steps)
         if kind == "numbers":
             return Request(form, steps, table=self.table.currentData(), draws=int(self.draws.value()))
-        storyboard = kind == "storyboard"
+        captions = {"slides": True, "storyboard": self.row_captions.isChecked()}.get(kind, self.captions.isChecked())
         return Request(
             form,
             steps,
             self._chosen_views(),
-            storyboard=storyboard,
-            captions=self.captions.isChecked() and not storyboard,
-            style=self._chosen_style(),
+            storyboard=kind == "storyboard",
+            slides=kind == "slides",
+            captions=captions,
+            titles=self.titles.isChecked(),
+            legends=self.legends.isChecked(),
+            style=self._chosen_style(kind),
             seconds=(self.seconds.value() or None) if kind == "animation" else None,
         )
 

@@ -1,0 +1,60 @@
+"""The scene at each stop of a series, on axes that the stops share."""
+
+from collections.abc import Mapping, Sequence
+
+from bayescope.arrays import Span
+from bayescope.progress import Progress, portion
+from bayescope.scene.context import ViewState
+from bayescope.scene.marks import Panel
+from bayescope.scene.views import common_spans, scene
+from bayescope.study.fit import Fit
+
+
+def scenes_of(
+    fits: Sequence[Fit], views: Sequence[str], zoom: Mapping[str, Span], progress: Progress, common_axes: bool
+) -> list[list[Panel]]:
+    """Return the panels of each fit.
+
+    Parameters
+    ----------
+    fits
+        In rising order of step.
+    views
+        Without any, each fit gives those of its own page.
+    zoom
+        The user's own ranges, which win over all others.
+    progress
+        Called with the share that is done.
+    common_axes
+        Whether fits with the same models and zoom get ranges that hold them all. Otherwise each has the window's.
+    """
+    settings = [_setting(fit) for fit in fits]
+    groups = [settings.index(setting) for setting in settings]
+    for last in dict(zip(groups, fits, strict=True)).values():
+        if not last.ready:
+            last.prepare(lambda _: progress(0.0))
+    if not common_axes or len(fits) == 1:
+        return _scenes(fits, views, [zoom] * len(fits), progress)
+    scenes = _scenes(fits, views, [zoom] * len(fits), portion(progress, 0, 0.5))
+    spans = {
+        group: common_spans(panels for own, panels in zip(groups, scenes, strict=True) if own == group)
+        for group in set(groups)
+    }
+    return _scenes(fits, views, [{**spans[group], **zoom} for group in groups], portion(progress, 0.5, 1))
+
+
+def _setting(fit: Fit) -> object:
+    """What gives a scene's axes their meaning and their ranges, but for the step."""
+    study = fit.study
+    view = study.view
+    return study.model, study.rivals, view.zoom, view.weights, view.along, view.scaled_basis
+
+
+def _scenes(
+    fits: Sequence[Fit], views: Sequence[str], spans: Sequence[Mapping[str, Span]], progress: Progress
+) -> list[list[Panel]]:
+    scenes = []
+    for number, (fit, ranges) in enumerate(zip(fits, spans, strict=True)):
+        progress(number / len(fits))
+        scenes.append(scene(fit, views, ViewState(ranges)))
+    return scenes
