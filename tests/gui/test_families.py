@@ -82,7 +82,8 @@ def test_counts_with_a_size_are_read_and_typed_as_counts(user):
 
 def test_dragging_a_point_far_away_releases_the_student_line_but_not_the_gaussian_one(user):
     def heights():
-        return np.array([np.interp(8.5, mean.x, mean.y) for mean in user.marks("models", Role.SERIES, Curve)])
+        means = [curve for curve in user.marks("models", Role.SERIES, Curve) if curve.label]
+        return np.array([np.interp(8.5, mean.x, mean.y) for mean in means])
 
     user.menu("lesson outliers")
     user.session.go_to(8)
@@ -105,7 +106,8 @@ def test_slow_fits_reach_the_plots_by_way_of_the_background(user, monkeypatch, p
     user.settle()
     (name, *_) = user.board.plots
     assert user.marks(name, Role.NEWEST)[0].x.tolist() == [9.5]
-    assert len(user.marks(name, Role.SERIES, Curve)) == (2 if page == "compare" else 1)
+    named = [curve for curve in user.marks(name, Role.SERIES, Curve) if curve.label]
+    assert len(named) == (2 if page == "compare" else 1)
     user.menu("summary")
     wait_until(lambda: "N = 9" in user.window.summary.facts.text())
 
@@ -113,7 +115,7 @@ def test_slow_fits_reach_the_plots_by_way_of_the_background(user, monkeypatch, p
 def test_a_drag_stops_work_that_it_has_outdated_and_the_history_catches_up_after_it(user):
     user.menu("lesson logistic")
     user.session.go_to(23)
-    user.session.view(page="history")
+    user.session.view(page="history", enlarged="")
     user.settle()
     (first,) = user.marks("evidence", Role.AFTER)
 

@@ -54,7 +54,7 @@ def test_bad_input_is_explained_in_place_and_changes_nothing(user, box, text, ca
 def test_a_flat_prior_says_how_many_points_it_needs(user):
     user.type("Prior precision α, typed", "0")
     user.press("Space")
-    assert user.marks("posterior", kind=Text)[0].text == "A flat prior needs 1 more point"
+    assert user.marks("samples", kind=Text)[0].text == "A flat prior needs 1 more point"
     assert user.marks("likelihood", Role.LIKELIHOOD)
 
 

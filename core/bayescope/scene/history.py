@@ -65,7 +65,7 @@ def _bands(past: History, x: Array, indices: list[int], level: float, role: Role
         shown = np.isfinite(x + past.lower[:, index])
         lower = past.lower[shown, index]
         upper = past.upper[shown, index]
-        label = "" if bands else level_label(level)
+        label = "" if bands else f"{level_label(level)} interval"
         bands.append(Band(x[shown], lower, upper, role=role, series=index, label=label, opacity=opacity))
     return bands
 
@@ -143,7 +143,7 @@ def sd_panel(context: SceneContext) -> Panel:
         ]
         return Traces(curves, sds[list(followed)])
 
-    return _history_panel(context, "sd", "Shrinking uncertainty", "posterior sd", draw, log=True)
+    return _history_panel(context, "sd", "Shrinking uncertainty", "uncertainty (sd)", draw, log=True)
 
 
 def evidence_panel(context: SceneContext) -> Panel:
@@ -156,7 +156,7 @@ def evidence_panel(context: SceneContext) -> Panel:
         return Traces([Curve(x, possible, role=Role.AFTER, label=label)], possible)
 
     missing = context.engine.no_evidence or TOO_FEW
-    return _history_panel(context, "evidence", "Evidence", "ln p(y so far)", draw, missing)
+    return _history_panel(context, "evidence", "Evidence", "log evidence", draw, missing)
 
 
 def surprise_panel(context: SceneContext) -> Panel:
@@ -168,4 +168,5 @@ def surprise_panel(context: SceneContext) -> Panel:
         label = f"each {noun}" if past.steps[-1] < len(past.steps) else f"a sample of the {noun}s"
         return Traces([Dots(x[shown], past.surprise[shown], role=Role.NEWEST, label=label, size=THIN)], past.surprise)
 
-    return _history_panel(context, "surprise", "Surprise: −ln p(y | earlier y)", "surprise (nats)", draw)
+    title = f"Surprise at each {context.engine.family.point_name}"
+    return _history_panel(context, "surprise", title, "surprise, −ln probability", draw)

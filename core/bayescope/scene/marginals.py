@@ -1,6 +1,7 @@
 """The view of the density of each weight and of the noise sd, over the prior and those after earlier batches."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -85,7 +86,7 @@ def _present_label(context: SceneContext, earlier: list[_Named]) -> str:
     study = context.study
     ends_batch = context.step and context.step in study.ends
     if ends_batch and (earlier or len(study.batches) > 1):
-        return f"after {study.batches[study.batch_of(context.step - 1)].name}"
+        return f"now: {study.batches[study.batch_of(context.step - 1)].name}"
     return "now" if context.after.count else "prior"
 
 
@@ -178,8 +179,8 @@ def _prior_mark(curve: Profile, discrete: bool, y_axis: Axis) -> Mark:
     if discrete:
         return Dots(*_tips(curve), "ring", role=Role.BEFORE, label="prior")
     _, top = y_axis.span
-    label = "prior" if curve.y.max() > _FLAT * top else "prior (near 0 here)"
-    return Curve(curve.x, np.minimum(curve.y, 2 * top), role=Role.BEFORE, label=label, size=THIN)
+    label = "prior" if curve.y.max() > _FLAT * top else "prior (flat here)"
+    return Curve(curve.x, np.minimum(curve.y, 2 * top), role=Role.BEFORE, label=label, brief="prior", size=THIN)
 
 
 def _end_text(end: float, width: float, support: Span) -> str:
@@ -204,13 +205,13 @@ def _interval_mark(now: Distribution, level: float, y_axis: Axis) -> Mark:
 def _truth_mark(truth: float, x_axis: Axis, y_axis: Axis) -> Mark:
     low, high = x_axis.span
     label = "truth" if low <= truth <= high else f"truth ({short(truth)}, off the axis)"
-    return vertical_line(truth, y_axis, Role.TRUTH, label)
+    return replace(vertical_line(truth, y_axis, Role.TRUTH, label), brief="truth")
 
 
 def _message_panel(context: SceneContext, variable: Variable, text: str) -> Panel:
     x_axis = context.blank_axis(f"{variable.panel} blank", variable.label)
     y_axis = context.blank_axis(f"{variable.panel} blank density", "density")
-    return Panel(variable.panel, f"Marginal of {variable.label}", x_axis, y_axis, (note(text, centred=True),))
+    return Panel(variable.panel, f"Belief about {variable.label}", x_axis, y_axis, (note(text, centred=True),))
 
 
 def _exact_if_needed(context: SceneContext, variable: Variable) -> Distribution | None:
@@ -248,7 +249,7 @@ def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = Fals
     if variable.truth is not None:
         marks.append(_truth_mark(variable.truth, x_axis, y_axis))
     marks += threshold_marks(context, for_numbers, present, variable.name, x_axis, y_axis, hint)
-    title = f"Marginal of {variable.label}"
+    title = f"Belief about {variable.label}"
     return Panel(variable.panel, title, x_axis, y_axis, tuple(marks), gesture=Gesture.SET_THRESHOLD)
 
 

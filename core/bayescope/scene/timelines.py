@@ -14,7 +14,7 @@ from bayescope.study.study import Study
 from bayescope.ticks import count_ticks, log_ticks, number_ticks
 
 BUSY = "working through the points…"
-TOO_FEW = "needs more points"
+TOO_FEW = "this will be drawn as points arrive"
 _NOT_BEGUN = "this fills in step by step"
 
 _STEP_MARGIN = 0.03

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import row_of
+from bayescope.data.points import ASKED, ORIGIN, X, row_of
 from bayescope.study.edits import bring_forward, insert
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
@@ -14,6 +14,8 @@ from bayescope.words import counted
 
 _CANDIDATES = 257
 _STRIDE = 4
+_TIE = 1e-4
+"""Gains within this share of each other count as equal."""
 _MOST_ROWS = 2000  # of those that wait, spread evenly
 
 
@@ -83,6 +85,19 @@ def ask(fit: Fit) -> Study:
     if not study.endless:
         raise ValueError("there is no point to take: measure where the information gain peaks, and add the result")
     return ask_at(study, x)
+
+
+def has_better_than_next(fit: Fit) -> bool:
+    """Whether the next point was once asked for, and a change of the model or the points has since moved the best x."""
+    study = fit.study
+    if study.step == study.points.count or study.points[study.step][ORIGIN] != ASKED:
+        return False
+    best = best_next(fit)
+    if best is None:
+        return False
+    x = np.array([study.points[study.step][X], best.x])
+    waiting, most = fit.posterior(study.step).information(study.curve_basis.features(x), 1.0)
+    return bool(waiting < (1 - _TIE) * most)
 
 
 def band_features(study: Study) -> Array:

@@ -39,7 +39,7 @@ def _plateau_marks(x: Array, gain: Array, peak: float) -> list[Mark]:
     level = np.abs(gain - peak) <= _AS_GOOD * peak
     if level.mean() < _PLATEAU:
         return []
-    words = f"no clear peak: every x under the thick line is within {_AS_GOOD:.0%} of the best"
+    words = f"no clear peak: the thick line is within {_AS_GOOD:.0%} of the best"
     return [Curve(x, np.where(level, gain, np.nan), role=Role.NEWEST, size=_PLATEAU_SIZE), note(words)]
 
 
@@ -47,7 +47,7 @@ def information_panel(context: SceneContext) -> Panel:
     """What an observation at each x is expected to teach about the weights."""
     study = context.study
     title = "Where to measure next"
-    label = "expected gain (nats)"
+    label = "expected information (nats)"
     gesture = Gesture.ASK if study.endless else Gesture.NONE
     best = best_next(context.fit)
     if best is None or not context.after.noise_learned:
@@ -57,7 +57,7 @@ def information_panel(context: SceneContext) -> Panel:
     # With no point to go by, the peak is in the right place for any sd, and the label says which was taken.
     extra = usual_extra(context) or (study.scales.y_spread if family.needs_sd else 1.0)
     if family.extra:
-        label = f"expected gain at {family.extra} {short(extra)} (nats)"
+        label = f"information at {family.extra} {short(extra)} (nats)"
     own_weight = family.weight_of(np.array([extra]))
     weight = 1.0 if own_weight is None else own_weight
     gain = context.after.information(context.features, weight)
@@ -99,7 +99,7 @@ def _unguided_curve(context: SceneContext) -> Curve | None:
     if past is None:
         return None
     steps, widths = past
-    return Curve(steps.astype(float), log_scaled(widths), role=Role.BEFORE, label="the generator's own x")
+    return Curve(steps.astype(float), log_scaled(widths), role=Role.BEFORE, label="x as they come")
 
 
 def band_panel(context: SceneContext) -> Panel:
@@ -118,4 +118,4 @@ def band_panel(context: SceneContext) -> Panel:
         curves.append(horizontal_line(np.log10(target), step_axis(context), Role.LIKELIHOOD, "target", THIN))
     traces = Traces(list[Mark](curves), np.concatenate([curve.y for curve in curves]))
     missing = TOO_FEW if past else BUSY
-    return timeline(context, "band", "Widest part of the band", "95% width", traces, missing, log=True)
+    return timeline(context, "band", "Widest part of the band", "width of the 95% band", traces, missing, log=True)

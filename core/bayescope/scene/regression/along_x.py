@@ -13,7 +13,7 @@ from bayescope.scene.regression.prediction import bands, overlay_marks
 from bayescope.scene.regression.response import on_rails, y_name
 from bayescope.scene.regression.vague import washed_out
 from bayescope.scene.shapes import normal_reach
-from bayescope.scene.style import HEAVY, MEDIUM, THIN
+from bayescope.scene.style import HEAVY, MEDIUM, THIN, level_label
 from bayescope.scene.weight_space import shown_weights
 from bayescope.study.adjusted import residuals_of
 from bayescope.study.evaluation import centre_name
@@ -117,7 +117,8 @@ def residuals_panel(context: SceneContext) -> Panel:
     marks += dots(context, tables[1], Role.NEWEST, "newest", y=newest[Y])
     marks += dots(context, tables[2], Role.GUIDE, "next batch", y=waiting[Y])
     marks += edit_marks(context, less_the_mean)
-    return Panel("residuals", "Residuals", context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
+    title = f"Residuals, with {level_label(context.view.level)} bands" if around else "Residuals"
+    return Panel("residuals", title, context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
 
 
 def _basis_span(values: Array) -> Span:
@@ -145,10 +146,10 @@ def basis_panel(context: SceneContext) -> Panel:
         marks.append(Curve(context.grid, total, role=Role.AFTER, label=label, size=HEAVY))
         y_axis = context.axis("basis", "wⱼ φⱼ(x)", _basis_span(np.vstack([curves, total])))
     else:
-        label = "φⱼ(x)"
+        label = "height, φ(x)"
         heights = np.abs(curves).max(axis=1)
         if not context.basis.local and heights.max() > _UNEVEN * heights.min() > 0:
-            label += " / its greatest"
+            label = "height, scaled to 1"
             curves = curves / heights[:, None]
         marks = _basis_marks(context.grid, curves, weights.labels)
         y_axis = context.axis("basis", label, _basis_span(curves))

@@ -18,7 +18,7 @@ from bayescope.scene.regression.held import held_title, saying_how_placed
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import coming_marks, crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
-from bayescope.scene.regression.vague import fills, is_barcode
+from bayescope.scene.regression.vague import VAGUE_OPACITY, fills, is_barcode, possible_span
 from bayescope.scene.style import BOLD, HAIRLINE, THIN, level_label
 from bayescope.scene.timelines import BUSY
 from bayescope.scene.weight_space import WeightSpace
@@ -178,12 +178,13 @@ def models_panel(context: SceneContext) -> Panel:
         low, high = function.rough_interval(posterior.band_stride, context.view.level)
         centre = centre_of(function, fit.engine.family, posterior.band_stride)
         band = Band(x, low, high, role=Role.SERIES, series=number, opacity=_RIVAL_OPACITY)
-        if not fills(band, context.y_axis.span):
+        if not fills(band, possible_span(context)):
             bands += [band, *_edges(band)]
         means.append(Curve(x, centre, role=Role.SERIES, series=number, label=comparison.names[number]))
     notes: list[Mark] = [] if means else [note(context.trouble or BUSY, centred=True)]
     if means and not bands:
         notes = [note("every band is wider than the plot")]
         bands = coming_marks(context)
+        means = [replace(mean, opacity=VAGUE_OPACITY) for mean in means]
     title = f"Each model's {centre_name(context.engine.family)} and {level_label(context.view.level)} band"
     return _data_panel(context, "models", title, bands + means, notes)

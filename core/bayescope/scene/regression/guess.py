@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayescope.scene.context import SceneContext
-from bayescope.scene.marks import Band, Curve, Mark, Role
+from bayescope.scene.marks import Band, Curve, Intervals, Mark, Role
 from bayescope.scene.style import HEAVY, THIN
 from bayescope.study.verdict import is_judged
 
@@ -17,9 +17,11 @@ def guess_marks(context: SceneContext) -> list[Mark]:
     judged = is_judged(context.study)
     if not (guess and guess.drawn and generator and (context.view.quiz or judged)):
         return []
-    ends = np.array([generator.low, guess.x[0], np.nan, guess.x[-1], generator.high])
+    ends = np.array([guess.x[0], guess.x[-1]])
+    heights = guess.at(ends)
+    edges = np.array([generator.low, generator.high])
     marks: list[Mark] = [
-        Curve(ends, guess.at(ends), dashed=True, role=Role.POINTER, size=THIN),
+        Intervals(ends, heights, edges, heights, dashed=True, role=Role.POINTER, size=THIN),
         Curve(np.array(guess.x), np.array(guess.y), role=Role.POINTER, label="your guess", size=HEAVY),
     ]
     if judged and context.shows_truth:

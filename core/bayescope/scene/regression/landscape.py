@@ -59,7 +59,7 @@ def _landscape_marks(landscape: Landscape) -> list[Mark]:
     x, y = np.array(landscape.peak)[:, None]
     return [
         Field(_strengths(log_evidence).T, frame, role=Role.LIKELIHOOD, label="evidence", opacity=_FIELD_OPACITY),
-        Dots(x, y, "cross", role=Role.DATA, label="greatest"),
+        Dots(x, y, "cross", role=Role.DATA, label="best"),
     ]
 
 

@@ -46,7 +46,9 @@ _RELEASED = 0.8
 _RAIL_OPACITY = 0.45
 
 
-def _dot_size(count: int) -> float:
+def _dot_size(context: SceneContext) -> float:
+    """A zoom leaves fewer points in sight, and so more room for each."""
+    count = context.study.points.count * min(1.0, np.ptp(context.x_axis.span) / np.ptp(context.data_spans.x))
     if count <= _FEW_POINTS:
         return 1.0
     return _SMALLER_DOT if count <= _MANY_POINTS else _SMALLEST_DOT
@@ -96,7 +98,7 @@ def dots(
     x = shown[X]
     y = shown[Y] if y is None else y
     if len(x) > 1:
-        size *= _dot_size(context.study.points.count)
+        size *= _dot_size(context)
     family = context.engine.family
     marks: list[Mark] = []
     layers = layers_of(context, table, role)

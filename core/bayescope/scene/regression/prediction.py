@@ -16,7 +16,7 @@ from bayescope.scene.regression.answers import answer_lines, answer_marks
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
 from bayescope.scene.regression.points import MOST_WAITING, coming_marks, dots, waiting_points
-from bayescope.scene.regression.vague import fills, washed_out
+from bayescope.scene.regression.vague import VAGUE_OPACITY, fills, possible_span, washed_out
 from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, level_label
 from bayescope.study.evaluation import centre_name, centre_of
 from bayescope.words import short
@@ -212,16 +212,18 @@ def prediction_panel(context: SceneContext) -> Panel:
     if not context.determined:
         return function_panel(context, "prediction", "Prediction", coming_marks(context), _waiting_marks(context))
     *outer_bands, function_band = bands(context)
-    curves: list[Mark] = [washed_out(band, context.y_axis.span) for band in (*outer_bands, function_band)]
+    curves: list[Mark] = [washed_out(band, possible_span(context)) for band in (*outer_bands, function_band)]
     family = context.engine.family
     if context.shows_before:
         before = centre_of(context.before.function(context.features), family, context.before.band_stride)
         curves.append(Curve(context.grid, before, role=Role.BEFORE, label="before", size=THIN))
-    curves.append(Curve(context.grid, context.centre, role=Role.AFTER, label=centre_name(family)))
+    says_nothing = not context.step and fills(function_band, possible_span(context))
+    opacity = VAGUE_OPACITY if says_nothing else 1.0
+    curves.append(Curve(context.grid, context.centre, role=Role.AFTER, label=centre_name(family), opacity=opacity))
     curves += overlay_marks(context)
     remarks = _waiting_marks(context) or _asked_marks(context)
-    if not (remarks or context.step) and fills(function_band, context.y_axis.span):
-        remarks = [note("the prior allows so much that its band fills the plot")]
+    if says_nothing:
+        remarks = remarks or [note("the prior allows so much that its band fills the plot")]
         curves += coming_marks(context)
     if context.view.questions:
         remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)

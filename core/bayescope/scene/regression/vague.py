@@ -5,18 +5,30 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band
 
+VAGUE_OPACITY = 0.35
+"""Of the mean in a band that fills the plot, which would otherwise look like a claim."""
 _WASH_OPACITY = 0.07
 """Of a band that has no edge in sight. At its usual opacity it would be a slab of colour."""
+_SLIVER = 0.02
+"""Of the plot's height."""
 _MOST_SWEEPS = 8
 """Curves that cross the whole plot more often than this, on average, make a barcode."""
 
 
+def possible_span(context: SceneContext) -> Span:
+    """The part of the y axis that the function can reach: a probability or a rate has bounds."""
+    bottom, top = np.clip(context.y_axis.span, *context.engine.family.support)
+    return float(bottom), float(top)
+
+
 def fills(band: Band, y_span: Span) -> bool:
-    """Whether both edges of the band lie beyond the plot throughout."""
+    """Whether the band covers all but a sliver of this range, throughout."""
     bottom, top = y_span
-    return bool(band.low.max() < bottom and band.high.min() > top)
+    sliver = _SLIVER * (top - bottom)
+    return bool(band.low.max() < bottom + sliver and band.high.min() > top - sliver)
 
 
 def washed_out(band: Band, y_span: Span) -> Band:
