@@ -22,6 +22,11 @@ _FIELD_OPACITY = 0.75
 _HOVERED_SAMPLE_SIZE = 1.9
 
 
+def _label(space: WeightSpace, name: str) -> str:
+    """Of a belief that is drawn as intervals or as one ring, with how sure it is of what they hold."""
+    return name if len(space.chosen) == 1 else f"{name} ({level_label(space.context.view.level)} sure)"
+
+
 def _intervals(
     space: WeightSpace, posterior: Posterior, role: Role, label: str, size: float = 1.0, offset: float = 0.0
 ) -> list[Mark]:
@@ -30,7 +35,7 @@ def _intervals(
     level = space.context.view.level
     low, high = marginals.rough_interval(level=level)
     return [
-        Intervals(index, low, index, high, role=role, label=f"{label}, {level_label(level)}", size=BOLD * size),
+        Intervals(index, low, index, high, role=role, label=_label(space, label), brief=label, size=BOLD * size),
         Dots(index, marginals.mean, role=role, size=size * interval_dot_size(len(index))),
     ]
 
@@ -49,10 +54,11 @@ def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) ->
         density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
         return [area_under(*density, role), Curve(*density, role=role, label=label)]
     outlines = _contours(space, posterior)
-    levels = " and ".join(map(level_label, contour_levels(space.context.view.level)))
+    levels = [level_label(level) for level in contour_levels(space.context.view.level)]
+    rings = f"rings ({' and '.join(levels)} sure)"
     return [
-        Field(*density_field(space.joint(posterior), outlines), role=role, opacity=_FIELD_OPACITY),
-        Curve(outlines.x, outlines.y, role=role, label=f"{label}, {levels}", size=THIN),
+        Field(*density_field(space.joint(posterior), outlines), role=role, label=label, opacity=_FIELD_OPACITY),
+        Curve(outlines.x, outlines.y, role=role, label=rings, brief=", ".join(levels), size=THIN),
     ]
 
 
@@ -64,9 +70,17 @@ def _outlined(space: WeightSpace, posterior: Posterior, role: Role, label: str, 
         density = density_curve(posterior.marginals(space.rows), space.axes[0].span)
         return [Curve(*density, dashed=True, role=role, label=label, size=THIN)]
     outlines = _contours(space, posterior)
-    level = level_label(space.context.view.level)
     outer = np.s_[-outlines.outer :]
-    return [Curve(outlines.x[outer], outlines.y[outer], dashed=True, role=role, label=f"{label}, {level}", size=THIN)]
+    ring = Curve(outlines.x[outer], outlines.y[outer], dashed=True, role=role, size=THIN)
+    return [replace(ring, label=_label(space, label), brief=label)]
+
+
+def backdrop(space: WeightSpace, before: Posterior) -> list[Mark]:
+    """The belief before a step, for that step's likelihood to be laid over."""
+    if not space.chosen:
+        return _outlined(space, before, Role.BEFORE, "belief before", -_BESIDE)
+    area, line = _filled(space, before, Role.BEFORE, "belief before")
+    return [area, replace(line, label="") if area.label else line]
 
 
 def _sample_marks(space: WeightSpace) -> list[Mark]:
@@ -90,7 +104,7 @@ def posterior_panel(context: SceneContext) -> Panel:
         title += f" ({link})"
     if not context.determined:
         return weight_panel(context, "posterior", title, [], context.trouble)
-    marks = _filled(space, after, Role.AFTER, "now") if after.usable else []
+    marks = _filled(space, after, Role.AFTER, "belief") if after.usable else []
     if context.shows_before and context.before.usable:
         marks += _outlined(space, context.before, Role.BEFORE, "before", -_BESIDE)
     for number, (simpler, label, role) in enumerate(context.overlays, 1):
@@ -99,7 +113,8 @@ def posterior_panel(context: SceneContext) -> Panel:
     if preview and preview.usable:
         marks += [replace(mark, label="") for mark in _outlined(space, preview, Role.POINTER, "", _BESIDE)]
     marks += _sample_marks(space)
-    return weight_panel(context, "posterior", title, marks, None if after.usable else context.trouble)
+    panel = weight_panel(context, "posterior", title, marks, None if after.usable else context.trouble)
+    return replace(panel, later=(Mark(role=Role.BEFORE, label=_label(space, "before"), brief="before"),))
 
 
 def before_panel(context: SceneContext) -> Panel:
@@ -108,4 +123,4 @@ def before_panel(context: SceneContext) -> Panel:
     title = f"Before: {counted(before.count, 'point')}" if before.count else "Before: the prior"
     if not before.usable:
         return weight_panel(context, "before", title, [], before.shortfall)
-    return weight_panel(context, "before", title, _filled(context.shared(WeightSpace), before, Role.BEFORE, "before"))
+    return weight_panel(context, "before", title, _filled(context.shared(WeightSpace), before, Role.BEFORE, "belief"))

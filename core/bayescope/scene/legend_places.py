@@ -5,59 +5,81 @@ An entry is known by its name, which is its label up to any ": " or " (". What f
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from bayescope.scene.marks import Mark
 
 _EVIDENT = ("now", "points", "mean", "median")
 """The names of entries that a reader can guess. Where room is short they give way first, in this order."""
-_MINOR = ("newest", "samples", "rings", "before", "prior")
-"""These give way once the brief labels are too long as well. No others ever do."""
+_INTERVAL = "interval"
+"""Stands for the name of an interval at any level, such as "95% sure"."""
+_FAMILIAR = (
+    "newest",
+    "samples",
+    "rings",
+    "outlines",
+    "before",
+    "prior",
+    "truth",
+    _INTERVAL,
+    "outer band",
+    "inner band",
+    "band",
+)
+"""These are alike in every study. They give way once the brief labels are too long as well. No others ever do."""
+_RANKS = {name: rank for rank, name in enumerate(_EVIDENT + _FAMILIAR)}
+_NEEDED = len(_RANKS)
+
 _DETAIL = re.compile(r": | \(")
+_LEVEL = re.compile(r"[\d.]+%( sure)?")
 _READING = re.compile(r": .*\d")
 _SPARE_DIGITS = "000"
 """A number in a label keeps room to grow by so much."""
 
-_Name = tuple[str, int]
-"""An entry's name, and the number of earlier entries that share it."""
-
 
 class Entry(NamedTuple):
-    """A mark's entry in a legend: its words, the distance of its swatch from the left, and its row from the top."""
+    """A mark's entry in a legend: its words, the ends of its swatch and words, and its row from the top."""
 
     mark: Mark
     text: str
     left: float
+    right: float
     row: int
 
 
-@dataclass(frozen=True)
-class _Slot:
-    """The place that is kept for an entry. It is in no row if the entry has given way."""
+class _Key(NamedTuple):
+    """An entry's name, and the number of earlier entries that share it."""
 
-    label: str
-    brief: str
-    look: object = None
-    left: float = 0.0
-    room: float = 0.0
-    row: int | None = None
+    name: str
+    repeat: int = 0
+
+    @property
+    def rank(self) -> int:
+        return _RANKS.get(_INTERVAL if _LEVEL.fullmatch(self.name) else self.name, _NEEDED)
 
 
-def _named(labels: Sequence[str]) -> Iterator[_Name]:
+def name_of(label: str) -> str:
+    """The part of a label that stays the same from step to step."""
+    return _DETAIL.split(label, maxsplit=1)[0]
+
+
+def _keyed(marks: Sequence[Mark]) -> dict[_Key, Mark]:
     seen: Counter[str] = Counter()
-    for label in labels:
-        name = _DETAIL.split(label, maxsplit=1)[0]
-        yield name, seen[name]
+    keyed = {}
+    for mark in marks:
+        name = name_of(mark.label)
+        keyed[_Key(name, seen[name])] = mark
         seen[name] += 1
+    return keyed
 
 
 class LegendPlaces:
     """The places of one panel's entries, remembered from step to step.
 
-    Entries move, or take a second row, only if one that must be shown finds no other room.
+    A newcomer takes free room, or else that of an entry which has gone or matters less. Only if those that never give
+    way would hide one another is the legend laid out anew, on more rows if it must be.
 
     Parameters
     ----------
@@ -76,73 +98,100 @@ class LegendPlaces:
         self._length = length
         self._gap = gap
         self._stacked = stacked
-        self._slots: dict[_Name, _Slot] = {}
+        self._places: dict[_Key, Entry | None] = {}
         self._brief = False
 
     @property
     def rows(self) -> int:
         """How many rows hold a place."""
-        return max((slot.row + 1 for slot in self._slots.values() if slot.row is not None), default=0)
+        return max((place.row + 1 for place in self._places.values() if place), default=0)
 
     def entries(self, marks: Sequence[Mark], later: Sequence[Mark] = ()) -> list[Entry]:
-        """Place the entries of labelled marks, and keep room for those that may come at `later` steps."""
-        present = dict(zip(_named([mark.label for mark in marks]), marks, strict=True))
-        awaited = {next(_named([mark.label])): mark for mark in later}
-        wanted = {name: mark for name, mark in present.items() if name not in awaited}
-        wanted |= {name: present.get(name, mark) for name, mark in awaited.items()}
-        slots = {name: _Slot(mark.label, mark.brief, (mark.role, mark.series)) for name, mark in wanted.items()}
-        if not (self._slots and all(self._seat(name, slot, slots) for name, slot in slots.items())):
-            self._arrange(slots)
-        placed = ((mark, self._slots[name], slots[name]) for name, mark in present.items())
-        return [Entry(mark, self._text(new), at.left, at.row) for mark, at, new in placed if at.row is not None]
+        """Place the entries of labelled marks, and keep room after them for those that may come at `later` steps."""
+        if not marks:
+            return []
+        present = _keyed(marks)
+        awaited = _keyed(later)
+        wanted = {key: mark for key, mark in present.items() if key not in awaited}
+        wanted |= {key: present.get(key, mark) for key, mark in awaited.items()}
+        if not self._places:
+            self._arrange(wanted)
+        for key, mark in wanted.items():
+            if key not in self._places:
+                self._places[key] = self._room_for(key, mark, present)
+        needed = [entry for key, entry in self._filled(present).items() if key.rank == _NEEDED]
+        if any(self._overlap(*pair) for pair in combinations(needed, 2)) or any(map(self._overruns, needed)):
+            self._arrange(wanted)
+        filled = self._filled(present)
+        return [
+            entry
+            for key, entry in filled.items()
+            if not any(other.rank > key.rank and self._overlap(entry, filled[other]) for other in filled)
+        ]
 
-    def _text(self, slot: _Slot) -> str:
-        brief = self._length(slot.label) > self._width if self._stacked else self._brief
-        return " ".join((slot.brief if brief and slot.brief else slot.label).split())
+    def _entry(self, mark: Mark, left: float, row: int, brief: bool, spare: bool = False) -> Entry:
+        text = " ".join((mark.brief if brief and mark.brief else mark.label).split())
+        room = self._length(text + _SPARE_DIGITS * bool(spare and _READING.search(text)))
+        return Entry(mark, text, left, left + min(room, self._width), row)
 
-    def _room(self, slot: _Slot) -> float:
-        text = self._text(slot)
-        spare = _SPARE_DIGITS if _READING.search(text) else ""
-        return self._width if self._stacked else min(self._length(text + spare), self._width)
+    def _filled(self, marks: dict[_Key, Mark]) -> dict[_Key, Entry]:
+        """The marks in their places. One that has outgrown its place takes its brief label."""
+        entries = {}
+        for key, mark in marks.items():
+            if place := self._places[key]:
+                entry = self._entry(mark, place.left, place.row, self._brief)
+                too_long = place.left + self._length(entry.text) > place.right
+                entries[key] = self._entry(mark, place.left, place.row, brief=True) if too_long else entry
+        return entries
 
-    def _holds(self, place: _Slot, slot: _Slot) -> bool:
-        """Whether a place has room for this text, up to the next place in its row."""
-        beyond = (other.left for other in self._slots.values() if other.row == place.row and other.left > place.left)
-        end = min(beyond, default=self._width + self._gap) - self._gap
-        return place.left + min(self._length(self._text(slot)), self._width) <= end + self._gap / 2
+    def _overlap(self, one: Entry, other: Entry) -> bool:
+        return one.row == other.row and max(one.left, other.left) < min(one.right, other.right) + self._gap / 2
 
-    def _seat(self, name: _Name, slot: _Slot, wanted: dict[_Name, _Slot]) -> bool:
-        """Find an entry a place without moving any other: its own, that of a like one that has gone, or a new one."""
-        if own := self._slots.get(name):
-            return own.row is None or own.label == slot.label or self._holds(own, slot)
-        for other, place in self._slots.items():
-            if other not in wanted and place.look == slot.look and place.row is not None and self._holds(place, slot):
-                self._slots[name] = replace(place, label=slot.label, brief=slot.brief)
-                return True
-        placed = self._next_place(slot)
-        if self._stacked or placed.row in (0, self.rows - 1):
-            self._slots[name] = placed
-        elif name[0] in _EVIDENT + _MINOR:
-            self._slots[name] = slot
-        return name in self._slots
+    def _overruns(self, entry: Entry) -> bool:
+        return entry.right > self._width
 
-    def _next_place(self, slot: _Slot) -> _Slot:
+    def _appended(self, mark: Mark) -> Entry:
+        """The place after all the others, which may begin a row."""
         row = max(self.rows - 1, 0)
-        ends = (other.left + other.room + self._gap for other in self._slots.values() if other.row == row)
-        left = max(ends, default=0.0)
-        if left and left + self._length(self._text(slot)) > self._width:
-            return replace(slot, room=self._room(slot), row=row + 1)
-        return replace(slot, left=left, room=self._room(slot), row=row)
+        left = max(
+            (place.right + self._gap for place in self._places.values() if place and place.row == row), default=0.0
+        )
+        if self._stacked:
+            return Entry(mark, mark.label, 0.0, self._width, self.rows)
+        if self._overruns(self._entry(mark, left, row, self._brief)):
+            left = 0.0
+            row += 1
+        return self._entry(mark, left, row, self._brief, spare=True)
 
-    def _arrange(self, slots: dict[_Name, _Slot]) -> None:
+    def _room_for(self, key: _Key, mark: Mark, present: dict[_Key, Mark]) -> Entry | None:
+        """The place on the last row where a newcomer hides the least. None if it would only be hidden itself."""
+        appended = self._appended(mark)
+        row = max(self.rows - 1, 0)
+        if self._stacked:
+            return appended
+        places = {other: place for other, place in self._places.items() if place and place.row == row}
+        lefts = sorted({0.0, *(end for place in places.values() for end in (place.left, place.right + self._gap))})
+        choices = [self._entry(mark, left, row, brief) for brief in (self._brief, True) for left in lefts]
+
+        def hidden(choice: Entry) -> tuple[int, int]:
+            """The highest rank that it meets now, and then at other steps. A like entry that has gone is its own."""
+            met = {other: place.mark for other, place in places.items() if self._overlap(choice, place)}
+            unlike = [other for other, was in met.items() if (was.role, was.series) != (mark.role, mark.series)]
+            now = max((other.rank for other in met if other in present), default=-1)
+            return now, max((other.rank for other in unlike), default=-1)
+
+        best = min((choice for choice in choices if not self._overruns(choice)), key=hidden)
+        return best if key.rank == _NEEDED or hidden(best)[0] < key.rank else None
+
+    def _arrange(self, marks: dict[_Key, Mark]) -> None:
         """Start afresh, and give up as little as it takes to fit one row. If nothing does, take more rows."""
-        dropped = list(accumulate(((name,) for name in _EVIDENT + _MINOR), initial=()))
-        attempts = [(False, names) for names in dropped[: len(_EVIDENT) + 1]]
-        attempts += [(True, names) for names in (*dropped[len(_EVIDENT) :], ())]
-        for brief, names in attempts:
+        evident = len(_EVIDENT)
+        attempts = [(False, least) for least in range(evident + 1)]
+        attempts += [(True, least) for least in (*range(evident, _NEEDED + 1), 0)]
+        for brief, least_rank in attempts:
             self._brief = brief
-            self._slots = {}
-            for name, slot in slots.items():
-                self._slots[name] = slot if name[0] in names else self._next_place(slot)
+            self._places = {}
+            for key, mark in marks.items():
+                self._places[key] = self._appended(mark) if key.rank >= least_rank else None
             if self._stacked or self.rows <= 1:
                 return

@@ -133,14 +133,14 @@ def weight_panel(
     Parameters
     ----------
     message : str, optional
-        Shown in a corner, or in the centre if there are no marks.
+        Shown in a corner, or alone in the centre if there are no marks.
     y_axis : Axis, optional
         In place of that of `weight_axes`.
     """
     space = context.shared(WeightSpace)
     axes = context.shared(weight_axes)
     y_axis = y_axis or axes.y
-    shown = [*marks, *_truth_marks(space, y_axis), *_pointer_marks(space, y_axis)]
+    shown = [*marks, *(_truth_marks(space, y_axis) if marks else []), *_pointer_marks(space, y_axis)]
     if message:
         shown.append(note(message, centred=not marks))
     gesture = Gesture.TRY_WEIGHTS if space.chosen else Gesture.NONE

@@ -139,7 +139,7 @@ class Legend(_Layer):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(look.font(SMALL_FONT))
         metrics = QFontMetricsF(painter.font())
-        for mark, text, left, row in self.entries:
+        for mark, text, left, _, row in self.entries:
             middle = (row + 0.5) * row_height
             top = middle - SWATCH_HEIGHT * em / 2
             box = QRectF(left + _SWATCH_INSET * look.scale, top, SWATCH_WIDTH * em, SWATCH_HEIGHT * em)

@@ -1,5 +1,6 @@
 """From NumPy arrays in pixels to what Qt paints quickly."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -143,4 +144,8 @@ def dashes(line: Array, width: float) -> Array:
     period = max((dash + gap) * width, distances[-1] / _MOST_DASHES)
     starts = np.arange(0.0, distances[-1], period)
     ends = starts[:, None] + (0.0, period * dash / (dash + gap))
+    if math.isnan(line.sum()):
+        # A dash stops short of a break, or it would bridge it.
+        breaks = np.append(distances[np.isnan(path)], np.inf)
+        ends[:, 1] = np.minimum(ends[:, 1], breaks[np.searchsorted(breaks, starts, "right")] - _TOLERANCE)
     return np.asarray(np.interp(ends, distances, path).view(float))

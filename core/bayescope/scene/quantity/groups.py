@@ -32,8 +32,8 @@ def _marginals(context: SceneContext) -> list[Distribution]:
     return [unknown.marginal(context.after, group) for group in unknown.groups]
 
 
-def _empty_panel(context: SceneContext, name: str, title: str, reason: str) -> Panel:
-    x_axis, y_axis = (context.blank_axis(f"{name} {side}") for side in "xy")
+def _empty_panel(context: SceneContext, name: str, title: str, labels: tuple[str, str], reason: str) -> Panel:
+    x_axis, y_axis = (context.blank_axis(f"{name} {side}", label) for side, label in zip("xy", labels, strict=True))
     return Panel(name, title, x_axis, y_axis, (note(reason, centred=True),))
 
 
@@ -78,7 +78,7 @@ def highest_panel(context: SceneContext) -> Panel:
     obstacle = _obstacle(context)
     highest = None if obstacle else context.shared(_highest)
     if highest is None:
-        return _empty_panel(context, "highest", title, obstacle or BUSY)
+        return _empty_panel(context, "highest", title, (context.study.columns.x, "probability"), obstacle or BUSY)
     ticks = tuple((float(group), name) for group, name in enumerate(unknown.names))
     x_axis = Axis("group", context.study.columns.x, (-_BAR_WIDTH, len(ticks) - 1 + _BAR_WIDTH), ticks)
     y_axis = chance_axis(context, "highest")
@@ -118,7 +118,8 @@ def _difference_marks(
     for group, side in ((second, (-np.inf, 0.0)), (first, (0.0, np.inf))):
         area = area_under(*part_between(curve, *side), Role.SERIES, _SIDE_OPACITY)
         marks.append(replace(area, series=group, label=f"{names[group]} higher"))
-    marks.append(Curve(curve.x, curve.y, role=Role.DATA, label=interval_text(gap, context.view.level), size=THIN))
+    label = interval_text(gap, context.view.level)
+    marks.append(Curve(curve.x, curve.y, role=Role.DATA, label=label, brief=label.replace(" sure", ""), size=THIN))
     return density_axis(context, "difference density", x_axis, curve.y.max()), marks
 
 
@@ -128,14 +129,15 @@ def difference_panel(context: SceneContext) -> Panel:
     first, second = _pair(context)
     label = f"{unknown.names[first]} − {unknown.names[second]}"
     title = f"The difference, {label}"
+    x_label = f"difference in θ, {label}"
     if obstacle := _obstacle(context):
-        return _empty_panel(context, "difference", title, obstacle)
+        return _empty_panel(context, "difference", title, (x_label, "density"), obstacle)
     marginals = context.shared(_marginals)
     key = ("difference", context.after, first, second)
     gap = context.fit.cache.for_model(key, lambda: difference(marginals[first], marginals[second]))
     reach = round_up(max(map(abs, bulk(gap))) or 1.0)
     span = padded(-reach, reach, BAR_MARGIN if gap.discrete else MARGIN)
-    x_axis = context.axis("difference", f"difference in θ, {label}", span)
+    x_axis = context.axis("difference", x_label, span)
     y_axis, marks = _difference_marks(context, gap, x_axis, (first, second))
     if unknown.truths is not None:
         marks.append(vertical_line(unknown.truths[first] - unknown.truths[second], y_axis, Role.TRUTH, size=THIN))

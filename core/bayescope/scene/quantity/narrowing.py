@@ -63,7 +63,7 @@ def _group_marks(context: SceneContext, past: Trace, x: Array, group: int) -> li
     marks: list[Mark] = []
     if len(unknown.names) <= _MOST_BANDS or group == unknown.group:
         opacity = _OVERLAID_OPACITY if unknown.several else AREA_OPACITY
-        label = "" if unknown.several else level_label(context.view.level)
+        label = "" if unknown.several else f"{level_label(context.view.level)} interval"
         ends = past.lower[shown, group], past.upper[shown, group]
         marks.append(Band(x, *ends, role=role, series=group, label=label, opacity=opacity))
     marks.append(Curve(x, mean, role=role, series=group, label="" if unknown.several else "mean"))

@@ -84,7 +84,7 @@ def outlook_panel(context: SceneContext) -> Panel:
     title = unknown.titled(title)
     if not context.after.predicts_observations or unknown.vague(context.fit, unknown.group):
         x_axis = context.blank_axis("next outcome", label)
-        y_axis = context.blank_axis("next density")
+        y_axis = context.blank_axis("next density", "probability" if unknown.family.counts else "density")
         return Panel(
             "outlook",
             title,

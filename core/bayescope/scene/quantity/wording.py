@@ -33,9 +33,9 @@ def precise(value: float, spread: float) -> str:
 
 
 def interval_text(distribution: Distribution, level: float) -> str:
-    """Such as "95%: 0.35 to 0.88"."""
+    """Such as "95% sure: 0.35 to 0.88"."""
     lower, upper = (end.item() for end in distribution.interval(level))
-    return f"{level_label(level)}: {precise(lower, upper - lower)} to {precise(upper, upper - lower)}"
+    return f"{level_label(level)} sure: {precise(lower, upper - lower)} to {precise(upper, upper - lower)}"
 
 
 def tally_text(study: Study, tally: Tally) -> str:
