@@ -174,7 +174,7 @@ def test_bands_are_at_the_level_that_their_labels_say(count, level):
 def test_the_outer_contour_holds_the_level(count, level):
     study = own_data(*direct.points(2, count)).showing(level=level)
     outlines = marks_of(panel_of(study, "posterior"), Curve, Role.AFTER)[0]
-    assert outlines.label.endswith(f" {100 * level:g}%")
+    assert outlines.label.endswith(f"{100 * level:g}% sure)")
     samples = Fit(study).belief().sample(40_000, np.random.default_rng(0))
     x = outlines.x[-1, :, None]
     y = outlines.y[-1, :, None]

@@ -63,7 +63,7 @@ def test_intervals_are_at_the_views_level_and_say_so(level):
     fit = fit.follow(fit.study.showing(level=level))
     belief, interval = scene(fit, ["belief", "interval"])
     ends = stats.beta(7, 4).interval(level)
-    assert_allclose(labelled(belief, f"{level:.0%}: ").x[[0, -1]], ends)
+    assert_allclose(labelled(belief, f"{level:.0%} sure: ").x[[0, -1]], ends)
     band = labelled(interval, f"{level:.0%}")
     assert_allclose([band.low[-1], band.high[-1]], ends)
 
@@ -187,7 +187,7 @@ def test_the_next_measurement_under_a_learned_noise_has_students_interval(count)
     y = np.random.default_rng(2).normal(50, 10, count)
     (curve,) = panel_of(study_of("mean", None, y), "outlook").legend
     expected = stats.t(count - 1, y.mean(), y.std(ddof=1) * (1 + 1 / count) ** 0.5).interval(0.95)
-    ends = [float(end.replace("−", "-")) for end in curve.label.removeprefix("95%: ").split(" to ")]
+    ends = [float(end.replace("−", "-")) for end in curve.label.removeprefix("95% sure: ").split(" to ")]
     assert_allclose(ends, expected, atol=0.02 * np.ptp(expected))
 
 

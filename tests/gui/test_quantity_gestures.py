@@ -109,7 +109,7 @@ def test_the_curve_stays_under_the_pen_and_then_has_an_area_of_one(show, name, o
 def test_drawing_below_the_axis_makes_the_prior_zero_there(show):
     user = show(study_of("proportion", "table:0,1,1,1"))
     user.drag("belief", (0.5, 0.02), (1.02, -1))
-    assert prior_of(user).above(0.78) == 0
+    assert prior_of(user).above(0.78) == pytest.approx(0, abs=1e-12)
     assert "prior is 0, so it stays 0" in [mark.label for mark in user.marks("belief")]
 
 

@@ -29,6 +29,8 @@ from bayescope.ticks import Ticks, number_ticks
 Value = TypeVar("Value")
 REACH = 7.0
 """How many pixels from a point or curve the pointer counts as on it."""
+HANDED_OVER = "means and sds only"
+"""The label of the overlay that keeps no correlations."""
 CROWD = 1000
 """Above this many points, they are drawn as a density."""
 _MOST_NEIGHBOURS = 3
@@ -223,7 +225,7 @@ class SceneContext:
     def overlays(self) -> list[Overlay]:
         """Those that are asked for, and exist."""
         simpler = {
-            "means and sds only": handed_over(self.fit) if self.view.handover else None,
+            HANDED_OVER: handed_over(self.fit) if self.view.handover else None,
             "Laplace": self.after.approximation if self.view.approximation and self.after.usable else None,
         }
         roles = iter((Role.LIKELIHOOD, Role.POINTER))

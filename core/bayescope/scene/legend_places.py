@@ -183,15 +183,23 @@ class LegendPlaces:
         best = min((choice for choice in choices if not self._overruns(choice)), key=hidden)
         return best if key.rank == _NEEDED or hidden(best)[0] < key.rank else None
 
+    def _lay_out(self, marks: dict[_Key, Mark], kept: set[_Key]) -> bool:
+        """Give places to those that are `kept`, in order, and say whether one row holds them."""
+        self._places = {}
+        for key, mark in marks.items():
+            self._places[key] = self._appended(mark) if key in kept else None
+        return self._stacked or self.rows <= 1
+
     def _arrange(self, marks: dict[_Key, Mark]) -> None:
         """Start afresh, and give up as little as it takes to fit one row. If nothing does, take more rows."""
-        evident = len(_EVIDENT)
-        attempts = [(False, least) for least in range(evident + 1)]
-        attempts += [(True, least) for least in (*range(evident, _NEEDED + 1), 0)]
-        for brief, least_rank in attempts:
-            self._brief = brief
-            self._places = {}
-            for key, mark in marks.items():
-                self._places[key] = self._appended(mark) if key.rank >= least_rank else None
-            if self._stacked or self.rows <= 1:
-                return
+        self._brief = False
+        kept = {key for key in marks if key.name not in _EVIDENT}
+        if not self._lay_out(marks, kept):
+            self._brief = True
+            kept = {key for key in marks if key.rank == _NEEDED}
+        if not self._lay_out(marks, kept):
+            kept = set(marks)
+        for key in sorted(marks.keys() - kept, key=lambda key: (-key.rank, key)):
+            if self._lay_out(marks, kept | {key}):
+                kept.add(key)
+        self._lay_out(marks, kept)

@@ -1,6 +1,7 @@
 """The canvas, title and legend of a plot. Each is repainted only when what it shows has changed."""
 
 from functools import lru_cache
+from itertools import chain
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
@@ -83,6 +84,14 @@ class Canvas(_Layer):
                 brush.paint(mark)
 
 
+def _shortened(text: str, metrics: QFontMetricsF, width: float) -> str:
+    """As many whole words as fit, with an ellipsis for the rest. Only a first word that is too long is broken."""
+    words = text.split(" ")
+    shorter = (" ".join(words[:count]).rstrip(",;:") + " …" for count in range(len(words) - 1, 0, -1))
+    fitting = (each for each in chain([text], shorter) if metrics.horizontalAdvance(each) <= width)
+    return next(fitting, metrics.elidedText(text, Qt.TextElideMode.ElideRight, width))
+
+
 class Title(_Layer):
     """The panel's title, on one line."""
 
@@ -96,7 +105,7 @@ class Title(_Layer):
         width = int(area.width())
         # Measuring is slow, and a title with an em to spare for each letter needs none.
         if len(text) * painter.font().pixelSize() > width:
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+            text = _shortened(text, QFontMetricsF(painter.font()), width)
         painter.drawText(area, int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text)
 
 

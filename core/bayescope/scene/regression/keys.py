@@ -29,7 +29,6 @@ def with_bands(context: SceneContext, panel: Panel, *others: Mark) -> Panel:
     """A panel that draws bands, with their level in its title, and places in its legend for them and any `others`."""
     family = context.engine.family
     keys = band_keys(family)
-    name, comma, rest = panel.title.partition(",")
-    title = f"{name}, with {level_label(context.view.level)} {'bands' if len(keys) > 1 else 'band'}{comma}{rest}"
+    title = f"{panel.title}, with {level_label(context.view.level)} {'bands' if len(keys) > 1 else 'band'}"
     centre = Mark(role=Role.AFTER, label=centre_name(family))
     return replace(panel, title=title, later=(*keys, centre, *others, *POINT_KEYS))
