@@ -15,6 +15,7 @@ from bayescope.scene.marks import Role
 from bayescope.study.study import Study
 
 _CONTROLS = """<nav aria-label="Steps">
+<span id="more" aria-hidden="true">More below ↓</span>
 <button id="back" title="Left arrow or Page Up">Back</button>
 <button id="next" title="Right arrow, Page Down or Space">Next</button>
 <button id="play" title="Go on to the next caption (P)">Play</button>

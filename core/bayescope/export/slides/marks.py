@@ -27,6 +27,8 @@ _STRAIGHT = 0.7
 _BEYOND = 0.05 * _GRID
 """Marks this far outside a plot may still reach into it."""
 _RIM_WIDTH = 0.8  # pixels of the screen
+_SMALL_DOT = 0.7
+"""Smaller dots come in hundreds, and have no rim to be seen."""
 
 SHAPES = """<svg class="shapes" aria-hidden="true"><defs>
 <circle id="ring" r=".5em"/>
@@ -91,6 +93,13 @@ def _band(mark: Band, plot: PlotBox, style: FigureStyle) -> str:
     return _stretched(f'<path {look} d="{_path_data(outline, filled=True)}"/>')
 
 
+def _specks(places: Array, diameter: float, colour: str, opacity: float) -> str:
+    """Discs as the round ends of the shortest lines, in a quarter of the bytes."""
+    data = "".join(f"M{x} {y}h1" for x, y in np.round(places).astype(int).tolist())
+    look = f'stroke="{colour}" stroke-width="{_ems(diameter)}" stroke-linecap="round" opacity="{opacity:.3g}"'
+    return _stretched(f'<g class="lines"><path {look} d="{data}"/></g>')
+
+
 def _dots(mark: Dots, plot: PlotBox, style: FigureStyle) -> str:
     theme = theme_of(style)
     places = plot.place(mark.x, mark.y)
@@ -98,6 +107,8 @@ def _dots(mark: Dots, plot: PlotBox, style: FigureStyle) -> str:
     diameter = DOT_DIAMETER * mark.size
     # Without hue, only its shape tells the newest point from the others.
     shape = "diamond" if style.greyscale and mark.role is Role.NEWEST and mark.shape == "disc" else mark.shape
+    if shape == "disc" and mark.size < _SMALL_DOT and mark.role is not Role.SERIES:
+        return _specks(places[in_sight], diameter, theme.colour(mark), mark.opacity)
     dots = []
     for number in np.flatnonzero(in_sight).tolist():
         x, y = map(percent, places[number] / _GRID)

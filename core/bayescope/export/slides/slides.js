@@ -6,12 +6,13 @@ const SMALLEST_LABEL = 0.7; // of its usual size
 
 const slides = [...document.querySelectorAll("section")];
 const last = slides.length - 1;
-const [back, next, play, slider, place, captions, marks] =
-  ["back", "next", "play", "slider", "place", "captions", "marks"].map((id) => document.getElementById(id));
+const [back, next, play, slider, place, captions, marks, more] =
+  ["back", "next", "play", "slider", "place", "captions", "marks", "more"].map((id) => document.getElementById(id));
 const main = document.querySelector("main");
 let current = 0;
 let player = null;
 
+const fits = () => main.scrollHeight <= main.clientHeight + 1;
 const captionOf = (slide) => slide.querySelector(".caption");
 const hasOwnCaption = (slide) => captionOf(slide).classList.contains("own");
 
@@ -31,9 +32,14 @@ function shrink(label) {
   if (share < 1) label.style.fontSize = `${Math.max(0.98 * share, SMALLEST_LABEL)}em`;
 }
 
-function fitAxes() {
+function hintAtMore() {
+  more.hidden = fits() || main.scrollTop > 0;
+}
+
+function fitToScreen() {
   slides[current].querySelectorAll(".ticks").forEach(thin);
   slides[current].querySelectorAll(".axis p").forEach(shrink);
+  hintAtMore();
 }
 
 function show(number) {
@@ -48,7 +54,7 @@ function show(number) {
   slider.setAttribute("aria-valuetext", place.textContent);
   back.setAttribute("aria-disabled", current === 0);
   next.setAttribute("aria-disabled", current === last);
-  fitAxes();
+  fitToScreen();
 }
 
 function pause() {
@@ -94,8 +100,7 @@ const KEYS = {
 const SCROLLING_KEYS = { ArrowDown: goOn, ArrowUp: goBack };
 
 function onKey(event) {
-  const fits = main.scrollHeight <= main.clientHeight + 1;
-  const action = KEYS[event.key] || (fits && SCROLLING_KEYS[event.key]);
+  const action = KEYS[event.key] || (fits() && SCROLLING_KEYS[event.key]);
   const pressesButton = event.key === " " && event.target.matches("button");
   if (!action || pressesButton || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
@@ -126,7 +131,8 @@ back.addEventListener("click", goBack);
 next.addEventListener("click", goOn);
 play.addEventListener("click", playOrPause);
 addEventListener("keydown", onKey);
-addEventListener("resize", fitAxes);
+addEventListener("resize", fitToScreen);
+main.addEventListener("scroll", hintAtMore);
 addEventListener("hashchange", goToAddress);
 [captions, main].forEach(watchSwipes);
 document.documentElement.classList.add("live");
