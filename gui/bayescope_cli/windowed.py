@@ -1,6 +1,8 @@
 """The command line of a process that has no console: what it would print on its way out goes in a message box."""
 
+import ctypes
 import io
+import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
 
@@ -8,9 +10,11 @@ _FAULT = 1
 """The exit status of Python itself after an uncaught error."""
 _LONGEST_MESSAGE = 1200
 """In characters. The whole of a longer one is behind a button."""
+_ERROR_ICON = 0x10
+"""MB_ICONERROR, in Windows."""
 
 
-def _show(text: str, failed: bool) -> None:
+def _show_with_qt(text: str, failed: bool) -> None:
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -27,20 +31,30 @@ def _show(text: str, failed: bool) -> None:
     box.exec()
 
 
+def _show(text: str, failed: bool) -> None:
+    print(text, file=sys.stderr if failed else sys.stdout)
+    try:
+        _show_with_qt(text, failed)
+    except (ImportError, ValueError):  # the trouble is with Qt itself, or with the display
+        if sys.platform == "win32":
+            ctypes.windll.user32.MessageBoxW(None, text, "Bayescope", _ERROR_ICON)
+
+
 def main_without_console() -> int:
-    """Run the command line of the process, show its error or its output, and return its exit status."""
-    output = io.StringIO()
-    errors = io.StringIO()
-    with redirect_stdout(output), redirect_stderr(errors):
+    """Run the command line of the process, show any error or help, and return its exit status."""
+    printed = io.StringIO()
+    parser_stopped = False
+    with redirect_stdout(printed), redirect_stderr(printed):
         try:
             from bayescope_cli.main import main
 
             status = main()
-        except SystemExit as stop:  # from the parser, after its help or its complaint
+        except SystemExit as stop:
+            parser_stopped = True
             status = int(stop.code or 0)
         except Exception:
             traceback.print_exc()
             status = _FAULT
-    if text := (errors if status else output).getvalue().strip():
-        _show(text, failed=bool(status))
+    if status or parser_stopped:
+        _show(printed.getvalue().strip(), failed=bool(status))
     return status
