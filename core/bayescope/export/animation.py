@@ -12,10 +12,11 @@ from PIL import Image
 
 from bayescope.arrays import Array
 from bayescope.export.drawing import Drawing
-from bayescope.export.gif import GifWriter, palette_of
+from bayescope.export.gif import GifWriter, Palette, palette_of
 from bayescope.export.motion import LEAST_TRAVEL, Glide
 from bayescope.export.sheets import FigureSheet, by_grid
 from bayescope.progress import Progress, portion
+from bayescope.scene.marks import Field
 
 # In milliseconds.
 _FRAME = 40
@@ -31,7 +32,7 @@ _SLOWEST_STEP = 1.0
 _PALETTE_SAMPLES = 4
 
 # In levels of 255.
-_TOLERANCE_AT_REST = 5
+_TOLERANCE_AT_REST = 6
 _TOLERANCE_IN_MOTION = 28
 
 _BUDGET = 1_900_000
@@ -79,7 +80,7 @@ def _samples(sheets: Sequence[FigureSheet]) -> list[FigureSheet]:
 
 
 def _sizes_at_rest(
-    sheets: Sequence[FigureSheet], painter: "_FramePainter", palette: Image.Image, progress: Progress
+    sheets: Sequence[FigureSheet], painter: "_FramePainter", palette: Palette, progress: Progress
 ) -> Array:
     """The bytes that each step would take in a file without motion."""
     writer = GifWriter(io.BytesIO(), palette)
@@ -96,7 +97,9 @@ def write_gif(
 ) -> None:
     """Write the sheets as a GIF that repeats for ever, and stays on each for `seconds`, if given."""
     painter = _FramePainter(drawing)
-    palette = palette_of((painter.paint(sheet, sheet) for sheet in _samples(sheets)), drawing.theme)
+    marks = (mark for sheet in sheets for panel in sheet.panels for mark in panel.marks)
+    shaded = dict.fromkeys(drawing.theme.colour(mark) for mark in marks if isinstance(mark, Field))
+    palette = palette_of((painter.paint(sheet, sheet) for sheet in _samples(sheets)), drawing.theme, shaded)
     step_length = _step_length(len(sheets), seconds)
     glides = [Glide(old, new) for old, new in pairwise([sheets[0], *sheets])]
     travels = np.array([glide.travel for glide in glides])

@@ -25,7 +25,9 @@ from bayescope.words import counted
 _MARGIN = 0.8
 _COLUMN_GAP = 1.3
 _ROW_GAP = 0.7 * _COLUMN_GAP
-_BELOW_ROW_CAPTION = 0.5
+_ABOVE_ROW_CAPTION = 1.0
+"""Beyond the usual gap, so that a caption clearly belongs to the row below it."""
+_BELOW_ROW_CAPTION = 0.4
 _BELOW_TITLE = 0.15
 _BELOW_LEGEND = 0.55
 _BESIDE_Y_LABEL = 0.3
@@ -180,6 +182,7 @@ class _Grid(NamedTuple):
 class _RowRoom(NamedTuple):
     """The heights of a row's words."""
 
+    gap: float
     caption: float
     title: float
     legend: float
@@ -243,8 +246,9 @@ def _row_room(sheets: Sequence[FigureSheet], row: Sequence[_Slot], em: float, ca
             legend = max(legend, legend_block(sheet.legend(slot.number), em, slot.width).height)
             if not (panel.bare or sheet.shares_x(slot.number)):
                 x_axis = max(x_axis, X_LABEL_OFFSET * em + fit_text(panel.x.label, em, slot.width).height)
+    gap = _ABOVE_ROW_CAPTION * em if caption and row[0].number else 0.0
     caption = caption + _BELOW_ROW_CAPTION * em if caption else 0.0
-    return _RowRoom(caption, title + _BELOW_TITLE * em, legend + _BELOW_LEGEND * em, x_axis)
+    return _RowRoom(gap, caption, title + _BELOW_TITLE * em, legend + _BELOW_LEGEND * em, x_axis)
 
 
 def _y_axis_width(sheets: Sequence[FigureSheet], number: int, em: float, plot_height: float) -> float:
@@ -291,7 +295,7 @@ def _cells(
             indents[slot.column] = max(indents[slot.column], _y_axis_width(sheets, slot.number, em, plot_height))
     cells = []
     for row, room, plot_height in zip(grid.rows, rooms, plot_heights, strict=True):
-        top -= room.caption
+        top -= room.gap + room.caption
         bottom = top - room.title - room.legend - plot_height - room.x_axis
         for slot in row:
             outer = Box(slot.left, bottom, slot.width, top - bottom)

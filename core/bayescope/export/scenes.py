@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from bayescope.arrays import Span
+from bayescope.export.request import Request
 from bayescope.progress import Progress, portion
 from bayescope.scene.context import ViewState
-from bayescope.scene.marks import Panel
+from bayescope.scene.marks import Axis, Panel
 from bayescope.scene.views import common_spans, scene
 from bayescope.study.fit import Fit
 
 
 def scenes_of(
-    fits: Sequence[Fit], views: Sequence[str], zoom: Mapping[str, Span], progress: Progress, common_axes: bool
+    fits: Sequence[Fit], views: Sequence[str], zoom: Mapping[str, Span], request: Request, progress: Progress
 ) -> list[list[Panel]]:
     """Return the panels of each fit.
 
@@ -23,24 +24,40 @@ def scenes_of(
         Without any, each fit gives those of its own page.
     zoom
         The user's own ranges, which win over all others.
+    request
+        Slides have the window's ranges. Otherwise, fits with the same models and zoom get ranges that hold them all.
+        In a storyboard, a belief that is too vague for those keeps its own.
     progress
         Called with the share that is done.
-    common_axes
-        Whether fits with the same models and zoom get ranges that hold them all. Otherwise each has the window's.
     """
     settings = [_setting(fit) for fit in fits]
     groups = [settings.index(setting) for setting in settings]
     for last in dict(zip(groups, fits, strict=True)).values():
         if not last.ready:
             last.prepare(lambda _: progress(0.0))
-    if not common_axes or len(fits) == 1:
+    if request.slides or len(fits) == 1:
         return _scenes(fits, views, [zoom] * len(fits), progress)
     scenes = _scenes(fits, views, [zoom] * len(fits), portion(progress, 0, 0.5))
     spans = {
         group: common_spans(panels for own, panels in zip(groups, scenes, strict=True) if own == group)
         for group in set(groups)
     }
-    return _scenes(fits, views, [{**spans[group], **zoom} for group in groups], portion(progress, 0.5, 1))
+    ranges = [
+        {**spans[group], **(_too_vague(panels, spans[group]) if request.storyboard else {}), **zoom}
+        for group, panels in zip(groups, scenes, strict=True)
+    ]
+    return _scenes(fits, views, ranges, portion(progress, 0.5, 1))
+
+
+def _too_vague(panels: Sequence[Panel], common: Mapping[str, Span]) -> dict[str, Span]:
+    """The ranges of each panel that the common ones would cut."""
+
+    def is_cut(axis: Axis) -> bool:
+        low, high = common[axis.link]
+        return axis.span[0] < low or axis.span[1] > high
+
+    cut = (panel for panel in panels if is_cut(panel.x) or is_cut(panel.y))
+    return {axis.link: axis.span for panel in cut for axis in (panel.x, panel.y)}
 
 
 def _setting(fit: Fit) -> object:

@@ -10,17 +10,23 @@ from operator import or_
 from bayescope.export.request import Request
 from bayescope.export.scenes import scenes_of
 from bayescope.export.steps import fits_at
+from bayescope.inference.engine import Capability
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Mark, Panel, Role, is_corner_note
 from bayescope.scene.narration import plain_line
-from bayescope.scene.views import VIEWS, can_show, page_of
+from bayescope.scene.views import VIEWS, page_of
 from bayescope.study import captions
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
-_STORYBOARD_VIEWS = ("likelihood", "posterior", "samples", "outcomes", "belief")
-"""A storyboard has those of these that its model can give."""
+_STORYBOARD_VIEWS = {
+    Capability.GROUPS: ("outcomes", "groups"),
+    Capability.QUANTITY: ("outcomes", "belief"),
+    Capability.PROCESS: ("samples", "prediction"),
+    Capability.WEIGHT_SPACE: ("likelihood", "posterior", "samples"),
+}
+"""The first of these capabilities that an engine has gives the usual columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,12 +121,11 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
     for name in request.views:
         if name not in VIEWS:
             raise ValueError(f"there is no view “{name}”: choose from {', '.join(VIEWS)}")
-    story = tuple(name for name in _STORYBOARD_VIEWS if can_show(fit.study, name))
-    views = request.views or (story if request.storyboard else ())
+    views = request.views or (_storyboard_views(fit.study) if request.storyboard else ())
     fits = list(fits_at(fit, request.steps, every_caption=request.plays))
     if not request.captions:
         fits = _without_repeats(fits, views)
-    scenes = scenes_of(fits, views, view_state.spans, progress, common_axes=not request.slides)
+    scenes = scenes_of(fits, views, view_state.spans, request, progress)
     page = page_of(fit.study)
     columns = request.columns or (page.columns if views == page.views else None)
     sheets = [
@@ -136,6 +141,11 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
         for each, panels in zip(fits, scenes, strict=True)
     ]
     return [_storyboard(sheets)] if request.storyboard else sheets
+
+
+def _storyboard_views(study: Study) -> tuple[str, ...]:
+    possible = (views for need, views in _STORYBOARD_VIEWS.items() if need in study.engine.offers)
+    return next(possible, page_of(study).views)
 
 
 def _caption(study: Study) -> str:

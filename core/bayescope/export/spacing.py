@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bayescope.export.text import LEADING, TextBlock, fit_text
+from bayescope.export.text import LEADING, TextBlock, fit_text, wrap_text
 from bayescope.scene.legend import LABEL_INDENT
 from bayescope.scene.marks import Mark, Text
 
@@ -44,7 +44,7 @@ def title_block(text: str, em: float, width: float) -> TextBlock:
 
 def caption_block(text: str, em: float, width: float) -> TextBlock:
     """Set the whole of a caption within `width`, where an axis label has the size `em`."""
-    return fit_text(text, CAPTION_FONT * em, width, usual=len(text), most=len(text))
+    return wrap_text(text, CAPTION_FONT * em, width)
 
 
 def legend_block(marks: Sequence[Mark], em: float, width: float) -> LegendBlock:

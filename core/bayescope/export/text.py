@@ -84,6 +84,13 @@ def fit_text(text: str, size: float, width: float, face: Face = "plain", usual: 
     return TextBlock((*whole, last[:-2] + "…"), size * _SMALLEST, face)
 
 
+@lru_cache(maxsize=4096)
+def wrap_text(text: str, size: float, width: float) -> TextBlock:
+    """Break all of a text into lines that fit a width, in type of this very size."""
+    text = printable(text).strip()
+    return TextBlock(tuple(_wrapped(text, width / size, "plain", len(text))) if text else (), size)
+
+
 def _wrapped(text: str, ems: float, face: Face, most: int) -> list[str]:
     """Breaks at spaces, and within a word that is wider than a line. It stops past `most` lines."""
     lines = []

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.models.columns import Columns
+from bayescope.models.model import Model
 from bayescope.study.captions import retaken
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Caption
+from bayescope.study.study import Caption, View, Zoom
 
 AWKWARD = ["$5 <b> & 50%_x", "=SUM(A1)", "温度", 'it\'s "$a^2$" \\$', "two\nlines"]
 
@@ -41,6 +42,20 @@ def named(words):
     study = table(x=words, y=words)
     study = go_to(add_batch(study, rows(5, study.columns, name=words)), 35)
     return replace(study, title=words, credit=words, captions=(retaken(study, Caption(35, words)),)).showing(at=(5.0,))
+
+
+def told():
+    """Six points, with captions at steps 0, 2, 2 and 5. They turn the page, then zoom, and at last change the prior."""
+    plain = replace(go_to(table(6, Model(prior_precision=(0.5,), noise=10.0, scaled=False)), 0), view=View())
+    firm = replace(plain, model=replace(plain.model, prior_precision=(400.0,)))
+    scenes = [
+        (0, "At first.", plain),
+        (2, "Two points.", plain.showing(zoom=(Zoom("x", (2.0, 3.0)),))),
+        (2, "The same, as equations.", plain.showing(page="update")),
+        (5, "A firm prior.", firm),
+    ]
+    captions = tuple(retaken(scene, Caption(step, text)) for step, text, scene in scenes)
+    return replace(plain, title="A story", credit="By the author", captions=captions)
 
 
 def continued(count=10):

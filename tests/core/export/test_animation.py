@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from bayescope.scene.theme import THEMES
-from tests.core.export.studies import lesson
+from tests.core.export.studies import lesson, told
 
 SMALL = "--views samples,posterior --size 500px --dpi 80 --captions"
 
@@ -47,3 +48,20 @@ def test_a_single_step_is_reached_from_the_prior_at_the_pace_asked_for(write, se
 def test_an_animation_has_a_background_even_in_a_transparent_theme(write):
     ((pixels, _),) = frames_of(write(lesson("line"), "a.gif", f"{SMALL} --step 0 --theme transparent")[0])
     assert tuple(pixels[0, 0]) == ImageColor.getrgb(THEMES["light"].paper)
+
+
+def test_thirty_steps_are_under_2_megabytes_and_glide_most_where_they_move_most(write):
+    (path,) = write(replace(lesson("line"), captions=()), "a.gif", "--step 0-30")
+    with Image.open(path) as image:
+        rests = np.flatnonzero([frame.info["duration"] > 100 for frame in ImageSequence.Iterator(image)])
+    in_motion = np.diff(rests) - 1
+    assert path.stat().st_size < 2_000_000
+    assert len(rests) == 31
+    assert in_motion[0] >= 5 > in_motion[-1]
+
+
+def test_an_animation_turns_the_page_with_its_lesson(write):
+    options = "--step 1,3 --size 500px --dpi 50"
+    last, _ = frames_of(write(told(), "a.gif", options)[0])[-1]
+    with Image.open(write(told(), "a.png", options)[-1]) as still:
+        assert np.abs(last - np.asarray(still.convert("RGB"))).max() < 80

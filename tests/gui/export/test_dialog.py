@@ -6,13 +6,14 @@ from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QMessageBox
 
+from bayescope.export.style import PRESETS
 from bayescope.scene.context import ViewState
 from bayescope.scene.theme import THEMES
 from bayescope.study.fit import Fit
 from bayescope.study.report import report
 from bayescope_gui.dialogs import export as export_dialog
 from bayescope_gui.dialogs.clipboard import copy_figure, copy_summary
-from tests.core.export.studies import lesson, named
+from tests.core.export.studies import lesson, named, told
 
 PATIENCE = 20_000
 
@@ -241,3 +242,34 @@ def test_the_figure_and_the_summary_are_copied_without_a_dialog(qapp):
     assert qapp.clipboard().image().pixelColor(0, 0).name() == THEMES["dark"].paper
     copy_summary(report(fit.belief()), "markdown")
     assert qapp.clipboard().text().startswith("| weight | mean |")
+
+
+def test_a_web_page_steps_through_the_study_and_asks_for_no_size(qtbot, opened, tmp_path):
+    dialog = opened(told())
+    pick(qtbot, dialog.form.kind, "slides")
+    await_preview(qtbot, dialog, "one web page of 7 steps")
+    assert not dialog.form.sizes.isVisible()
+    assert not dialog.copy.isEnabled()
+    with qtbot.waitSignal(dialog.exported, timeout=PATIENCE):
+        export_as(qtbot, dialog, "story.html")
+    text = (tmp_path / "story.html").read_text(encoding="utf-8")
+    assert all(caption.text in text for caption in told().captions)
+
+
+def test_a_storyboard_has_its_captions_and_can_lose_its_titles_and_legends(qtbot, opened, tmp_path):
+    dialog = opened(told())
+    pick(qtbot, dialog.form.kind, "storyboard")
+    pick(qtbot, dialog.form.format, "svg")
+    for box in (dialog.form.titles, dialog.form.legends):
+        qtbot.keyClick(box, Qt.Key.Key_Space)
+    with qtbot.waitSignal(dialog.exported, timeout=PATIENCE):
+        export_as(qtbot, dialog, "story.svg")
+    text = (tmp_path / "story.svg").read_text(encoding="utf-8")
+    assert ("Two points." in text, "Posterior after" in text, "newest" in text) == (True, False, False)
+
+
+def test_an_animation_takes_its_own_usual_size_and_gives_it_back(qtbot, opened):
+    form = opened().form
+    for kind, preset in (("animation", "animation"), ("figure", "standard")):
+        pick(qtbot, form.kind, kind)
+        assert form.request().style == PRESETS[preset].style
