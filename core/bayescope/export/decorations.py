@@ -16,7 +16,8 @@ from bayescope.export.spacing import (
 )
 from bayescope.export.text import LEADING, TextBlock, fit_text, width_of
 from bayescope.scene.legend import LABEL_INDENT, SWATCH_HEIGHT, SWATCH_WIDTH
-from bayescope.scene.marks import Axis, Mark, Panel, Text
+from bayescope.scene.legend_seats import Seat
+from bayescope.scene.marks import Axis, Panel, Text
 from bayescope.ticks import Tick, thinned
 
 # In ems of an axis label.
@@ -111,11 +112,11 @@ def title_artists(title: str, cell: PanelCell, pen: Pen) -> list[Artist]:
     return pen.words(title_block(title, pen.em, outer.width), outer.left, outer.top, _TOP_LEFT, pen.theme.ink)
 
 
-def legend_artists(marks: list[Mark], cell: PanelCell, pen: Pen) -> list[Artist]:
+def legend_artists(seats: list[Seat], cell: PanelCell, pen: Pen) -> list[Artist]:
     """Return a panel's legend: a swatch and a label for each mark, or the words of a note."""
     em = pen.em
     artists = []
-    for entry in legend_block(marks, em, cell.outer.width).entries:
+    for entry in legend_block(seats, em, cell.outer.width).entries:
         left = cell.outer.left + entry.across
         top = cell.legend_top - entry.down
         if isinstance(entry.mark, Text):

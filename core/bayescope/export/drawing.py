@@ -108,7 +108,7 @@ class Drawing:
             artists += decorations.caption_artists(words, box, self.pen)
         for number, cell in enumerate(self.layout.cells):
             artists += decorations.title_artists(sheet.title(number), cell, self.pen)
-            artists += decorations.legend_artists(sheet.legend(number), cell, self.pen)
+            artists += decorations.legend_artists(sheet.seats(number), cell, self.pen)
         return self._adopt(artists)
 
     def marks_layer(self, sheet: FigureSheet) -> list[Artist]:

@@ -243,7 +243,7 @@ def _row_room(sheets: Sequence[FigureSheet], row: Sequence[_Slot], em: float, ca
         for slot in row:
             panel = sheet.panels[slot.number]
             title = max(title, title_block(sheet.title(slot.number), em, slot.width).height)
-            legend = max(legend, legend_block(sheet.legend(slot.number), em, slot.width).height)
+            legend = max(legend, legend_block(sheet.seats(slot.number), em, slot.width).height)
             if not (panel.bare or sheet.shares_x(slot.number)):
                 x_axis = max(x_axis, X_LABEL_OFFSET * em + fit_text(panel.x.label, em, slot.width).height)
     gap = _ABOVE_ROW_CAPTION * em if caption and row[0].number else 0.0

@@ -13,6 +13,7 @@ from bayescope.export.steps import fits_at
 from bayescope.inference.engine import Capability
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
+from bayescope.scene.legend_seats import Seat, seats_of
 from bayescope.scene.marks import Mark, Panel, Role, is_corner_note
 from bayescope.scene.narration import plain_line
 from bayescope.scene.views import VIEWS, page_of
@@ -51,6 +52,8 @@ class FigureSheet:
         The number of points absorbed.
     own_caption
         Whether the caption is an author's, and not a line that would suit any study.
+    series_seats
+        For each panel, the seats that its legend has throughout a series.
     """
 
     panels: list[Panel]
@@ -62,6 +65,7 @@ class FigureSheet:
     legends: bool = True
     step: int = 0
     own_caption: bool = False
+    series_seats: tuple[list[Seat], ...] = ()
 
     @property
     def grid(self) -> Hashable:
@@ -83,6 +87,13 @@ class FigureSheet:
         if shared is None:
             return panel.legend + notes
         return shared + notes if number < columns else notes
+
+    def seats(self, number: int) -> list[Seat]:
+        """Return the `legend` of a panel in its places, some of which may be kept for other sheets."""
+        own = [Seat(mark, mark) for mark in self.legend(number)]
+        if not (self.series_seats and self.legends):
+            return own
+        return self.series_seats[number] + [seat for seat in own if not seat.longest.label]
 
     def shares_x(self, number: int) -> bool:
         """Return whether a panel leaves the words of its x axis to the one below it."""
@@ -140,12 +151,22 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
         )
         for each, panels in zip(fits, scenes, strict=True)
     ]
-    return [_storyboard(sheets)] if request.storyboard else sheets
+    return [_storyboard(sheets)] if request.storyboard else _seated(sheets)
 
 
 def _storyboard_views(study: Study) -> tuple[str, ...]:
     possible = (views for need, views in _STORYBOARD_VIEWS.items() if need in study.engine.offers)
     return next(possible, page_of(study).views)
+
+
+def _seated(sheets: Sequence[FigureSheet]) -> list[FigureSheet]:
+    """Gives the entries of each panel's legend the same places on all the sheets that have that panel."""
+    legends = defaultdict(list)
+    for sheet in sheets:
+        for panel in sheet.panels:
+            legends[panel.name].append(panel.legend)
+    seats = {name: iter(seats_of(each)) for name, each in legends.items()}
+    return [replace(sheet, series_seats=tuple(next(seats[panel.name]) for panel in sheet.panels)) for sheet in sheets]
 
 
 def _caption(study: Study) -> str:

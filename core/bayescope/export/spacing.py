@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bayescope.export.text import LEADING, TextBlock, fit_text, wrap_text
 from bayescope.scene.legend import LABEL_INDENT
+from bayescope.scene.legend_seats import Seat
 from bayescope.scene.marks import Mark, Text
 
 # All in ems of an axis label.
@@ -47,23 +48,33 @@ def caption_block(text: str, em: float, width: float) -> TextBlock:
     return wrap_text(text, CAPTION_FONT * em, width)
 
 
-def legend_block(marks: Sequence[Mark], em: float, width: float) -> LegendBlock:
-    """Set a legend within `width`, flowing from row to row. A note has no swatch, and a row to itself."""
+def _legend_words(mark: Mark, em: float, width: float, brief: bool) -> TextBlock:
+    if isinstance(mark, Text):
+        return fit_text(mark.text, SMALL_FONT * em, width, usual=3)
+    return fit_text(mark.brief if brief and mark.brief else mark.label, SMALL_FONT * em, width - LABEL_INDENT * em)
+
+
+def _flowed(seats: Sequence[Seat], em: float, width: float, brief: bool) -> LegendBlock:
     entries = []
     across = 0.0
     down = 0.0
     height = 0.0
-    for mark in marks:
-        if isinstance(mark, Text):
-            words = fit_text(mark.text, SMALL_FONT * em, width, usual=3)
-            length = width
-        else:
-            words = fit_text(mark.label, SMALL_FONT * em, width - LABEL_INDENT * em)
-            length = LABEL_INDENT * em + words.width
+    for longest, mark in seats:
+        room = _legend_words(longest, em, width, brief)
+        length = width if isinstance(longest, Text) else LABEL_INDENT * em + room.width
         if across and across + length > width:
             across = 0.0
             down = height
-        entries.append(LegendEntry(mark, words, across, down))
+        if mark:
+            entries.append(LegendEntry(mark, _legend_words(mark, em, width, brief), across, down))
         across += length + _ENTRY_GAP * em
-        height = max(height, down + words.height)
+        height = max(height, down + room.height)
     return LegendBlock(entries, height)
+
+
+def legend_block(seats: Sequence[Seat], em: float, width: float) -> LegendBlock:
+    """Set a legend within `width`, with brief labels if that saves a row. A note has no swatch, and a row to itself.
+
+    No entry is left out, since a reader cannot ask a file for it.
+    """
+    return min((_flowed(seats, em, width, brief) for brief in (False, True)), key=lambda block: block.height)

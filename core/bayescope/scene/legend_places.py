@@ -22,6 +22,7 @@ _FAMILIAR = (
     "outlines",
     "before",
     "prior",
+    "beyond the data",
     "truth",
     _INTERVAL,
     "outer band",
