@@ -64,7 +64,7 @@ def test_names_that_cannot_be_guessed_take_more_rows_rather_than_go():
 
 @pytest.mark.parametrize("lesson", ["line", "coin", "batches"])
 def test_a_series_of_figures_has_every_entry_and_each_in_one_place(lesson):
-    study = replace(load_lesson(lesson), captions=())
+    study = replace(load_lesson(lesson), captions=()).showing(page="overview", enlarged="")
     places = {}
     for sheet in sheets_of(Fit(study), ViewState(), Request("pdf", steps=(0, 1, 2, 5, 12))):
         for number, panel in enumerate(sheet.panels):
