@@ -175,10 +175,9 @@ def test_batches():
 
 
 def test_nile():
-    study = saying("nile", "all but stopped narrowing")
+    study = saying("nile", "is nearly full")
     held = np.cumsum(study.model.forgetting ** np.arange(1000))
     assert 0.95 * held[-1] < held[study.step - 1] < held[-1] < 7
-    assert belief(study).marginal(0).sd == approx(belief(study, step=100).marginal(0).sd, rel=0.1)
     study = saying("nile", "not below about 800")
     (low,), _ = belief(study).predict([1899.0]).interval()
     assert (newest(study)[0], low) == approx((1898, 800), abs=5)

@@ -49,7 +49,7 @@ def own_data(x, y, **model):
 
 @pytest.mark.parametrize("step", range(1, 6))
 def test_the_likelihood_curve_is_the_density_of_the_newest_point(step):
-    study = go_to(load_lesson("one-weight"), step)
+    study = go_to(load_lesson("one-weight"), step).showing(overlay=False)
     curve = marks_of(panel_of(study, "likelihood"), Curve)[0]
     x, y = study.points[step - 1][:2]
     assert_allclose(curve.y, stats.norm(curve.x * x, 40**-0.5).pdf(y), atol=1e-9)

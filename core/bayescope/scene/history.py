@@ -1,6 +1,7 @@
 """The views of how the weights, their sd, the evidence and the surprise changed from step to step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -115,7 +116,9 @@ def _all_weights_panel(context: SceneContext) -> Panel:
 def weight_history_panels(context: SceneContext) -> list[Panel]:
     """The mean and the interval of each chosen weight, or of all the weights in one panel."""
     chosen = context.shared(WeightSpace).chosen
-    return [_one_weight_panel(context, index) for index in chosen] or [_all_weights_panel(context)]
+    panels = [_one_weight_panel(context, index) for index in chosen] or [_all_weights_panel(context)]
+    on_own_page = len(panels) == 1 and context.view.page == "history"
+    return [replace(panels[0], width=2)] if on_own_page else panels  # in the room of two, which leaves no hole
 
 
 def _followed(context: SceneContext) -> dict[int, str]:

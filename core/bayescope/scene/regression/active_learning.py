@@ -47,7 +47,7 @@ def information_panel(context: SceneContext) -> Panel:
     """What an observation at each x is expected to teach about the weights."""
     study = context.study
     title = "Where to measure next"
-    label = "expected information (nats)"
+    label = "information (nats)"
     gesture = Gesture.ASK if study.endless else Gesture.NONE
     best = best_next(context.fit)
     if best is None or not context.after.noise_learned:

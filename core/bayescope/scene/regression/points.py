@@ -130,7 +130,8 @@ def coming_marks(context: SceneContext) -> list[Mark]:
     study = context.study
     if context.step or study.endless or study.columns.others or waiting_points(context):
         return []
-    return dots(context, study.points.spread(0, study.points.count, MOST_WAITING), Role.GUIDE, "points to come")
+    rings = dots(context, study.points.spread(0, study.points.count, MOST_WAITING), Role.GUIDE, "points to come")
+    return [replace(mark, role=Role.DATA) for mark in rings]  # in ink, since they are all that there is to see
 
 
 def edit_marks(context: SceneContext, in_panel: Callable[[Array], Array] | None = None) -> list[Mark]:
