@@ -78,7 +78,7 @@ def test_points_are_partial_residuals_about_the_curve_at_the_held_values(study):
     assert_allclose(curve.y, level + weights[3] * curve.x)
     assert_allclose(dots_of(prediction), [FRAME.heat, level + weights[3] * FRAME.heat + left])
     assert_allclose(dots_of(residuals), [FRAME.heat, left], atol=1e-9)
-    assert prediction.title == "Prediction, at load = 4, line = A"
+    assert prediction.title == "Prediction, at load = 4, line = A, with 95% bands"
     assert "points, moved there along the fit" in [mark.label for mark in prediction.legend]
 
 

@@ -160,11 +160,13 @@ def test_a_threshold_stays_only_while_its_weight_means_the_same():
 
 @pytest.mark.parametrize("count", [3, 6, 30])
 @pytest.mark.parametrize("level", LEVELS)
-def test_bands_are_at_the_level_that_their_labels_say(count, level):
+def test_bands_are_at_the_level_that_the_title_says(count, level):
     study = own_data(*direct.points(2, count)).showing(level=level)
-    new_point, function = marks_of(panel_of(study, "prediction"), Band)
+    panel = panel_of(study, "prediction")
+    new_point, function = marks_of(panel, Band)
     prediction = Fit(study).belief().predict(function.x)
-    assert (new_point.label, function.label) == (f"{100 * level:g}% new point", f"{100 * level:g}% function")
+    assert panel.title == f"Prediction, with {100 * level:g}% bands"
+    assert (new_point.label, function.label) == ("outer band: new point", "inner band: function")
     for band, exact in ((new_point, prediction.interval(level)), (function, prediction.function_interval(level))):
         assert (np.abs(np.subtract([band.low, band.high], exact)) < 0.02 * np.ptp(exact, axis=0)).all()
 

@@ -11,6 +11,7 @@ from bayescope.arrays import Span
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
 from bayescope.models.record import KEPT_STATISTICS
+from bayescope.scene.batch_keys import batch_keys, briefed
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marginal_axes import TEXT_HEADROOM, Bulks, bulk, density_span, value_span
 from bayescope.scene.marks import Axis, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, note
@@ -239,8 +240,10 @@ def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = Fals
         marks.append(_prior_mark(prior_curve, now.discrete, y_axis))
     for other, curve in zip(compared, curves, strict=True):
         dashed = other.role is not Role.SERIES
-        marks.append(Curve(*curve, dashed, role=other.role, series=other.series, label=other.label, size=MEDIUM))
-    marks.append(Curve(*present, role=Role.AFTER, label=_present_label(context, context.shared(_earlier))))
+        marks.append(
+            briefed(Curve(*curve, dashed, role=other.role, series=other.series, label=other.label, size=MEDIUM))
+        )
+    marks.append(briefed(Curve(*present, role=Role.AFTER, label=_present_label(context, context.shared(_earlier)))))
     for_numbers = _exact_if_needed(context, variable) or now
     if now.discrete:
         marks.append(Dots(*_tips(present), role=Role.AFTER))
@@ -250,7 +253,8 @@ def _marginal_panel(context: SceneContext, variable: Variable, hint: bool = Fals
         marks.append(_truth_mark(variable.truth, x_axis, y_axis))
     marks += threshold_marks(context, for_numbers, present, variable.name, x_axis, y_axis, hint)
     title = f"Belief about {variable.label}"
-    return Panel(variable.panel, title, x_axis, y_axis, tuple(marks), gesture=Gesture.SET_THRESHOLD)
+    later = batch_keys(context)
+    return Panel(variable.panel, title, x_axis, y_axis, tuple(marks), gesture=Gesture.SET_THRESHOLD, later=later)
 
 
 def _noise_panels(context: SceneContext) -> list[Panel]:

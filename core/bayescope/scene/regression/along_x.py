@@ -8,12 +8,13 @@ from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Curve, Gesture, Mark, Panel, Role, note
 from bayescope.scene.regression.crowd import Tally, density
 from bayescope.scene.regression.grid import largest_x
+from bayescope.scene.regression.keys import with_bands
 from bayescope.scene.regression.points import MOST_NEWEST, MOST_WAITING, dots, edit_marks, waiting_points
 from bayescope.scene.regression.prediction import bands, overlay_marks
 from bayescope.scene.regression.response import on_rails, y_name
 from bayescope.scene.regression.vague import washed_out
 from bayescope.scene.shapes import normal_reach
-from bayescope.scene.style import HEAVY, MEDIUM, THIN, level_label
+from bayescope.scene.style import HEAVY, MEDIUM, THIN
 from bayescope.scene.weight_space import shown_weights
 from bayescope.study.adjusted import residuals_of
 from bayescope.study.evaluation import centre_name
@@ -117,8 +118,8 @@ def residuals_panel(context: SceneContext) -> Panel:
     marks += dots(context, tables[1], Role.NEWEST, "newest", y=newest[Y])
     marks += dots(context, tables[2], Role.GUIDE, "next batch", y=waiting[Y])
     marks += edit_marks(context, less_the_mean)
-    title = f"Residuals, with {level_label(context.view.level)} bands" if around else "Residuals"
-    return Panel("residuals", title, context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
+    panel = Panel("residuals", "Residuals", context.x_axis, y_axis, tuple(marks), gesture=context.gesture_along_x())
+    return with_bands(context, panel) if around else panel
 
 
 def _basis_span(values: Array) -> Span:

@@ -15,6 +15,7 @@ from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, P
 from bayescope.scene.regression.grid import sample_x
 from bayescope.scene.regression.guess import guess_marks
 from bayescope.scene.regression.held import held_title, saying_how_placed
+from bayescope.scene.regression.keys import POINT_KEYS
 from bayescope.scene.regression.pointing import hovered_sample, previewed, usual_extra
 from bayescope.scene.regression.points import coming_marks, crowd_marks, point_marks
 from bayescope.scene.regression.sampled import sampled_functions
@@ -114,7 +115,8 @@ def _data_panel(context: SceneContext, name: str, title: str, curves: list[Mark]
         *on_top,
     )
     gesture = Gesture.ASK_OR_GUESS if context.view.quiz else Gesture.EDIT_POINTS
-    return Panel(name, held_title(context, title), context.x_axis, context.y_axis, marks, gesture=gesture)
+    title = held_title(context, title)
+    return Panel(name, title, context.x_axis, context.y_axis, marks, gesture=gesture, later=POINT_KEYS)
 
 
 def function_panel(context: SceneContext, name: str, title: str, curves: list[Mark], on_top: list[Mark]) -> Panel:

@@ -111,7 +111,7 @@ def dots(
         return [*marks, *(layer.dots(plain) for layer in layers)]
     diameters, meaning = graded
     if role is Role.DATA and (np.ptp(diameters) or not family.whole):
-        plain = replace(plain, label=f"{label} ({meaning})")
+        plain = replace(plain, label=f"{label}, {meaning}", brief=meaning)
     for layer in layers:
         marks += _graded(layer.dots(plain), diameters[layer.rows], ringed=not family.whole)
     return marks

@@ -15,6 +15,7 @@ from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, P
 from bayescope.scene.regression.answers import answer_lines, answer_marks
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
+from bayescope.scene.regression.keys import BEFORE_KEY, band_keys, with_bands
 from bayescope.scene.regression.points import MOST_WAITING, coming_marks, dots, waiting_points
 from bayescope.scene.regression.vague import VAGUE_OPACITY, fills, possible_span, washed_out
 from bayescope.scene.style import HAIRLINE, MEDIUM, THIN, level_label
@@ -24,7 +25,6 @@ from bayescope.words import short
 _OBSERVATION_OPACITY = 0.14
 _FUNCTION_OPACITY = 0.32
 """The function's band lies inside that of a new observation, and must stand out from it."""
-_FUNCTION_NAMES = {None: "function", "log odds": "probability", "log rate": "rate"}
 _HIGHEST_STAIR = 1
 """Where a count's band rises by more from one x to the next, its single steps are too narrow to place."""
 _VEIL_OPACITY = 0.16
@@ -57,19 +57,18 @@ def _bands(context: SceneContext) -> list[Band]:
     after = context.after
     level = context.view.level
 
-    def band(distribution: Distribution, name: str, opacity: float) -> Band:
+    def band(distribution: Distribution, key: Mark, opacity: float) -> Band:
         x = context.grid
         ends = np.array(distribution.rough_interval(after.band_stride, level))
         if distribution.discrete:
             x, ends = _stairs(x, ends)
-        return Band(x, *ends, role=Role.AFTER, label=f"{level_label(level)} {name}", opacity=opacity)
+        return Band(x, *ends, role=key.role, label=key.label, brief=key.brief, opacity=opacity)
 
-    family = context.engine.family
+    inner, *outer = band_keys(context.engine.family)
     marks = []
-    if after.predicts_observations and family.shows_scatter:
-        name = "new count" if family.whole else "new point"
-        marks.append(band(after.observation(context.function), name, _OBSERVATION_OPACITY))
-    return [*marks, band(context.function, _FUNCTION_NAMES[family.link], _FUNCTION_OPACITY)]
+    if after.predicts_observations:
+        marks = [band(after.observation(context.function), key, _OBSERVATION_OPACITY) for key in outer]
+    return [*marks, band(context.function, inner, _FUNCTION_OPACITY)]
 
 
 def bands(context: SceneContext, shift: Array | None = None) -> list[Band]:
@@ -210,7 +209,8 @@ def _with_answers(context: SceneContext, remarks: list[Mark]) -> list[Mark]:
 def prediction_panel(context: SceneContext) -> Panel:
     """The predictive mean, with one band for the function and one for a new observation."""
     if not context.determined:
-        return function_panel(context, "prediction", "Prediction", coming_marks(context), _waiting_marks(context))
+        panel = function_panel(context, "prediction", "Prediction", coming_marks(context), _waiting_marks(context))
+        return with_bands(context, panel, BEFORE_KEY)
     *outer_bands, function_band = bands(context)
     curves: list[Mark] = [washed_out(band, possible_span(context)) for band in (*outer_bands, function_band)]
     family = context.engine.family
@@ -228,6 +228,7 @@ def prediction_panel(context: SceneContext) -> Panel:
     if context.view.questions:
         remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
     panel = function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
+    panel = with_bands(context, panel, BEFORE_KEY)
     if context.view.quiz or not context.view.questions:
         return panel
     return replace(panel, gesture=Gesture.EDIT_POINTS_AND_LEVELS)
