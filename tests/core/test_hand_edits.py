@@ -16,7 +16,7 @@ from bayescope.models.zone import Zone
 from bayescope.scene.views import PAGES, scene
 from bayescope.study import active_learning, edits, sources, truth
 from bayescope.study.batches import use_as_prior
-from bayescope.study.captions import set_caption
+from bayescope.study.captions import write_caption
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.overlap import seen_by
@@ -26,7 +26,7 @@ from bayescope.study.rows import Rows
 from bayescope.study.settings import set_basis
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
-from bayescope.study.study import Study
+from bayescope.study.study import Caption, Study
 from tests.core import direct
 
 X, Y = direct.points(0, 30)
@@ -170,7 +170,7 @@ def random_edit(study, rng):
         lambda: edits.split_off_batch(study, some(study.points.count)),
         lambda: edits.reorder(study, str(rng.choice(["given", "x", "shuffled"]))),
         lambda: edits.set_known_sd(study, rng.choice([None, 0.5])),
-        lambda: set_caption(study, "half a pair: \ud83d"),
+        lambda: write_caption(study, Caption(0, "half a pair: \ud83d"), None),
         lambda: sources.add_batch(study, batch),
         lambda: truth.draw_truth(study, study.generator) if study.endless else study,
         lambda: use_as_prior(Fit(study)),

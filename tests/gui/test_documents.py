@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import bayescope as bs
 from bayescope.data.tables import ReadOptions
 from bayescope.scene.marks import Role
-from bayescope.study.captions import set_caption
+from bayescope.study.captions import write_caption
 from bayescope.study.fit import Fit
 from bayescope.study.settings import set_basis
 from bayescope.study.storage import load_study
+from bayescope.study.study import Caption
 from bayescope_gui.dialogs.messages import report_fault
 from bayescope_gui.documents.recent import recent_files
 from bayescope_gui.state.operations import change_generator
@@ -232,7 +233,7 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
     model = user.study.model
     change_basis(user, "rbf:150")
     user.board.refresh()
-    user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
+    user.session.edit("Change the caption", lambda study: write_caption(study, Caption(0, "Written meanwhile"), None))
     user.push(user.window.activity.cancel)
     assert (user.study.model, user.study.captions[-1].step, user.study.captions[-1].text) == (
         model,
@@ -272,7 +273,7 @@ def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):
     user.press("Space", "Space", "Space")
     user.window.documents.begin(Fit(set_basis(user.study, "rbf:40")))
     user.board.refresh()
-    user.session.edit("Change the caption", lambda study: set_caption(study, "Written meanwhile"))
+    user.session.edit("Change the caption", lambda study: write_caption(study, Caption(0, "Written meanwhile"), None))
     user.push(user.window.activity.cancel)
     assert (user.study.captions[-1].step, user.study.captions[-1].text) == (300_000, "Written meanwhile")
     assert user.session.fit.ready

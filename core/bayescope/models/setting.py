@@ -134,12 +134,12 @@ class SliderSetting(Setting):
 
 
 def sd_remark(precisions: tuple[float, ...]) -> str:
-    """The least of the standard deviations, with a plus if there are greater ones."""
+    """The standard deviation, or the least of several."""
     largest = max(precisions)
     if not largest:
         return "flat"
     text = f"sd {short(largest**-0.5, 2)}"
-    return f"{text}+" if len(set(precisions)) > 1 else text
+    return f"least {text}" if len(set(precisions)) > 1 else text
 
 
 class WeightRow(NamedTuple):

@@ -134,7 +134,7 @@ class Page:
 
 PAGES = {
     "overview": Page("Overview", ("samples", "prediction", "posterior", "likelihood")),
-    "update": Page("Before × likelihood", ("before", "likelihood", "posterior", "prediction", "equations")),
+    "update": Page("Update", ("before", "likelihood", "posterior", "prediction", "equations")),
     "history": Page("History", ("prediction", "weights", "sd", "evidence", "surprise"), 3),
     "marginals": Page("Marginals", ("marginals",)),
     "residuals": Page("Result", ("prediction", "residuals"), 2),

@@ -11,6 +11,11 @@ from bayescope.study.provenance import batches_begun
 from bayescope.study.study import Study
 
 
+def hands_over(study: Study) -> bool:
+    """Whether one batch's posterior is the prior of another."""
+    return len(study.batches) > 1 or bool(study.start and study.points.count)
+
+
 def use_as_prior(fit: Fit, progress: Progress = unwatched) -> Study:
     """Start from the present posterior. The absorbed points live on in it, and the waiting ones stay."""
     study = fit.study

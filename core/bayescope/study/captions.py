@@ -2,14 +2,14 @@
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import fields, replace
 from operator import attrgetter
 
 from bayescope.data.points import X, Y
 from bayescope.models.kinds import AnyModel
 from bayescope.models.settings import settings_for
-from bayescope.study.study import Caption, Study
+from bayescope.study.study import MAX_CAPTIONS, Caption, Study
 
 _STEP = attrgetter("step")
 _DIGESTED_POINTS = 2000
@@ -29,6 +29,17 @@ def reached(study: Study) -> int | None:
     here = numbers_at(study, study.step)
     number = min(here.start + study.view.beat, here.stop - 1)
     return number if number >= 0 else None
+
+
+def number_here(study: Study) -> int | None:
+    """The same, if that caption is at the present step."""
+    number = reached(study)
+    return number if number in numbers_at(study, study.step) else None
+
+
+def scene_in_force(study: Study) -> Caption:
+    """The last caption that the study has come to. The first one's scene holds before it too."""
+    return study.captions[reached(study) or 0]
 
 
 def due(study: Study) -> Caption | None:
@@ -51,24 +62,24 @@ def digest_of(study: Study, step: int) -> str:
 
 
 def _free_fields(caption: Caption) -> set[str]:
-    """The fields of the model that may differ: those of the settings that it mentions, and those found by search."""
+    """The fields of the model that may differ, which are those of the settings that it mentions."""
     free = {setting.field for setting in settings_for(caption.model) if setting.name in caption.settings}
-    return {"found"} | free | (_PRIOR_FIELDS if "prior" in free else set())
+    return free | (_PRIOR_FIELDS if "prior" in free else set())
 
 
-def differ_only_in(free: set[str], first: AnyModel, second: AnyModel) -> bool:
-    """Whether two models are the same but for these fields."""
-    compared = (field.name for field in fields(first) if field.compare and field.name not in free)
+def _agree(first: AnyModel, second: AnyModel, free: Set[str] = frozenset()) -> bool:
+    """Whether two models are the same but for the `free` fields, and for what a search has found."""
+    compared = (field.name for field in fields(first) if field.compare and field.name not in {"found", *free})
     return type(first) is type(second) and all(getattr(first, name) == getattr(second, name) for name in compared)
 
 
-def has_models_of(study: Study, caption: Caption, free: set[str]) -> bool:
+def has_models_of(study: Study, caption: Caption, free: Set[str] = frozenset()) -> bool:
     """Whether the study's model, but for these fields, and its rivals are the caption's."""
     rivals = zip(study.rivals, caption.rivals, strict=True)
     return (
-        differ_only_in(free, study.model, caption.model)
+        _agree(study.model, caption.model, free)
         and len(study.rivals) == len(caption.rivals)
-        and all(differ_only_in({"found"}, *pair) for pair in rivals)
+        and all(_agree(*pair) for pair in rivals)
     )
 
 
@@ -103,6 +114,12 @@ def gave_way(study: Study) -> bool:
     return caption is not None and not holds(study, caption)
 
 
+def outdated(study: Study) -> list[bool]:
+    """For each caption, whether it would give way once stepped to. A scene brings its model, but not over edits."""
+    edited = bool(study.captions) and not has_models_of(study, scene_in_force(study))
+    return [not (holds if edited else has_points_of)(study, caption) for caption in study.captions]
+
+
 def retaken(study: Study, caption: Caption) -> Caption:
     """The caption, with the study's present view, models and points as its scene."""
     return replace(
@@ -121,19 +138,21 @@ def with_captions(study: Study, captions: Iterable[Caption]) -> Study:
     return replace(study, captions=tuple(sorted((caption for caption in tidy if caption.text), key=_STEP)))
 
 
-def add_caption(study: Study, caption: Caption) -> Study:
-    """With the present scene under this caption, as the next after the one that is reached, and gone to."""
-    number = reached(study)
-    place = 0 if number is None else number + 1
+def write_caption(study: Study, caption: Caption, number: int | None) -> Study:
+    """With this caption over the present scene: in place of that with a `number`, or else next, and gone to."""
     new = retaken(study, replace(caption, step=study.step))
+    if number is not None:
+        return replace_caption(study, number, new)
+    if len(study.captions) >= MAX_CAPTIONS:
+        raise ValueError(f"a study holds at most {MAX_CAPTIONS} captions")
+    last = reached(study)
+    place = 0 if last is None else last + 1
     changed = with_captions(study, (*study.captions[:place], new, *study.captions[place:]))
     return changed.showing(beat=place - numbers_at(changed, study.step).start) if new.text.strip() else study
 
 
 def replace_caption(study: Study, number: int, caption: Caption | None) -> Study:
-    """With another caption in this place, or with none. One that comes to a new step is about the points there."""
-    if caption and caption.step != study.captions[number].step:
-        caption = replace(caption, points=digest_of(study, caption.step))
+    """With another caption in this place, or with none."""
     return with_captions(study, (*study.captions[:number], *filter(None, [caption]), *study.captions[number + 1 :]))
 
 
@@ -147,19 +166,11 @@ def swap_captions(study: Study, number: int) -> Study:
     return with_captions(study, (*study.captions[:number], *swapped, *study.captions[number + 2 :]))
 
 
-def set_caption(study: Study, text: str) -> Study:
-    """With these words, and the present scene, for the caption of the present step. No words remove it."""
-    number = reached(study)
-    if number is None or study.captions[number].step != study.step:
-        return add_caption(study, Caption(study.step, text))
-    return replace_caption(study, number, retaken(study, replace(study.captions[number], text=text)))
-
-
 def confirm_captions(study: Study) -> Study:
     """With the captions taken to hold for the present points, and for the model in place of the scene's own."""
     if not study.captions:
         return study
-    was = study.captions[reached(study) or 0]
+    was = scene_in_force(study)
 
     def confirmed(caption: Caption) -> Caption:
         if (caption.model, caption.rivals) == (was.model, was.rivals) or caption.columns != study.columns:

@@ -1,6 +1,8 @@
 """A study's model and its priors, written out as lines of plain text."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,7 @@ from bayescope.words import short, subscript
 _DIGITS = 4
 _MOST_TERMS = 12
 """Of more, the first few and the last are written."""
+_BRIEF_TERMS = 4
 _CORRELATED = 1e-6
 
 
@@ -39,8 +42,12 @@ def _symbols(basis: Basis) -> list[str]:
     return [subscript(f"w{first + index}") for index in range(len(basis.names))]
 
 
-def _abridged(items: list[str]) -> list[str]:
-    return items if len(items) <= _MOST_TERMS else [*items[: _MOST_TERMS - 2], "…", items[-1]]
+def _most_terms(brief: bool) -> int:
+    return _BRIEF_TERMS if brief else _MOST_TERMS
+
+
+def _abridged(items: list[str], most: int) -> list[str]:
+    return items if len(items) <= most else [*items[: most - 2], "…", items[-1]]
 
 
 def _parts(basis: Basis) -> list[Basis]:
@@ -62,12 +69,12 @@ def _variable(basis: Basis, columns: Columns) -> str:
     return f"({columns.x_term} + {text[1:]})" if text.startswith("-") else f"({columns.x_term} − {text})"
 
 
-def _sum_of_terms(basis: Basis, columns: Columns) -> str:
+def _sum_of_terms(basis: Basis, columns: Columns, most: int) -> str:
     labels = basis.labels(_variable(basis, columns))
     terms = [
         symbol if label == "1" else f"{symbol} · {label}" for symbol, label in zip(_symbols(basis), labels, strict=True)
     ]
-    return " + ".join([*_abridged(terms), *([f"g({columns.x_term})"] if basis.process else [])])
+    return " + ".join([*_abridged(terms, most), *([f"g({columns.x_term})"] if basis.process else [])])
 
 
 def _length(value: float, columns: Columns) -> str:
@@ -120,29 +127,29 @@ def _count_line(columns: Columns, quantity: str) -> str:
     return f"{columns.y} ~ Poisson({size} · λ)" if size else f"{columns.y} ~ Poisson(λ)"
 
 
-def _quantity_prior(prior: QuantityPrior) -> str:
+def _quantity_prior(prior: QuantityPrior, most: int) -> str:
     if isinstance(prior, Normal):
         return f"Normal({_number(prior.mean)}, {_number(prior.sd)}²)"
     if isinstance(prior, Hypotheses):
         total = sum(prior.heights)
         chances = zip(prior.values, prior.heights, strict=True)
         return ", ".join(
-            _abridged([f"{_number(value)} with chance {_number(height / total)}" for value, height in chances])
+            _abridged([f"{_number(value)} with chance {_number(height / total)}" for value, height in chances], most)
         )
     return prior_title(prior)
 
 
-def _quantity_lines(study: Study, model: QuantityModel) -> Iterator[str]:
+def _quantity_lines(study: Study, model: QuantityModel, most: int) -> Iterator[str]:
     columns = study.columns
     symbol = {"proportion": "p", "rate": "λ", "mean": "μ"}[model.quantity]
     yield f"{columns.y} ~ Normal(μ, σ²)" if model.quantity == "mean" else _count_line(columns, model.quantity)
     each = f", for each {columns.x}" if columns.x else ""
-    yield f"{symbol} ~ {_quantity_prior(model.prior_on(study.scales))}{each}"
+    yield f"{symbol} ~ {_quantity_prior(model.prior_on(study.scales), most)}{each}"
     if model.quantity == "mean":
         yield _noise_line(getattr(study.engine.family, "noise", None), columns)
 
 
-def _weight_priors(prior: Belief) -> Iterator[str]:
+def _weight_priors(prior: Belief, brief: bool) -> Iterator[str]:
     """In the user's own weights. Under a prior that is flat in some directions, the others are independent."""
     symbols = _symbols(prior.basis)
     if prior.engine.proper:
@@ -155,19 +162,27 @@ def _weight_priors(prior: Belief) -> Iterator[str]:
         with np.errstate(divide="ignore"):
             sds = prior.prior_precision.diagonal() ** -0.5
         correlated = False
-    lines = [
-        f"{symbol} ~ Normal({_number(mean)}, {_number(sd)}²)" if np.isfinite(sd) else f"{symbol} ~ flat"
-        for symbol, mean, sd in zip(symbols, np.where(np.abs(means) < 1e-12 * sds, 0.0, means), sds, strict=True)
+    priors = [
+        f"Normal({_number(mean)}, {_number(sd)}²)" if np.isfinite(sd) else "flat"
+        for mean, sd in zip(np.where(np.abs(means) < 1e-12 * sds, 0.0, means), sds, strict=True)
     ]
-    yield from _abridged(lines)
+    if brief:
+        runs = groupby(zip(priors, symbols, strict=True), itemgetter(0))
+        lines = [
+            f"{', '.join(_abridged([symbol for _, symbol in run], _BRIEF_TERMS - 1))} ~ {text}" for text, run in runs
+        ]
+    else:
+        lines = [f"{symbol} ~ {text}" for symbol, text in zip(symbols, priors, strict=True)]
+    yield from _abridged(lines, _most_terms(brief))
     if correlated:
-        yield "The weights are correlated, since the prior is placed on centred and scaled x"
+        reason = "" if brief else ", since the prior is placed on centred and scaled x"
+        yield f"The weights are correlated{reason}"
 
 
-def _regression_lines(study: Study) -> Iterator[str]:
+def _regression_lines(study: Study, brief: bool) -> Iterator[str]:
     engine = study.engine
     columns = study.columns
-    function = _sum_of_terms(engine.basis, columns)
+    function = _sum_of_terms(engine.basis, columns, _most_terms(brief))
     prior = Belief.of(engine, engine.empty())
     if columns.counts:
         yield _count_line(columns, columns.counts.quantity)
@@ -175,19 +190,25 @@ def _regression_lines(study: Study) -> Iterator[str]:
     else:
         yield f"{columns.y_term} = {function} + ε"
     for part in _parts(engine.basis):
-        if define := _DEFINITIONS.get(type(part)):
+        if (define := _DEFINITIONS.get(type(part))) and (isinstance(part, GaussianProcess) or not brief):
             yield define(part, study)
     if not columns.counts:
         family = engine.family
         yield f"ε / σ ~ Student-t({family.degrees:g})" if isinstance(family, Student) else "ε ~ Normal(0, σ²)"
         yield _noise_line(prior.noise_precision, columns)
-    yield from _weight_priors(prior)
+    yield from _weight_priors(prior, brief)
 
 
-def model_lines(study: Study) -> list[str]:
-    """The likelihood, what its functions are, and the priors as they were before any data."""
+def model_lines(study: Study, brief: bool = False) -> list[str]:
+    """The likelihood, what its functions are, and the priors as they were before any data.
+
+    In `brief`, for a narrow column, there are fewer terms and no definitions, and like priors share a line.
+    """
     model = study.start.record.model if study.start else study.model
-    lines = list(_quantity_lines(study, model) if isinstance(model, QuantityModel) else _regression_lines(study))
+    if isinstance(model, QuantityModel):
+        lines = list(_quantity_lines(study, model, _most_terms(brief)))
+    else:
+        lines = list(_regression_lines(study, brief))
     if half_life := study.engine.half_life:
         x = study.columns.x_term
         lines.append(f"A point counts 2^(−(largest {x} − its {x}) / {_length(half_life, study.columns)}) times")

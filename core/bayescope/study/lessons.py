@@ -4,7 +4,10 @@ import json
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from itertools import pairwise
+from typing import NamedTuple
 
+from bayescope.study.captions import reached
 from bayescope.study.storage import parse_lesson
 from bayescope.study.study import Study
 
@@ -22,9 +25,31 @@ def lesson_names() -> list[str]:
     return list(_files())
 
 
-def lesson_title(name: str) -> str:
-    """A lesson's title, without loading its study."""
-    return str(json.loads(_files()[name].read_bytes())["study"]["title"])
+class LessonCard(NamedTuple):
+    """What the gallery shows of a lesson. Its thumbnail is of a `view` at a `step`."""
+
+    title: str
+    blurb: str
+    view: str
+    step: int
+
+
+@cache
+def lesson_card(name: str) -> LessonCard:
+    """A lesson's card, without loading its study."""
+    content = json.loads(_files()[name].read_bytes())
+    cover = content.get("cover", {})
+    return LessonCard(content["study"]["title"], content.get("blurb", ""), cover.get("view", ""), cover.get("step", 0))
+
+
+def lesson_after(study: Study) -> str | None:
+    """The name of the lesson that follows this one in the course, if it is of the course and not its last."""
+    return next((after for name, after in pairwise(_files()) if lesson_card(name).title == study.title), None)
+
+
+def is_over(study: Study) -> bool:
+    """Whether a lesson has come to its last caption."""
+    return len(study.captions) > 1 and reached(study) == len(study.captions) - 1
 
 
 def load_lesson(name: str) -> Study:

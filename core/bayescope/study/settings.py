@@ -1,5 +1,6 @@
 """Changing a study's model through its settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from bayescope.models import weight_priors
 from bayescope.models.model import Model
 from bayescope.models.quantity_model import prior_title
-from bayescope.models.setting import Setting, Setup
+from bayescope.models.setting import Setting, Setup, SliderSetting, WeightsSetting
 from bayescope.models.settings import settings_for
 from bayescope.study.axes import set_axes
 from bayescope.study.edits import set_known_sd
@@ -30,6 +31,23 @@ def setup_of(study: Study) -> Setup[Any]:
     """What the settings show."""
     own_data = study.columns.warped or bool(study.points.count and not study.endless)
     return Setup(study.model, study.scales, study.columns, study.scales.y_spread / _SPREADS_PER_NOISE_SD, own_data)
+
+
+def settings_named(study: Study, names: Sequence[str]) -> list[Setting]:
+    """The settings in use that have these names, and that fit on one line. Where one is a slider, only that."""
+    setup = setup_of(study)
+    found: list[Setting] = []
+    for name in names:
+        named = [each for each in settings_of(study) if each.name == name and each.shown(setup)]
+        sliders = [each for each in named if isinstance(each, SliderSetting)]
+        found += sliders or [each for each in named if not isinstance(each, WeightsSetting)]
+    return found
+
+
+def names_at_hand(study: Study) -> dict[str, str]:
+    """The names that a caption can mention, each with the title of its first control."""
+    named = {each.name: settings_named(study, [each.name]) for each in settings_of(study)}
+    return {name: settings[0].title for name, settings in named.items() if settings}
 
 
 def fitted_setup(fit: Fit) -> Setup[Any]:

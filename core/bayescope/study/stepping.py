@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bayescope.data.points import MAX_POINTS, Points
-from bayescope.study.captions import has_models_of, numbers_at, reached
+from bayescope.study.captions import has_models_of, numbers_at, scene_in_force
 from bayescope.study.study import Caption, Study
 
 
@@ -18,11 +18,6 @@ def _at_step(study: Study, step: int) -> Study:
     *earlier, last = study.batches
     batches = (*earlier, replace(last, count=last.count + missing, fingerprint=None))
     return replace(study, points=study.points + new, batches=batches, generated=study.generated + missing, step=step)
-
-
-def _scene_of(study: Study) -> Caption:
-    """The caption whose scene is in force. The first one's holds before it too."""
-    return study.captions[reached(study) or 0]
 
 
 def _with_models_of(study: Study, caption: Caption) -> Study:
@@ -39,12 +34,12 @@ def staged(before: Study, study: Study) -> Study:
     """
     if not (study.captions and before.captions):
         return study
-    left = _scene_of(before)
-    entered = _scene_of(study)
+    left = scene_in_force(before)
+    entered = scene_in_force(study)
     changes = {name: value for name, value in vars(entered.view).items() if value != getattr(left.view, name)}
     if changes:
         study = study.showing(**changes)
-    if (entered.model, entered.rivals) != (left.model, left.rivals) and has_models_of(before, left, {"found"}):
+    if (entered.model, entered.rivals) != (left.model, left.rivals) and has_models_of(before, left):
         return _with_models_of(study, entered)
     return study
 
@@ -70,7 +65,7 @@ def go_to_caption(study: Study, number: int) -> Study:
 
 def restore_models(study: Study) -> Study:
     """With the models of the scene that is in force, in place of the user's own."""
-    return _with_models_of(study, _scene_of(study))
+    return _with_models_of(study, scene_in_force(study))
 
 
 def next_step(study: Study) -> int:

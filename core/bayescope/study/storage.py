@@ -42,10 +42,11 @@ _LIMITS = {"study.json": 2**24, "points.f64": 8 * MAX_NUMBERS, "excluded.f64": 8
 def save_study(study: Study, path: str | os.PathLike[str], progress: Progress = unwatched) -> None:
     """Write atomically. The same study always gives the same bytes."""
     settings = {field.name: getattr(study, field.name) for field in fields(study) if field.name not in _APART}
+    document = write_document("study", {"study": settings, "has_start": bool(study.start)})
+    if len(document) > _LIMITS["study.json"]:
+        raise ValueError("this study's captions and batches are too many to save: remove some")
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(
-            zipfile.ZipInfo("study.json"), write_document("study", {"study": settings, "has_start": bool(study.start)})
-        )
+        archive.writestr(zipfile.ZipInfo("study.json"), document)
         if study.start:
             archive.writestr(zipfile.ZipInfo("start.json"), study.start.to_json())
         _write_points(archive, "points.f64", study.points, portion(progress, 0.0, 0.9))

@@ -31,6 +31,9 @@ SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
 ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
 MAX_SAMPLES = 100
 MAX_RIVALS = 7
+MAX_CAPTIONS = 500
+MAX_CAPTION_LENGTH = 300
+"""In characters, of one that is typed. More would not fit above the plots."""
 _MOST_ASKED = 50
 QUANTITY_LINK = "quantity"
 """That of the axis of one unknown quantity."""

@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeySequence
 
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES, pages_for
-from bayescope.study.lessons import lesson_title
+from bayescope.study.lessons import lesson_card
 from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope_gui.app import commands
 from bayescope_gui.app.workspace import Workspace
 from bayescope_gui.documents.typed import after_typing
-from bayescope_gui.state.operations import toss
+from bayescope_gui.state.operations import toss, turn_to
 from bayescope_gui.state.point_fields import trial_sides
 
 _NUMBER_KEYS = 9
@@ -90,15 +90,22 @@ def page_action(number: int, name: str) -> Action:
         f"page {name}",
         title,
         f"Show “{title}”",
-        lambda w: w.session.view(page=name),
+        lambda w: turn_to(w.session, name),
         keys,
         applies=lambda study: name in pages_for(study),
     )
 
 
+def dock_action(name: str, title: str, text: str, tip: str, key: str, apart: bool = False) -> Action:
+    """Shows or hides the dock with a `title`."""
+    return Action(name, text, tip, lambda w: w.docks.toggle(title), (key,), lambda w: w.docks[title].isVisible(), apart)
+
+
 def lesson_action(name: str) -> Action:
     """Opens a built-in lesson."""
-    return Action(f"lesson {name}", lesson_title(name), "Open this lesson", lambda w: w.documents.open_lesson(name))
+    return Action(
+        f"lesson {name}", lesson_card(name).title, "Open this lesson", lambda w: w.documents.open_lesson(name)
+    )
 
 
 def preference_action(name: str, text: str, tip: str) -> Action:

@@ -1,5 +1,7 @@
 """One table of everything the user can ask for. It feeds the menus, the buttons, the keys and the help page."""
 
+from functools import partial
+
 from PySide6.QtGui import QKeySequence
 
 from bayescope.inference.engine import Capability
@@ -10,6 +12,7 @@ from bayescope.study.verdict import reveal
 from bayescope_gui.app import commands
 from bayescope_gui.app.action import (
     Action,
+    dock_action,
     lesson_action,
     needs,
     page_action,
@@ -20,7 +23,7 @@ from bayescope_gui.app.action import (
 from bayescope_gui.dialogs.help import show_about, show_keys
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.panels.model import TUNE_TIP
-from bayescope_gui.state.operations import next_group, reorder, tune, use_as_prior
+from bayescope_gui.state.operations import back_to_lesson, next_group, reorder, tune, turn_caption, use_as_prior
 
 _Key = QKeySequence.StandardKey
 _ZOOM = 1.25
@@ -111,6 +114,13 @@ def menus() -> dict[str, list[Action]]:
             ),
             Action("caption", "Captio&n…", "Write the caption of this step", commands.edit_caption, ("C",)),
             Action(
+                "another caption",
+                "An&other caption…",
+                "Write one more caption, at this step",
+                partial(commands.edit_caption, another=True),
+                ("Shift+C",),
+            ),
+            Action(
                 "paste",
                 "&Paste table",
                 "Open cells copied from a spreadsheet",
@@ -152,7 +162,21 @@ def menus() -> dict[str, list[Action]]:
                 lambda w: w.session.go_to(w.session.study.points.count),
                 ("End",),
             ),
-            Action("play", "&Play", "Play or pause", lambda w: w.player.toggle(), ("P",)),
+            Action("play", "&Play", "Play up to the next caption, or pause", lambda w: w.player.toggle(), ("P",)),
+            Action(
+                "next caption",
+                "Next &caption",
+                "Go to the next caption",
+                lambda w: turn_caption(w.session, 1),
+                ("Ctrl+Right",),
+            ),
+            Action(
+                "previous caption",
+                "Pre&vious caption",
+                "Go to the caption before",
+                lambda w: turn_caption(w.session, -1),
+                ("Ctrl+Left",),
+            ),
             Action(
                 "ask",
                 "&Ask here",
@@ -180,21 +204,22 @@ def menus() -> dict[str, list[Action]]:
         "&View": [
             *(page_action(number, name) for number, name in enumerate(PAGES, 1)),
             Action(
-                "summary",
-                "&Summary",
-                "Show or hide the table of estimates",
-                lambda w: w.docks.toggle("Summary"),
-                ("Ctrl+I",),
-                lambda w: w.docks["Summary"].isVisible(),
-                apart=True,
+                "enlarge",
+                "&Enlarge plot",
+                "Fill the page with the plot under the pointer, or show them all again",
+                lambda w: w.board.toggle_enlarged(),
+                ("E",),
             ),
+            dock_action("summary", "Summary", "&Summary", "Show or hide the table of estimates", "Ctrl+I", apart=True),
+            dock_action("points", "Points", "&Table of points", "Show or hide the points as numbers", "Ctrl+T"),
+            dock_action("captions", "Captions", "C&aptions", "Show or hide the list of captions", "Ctrl+K"),
             Action(
-                "points",
-                "&Table of points",
-                "Show or hide the points as numbers",
-                lambda w: w.docks.toggle("Points"),
-                ("Ctrl+T",),
-                lambda w: w.docks["Points"].isVisible(),
+                "dark",
+                "&Dark theme",
+                "Switch between the light and the dark theme",
+                lambda w: w.appearance.toggle_theme(),
+                ("Ctrl+D",),
+                lambda w: w.appearance.theme == "dark",
             ),
             Action(
                 "present",
@@ -264,11 +289,22 @@ def menus() -> dict[str, list[Action]]:
             Action("right", "Pan &right", "Pan right", lambda w: w.board.nudge(across=_PAN), ("Shift+Right",)),
             Action("up", "Pan &up", "Pan up", lambda w: w.board.nudge(up=_PAN), ("Shift+Up",)),
             Action("down", "Pan &down", "Pan down", lambda w: w.board.nudge(up=-_PAN), ("Shift+Down",)),
+            Action("reset", "R&eset zoom", "Return to the automatic axes", commands.reset_zoom, ("Ctrl+0",)),
+        ],
+        "&Lessons": [
+            Action("gallery", "&All lessons…", "Choose a lesson from the gallery", commands.gallery, ("Ctrl+L",)),
             Action(
-                "reset", "R&eset zoom", "Return to the automatic axes", lambda w: w.board.viewport.reset(), ("Ctrl+0",)
+                "next lesson", "&Next lesson", "Open the lesson after this one", commands.next_lesson, ("Ctrl+Shift+L",)
+            ),
+            Action(
+                "restore",
+                "&Back to the lesson",
+                "Undo the edits that have made this caption false",
+                lambda w: back_to_lesson(w.session),
+                ("B",),
             ),
         ],
-        "&Lessons": [lesson_action(name) for name in lesson_names()],
+        "&Lessons/&Open": [lesson_action(name) for name in lesson_names()],
         "&Help": [
             Action(
                 "keys",

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from bayescope.scene.theme import THEMES
+from bayescope_gui.app.chrome import CHROMES
 from bayescope_gui.app.docks import Docks
 from bayescope_gui.plots.board import Board
 from bayescope_gui.plots.painting import Look
 
-_MID_GREY = 128
 _FRAME = QSize(10, 44)
 """What a window manager adds around a window."""
 _LARGEST_FIRST_SIZE = QSize(1400, 900)
@@ -20,14 +20,21 @@ _LEAST_PRESENTING_SCALE = 1.2
 _MOST_PRESENTING_SCALE = 2.2
 
 
-def theme_name(widget: QWidget) -> str:
-    """The name in `THEMES` of the theme that goes with the widget's palette."""
-    return "dark" if widget.palette().window().color().lightness() < _MID_GREY else "light"
+def _system_theme() -> str:
+    return "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
 
 
-def look_of(widget: QWidget, scale: float = 1.0) -> Look:
-    """How to paint plots beside this widget, with type and lines `scale` times their usual size."""
-    return Look(THEMES[theme_name(widget)], scale)
+def chosen_theme() -> str:
+    """The name in `THEMES` of the theme that the user has switched to, or else of the system's."""
+    name = QSettings().value("theme")
+    return name if isinstance(name, str) and name in THEMES else _system_theme()
+
+
+def dress(window: QWidget, theme: str) -> None:
+    """Give a window and its dialogs the colours of a theme."""
+    chrome = CHROMES[theme]
+    QApplication.setPalette(chrome.palette())
+    window.setStyleSheet(chrome.style_sheet())
 
 
 class _Arrangement(NamedTuple):
@@ -46,7 +53,9 @@ class Appearance(QObject):
         self._board = board
         self._docks = docks
         self._before_presenting: _Arrangement | None = None
+        self.theme = chosen_theme()
         self._apply_preferences()
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
     @property
     def presenting(self) -> bool:
@@ -61,9 +70,19 @@ class Appearance(QObject):
         room = self._window.screen().size().height() / _PRESENTED_HEIGHT
         return min(max(room, _LEAST_PRESENTING_SCALE), _MOST_PRESENTING_SCALE)
 
-    def restyle(self) -> None:
-        """Bring the plots in line with the window's palette and the scale."""
-        self._board.set_look(look_of(self._window, self.scale))
+    def toggle_theme(self) -> None:
+        """Switch to the other theme, for this and later runs. Back at the system's, it follows the system again."""
+        other = "light" if self.theme == "dark" else "dark"
+        QSettings().setValue("theme", "" if other == _system_theme() else other)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        self.theme = chosen_theme()
+        dress(self._window, self.theme)
+        self._restyle_plots()
+
+    def _restyle_plots(self) -> None:
+        self._board.set_look(Look(THEMES[self.theme], self.scale))
 
     def present(self, on: bool) -> None:
         """Enter or leave presenter mode: full screen, with large type and no panels."""
@@ -81,7 +100,7 @@ class Appearance(QObject):
         window.menuBar().setVisible(not on)
         self.presenting_changed.emit(on)
         window.setWindowState(state)
-        self.restyle()
+        self._restyle_plots()
         self._board.setFocus()
 
     def prefers(self, name: str) -> bool:

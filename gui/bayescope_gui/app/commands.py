@@ -1,17 +1,17 @@
 """What the actions do that take more than a line. Dialogs that are slow to import are imported when first used."""
 
 import secrets
+from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog
 
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import RESULT, page_of, pages_for
-from bayescope.study import active_learning, captions, truth
+from bayescope.study import active_learning, truth
+from bayescope.study.lessons import lesson_after
 from bayescope.study.report import Report, report_for
-from bayescope_gui.app.appearance import theme_name
 from bayescope_gui.app.workspace import Workspace
 
 SummaryForm = Literal["markdown", "latex", "text"]
@@ -41,7 +41,9 @@ def export(workspace: Workspace) -> None:
     window = workspace.window
     session = workspace.session
     workspace.player.stop()
-    dialog = ExportDialog(session.fit, _as_shown(workspace), theme_name(window), window, workspace.documents.data_files)
+    dialog = ExportDialog(
+        session.fit, _as_shown(workspace), workspace.appearance.theme, window, workspace.documents.data_files
+    )
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.exported.connect(session.say)
     dialog.open()
@@ -52,7 +54,7 @@ def copy_figure(workspace: Workspace) -> None:
     from bayescope_gui.dialogs import clipboard
 
     session = workspace.session
-    theme = theme_name(workspace.window)
+    theme = workspace.appearance.theme
     if session.attempt(lambda: clipboard.copy_figure(session.fit, _as_shown(workspace), theme)):
         session.say("The figure is on the clipboard.")
 
@@ -77,23 +79,40 @@ def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
         session.editor.after(lambda: session.editor.run("Working out the summary", summary, copy))
 
 
-def edit_caption(workspace: Workspace) -> None:
-    """Ask for the caption of the present step."""
-    session = workspace.session
-    study = session.study
+def edit_caption(workspace: Workspace, another: bool = False) -> None:
+    """Ask for the caption of the present step, or for `another` to come after it."""
+    from bayescope_gui.dialogs.caption import ask_for_caption
 
-    def set_caption(text: str) -> None:
-        session.edit("Change the caption", lambda now: captions.set_caption(now, text))
-
-    dialog = QInputDialog(workspace.window)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Caption")
-    dialog.setLabelText(f"One line to show at step {study.step:,}. Save the study, and it is a lesson.")
-    dialog.setTextValue(own.text if (own := captions.own(study)) else "")
-    dialog.resize(720, dialog.sizeHint().height())
-    dialog.textValueSelected.connect(set_caption)
     workspace.player.stop()
+    ask_for_caption(workspace.session, workspace.window, dict(workspace.board.viewport.spans), another)
+
+
+def gallery(workspace: Workspace) -> None:
+    """Offer the lessons, and the other ways to begin."""
+    from bayescope_gui.panels.gallery import Gallery
+
+    workspace.player.stop()
+    dialog = Gallery(
+        workspace.window,
+        workspace.board.look,
+        {"Open your data…": workspace.importer.choose, "New…": partial(new, workspace)},
+    )
+    dialog.chosen.connect(workspace.documents.open_lesson)
     dialog.open()
+
+
+def next_lesson(workspace: Workspace) -> None:
+    """Open the lesson that follows in the course. If none does, offer them all."""
+    if name := lesson_after(workspace.session.study):
+        workspace.documents.open_lesson(name)
+    else:
+        gallery(workspace)
+
+
+def reset_zoom(workspace: Workspace) -> None:
+    """Drop the user's zoom, and that of a caption."""
+    workspace.board.viewport.reset()
+    workspace.session.view(zoom=())
 
 
 def type_threshold(workspace: Workspace) -> None:

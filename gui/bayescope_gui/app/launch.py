@@ -66,6 +66,7 @@ def create_application() -> "QApplication":
     QtCore.qInstallMessageHandler(explain_abort)
     application = QtWidgets.QApplication(sys.argv[:1])
     QtCore.qInstallMessageHandler(None)
+    application.setStyle("Fusion")  # the one style that takes every colour from the palette, on every system
     application.setOrganizationName("Bayescope")
     application.setApplicationName("Bayescope")
     return application

@@ -9,18 +9,17 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
     QDialog,
-    QFrame,
     QMainWindow,
-    QScrollArea,
     QSlider,
     QTabBar,
     QToolBar,
     QWidget,
 )
 
+from bayescope.scene.theme import THEMES
 from bayescope.scene.views import RESULT
 from bayescope.study.study import Study
-from bayescope_gui.app.appearance import Appearance, look_of
+from bayescope_gui.app.appearance import Appearance, chosen_theme, dress
 from bayescope_gui.app.docks import Docks
 from bayescope_gui.app.menus import fill_menu_bar
 from bayescope_gui.app.workspace import Workspace
@@ -29,16 +28,19 @@ from bayescope_gui.documents.importer import Importer
 from bayescope_gui.documents.recovery import Recovery
 from bayescope_gui.documents.typed import KeyInBoxes
 from bayescope_gui.panels.activity import Activity
+from bayescope_gui.panels.captions import CaptionList
 from bayescope_gui.panels.checks import CheckBar
+from bayescope_gui.panels.header import Header
 from bayescope_gui.panels.inputs import InputsBar
 from bayescope_gui.panels.model import ModelSection
-from bayescope_gui.panels.options import OptionStrip
-from bayescope_gui.panels.pages import PageTabs
+from bayescope_gui.panels.options import PlotOptions
 from bayescope_gui.panels.points import PointsTable
+from bayescope_gui.panels.side_bar import SideBar
 from bayescope_gui.panels.source import SourceSection
 from bayescope_gui.panels.summary import SummaryTable
 from bayescope_gui.panels.transport import Transport
 from bayescope_gui.plots.board import Board
+from bayescope_gui.plots.painting import Look
 from bayescope_gui.state.checking import Checking
 from bayescope_gui.state.player import Player
 from bayescope_gui.state.session import Session
@@ -46,8 +48,6 @@ from bayescope_gui.widgets.layouts import column
 
 _Area = Qt.DockWidgetArea
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
-_SIDE_BAR_DIGITS = 36
-"""The side bar's width, counted in digits so that it follows the system's font."""
 
 
 def _works_control(event: QKeyEvent, control: QWidget | None) -> bool:
@@ -74,24 +74,25 @@ class Window(QMainWindow):
     """
 
     def __init__(self, study: Study) -> None:
-        self._built = False  # Qt sends events during construction
         self._leaving = False
         super().__init__()
+        dress(self, chosen_theme())
         self.session = Session(study, self)
         self.player = Player(self.session)
         self.checking = Checking(self.session, self)
         self.documents = Documents(self.session, self)
         self.importer = Importer(self.documents)
         self.recovery = Recovery(self.documents)
-        self.board = Board(self.session, look_of(self))
+        self.board = Board(self.session, Look(THEMES[chosen_theme()]))
         self.docks = Docks(self)
         self.appearance = Appearance(self, self.board, self.docks)
         workspace = Workspace(
             self, self.session, self.player, self.documents, self.importer, self.board, self.docks, self.appearance
         )
         self.commands = fill_menu_bar(workspace)
-        self._add_plots()
+        self._add_header()
         self._add_docks()
+        self._add_plots()
         self._add_transport()
 
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -105,51 +106,53 @@ class Window(QMainWindow):
         self.appearance.restore_layout()
         self.docks["Settings"].show()
         self._retitle()
-        self._built = True
         self.board.refresh()
         self.board.setFocus()
 
+    def _add_bar(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> None:
+        """Across the whole window, docks included."""
+        bar = QToolBar(name, movable=False)
+        bar.setObjectName(name)
+        bar.addWidget(content)
+        self.addToolBar(area, bar)
+
+    def _add_header(self) -> None:
+        self.header = Header(self.session, self.commands)
+        self._add_bar("Header", self.header, Qt.ToolBarArea.TopToolBarArea)
+
     def _add_plots(self) -> None:
-        self.tabs = PageTabs(self.session)
         self.inputs = InputsBar(self.session)
-        self.options = OptionStrip(self.session, self.board.viewport, self.commands)
         self.checks = CheckBar(self.session, self.checking)
-        self.setCentralWidget(
-            column(self.tabs, self.board, self.inputs, self.checks, self.options, stretched=self.board)
-        )
+        self.setCentralWidget(column(self.board, self.inputs, self.checks, stretched=self.board))
 
     def _add_docks(self) -> None:
         self.source = SourceSection(self.documents, self.importer, lambda: self.docks.toggle("Points"))
         self.model = ModelSection(self.session)
         self.model.held.connect(self.board.hold)
+        self.header.at_hand.held.connect(self.model.held)
+        self.options = PlotOptions(self.session, self.board.viewport, self.commands)
+        self.side_bar = SideBar(self.commands, self.source, self.model, self.options)
+        self.captions = CaptionList(self.session, self.commands)
         self.points = PointsTable(self.session)
         questions = {"Reading…": self.commands["reading"], "Limit…": self.commands["limit"]}
         self.summary = SummaryTable(self.session, [self.commands["prior"], self.commands["save belief"]], questions)
-        side_bar = QScrollArea(widgetResizable=True)
-        side_bar.setFrameShape(QFrame.Shape.NoFrame)
-        side_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side_bar.setWidget(column(self.source, self.model))
-        side_bar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side_bar.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * _SIDE_BAR_DIGITS)
-        self.docks.add("Settings", side_bar, _Area.LeftDockWidgetArea)
+        self.docks.add("Settings", self.side_bar, _Area.LeftDockWidgetArea)
         self.docks.add("Points", self.points, _Area.RightDockWidgetArea, takes_keys=self.points.table)
+        self.docks.add("Captions", self.captions, _Area.RightDockWidgetArea)
         self.docks.add("Summary", self.summary, _Area.BottomDockWidgetArea)
         self.session.opened.connect(self._show_summary_with_result)
         self.docks["Settings"].setTitleBarWidget(QWidget())
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
 
     def _show_summary_with_result(self) -> None:
-        self.docks["Summary"].setVisible(self.session.study.view.page == RESULT)
+        study = self.session.study
+        self.docks["Summary"].setVisible(study.view.page == RESULT and not study.captions)
 
     def _add_transport(self) -> None:
         workers = [self.session.editor, self.session.background, self.documents.loader, self.documents.saver.worker]
         self.activity = Activity(workers, self._cancel)
         self.transport = Transport(self.session, self.player, self.commands, self.activity)
-        self.transport.setAutoFillBackground(True)
-        bar = QToolBar("Steps", movable=False)
-        bar.setObjectName("Steps")
-        bar.addWidget(self.transport)
-        self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
+        self._add_bar("Steps", self.transport, Qt.ToolBarArea.BottomToolBarArea)
 
     def _retitle(self) -> None:
         name = self.documents.name.replace("[*]", "[*][*]")  # Qt shows its mark for unsaved work at a single [*]
@@ -160,10 +163,8 @@ class Window(QMainWindow):
             self.setWindowModified(unsaved)
 
     def _show_presenting(self, on: bool) -> None:
-        self.options.setVisible(not on)
         self.checks.set_presenting(on)
-        self.tabs.setMaximumHeight(0 if on else 100)  # the bar shows and hides itself as tabs come and go
-        self.transport.set_scale(self.appearance.scale)
+        self.header.set_scale(self.appearance.scale)
 
     def _cancel(self) -> None:
         """A save is stopped only if it is all that is going on."""
@@ -176,17 +177,17 @@ class Window(QMainWindow):
     def _escape(self) -> None:
         if self.activity.isVisible():
             self._cancel()
+        elif self.board.enlarged and not self.appearance.presenting:
+            self.board.toggle_enlarged()
         else:
             self.appearance.present(False)
         self.board.setFocus()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            if _works_control(event, self.focusWidget()):
-                event.accept()
-                return True
-        elif event.type() == QEvent.Type.PaletteChange and self._built:
-            self.appearance.restyle()
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and _works_control(event, self.focusWidget()):
+            event.accept()
+            return True
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,7 +1,5 @@
 """The form for a model: a control for each of its settings."""
 
-from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,44 +8,25 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from bayescope.inference.engine import Capability
-from bayescope.models.setting import (
-    ChoiceSetting,
-    CountSetting,
-    Setting,
-    Setup,
-    SliderSetting,
-    WeightsSetting,
-    WriteRow,
-)
+from bayescope.models.setting import Setting, Setup, SliderSetting, WeightsSetting
 from bayescope.models.settings import settings_for
-from bayescope.study.settings import apply_setup, describe_model, fitted_setup, settings_of, setup_of
+from bayescope.study.settings import describe_model, settings_of, setup_of
 from bayescope.study.study import Study
+from bayescope_gui.panels.equation import Equation
 from bayescope_gui.panels.section import Section
+from bayescope_gui.panels.setting_controls import Control, SettingControls
 from bayescope_gui.state.operations import tune
 from bayescope_gui.state.session import Session
 from bayescope_gui.state.settling import Settling
-from bayescope_gui.widgets.controls import Choice, Count, TextBox, button
+from bayescope_gui.widgets.controls import button
 from bayescope_gui.widgets.labels import plain_label
 from bayescope_gui.widgets.layouts import row
 from bayescope_gui.widgets.log_slider import LogSlider
-from bayescope_gui.widgets.weight_rows import WeightRows
 
 TUNE_TIP = (
     "Move the width of the prior, or the length and the sd of a Gaussian process, and the noise if it is known, "
     "to where the evidence is greatest"
 )
-_COUNT_WIDTH = 52
-Display = Callable[[Setup[Any]], object]
-"""Makes a control show its setting's value in a setup."""
-
-
-def _display_choice(choice: Choice, setting: ChoiceSetting, setup: Setup[Any]) -> None:
-    choice.offer(setting.choices_for(setup))
-    choice.display(setting.read(setup))
-
-
-def _display_slider(slider: LogSlider, setting: SliderSetting, setup: Setup[Any]) -> None:
-    slider.display(setting.read(setup), setting.remark(setup), setting.values(setup), setting.natural(setup))
 
 
 class ModelSection(Section):
@@ -65,14 +44,16 @@ class ModelSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Model")
         self.sliders: dict[str, LogSlider] = {}
-        self._controls: dict[str, QWidget] = {}
-        self._displays: dict[str, Display] = {}
+        self._maker = SettingControls(session, self.edit, self.held.emit, self._type_in)
+        self._controls: dict[str, Control] = {}
         self._rows: dict[str, QWidget] = {}
         self._settings: tuple[Setting, ...] = ()
         self._tune: QWidget | None = None
         self._remark = plain_label(wrap=True)
         self._remark.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.form.addRow(self._remark)
+        self.gist = equation = Equation(session)
+        self.held.connect(equation.hold)
         self.held.connect(Settling(session, self).hold)
         self.finish()
 
@@ -81,7 +62,7 @@ class ModelSection(Section):
         old_stops = self._tab_stops()
         for line in self._rows.values():
             self._remove_row(line)
-        for table in (self.sliders, self._controls, self._displays, self._rows):
+        for table in (self.sliders, self._controls, self._rows):
             table.clear()
         self._settings = settings_for(study.model)
         for setting in self._settings:
@@ -112,14 +93,15 @@ class ModelSection(Section):
             widget.deleteLater()
 
     def _add(self, setting: Setting) -> None:
-        control, display = self._control(setting)
-        self._controls[setting.title] = control
-        self._displays[setting.title] = display
+        self._controls[setting.title] = self._maker.make(setting)
+        control = self._controls[setting.title].widget
+        if isinstance(control, LogSlider):
+            self.sliders[setting.name] = control
         if setting.beside:
             self._add_beside(control)
             return
         line = self._rows[setting.title] = row(control)
-        position = len(self._rows)  # after the section's title
+        position = len(self._rows) - 1
         if setting.wide or isinstance(setting, SliderSetting | WeightsSetting):
             self.form.insertRow(position, line)
         else:
@@ -131,28 +113,6 @@ class ModelSection(Section):
         layout = last_row.layout()
         assert isinstance(layout, QHBoxLayout)
         layout.addWidget(control)
-
-    def _control(self, setting: Setting) -> tuple[QWidget, Display]:
-        """The widget for a setting, and how it is made to show a setup."""
-        write = partial(self._write, setting)
-        if isinstance(setting, ChoiceSetting):
-            choice = Choice(setting.title, setting.tip, setting.choices, partial(self._choose, setting))
-            return choice, partial(_display_choice, choice, setting)
-        if isinstance(setting, CountSetting):
-            count = Count(setting.title, setting.tip, 0, setting.most, lambda value: write(str(value)))
-            count.setFixedWidth(_COUNT_WIDTH)
-            return count, lambda setup: count.display(int(setting.read(setup)))
-        if isinstance(setting, WeightsSetting):
-            write_mean = partial(self._write_row, setting.write_mean)
-            rows = WeightRows(setting.title, setting.tip, write_mean, partial(self._write_row, setting.write_sd))
-            return rows, lambda setup: rows.display(setting.rows(setup))
-        if isinstance(setting, SliderSetting):
-            slider = self.sliders[setting.name] = LogSlider(setting.title, setting.tip, write, setting.decades)
-            slider.slid.connect(partial(self._slide, setting))
-            slider.held.connect(self.held)
-            return slider, partial(_display_slider, slider, setting)
-        box = TextBox(setting.title, setting.tip, write)
-        return box, lambda setup: box.display(setting.read(setup))
 
     def watched(self, study: Study) -> object:
         return study.model, study.start, study.scales, study.columns
@@ -166,7 +126,7 @@ class ModelSection(Section):
         editable = bool(settings_of(study))
         dragged = [slider for slider in self.sliders.values() if slider.slider.isSliderDown()]
         for setting in self._settings:
-            control = self._controls[setting.title]
+            control, display = self._controls[setting.title]
             if dragged and control not in dragged:
                 continue  # a drag changes nothing else, and each frame counts
             shown = editable and setting.shown(setup)
@@ -175,7 +135,7 @@ class ModelSection(Section):
             else:
                 self.show_row(self._rows[setting.title], shown)
             if shown:
-                self._displays[setting.title](setup)
+                display(setup)
                 self._relabel(setting, setup)
         if not dragged:
             self._remark.setText(describe_model(study))
@@ -185,25 +145,8 @@ class ModelSection(Section):
         if setting.label and isinstance(label := self.form.labelForField(self._rows[setting.title]), QLabel):
             label.setText(setting.label(setup))
 
-    def _edit(self, setting: Setting, change: Callable[[], Setup[Any]], gesture: object = None) -> bool:
-        label = f"Change the {setting.name.replace('_', ' ')}"
-        return self.edit(label, lambda study: apply_setup(study, change()), gesture)
-
-    def _write(self, setting: Setting, text: str) -> bool:
-        return self._edit(setting, lambda: setting.write(fitted_setup(self.session.fit), text))
-
-    def _write_row(self, write: WriteRow, index: int | None, text: str) -> bool:
-        return self.edit("Change the prior", lambda study: apply_setup(study, write(setup_of(study), index, text)))
-
-    def _slide(self, setting: SliderSetting, value: float, gesture: object) -> None:
-        self._edit(setting, lambda: setting.slide(setup_of(self.session.study), value), gesture)
-
-    def _choose(self, setting: ChoiceSetting, key: str) -> None:
-        if key in setting.typed_in:
-            title = setting.typed_in[key]
-            self._displays[setting.title](setup_of(self.session.study))  # in case nothing is typed
-            self.show_row(self._rows[title], True)
-            self._displays[title](setup_of(self.session.study))
-            self._controls[title].setFocus()
-        elif not self._write(setting, key):
-            self._displays[setting.title](setup_of(self.session.study))
+    def _type_in(self, title: str) -> None:
+        box, display = self._controls[title]
+        self.show_row(self._rows[title], True)
+        display(setup_of(self.session.study))
+        box.setFocus()

@@ -1,14 +1,15 @@
-"""The strip under the plots. It shows only the options of the views in sight."""
+"""The options of the plots. Only those of the views in sight are shown."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
+from bayescope.study.batches import hands_over
 from bayescope.study.study import MAX_SAMPLES, Study
 from bayescope.words import parse_number
 from bayescope_gui.plots.viewport import Viewport
@@ -17,7 +18,6 @@ from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import Choice, Count, TextBox, action_button, button, check
 from bayescope_gui.widgets.layouts import row
-from bayescope_gui.widgets.strip import Strip
 
 _WEIGHT_VIEWS = {"likelihood", "weights", "marginals"}
 _OVERLAID_VIEWS = {"prediction", "posterior", "marginals"}
@@ -43,7 +43,7 @@ class _Rivals(NamedTuple):
 
     @property
     def tip(self) -> str:
-        return f"Keep the present {self.noun} in the comparison; then change it on the left"
+        return f"Keep the present {self.noun} in the comparison; then change it under Model"
 
 
 _MODELS = _Rivals("model")
@@ -60,10 +60,6 @@ def _rivals_of(study: Study) -> _Rivals:
 
 def _has_many_weights(study: Study) -> bool:
     return _can(study, Capability.WEIGHT_SPACE) and len(study.engine.basis.names) > 2
-
-
-def _hands_over(study: Study) -> bool:
-    return len(study.batches) > 1 or bool(study.start and study.points.count)
 
 
 def _parse_level(text: str) -> float:
@@ -87,7 +83,7 @@ class _WeightChoice:
         self.across = Choice("Weight across", "The weight on the horizontal axis", {}, self._choose)
         self.up = Choice("Weight up", "The weight on the vertical axis", {}, self._choose)
         for box in (self.across, self.up):
-            box.setMinimumContentsLength(12)
+            box.setMinimumContentsLength(5)
 
     def display(self, study: Study, labels: Sequence[str]) -> None:
         weights = {str(index): label for index, label in enumerate(labels)}
@@ -107,8 +103,22 @@ class _WeightChoice:
         self._session.view(weights=tuple(indices))
 
 
-class OptionStrip(Strip):
-    """Controls for the study's view options, and a button that resets the zoom."""
+def _stack(holder: QWidget, parts: Sequence[_Part]) -> None:
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(6, 0, 2, 0)
+    layout.setSpacing(5)
+    for part in parts:
+        layout.addWidget(part.widget)
+
+
+class PlotOptions(QWidget):
+    """Controls for the study's view options, and a button that resets the zoom.
+
+    Attributes
+    ----------
+    lesser : QWidget
+        Holds those that are seldom needed, and can be folded away.
+    """
 
     def __init__(self, session: Session, viewport: Viewport, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -127,17 +137,21 @@ class OptionStrip(Strip):
             "Target width",
             "The width of the function's 95% band at which Play stops; 0 for never",
             self._set_target,
-            width=60,
+            width=48,
         )
         self.level = TextBox(
             "Level", "The level of the intervals in the plots and the summary", self._set_level, width=58
         )
         self.keep = button(_MODELS.button, _MODELS.tip, self._keep)
         self.reset = action_button(actions["reset"], "Reset zoom")
-        self._parts = self._make_parts(actions)
-        self.fill([part.widget for part in self._parts], self.reset)
-        self.reset.hide()
-        viewport.changed.connect(lambda: self.reset.setVisible(bool(viewport.spans)))
+        self._viewport = viewport
+        self.lesser = QWidget()
+        main_parts = self._main_parts(actions)
+        lesser_parts = self._lesser_parts(actions)
+        _stack(self, main_parts)
+        _stack(self.lesser, lesser_parts)
+        self._parts = main_parts + lesser_parts
+        viewport.changed.connect(self.refresh)
         session.changed.connect(self.refresh)
         self.refresh()
 
@@ -146,8 +160,10 @@ class OptionStrip(Strip):
         self._switches[option] = check(text, tip, lambda on: self._session.view(**{option: on}))
         return self._switches[option]
 
-    def _make_parts(self, actions: Mapping[str, QAction]) -> list[_Part]:
-        truth = self._switch("truth", "Truth", "Show the truth that the points come from")
+    def _main_parts(self, actions: Mapping[str, QAction]) -> list[_Part]:
+        overlay = self._switch(
+            "overlay", "Likelihood over the prior", "Lay the step's likelihood over the belief before it"
+        )
         scaled = self._switch(
             "scaled_basis", "Times their weights", "Multiply each basis function by the mean of its weight"
         )
@@ -157,33 +173,34 @@ class OptionStrip(Strip):
             "Overlay what is left if only each weight's mean and sd are handed to the next batch",
         )
         approximation = self._switch(
-            "approximation",
-            "Laplace",
-            "Overlay Laplace's approximation: the Gaussian that matches the posterior's peak",
+            "approximation", "Laplace's approximation", "Overlay the Gaussian that matches the posterior's peak"
         )
         asking = self._switch(
-            "asking", "Always ask, until the band is under", "Let Next and Play take each point where it teaches most"
+            "asking", "Ask until the band is under", "Let Next and Play take each point where it teaches most"
         )
         clear = button("Clear", "Compare no others", lambda: clear_comparison(self._session))
-        sampling = row("Samples", self.samples, action_button(actions["redraw"], "Redraw"))
-        choosing = row(action_button(actions["ask"]), asking, self.target)
-        weights = row("Weights", self._weights.across, self._weights.up)
+        weights = row(self._weights.across, self._weights.up, stretch=True)
         return [
-            _Part(sampling, lambda _, views: "samples" in views),
-            _Part(choosing, lambda _, views: "information" in views),
+            _Part(action_button(actions["ask"]), lambda _, views: "information" in views),
+            _Part(row(asking, self.target), lambda _, views: "information" in views),
+            _Part(overlay, lambda _, views: "likelihood" in views),
             _Part(row(self.keep, clear), lambda study, views: views & _COMPARING_VIEWS and not study.start),
             _Part(weights, lambda study, views: _has_many_weights(study) and views & _WEIGHT_VIEWS),
             _Part(scaled, lambda _, views: "basis" in views),
-            _Part(handover, lambda study, _: _can(study, Capability.WEIGHT_SPACE) and _hands_over(study)),
+            _Part(handover, lambda study, _: _can(study, Capability.WEIGHT_SPACE) and hands_over(study)),
             _Part(
                 approximation, lambda study, views: _can(study, Capability.APPROXIMATION) and views & _OVERLAID_VIEWS
             ),
-            _Part(row("Interval", self.level), lambda *_: True),
+            _Part(self.reset, lambda study, _: self._viewport.spans or study.view.zoom),
+        ]
+
+    def _lesser_parts(self, actions: Mapping[str, QAction]) -> list[_Part]:
+        truth = self._switch("truth", "Truth", "Show the truth that the points come from")
+        sampling = row("Samples", self.samples, action_button(actions["redraw"], "Redraw"))
+        return [
             _Part(truth, lambda study, _: study.generator and not study.view.quiz),
-            _Part(action_button(actions["reveal"]), lambda study, _: study.view.quiz),
-            _Part(
-                action_button(actions["quiz"], "Play again"), lambda study, _: study.view.guess and not study.view.quiz
-            ),
+            _Part(sampling, lambda _, views: "samples" in views),
+            _Part(row("Level of the intervals", self.level), lambda *_: True),
         ]
 
     def refresh(self) -> None:
@@ -191,7 +208,8 @@ class OptionStrip(Strip):
         study = self._session.study
         view = study.view
         weights = shown_weights(study) if _can(study, Capability.WEIGHT_SPACE) else None
-        watched = (view, weights, study.engine.capabilities, study.generator, study.start, _hands_over(study))
+        zoomed = bool(self._viewport.spans)
+        watched = (view, zoomed, weights, study.engine.capabilities, study.generator, study.start, hands_over(study))
         if watched == self._shown:
             return
         self._shown = watched
@@ -208,7 +226,6 @@ class OptionStrip(Strip):
         self.target.display(f"{view.target_width:g}")
         for option, switch in self._switches.items():
             switch.setChecked(getattr(view, option))
-        self.arrange()
 
     def _set_target(self, text: str) -> bool:
         return self._session.attempt(lambda: self._session.view(target_width=max(parse_number(text), 0.0)))
@@ -223,4 +240,4 @@ class OptionStrip(Strip):
     def _keep(self) -> None:
         noun = _rivals_of(self._session.study).noun
         if keep_model(self._session, f"Keep the {noun}"):
-            self._session.say(f"Kept. Now change the {noun} on the left, and the two are compared.")
+            self._session.say(f"Kept. Now change the {noun} under Model, and the two are compared.")

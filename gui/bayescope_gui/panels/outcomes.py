@@ -18,13 +18,6 @@ from bayescope_gui.widgets.accessibility import described, set_tip
 from bayescope_gui.widgets.controls import Choice, action_button, button
 from bayescope_gui.widgets.layouts import fill_row, row
 
-_TOSS_STYLE = (
-    "QPushButton { background: #e6f1f7; color: #00344f; font-weight: bold; border: 2px solid #0072b2;"
-    " border-radius: 4px; padding: 7px 14px; min-width: 72px }"
-    "QPushButton:hover, QPushButton:focus { background: #c9e1ef }"
-    "QPushButton:pressed { background: #91c2de }"
-)
-"""It sets both colours, since the text of a styled widget does not follow a change of palette."""
 _WIDEST_WORD = 90
 """In pixels. The tooltip has the whole word."""
 _BOX_WIDTH = 96
@@ -46,7 +39,7 @@ class _Toss(_Entry):
         self._buttons: dict[QAction, QPushButton] = {}
         for action in (actions["success"], actions["failure"]):
             self._buttons[action] = action_button(action)
-            self._buttons[action].setStyleSheet(_TOSS_STYLE)
+            self._buttons[action].setProperty("look", "outcome")
         fill_row(self, *self._buttons.values())
 
     def display(self, study: Study) -> None:

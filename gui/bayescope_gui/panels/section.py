@@ -1,4 +1,4 @@
-"""A titled form in the side bar that edits the study and shows trouble in place."""
+"""A form in the side bar that edits the study and shows trouble in place."""
 
 from collections.abc import Hashable
 
@@ -6,11 +6,19 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from bayescope.study.study import Study
 from bayescope_gui.state.session import Change, Session
-from bayescope_gui.widgets.labels import Notice, bold_label
+from bayescope_gui.widgets.labels import Notice
 
 
 class Section(QWidget):
-    """A form in the side bar. A subclass fills `form`, calls `finish`, and defines `watched` and `display`."""
+    """A form in the side bar. A subclass fills `form`, calls `finish`, and defines `watched` and `display`.
+
+    Attributes
+    ----------
+    gist : QWidget
+        What stays in sight while the form is folded away. The subclass makes it.
+    """
+
+    gist: QWidget
 
     def __init__(self, session: Session, title: str) -> None:
         super().__init__()
@@ -18,11 +26,10 @@ class Section(QWidget):
         self.notice = Notice()
         self.form = QFormLayout(self)
         self.setAccessibleName(title)
-        self.form.setContentsMargins(10, 6, 10, 4)
+        self.form.setContentsMargins(4, 2, 2, 4)
         self.form.setVerticalSpacing(5)
         self.form.setHorizontalSpacing(8)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.form.addRow(bold_label(title))
         self._shown: object = None
 
     def finish(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayescope.inference.engine import Capability
 from bayescope.study import fresh
@@ -20,7 +20,7 @@ from bayescope_gui.state.operations import reorder
 from bayescope_gui.widgets.accessibility import set_tip
 from bayescope_gui.widgets.controls import Choice, button, check
 from bayescope_gui.widgets.labels import Notice, plain_label
-from bayescope_gui.widgets.layouts import row
+from bayescope_gui.widgets.layouts import column, row
 
 _TIPS = {
     "generator": "Endless random points from a truth that you know",
@@ -29,6 +29,7 @@ _TIPS = {
 }
 _PLACING = "Click on either function plot to place a point, or press A to type one."
 _ADDING = "Add outcomes with the controls under the plots, or press A to type one."
+_GENERATING = "Random points from a known truth."
 _HIDDEN = "The truth is hidden until you reveal it."
 _NOTE_LENGTH = 100
 _TITLE_LENGTH = 80
@@ -73,6 +74,8 @@ def _about_table(study: Study, origin: Origin | None) -> str:
 def _about(study: Study, origin: Origin | None) -> str:
     if study.view.quiz:
         return _HIDDEN
+    if study.endless:
+        return _GENERATING
     if study.source == "hand":
         return _PLACING if Capability.FUNCTION in study.engine.capabilities else _ADDING
     return _about_table(study, origin)
@@ -100,10 +103,11 @@ class SourceSection(Section):
         self.form.addRow(row(*self.buttons.values()))
         self._generator_rows = GeneratorRows(self)
         self.about = plain_label(wrap=True)
-        self.form.addRow(self.about)
+        self.about.setContentsMargins(6, 0, 0, 0)
+        self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.notes = Notice()
         self.notes.setAccessibleName("Notes on the file")
-        self.form.addRow(self.notes)
+        self.gist = column(self.about, self.notes, stretched=self.about)
         self._file_rows = self._add_file_rows()
         self.form.addRow(button("Table of points", "See and edit the points as numbers", show_points))
         importer.changed.connect(self.refresh)
@@ -147,7 +151,6 @@ class SourceSection(Section):
         for name, switch in self.buttons.items():
             switch.setChecked(name == study.source)
         self._generator_rows.display(study)
-        self.show_row(self.about, source != "generator")
         for widget in self._file_rows:
             self.show_row(widget, source == "file")
         origin = self._importer.origin
@@ -164,7 +167,6 @@ class SourceSection(Section):
     def _display_notes(self, origin: Origin | None) -> None:
         read = _left_out(origin.notes) if origin else []
         followed = self._importer.following.notes if origin else ()
-        self.show_row(self.notes, bool(read or followed))
         self.notes.tell(_in_brief(read, followed), trouble=False)
         set_tip(self.notes, "\n".join([*read, *followed]))
 

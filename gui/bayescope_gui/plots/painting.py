@@ -15,6 +15,7 @@ from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Interval
 from bayescope.scene.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
 from bayescope_gui.plots.primitives import colour_of, dashes, draw_image, image_of, pen_of, simplified, stamp_of
 from bayescope_gui.plots.pyqtgraph_adapter import draw_fragments, draw_lines, polygon_of
+from bayescope_gui.widgets.labels import SERIFS
 
 # Relative to an axis label.
 SMALL_FONT = 0.92
@@ -58,7 +59,7 @@ def _font(pixels: int, bold: bool = False, serif: bool = False) -> QFont:
     font.setPixelSize(max(1, pixels))
     font.setBold(bold)
     if serif:
-        font.setFamilies(["STIX Two Text", "Cambria", "DejaVu Serif", "serif"])
+        font.setFamilies(SERIFS)
     return font
 
 

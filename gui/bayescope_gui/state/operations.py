@@ -5,13 +5,16 @@ A `report` is told why an edit is refused. Without one, the reason goes to the w
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bayescope.models.remedies import Remedy
 from bayescope.progress import Progress
-from bayescope.study import batches, checks, edits, truth, tuning
+from bayescope.study import batches, captions, checks, edits, truth, tuning
 from bayescope.study.fit import LONGEST_DELAY, Fit
+from bayescope.study.stepping import go_to_caption, restore_models
 from bayescope.study.study import Study
+from bayescope_gui.state.history import Swap
 from bayescope_gui.state.session import Report, Session
 
 _QUICK_FORGETTING_STEPS = 2000
@@ -107,3 +110,32 @@ def keep_model(session: Session, label: str) -> bool:
 def clear_comparison(session: Session) -> None:
     """Compare no other models."""
     session.edit("Clear the comparison", lambda study: replace(study, rivals=()))
+
+
+def turn_to(session: Session, page: str) -> None:
+    """Show a page, with all of its plots."""
+    session.view(page=page, enlarged="")
+
+
+def turn_caption(session: Session, by: int) -> None:
+    """Go to the next caption, or with −1 to the one before."""
+    study = session.study
+    last = captions.reached(study)
+    between = captions.number_here(study) is None
+    number = 0 if last is None else last + (max(by, 0) if between else by)
+    if study.captions:
+        session.move(partial(go_to_caption, number=min(max(number, 0), len(study.captions) - 1)))
+
+
+def back_to_lesson(session: Session) -> None:
+    """Undo the edits that have made the caption false. If they were saved with it, its model at least comes back."""
+    history = session.history
+    while captions.gave_way(session.study):
+        last = history.command(history.index() - 1)
+        if not isinstance(last, Swap) or last.before.study.captions != last.after.study.captions:
+            break
+        history.undo()
+    if captions.gave_way(session.study):
+        session.edit("Go back to the lesson's model", restore_models)
+    if captions.gave_way(session.study):
+        session.say("This caption was written for other points. If it still holds, say so in View ▸ Captions.")

@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
+SERIFS = ["STIX Two Text", "Cambria", "DejaVu Serif", "serif"]
+"""The faces of formulas, best first."""
 _SMALLEST_POINT_SIZE = 6
 _SHRINK = 0.9
 """The factor by which a ticker's type shrinks on each try, until its text fits."""
@@ -28,14 +30,15 @@ def bold_label(text: str = "", wrap: bool = False) -> QLabel:
 class Ticker(QWidget):
     """Text that changes on every step. Unlike a label, it never makes the window lay itself out again."""
 
-    def __init__(self, name: str, alignment: Qt.AlignmentFlag) -> None:
+    def __init__(self, name: str, alignment: Qt.AlignmentFlag, one_line: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.text = ""
+        self._one_line = one_line
         self._flags = int(alignment | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap)
 
     def display(self, text: str) -> None:
-        """Show `text`, in smaller type if it would not fit."""
+        """Show `text`, in smaller type if it would not fit, or on `one_line` cut short."""
         if text != self.text:
             self.text = text
             self.setAccessibleDescription(text)
@@ -46,6 +49,10 @@ class Ticker(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self._one_line:
+                text = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
+                painter.drawText(self.rect(), self._flags | int(Qt.TextFlag.TextSingleLine), text)
+                return
             font = self.font()
             while self._overflows(painter) and font.pointSizeF() > _SMALLEST_POINT_SIZE:
                 font.setPointSizeF(font.pointSizeF() * _SHRINK)
