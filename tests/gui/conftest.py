@@ -9,6 +9,7 @@ from tests.gui.user import User
 @pytest.fixture
 def home(qapp, tmp_path, monkeypatch):
     """Settings and recovery copies of their own, so that no test touches the real ones."""
+    qapp.setStyle("Fusion")
     qapp.setOrganizationName("Bayescope tests")
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -23,8 +24,8 @@ def start(home):
     users = []
     before = set(QApplication.topLevelWidgets())
 
-    def open_window(*arguments):
-        users.append(User(*map(str, arguments)))
+    def open_window(*arguments, **options):
+        users.append(User(*map(str, arguments), **options))
         return users[-1]
 
     yield open_window

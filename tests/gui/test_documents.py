@@ -191,7 +191,7 @@ def change_basis(user, spec):
 
 
 def test_a_slow_refit_runs_in_the_background_and_can_be_taken_back(user):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space", "Space", "Space")
     for spec in ("rbf:150", "rbf:160"):
         change_basis(user, spec)
@@ -228,7 +228,7 @@ def test_another_source_is_not_saved_over_the_study_until_that_is_undone(user, h
 
 def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
     user.type("Prior precision α, typed", "2, 3")
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space", "Space", "Space")
     model = user.study.model
     change_basis(user, "rbf:150")
@@ -243,7 +243,7 @@ def test_stopping_a_refit_takes_back_the_model_and_keeps_later_edits(user):
 
 
 def test_stopping_a_refit_with_no_later_edit_undoes_it(user):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space", "Space", "Space")
     change_basis(user, "rbf:150")
     user.board.refresh()
@@ -252,7 +252,7 @@ def test_stopping_a_refit_with_no_later_edit_undoes_it(user):
 
 
 def test_an_edit_that_gives_way_to_the_next_is_reported(user):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space")
     user.window.commands["shuffle"].trigger()
     change_generator(user.session, "noise_sd", lambda: 7.0, user.session.complain)
@@ -269,7 +269,7 @@ def test_a_batch_that_is_being_read_does_not_give_way_to_the_next(start, log):
 
 
 def test_stopping_the_first_fit_of_a_large_study_undoes_nothing(user):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space", "Space", "Space")
     user.window.documents.begin(Fit(set_basis(user.study, "rbf:40")))
     user.board.refresh()

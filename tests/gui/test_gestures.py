@@ -138,7 +138,7 @@ def test_the_wheel_over_a_control_scrolls_its_panel(user):
 
 
 def test_the_wheel_still_turns_a_control_in_focus(user):
-    chunk = next(each for each in wheel_controls(user.window) if each.accessibleName() == "Chunk")
+    chunk = next(each for each in wheel_controls(user.window) if each.accessibleName() == "Step by")
     QTest.mouseClick(chunk.lineEdit(), Qt.MouseButton.LeftButton)
     turn_wheel(user, chunk, 0, 120)
     assert user.study.view.chunk == 2
@@ -220,7 +220,7 @@ def test_where_points_have_their_own_sd_a_click_asks_for_it(user):
 
 
 def test_one_point_among_very_many_can_be_dragged(user):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space", "Space")
     user.click("samples", -0.8, 0.9)
     user.drag("samples", (-0.8, 0.9), (-0.5, 0.85))

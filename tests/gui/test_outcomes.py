@@ -300,7 +300,7 @@ def test_undo_and_redo_across_kinds_bring_each_kinds_controls(user):
     user.type("Predict at", "0.5")
     user.press("Ctrl+Y", "Space", "T")
     assert (held(user, Y)[:2], user.message) == ([1, 0], "")
-    assert user.window.tabs.count() == 1
+    assert user.window.header.tabs.count() == 1
     assert_allclose(summary(user)["mean"], 0.5)
 
 

@@ -151,7 +151,7 @@ def test_a_caption_and_a_point_can_be_added_from_the_keyboard(user):
     user.press("C")
     user.type(user.dialog().findChild(QLineEdit), "$5 <b> & 50%_x")
     assert_allclose(user.study.points[0][:2], [0.5, 0.25])
-    assert user.window.transport.caption.text == "$5 <b> & 50%_x"
+    assert user.window.header.caption.text == "$5 <b> & 50%_x"
 
 
 def test_the_summary_copies_as_markdown(user):

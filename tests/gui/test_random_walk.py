@@ -38,7 +38,7 @@ TYPED = {
     "Forgetting": ["1", "1", "0.9", "0.2", "0"],
     "Size of the basis": ["0", "1", "2", "5", "12"],
     "Basis, typed": ["poly:1+fourier:2,1", "slope+rbf:3", "spline:5+poly:1", "poly:2+fourier:1,1y", "?"],
-    "Chunk": ["1", "1", "3", "40", "700"],
+    "Step by": ["1", "1", "3", "40", "700"],
     "Held heat, typed": ["0", "300", "1e9", "?"],
     "Held load, typed": ["5", "-40", "1e200"],
     "Samples": ["0", "1", "10"],

@@ -190,7 +190,7 @@ def test_saves_take_their_turn_and_closing_waits_for_them(user, home, slow_disk)
 
 @pytest.mark.parametrize("action", ["shuffle", "lesson rbf"])
 def test_saving_a_belief_outlasts_the_next_job(user, home, slow_disk, action):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space")
     user.menu("save belief")
     name_file(user, home / "belief")

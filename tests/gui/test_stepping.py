@@ -66,7 +66,7 @@ def test_a_clicked_control_leaves_the_keys_with_the_plots_and_a_tabbed_one_takes
 
 
 def test_chunk_and_slider_choose_the_step(user):
-    user.type("Chunk", "5000")
+    user.type("Step by", "5000")
     user.press("Space")
     assert user.board.plots["likelihood"].panel.title == "Likelihood of points 1–5,000"
     slider = user.control("Step")

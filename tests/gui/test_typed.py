@@ -36,7 +36,7 @@ def test_it_is_saved(user, saved, place, value_in):
 
 
 def test_it_is_saved_where_it_takes_long_to_apply(user, saved):
-    user.type("Chunk", "100000")
+    user.type("Step by", "100000")
     user.press("Space")
     begin_typing(user, "True noise sd", "7")
     user.press("Ctrl+S")
@@ -82,7 +82,7 @@ def test_a_refused_value_stops_the_save_until_it_is_mended(user, saved, entered)
 
 
 @pytest.mark.parametrize(
-    ("place", "text", "cause"), [(ALPHA, "a", "not a finite"), ("Chunk", "0", "from 1 to"), ("cell", "1,5", "commas")]
+    ("place", "text", "cause"), [(ALPHA, "a", "not a finite"), ("Step by", "0", "from 1 to"), ("cell", "1,5", "commas")]
 )
 def test_a_refused_value_can_be_left_behind(user, place, text, cause):
     begin_typing(user, place, text)

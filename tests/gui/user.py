@@ -32,14 +32,19 @@ class User:
     """Opens a window as these command-line arguments would, and works it. Each deed waits until the window settles.
 
     A plot is given by its panel's name, and a control by its accessible name or as a widget.
+    All folded controls are first `unfolded`, unless a test is about what a newcomer sees.
     """
 
-    def __init__(self, *arguments, size=(1280, 720)):
+    def __init__(self, *arguments, size=(1280, 720), unfolded=True):
         self.window = open_window(parse(arguments)[1])
         self.window.resize(*size)
         self.session = self.window.session
         self.board = self.window.board
         self.board.motion = False
+        self.settle()
+        for name in ("Data", "Model", "Plots", "Pace") if unfolded else ():
+            if not self.control(name).isChecked():
+                QTest.mouseClick(self.control(name), LEFT)
         self.settle()
 
     @property
@@ -50,7 +55,7 @@ class User:
     @property
     def message(self):
         """What the message line shows."""
-        notice = self.window.transport.notice
+        notice = self.window.header.notice
         return notice.text() if notice.isVisible() else ""
 
     def settle(self):

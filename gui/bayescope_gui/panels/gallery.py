@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
@@ -19,8 +19,8 @@ from bayescope_gui.widgets.labels import bold_label
 
 _CARD_DIGITS = 28
 """The least width of a card, counted in digits so that it follows the system's font."""
-_PICTURE_HEIGHT = 84
-_WORD_LINES = 3
+_PICTURE_HEIGHT = 76
+_WORD_LINES = 4
 _PADDING = 7
 _THUMBNAIL_SCALE = 0.65
 _SHARE_OF_WINDOW = 0.97
@@ -32,7 +32,7 @@ class _Card(QPushButton):
     """A lesson's thumbnail, with its number, its title and its blurb."""
 
     def __init__(self, name: str, number: int, look: Look) -> None:
-        super().__init__(autoDefault=False)
+        super().__init__()
         card = lesson_card(name)
         described(self, card.title, "")
         self.setAccessibleDescription(card.blurb)
@@ -41,7 +41,6 @@ class _Card(QPushButton):
         self._blurb = card.blurb
         self._look = Look(look.theme, _THUMBNAIL_SCALE)
         metrics = self.fontMetrics()
-        self.setMinimumWidth(metrics.horizontalAdvance("0") * _CARD_DIGITS)
         self.setFixedHeight(_PICTURE_HEIGHT + _WORD_LINES * metrics.lineSpacing() + 3 * _PADDING)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -94,28 +93,27 @@ class Gallery(QDialog):
         top = QHBoxLayout()
         top.addWidget(bold_label("A course in Bayesian learning, from a coin to a regression"), 1)
         for text, begin in (others | {"Close": lambda: None}).items():
-            push = button(text, "", partial(self._leave_for, begin))
-            push.setAutoDefault(False)
-            top.addWidget(push)
+            top.addWidget(button(text, "", partial(self._leave_for, begin)))
         layout = QVBoxLayout(self)
         layout.addLayout(top)
-        layout.addWidget(self._shelf(self.size()))
+        layout.addWidget(self._shelf())
+        next(iter(self.cards.values())).setFocus()
         self.worker = Worker(self)
         self.worker.progressed.connect(self._show_covers)
         self.finished.connect(self.worker.close)
         self.worker.run("Drawing the lessons", _make_covers, self._show_covers)
 
-    def _shelf(self, room: QSize) -> QScrollArea:
+    def _shelf(self) -> QScrollArea:
         shelf = QScrollArea(widgetResizable=True)
         shelf.setFrameShape(QFrame.Shape.NoFrame)
         shelf.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         shelf.setWidget(sheet := QWidget())
         grid = QGridLayout(sheet)
         grid.setContentsMargins(0, 0, 0, 0)
+        card_width = self.fontMetrics().horizontalAdvance("0") * _CARD_DIGITS + grid.spacing()
+        columns = max(1, (self.width() - 4 * _PADDING) // card_width)
         for number, (name, card) in enumerate(self.cards.items()):
-            columns = max(1, (room.width() - 4 * _PADDING) // (card.minimumWidth() + grid.spacing()))
             grid.addWidget(card, *divmod(number, columns))
-            card.setAutoDefault(True)  # so that Enter opens the card that has the keys
             card.clicked.connect(partial(self._leave_for, partial(self.chosen.emit, name)))
         grid.setRowStretch(grid.rowCount(), 1)
         return shelf

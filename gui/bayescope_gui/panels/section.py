@@ -25,7 +25,7 @@ class Section(QWidget):
         self.session = session
         self.notice = Notice()
         self.form = QFormLayout(self)
-        self.setAccessibleName(title)
+        self.setAccessibleName(f"{title} settings")
         self.form.setContentsMargins(4, 2, 2, 4)
         self.form.setVerticalSpacing(5)
         self.form.setHorizontalSpacing(8)
