@@ -5,6 +5,7 @@ import pytest
 
 from bayescope.scene.marks import Curve, Role, Text
 from bayescope.scene.narration import caption
+from bayescope.study.settings import set_basis
 
 
 def test_a_click_asks_a_drag_guesses_and_reveal_judges(user):
@@ -38,3 +39,12 @@ def test_next_stops_asking_at_the_target(start):
     user.board.setFocus()
     user.press("Space")
     assert user.study.step == 12
+
+
+def test_after_a_change_of_model_next_asks_anew_where_the_gain_peaks(start):
+    user = start("--lesson", "active")
+    user.press("Space", "Space", "Space")
+    user.session.edit("Change the basis", lambda study: set_basis(study, "poly:1"))
+    user.settle()
+    user.press("Space")
+    assert (user.study.points.count, user.study.points[3][0]) == (12, pytest.approx(2 * np.pi))

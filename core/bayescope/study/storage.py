@@ -12,6 +12,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.atomic import replacing
 from bayescope.data.points import (
+    ASKED,
     EXTRA,
     MAX_NUMBERS,
     MAX_PLACE,
@@ -123,12 +124,13 @@ def parse_lesson(text: bytes) -> Study:
     """A study as plain JSON, so that it can be read and edited as text. It opens in the scene of its step.
 
     Its points are in the lists "x" and "y" and, if they have a third number, "extra".
+    With "asked", they are the generator's answers at chosen x.
     """
     with read_document("study", lambda: text) as content:
         x, y = (decode(Array, content[name]) for name in "xy")
         extra = decode(Array, content["extra"]) if "extra" in content else None
         own = content["study"]
         own["captions"] = [_in_full(caption, own) for caption in own.get("captions", [])]
-        study = _study(content, Points.of(table_of(x, y, extra)))
+        study = _study(content, Points.of(table_of(x, y, extra, ASKED if content.get("asked") else None)))
         number = reached(study)
         return study if number is None else restore_models(go_to_caption(study, number))

@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayescope.scene.views import page_of
 from bayescope.study import captions
-from bayescope.study.active_learning import ask, target_reached
+from bayescope.study.active_learning import ask, has_better_than_next, target_reached
+from bayescope.study.fit import Fit
 from bayescope.study.stepping import advance, can_advance, has_next_beat, staged
-from bayescope.study.study import Study
 from bayescope_gui.state.session import Session
 
 SPEEDS = (0.5, 1, 2, 5, 15, 60)
@@ -14,11 +14,12 @@ SPEEDS = (0.5, 1, 2, 5, 15, 60)
 DEFAULT_SPEED = 2
 
 
-def _asks(study: Study) -> bool:
-    """Whether the next step asks for a point. Those that a generator has already given are stepped through."""
+def _asks(fit: Fit) -> bool:
+    """Whether the next step asks for a point. A generator's earlier ones are stepped through, unless outdated."""
+    study = fit.study
     waiting = study.step < study.points.count
-    asking = study.view.asking and "information" in page_of(study).views
-    return asking and waiting != study.endless and not has_next_beat(study)
+    asking = study.view.asking and "information" in page_of(study).views and not has_next_beat(study)
+    return asking and fit.ready and (waiting != study.endless or has_better_than_next(fit))
 
 
 class Player(QObject):
@@ -66,7 +67,7 @@ class Player(QObject):
     def step(self) -> None:
         """Absorb the next points; or, where the study is set to ask, the point that teaches most."""
         session = self._session
-        if not (_asks(session.study) and session.fit.ready):
+        if not _asks(session.fit):
             session.move(advance)
         elif reached := target_reached(session.fit):
             session.say(reached)
