@@ -19,6 +19,7 @@ QStandardPaths.setTestModeEnabled(True)
 opened = window_command.open_window
 
 def playing(window):
+    window.session.go_to(20)
     window.player.set_speed(60)
     window.player.toggle()
     return lambda: window.player.playing

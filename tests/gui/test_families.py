@@ -40,10 +40,10 @@ def test_choosing_a_family_remakes_the_generators_points_and_can_be_undone(user)
     first = user.study
     user.choose("Family", "binomial")
     assert set(user.study.points.table()[Y]) == {0, 1}
-    assert user.control("Laplace")
+    assert user.control("Laplace's approximation")
     user.menu("undo")
     assert user.study == first
-    assert not user.control("Laplace")
+    assert not user.control("Laplace's approximation")
 
 
 def test_a_family_that_the_points_cannot_have_is_refused_in_place(user):

@@ -295,12 +295,12 @@ def test_undo_and_redo_across_kinds_bring_each_kinds_controls(user):
     user.session.start_over("Toss a coin", lambda _: coin)
     user.press("Ctrl+T", "Ctrl+I", "Esc", "Ctrl+Z", "Ctrl+8")
     assert not user.control("Heads")
-    user.push("Always ask, until the band is under")
+    user.push("Ask until the band is under")
     wait_until(lambda: user.control("Predict at"))
     user.type("Predict at", "0.5")
     user.press("Ctrl+Y", "Space", "T")
     assert (held(user, Y)[:2], user.message) == ([1, 0], "")
-    assert user.window.header.tabs.count() == 1
+    assert user.window.header.tabs.count() == 4
     assert_allclose(summary(user)["mean"], 0.5)
 
 

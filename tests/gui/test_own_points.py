@@ -53,7 +53,7 @@ def test_the_table_marks_edited_points_and_restores_excluded_ones(start, home, k
     user = start(write(home / "a.csv", [0, 1, 2, 3], [0, 1.2, 1.9, 3]))
     user.click("prediction", 0.5, 2.5)
     user.drag("prediction", (1, 1.2), (1, 0.4))
-    user.press("Ctrl+I", "Ctrl+T")
+    user.press("Ctrl+T")
     select_row(user, 2)
     user.press(key)
     assert row_names(user) == ["1", "2 moved", "3", "4 added", "excluded"]

@@ -160,16 +160,12 @@ def test_the_summary_copies_as_markdown(user):
     assert f"{user.fresh_fit().mean[1]:.6g}" in QApplication.clipboard().text()
 
 
-def test_the_options_take_a_second_line_rather_than_widen_the_window(user):
-    strip = user.window.options
-    one_line = strip.height()
+def test_the_options_do_not_widen_the_window(user):
     user.type("Size of the basis", "4")
     user.press("End", "Ctrl+T", "Ctrl+=")
-    controls = [user.control(name, strip) for name in ("Samples", "Weight up", "Level", "Truth", "Reset zoom")]
-    boxes = [control.rect().translated(control.mapTo(strip, QPoint())) for control in controls]
+    side = user.window.side_bar
+    controls = [user.control(name, side) for name in ("Samples", "Weight up", "Level", "Truth", "Reset zoom")]
+    boxes = [control.rect().translated(control.mapTo(side, QPoint())) for control in controls]
     assert user.window.width() == 1280
-    assert all(map(strip.rect().contains, boxes))
+    assert all(box.right() < side.viewport().width() for box in boxes)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    assert strip.height() > one_line
-    user.press("Ctrl+T")
-    assert strip.height() == one_line

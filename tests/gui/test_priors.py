@@ -39,6 +39,8 @@ def test_tab_goes_from_the_source_to_the_model_after_a_change_of_kind(user):
         for _ in range(12):
             QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
             visited.append(user.window.focusWidget())
+        heading, *visited = visited
+        assert heading is user.control("Model")
         in_model = list(takewhile(user.window.model.isAncestorOf, visited))
         assert in_model[0] is user.control(first)
         assert user.control("Forgetting") in in_model

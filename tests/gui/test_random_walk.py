@@ -15,6 +15,7 @@ from bayescope.data.tables import ReadOptions
 from bayescope.inference.weighted.statistics import filled
 from bayescope.models.columns import QUANTITIES
 from bayescope.study.lessons import lesson_names
+from bayescope.study.stepping import go_to
 from bayescope_gui.dialogs.form import FormDialog
 from tests.core.test_input_studies import table
 from tests.gui.user import LEFT, RIGHT
@@ -79,9 +80,9 @@ BUTTONS = [
     "Restore",
     "By batch",
     "Means and sds only",
-    "Laplace",
+    "Laplace's approximation",
     "Times their weights",
-    "Always ask, until the band is under",
+    "Ask until the band is under",
     "Remove",
     "As batch",
 ]
@@ -146,7 +147,9 @@ class Walk:
     def action(self):
         """Any action but those that leave the study, which would end its history."""
         offered = [name for name, item in self.user.window.commands.items() if item.isVisible()]
-        name = self.rng.choice([name for name in offered if not name.startswith(("lesson", "quit", "paste"))])
+        name = self.rng.choice(
+            [name for name in offered if not name.startswith(("lesson", "next lesson", "quit", "paste"))]
+        )
         self.user.menu(name)
         self.user.window.player.stop()
         if name == "present":
@@ -293,4 +296,4 @@ def test_a_random_walk_raises_nothing_stays_exact_and_can_be_undone(user, begin)
         assert np.array_equal(user.study.points.table(0, held), first.points.table())
         assert user.study.points.count - held == user.study.generated - first.generated
         unstepped = {name: getattr(first, name) for name in ("points", "batches", "generated", "step", "view")}
-        assert replace(user.study, **unstepped) == first
+        assert replace(go_to(user.study, first.step, first.view.beat), **unstepped) == first

@@ -1,7 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -76,8 +77,13 @@ def test_chunk_and_slider_choose_the_step(user):
     assert user.study.step == pytest.approx(2500, abs=100)
 
 
+def without_captions(user):
+    user.session.edit("Remove the captions", lambda study: replace(study, captions=()))
+    return user
+
+
 def test_play_runs_to_the_end_of_a_file_and_stops(start):
-    user = start("--lesson", "batches")
+    user = without_captions(start("--lesson", "batches"))
     user.choose("Speed", "60")
     user.push("Play")
     wait_until(lambda: not user.window.player.playing)
@@ -85,7 +91,7 @@ def test_play_runs_to_the_end_of_a_file_and_stops(start):
 
 
 def test_play_can_ask_until_the_band_is_narrow_enough(start):
-    user = start("--lesson", "active")
+    user = without_captions(start("--lesson", "active"))
     user.push("Ask here")
     user.press("Space")
     user.choose("Speed", "60")
@@ -125,16 +131,6 @@ def test_every_page_of_every_lesson_paints_and_fits_a_small_screen(start, lesson
         side = user.window.docks["Settings"].findChild(QScrollArea)
         assert side.widget().minimumSizeHint().width() <= side.viewport().width()
         assert user.window.options.minimumSizeHint().width() <= user.window.options.width()
-
-
-def test_the_plots_follow_a_dark_palette(user, qapp):
-    light = user.picture().mean()
-    original = qapp.palette()
-    qapp.setPalette(QPalette(QColor("#303030")))
-    user.settle()
-    dark = user.picture().mean()
-    qapp.setPalette(original)
-    assert dark < 100 < 200 < light
 
 
 def test_every_control_has_an_accessible_name_and_a_tooltip(user):

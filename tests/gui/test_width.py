@@ -70,5 +70,5 @@ def test_a_rival_ends_with_its_own_basis(user):
     user.push("Keep this model")
     user.choose("Basis", "poly")
     user.wheel("models", 4, 2, -8)
-    ends = sorted(curve.x.max() for curve in user.marks("models", Role.SERIES, Curve))
+    ends = sorted(curve.x.max() for curve in user.marks("models", Role.SERIES, Curve) if curve.label)
     assert ends == pytest.approx([10, user.board.plots["models"].panel.x.span[1]])

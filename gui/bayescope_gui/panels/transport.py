@@ -51,6 +51,7 @@ class Transport(QWidget):
         pace = self._make_pace()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 5, 10, 5)
+        layout.setSpacing(4)
         for widget in (first, back, self.next, self.play, last, *pace, self.by_batch, self.outcomes):
             layout.addWidget(widget)
         layout.addWidget(self.slider, 1)
@@ -68,7 +69,7 @@ class Transport(QWidget):
         tip = "How many points each step takes"
         self.chunk = Count("Step by", tip, 1, _LARGEST_CHUNK, lambda count: self._session.view(chunk=count))
         self._chunking = row("Step by", self.chunk)
-        pace = row(self._chunking, " Speed", speed)
+        pace = row(self._chunking, speed)
         pace.hide()
         unfold = GlyphButton("more", "Pace", "Set how many points a step takes, and how fast they play", flat=True)
         unfold.setCheckable(True)
