@@ -105,16 +105,19 @@ def write_gif(
     travels = np.array([glide.travel for glide in glides])
     most = _most_frames(step_length)
     sizes = _sizes_at_rest(sheets, painter, palette, portion(progress, 0, _MEASURING))
-    budget = _budget(len(sheets), drawing.pixels)
+    budget = _budget(len({sheet.step for sheet in sheets}), drawing.pixels)
 
     writer = GifWriter(stream, palette)
     writing = portion(progress, _MEASURING, 1)
     for number, (sheet, glide) in enumerate(zip(sheets, glides, strict=True)):
         writing(number / len(sheets))
         count = int(_frame_counts(travels[number:], sizes[number:], most, budget - writer.size)[0])
+        rest = step_length + (_FINAL_REST if sheet is sheets[-1] else 0)
         for frame in range(1, count + 1):
+            if writer.size + sizes[number:].sum() > budget:  # the frames cost more than usual
+                break
             writer.add(painter.paint(glide.at(frame / (count + 1)), sheet), _FRAME, _TOLERANCE_IN_MOTION)
-        rest = step_length - count * _FRAME + (_FINAL_REST if sheet is sheets[-1] else 0)
+            rest -= _FRAME
         writer.add(painter.paint(sheet, sheet), rest, _TOLERANCE_AT_REST)
     writer.finish()
 
