@@ -132,7 +132,7 @@ def test_a_legend_with_numbers_stays_with_its_row():
 @pytest.mark.parametrize(("titles", "legends"), [(True, False), (False, True)])
 def test_titles_and_legends_can_be_left_out(titles, legends):
     (sheet,) = sheets(told(), steps=(1,), views=("prediction",), titles=titles, legends=legends)
-    assert ("Prediction" in words(sheet), "mean" in words(sheet)) == (titles, legends)
+    assert (sheet.panels[0].title in words(sheet), "mean" in words(sheet)) == (titles, legends)
 
 
 def test_a_figure_without_titles_and_legends_is_shorter(write):

@@ -11,10 +11,13 @@ from bayescope.export.sheets import FigureSheet
 from bayescope.export.slides.marks import SURFACE, SVG_WRITERS, percent, text_html
 from bayescope.export.style import FigureStyle
 from bayescope.scene.legend import swatch
+from bayescope.scene.legend_seats import Seat
 from bayescope.scene.marks import Axis, Mark, Panel, Text, arrange, is_corner_note
 
 _MOST_WIDE_COLUMNS = 2
 """In a grid of so few, a square plot has room for its legend beside it."""
+_ROW_CHARACTERS = 160
+"""About so many of a legend fit across a wide screen."""
 _SWATCH_CHARACTERS = 5
 """A swatch, with the gaps beside it, is about this wide."""
 
@@ -24,22 +27,18 @@ class PanelRoom(NamedTuple):
 
     Attributes
     ----------
-    legend
-        Its longest legend.
+    notes
+        The longest that it has above its plot.
     tick_characters
         The length of the longest tick label on the y axes of its column.
     """
 
-    legend: list[Mark]
+    notes: list[str]
     tick_characters: int
 
 
-def _words(mark: Mark) -> str:
-    return mark.text if isinstance(mark, Text) else mark.label
-
-
-def _length(legend: Sequence[Mark]) -> int:
-    return sum(len(_words(mark)) + _SWATCH_CHARACTERS for mark in legend)
+def _notes(panel: Panel) -> list[str]:
+    return [mark.text for mark in panel.marks if isinstance(mark, Text) and is_corner_note(mark)]
 
 
 def rooms_of(sheets: Sequence[FigureSheet]) -> list[PanelRoom]:
@@ -49,22 +48,33 @@ def rooms_of(sheets: Sequence[FigureSheet]) -> list[PanelRoom]:
     for number, place in enumerate(places):
         column = [other for other, beside in enumerate(places) if beside.column == place.column]
         ticks = (len(text) for sheet in sheets for other in column for _, text in sheet.panels[other].y.ticks)
-        rooms.append(PanelRoom(max((sheet.legend(number) for sheet in sheets), key=_length), max(ticks, default=0)))
+        notes = max((_notes(sheet.panels[number]) for sheet in sheets), key=lambda notes: len("".join(notes)))
+        rooms.append(PanelRoom(notes, max(ticks, default=0)))
     return rooms
 
 
-def _entry(mark: Mark, style: FigureStyle) -> str:
-    if isinstance(mark, Text):
-        return element("li", mark.text, "remark")
-    sample = swatch(mark)
+def _entry(seat: Seat, brief: bool, style: FigureStyle) -> str:
+    def words(mark: Mark) -> str:
+        return mark.brief if brief and mark.brief else mark.label
+
+    spacer = element("span", words(seat.longest), "spacer")
+    if seat.mark is None:
+        return f'<li aria-hidden="true">{spacer}</li>'
+    sample = swatch(seat.mark)
     drawn = SVG_WRITERS[type(sample)](sample, PlotBox(SURFACE), style)
-    return f'<li><svg aria-hidden="true">{drawn}</svg>{escape(mark.label)}</li>'
+    return f'<li><svg aria-hidden="true">{drawn}</svg>{element("span", words(seat.mark))}{spacer}</li>'
 
 
-def _legend(marks: Sequence[Mark], room: PanelRoom, style: FigureStyle) -> str:
-    entries = "".join(_entry(mark, style) for mark in marks)
-    spacer = "".join(element("li", _words(mark), "remark" if isinstance(mark, Text) else "") for mark in room.legend)
-    return f'<div class="legend"><ul>{entries}</ul><ul class="spacer">{spacer}</ul></div>'
+def _legend(seats: Sequence[Seat], characters: float, style: FigureStyle) -> str:
+    """The labels are brief if a row of so many characters would not hold them."""
+    labelled = [seat for seat in seats if seat.longest.label]
+    brief = sum(len(seat.longest.label) + _SWATCH_CHARACTERS for seat in labelled) > characters
+    return f"<ul>{''.join(_entry(seat, brief, style) for seat in labelled)}</ul>"
+
+
+def _remarks(panel: Panel, room: PanelRoom) -> str:
+    lines = (element("p", "\n".join(_notes(panel))), element("p", "\n".join(room.notes), "spacer"))
+    return f'<div class="remarks">{"".join(lines)}</div>'
 
 
 def _description(panel: Panel) -> str:
@@ -108,9 +118,11 @@ def panels_html(sheet: FigureSheet, rooms: Sequence[PanelRoom], style: FigureSty
         kind = "bare" if panel.bare else "square" if panel.square else "oblong"
         if panel.square and columns <= _MOST_WIDE_COLUMNS:
             kind += " wide"
+        legend = _legend(sheet.seats(number), _ROW_CHARACTERS * place.width / columns, style)
         figures.append(
             f'<figure class="{kind}" style="--width:{place.width};--ticks:{room.tick_characters}">'
-            f"{element('figcaption', sheet.title(number))}{_legend(sheet.legend(number), room, style)}"
+            f"{element('figcaption', sheet.title(number))}"
+            f'<div class="legend">{legend}{_remarks(panel, room)}</div>'
             f'<div class="area"><div class="plot">{_plot(panel, style)}</div></div></figure>'
         )
     return f'<div class="panels" style="--columns:{columns}">{"".join(figures)}</div>'
