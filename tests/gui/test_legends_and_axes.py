@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
 from bayescope.export.layout import Box
@@ -16,6 +17,7 @@ from bayescope.scene.legend import SWATCH_HEIGHT, SWATCH_WIDTH
 from bayescope.scene.marks import Axis, Curve, Dots, Role
 from bayescope.scene.theme import FONT_SIZE
 from bayescope.ticks import number_ticks
+from bayescope_gui.plots.eliding import elided
 from bayescope_gui.plots.layers import LEGEND_ROW, Legend
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.plots.ruler import Ruler
@@ -81,3 +83,13 @@ def test_a_crowded_axis_on_screen_keeps_its_zero(qapp, monkeypatch):
     monkeypatch.setattr(ruler, "set_scale", lambda span, ticks: shown.extend(label for _, label in ticks))
     ruler.present(Axis("y", "", (-3.0, 3.0), number_ticks((-3.0, 3.0))), Look(LIGHT), QRectF(0, 0, 50, 60), 60)
     assert shown == ["−2", "0", "2"]
+
+
+@pytest.mark.parametrize(
+    ("keeps_end", "expected"), [(False, "flow of water …"), (True, "flow of … (m³)")], ids=["title", "axis"]
+)
+def test_long_words_are_shortened_by_whole_words(qapp, keeps_end, expected):
+    metrics = QFontMetricsF(Look(LIGHT).font())
+    text = "flow of water through the turbines (m³)"
+    assert elided(text, metrics, metrics.horizontalAdvance(text), keeps_end) == text
+    assert elided(text, metrics, metrics.horizontalAdvance(expected) + 1, keeps_end) == expected

@@ -6,6 +6,7 @@ then be exported by name. Name it in one of the `PAGES` or `OTHER_PAGES` to show
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -54,6 +55,10 @@ class ViewKind(NamedTuple):
     needs: Capability | None = None
     unless: Capability | None = None
     prefix: str | None = None
+
+    def suits(self, offers: frozenset[Capability]) -> bool:
+        """Whether an engine with these capabilities can give the view."""
+        return (self.needs is None or self.needs in offers) and self.unless not in offers
 
 
 def _of_quantity(module: str, function: str) -> Callable[..., Any]:
@@ -167,9 +172,7 @@ OTHER_PAGES = {_GROUPS: _GROUP_PAGES, _QUANTITY: _QUANTITY_PAGES, _PROCESS: _PRO
 
 def can_show(study: Study, view: str) -> bool:
     """Whether the study's engine gives what the named view needs."""
-    kind = VIEWS[view]
-    offers = study.engine.offers
-    return (kind.needs is None or kind.needs in offers) and kind.unless not in offers
+    return VIEWS[view].suits(study.engine.offers)
 
 
 def pages_for(study: Study) -> dict[str, Page]:
@@ -177,10 +180,15 @@ def pages_for(study: Study) -> dict[str, Page]:
 
     Each is without the views that the model cannot give.
     """
-    pages = next((pages for need, pages in OTHER_PAGES.items() if need in study.engine.offers), PAGES)
+    return dict(_pages_with(study.engine.offers))
+
+
+@cache
+def _pages_with(offers: frozenset[Capability]) -> dict[str, Page]:
+    pages = next((pages for need, pages in OTHER_PAGES.items() if need in offers), PAGES)
     shown = {}
     for key, page in pages.items():
-        views = tuple(name for name in page.views if can_show(study, name))
+        views = tuple(name for name in page.views if VIEWS[name].suits(offers))
         if views or key == "overview":
             shown[key] = replace(page, views=views)
     return shown

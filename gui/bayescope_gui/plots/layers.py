@@ -11,6 +11,7 @@ from bayescope.scene.legend import LABEL_INDENT, SWATCH_HEIGHT, SWATCH_WIDTH, en
 from bayescope.scene.legend_places import Entry, LegendPlaces
 from bayescope.scene.marks import Panel, Text, is_corner_note
 from bayescope.scene.theme import FONT_SIZE
+from bayescope_gui.plots.eliding import elided
 from bayescope_gui.plots.painting import SMALL_FONT, TITLE_FONT, Brush, Look
 from bayescope_gui.plots.primitives import colour_of
 
@@ -34,6 +35,8 @@ class _Layer(QWidget):
 
     panel: Panel
     look: Look
+    shown: object
+    """The `key` of the panel."""
     _painted: object = None
 
     def __init__(self, parent: QWidget) -> None:
@@ -53,7 +56,8 @@ class _Layer(QWidget):
         """Show a panel, and ask for a repaint if that changes anything here."""
         self.panel = panel
         self.look = look
-        wanted = (self.key(panel), look)
+        self.shown = self.key(panel)
+        wanted = (self.shown, look)
         if wanted != self._painted:
             self._painted = wanted
             self.update()
@@ -84,14 +88,6 @@ class Canvas(_Layer):
                 brush.paint(mark)
 
 
-def _shortened(text: str, metrics: QFontMetricsF, width: float) -> str:
-    """As many whole words as fit, with an ellipsis for the rest. Only a first word that is too long is broken."""
-    words = text.split(" ")
-    shorter = (" ".join(words[:count]).rstrip(",;:") + " …" for count in range(len(words) - 1, 0, -1))
-    fitting = (each for each in chain([text], shorter) if metrics.horizontalAdvance(each) <= width)
-    return next(fitting, metrics.elidedText(text, Qt.TextElideMode.ElideRight, width))
-
-
 class Title(_Layer):
     """The panel's title, on one line."""
 
@@ -105,7 +101,7 @@ class Title(_Layer):
         width = int(area.width())
         # Measuring is slow, and a title with an em to spare for each letter needs none.
         if len(text) * painter.font().pixelSize() > width:
-            text = _shortened(text, QFontMetricsF(painter.font()), width)
+            text = elided(text, QFontMetricsF(painter.font()), width)
         painter.drawText(area, int(Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine), text)
 
 
@@ -117,7 +113,6 @@ class Legend(_Layer):
         self.entries: list[Entry] = []
         self._stacked = False
         self._room: object = None
-        self._placed: object = None
 
     def key(self, panel: Panel) -> object:
         return tuple(map(entry_key, panel.legend)), _notes(panel)
@@ -131,10 +126,8 @@ class Legend(_Layer):
             indent = LABEL_INDENT * FONT_SIZE * look.scale
             length = lru_cache(_MOST_MEASURED)(lambda text: indent + metrics.horizontalAdvance(text))
             self._places = LegendPlaces(width, length, _ENTRY_GAP * look.scale, stacked)
-        if (wanted := (self.key(panel), self._places)) != self._placed:
-            self._placed = wanted
-            self.entries = self._places.entries(panel.legend, panel.later)
-            self.update()
+        self.entries = self._places.entries(panel.legend, panel.later)
+        self.update()
         return self._places.rows
 
     def forget(self) -> None:
@@ -154,7 +147,7 @@ class Legend(_Layer):
             box = QRectF(left + _SWATCH_INSET * look.scale, top, SWATCH_WIDTH * em, SWATCH_HEIGHT * em)
             Brush(painter, box, _UNIT_SQUARE, look).paint(swatch(mark))
             start = left + LABEL_INDENT * em
-            label = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width() - start + _SLACK)
+            label = elided(text, metrics, area.width() - start + _SLACK, keeps_end=True)
             painter.setPen(colour_of(look.theme.faint_ink))
             painter.drawText(QPointF(start, middle + _BASELINE * look.scale), label)
         if self._stacked:

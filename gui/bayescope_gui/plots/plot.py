@@ -133,7 +133,7 @@ class Plot(AxisView):
         """The margins only grow, so that the plot does not jump as labels and legend entries come and go."""
         panel = self.panel
         look = self._look
-        measured = (panel.y.ticks, panel.y.label, panel.square, panel.bare, self._legend.key(panel))
+        measured = (panel.y.ticks, panel.y.label, panel.square, panel.bare, self._legend.shown)
         if measured != self._measured:
             self._measured = measured
             self._measure()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from bayescope.scene.marks import Axis
 from bayescope.ticks import Tick, thinned
+from bayescope_gui.plots.eliding import elided
 from bayescope_gui.plots.painting import SMALL_FONT, Look
 from bayescope_gui.plots.pyqtgraph_adapter import PlainAxis
 
@@ -70,7 +71,7 @@ class Ruler(PlainAxis):
             self.set_style(look.theme.faint_ink, look.font(SMALL_FONT), look.font())
         if restyled or moved or relabelled:
             lines = _lines(axis.label, metrics, room) if self.vertical else [axis.label]
-            label = "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines)
+            label = "\n".join(elided(line, metrics, room, keeps_end=True) for line in lines)
             self.place(area, label, look.theme.ink)
         self.set_scale(axis.span, self._legible_ticks(axis, metrics, length))
 

@@ -17,6 +17,9 @@ from bayescope.scene.style import HAIRLINE, MEDIUM
 from bayescope.scene.thresholds import statements, threshold_on
 from bayescope.study.study import QUANTITY_LINK
 
+PRIORS_KEY = Curve(np.empty(0), np.empty(0), True, role=Role.GUIDE, label="their priors", size=HAIRLINE)
+"""The legend's entry for all the dashed priors."""
+
 _OPACITY = 0.16
 _PRIOR_OPACITY = 0.7
 _MOST_FILLED = 6
@@ -115,7 +118,7 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
     alone = len(discrete) == len(layers)
     y_axis = chance_axis(context, "chance") if alone else density_axis(context, "density", x_axis, peak, last_peak)
     if priors and context.step and not alone:
-        marks.append(Curve(np.empty(0), np.empty(0), True, role=Role.GUIDE, label="their priors", size=HAIRLINE))
+        marks.append(PRIORS_KEY)
     if discrete:
         marks += _bar_marks(context, discrete, x_axis, y_axis, alone)
     if (value := threshold_on(context.view, QUANTITY_LINK)) is not None:

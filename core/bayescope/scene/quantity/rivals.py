@@ -3,7 +3,7 @@
 from bayescope.scene.comparison import Comparison
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture, Panel, Role, note
-from bayescope.scene.quantity.overlay import Layer, overlay
+from bayescope.scene.quantity.overlay import PRIORS_KEY, Layer, overlay
 from bayescope.scene.quantity.ranges import whole_span
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import THIN, vertical_line
@@ -37,4 +37,6 @@ def priors_panel(context: SceneContext) -> Panel:
     elif refuted := [layer.name for layer in layers if not layer.now]:
         marks.append(note(f"ruled out by these outcomes: {', '.join(refuted)}"))
     title = unknown.titled("The posterior under each prior" if context.step else "The priors")
-    return Panel("priors", title, x_axis, y_axis, tuple(marks), width=2, gesture=Gesture.SET_THRESHOLD)
+    # The names come last in the legend, where their probabilities have room to grow.
+    later = (PRIORS_KEY, *(mark for mark in marks if mark.label and mark.role is Role.SERIES))
+    return Panel("priors", title, x_axis, y_axis, tuple(marks), width=2, gesture=Gesture.SET_THRESHOLD, later=later)
