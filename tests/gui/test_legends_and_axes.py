@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtGui import QFontMetricsF, QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from bayescope.export.layout import Box
 from bayescope.export.spacing import SMALL_FONT
@@ -22,6 +22,7 @@ from bayescope_gui.plots.layers import LEGEND_ROW, Legend
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.plots.ruler import Ruler
 from tests.gui.pixels import BLUE, EMPTY, LIGHT, SPECIMENS, ZOOM, file_pixels, pixels_of, rgb, values, widget_pixels
+from tests.gui.user import wait_until
 
 
 def test_the_legend_follows_a_change_in_its_marks_look(qtbot):
@@ -93,3 +94,17 @@ def test_long_words_are_shortened_by_whole_words(qapp, keeps_end, expected):
     text = "flow of water through the turbines (m³)"
     assert elided(text, metrics, metrics.horizontalAdvance(text), keeps_end) == text
     assert elided(text, metrics, metrics.horizontalAdvance(expected) + 1, keeps_end) == expected
+
+
+def test_a_legends_tip_has_the_entries_that_gave_way(user):
+    user.session.go_to(5)
+    user.session.view(page="history")
+    user.settle()
+    plot = user.board.plots["prediction"]
+    legend = plot.findChild(Legend)
+    assert "mean" not in [entry.text for entry in legend.entries]
+    place = legend.geometry().center()
+    QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, plot.mapToGlobal(place)))
+    assert "\nmean\n" in QToolTip.text()
+    QToolTip.hideText()
+    wait_until(lambda: not QToolTip.isVisible())

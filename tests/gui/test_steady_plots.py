@@ -17,7 +17,7 @@ from bayescope_gui.plots.layers import Legend
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.plots.plot import Plot
 
-BOARDS = {(1020, 520): 1.0, (1366, 620): 1.37, (2190, 1000): 2.2}
+BOARDS = {(999, 588): 1.0, (1366, 651): 1.37, (2190, 1040): 2.2}
 """The room for plots in a window of 1280 × 720 and on two projectors, with the size of type there."""
 
 

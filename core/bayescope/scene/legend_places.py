@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from bayescope.scene.marks import Mark
 
-_EVIDENT = ("now", "points", "mean", "median")
+_EVIDENT = ("now", "points", "mean", "median", "newest")
 """The names of entries that a reader can guess. Where room is short they give way first, in this order."""
 _INTERVAL = "interval"
 """Stands for the name of an interval at any level, such as "95% sure"."""
 _FAMILIAR = (
-    "newest",
     "samples",
     "rings",
     "outlines",

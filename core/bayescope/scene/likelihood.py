@@ -100,7 +100,8 @@ def _field_panel(context: SceneContext, title: str, likelihood: Likelihood, coun
         ),
         *beneath[1:],
     ]
-    return weight_panel(context, _NAME, title, marks, _remark(context, heat.values, count))
+    panel = weight_panel(context, _NAME, title, marks, _remark(context, heat.values, count))
+    return replace(panel, later=tuple(beneath[:1]))
 
 
 def _curve_panel(context: SceneContext, title: str, likelihood: Likelihood, count: int, beneath: list[Mark]) -> Panel:

@@ -1,7 +1,6 @@
 """The canvas, title and legend of a plot. Each is repainted only when what it shows has changed."""
 
 from functools import lru_cache
-from itertools import chain
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent

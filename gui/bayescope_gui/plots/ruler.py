@@ -1,6 +1,6 @@
 """An axis on screen."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from bayescope.scene.marks import Axis
