@@ -120,11 +120,11 @@ def _noise_line(noise: float | NoisePrior | None, columns: Columns) -> str:
     return _NOISE_PRIORS.get(type(noise), lambda _: "σ has a prior that is given as a table")(noise)
 
 
-def _count_line(columns: Columns, quantity: str) -> str:
+def _count_line(columns: Columns, quantity: str, symbol: str) -> str:
     size = columns.size_name
     if quantity == "proportion":
-        return f"{columns.y} ~ Binomial({size}, p)" if size else f"{columns.y} ~ Bernoulli(p)"
-    return f"{columns.y} ~ Poisson({size} · λ)" if size else f"{columns.y} ~ Poisson(λ)"
+        return f"{columns.y} ~ Binomial({size}, {symbol})" if size else f"{columns.y} ~ Bernoulli({symbol})"
+    return f"{columns.y} ~ Poisson({size} · {symbol})" if size else f"{columns.y} ~ Poisson({symbol})"
 
 
 def _quantity_prior(prior: QuantityPrior, most: int) -> str:
@@ -141,10 +141,9 @@ def _quantity_prior(prior: QuantityPrior, most: int) -> str:
 
 def _quantity_lines(study: Study, model: QuantityModel, most: int) -> Iterator[str]:
     columns = study.columns
-    symbol = {"proportion": "p", "rate": "λ", "mean": "μ"}[model.quantity]
-    yield f"{columns.y} ~ Normal(μ, σ²)" if model.quantity == "mean" else _count_line(columns, model.quantity)
+    yield f"{columns.y} ~ Normal(θ, σ²)" if model.quantity == "mean" else _count_line(columns, model.quantity, "θ")
     each = f", for each {columns.x}" if columns.x else ""
-    yield f"{symbol} ~ {_quantity_prior(model.prior_on(study.scales), most)}{each}"
+    yield f"θ ~ {_quantity_prior(model.prior_on(study.scales), most)}{each}"
     if model.quantity == "mean":
         yield _noise_line(getattr(study.engine.family, "noise", None), columns)
 
@@ -185,8 +184,9 @@ def _regression_lines(study: Study, brief: bool) -> Iterator[str]:
     function = _sum_of_terms(engine.basis, columns, _most_terms(brief))
     prior = Belief.of(engine, engine.empty())
     if columns.counts:
-        yield _count_line(columns, columns.counts.quantity)
-        yield f"{'ln(p / (1 − p))' if columns.counts.quantity == 'proportion' else 'ln λ'} = {function}"
+        symbol, link = ("p", "ln(p / (1 − p))") if columns.counts.quantity == "proportion" else ("λ", "ln λ")
+        yield _count_line(columns, columns.counts.quantity, symbol)
+        yield f"{link} = {function}"
     else:
         yield f"{columns.y_term} = {function} + ε"
     for part in _parts(engine.basis):

@@ -76,6 +76,8 @@ def _about(study: Study, origin: Origin | None) -> str:
         return _HIDDEN
     if study.endless:
         return _GENERATING
+    if study.credit and not origin:
+        return study.credit
     if study.source == "hand":
         return _PLACING if Capability.FUNCTION in study.engine.capabilities else _ADDING
     return _about_table(study, origin)

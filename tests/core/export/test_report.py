@@ -94,8 +94,8 @@ def test_another_ending_is_refused(write):
     ("name", "lines"),
     [
         ("line", ["y = w₀ + w₁ · x + ε", "ε ~ Normal(0, σ²)", "σ = 0.2", f"w₁ ~ Normal(0, {np.sqrt(0.5):.4f}²)"]),
-        ("coin", ["toss ~ Bernoulli(p)", "p ~ Beta(1, 1)"]),
-        ("mean", ["μ ~ Normal(500, 10²)", "σ = 8"]),
+        ("coin", ["toss ~ Bernoulli(θ)", "θ ~ Beta(1, 1)"]),
+        ("mean", ["θ ~ Normal(500, 10²)", "σ = 8"]),
         ("counts", ["faults ~ Poisson(λ)", "ln λ = w₀ + w₁ · (age in years)"]),
         ("outliers", ["ε / σ ~ Student-t(4)"]),
     ],
