@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 from matplotlib.artist import Artist
@@ -11,11 +12,11 @@ from matplotlib.transforms import Affine2D
 
 from bayescope.export import decorations
 from bayescope.export.fonts import printable
-from bayescope.export.layout import FigureLayout, lay_out_series
+from bayescope.export.layout import FigureLayout, lay_out
 from bayescope.export.marks import PlotBox, mark_artists
 from bayescope.export.palette import theme_of
 from bayescope.export.pen import Pen
-from bayescope.export.sheets import FigureSheet
+from bayescope.export.sheets import FigureSheet, by_grid
 from bayescope.export.style import POINTS_PER_INCH, FigureStyle
 from bayescope.progress import Progress
 from bayescope.scene.marks import is_corner_note
@@ -31,6 +32,18 @@ _ROUNDING = 1e-6
 """matplotlib cuts a fraction of a pixel off, so a rounding error could cost a whole one."""
 
 _NO_DATE: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def _layouts_of(sheets: Sequence[FigureSheet], style: FigureStyle) -> dict[Hashable, FigureLayout]:
+    """Find a layout for each grid among the sheets. All have the same size."""
+    groups = by_grid(sheets)
+    layouts = {grid: lay_out(alike, style) for grid, alike in groups.items()}
+    height = max(layout.height for layout in layouts.values())
+    tall = replace(style, height=height / POINTS_PER_INCH)
+    return {
+        grid: replace(layout if layout.height == height else lay_out(groups[grid], tall), height=height)
+        for grid, layout in layouts.items()
+    }
 
 
 class Drawing:
@@ -61,7 +74,7 @@ class Drawing:
         self, sheets: Sequence[FigureSheet], style: FigureStyle, layouts: Mapping[Hashable, FigureLayout] | None = None
     ) -> None:
         self.style = style
-        self.layouts = layouts or lay_out_series(sheets, style)
+        self.layouts = layouts or _layouts_of(sheets, style)
         self.layout = self.layouts[sheets[0].grid]
         self.theme = theme_of(style)
         self.figure = Figure(dpi=style.dpi, facecolor="none" if style.transparent else self.theme.paper)

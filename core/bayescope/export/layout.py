@@ -1,12 +1,12 @@
 """Where everything goes on a sheet, in points from its lower left corner. Sheets of one grid share a layout."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from bayescope.export.sheets import FigureSheet, by_grid
+from bayescope.export.sheets import FigureSheet
 from bayescope.export.spacing import (
     SMALL_FONT,
     X_LABEL_OFFSET,
@@ -125,18 +125,6 @@ class FigureLayout:
         """
         side = min(min(cell.plot.width, cell.plot.height) for cell in self.cells)
         return self.em / FONT_SIZE * min(1.0, 0.5 + 0.5 * side / (_FULL_SIZE_MARKS * self.em))
-
-
-def lay_out_series(sheets: Sequence[FigureSheet], style: FigureStyle) -> dict[Hashable, FigureLayout]:
-    """Find a layout for each grid among the sheets. All have the same size."""
-    groups = by_grid(sheets)
-    layouts = {grid: lay_out(alike, style) for grid, alike in groups.items()}
-    height = max(layout.height for layout in layouts.values())
-    tall = replace(style, height=height / POINTS_PER_INCH)
-    return {
-        grid: replace(layout if layout.height == height else lay_out(groups[grid], tall), height=height)
-        for grid, layout in layouts.items()
-    }
 
 
 def lay_out(sheets: Sequence[FigureSheet], style: FigureStyle) -> FigureLayout:
