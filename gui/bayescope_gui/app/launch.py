@@ -28,8 +28,8 @@ _COLLECT_EVERY = 5000
 
 
 def _missing_library(error: Exception) -> str:
-    advice = f"On Debian or Ubuntu, run:\n  sudo apt install {QT_LIBRARIES}"
-    return f"Qt cannot load a system library ({error}).\n{advice}\n{_HEADLESS}"
+    advice = f"On Debian or Ubuntu, run:\n  sudo apt install {QT_LIBRARIES}\n" if sys.platform == "linux" else ""
+    return f"Qt cannot load a system library ({error}).\n{advice}{_HEADLESS}"
 
 
 def _why_no_display(plugins: Path) -> str:
