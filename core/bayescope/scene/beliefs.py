@@ -95,6 +95,10 @@ def _sample_marks(space: WeightSpace) -> list[Mark]:
     return marks
 
 
+def _nothing_yet(belief: Posterior) -> str:
+    return f"no belief to draw yet: {belief.shortfall}"
+
+
 def posterior_panel(context: SceneContext) -> Panel:
     """The posterior of the weights, with samples from it and the outline of the belief before."""
     space = context.shared(WeightSpace)
@@ -103,7 +107,7 @@ def posterior_panel(context: SceneContext) -> Panel:
     if link := context.engine.family.link:
         title += f" ({link})"
     if not context.determined:
-        return weight_panel(context, "posterior", title, [], context.trouble)
+        return weight_panel(context, "posterior", title, [], _nothing_yet(after))
     marks = _filled(space, after, Role.AFTER, "belief") if after.usable else []
     if context.shows_before and context.before.usable:
         marks += _outlined(space, context.before, Role.BEFORE, "before", -_BESIDE)
@@ -122,5 +126,5 @@ def before_panel(context: SceneContext) -> Panel:
     before = context.before
     title = f"Before: {counted(before.count, 'point')}" if before.count else "Before: the prior"
     if not before.usable:
-        return weight_panel(context, "before", title, [], before.shortfall)
+        return weight_panel(context, "before", title, [], _nothing_yet(before))
     return weight_panel(context, "before", title, _filled(context.shared(WeightSpace), before, Role.BEFORE, "belief"))

@@ -16,6 +16,7 @@ _EVIDENT = ("now", "points", "mean", "median", "newest")
 _INTERVAL = "interval"
 """Stands for the name of an interval at any level, such as "95% sure"."""
 _FAMILIAR = (
+    "points to come",
     "samples",
     "rings",
     "outlines",
@@ -23,6 +24,7 @@ _FAMILIAR = (
     "prior",
     "beyond the data",
     "truth",
+    "next batch",
     _INTERVAL,
     "outer band",
     "inner band",
