@@ -82,6 +82,8 @@ class ViewState:
 
     def over(self, spans: Mapping[str, Span]) -> "ViewState":
         """With these ranges for the links that it leaves automatic."""
+        if not spans:
+            return self
         settled = None if self.settled is None else {**spans, **self.settled}
         return replace(self, spans={**spans, **self.spans}, settled=settled)
 

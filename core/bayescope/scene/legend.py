@@ -12,6 +12,7 @@ SWATCH_HEIGHT = 0.7
 LABEL_INDENT = 1.75
 """From the left edge of a swatch to that of its label."""
 
+_LINES = (Curve, Intervals)
 _LINE_LEVELS = (0.9, 0.5, 0.1)
 _DOT_PLACES = (0.15, 0.5, 0.85)
 _LARGEST_DOT = 1.2
@@ -44,7 +45,7 @@ def entry_key(mark: Mark) -> tuple[object, ...]:
     Size and opacity are left out, since they may change with every frame.
     """
     shape = mark.shape if isinstance(mark, Dots) else None
-    dashed = isinstance(mark, Curve | Intervals) and mark.dashed
+    dashed = isinstance(mark, _LINES) and mark.dashed
     return type(mark), mark.label, mark.role, mark.series, shape, dashed, _shows_several(mark)
 
 

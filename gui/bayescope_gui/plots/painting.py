@@ -13,7 +13,16 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QTransform
 from bayescope.arrays import Array, Span
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
 from bayescope.scene.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH, Theme
-from bayescope_gui.plots.primitives import colour_of, dashes, draw_image, image_of, pen_of, simplified, stamp_of
+from bayescope_gui.plots.primitives import (
+    colour_of,
+    dashes,
+    draw_blocks,
+    draw_image,
+    image_of,
+    pen_of,
+    simplified,
+    stamp_of,
+)
 from bayescope_gui.plots.pyqtgraph_adapter import draw_fragments, draw_lines, polygon_of
 from bayescope_gui.widgets.labels import SERIFS
 
@@ -30,7 +39,7 @@ _LARGEST_SHARP_CELL = 4.5
 """Upright cells up to this size look smooth as they are."""
 
 # In square pixels. Smoothing costs by the pixel, so a larger field is smoothed at a lower resolution.
-_FULL_RESOLUTION_AREA = 60_000
+_FULL_RESOLUTION_AREA = 20_000
 _HALF_RESOLUTION_AREA = 200_000
 
 _JAGGED = 250
@@ -193,7 +202,7 @@ class Brush:
         visible = place.mapRect(QRectF(image.rect())).intersected(self._area).toAlignedRect()
         if min(area, visible.width() * visible.height()) > _FULL_RESOLUTION_AREA:
             grain = 2 if area < _HALF_RESOLUTION_AREA else 3
-            draw_image(self._painter, *_resampled(image, place, visible, grain), smooth=False)
+            draw_blocks(self._painter, _resampled(image, place, visible, grain), visible.topLeft(), grain)
         else:
             draw_image(self._painter, image, place, smooth=True)
 
@@ -219,8 +228,8 @@ class Brush:
         self._painter.drawText(box, flags, mark.text)
 
 
-def _resampled(image: QImage, place: QTransform, box: QRect, grain: int) -> tuple[QImage, QTransform]:
-    """The part of a placed image within `box`, smoothed onto squares of `grain` pixels, and where to place that."""
+def _resampled(image: QImage, place: QTransform, box: QRect, grain: int) -> QImage:
+    """The part of a placed image within `box`, smoothed onto squares of `grain` pixels."""
     coarse = QImage(box.width() // grain + 1, box.height() // grain + 1, image.format())
     coarse.fill(0)
     enlarge = QTransform(grain, 0, 0, grain, box.left(), box.top())
@@ -228,7 +237,7 @@ def _resampled(image: QImage, place: QTransform, box: QRect, grain: int) -> tupl
     with QPainter(coarse) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         draw_image(painter, image, place * shrink, smooth=True)
-    return coarse, enlarge
+    return coarse
 
 
 PAINTERS: dict[type[Mark], Callable[[Brush, Any], None]] = {

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
 
 from bayescope.arrays import Array
@@ -118,6 +118,13 @@ def draw_image(painter: QPainter, image: QImage, place: QTransform, smooth: bool
     painter.setTransform(place, True)
     painter.drawImage(0, 0, image)
     painter.restore()
+
+
+def draw_blocks(painter: QPainter, image: QImage, corner: QPoint, side: int) -> None:
+    """Draw each pixel of an image as a square of `side` pixels. NumPy repeats them faster than Qt scales."""
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    blocks = pixels.repeat(side, axis=1).repeat(side, axis=0)
+    painter.drawImage(corner, QImage(blocks.data, side * image.width(), side * image.height(), image.format()))
 
 
 def simplified(points: Array) -> Array:
