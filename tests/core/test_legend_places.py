@@ -62,6 +62,16 @@ def test_names_that_cannot_be_guessed_take_more_rows_rather_than_go():
     assert placed(row_of(12), "north", "south", "east") == {"north": (0, 0), "south": (0, 7), "east": (1, 0)}
 
 
+def test_a_newcomer_adds_no_row_unless_it_names_a_colour():
+    places = row_of(14)
+    adjusted, moved = (Mark(role=Role.DATA, label=label) for label in ("adjusted ones", "1 moved"))
+    places.entries([adjusted])
+    assert [entry.text for entry in places.entries([adjusted, moved])] == ["1 moved"]
+    assert places.rows == 1
+    assert len(placed(places, "north", "south", "east")) == 3
+    assert places.rows == 2
+
+
 @pytest.mark.parametrize("lesson", ["line", "coin", "batches"])
 def test_a_series_of_figures_has_every_entry_and_each_in_one_place(lesson):
     study = replace(load_lesson(lesson), captions=()).showing(page="overview", enlarged="")

@@ -85,6 +85,17 @@ def test_gestures_act_on_the_points_where_they_are_drawn(several):
     assert_allclose(added[[X, OTHERS, HEAT, Y]], [several.study.slice.values[0], 1, 270, 95], atol=0.5)
 
 
+def test_a_drag_does_not_move_a_narrow_plots_frame(several):
+    several.session.view(page="history")
+    several.settle()
+    plot = several.board.plots["prediction"]
+    frames = [plot.area]
+    x, y = shown_at(several, 3)
+    several.drag("prediction", (x, y), (x, y - 5), during=lambda: frames.append(plot.area))
+    assert any(mark.label == "1 moved" for mark in plot.panel.legend)
+    assert frames == [plot.area] * 3
+
+
 def test_the_table_and_the_dialog_have_every_input(several):
     several.push("Table of points")
     model = several.window.points.model

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bayescope.scene.marks import Mark
+from bayescope.scene.marks import Mark, Role
 
 _EVIDENT = ("now", "points", "mean", "median", "newest")
 """The names of entries that a reader can guess. Where room is short they give way first, in this order."""
@@ -30,7 +30,7 @@ _FAMILIAR = (
     "inner band",
     "band",
 )
-"""These are alike in every study. They give way once the brief labels are too long as well. No others ever do."""
+"""These are alike in every study. They give way once the brief labels are too long as well."""
 _RANKS = {name: rank for rank, name in enumerate(_EVIDENT + _FAMILIAR)}
 _NEEDED = len(_RANKS)
 
@@ -80,8 +80,8 @@ def _keyed(marks: Sequence[Mark]) -> dict[_Key, Mark]:
 class LegendPlaces:
     """The places of one panel's entries, remembered from step to step.
 
-    A newcomer takes free room, or else that of an entry which has gone or matters less. Only if those that never give
-    way would hide one another is the legend laid out anew, on more rows if it must be.
+    A newcomer takes free room, or else that of an entry which has gone or matters less. Only if those that matter
+    most would hide one another is the legend laid out anew.
 
     Parameters
     ----------
@@ -185,23 +185,27 @@ class LegendPlaces:
         best = min((choice for choice in choices if not self._overruns(choice)), key=hidden)
         return best if key.rank == _NEEDED or hidden(best)[0] < key.rank else None
 
-    def _lay_out(self, marks: dict[_Key, Mark], kept: set[_Key]) -> bool:
-        """Give places to those that are `kept`, in order, and say whether one row holds them."""
+    def _lay_out(self, marks: dict[_Key, Mark], kept: set[_Key]) -> int:
+        """Give places to those that are `kept`, in order, and return how many rows they take above the plot."""
         self._places = {}
         for key, mark in marks.items():
             self._places[key] = self._appended(mark) if key in kept else None
-        return self._stacked or self.rows <= 1
+        return 0 if self._stacked else self.rows
 
     def _arrange(self, marks: dict[_Key, Mark]) -> None:
-        """Start afresh, and give up as little as it takes to fit one row. If nothing does, take more rows."""
+        """Start afresh, and give up as little as it takes to fit one row, or the rows that the legend has already.
+
+        A new row would move the plot. So after the first layout, only the names of a series' colours can add one.
+        """
+        first = not self._places
+        rows = max(self.rows, 1)
         self._brief = False
         kept = {key for key in marks if key.name not in _EVIDENT}
-        if not self._lay_out(marks, kept):
+        if self._lay_out(marks, kept) > rows:
             self._brief = True
-            kept = {key for key in marks if key.rank == _NEEDED}
-        if not self._lay_out(marks, kept):
-            kept = set(marks)
-        for key in sorted(marks.keys() - kept, key=lambda key: (-key.rank, key)):
-            if self._lay_out(marks, kept | {key}):
+            kept = {key for key, mark in marks.items() if key.rank == _NEEDED and (first or mark.role is Role.SERIES)}
+        rows = max(rows, self._lay_out(marks, kept))
+        for key in sorted((key for key in reversed(marks) if key not in kept), key=lambda key: -key.rank):
+            if self._lay_out(marks, kept | {key}) <= rows:
                 kept.add(key)
         self._lay_out(marks, kept)
