@@ -86,9 +86,9 @@ def test_gestures_act_on_the_points_where_they_are_drawn(several):
 
 
 def test_a_drag_does_not_move_a_narrow_plots_frame(several):
-    several.session.view(page="history")
-    several.settle()
     plot = several.board.plots["prediction"]
+    plot.setFixedWidth(300)  # the legend then has no room for another entry
+    several.settle()
     frames = [plot.area]
     x, y = shown_at(several, 3)
     several.drag("prediction", (x, y), (x, y - 5), during=lambda: frames.append(plot.area))
