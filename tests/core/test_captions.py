@@ -2,8 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from bayescope.export.request import Request
+from bayescope.export.sheets import sheets_of
+from bayescope.export.steps import storyboard_steps
+from bayescope.models.columns import Columns
+from bayescope.scene.context import ViewState
 from bayescope.scene.narration import caption
-from bayescope.study import captions, edits
+from bayescope.study import captions, edits, fresh
+from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_after, lesson_names, load_lesson
 from bayescope.study.stepping import advance, go_to, go_to_caption, restore_models, retreat, tour
 from bayescope.study.storage import load_study, save_study
@@ -129,3 +135,20 @@ def test_each_lesson_leads_to_the_next_and_shows_all_its_captions():
         lesson = load_lesson(name)
         assert lesson_after(lesson) == following
         assert [own for stop in tour(lesson) if (own := captions.own(stop))] == list(lesson.captions)
+
+
+def test_confirming_carries_an_edit_into_a_scene_that_differs_in_another_setting(lesson):
+    firmer = replace(lesson, model=replace(lesson.model, prior_precision=(9.0,)))
+    third = captions.confirm_captions(firmer).captions[2]
+    assert (third.model.prior_precision, third.model.noise) == ((9.0,), 4)
+
+
+def test_a_storyboard_has_a_row_for_each_caption_of_a_short_lesson(lesson):
+    request = Request("svg", storyboard_steps(lesson), storyboard=True, captions=True)
+    (sheet,) = sheets_of(Fit(lesson), ViewState(), request)
+    assert sheet.row_captions == ("first", "second", "third", "fourth")
+
+
+def test_a_generator_keeps_the_names_and_the_range_of_a_plot_by_hand():
+    study = fresh.generating(fresh.blank(Columns("hours", "score"), (0.0, 10.0), (0.0, 10.0)))
+    assert (study.columns.x, study.columns.y, study.generator.low, study.generator.high) == ("hours", "score", 0, 10)

@@ -138,6 +138,13 @@ def test_a_caption_gives_way_to_an_edit_and_comes_back_with_a_click(user):
     assert (user.window.documents.unsaved, user.control("Back to the lesson")) == (False, None)
 
 
+def test_back_to_the_lesson_takes_back_every_toss(start):
+    user = start("--lesson", "coin")
+    user.press(*["Right"] * 4, "H", "T", "T", "Right", "Right")
+    user.push("Back to the lesson")
+    assert (user.study.step, user.study.points.count, any(captions.outdated(user.study))) == (9, 20, False)
+
+
 def test_presenter_mode_keeps_the_mentioned_slider_at_hand(start):
     user = start(unfolded=False)
     user.press("F5")

@@ -10,6 +10,9 @@ from bayescope.scene.marks import Axis, Panel
 from bayescope.scene.views import common_spans, scene
 from bayescope.study.fit import Fit
 
+_LEAST_SHARE = 0.1
+"""Of a common range, that a belief's own must take up."""
+
 
 def scenes_of(
     fits: Sequence[Fit], views: Sequence[str], zoom: Mapping[str, Span], request: Request, progress: Progress
@@ -26,7 +29,7 @@ def scenes_of(
         The user's own ranges, which win over all others.
     request
         Slides have the window's ranges. Otherwise, fits with the same models and zoom get ranges that hold them all.
-        In a storyboard, a belief that is too vague for those keeps its own.
+        In a storyboard, a belief that is too vague or too sharp for those keeps its own.
     progress
         Called with the share that is done.
     """
@@ -43,21 +46,22 @@ def scenes_of(
         for group in set(groups)
     }
     ranges = [
-        {**spans[group], **(_too_vague(panels, spans[group]) if request.storyboard else {}), **zoom}
+        {**spans[group], **(_unsuited(panels, spans[group]) if request.storyboard else {}), **zoom}
         for group, panels in zip(groups, scenes, strict=True)
     ]
     return _scenes(fits, views, ranges, portion(progress, 0.5, 1))
 
 
-def _too_vague(panels: Sequence[Panel], common: Mapping[str, Span]) -> dict[str, Span]:
-    """The ranges of each panel that the common ones would cut."""
+def _unsuited(panels: Sequence[Panel], common: Mapping[str, Span]) -> dict[str, Span]:
+    """The ranges of each panel that the common ones would cut, or would shrink to a speck."""
 
-    def is_cut(axis: Axis) -> bool:
+    def suits(axis: Axis) -> bool:
         low, high = common[axis.link]
-        return axis.span[0] < low or axis.span[1] > high
+        own_low, own_high = axis.span
+        return low <= own_low and own_high <= high and own_high - own_low > _LEAST_SHARE * (high - low)
 
-    cut = (panel for panel in panels if is_cut(panel.x) or is_cut(panel.y))
-    return {axis.link: axis.span for panel in cut for axis in (panel.x, panel.y)}
+    unsuited = (panel for panel in panels if not (suits(panel.x) and suits(panel.y)))
+    return {axis.link: axis.span for panel in unsuited for axis in (panel.x, panel.y)}
 
 
 def _setting(fit: Fit) -> object:

@@ -133,8 +133,8 @@ def sheets_of(fit: Fit, view_state: ViewState, request: Request, progress: Progr
         if name not in VIEWS:
             raise ValueError(f"there is no view “{name}”: choose from {', '.join(VIEWS)}")
     views = request.views or (_storyboard_views(fit.study) if request.storyboard else ())
-    fits = list(fits_at(fit, request.steps, every_caption=request.plays))
-    if not request.captions:
+    fits = list(fits_at(fit, request.steps, every_caption=request.plays or request.storyboard))
+    if request.storyboard or not request.captions:
         fits = _without_repeats(fits, views)
     scenes = scenes_of(fits, views, view_state.spans, request, progress)
     page = page_of(fit.study)

@@ -14,6 +14,7 @@ from bayescope.study.study import Study
 
 _LONGEST_TOUR = 2000
 """A longer one is too long for any series of pictures, and slow to walk."""
+_MOST_CAPTIONED_ROWS = 8
 _RANGE = re.compile(r"(?P<first>\d{1,12})(?:[-–](?P<last>\d{1,12})(?::(?P<stride>[1-9]\d{0,11}))?)?")
 
 
@@ -61,8 +62,11 @@ def _check_step(step: int, study: Study) -> None:
 
 
 def storyboard_steps(study: Study) -> tuple[int, ...]:
-    """Return the usual rows of a storyboard: the prior, the first two steps and the last."""
-    held = all_steps(study)
+    """Return the usual rows of a storyboard: the steps of a few captions, or else the first three and the last."""
+    captioned = sorted({caption.step for caption in study.captions if caption.step <= study.points.count})
+    if len(captioned) > 1 and len(study.captions) <= _MOST_CAPTIONED_ROWS:
+        return tuple(captioned)
+    held = captioned if len(captioned) > 1 else all_steps(study)
     return tuple(sorted({*held[:3], held[-1]}))
 
 

@@ -74,7 +74,7 @@ def _sd_text(precision: float) -> str:
 
 def _rows(setup: Setup[Model]) -> list[WeightRow]:
     basis = basis_of(setup)
-    means = [f"{mean:.12g}" for mean in for_each_weight(setup.model.prior_mean, basis)]
+    means = [f"{mean:z.12g}" for mean in for_each_weight(setup.model.prior_mean, basis)]
     sds = map(_sd_text, for_each_weight(setup.model.prior_precision, basis))
     return list(map(WeightRow, weight_titles(basis, setup.columns), means, sds))
 

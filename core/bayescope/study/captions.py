@@ -166,15 +166,27 @@ def swap_captions(study: Study, number: int) -> Study:
     return with_captions(study, (*study.captions[:number], *swapped, *study.captions[number + 2 :]))
 
 
+def _edited_alike(model: AnyModel, was: AnyModel, now: AnyModel) -> AnyModel:
+    """`model` with the edit that led from `was` to `now`, in the fields that it shares with `was`."""
+    if not type(model) is type(was) is type(now):
+        return now
+    shared = (field.name for field in fields(now) if getattr(model, field.name) == getattr(was, field.name))
+    return replace(model, **{name: getattr(now, name) for name in shared})
+
+
 def confirm_captions(study: Study) -> Study:
-    """With the captions taken to hold for the present points, and for the model in place of the scene's own."""
+    """With the captions taken to hold for the present points, and the edits to the model made in every scene."""
     if not study.captions:
         return study
     was = scene_in_force(study)
 
     def confirmed(caption: Caption) -> Caption:
-        if (caption.model, caption.rivals) == (was.model, was.rivals) or caption.columns != study.columns:
-            caption = replace(caption, model=study.model, rivals=study.rivals)
-        return replace(caption, columns=study.columns, points=digest_of(study, caption.step))
+        return replace(
+            caption,
+            model=_edited_alike(caption.model, was.model, study.model),
+            rivals=study.rivals if caption.rivals == was.rivals else caption.rivals,
+            columns=study.columns,
+            points=digest_of(study, caption.step),
+        )
 
     return with_captions(study, map(confirmed, study.captions))

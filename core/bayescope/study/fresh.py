@@ -158,14 +158,21 @@ def by_hand(study: Study) -> Study:
     return replace(blank(_plain_columns(study), _PLAIN_SPAN, y_span), title="By hand", view=view)
 
 
+def _generating_curve(study: Study) -> Study:
+    """A plot by hand keeps the names and the range of x that the user gave it."""
+    columns = _plain_columns(study)
+    generator = Generator()
+    named = Columns(study.columns.x, study.columns.y)
+    if study.source == "hand" and study.columns == named != columns:
+        columns = named
+        generator = Generator(low=study.scales.x_low, high=study.scales.x_high)
+    model = model_for(columns) if study.source == "file" or study.columns != columns else study.model
+    empty = Study(title="Generator", columns=columns, model=model, view=View(study.view.page, level=study.view.level))
+    return set_generator(empty, for_family(generator, empty.engine.family))
+
+
 def generating(study: Study) -> Study:
     """A new study of the default generator, with the same model where that was not made for a file."""
-    if study.columns.outcomes:
-        empty = _generating_quantity(study, study.columns.outcomes)
-    else:
-        columns = _plain_columns(study)
-        model = model_for(columns) if study.source == "file" or study.columns != columns else study.model
-        view = View(study.view.page, level=study.view.level)
-        empty = Study(title="Generator", columns=columns, model=model, view=view)
-        empty = set_generator(empty, for_family(Generator(), empty.engine.family))
+    outcomes = study.columns.outcomes
+    empty = _generating_quantity(study, outcomes) if outcomes else _generating_curve(study)
     return replace(go_to(replace(empty, source="generator"), _HELD), step=0)

@@ -48,8 +48,9 @@ def lesson_after(study: Study) -> str | None:
 
 
 def is_over(study: Study) -> bool:
-    """Whether a lesson has come to its last caption."""
-    return len(study.captions) > 1 and reached(study) == len(study.captions) - 1
+    """Whether a lesson of the course has come to its last caption."""
+    at_the_end = reached(study) == len(study.captions) - 1
+    return at_the_end and any(lesson_card(name).title == study.title for name in _files())
 
 
 def load_lesson(name: str) -> Study:

@@ -46,7 +46,7 @@ def settings_named(study: Study, names: Sequence[str]) -> list[Setting]:
 
 def names_at_hand(study: Study) -> dict[str, str]:
     """The names that a caption can mention, each with the title of its first control."""
-    named = {each.name: settings_named(study, [each.name]) for each in settings_of(study)}
+    named = {each.name: settings_named(study, [each.name]) for each in settings_of(study) if not each.wide}
     return {name: settings[0].title for name, settings in named.items() if settings}
 
 

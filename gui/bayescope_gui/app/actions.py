@@ -299,7 +299,7 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "restore",
                 "&Back to the lesson",
-                "Undo the edits that have made this caption false",
+                "Undo the edits that have made captions false",
                 lambda w: back_to_lesson(w.session),
                 ("B",),
             ),

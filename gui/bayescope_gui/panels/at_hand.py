@@ -30,7 +30,7 @@ class AtHand(QWidget):
         self._controls: dict[Setting, Control] = {}
         self._cells: list[QWidget] = []
         self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(8, 0, 0, 0)
+        self._layout.setContentsMargins(8, 0, 8, 0)
         self._layout.setSpacing(12)
         session.changed.connect(self._refresh)
         self._refresh()

@@ -16,14 +16,19 @@ from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import TextBox, action_button, button
 from bayescope_gui.widgets.glyphs import GlyphButton
-from bayescope_gui.widgets.layouts import row
+from bayescope_gui.widgets.labels import plain_label
+from bayescope_gui.widgets.layouts import column, row
 
 _WIDTH_DIGITS = 36
 
 
-def _entry(study: Study, caption: Caption, outdated: bool) -> str:
-    page = PAGES.get(caption.view.page, PAGES["overview"]).title
-    return f"Step {caption.step:,} · {page}{' · hidden by edits' if outdated else ''}\n{caption.text}"
+def _entry(caption: Caption, before: Caption, outdated: bool) -> str:
+    facts = [f"Step {caption.step:,}", PAGES.get(caption.view.page, PAGES["overview"]).title]
+    if (caption.model, caption.rivals) != (before.model, before.rivals):
+        facts.append("new model")
+    if outdated:
+        facts.append("hidden by edits")
+    return f"{' · '.join(facts)}\n{caption.text}"
 
 
 class CaptionList(QWidget):
@@ -49,16 +54,18 @@ class CaptionList(QWidget):
         self._earlier.clicked.connect(lambda: self._move(-1))
         self._later.clicked.connect(lambda: self._move(1))
         confirm = partial(session.edit, "Confirm the captions", captions.confirm_captions)
-        self._confirm = button(
+        confirm_button = button(
             "They still hold", "Show the hidden captions again, for the edited points and model", confirm
         )
+        hint = plain_label("Your edits hide captions. For a new scene with this model, press Add. Or:", wrap=True)
+        self._hidden = column(hint, confirm_button, stretched=hint)
         buttons = row(
             action_button(actions["another caption"], "Add…"), self._edit, self._remove, self._earlier, self._later
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 6)
-        for widget in (row("Title", self.title), self.list, self._confirm, buttons):
-            layout.addWidget(widget)
+        for widget in (row("Title", self.title), self.list, self._hidden, buttons):
+            layout.addWidget(widget, widget is self.list)
         session.changed.connect(self._refresh)
 
     def sizeHint(self) -> QSize:
@@ -73,7 +80,7 @@ class CaptionList(QWidget):
         study = self._session.study
         self.title.display(study.title)
         outdated = captions.outdated(study)
-        entries = [_entry(study, *pair) for pair in zip(study.captions, outdated, strict=True)]
+        entries = list(map(_entry, study.captions, study.captions[:1] + study.captions, outdated))
         number = captions.number_here(study)
         with QSignalBlocker(self.list):
             if entries != self._entries:
@@ -81,7 +88,7 @@ class CaptionList(QWidget):
                 self.list.clear()
                 self.list.addItems(entries)
             self.list.setCurrentRow(-1 if number is None else number)
-        self._confirm.setVisible(any(outdated))
+        self._hidden.setVisible(any(outdated))
         self._edit.setEnabled(number is not None)
         self._remove.setEnabled(number is not None)
         self._earlier.setEnabled(bool(number))

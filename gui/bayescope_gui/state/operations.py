@@ -128,14 +128,20 @@ def turn_caption(session: Session, by: int) -> None:
 
 
 def back_to_lesson(session: Session) -> None:
-    """Undo the edits that have made the caption false. If they were saved with it, its model at least comes back."""
+    """Undo the edits that hide any caption, and go to the one that is due. Changes to captions are never undone."""
+    number = captions.reached(session.study)
     history = session.history
-    while captions.gave_way(session.study):
+    while any(captions.outdated(session.study)):
         last = history.command(history.index() - 1)
         if not isinstance(last, Swap) or last.before.study.captions != last.after.study.captions:
             break
         history.undo()
+    if number is not None:
+        session.move(partial(go_to_caption, number=number))
     if captions.gave_way(session.study):
         session.edit("Go back to the lesson's model", restore_models)
     if captions.gave_way(session.study):
-        session.say("This caption was written for other points. If it still holds, say so in View ▸ Captions.")
+        session.say(
+            "This caption was written for other points, which Undo cannot bring back by itself. "
+            "If it is true of these too, press “They still hold” in the list of captions."
+        )
