@@ -22,7 +22,8 @@ from bayescope.study.overlap import PartlyAbsorbed, seen_by
 from bayescope.study.places import parse_place
 from bayescope.study.report import At
 from bayescope.study.rows import Rows
-from bayescope.study.study import QUANTITY_LINK, SUFFIX, Study, Threshold
+from bayescope.study.study import SUFFIX, Study
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.question_options import asked_holds, asked_questions
 from bayescope_cli.table_options import read_options

@@ -13,7 +13,8 @@ from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_after, lesson_names, load_lesson
 from bayescope.study.stepping import advance, go_to, go_to_caption, restore_models, retreat, tour
 from bayescope.study.storage import load_study, save_study
-from bayescope.study.study import MAX_CAPTIONS, Caption, Zoom
+from bayescope.study.study import MAX_CAPTIONS, Caption
+from bayescope.study.view import Zoom
 
 ZOOM = (Zoom("x", (0.0, 0.5)),)
 

@@ -12,7 +12,7 @@ from bayescope.scene.marks import Band, Curve, Dots, Intervals, Role, Text
 from bayescope.scene.views import scene
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
-from bayescope.study.study import View
+from bayescope.study.view import View
 
 
 def plain(lesson, step, **changes):

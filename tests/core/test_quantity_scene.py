@@ -19,7 +19,7 @@ from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
-from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from tests.core.quantity_studies import CASES, TOSSES, generated, study_of
 
 

@@ -24,7 +24,7 @@ from bayescope.study.fresh import blank_quantity
 from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
-from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope.ticks import number_ticks
 from tests.core import direct
 

@@ -10,7 +10,7 @@ from bayescope.scene import views
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Zoom
+from bayescope.study.view import Zoom
 from tests.gui.user import LEFT, PLAIN
 
 OVERVIEW = ["samples", "prediction", "posterior", "likelihood"]

@@ -12,7 +12,7 @@ import bayescope as bs
 from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.views import can_show
 from bayescope.study.lessons import load_lesson
-from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from tests.gui.user import wait_until
 
 KINDS = ["proportion", "rate", "mean"]

@@ -11,7 +11,7 @@ from bayescope.inference.quantity_priors import Beta, DensityTable
 from bayescope.progress import unwatched
 from bayescope.scene.marks import Curve, Role, Text
 from bayescope.study.stepping import go_to
-from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_gui.documents.documents import prepared
 from tests.core.quantity_studies import TOSSES, study_of
 from tests.gui.user import RIGHT

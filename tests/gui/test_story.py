@@ -57,7 +57,10 @@ def test_a_fold_opens_with_a_click_and_is_remembered(start):
 
 def test_the_equation_follows_the_model(user):
     equation = user.control("Equation")
-    assert equation.text().splitlines()[::3] == ["y = w₀ + w₁ · x + ε", "w₀, w₁ ~ Normal(0, 0.7071²)"]
+    assert equation.text().replace("\xa0", " ").splitlines()[::3] == [
+        "y = w₀ + w₁ · x + ε",
+        "w₀, w₁ ~ Normal(0, 0.7071²)",
+    ]
     user.type("Size of the basis", "7")
     user.type("Prior precision α, typed", "4")
     wait_until(lambda: "w₀, …, w₇ ~ Normal(0, 0.5²)" in equation.text())

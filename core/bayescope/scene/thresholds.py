@@ -9,7 +9,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Intervals, Mark, Role, Text
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import MEDIUM, area_under
-from bayescope.study.study import Threshold, View
+from bayescope.study.view import Threshold, View
 from bayescope.words import short
 
 HINT = "Click or drag for a probability"

@@ -13,7 +13,7 @@ from bayescope.inference.noise_sd import NoiseSd
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.weight_space import WeightSpace
-from bayescope.study.study import QUANTITY_LINK
+from bayescope.study.view import QUANTITY_LINK
 
 _WORD_LETTERS = 4
 """A label that starts with so many letters is in words, unlike "x²" or "cos 1"."""

@@ -195,7 +195,8 @@ def _regression_lines(study: Study, brief: bool) -> Iterator[str]:
     if not columns.counts:
         family = engine.family
         yield f"ε / σ ~ Student-t({family.degrees:g})" if isinstance(family, Student) else "ε ~ Normal(0, σ²)"
-        yield _noise_line(prior.noise_precision, columns)
+        noise = prior.noise_precision
+        yield "σ is learned: ln σ ~ Uniform" if brief and isinstance(noise, LogUniform) else _noise_line(noise, columns)
     yield from _weight_priors(prior, brief)
 
 

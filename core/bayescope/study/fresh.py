@@ -16,8 +16,9 @@ from bayescope.models.quantity_model import GROUP_SCALES, QuantityModel
 from bayescope.models.scales import Scales
 from bayescope.study.extent import count_span
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Study, View
+from bayescope.study.study import Study
 from bayescope.study.truth import for_family, set_generator
+from bayescope.study.view import View
 
 _HELD = 20
 _PLAIN_SPAN = (-1.0, 1.0)

@@ -35,7 +35,7 @@ from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
     from bayescope.models.check_wording import Check
-    from bayescope.study.study import View
+    from bayescope.study.view import View
 
 At = float | Place
 """Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""

@@ -18,7 +18,8 @@ from bayescope.models.families import columns_for, spec_of
 from bayescope.models.model import Model
 from bayescope.models.scales import Scales
 from bayescope.study.extent import accommodate, check_reach, count_span, frame_around
-from bayescope.study.study import Study, View
+from bayescope.study.study import Study
+from bayescope.study.view import View
 
 # The axes around a generator's truth.
 _X_MARGIN = 0.02

@@ -11,7 +11,8 @@ from bayescope.data.points import MAX_POINTS
 from bayescope.study import captions
 from bayescope.study.settings import names_at_hand
 from bayescope.study.stepping import go_to
-from bayescope.study.study import MAX_CAPTION_LENGTH, Caption, Study, Zoom
+from bayescope.study.study import MAX_CAPTION_LENGTH, Caption, Study
+from bayescope.study.view import Zoom
 from bayescope_gui.dialogs.form import FormDialog
 from bayescope_gui.state.session import Report, Session
 from bayescope_gui.widgets.accessibility import described

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bayescope.scene.marks import Gesture, Panel
 from bayescope.scene.thresholds import threshold_on, with_threshold
-from bayescope.study.study import QUANTITY_LINK
+from bayescope.study.view import QUANTITY_LINK
 from bayescope.words import parse_number
 from bayescope_gui.dialogs.form import FormDialog
 from bayescope_gui.state.session import Session

@@ -1,5 +1,7 @@
 """The model, written out with its priors."""
 
+import re
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLabel, QSizePolicy
@@ -12,6 +14,8 @@ from bayescope_gui.widgets.labels import SERIFS
 _REFRESH_MS = 100
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
 _SIZE = 1.08
+_WITHIN_A_TERM = r" (?=·)|(?<=[·+]) "
+"""The spaces at which a line should not break."""
 
 
 class Equation(QLabel):
@@ -46,5 +50,6 @@ class Equation(QLabel):
     def _write(self) -> None:
         study = self._session.study
         self._shown = study.engine, study.columns
-        self.setText("\n".join(model_lines(study, brief=True)))
+        lines = "\n".join(model_lines(study, brief=True))
+        self.setText(re.sub(_WITHIN_A_TERM, "\N{NO-BREAK SPACE}", lines))
         set_tip(self, "\n".join(model_lines(study)))

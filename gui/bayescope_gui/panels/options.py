@@ -10,7 +10,8 @@ from bayescope.inference.engine import Capability
 from bayescope.scene.views import page_of
 from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.batches import hands_over
-from bayescope.study.study import MAX_SAMPLES, Study
+from bayescope.study.study import Study
+from bayescope.study.view import MAX_SAMPLES
 from bayescope.words import parse_number
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.operations import clear_comparison, keep_model
@@ -214,6 +215,7 @@ class PlotOptions(QWidget):
             return
         self._shown = watched
         views = set(page_of(study).views)
+        views = views & {view.enlarged} or views
         for part in self._parts:
             part.widget.setVisible(bool(part.applies(study, views)))
         if weights:

@@ -11,7 +11,8 @@ from bayescope.scene.quantity.unknown import family_of
 from bayescope.scene.thresholds import rounded_to_pixel, threshold_on
 from bayescope.study import edits, prior_pen
 from bayescope.study.prior_edits import Spot, editable_prior
-from bayescope.study.study import QUANTITY_LINK, Study
+from bayescope.study.study import Study
+from bayescope.study.view import QUANTITY_LINK
 from bayescope_gui.plots.handlers import Drag, Handler, SetThreshold, pointer_within
 from bayescope_gui.plots.plot import Plot
 from bayescope_gui.plots.viewport import Viewport

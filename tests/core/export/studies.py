@@ -12,7 +12,8 @@ from bayescope.study.lessons import load_lesson
 from bayescope.study.rows import Rows
 from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Caption, View, Zoom
+from bayescope.study.study import Caption
+from bayescope.study.view import View, Zoom
 
 AWKWARD = ["$5 <b> & 50%_x", "=SUM(A1)", "温度", 'it\'s "$a^2$" \\$', "two\nlines"]
 

@@ -22,7 +22,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.report import report
 from bayescope.study.stepping import go_to
-from bayescope.study.study import QUANTITY_LINK, Threshold
+from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_cli.main import main
 
 AWKWARD_GROUPS = ("$x$, 'b'", "_=é")

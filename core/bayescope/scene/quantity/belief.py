@@ -16,7 +16,7 @@ from bayescope.scene.shapes import Profile
 from bayescope.scene.style import BOLD, MEDIUM, THIN, area_under, vertical_line
 from bayescope.scene.thresholds import part_between, statements, threshold_marks, threshold_on
 from bayescope.study.prior_edits import editable_prior
-from bayescope.study.study import QUANTITY_LINK
+from bayescope.study.view import QUANTITY_LINK
 
 _BEFORE_OPACITY = 0.14
 _TAIL_OPACITY = 0.12

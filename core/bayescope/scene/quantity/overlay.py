@@ -15,7 +15,7 @@ from bayescope.scene.quantity.ranges import chance_axis, density_axis, quantity_
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import HAIRLINE, MEDIUM
 from bayescope.scene.thresholds import statements, threshold_on
-from bayescope.study.study import QUANTITY_LINK
+from bayescope.study.view import QUANTITY_LINK
 
 PRIORS_KEY = Curve(np.empty(0), np.empty(0), True, role=Role.GUIDE, label="their priors", size=HAIRLINE)
 """The legend's entry for all the dashed priors."""

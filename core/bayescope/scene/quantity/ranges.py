@@ -12,7 +12,7 @@ from bayescope.scene.marks import Axis
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import HEADROOM, LEAST_PEAK
 from bayescope.study.fit import Fit
-from bayescope.study.study import QUANTITY_LINK
+from bayescope.study.view import QUANTITY_LINK
 from bayescope.ticks import Ticks, number_ticks, round_up
 from bayescope.words import short
 

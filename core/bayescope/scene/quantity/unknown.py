@@ -15,7 +15,8 @@ from bayescope.scene.thresholds import threshold_on
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.sides import sides_of
-from bayescope.study.study import QUANTITY_LINK, Study
+from bayescope.study.study import Study
+from bayescope.study.view import QUANTITY_LINK
 
 _ROUNDING = 1e-12
 _DECIMALS = 6

@@ -18,7 +18,8 @@ from bayescope.study.active_learning import best_next
 from bayescope.study.fit import Fit
 from bayescope.study.history import MOST_STEPS, band_history, cost
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Batch, Study, View
+from bayescope.study.study import Batch, Study
+from bayescope.study.view import View
 from bayescope.ticks import round_up
 from bayescope.words import short
 
