@@ -142,7 +142,6 @@ class Window(QMainWindow):
         self.docks.add("Summary", self.summary, _Area.BottomDockWidgetArea)
         self.session.opened.connect(self._show_summary_with_result)
         self.docks["Settings"].setTitleBarWidget(QWidget())
-        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
 
     def _show_summary_with_result(self) -> None:
         study = self.session.study

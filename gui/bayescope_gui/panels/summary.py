@@ -65,7 +65,10 @@ def _fill(table: QTableWidget, rows: list[list[str]]) -> None:
             item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             table.setItem(number, column, item)
     # A number that is cut short would lose its exponent, so the table scrolls instead.
-    table.horizontalHeader().setMinimumSectionSize(max(map(table.sizeHintForColumn, range(table.columnCount()))))
+    header = table.horizontalHeader()
+    header.setMinimumSectionSize(0)
+    columns = range(table.columnCount())
+    header.setMinimumSectionSize(max(*map(table.sizeHintForColumn, columns), *map(header.sectionSizeHint, columns)))
 
 
 def _report_soon(fit: Fit) -> tuple[Report | None, bool]:
