@@ -1,5 +1,6 @@
 """Starting the application, or saying why that cannot be done here. Importing this module loads no Qt."""
 
+import builtins
 import ctypes
 import gc
 import os
@@ -51,10 +52,13 @@ def create_application() -> "QApplication":
     """
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
         raise ValueError(f"there is no display. Start it from a desktop, or connect with `ssh -X`.\n{_HEADLESS}")
+    plain_import = builtins.__import__
     try:
         from PySide6 import QtCore, QtWidgets
     except ImportError as error:
         raise ValueError(_missing_library(error)) from error
+    # PySide hooks every later import, and reads the module's source in case it uses `__feature__`. Nothing here does.
+    builtins.__import__ = plain_import
 
     def explain_abort(kind: QtCore.QtMsgType, _: object, __: str) -> None:
         """Qt aborts if it finds no way to show a window, so the advice must be given from its last message."""
