@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from bayescope.scene.theme import THEMES
 from bayescope_gui.app.chrome import CHROMES
@@ -30,13 +30,6 @@ def chosen_theme() -> str:
     return name if isinstance(name, str) and name in THEMES else _system_theme()
 
 
-def dress(window: QWidget, theme: str) -> None:
-    """Give a window and its dialogs the colours of a theme."""
-    chrome = CHROMES[theme]
-    QApplication.setPalette(chrome.palette())
-    window.setStyleSheet(chrome.style_sheet())
-
-
 class _Arrangement(NamedTuple):
     docks: QByteArray
     state: Qt.WindowState
@@ -55,7 +48,7 @@ class Appearance(QObject):
         self._before_presenting: _Arrangement | None = None
         self.theme = chosen_theme()
         self._apply_preferences()
-        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        QApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)
 
     @property
     def presenting(self) -> bool:
@@ -74,11 +67,13 @@ class Appearance(QObject):
         """Switch to the other theme, for this and later runs. Back at the system's, it follows the system again."""
         other = "light" if self.theme == "dark" else "dark"
         QSettings().setValue("theme", "" if other == _system_theme() else other)
-        self._apply_theme()
+        self.apply_theme()
 
-    def _apply_theme(self) -> None:
+    def apply_theme(self) -> None:
+        """Give the window, its dialogs and its plots the colours of the `chosen_theme`."""
         self.theme = chosen_theme()
-        dress(self._window, self.theme)
+        QApplication.setPalette(CHROMES[self.theme].palette())
+        self._window.setStyleSheet(CHROMES[self.theme].style_sheet())
         self._restyle_plots()
 
     def _restyle_plots(self) -> None:

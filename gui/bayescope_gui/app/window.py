@@ -1,6 +1,8 @@
 """The main window: it puts the parts in place, and takes keys, drops and the request to close."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
@@ -19,7 +21,7 @@ from PySide6.QtWidgets import (
 from bayescope.scene.theme import THEMES
 from bayescope.scene.views import RESULT
 from bayescope.study.study import Study
-from bayescope_gui.app.appearance import Appearance, chosen_theme, dress
+from bayescope_gui.app.appearance import Appearance, chosen_theme
 from bayescope_gui.app.docks import Docks
 from bayescope_gui.app.menus import fill_menu_bar
 from bayescope_gui.app.workspace import Workspace
@@ -28,23 +30,26 @@ from bayescope_gui.documents.importer import Importer
 from bayescope_gui.documents.recovery import Recovery
 from bayescope_gui.documents.typed import KeyInBoxes
 from bayescope_gui.panels.activity import Activity
-from bayescope_gui.panels.captions import CaptionList
 from bayescope_gui.panels.checks import CheckBar
 from bayescope_gui.panels.header import Header
 from bayescope_gui.panels.inputs import InputsBar
 from bayescope_gui.panels.model import ModelSection
 from bayescope_gui.panels.options import PlotOptions
-from bayescope_gui.panels.points import PointsTable
 from bayescope_gui.panels.side_bar import SideBar
 from bayescope_gui.panels.source import SourceSection
-from bayescope_gui.panels.summary import SummaryTable
 from bayescope_gui.panels.transport import Transport
 from bayescope_gui.plots.board import Board
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.state.checking import Checking
 from bayescope_gui.state.player import Player
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.accessibility import Widget
 from bayescope_gui.widgets.layouts import column
+
+if TYPE_CHECKING:
+    from bayescope_gui.panels.captions import CaptionList
+    from bayescope_gui.panels.points import PointsTable
+    from bayescope_gui.panels.summary import SummaryTable
 
 _Area = Qt.DockWidgetArea
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -76,7 +81,6 @@ class Window(QMainWindow):
     def __init__(self, study: Study) -> None:
         self._leaving = False
         super().__init__()
-        dress(self, chosen_theme())
         self.session = Session(study, self)
         self.player = Player(self.session)
         self.checking = Checking(self.session, self)
@@ -103,6 +107,7 @@ class Window(QMainWindow):
         self.documents.changed.connect(self._retitle)
         self.session.history.indexChanged.connect(self._retitle)
         self.appearance.presenting_changed.connect(self._show_presenting)
+        self.appearance.apply_theme()
         self.appearance.restore_layout()
         self.docks["Settings"].show()
         self._retitle()
@@ -132,16 +137,40 @@ class Window(QMainWindow):
         self.header.at_hand.held.connect(self.model.held)
         self.options = PlotOptions(self.session, self.board.viewport, self.commands)
         self.side_bar = SideBar(self.commands, self.source, self.model, self.options)
-        self.captions = CaptionList(self.session, self.commands)
-        self.points = PointsTable(self.session)
-        questions = {"Reading…": self.commands["reading"], "Limit…": self.commands["limit"]}
-        self.summary = SummaryTable(self.session, [self.commands["prior"], self.commands["save belief"]], questions)
-        self.docks.add("Settings", self.side_bar, _Area.LeftDockWidgetArea)
-        self.docks.add("Points", self.points, _Area.RightDockWidgetArea, takes_keys=self.points.table)
-        self.docks.add("Captions", self.captions, _Area.RightDockWidgetArea)
-        self.docks.add("Summary", self.summary, _Area.BottomDockWidgetArea)
+        self.docks.add("Settings", lambda: self.side_bar, _Area.LeftDockWidgetArea)
+        self.docks.add("Points", lambda: self.points, _Area.RightDockWidgetArea)
+        self.docks.add("Captions", lambda: self.captions, _Area.RightDockWidgetArea)
+        self.docks.add("Summary", lambda: self.summary, _Area.BottomDockWidgetArea)
         self.session.opened.connect(self._show_summary_with_result)
         self.docks["Settings"].setTitleBarWidget(QWidget())
+
+    @cached_property
+    def points(self) -> "PointsTable":
+        """The table of points. Like the next two, it is imported and made when first needed."""
+        from bayescope_gui.panels.points import PointsTable
+
+        return self._adopted(PointsTable(self.session))
+
+    @cached_property
+    def captions(self) -> "CaptionList":
+        """The author's list."""
+        from bayescope_gui.panels.captions import CaptionList
+
+        return self._adopted(CaptionList(self.session, self.commands))
+
+    @cached_property
+    def summary(self) -> "SummaryTable":
+        """The table of estimates."""
+        from bayescope_gui.panels.summary import SummaryTable
+
+        questions = {"Reading…": self.commands["reading"], "Limit…": self.commands["limit"]}
+        return self._adopted(
+            SummaryTable(self.session, [self.commands["prior"], self.commands["save belief"]], questions)
+        )
+
+    def _adopted(self, panel: Widget) -> Widget:
+        panel.setParent(self)
+        return panel
 
     def _show_summary_with_result(self) -> None:
         study = self.session.study

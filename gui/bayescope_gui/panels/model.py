@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from bayescope.inference.engine import Capability
@@ -59,7 +59,6 @@ class ModelSection(Section):
 
     def _build(self, study: Study) -> None:
         """Put rows for the study's kind of model in place of the present ones."""
-        old_stops = self._tab_stops()
         for line in self._rows.values():
             self._remove_row(line)
         for table in (self.sliders, self._controls, self._rows):
@@ -70,8 +69,15 @@ class ModelSection(Section):
         self._tune = button("Tune", TUNE_TIP, lambda: tune(self.session, self.notice.tell))
         self._add_beside(self._tune)
         # A new widget comes last in the window's order of Tab, wherever it stands.
-        for before, after in pairwise(old_stops[:1] + self._tab_stops()):
+        for before, after in pairwise([self._stop_before(), *self._tab_stops()]):
             self.setTabOrder(before, after)
+
+    def _stop_before(self) -> QWidget:
+        """The control that Tab comes from."""
+        widget = self.previousInFocusChain()
+        while widget and widget is not self and not widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            widget = widget.previousInFocusChain()
+        return widget or self
 
     def _tab_stops(self) -> list[QWidget]:
         """The widgets of the rows that can take the keys, but for parts of a spin box or of a list's pop-up."""
@@ -113,6 +119,14 @@ class ModelSection(Section):
         layout = last_row.layout()
         assert isinstance(layout, QHBoxLayout)
         layout.addWidget(control)
+
+    def refresh(self) -> None:
+        """While it is folded away, the form is neither built nor kept up."""
+        if self.isVisible():
+            super().refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
 
     def watched(self, study: Study) -> object:
         return study.model, study.start, study.scales, study.columns

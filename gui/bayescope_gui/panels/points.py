@@ -45,6 +45,7 @@ class PointsTable(QWidget):
         self.notice = Notice()
         self.model = PointsModel(session, self.notice)
         self.table = _table_of(self.model)
+        self.setFocusProxy(self.table)
         for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):  # a Mac's delete key is Backspace
             QShortcut(key, self.table, self.remove, context=Qt.ShortcutContext.WidgetShortcut)
         self._restore = button("Restore", "Put back the selected excluded points, or else all of them", self.restore)
