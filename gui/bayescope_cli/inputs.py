@@ -19,8 +19,7 @@ from bayescope.study.asking import plotted_columns
 from bayescope.study.holding import asking_at, hold, input_number, parse_input, run_along_named
 from bayescope.study.opening import read_batch
 from bayescope.study.overlap import PartlyAbsorbed, seen_by
-from bayescope.study.places import parse_place
-from bayescope.study.report import At
+from bayescope.study.places import At, parse_place
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope.study.view import QUANTITY_LINK, Threshold

@@ -1,4 +1,4 @@
-"""The `bayescope` command."""
+"""The `bayescope` command. Each of its three uses imports only what it needs."""
 
 import io
 import os
@@ -11,10 +11,7 @@ from typing import NamedTuple
 
 from bayescope import __version__
 from bayescope.atomic import explain
-from bayescope.export.request import PICTURES
 from bayescope.models.stored import holds_belief
-from bayescope_cli.export import add_export_options, run_export
-from bayescope_cli.fit import add_fit_options, run_fit
 from bayescope_cli.inputs import study_of
 from bayescope_cli.model_options import add_model_options
 from bayescope_cli.question_options import add_question_options
@@ -40,7 +37,7 @@ _WINDOW = ""
 _COMMANDS = {
     _WINDOW: _Help(
         "[FILE | STUDY]",
-        "Watch Bayesian regression learn, one observation at a time.\n\n"
+        "Watch Bayes' rule at work, one observation at a time.\n\n"
         "  bayescope [FILE | STUDY] [--lesson NAME]   open the window\n"
         "  bayescope fit FILE                         print the posterior as a table\n"
         "  bayescope export ... -o OUT.ext            write figures, animations or numbers\n\n"
@@ -77,6 +74,8 @@ def _parser(command: str) -> ArgumentParser:
         kinds += "; - is standard input"
     parser.add_argument("source", metavar="FILE", nargs=None if command == "fit" else "?", help=kinds)
     if command == "fit":
+        from bayescope_cli.fit import add_fit_options
+
         add_fit_options(parser)
         parser.set_defaults(lesson=None)
     else:
@@ -84,6 +83,8 @@ def _parser(command: str) -> ArgumentParser:
 
         parser.add_argument("--lesson", metavar="NAME", help=f"one of {', '.join(lesson_names())}")
     if command == "export":
+        from bayescope_cli.export import add_export_options
+
         add_export_options(parser)
     if command == _WINDOW:
         parser.add_argument("--follow", action="store_true", help="absorb rows as another program appends them to FILE")
@@ -128,6 +129,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
 
 
 def _export(options: Namespace, terminal: Terminal) -> str:
+    from bayescope.export.request import PICTURES
+    from bayescope_cli.export import run_export
+
     if not (options.source or options.lesson or options.belief):
         raise ValueError("name a file, a study or a --lesson to export")
     to_draw = Path(options.output).suffix.lower().removeprefix(".") in PICTURES
@@ -145,6 +149,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     rejected = False
     try:
         if command == "fit":
+            from bayescope_cli.fit import run_fit
+
             output, rejected = run_fit(options, terminal.progress, terminal.tell)
         elif command == "export":
             output = _export(options, terminal)

@@ -1,20 +1,22 @@
-"""The checks of a study's fit, and their remedies as edits."""
+"""The checks of a study's fit, and their remedies as edits. The window starts without their numerics."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.check_wording import Check
-from bayescope.models.diagnosis import diagnose
 from bayescope.models.record import Record
 from bayescope.models.regression_settings import REGRESSION_SETTINGS
 from bayescope.models.remedies import Remedy
 from bayescope.models.weight_priors import AUTOMATIC, set_form
 from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
-from bayescope.study.report import Report, report_for
 from bayescope.study.settings import apply_setup, set_basis, setup_of
 from bayescope.study.study import Study
+
+if TYPE_CHECKING:
+    from bayescope.study.report import Report
 
 
 def has_own_data(study: Study) -> bool:
@@ -26,6 +28,8 @@ def has_own_data(study: Study) -> bool:
 
 def checks_of(fit: Fit) -> tuple[Check, ...]:
     """Those that fail on the points up to the study's step. The fit keeps them."""
+    from bayescope.models.diagnosis import diagnose
+
     study = fit.study
 
     def compute() -> tuple[Check, ...]:
@@ -37,8 +41,10 @@ def checks_of(fit: Fit) -> tuple[Check, ...]:
     return fit.cache.for_model(("checks", study.step, study.columns), compute)
 
 
-def checked_report(fit: Fit, progress: Progress = unwatched) -> Report:
+def checked_report(fit: Fit, progress: Progress = unwatched) -> "Report":
     """The report at the study's step, with its `checks`."""
+    from bayescope.study.report import report_for
+
     return replace(report_for(fit.belief(progress), fit.study.view), checks=checks_of(fit))
 
 

@@ -14,6 +14,8 @@ from bayescope.words import parse_number
 
 Place = tuple[float | str, ...]
 """A value for each of several inputs, before any formula, with a group as its name."""
+At = float | Place
+"""Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""
 
 
 def _value(other: Input, text: str) -> float | str:

@@ -30,15 +30,13 @@ from bayescope.models.slices import slice_within
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.study.answers import Answered, answers
-from bayescope.study.places import Place, format_place, places_on
+from bayescope.study.places import At, format_place, places_on
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
     from bayescope.models.check_wording import Check
     from bayescope.study.view import View
 
-At = float | Place
-"""Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""
 _ROUNDING = 1e-12
 
 

@@ -11,7 +11,6 @@ from bayescope.scene.context import ViewState
 from bayescope.scene.views import RESULT, page_of, pages_for
 from bayescope.study import active_learning, truth
 from bayescope.study.lessons import lesson_after
-from bayescope.study.report import Report, report_for
 from bayescope_gui.app.workspace import Workspace
 
 SummaryForm = Literal["markdown", "latex", "text"]
@@ -61,6 +60,7 @@ def copy_figure(workspace: Workspace) -> None:
 
 def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
     """Put the table of estimates and predictions on the clipboard."""
+    from bayescope.study.report import Report, report_for
     from bayescope_gui.dialogs import clipboard
 
     session = workspace.session

@@ -15,8 +15,6 @@ from bayescope.inference.bases.sliced import Slice, Sliced
 from bayescope.inference.engine import Capability, Engine
 from bayescope.inference.observations import first_input
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.weighted.lattice import normal_draws
-from bayescope.inference.weighted.linked import LinkedPosterior
 from bayescope.models.clock import LATEST
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.questions.held import columns_along, needs_holding
@@ -221,6 +219,9 @@ class Curve:
     @cached_property
     def draws(self) -> tuple[Array, Array]:
         """Fixed, evenly spread (K, M) weights and K noise sds."""
+        from bayescope.inference.weighted.lattice import normal_draws
+        from bayescope.inference.weighted.linked import LinkedPosterior
+
         normals, uniforms = normal_draws(self.effort.draws, self.basis.size)
         if not isinstance(self.posterior, LinkedPosterior):
             return self.posterior.samples(normals, uniforms)
