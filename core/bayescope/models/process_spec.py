@@ -1,6 +1,7 @@
 """How a Gaussian process is written in a basis, as in "poly:1+gp:matern52,7,auto"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bayescope.inference.bases.basis import MAX_WEIGHTS
@@ -44,6 +45,7 @@ class ProcessSpec(NamedTuple):
     sd: str = AUTO
 
     @classmethod
+    @lru_cache(maxsize=64)
     def within(cls, spec: str) -> "ProcessSpec | None":
         """That of a basis, if it has one. Raises ValueError if it is badly written."""
         found = []

@@ -63,12 +63,16 @@ def digest_of(study: Study, step: int) -> str:
 
 def _free_fields(caption: Caption) -> set[str]:
     """The fields of the model that may differ, which are those of the settings that it mentions."""
+    if not caption.settings:
+        return set()
     free = {setting.field for setting in settings_for(caption.model) if setting.name in caption.settings}
     return free | (_PRIOR_FIELDS if "prior" in free else set())
 
 
 def _agree(first: AnyModel, second: AnyModel, free: Set[str] = frozenset()) -> bool:
     """Whether two models are the same but for the `free` fields, and for what a search has found."""
+    if first == second:
+        return True
     compared = (field.name for field in fields(first) if field.compare and field.name not in {"found", *free})
     return type(first) is type(second) and all(getattr(first, name) == getattr(second, name) for name in compared)
 

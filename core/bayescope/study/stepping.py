@@ -36,6 +36,8 @@ def staged(before: Study, study: Study) -> Study:
         return study
     left = scene_in_force(before)
     entered = scene_in_force(study)
+    if entered is left:
+        return study
     changes = {name: value for name, value in vars(entered.view).items() if value != getattr(left.view, name)}
     if changes:
         study = study.showing(**changes)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont
+from PySide6.QtGui import QAction, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from bayescope.scene.narration import caption
@@ -72,11 +72,11 @@ class Header(QWidget):
         self.title.setMinimumWidth(_LEAST_TITLE_WIDTH)
         self.tabs = PageTabs(session)
         self.tabs.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.caption = Ticker("Caption", Qt.AlignmentFlag.AlignLeft)
+        self.caption = Ticker("Caption", Qt.AlignmentFlag.AlignLeft, QPalette.ColorRole.Base)
         self.notice = Notice()
         self.at_hand = AtHand(session)
         self._offers = {name: action_button(actions[name], offer.text) for name, offer in _OFFERS.items()}
-        self._place = Ticker("Caption number", Qt.AlignmentFlag.AlignHCenter)
+        self._place = Ticker("Caption number", Qt.AlignmentFlag.AlignHCenter, QPalette.ColorRole.Base)
         self._place.setFixedWidth(self.fontMetrics().horizontalAdvance("000 of 000"))
         earlier = GlyphButton.of(actions["previous caption"], "left", flat=True)
         later = GlyphButton.of(actions["next caption"], "right", flat=True)

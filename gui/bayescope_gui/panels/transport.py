@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from bayescope.study.stepping import can_advance, has_next_beat
@@ -45,7 +45,7 @@ class Transport(QWidget):
         first, back, last = (GlyphButton.of(actions[name], name, flat=True) for name in ("first", "back", "last"))
         self.slider = focused_by_tab(described(MarkedSlider(), "Step", "Scrub through the points. A dot is a caption"))
         self.slider.valueChanged.connect(session.go_to)
-        self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight)
+        self.counter = Ticker("Position", Qt.AlignmentFlag.AlignRight, QPalette.ColorRole.Window)
         self.outcomes = OutcomeBar(session, actions)
         self.by_batch = check("By batch", "Step a whole batch at a time", lambda on: session.view(by_batch=on))
         pace = self._make_pace()

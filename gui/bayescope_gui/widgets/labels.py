@@ -1,14 +1,16 @@
 """Widgets that show text. None of them reads it as HTML, since it may come from a file."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 SERIFS = ["STIX Two Text", "Cambria", "DejaVu Serif", "serif"]
 """The faces of formulas, best first."""
 _SMALLEST_POINT_SIZE = 6
 _SHRINK = 0.9
 """The factor by which a ticker's type shrinks on each try, until its text fits."""
+_SURELY_FITS = 0.45
+"""Text of average letters that would fill this share of a ticker fits it in any script, and is not measured."""
 _VERMILION = "213, 94, 0"
 _BLUE = "0, 114, 178"
 
@@ -28,17 +30,29 @@ def bold_label(text: str = "", wrap: bool = False) -> QLabel:
 
 
 class Ticker(QWidget):
-    """Text that changes on every step. Unlike a label, it never makes the window lay itself out again."""
+    """Text that changes on every step. Unlike a label, it never makes the window lay itself out again.
 
-    def __init__(self, name: str, alignment: Qt.AlignmentFlag, one_line: bool = False) -> None:
+    With a `background`, nothing beneath it is painted either. Text that is too long is set in smaller type, or on
+    `one_line` is cut short.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        alignment: Qt.AlignmentFlag,
+        background: QPalette.ColorRole | None = None,
+        one_line: bool = False,
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, background is not None)
         self.text = ""
+        self._background = background
         self._one_line = one_line
         self._flags = int(alignment | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextWordWrap)
 
     def display(self, text: str) -> None:
-        """Show `text`, in smaller type if it would not fit, or on `one_line` cut short."""
+        """Show `text`."""
         if text != self.text:
             self.text = text
             self.setAccessibleDescription(text)
@@ -48,16 +62,18 @@ class Ticker(QWidget):
         return painter.boundingRect(self.rect(), self._flags, self.text).height() > self.height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        metrics = self.fontMetrics()
+        text = metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, self.width()) if self._one_line else self.text
+        room = self.width() * (self.height() // metrics.lineSpacing())
+        may_overflow = not self._one_line and len(text) * metrics.averageCharWidth() > _SURELY_FITS * room
         with QPainter(self) as painter:
-            if self._one_line:
-                text = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
-                painter.drawText(self.rect(), self._flags | int(Qt.TextFlag.TextSingleLine), text)
-                return
+            if self._background is not None:
+                painter.fillRect(self.rect(), QApplication.palette().color(self._background))
             font = self.font()
-            while self._overflows(painter) and font.pointSizeF() > _SMALLEST_POINT_SIZE:
+            while may_overflow and self._overflows(painter) and font.pointSizeF() > _SMALLEST_POINT_SIZE:
                 font.setPointSizeF(font.pointSizeF() * _SHRINK)
                 painter.setFont(font)
-            painter.drawText(self.rect(), self._flags, self.text)
+            painter.drawText(self.rect(), self._flags, text)
 
 
 def _as_sentence(text: str) -> str:

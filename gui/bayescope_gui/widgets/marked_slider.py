@@ -2,21 +2,30 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QSlider, QStyle, QStyleOptionSlider
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QShowEvent
+from PySide6.QtWidgets import QApplication, QSlider
 
-_RADIUS = 2.0
+# In pixels. The groove and the handle are those of the style sheet, which places the mouse.
 _HEIGHT = 28
+_GROOVE = 4
+_HANDLE = 14
+_RIM = 2
+_MARK_RADIUS = 2.0
 
 
 class MarkedSlider(QSlider):
-    """A horizontal slider with a dot under each of its `marks`."""
+    """A horizontal slider with a dot under each of its `marks`.
+
+    It moves on every step, so it paints itself, opaque, which is several times quicker than the style sheet.
+    """
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFixedHeight(_HEIGHT)
         self.marks: Sequence[int] = ()
+        self._backdrop = QPixmap()
+        self._painted: object = None
 
     def mark(self, values: Sequence[int]) -> None:
         """Mark these values in place of the present ones."""
@@ -24,25 +33,43 @@ class MarkedSlider(QSlider):
             self.marks = values
             self.update()
 
-    def place_of(self, value: int) -> QPointF:
-        """The centre of a value's mark."""
-        option = QStyleOptionSlider()
-        self.initStyleOption(option)
-        handle = self.style().subControlRect(
-            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
-        )
-        travel = self.width() - handle.width()
-        return QPointF(handle.width() / 2 + travel * value / max(self.maximum(), 1), self.height() - _RADIUS - 1)
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the style sheet clears it on polishing
+
+    def _across(self, value: int) -> float:
+        return _HANDLE / 2 + (self.width() - _HANDLE) * value / max(self.maximum(), 1)
+
+    def _groove(self, length: float) -> QRect:
+        return QRect(0, (_HEIGHT - _GROOVE) // 2, round(length), _GROOVE)
+
+    def _paint_backdrop(self) -> QPixmap:
+        """The empty groove and the marks, which are kept from step to step."""
+        palette = QApplication.palette()
+        ratio = self.devicePixelRatioF()
+        if (
+            wanted := (self.marks, self.marks and self.maximum(), self.width(), ratio, palette.cacheKey())
+        ) != self._painted:
+            self._painted = wanted
+            self._backdrop = QPixmap(self.size() * ratio)
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(palette.window().color())
+            with QPainter(self._backdrop) as painter:
+                painter.fillRect(self._groove(self.width()), palette.mid())
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(palette.placeholderText())
+                for place in {round(self._across(value)) for value in self.marks}:
+                    painter.drawEllipse(QPointF(place, _HEIGHT - _MARK_RADIUS - 1), _MARK_RADIUS, _MARK_RADIUS)
+        return self._backdrop
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.marks:
-            return
-        first = self.place_of(0)
-        per_value = self.place_of(1) - first
+        palette = QApplication.palette()
+        across = self._across(self.value())
+        radius = (_HANDLE - _RIM) / 2
         with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._paint_backdrop())
+            painter.fillRect(self._groove(across), palette.accent())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QApplication.palette().placeholderText())
-            for value in self.marks:
-                painter.drawEllipse(first + per_value * value, _RADIUS, _RADIUS)
+            painter.setPen(QPen(palette.accent(), _RIM))
+            painter.setBrush(palette.accent() if self.hasFocus() or self.underMouse() else palette.base())
+            painter.drawEllipse(QPointF(across, _HEIGHT / 2), radius, radius)

@@ -20,8 +20,9 @@ _MOST_SWEEPS = 8
 
 def possible_span(context: SceneContext) -> Span:
     """The part of the y axis that the function can reach: a probability or a rate has bounds."""
-    bottom, top = np.clip(context.y_axis.span, *context.engine.family.support)
-    return float(bottom), float(top)
+    least, most = context.engine.family.support
+    bottom, top = (min(max(end, least), most) for end in context.y_axis.span)
+    return bottom, top
 
 
 def fills(band: Band, y_span: Span) -> bool:
