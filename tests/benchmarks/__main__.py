@@ -4,7 +4,18 @@ import importlib
 import os
 import sys
 
-PARTS = ("library", "families", "process", "window", "quantity", "inputs", "endurance", "processes", "export")
+PARTS = (
+    "streaming",
+    "library",
+    "families",
+    "process",
+    "window",
+    "quantity",
+    "inputs",
+    "endurance",
+    "processes",
+    "export",
+)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 for part in sys.argv[1:] or PARTS:

@@ -22,12 +22,6 @@ def prior(size, noise=1.0):
     return bs.Belief(bs.Linear(size, intercept=False), 1.0, noise_precision=noise)
 
 
-def our_loop(belief, rows, targets):
-    for row, target in zip(rows, targets, strict=True):
-        _ = belief.predict(row).sd
-        belief = belief.update(row, target)
-
-
 def river_loop(rows, targets):
     model = BayesianLinearRegression()
     for row, target in zip(rows, targets, strict=True):
@@ -65,12 +59,6 @@ def run():
     for size in (2, 10, 50):
         x, y = problem(100_000, size)
         rows, targets = [dict(enumerate(row)) for row in x.tolist()], y.tolist()
-        loops = (
-            partial(our_loop, prior(size), list(x[:5000]), targets[:5000]),
-            partial(river_loop, rows[:5000], targets[:5000]),
-        )
-        ours, theirs = side_by_side(*loops)
-        yield faster(f"predict then update, {size} weights", ours / 5000, theirs / 5000, "river")
         times = side_by_side(partial(prior(size).replay, x, y), partial(river_loop, rows, targets), rounds=3)
         yield faster(f"replay of 100,000 points, {size} weights", *times, "river's loop")
     for count, size in ((1_000_000, 2), (1_000_000, 10), (200_000, 50)):
