@@ -1,5 +1,7 @@
 """From a model and points to a belief."""
 
+import math
+
 from bayescope.inference.observations import Observations
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
@@ -11,7 +13,7 @@ from bayescope.models.scales import Scales
 from bayescope.progress import Progress, unwatched
 
 _POINTS_AT_ONCE = 2**18
-_SCORED_AT_ONCE = 2**13
+_SCORING_AT_ONCE = 1.3  # seconds, by the cautious estimate of the engine
 
 
 def prior_belief(model: AnyModel, scales: Scales, columns: Columns) -> Belief:
@@ -32,7 +34,9 @@ def absorb(belief: Belief, points: Observations, name: str | None, progress: Pro
     if not count:
         return belief
     belief = belief.ready_for(points)
-    size = _SCORED_AT_ONCE if belief.engine.sums_scores else _POINTS_AT_ONCE
+    size = _POINTS_AT_ONCE
+    if belief.engine.sums_scores:
+        size = min(size, math.ceil(_SCORING_AT_ONCE / belief.engine.costs.scoring))
     for start in range(0, count, size):
         belief = belief.after(points.pick(slice(start, start + size)))
         progress(min((start + size) / count, 1.0))

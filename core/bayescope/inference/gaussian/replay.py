@@ -1,31 +1,26 @@
 """One-step-ahead predictions for a whole series: each point from all the points before it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayescope.arrays import Array, check_magnitude
+from bayescope.inference.gaussian import faded_scores
 from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.series import GaussianSeries
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, running, triangle_of
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.prediction import MixedPrediction, Prediction, Run, Unbounded
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
     from bayescope.inference.gaussian.engine import GaussianEngine
 
 MAX_GAIN = 1e4
 """How far the precision may grow from one exact factorisation before shortcuts lose digits."""
-
-
-class _Stretch(NamedTuple):
-    """Consecutive points, each with its prediction and the posterior behind that."""
-
-    rows: slice
-    grid: NoiseGrid
-    features: Array
-    predicted: Run
+_LEAST_FOR_POLYNOMIALS = 256  # points; fewer are scored as quickly with a posterior for each
+_SCORED_AT_ONCE = 2**15
 
 
 def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observations) -> Prediction:
@@ -34,9 +29,12 @@ def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observat
         return _by_blocks(engine, start, points)
     runs = []
     unbounded = []
-    for _, grid, features, predicted in _by_points(engine, start, points):
-        runs.append(predicted)
+    for part, grid in _by_points(engine, start, points):
         missing = ~grid.conditional.determined
+        features = engine.basis.features(part.x)[:, None, :]
+        function = grid.function(features)
+        function.means[missing] = np.nan
+        runs.append(Run(function, grid.with_noise(function, 1.0 if part.weight is None else part.weight[:, None])))
         unbounded.append([missing | grid.unbounded(features)[:, 0], missing | (grid.tail <= 2)])
     return MixedPrediction(runs, Unbounded(*np.hstack(unbounded)), points.y.shape)
 
@@ -45,15 +43,52 @@ def log_scores(
     engine: "GaussianEngine", start: GaussianStatistics, points: Observations, progress: Progress = unwatched
 ) -> Array:
     """ln p(each y | the points before it), without keeping the mixtures."""
-    scores = np.empty(len(points.y))
-    for stretch in _by_points(engine, start, points):
-        scores[stretch.rows] = stretch.predicted.observation.log_density(points.y[stretch.rows, None])[:, 0]
-        progress(min(stretch.rows.stop / len(scores), 1.0))
+    count = len(points.y)
+    if count < _LEAST_FOR_POLYNOMIALS or not faded_scores.serves(engine):
+        return _scores_by_points(engine, start, points, progress)
+    scores = np.empty(count)
+    for done in range(0, count, _SCORED_AT_ONCE):
+        part = points.pick(slice(done, done + _SCORED_AT_ONCE))
+        found = scores[done : done + _SCORED_AT_ONCE]
+        found[:] = faded_scores.log_scores(engine, start, part)
+        own_progress = portion(progress, done / count, (done + len(found)) / count)
+        for run in _runs_of(np.flatnonzero(~np.isfinite(found))):
+            before = _extended(engine, start, part.pick(slice(run.start)))
+            run_progress = portion(own_progress, run.start / len(found), run.stop / len(found))
+            found[run] = _scores_by_points(engine, before, part.pick(run), run_progress)
+        own_progress(1.0)
+        if done + _SCORED_AT_ONCE < count:
+            start = _extended(engine, start, part)
     return scores
 
 
-def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Iterator[_Stretch]:
-    """With a posterior for every point: the way for unknown noise and for fading."""
+def _extended(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> GaussianStatistics:
+    return engine.merge([statistics, engine.summarise(points)])
+
+
+def _runs_of(places: Array) -> list[slice]:
+    """Runs that cover these rising places. They span any gap too short to be worth a fresh start."""
+    groups = np.split(places, np.flatnonzero(np.diff(places) > _LEAST_FOR_POLYNOMIALS) + 1)
+    return [slice(int(group[0]), int(group[-1]) + 1) for group in groups if len(group)]
+
+
+def _scores_by_points(
+    engine: "GaussianEngine", start: GaussianStatistics, points: Observations, progress: Progress
+) -> Array:
+    scores = np.empty(len(points.y))
+    done = 0
+    for part, grid in _by_points(engine, start, points):
+        found = GaussianSeries(engine.basis, grid).log_scores(part)
+        scores[done : done + len(found)] = np.where(grid.conditional.determined, found, np.nan)
+        done += len(found)
+        progress(done / len(scores))
+    return scores
+
+
+def _by_points(
+    engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations
+) -> Iterator[tuple[Observations, NoiseGrid]]:
+    """Runs of points, with the posterior before each point: the way for unknown noise and for fading."""
     longest = max(16, min(4096, 2**15 // engine.basis.size))
     done = 0
     while done < len(points.y):
@@ -63,12 +98,7 @@ def _by_points(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         rows = engine.rows(part)
         check_magnitude(rows)
         series = running(statistics, rows, part, engine.fading)
-        grid = engine.grid(series[:-1])
-        features = engine.basis.features(part.x)[:, None, :]
-        function = grid.function(features)
-        function.means[~grid.conditional.determined] = np.nan
-        observation = grid.with_noise(function, 1.0 if part.weight is None else part.weight[:, None])
-        yield _Stretch(chosen, grid, features, Run(function, observation))
+        yield part, engine.grid(series[:-1])
         statistics = series[-1]
         done = chosen.stop
 

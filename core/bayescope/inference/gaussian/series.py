@@ -10,6 +10,8 @@ from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.statistics import GaussianStatistics, fill_rows, triangle_of
+from bayescope.inference.mixture import Mixture
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import PosteriorSeries, Trace
 from bayescope.inference.prior import Prior
@@ -17,6 +19,7 @@ from bayescope.inference.prior import Prior
 _COARSE_TOLERANCE = 0.1
 _FINE_TOLERANCE = 1e-9
 _WIDTH_TOLERANCE = 1e-3
+_NEGLIGIBLE_SHARE = -23.0  # ln of the part of a point's density that comes from the last node
 
 
 class GaussianSeries(PosteriorSeries):
@@ -65,9 +68,30 @@ class GaussianSeries(PosteriorSeries):
         if not count:
             return np.empty(0)
         x, y, weight = points.pick(np.minimum(np.arange(len(self._usable)), count - 1))
-        function = self._grid.function(self._basis.features(x)[:, None])
-        observation = self._grid.with_noise(function, 1.0 if weight is None else weight[:, None])
-        return observation.log_density(y[:, None])[:count, 0]
+        grid = self._grid
+        function = grid.function(self._basis.features(x)[:, None])
+        observation = grid.with_noise(function, 1.0 if weight is None else weight[:, None])
+        scores: Array = observation.log_density(y[:, None])[:count, 0]
+        if grid.noise_prior and not (grid.coarse or self._basis.process):
+            noisiest = Mixture(observation.weights[..., :1], observation.means[..., :1], observation.variances[..., :1])
+            beyond = noisiest.log_density(y[:, None])[:count, 0] > scores + _NEGLIGIBLE_SHARE
+            beyond &= self._given.determined[:count] & (grid.span[0][:count] > grid.noise_prior.support[0])
+            if len(outliers := np.flatnonzero(beyond)):
+                scores[outliers] = self._evidence_with(outliers, points.pick(outliers)) - grid.log_evidence[outliers]
+        return scores
+
+    def _evidence_with(self, steps: Array, points: Observations) -> Array:
+        """ln p(y) at these steps with a point added to each, on nodes that reach the noise that an outlier implies."""
+        given = self._given
+        earlier = given.statistics[steps]
+        rows = fill_rows(np.empty((len(steps), given.size + 1)), self._basis, *points)
+        later = GaussianStatistics(
+            triangle_of(np.concatenate([earlier.triangle, rows[:, None]], axis=1)),
+            earlier.count + 1,
+            earlier.mass + 1,
+            earlier.log_weights + (0.0 if points.weight is None else np.log(points.weight)),
+        )
+        return NoiseGrid(Conditional(later, given.prior, given.noise)).log_evidence
 
     def widest_band(self, features: Array) -> Array:
         function = self._grid.function(features)

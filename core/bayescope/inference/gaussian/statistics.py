@@ -1,7 +1,7 @@
 """All that a linear model needs to know about any number of points, in (M + 1)² numbers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -15,6 +15,8 @@ from bayescope.inference.fading import LASTING, Fading
 from bayescope.inference.observations import Observations
 
 _CACHED = 2**15  # numbers factored at once: they stay in the processor's cache
+_LEAST_ROTATED = 128  # lanes, from which rotating them all at once is quicker than a call to LAPACK for each
+_LEAST_PIVOT = 1e-150  # the squares of smaller ones underflow
 
 
 @cache
@@ -146,29 +148,58 @@ def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | Non
     return rows
 
 
-def running(start: GaussianStatistics, rows: Array, points: Observations, fading: Fading) -> GaussianStatistics:
-    """The series of N + 1 statistics: `start`, then those after each of N points, whose rows are from `fill_rows`.
+def in_lanes(start: Array, rows: Array, kept: Array, length: int) -> Iterator[Array]:
+    """The factors before each of N rows and after the last, from `start`. Each row multiplies shares by `kept`.
 
-    The rows are dealt into √N lanes that advance side by side, so that there are about 2√N calls to LAPACK.
+    The rows are dealt into lanes of this length, which advance side by side. Each result is a (lanes, W, W) array
+    of the factors at the next place in every lane. It is valid until the next, and padded beyond the last row.
     """
     count, width = rows.shape
-    length = math.isqrt(count) + 1
     lanes = count // length + 1
-    kept, shares, latest = fading.in_turn(points.x, start.latest)
-    dealt = np.zeros((lanes * length, width))
-    dealt[:count] = rows * np.sqrt(shares)[:, None]
-    dealt_rows = dealt.reshape(lanes, length, width)
+    dealt = np.concatenate([rows, np.zeros((lanes * length - count, width))]).reshape(lanes, length, width)
     fades = np.append(np.sqrt(kept), np.ones(lanes * length - count)).reshape(lanes, length)
     # What is left, at the end of a lane, of the rows before it and then of each of its own.
     left = np.cumprod(np.column_stack([fades, np.ones(lanes)])[:, ::-1], axis=1)[:, ::-1, None]
-    triangles = np.empty((lanes, length, width, width))
-    triangles[0, 0] = start.triangle
+    triangles = np.empty((width, width, lanes)).transpose(2, 0, 1)
+    triangles[0] = start
     for lane in range(lanes - 1):
-        stacked = np.concatenate([dealt_rows[lane] * left[lane, 1:], triangles[lane, 0] * left[lane, 0]])
-        triangles[lane + 1, 0] = triangle_of(stacked)
+        stacked = np.concatenate([dealt[lane] * left[lane, 1:], triangles[lane] * left[lane, 0]])
+        triangles[lane + 1] = triangle_of(stacked)
+    yield triangles
     for place in range(length - 1):
-        older = triangles[:, place] * fades[:, place, None, None]
-        triangles[:, place + 1] = triangle_of(np.concatenate([older, dealt_rows[:, place : place + 1]], axis=1))
+        triangles *= fades[:, place, None, None]
+        if lanes < _LEAST_ROTATED:
+            triangles = triangle_of(np.concatenate([triangles, dealt[:, place : place + 1]], axis=1))
+        else:
+            _rotate_in(triangles.transpose(1, 2, 0), dealt[:, place].T.copy())
+        yield triangles
+
+
+def _rotate_in(triangles: Array, row: Array) -> None:
+    """Add a row to each factor in place, by Givens rotations. The lanes run along the last axis of both."""
+    for column in range(len(row)):
+        upper = triangles[column, column:]
+        lower = row[column:]
+        length = np.sqrt(upper[0] ** 2 + lower[0] ** 2)
+        negligible = length < _LEAST_PIVOT
+        length[negligible] = np.inf
+        cosine = upper[0] / length + negligible
+        sine = lower[0] / length
+        taken = sine * upper
+        upper *= cosine
+        upper += sine * lower
+        lower *= cosine
+        lower -= taken
+
+
+def running(start: GaussianStatistics, rows: Array, points: Observations, fading: Fading) -> GaussianStatistics:
+    """The series of N + 1 statistics: `start`, then those after each of N points, whose rows are from `fill_rows`."""
+    count, width = rows.shape
+    length = math.isqrt(count) + 1
+    kept, shares, latest = fading.in_turn(points.x, start.latest)
+    triangles = np.empty((count // length + 1, length, width, width))
+    for place, factors in enumerate(in_lanes(start.triangle, rows * np.sqrt(shares)[:, None], kept, length)):
+        triangles[:, place] = factors
 
     log_weights = np.zeros(count) if points.weight is None else shares * np.log(points.weight)
     return GaussianStatistics(
