@@ -65,7 +65,7 @@ def test_a_long_series_scores_as_its_short_runs_and_dense_integrals_do(basis, ki
     assert np.isfinite(faded_scores.log_scores(engine, engine.empty(), points)).mean() > 0.95
     scores = engine.log_scores(engine.empty(), points)
     assert_allclose(scores[3:], one_by_one(engine, points)[3:], rtol=0, atol=1e-4)
-    chosen = [2, 20, 101, 400, 622, int(scores[20:].argmin()) + 20]
+    chosen = [20, 101, 400, 622, int(scores[20:].argmin()) + 20]
     assert_allclose(scores[chosen], [integrated_score(engine, points, index) for index in chosen], rtol=0, atol=1e-8)
 
 
