@@ -24,8 +24,8 @@ def start(home):
     users = []
     before = set(QApplication.topLevelWidgets())
 
-    def open_window(*arguments, **options):
-        users.append(User(*map(str, arguments), **options))
+    def open_window(*arguments, kind=User, **options):
+        users.append(kind(*map(str, arguments), **options))
         return users[-1]
 
     yield open_window

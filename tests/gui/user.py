@@ -61,6 +61,10 @@ class User:
     def settle(self):
         """Wait until no work or easing is going on, and the window has the keys."""
         wait_until(lambda: self.board.settled and not self.window.activity.busy)
+        self.take_keys()
+
+    def take_keys(self):
+        """Make the window the active one, unless a dialog is open."""
         if not self.dialog() and self.window.isVisible() and not self.window.isActiveWindow():
             self.window.activateWindow()
             wait_until(self.window.isActiveWindow)
