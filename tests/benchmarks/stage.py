@@ -16,12 +16,12 @@ from tests.gui.user import User
 
 
 @contextmanager
-def stage():
+def stage(kind=User):
     QStandardPaths.setTestModeEnabled(True)
     qInstallMessageHandler(lambda *_: None)
     (QApplication.instance() or QApplication([])).setOrganizationName("Bayescope benchmarks")
     QApplication.setStyle("Fusion")
-    user = User(size=(1400, 900))
+    user = kind(size=(1400, 900))
     user.window.resize(2800 - user.board.width(), 1800 - user.board.height())
     user.window.recovery.close()  # backups of edits would write to the disk during the timings
     user.settle()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from bayescope.study.process import is_settled
 from bayescope_gui.dialogs.form import FormDialog
+from bayescope_gui.dialogs.import_table import ImportDialog
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, wait_until
 from tests.gui.walk_texts import ANY, CELLS, TYPED, batch_for
 
@@ -251,4 +252,8 @@ class Walker:
     def batch(self):
         QApplication.clipboard().setText(batch_for(self.user.study.columns, self.rng))
         self.user.menu("paste batch")
-        self.user.accept_preview()
+        if dialog := self.user.dialog(ImportDialog):
+            wait_until(lambda: not dialog.worker.busy)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+            wait_until(lambda: not self.user.window.documents.loader.busy)
+            self.user.settle()

@@ -76,6 +76,13 @@ def create_application() -> "QApplication":
     return application
 
 
+def favour_the_window() -> None:
+    """Set the interpreter so that neither other threads nor the garbage collector hold up a frame."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # full collections then skip all that start-up made
+    gc.set_threshold(_COLLECT_EVERY)
+
+
 def launch(open_window: Callable[[], "Window"]) -> int:
     """Run the application until its window closes, and return the exit status.
 
@@ -100,7 +107,5 @@ def launch(open_window: Callable[[], "Window"]) -> int:
 
     sys.excepthook = report
     Shutdown(application, window)
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()  # full collections then skip all that start-up made, and fit within a frame
-    gc.set_threshold(_COLLECT_EVERY)
+    favour_the_window()
     return application.exec()
