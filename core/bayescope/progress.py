@@ -14,7 +14,8 @@ class Cancelled(Exception):
 
 
 def unwatched(fraction: float) -> None:
-    """The progress of work that nobody watches."""
+    """The progress of work that nobody watches. Within a `stoppable` job it is still a `checkpoint`."""
+    checkpoint()
 
 
 def portion(progress: Progress, start: float, stop: float) -> Progress:
@@ -39,6 +40,18 @@ def stoppable(job: Callable[[Progress], Value], progress: Progress) -> Value:
         return job(report)
     finally:
         _CHECK.reset(token)
+
+
+def unless_long(job: Callable[[], Value]) -> Value | None:
+    """`job()`, or None if it comes to a `checkpoint`, as only long work does."""
+
+    def give_up(fraction: float) -> None:
+        raise Cancelled
+
+    try:
+        return stoppable(lambda _: job(), give_up)
+    except Cancelled:
+        return None
 
 
 def checkpoint() -> None:

@@ -2,6 +2,7 @@
 
 from bayescope.inference.engine import Capability
 from bayescope.study import captions
+from bayescope.study.fit import Fit
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 from bayescope.study.verdict import game_caption
@@ -35,9 +36,9 @@ def _regression_line(study: Study) -> str:
     return f"{plain_line(study)} Drag a point to move it, or right-click to remove it."
 
 
-def caption(study: Study) -> str:
-    """One line that says what just happened, and what to try."""
-    if game := game_caption(study):
+def caption(study: Study, fit: Fit | None = None) -> str:
+    """One line that says what just happened, and what to try. The study's `fit`, if it is at hand, saves another."""
+    if game := game_caption(study, fit):
         return game
     if shown := captions.shown(study):
         return shown.text

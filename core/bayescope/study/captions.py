@@ -1,12 +1,15 @@
 """A study's captions: which one is due, whether it still holds, and the author's edits to them."""
 
 import hashlib
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Set
 from dataclasses import fields, replace
 from operator import attrgetter
+from weakref import WeakKeyDictionary
 
-from bayescope.data.points import X, Y
+from bayescope.arrays import Array
+from bayescope.data.points import Points, X, Y
 from bayescope.models.kinds import AnyModel
 from bayescope.models.settings import settings_for
 from bayescope.study.study import MAX_CAPTIONS, Caption, Study
@@ -17,6 +20,8 @@ _DIGESTED_POINTS = 2000
 _DIGEST_BYTES = 8
 _PRIOR_FIELDS = {"prior_precision", "prior_mean", "scaled", "by_weight"}
 """What a regression's setting "prior" changes."""
+_digests = WeakKeyDictionary[Points, dict[int, str]]()
+"""By the number of first points."""
 
 
 def numbers_at(study: Study, step: int) -> range:
@@ -57,8 +62,24 @@ def digest_of(study: Study, step: int) -> str:
     count = max(step, 1)
     if count > study.points.count:
         return ""
-    table = study.points.spread(0, count, _DIGESTED_POINTS)[[X, Y]]
-    return hashlib.blake2b(table.astype("<f8").tobytes(), digest_size=_DIGEST_BYTES).hexdigest()
+    known = _digests.setdefault(study.points, {})
+    if count not in known:
+        known[count] = _digest(study.points.spread(0, count, _DIGESTED_POINTS))
+    return known[count]
+
+
+def _digest(table: Array) -> str:
+    return hashlib.blake2b(table[[X, Y]].astype("<f8").tobytes(), digest_size=_DIGEST_BYTES).hexdigest()
+
+
+def _digest_all(study: Study) -> None:
+    """Remember the digest for every caption. One copy of the points is quicker than a walk through them for each."""
+    known = _digests.setdefault(study.points, {})
+    counts = {caption.step for caption in study.captions if _DIGESTED_POINTS < caption.step <= study.points.count}
+    if missing := counts - known.keys():
+        table = study.points.table(0, max(missing))
+        for count in missing:
+            known[count] = _digest(table[:, : count : math.ceil(count / _DIGESTED_POINTS)])
 
 
 def _free_fields(caption: Caption) -> set[str]:
@@ -120,6 +141,7 @@ def gave_way(study: Study) -> bool:
 
 def outdated(study: Study) -> list[bool]:
     """For each caption, whether it would give way once stepped to. A scene brings its model, but not over edits."""
+    _digest_all(study)
     edited = bool(study.captions) and not has_models_of(study, scene_in_force(study))
     return [not (holds if edited else has_points_of)(study, caption) for caption in study.captions]
 
@@ -182,6 +204,7 @@ def confirm_captions(study: Study) -> Study:
     """With the captions taken to hold for the present points, and the edits to the model made in every scene."""
     if not study.captions:
         return study
+    _digest_all(study)
     was = scene_in_force(study)
 
     def confirmed(caption: Caption) -> Caption:

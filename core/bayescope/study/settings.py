@@ -62,6 +62,12 @@ def fitted_setup(fit: Fit) -> Setup[Any]:
     return replace(setup, noise_sd=float(f"{median:.3g}"))
 
 
+def reads_points(study: Study, setup: Setup[Any]) -> bool:
+    """Whether `apply_setup` must read or rewrite every point."""
+    models = study.model, setup.model
+    return setup.columns != study.columns or len({model.family for model in models if isinstance(model, Model)}) > 1
+
+
 def apply_setup(study: Study, setup: Setup[Any]) -> Study:
     """The study with what a setting has written."""
     if (setup.columns.x_as, setup.columns.log_y) != (study.columns.x_as, study.columns.log_y):

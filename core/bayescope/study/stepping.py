@@ -4,9 +4,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from bayescope.data.points import MAX_POINTS, Points
+from bayescope.arrays import Array
+from bayescope.data.generator import Generator
+from bayescope.data.points import MAX_POINTS, Points, joined
+from bayescope.progress import checkpoint
 from bayescope.study.captions import has_models_of, numbers_at, scene_in_force
 from bayescope.study.study import Caption, Study
+
+MADE_AT_ONCE = 100_000
+"""A generator makes so many points without a `checkpoint`."""
+
+
+def _made_by(generator: Generator, start: int, stop: int) -> Points:
+    tables: list[Array] = []
+    for first in range(start, stop, MADE_AT_ONCE):
+        if tables:
+            checkpoint()
+        tables.append(generator.points(first, min(first + MADE_AT_ONCE, stop)))
+    return Points.of(joined(tables))
 
 
 def _at_step(study: Study, step: int) -> Study:
@@ -14,7 +29,7 @@ def _at_step(study: Study, step: int) -> Study:
     missing = step - study.points.count
     if missing <= 0 or not study.generator:
         return study if step == study.step else replace(study, step=step)
-    new = Points.of(study.generator.points(study.generated, study.generated + missing))
+    new = _made_by(study.generator, study.generated, study.generated + missing)
     *earlier, last = study.batches
     batches = (*earlier, replace(last, count=last.count + missing, fingerprint=None))
     return replace(study, points=study.points + new, batches=batches, generated=study.generated + missing, step=step)

@@ -102,10 +102,12 @@ def _in_words(study: Study, verdict: Verdict) -> str:
     return f"{words}. The {100 * study.view.level:.6g}% band holds {share} of the truth."
 
 
-def game_caption(study: Study) -> str | None:
-    """What to do next in the game, or its verdict. None outside the game."""
+def game_caption(study: Study, fit: Fit | None = None) -> str | None:
+    """What to do next in the game, or its verdict. None outside the game, and while a given `fit` is not ready."""
     if is_judged(study):
-        verdict = judge(Fit(study))
+        if fit and not fit.ready:
+            return None
+        verdict = judge(fit or Fit(study))
         return _in_words(study, verdict) if verdict else None
     if not study.view.quiz:
         return None

@@ -1,21 +1,22 @@
 """What the actions do that take more than a line. Dialogs that are slow to import are imported when first used."""
 
 import secrets
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import Qt
 
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
 from bayescope.scene.views import RESULT, page_of, pages_for
 from bayescope.study import active_learning, truth
+from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_after
 from bayescope_gui.app.workspace import Workspace
+from bayescope_gui.state.session import Session
 
 SummaryForm = Literal["markdown", "latex", "text"]
-_LONGEST_COPY = 0.05
-"""Seconds. A summary that takes longer is worked out in the background."""
 _QUIZ_SEEDS = 10_000
 """As many as the Seed box can show."""
 
@@ -48,35 +49,31 @@ def export(workspace: Workspace) -> None:
     dialog.open()
 
 
+def _copy(session: Session, noun: str, make: Callable[[Fit, Progress], bytes | str]) -> None:
+    """Make something of the study as it is now, in the background, and put it on the clipboard."""
+    from bayescope_gui.dialogs import clipboard
+
+    fit = session.fit.follow(session.study, blocking=True)
+
+    def copy(content: bytes | str) -> None:
+        clipboard.copy(content)
+        session.say(f"The {noun} is on the clipboard.")
+
+    session.copier.run(f"Copying the {noun}", partial(make, fit), copy)
+
+
 def copy_figure(workspace: Workspace) -> None:
     """Put the plots on the clipboard."""
     from bayescope_gui.dialogs import clipboard
 
-    session = workspace.session
-    theme = workspace.appearance.theme
-    if session.attempt(lambda: clipboard.copy_figure(session.fit, _as_shown(workspace), theme)):
-        session.say("The figure is on the clipboard.")
+    _copy(workspace.session, "figure", partial(clipboard.figure_of, _as_shown(workspace), workspace.appearance.theme))
 
 
 def copy_summary(workspace: Workspace, form: SummaryForm) -> None:
     """Put the table of estimates and predictions on the clipboard."""
-    from bayescope.study.report import Report, report_for
     from bayescope_gui.dialogs import clipboard
 
-    session = workspace.session
-    fit = session.fit
-
-    def copy(report: Report) -> None:
-        clipboard.copy_summary(report, form)
-        session.say("The summary is on the clipboard.")
-
-    def summary(progress: Progress = unwatched) -> Report:
-        return report_for(fit.glance(), fit.study.view)
-
-    if fit.solving(fit.study.step, exact=True) < _LONGEST_COPY:
-        session.attempt(lambda: copy(summary()))
-    else:
-        session.editor.after(lambda: session.editor.run("Working out the summary", summary, copy))
+    _copy(workspace.session, "summary", lambda fit, _: clipboard.summary_of(fit, form))
 
 
 def edit_caption(workspace: Workspace, another: bool = False) -> None:

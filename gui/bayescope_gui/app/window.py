@@ -41,6 +41,7 @@ from bayescope_gui.panels.transport import Transport
 from bayescope_gui.plots.board import Board
 from bayescope_gui.plots.painting import Look
 from bayescope_gui.state.checking import Checking
+from bayescope_gui.state.jobs import wait_for_dismissed_jobs
 from bayescope_gui.state.player import Player
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import Widget
@@ -177,7 +178,7 @@ class Window(QMainWindow):
         self.docks["Summary"].setVisible(study.view.page == RESULT and not study.captions)
 
     def _add_transport(self) -> None:
-        workers = [self.session.editor, self.session.background, self.documents.loader, self.documents.saver.worker]
+        workers = [*self.session.workers, self.documents.loader, self.documents.saver.worker]
         self.activity = Activity(workers, self._cancel)
         self.transport = Transport(self.session, self.player, self.commands, self.activity)
         self._add_bar("Steps", self.transport, Qt.ToolBarArea.BottomToolBarArea)
@@ -196,7 +197,7 @@ class Window(QMainWindow):
 
     def _cancel(self) -> None:
         """A save is stopped only if it is all that is going on."""
-        if any(worker.busy for worker in (self.documents.loader, self.session.editor, self.session.background)):
+        if any(worker.busy for worker in (self.documents.loader, *self.session.workers)):
             self.documents.loader.cancel()
             self.session.cancel()
         else:
@@ -244,6 +245,7 @@ class Window(QMainWindow):
         self.recovery.write_now()
         self.documents.saver.finish()
         self._reject_dialogs()
+        wait_for_dismissed_jobs()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
@@ -254,5 +256,7 @@ class Window(QMainWindow):
         self.appearance.present(False)
         self._reject_dialogs()
         self.appearance.save_layout()
+        self.hide()  # what follows waits for work to end
         for part in (self.importer.following, self.documents, self.checking, self.session, self.recovery):
             part.close()
+        wait_for_dismissed_jobs()

@@ -10,7 +10,7 @@ from bayescope.arrays import Span
 from bayescope.data.points import MAX_POINTS
 from bayescope.study import captions
 from bayescope.study.settings import names_at_hand
-from bayescope.study.stepping import go_to
+from bayescope.study.stepping import MADE_AT_ONCE, go_to
 from bayescope.study.study import MAX_CAPTION_LENGTH, Caption, Study
 from bayescope.study.view import Zoom
 from bayescope_gui.dialogs.form import FormDialog
@@ -44,6 +44,15 @@ def _choices_at_hand(study: Study, caption: Caption) -> list[Choice]:
     return choices
 
 
+def _written(study: Study, caption: Caption, number: int | None) -> Study:
+    """A caption for another step takes the present scene with it."""
+    if caption.step == study.step:
+        return captions.write_caption(study, caption, number)
+    moved = go_to(replace(study, captions=()), caption.step)
+    others = captions.replace_caption(study, number, None) if number is not None else study
+    return captions.write_caption(replace(moved, captions=others.captions), caption, None)
+
+
 def ask_for_caption(session: Session, parent: QWidget, spans: Mapping[str, Span], another: bool = False) -> None:
     """Open a dialog on the caption of the present step, or on `another` to follow it. `spans` is the user's zoom."""
     study = session.study
@@ -59,19 +68,16 @@ def ask_for_caption(session: Session, parent: QWidget, spans: Mapping[str, Span]
     for field, box in stays.items():
         box.setChecked(getattr(caption, field))
 
-    def written(now: Study) -> Study:
+    def apply(report: Report) -> bool:
         settings = tuple(dict.fromkeys(filter(None, (choice.currentData() for choice in choices))))
         switches: dict[str, Any] = {field: box.isChecked() for field, box in stays.items()}
-        new = replace(caption, text=words.text(), settings=settings, **switches)
-        now = _with_zoom(now, spans)
-        if step.value() == now.step:
-            return captions.write_caption(now, new, number)
-        # Its scene goes with it to the other step.
-        moved = go_to(replace(now, captions=()), step.value())
-        others = captions.replace_caption(now, number, None) if number is not None else now
-        return captions.write_caption(replace(moved, captions=others.captions), new, None)
+        new = replace(caption, step=step.value(), text=words.text(), settings=settings, **switches)
 
-    def apply(report: Report) -> bool:
+        def written(now: Study) -> Study:
+            return _written(_with_zoom(now, spans), new, number)
+
+        if new.step - session.study.points.count > MADE_AT_ONCE:
+            return session.work("Change the caption", lambda fit, _: written(fit.study), report, slow=True)
         return session.edit("Change the caption", written, report=report)
 
     rows: list[tuple[str, QWidget]] = [

@@ -6,9 +6,10 @@ from bayescope.export.content import content_of
 from bayescope.export.request import Request
 from bayescope.export.style import FigureStyle
 from bayescope.export.summary import Form, summary_text
+from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.study.fit import Fit
-from bayescope.study.report import Report
+from bayescope.study.report import report_for
 
 _DPI = 200
 
@@ -21,12 +22,12 @@ def copy(content: bytes | str) -> None:
         QGuiApplication.clipboard().setImage(QImage.fromData(content))
 
 
-def copy_figure(fit: Fit, view_state: ViewState, theme: str) -> None:
-    """Copy the page on screen as a picture, with the user's zoom."""
+def figure_of(view_state: ViewState, theme: str, fit: Fit, progress: Progress = unwatched) -> bytes | str:
+    """The page on screen as a PNG, with the user's zoom."""
     request = Request("png", (fit.study.step,), style=FigureStyle(dpi=_DPI, theme=theme))
-    copy(content_of(fit, view_state, request))
+    return content_of(fit, view_state, request, progress)
 
 
-def copy_summary(report: Report, form: Form) -> None:
-    """Copy the table of estimates and predictions as text."""
-    copy(summary_text(report, form))
+def summary_of(fit: Fit, form: Form) -> str:
+    """The table of estimates and predictions as text."""
+    return summary_text(report_for(fit.glance(), fit.study.view), form)

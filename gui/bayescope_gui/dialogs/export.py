@@ -156,9 +156,8 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self._request = None
         self._settle.stop()
-        self.previewer.cancel()
-        self.worker.close()
-        self.previewer.close()
+        self.previewer.dismiss()
+        self.worker.dismiss()
         self.form.remember()
         super().done(result)
 

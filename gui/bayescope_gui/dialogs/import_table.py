@@ -124,7 +124,7 @@ class ImportDialog(QDialog):
             super().accept()
 
     def done(self, result: int) -> None:
-        self.worker.cancel()
+        self.worker.dismiss()
         super().done(result)
 
     def changeEvent(self, event: QEvent) -> None:

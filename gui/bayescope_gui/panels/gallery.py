@@ -100,7 +100,7 @@ class Gallery(QDialog):
         next(iter(self.cards.values())).setFocus()
         self.worker = Worker(self)
         self.worker.progressed.connect(self._show_covers)
-        self.finished.connect(self.worker.close)
+        self.finished.connect(self.worker.dismiss)
         self.worker.run("Drawing the lessons", _make_covers, self._show_covers)
 
     def _shelf(self) -> QScrollArea:

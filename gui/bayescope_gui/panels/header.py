@@ -131,7 +131,7 @@ class Header(QWidget):
             self._say("", False)
             self._said_at = None
         self.title.display(study.title)
-        self.caption.display(caption(study))
+        self.caption.display(caption(study, self._session.fit))
         for name, offer in self._offers.items():
             offer.setVisible(bool(_OFFERS[name].applies(study)))
         self._turning.setVisible(bool(study.captions))

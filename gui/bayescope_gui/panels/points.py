@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QVBoxLayout, QWidget
 
 from bayescope.arrays import Array
 from bayescope.data.points import X
@@ -16,24 +16,13 @@ from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import button
 from bayescope_gui.widgets.labels import Notice
+from bayescope_gui.widgets.large_table import LargeTable
 from bayescope_gui.widgets.layouts import row
 
 _REFRESH_MS = 50
 """While points arrive, the table follows at this pace rather than on every frame."""
 _LEAST_DIGITS = 12
-
-
-def _table_of(model: PointsModel) -> QTableView:
-    table = described(QTableView(), "Points", "Type over a value to change it. Grey points are not yet absorbed")
-    table.setModel(model)
-    table.setTabKeyNavigation(False)
-    table.setCornerButtonEnabled(False)
-    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
-    for header in (table.horizontalHeader(), table.verticalHeader()):
-        header.setHighlightSections(False)  # highlighting would visit every selected row on each paint
-    return table
+_TIP = "Type over a value to change it. Grey points are not yet absorbed"
 
 
 class PointsTable(QWidget):
@@ -44,7 +33,7 @@ class PointsTable(QWidget):
         self._session = session
         self.notice = Notice()
         self.model = PointsModel(session, self.notice)
-        self.table = _table_of(self.model)
+        self.table = described(LargeTable(self.model), "Points", _TIP)
         self.setFocusProxy(self.table)
         for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):  # a Mac's delete key is Backspace
             QShortcut(key, self.table, self.remove, context=Qt.ShortcutContext.WidgetShortcut)

@@ -15,7 +15,8 @@ from bayescope.models.setting import (
     WeightsSetting,
     WriteRow,
 )
-from bayescope.study.settings import apply_setup, fitted_setup, setup_of
+from bayescope.study.settings import apply_setup, fitted_setup, reads_points, setup_of
+from bayescope.study.study import Study
 from bayescope_gui.state.session import Change, Session
 from bayescope_gui.widgets.controls import Choice, Count, TextBox
 from bayescope_gui.widgets.log_slider import LogSlider
@@ -87,7 +88,15 @@ class SettingControls:
 
     def _apply(self, setting: Setting, change: Callable[[], Setup[Any]], gesture: Hashable | None = None) -> bool:
         label = f"Change the {setting.name.replace('_', ' ')}"
-        return self._edit(label, lambda study: apply_setup(study, change()), gesture)
+
+        def changed(study: Study) -> Study:
+            setup = change()
+            if self._session.has_many_points and reads_points(study, setup):
+                self._session.work(label, lambda fit, _: apply_setup(fit.study, setup))
+                return study
+            return apply_setup(study, setup)
+
+        return self._edit(label, changed, gesture)
 
     def _write(self, setting: Setting, text: str) -> bool:
         return self._apply(setting, lambda: setting.write(fitted_setup(self._session.fit), text))
@@ -102,7 +111,7 @@ class SettingControls:
 
     def _choose(self, choice: Choice, setting: ChoiceSetting, key: str) -> None:
         typed = self._type_in and key in setting.typed_in
-        if typed or not self._write(setting, key):
+        if typed or not self._write(setting, key) or self._session.editor.busy:
             self._display_choice(choice, setting, setup_of(self._session.study))
         if self._type_in and typed:
             self._type_in(setting.typed_in[key])

@@ -13,6 +13,14 @@ from bayescope.progress import Cancelled, Progress, stoppable
 Result = TypeVar("Result")
 _LEAST_PROGRESS = 0.01
 """A bar would not show less, and each report costs the UI thread time."""
+_dismissed: list[threading.Thread] = []
+"""Threads that may run on after their worker is gone."""
+
+
+def wait_for_dismissed_jobs() -> None:
+    """Wait until they have cleaned up after themselves."""
+    while _dismissed:
+        _dismissed.pop().join()
 
 
 class Worker(QObject):
@@ -33,6 +41,7 @@ class Worker(QObject):
         self._ticket: object | None = None
         self._threads: list[threading.Thread] = []
         self._afterwards: list[Callable[[], object]] = []
+        self._reporting = threading.Lock()
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -60,16 +69,16 @@ class Worker(QObject):
                 raise Cancelled
             if abs(fraction - shown) >= _LEAST_PROGRESS:
                 shown = fraction
-                self._reported.emit(ticket, lambda: self.progressed.emit(fraction))
+                self._report(ticket, lambda: self.progressed.emit(fraction))
 
         def work() -> None:
             try:
                 result = stoppable(job, progress)
             except Exception as error:
                 failure = error
-                self._reported.emit(ticket, lambda: self._finish(partial(self._fail, failed), failure))
+                self._report(ticket, lambda: self._finish(partial(self._fail, failed), failure))
             else:
-                self._reported.emit(ticket, lambda: self._finish(done, result))
+                self._report(ticket, lambda: self._finish(done, result))
 
         thread = threading.Thread(target=work, name=label)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
@@ -88,16 +97,27 @@ class Worker(QObject):
         if self.busy:
             self._finish(lambda _: None, None)
 
-    def close(self) -> None:
-        """Cancel, and wait until the jobs have cleaned up after themselves."""
+    def dismiss(self) -> None:
+        """Cancel without waiting. The worker may then be deleted, while its jobs run on until they next report."""
         self._afterwards.clear()
         self.cancel()
+        _dismissed[:] = filter(threading.Thread.is_alive, [*_dismissed, *self._threads])
+
+    def close(self) -> None:
+        """Cancel, and wait until the jobs have cleaned up after themselves."""
+        self.dismiss()
         self.finish()
 
     def finish(self) -> None:
         """Wait until the jobs have ended."""
         for thread in self._threads:
             thread.join()
+
+    def _report(self, ticket: object, report: Callable[[], None]) -> None:
+        """From a job's thread. One that is cancelled touches nothing of Qt's."""
+        with self._reporting:
+            if ticket is self._ticket:
+                self._reported.emit(ticket, report)
 
     def _deliver(self, ticket: object, report: Callable[[], None]) -> None:
         if ticket is self._ticket:
@@ -106,7 +126,8 @@ class Worker(QObject):
     def _finish(self, receiver: Callable[[Any], object], outcome: object) -> None:
         afterwards = self._afterwards
         self._afterwards = []
-        self._ticket = None
+        with self._reporting:
+            self._ticket = None
         self.ended.emit()
         receiver(outcome)
         for then in afterwards:

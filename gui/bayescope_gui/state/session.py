@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from bayescope.progress import Progress, unwatched
+from bayescope.progress import Progress, unless_long, unwatched
 from bayescope.study.fit import Fit
 from bayescope.study.settings import with_model_of
 from bayescope.study.stepping import go_to
@@ -23,10 +23,16 @@ Report = Callable[[str], object]
 """Shows the user why something was refused."""
 _MANY_POINTS = 100_000
 """From this many on, an edit that reads every point would hold up the window."""
+_GENERATING = "Making the points"
 _SOON_DONE = 0.5
 """Seconds. A fit that takes less is left to end, so that the plots follow a slider, if with a lag."""
 _BRIEF_WORK = 0.04
 """Seconds. So long, work may go on beside a drag, which is enough for the numbers of a summary."""
+
+
+def _same_but_for_steps(first: Study, second: Study) -> bool:
+    """Whether no edit lies between two studies."""
+    return replace(first, view=second.view, step=0) == replace(second, step=0)
 
 
 class Session(QObject):
@@ -40,8 +46,8 @@ class Session(QObject):
         The last that the background has made ready, until the present one is.
     history : QUndoStack
         The edits. Steps and view options are not in it.
-    editor, background : Worker
-        For long edits, and for the work that the fit waits for.
+    editor, background, copier : Worker
+        For long edits, for the work that the fit waits for, and for what goes on the clipboard.
     refusal : str or None
         Why the last thing attempted was refused, if it was.
     document : object
@@ -64,6 +70,8 @@ class Session(QObject):
         self.history = QUndoStack(self)
         self.editor = Worker(self)
         self.background = Worker(self)
+        self.copier = Worker(self)
+        self.copier.refused.connect(self.complain)
         self.editor.refused.connect(self._refuse)
         self.background.refused.connect(self.complain)
         self.refusal: str | None = None
@@ -81,6 +89,11 @@ class Session(QObject):
     def study(self) -> Study:
         """The study on screen."""
         return self.fit.study
+
+    @property
+    def workers(self) -> tuple[Worker, ...]:
+        """All those that `cancel` stops."""
+        return self.editor, self.background, self.copier
 
     def say(self, text: str) -> None:
         """Tell the user something, on the message line."""
@@ -114,8 +127,22 @@ class Session(QObject):
             self.changed.emit()
 
     def move(self, to: Change) -> None:
-        """Show where a function of `stepping` leads."""
-        self.attempt(lambda: self.show(to(self.study)))
+        """Show where a function of `stepping` leads. A generator makes very many points in the background."""
+        study = self.study
+
+        def arrive(moved: Study) -> None:
+            if _same_but_for_steps(self.study, study):
+                self.show(moved)
+
+        def begin() -> None:
+            if self._job == _GENERATING:
+                self.editor.cancel()
+            if moved := unless_long(lambda: to(study)):
+                self.show(moved)
+            else:
+                self._start_job(_GENERATING, lambda _: to(study), arrive)
+
+        self.attempt(begin)
 
     def go_to(self, step: int) -> None:
         """Show the belief after `step` points."""
@@ -164,9 +191,13 @@ class Session(QObject):
 
     def _swap(self, old: Version, new: Version) -> None:
         self.document = new.document
-        study = carry_over(old.study, new.study, self.study)
         self.edits += 1
-        self.show(study)
+        carried = partial(carry_over, old.study, new.study, self.study)
+        if study := unless_long(carried):
+            self.show(study)
+        else:
+            self.show(new.study)
+            self.move(lambda _: carried())
 
     def work(
         self, label: str, job: Callable[[Fit, Progress], Study], report: Report | None = None, slow: bool = False
@@ -179,24 +210,37 @@ class Session(QObject):
             False if it was refused at once. A later refusal goes to the message line.
         """
         fit = self.fit.follow(self.study, blocking=True)
-        if fit.study.points.count < _MANY_POINTS and not slow:
+        if not (self.has_many_points or slow):
             return self.edit(label, lambda _: job(fit, unwatched), report=report)
 
         def done(study: Study) -> None:
             began_from = fit.study
-            if replace(self.study, view=began_from.view, step=0) == replace(began_from, step=0):
+            if _same_but_for_steps(self.study, began_from):
                 sets_view = study.view != began_from.view
                 self.edit(label, lambda now: study if sets_view else replace(study, view=now.view))
             else:
                 self._refuse(f"“{label}” was dropped, because the study changed meanwhile.")
+
+        self._start_job(label, lambda progress: job(fit, progress), done, slow)
+        return True
+
+    def _start_job(
+        self, label: str, job: Callable[[Progress], Study], done: Callable[[Study], None], slow: bool = False
+    ) -> None:
+        def finish(study: Study) -> None:
+            done(study)
             if displaced and not self.refusal:
                 self.complain(f"“{displaced}” was dropped, because “{label}” came before it had ended.")
 
         displaced = self._job if self.editor.busy else ""
         self._job = label
         self._job_is_slow = slow
-        self.editor.run(label, lambda progress: job(fit, progress), done)
-        return True
+        self.editor.run(label, job, finish)
+
+    @property
+    def has_many_points(self) -> bool:
+        """Whether an edit that reads them all would hold up the window."""
+        return self.study.points.count + self.study.excluded.count >= _MANY_POINTS
 
     @property
     def editing(self) -> bool:
@@ -248,6 +292,7 @@ class Session(QObject):
     def cancel(self) -> None:
         """Stop all work. The edit that could not be fitted in time is taken back, and any later ones stay."""
         self.editor.cancel()
+        self.copier.cancel()
         if self.fit.ready:
             self.background.cancel()
         elif self.history.index() <= self._ready_index or self._waits_for_last_edit:
@@ -276,5 +321,5 @@ class Session(QObject):
     def close(self) -> None:
         """Stop all work, and wait until it has cleaned up."""
         self.history.blockSignals(True)  # it would announce its own destruction
-        self.editor.close()
-        self.background.close()
+        for worker in self.workers:
+            worker.close()

@@ -10,9 +10,9 @@ from bayescope.export.style import PRESETS
 from bayescope.scene.context import ViewState
 from bayescope.scene.theme import THEMES
 from bayescope.study.fit import Fit
-from bayescope.study.report import report
 from bayescope_gui.dialogs import export as export_dialog
-from bayescope_gui.dialogs.clipboard import copy_figure, copy_summary
+from bayescope_gui.dialogs.clipboard import copy, figure_of, summary_of
+from bayescope_gui.state.jobs import wait_for_dismissed_jobs
 from tests.core.export.studies import lesson, named, told
 
 PATIENCE = 20_000
@@ -207,6 +207,7 @@ def test_stopping_or_closing_leaves_no_file_and_no_thread(qtbot, opened, tmp_pat
         click(qtbot, getattr(dialog, button))
         assert dialog.isVisible() == (button == "stop")
         qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    wait_for_dismissed_jobs()
     assert (list(tmp_path.iterdir()), threading.active_count()) == ([], threads)
 
 
@@ -238,9 +239,9 @@ def test_every_control_has_a_name_and_a_tooltip(opened):
 
 def test_the_figure_and_the_summary_are_copied_without_a_dialog(qapp):
     fit = Fit(lesson("line"), blocking=False)
-    copy_figure(fit, ViewState(), "dark")
+    copy(figure_of(ViewState(), "dark", fit))
     assert qapp.clipboard().image().pixelColor(0, 0).name() == THEMES["dark"].paper
-    copy_summary(report(fit.belief()), "markdown")
+    copy(summary_of(fit, "markdown"))
     assert qapp.clipboard().text().startswith("| weight | mean |")
 
 
