@@ -13,7 +13,8 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.families.noise import Noise, NoisePrior
-from bayescope.inference.gaussian.statistics import GaussianStatistics, triangle_of
+from bayescope.inference.gaussian.factors import triangle_of
+from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.prior import Prior
 
 _LOG_2PI = math.log(2 * math.pi)

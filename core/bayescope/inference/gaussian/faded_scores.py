@@ -12,7 +12,9 @@ import numpy as np
 
 from bayescope.arrays import Array, check_magnitude, fading_sums
 from bayescope.inference.gaussian.determinants import Determinants, polynomials
-from bayescope.inference.gaussian.statistics import GaussianStatistics, in_lanes, triangle_of
+from bayescope.inference.gaussian.factors import in_lanes, triangle_of
+from bayescope.inference.gaussian.products import product
+from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
 
 if TYPE_CHECKING:
@@ -42,7 +44,7 @@ def log_scores(engine: "GaussianEngine", start: GaussianStatistics, points: Obse
     mass = fading_sums(start.mass, np.ones(count), forgetting)
     with np.errstate(all="ignore"):
         whitening = _whitening(engine.prior.rows)
-        whitened = np.einsum("ij,jk->ik", rows, whitening)  # BLAS would wake its threads for little
+        whitened = product(rows, whitening)
         earlier = start.triangle @ whitening
         prior_variance = max(_squares(whitened[:, 1:]) / count, _squares(earlier[:, 1:]) / max(start.mass, 1.0))
         unit = math.sqrt(prior_variance * mass[-1])

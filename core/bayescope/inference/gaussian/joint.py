@@ -8,8 +8,8 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.grid import NoiseGrid
-from bayescope.inference.gaussian.statistics import triangle_of
 from bayescope.inference.posterior import Joint, Likelihood
 from bayescope.inference.quadrature import Nodes
 

@@ -7,9 +7,12 @@ import numpy as np
 
 from bayescope.arrays import Array, check_magnitude
 from bayescope.inference.gaussian import faded_scores
+from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.innovations import innovations
+from bayescope.inference.gaussian.products import product
 from bayescope.inference.gaussian.series import GaussianSeries
-from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, running, triangle_of
+from bayescope.inference.gaussian.statistics import GaussianStatistics, running
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.prediction import MixedPrediction, Prediction, Run, Unbounded
 from bayescope.progress import Progress, portion, unwatched
@@ -21,6 +24,8 @@ MAX_GAIN = 1e4
 """How far the precision may grow from one exact factorisation before shortcuts lose digits."""
 _LEAST_FOR_POLYNOMIALS = 256  # points; fewer are scored as quickly with a posterior for each
 _SCORED_AT_ONCE = 2**15
+_SHORTEST_RUN = 64
+_LONGEST_RUN = 2**13
 
 
 def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observations) -> Prediction:
@@ -104,66 +109,52 @@ def _by_points(
 
 
 def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Prediction:
-    """Known noise: whiten a run of points by the exact posterior before it, where Gram matrices are safe."""
+    """Known noise: whiten a run of points by the posterior before it, where Gram matrices are safe."""
     _, y, weight = points
     noise = engine.noise_variance or 1.0
     size = engine.basis.size
     errors = np.full(len(y), np.nan)
     gains = np.full(len(y), np.inf)
     unexplained = np.zeros(len(y))
+    whitening = None
+    summarised = 0
     done = 0
-    length = 64
+    length = _SHORTEST_RUN
     while done < len(y):
-        given = engine.grid(statistics).conditional
-        run = slice(done, done + length)
-        rows = engine.rows(points.pick(run))
-        check_magnitude(rows)
+        part = points.pick(slice(done, done + length))
+        rows = engine.rows(part)
         if process := engine.basis.process:
-            unexplained[run] = process.unexplained(process.features(first_input(points.x[run])))
-        if given.determined:
-            whitened = rows @ np.block([[given.factor, -given.centre[:, None]], [np.zeros(size), 1.0]]) / noise**0.5
+            unexplained[done : done + length] = process.unexplained(process.features(first_input(part.x)))
+        if whitening is None:
+            statistics = _extended(engine, statistics, points.pick(slice(summarised, done)))
+            summarised = done
+            whitening = _whitening(engine.grid(statistics).conditional, noise)
+        check_magnitude(np.array([rows.min(), rows.max()]))
+        if whitening is None:
+            # Points that leave the rank as it is are skipped together.
+            series = running(statistics, rows, part, engine.fading)
+            count = max(1, int(np.argmax(np.append(engine.grid(series[:-1]).conditional.determined, True))))
+        else:
+            whitened = product(rows, whitening)
             leverage = np.cumsum(np.einsum("ij,ij->i", whitened[:, :size], whitened[:, :size]))
             count = max(1, int(np.searchsorted(leverage, MAX_GAIN)))
             run = slice(done, done + count)
-            errors[run], gains[run] = _innovations(whitened[:count]) if count > 1 else (whitened[0, -1], leverage[0])
-        else:
-            # Points that leave the rank as it is are skipped together.
-            series = running(statistics, rows, points.pick(run), engine.fading)
-            count = max(1, int(np.argmax(np.append(engine.grid(series[:-1]).conditional.determined, True))))
-        newer = triangle_of(np.concatenate([rows[:count], np.zeros_like(statistics.triangle)]))
-        statistics = merge([statistics, GaussianStatistics(newer, count, float(count))])
+            if leverage[0] < MAX_GAIN:
+                errors[run], gains[run], change = innovations(whitened[:count])
+            else:
+                errors[run], gains[run] = whitened[0, -1], leverage[0]
+            # After a greater gain, only the exact factor of all the points keeps its digits.
+            whitening = whitening @ change if leverage[-1] < MAX_GAIN else None
         done = done + count
-        length = min(max(64, 8 * count), max(2048, 2**16 // size))
+        length = min(max(_SHORTEST_RUN, 8 * count), _LONGEST_RUN)
     variance = noise if weight is None else noise / weight
     return Prediction(y - errors * np.sqrt(variance), gains * variance + unexplained, variance)
 
 
-def _innovations(rows: Array) -> tuple[Array, Array]:
-    """Each point's prediction error and function variance, for weights and noise that are standard normal.
-
-    Sums of Gram matrices give the posterior before each block. Within a block, the Cholesky factor of the
-    predictive covariance holds the conditional variances on its diagonal, and a border row gives the errors.
-    """
-    count = len(rows)
-    size = rows.shape[1] - 1
-    length = min(max(12, size + size // 4), count)
-    blocks = np.concatenate([rows, np.zeros((-count % length, size + 1))]).reshape(-1, length, size + 1)
-    features = blocks[..., :size]
-    grams = features.swapaxes(1, 2) @ blocks
-    earlier = np.zeros_like(grams)
-    np.cumsum(grams[:-1], axis=0, out=earlier[1:])
-    gain = features @ np.linalg.inv(earlier[..., :size] + np.eye(size))
-    errors = blocks[..., size] - (gain @ earlier[..., size:])[..., 0]
-    bordered = np.empty((len(blocks), length + 1, length + 1))
-    bordered[:, :length, :length] = gain @ features.swapaxes(1, 2)
-    diagonal = np.arange(length)
-    variances = bordered[:, diagonal, diagonal]
-    bordered[:, diagonal, diagonal] += 1
-    bordered[:, length, :length] = bordered[:, :length, length] = errors
-    bordered[:, length, length] = 1 + 2 * np.einsum("ij,ij->i", errors, errors)
-    factor = np.linalg.cholesky(bordered)
-    errors = factor[:, length, :length] * factor[:, diagonal, diagonal]
-    # Taking what the block's earlier points explain from the variance keeps digits that "diagonal² − 1" loses.
-    factor[:, diagonal, diagonal] = 0
-    variances -= np.einsum("bij,bij->bi", factor[:, :length], factor[:, :length])
-    return errors.ravel()[:count], np.maximum(variances.ravel()[:count], 0.0)
+def _whitening(given: Conditional, noise_variance: float) -> Array | None:
+    """What turns [Φ y] into rows whose weights and noise are standard normal, once the weights are determined."""
+    if not given.determined:
+        return None
+    return np.asarray(
+        np.block([[given.factor, -given.centre[:, None]], [np.zeros(given.size), 1.0]]) / noise_variance**0.5
+    )

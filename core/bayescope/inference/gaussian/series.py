@@ -9,8 +9,9 @@ from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.grid import NoiseGrid
-from bayescope.inference.gaussian.statistics import GaussianStatistics, fill_rows, triangle_of
+from bayescope.inference.gaussian.statistics import GaussianStatistics, fill_rows
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import PosteriorSeries, Trace

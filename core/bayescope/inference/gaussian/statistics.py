@@ -1,9 +1,8 @@
 """All that a linear model needs to know about any number of points, in (M + 1)² numbers."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,10 @@ from bayescope.arrays import Array, check_magnitude, fading_sums
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Statistics
 from bayescope.inference.fading import LASTING, Fading
+from bayescope.inference.gaussian.factors import in_lanes, order_for, triangle_of, with_rows
 from bayescope.inference.observations import Observations
 
-_CACHED = 2**15  # numbers factored at once: they stay in the processor's cache
-_LEAST_ROTATED = 128  # lanes, from which rotating them all at once is quicker than a call to LAPACK for each
-_LEAST_PIVOT = 1e-150  # the squares of smaller ones underflow
-
-
-@cache
-def _upper(width: int) -> Array:
-    return np.triu(np.ones((width, width)))
-
-
-def triangle_of(rows: Array) -> Array:
-    """Upper-triangular R with RᵀR = rowsᵀrows, for one tall matrix or a stack of them."""
-    factored = np.linalg.qr(rows, mode="raw")[0].swapaxes(-2, -1)
-    triangle: Array = factored[..., : rows.shape[-1], :] * _upper(rows.shape[-1])
-    return triangle
+_CACHED = 2**17  # numbers factored at once: they stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,19 +107,16 @@ def summarise(
     length = min(max(_CACHED // width, 8 * width), 8192)
     for start in range(0, len(y), length):
         block = slice(start, start + length)
-        count = len(y[block])
-        stacked = np.empty((width + count, width), order="F")
-        stacked[:width] = triangle
-        fill_rows(stacked[width:], basis, x[block], y[block], None if weight is None else weight[block])
+        rows = np.empty((len(y[block]), width), order=order_for(width))
+        fill_rows(rows, basis, x[block], y[block], None if weight is None else weight[block])
         kept, shares, latest = fading.together(x[block], latest)
         if fading:
-            stacked[width:] *= np.sqrt(shares)[:, None]
-            stacked[:width] *= math.sqrt(kept)
+            rows *= np.sqrt(shares)[:, None]
         mass = mass * kept + float(shares.sum())
         log_weights *= kept
         if weight is not None:
             log_weights += float(shares @ np.log(weight[block]))
-        triangle = triangle_of(stacked)
+        triangle = with_rows(triangle * math.sqrt(kept), rows)
     check_magnitude(triangle)
     return GaussianStatistics(triangle, len(y), mass, log_weights, latest)
 
@@ -146,50 +129,6 @@ def fill_rows(rows: Array, basis: Basis, x: Array, y: Array, weight: Array | Non
         if weight is not None:
             rows *= np.sqrt(weight)[:, None]
     return rows
-
-
-def in_lanes(start: Array, rows: Array, kept: Array, length: int) -> Iterator[Array]:
-    """The factors before each of N rows and after the last, from `start`. Each row multiplies shares by `kept`.
-
-    The rows are dealt into lanes of this length, which advance side by side. Each result is a (lanes, W, W) array
-    of the factors at the next place in every lane. It is valid until the next, and padded beyond the last row.
-    """
-    count, width = rows.shape
-    lanes = count // length + 1
-    dealt = np.concatenate([rows, np.zeros((lanes * length - count, width))]).reshape(lanes, length, width)
-    fades = np.append(np.sqrt(kept), np.ones(lanes * length - count)).reshape(lanes, length)
-    # What is left, at the end of a lane, of the rows before it and then of each of its own.
-    left = np.cumprod(np.column_stack([fades, np.ones(lanes)])[:, ::-1], axis=1)[:, ::-1, None]
-    triangles = np.empty((width, width, lanes)).transpose(2, 0, 1)
-    triangles[0] = start
-    for lane in range(lanes - 1):
-        stacked = np.concatenate([dealt[lane] * left[lane, 1:], triangles[lane] * left[lane, 0]])
-        triangles[lane + 1] = triangle_of(stacked)
-    yield triangles
-    for place in range(length - 1):
-        triangles *= fades[:, place, None, None]
-        if lanes < _LEAST_ROTATED:
-            triangles = triangle_of(np.concatenate([triangles, dealt[:, place : place + 1]], axis=1))
-        else:
-            _rotate_in(triangles.transpose(1, 2, 0), dealt[:, place].T.copy())
-        yield triangles
-
-
-def _rotate_in(triangles: Array, row: Array) -> None:
-    """Add a row to each factor in place, by Givens rotations. The lanes run along the last axis of both."""
-    for column in range(len(row)):
-        upper = triangles[column, column:]
-        lower = row[column:]
-        length = np.sqrt(upper[0] ** 2 + lower[0] ** 2)
-        negligible = length < _LEAST_PIVOT
-        length[negligible] = np.inf
-        cosine = upper[0] / length + negligible
-        sine = lower[0] / length
-        taken = sine * upper
-        upper *= cosine
-        upper += sine * lower
-        lower *= cosine
-        lower -= taken
 
 
 def running(start: GaussianStatistics, rows: Array, points: Observations, fading: Fading) -> GaussianStatistics:

@@ -14,7 +14,8 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.families.noise import Noise, NoisePrior
 from bayescope.inference.families.smooth import Derivatives, SmoothFamily
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.statistics import GaussianStatistics, triangle_of
+from bayescope.inference.gaussian.factors import triangle_of
+from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.prior import Prior
 from bayescope.inference.weighted.design import Block, Design
 
