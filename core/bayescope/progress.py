@@ -42,19 +42,28 @@ def stoppable(job: Callable[[Progress], Value], progress: Progress) -> Value:
         _CHECK.reset(token)
 
 
-def unless_long(job: Callable[[], Value]) -> Value | None:
-    """`job()`, or None if it comes to a `checkpoint`, as only long work does."""
-
-    def give_up(fraction: float) -> None:
-        raise Cancelled
-
-    try:
-        return stoppable(lambda _: job(), give_up)
-    except Cancelled:
-        return None
-
-
 def checkpoint() -> None:
     """For work of unknown length that lies deep within a job: stop here, if that job is `stoppable` and cancelled."""
     if check := _CHECK.get():
         check()
+
+
+_HURRIED = ContextVar("hurried", default=False)
+
+
+def unless_long(job: Callable[[], Value]) -> Value | None:
+    """`job()`, or None if it comes to `long_work_ahead`. The job must change nothing, so that it can be run again."""
+    token = _HURRIED.set(True)
+    try:
+        return job()
+    except Cancelled:
+        return None
+    finally:
+        _HURRIED.reset(token)
+
+
+def long_work_ahead() -> None:
+    """A `checkpoint` before work that would hold up a window. A job that is run `unless_long` ends here."""
+    if _HURRIED.get():
+        raise Cancelled
+    checkpoint()

@@ -14,10 +14,11 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from bayescope.progress import unwatched
 from bayescope.study import truth
-from bayescope.study.fit import Fit
 from bayescope.study.verdict import reveal
-from bayescope_gui.app.launch import favour_the_window
+from bayescope_gui.app.launch import favour_the_window, import_ahead
+from bayescope_gui.documents.documents import prepared
 from tests.benchmarks.heartbeat import Heartbeat
 from tests.benchmarks.large_studies import KINDS, MILLION, curve, generated
 from tests.benchmarks.stage import stage
@@ -128,16 +129,19 @@ DEEDS = {
     "Type in a cell": (on("line"), type_in_cell),
     "Copy figure on History with forgetting": (on("forgetting", page="history"), copy_figure),
     "Close Export during its preview": (on("forgetting", page="history"), dialog("export", 1.0)),
+    "Open Export, 500 captions": (on("500 captions"), dialog("export")),
     "Close the gallery at once": (on("line"), dialog("gallery", 0.05)),
     "Ask here during a refit": (on("line"), ask_during_refit),
     "Means and sds only, 2,000 batches": (on("2,000 batches", handover=True, by_batch=True), keys("Left", "Left")),
     "Click beyond the data, undo, redo": (on("line"), click_beyond),
+    "Click beyond the data, 6 inputs": (on("6 inputs"), click_beyond),
     "Change the family": (on("counts"), choice("Family", "gaussian")),
     "Change the axes": (on("line"), choice("Axes", "log-log")),
     "Shuffle, Tune, Use as prior": (on("line"), menus("shuffle", "tune", "prior")),
     "Summary, and copying it": (on("forgetting"), menus("summary", "text")),
     "Save": (on("line"), save),
     "Jump to a million generated counts": (partial(generated, "counts", 5), lambda user: user.session.go_to(MILLION)),
+    "Hide a truth, yes or no": (on("yes or no"), menus("quiz")),
     "The game's verdict": (judged, keys("R", "R")),
     "List of 500 captions": (on("500 captions"), keys("Ctrl+K", "Left", "Ctrl+Left")),
     "Every page, 200 weights": (
@@ -156,9 +160,7 @@ def begin(user, study):
     window.checking.close()
     for title in ("Points", "Captions"):
         window.docks[title].hide()
-    fit = Fit(study)
-    fit.prepare(lambda _: None)
-    window.documents.begin(fit)
+    window.documents.begin(prepared(study, unwatched))
     user.board.setFocus()
     user.settle()
 
@@ -187,6 +189,7 @@ def run():
     with stage(ImpatientUser) as user:
         favour_the_window()
         heartbeat = Heartbeat()
+        yield row("Importing SciPy", heartbeat.longest_during(lambda: (import_ahead(), idle(2))))
         for name in DEEDS:
             yield row(name, measure(user, heartbeat, name))
         kind.cache_clear()

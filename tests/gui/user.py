@@ -95,28 +95,31 @@ class User:
         up = (y - bottom) / (top - bottom)
         return QPoint(round(area.left() + across * area.width()), round(area.bottom() - up * area.height()))
 
-    def _mouse(self, send, name, place, *button):
+    def _in_window(self, name, x, y):
+        return self.board.plots[name].viewport().mapTo(self.window, self.pixel(name, x, y))
+
+    def _mouse(self, send, place, *button):
         """Through the window's own handle, as the system sends it."""
-        send(self.window.windowHandle(), *button, self.board.plots[name].viewport().mapTo(self.window, place))
+        send(self.window.windowHandle(), *button, place)
         self.settle()
 
     def hover(self, name, x, y):
         """Move the pointer to (x, y) on a plot."""
-        self._mouse(QTest.mouseMove, name, self.pixel(name, x, y))
+        self._mouse(QTest.mouseMove, self._in_window(name, x, y))
 
     def click(self, name, x, y, button=LEFT):
         """Click at (x, y) on a plot."""
-        self._mouse(QTest.mouseClick, name, self.pixel(name, x, y), button, PLAIN)
+        self._mouse(QTest.mouseClick, self._in_window(name, x, y), button, PLAIN)
 
     def drag(self, name, start, end, during=lambda: None, modifier=PLAIN):
         """Drag between two points of a plot in two moves, and call `during` after each."""
-        first = self.pixel(name, *start)
-        last = self.pixel(name, *end)
-        self._mouse(QTest.mousePress, name, first, LEFT, modifier)
+        first = self._in_window(name, *start)
+        last = self._in_window(name, *end)
+        self._mouse(QTest.mousePress, first, LEFT, modifier)
         for share in (0.5, 1.0):
-            self._mouse(QTest.mouseMove, name, first + (last - first) * share)
+            self._mouse(QTest.mouseMove, first + (last - first) * share)
             during()
-        self._mouse(QTest.mouseRelease, name, last, LEFT, modifier)
+        self._mouse(QTest.mouseRelease, last, LEFT, modifier)
 
     def wheel(self, name, x, y, notches):
         """Turn the wheel over (x, y) on a plot."""

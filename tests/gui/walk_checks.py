@@ -48,7 +48,8 @@ def _is_well_conditioned(posterior, size):
 
 
 def _assert_near(shown, fresh, sd):
-    assert np.all((np.abs(shown - fresh) <= SDS * sd + ROUNDING * np.abs(fresh).max()) | (shown == fresh))
+    near = np.abs(shown - fresh) <= SDS * sd + ROUNDING * np.abs(fresh).max()
+    assert near.all(), f"{shown[~near]} is shown for {fresh[~near]}"
 
 
 def _checked_posterior(user):

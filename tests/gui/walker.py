@@ -60,7 +60,7 @@ class HastyUser(User):
         if drawing or session.editor.busy or self.window.documents.loader.busy:
             return False
         waiting = session.background.busy or not self.board.settled
-        return not waiting or (session.fit.ready and is_settled(self.study))
+        return not waiting or (self.board._drawn is self.study and is_settled(self.study))
 
     def wait_for_all(self):
         """Wait for the background too."""
@@ -195,8 +195,9 @@ class Walker:
 
     def push(self, within=None):
         if button := self._control(QAbstractButton, within):
+            folds = button.property("look") == "fold" and button.isChecked()
             self.user.push(button)
-            if button.property("look") == "fold" and not button.isChecked() and self.rng.random() < 0.9:
+            if folds and self.rng.random() < 0.9:
                 self.user.push(button)
 
     def slide(self):

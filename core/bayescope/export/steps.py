@@ -36,7 +36,8 @@ def parse_steps(text: str, study: Study) -> tuple[int, ...]:
 
 def all_steps(study: Study) -> tuple[int, ...]:
     """Return every step that Next passes or that has a caption, up to the last point that the study holds."""
-    if study.captions:
+    views = [study.view, *(caption.view for caption in study.captions)]
+    if study.captions and any(view.by_batch or study.points.count // view.chunk < _LONGEST_TOUR for view in views):
         steps = [stop.step for stop in islice(tour(study), _LONGEST_TOUR)]
         if len(steps) < _LONGEST_TOUR:
             return tuple(dict.fromkeys(steps))

@@ -29,6 +29,12 @@ Where = float | Sequence[float]
 """A value for each input; or that of the plots' x alone, with any others where they are held or as they were."""
 
 
+def _rising(indices: Sequence[int] | Array) -> Array:
+    """Each once. `np.unique` would keep the window's thread from the interpreter, for 0.3 s on a million."""
+    ordered = np.sort(np.asarray(indices, int))
+    return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
 def _resized(study: Study, changes: Sequence[int]) -> tuple[Batch, ...]:
     batches = [replace(batch, count=batch.count + change) for batch, change in zip(study.batches, changes, strict=True)]
     kept = tuple(batch for batch in batches if batch.count or batch.excluded)
@@ -77,7 +83,7 @@ def set_point(study: Study, index: int, x: Where, y: float, sd: float | None = N
 
 def without_points(study: Study, indices: Sequence[int] | Array) -> Study:
     """Drop points, and leave the scales and axes as they are."""
-    gone = np.unique(np.asarray(indices, int))
+    gone = _rising(indices)
     if not gone.size:
         return study
     first = int(gone[0])
@@ -94,7 +100,7 @@ def without_points(study: Study, indices: Sequence[int] | Array) -> Study:
 
 def remove_points(study: Study, indices: Sequence[int] | Array) -> Study:
     """Take points out of the fit. Those from a file are kept as excluded, and can be restored."""
-    gone = np.unique(np.asarray(indices, int))
+    gone = _rising(indices)
     if not gone.size:
         return study
     return follow_points(without_points(_set_aside(study, gone), gone), study)
@@ -140,7 +146,7 @@ def restore_points(study: Study, indices: Sequence[int] | Array) -> Study:
         return study
     check_reach(study, inputs_of(table[:, chosen]))
     restored = _with_excluded(study, table[:, ~chosen], numbers[~chosen])
-    for number in np.unique(numbers[chosen]).tolist():
+    for number in _rising(numbers[chosen]).tolist():
         restored = _put_back(restored, number, table[:, chosen & (numbers == number)])
     return follow_points(restored, study)
 
@@ -167,7 +173,7 @@ def split_off_batch(study: Study, indices: Sequence[int] | Array) -> Study:
     rest = without_points(study, indices)
     if rest.points.count in (0, study.points.count):
         raise ValueError("select some of the points, but not all, to make a batch of them")
-    chosen = Points.of(study.points.table()[:, np.unique(indices)])
+    chosen = Points.of(study.points.table()[:, _rising(indices)])
     batches = (*rest.batches, Batch(f"batch {len(rest.batches) + 1}", chosen.count))
     return replace(rest, points=rest.points + chosen, batches=batches, step=rest.points.count).showing(by_batch=True)
 

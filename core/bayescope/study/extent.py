@@ -9,12 +9,21 @@ from bayescope.data.points import EXTRA, X, Y, inputs_of
 from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 from bayescope.models.scales import Scales
+from bayescope.progress import long_work_ahead
 from bayescope.study.study import Extent, Study
 
 _X_MARGIN = 0.04
 _Y_MARGIN = 0.15
 _FLOOR_MARGIN = 0.06
 """Below 0, where y cannot be less, so that the points there clear the frame."""
+_QUICKLY_READ = 1_200_000
+"""Values of the inputs. Scales from more take long."""
+
+
+def _all_points(study: Study) -> Array:
+    if study.points.count * len(study.columns.inputs) > _QUICKLY_READ:
+        long_work_ahead()
+    return study.points.table()
 
 
 def count_span(family: Family, greatest: float) -> Span:
@@ -41,7 +50,7 @@ def frame_of_points(study: Study) -> tuple[Span, Span]:
     """The ranges that show all the study's points, with their error bars."""
     bounds = study.points.bounds.copy()
     family = study.engine.family
-    table = study.points.table() if family.needs_sd else None
+    table = _all_points(study) if family.needs_sd else None
     if table is not None and (sd := family.error_bars(table[EXTRA])) is not None:
         y = table[Y]
         bars = np.minimum(sd, max(np.ptp(y), np.median(sd)))  # one huge sd must not flatten the rest
@@ -109,7 +118,7 @@ def _as_stated(study: Study) -> Study:
 def _placed_points(study: Study) -> Array:
     """The points that the axes must hold: all but those that a generator made."""
     if not study.endless:
-        return study.points.table()
+        return _all_points(study)
     return study.points.pick(study.points.edited)
 
 
@@ -134,7 +143,7 @@ def _grown(span: Span, values: Array, wide: Span) -> Span:
 
 
 def _scales_of_points(study: Study) -> Scales:
-    return study.model.scales_of(study.observations(study.points.table()))
+    return study.model.scales_of(study.observations(_all_points(study)))
 
 
 def _scales_after(study: Study, new: Array) -> Scales:
@@ -147,5 +156,5 @@ def _scales_after(study: Study, new: Array) -> Scales:
         return study.scales
     if study.source == "file":
         return _scales_of_points(study)
-    x, y, weight = study.observations(study.points.table())
+    x, y, weight = study.observations(_all_points(study))
     return study.scales.stretched_over(x).spread_over(y, study.engine.family.known_scatter(weight))

@@ -75,7 +75,12 @@ class Fit:
     def backlog(self) -> float:
         """Estimated seconds until every block of points is summarised."""
         blocks = by_block(self.cache.statistics, self.engine.statistics_key)
-        return self.study.points.uncached(self.engine.block_size, blocks) * self.engine.costs.summarising
+        points = self.study.points
+        costs = self.engine.costs
+        uncached = points.uncached(self.engine.block_size, blocks)
+        # Each merge up the tree takes about as long as a posterior of a series, unless it only joins points.
+        merges = math.log2(max(points.count / self.engine.block_size, 1)) if uncached and not costs.reading else 0
+        return uncached * costs.summarising + merges * costs.tracing
 
     def solving(self, step: int, exact: bool = False) -> float:
         """Estimated seconds for a posterior at this step, from its statistics."""

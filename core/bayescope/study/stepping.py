@@ -7,19 +7,19 @@ from dataclasses import replace
 from bayescope.arrays import Array
 from bayescope.data.generator import Generator
 from bayescope.data.points import MAX_POINTS, Points, joined
-from bayescope.progress import checkpoint
+from bayescope.progress import long_work_ahead
 from bayescope.study.captions import has_models_of, numbers_at, scene_in_force
 from bayescope.study.study import Caption, Study
 
 MADE_AT_ONCE = 100_000
-"""A generator makes so many points without a `checkpoint`."""
+"""A generator makes so many points before that counts as long work."""
 
 
 def _made_by(generator: Generator, start: int, stop: int) -> Points:
     tables: list[Array] = []
     for first in range(start, stop, MADE_AT_ONCE):
-        if tables:
-            checkpoint()
+        if stop - start > MADE_AT_ONCE:
+            long_work_ahead()
         tables.append(generator.points(first, min(first + MADE_AT_ONCE, stop)))
     return Points.of(joined(tables))
 

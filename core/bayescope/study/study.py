@@ -245,3 +245,10 @@ class Study:
     def showing(self, **options: object) -> "Study":
         """With these fields of the view changed."""
         return replace(self, view=replace(self.view, **options))  # type: ignore[arg-type]
+
+
+def surveyed(study: Study) -> Study:
+    """The study, once all has been read that any picture asks of its points. They remember it."""
+    for points in (study.points, study.excluded):
+        _ = points.bounds, points.edited
+    return study

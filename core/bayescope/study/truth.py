@@ -157,8 +157,9 @@ def quiz(study: Study, seed: int) -> Study:
     )
     drawn = draw_truth(empty, generator)
     engine = drawn.engine
-    function = engine.posterior(engine.empty()).function(engine.basis.features(generator.grid))
-    low, high = function.interval(_QUIZ_COUNT_LEVEL if generator.link else _QUIZ_LEVEL)
+    prior = engine.posterior(engine.empty(), coarse=True)
+    function = prior.function(engine.basis.features(generator.grid))
+    low, high = function.rough_interval(prior.band_stride, _QUIZ_COUNT_LEVEL if generator.link else _QUIZ_LEVEL)
     top = float(high.max())
     x_span, _ = drawn.frame
     y_span = count_span(engine.family, top) if generator.link else padded(float(low.min()), top, _QUIZ_MARGIN)

@@ -5,7 +5,9 @@ import ctypes
 import gc
 import os
 import sys
+import threading
 from collections.abc import Callable
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +28,9 @@ _SWITCH_SECONDS = 0.001
 """So short that background work hands the interpreter back well within a frame."""
 _COLLECT_EVERY = 5000
 """Allocations between two runs of the garbage collector."""
+_SLOW_IMPORTS = ("scipy.special", "scipy.optimize", "scipy.interpolate")
+_IMPORT_AFTER_MS = 1000
+"""By then the window is painted, and the user is still reading it."""
 
 
 def _missing_library(error: Exception) -> str:
@@ -83,6 +88,11 @@ def favour_the_window() -> None:
     gc.set_threshold(_COLLECT_EVERY)
 
 
+def import_ahead() -> None:
+    """Import in the background the parts of SciPy that would else hold up the window when a model first needs them."""
+    threading.Thread(target=lambda: list(map(import_module, _SLOW_IMPORTS)), name="Importing").start()
+
+
 def launch(open_window: Callable[[], "Window"]) -> int:
     """Run the application until its window closes, and return the exit status.
 
@@ -92,6 +102,7 @@ def launch(open_window: Callable[[], "Window"]) -> int:
         Shows the window. It is called once Qt is known to work, so it may import `bayescope_gui.app.opening`.
     """
     application = create_application()
+    from PySide6.QtCore import QTimer
     from PySide6.QtGui import QIcon
 
     from bayescope_gui.app.shutdown import Shutdown
@@ -108,4 +119,5 @@ def launch(open_window: Callable[[], "Window"]) -> int:
     sys.excepthook = report
     Shutdown(application, window)
     favour_the_window()
+    QTimer.singleShot(_IMPORT_AFTER_MS, import_ahead)
     return application.exec()

@@ -1,5 +1,7 @@
 """Typing a point: from the keyboard, or for a click that needs an sd or a size."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
@@ -10,7 +12,7 @@ from bayescope.study.holding import input_text
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.form import FormDialog
 from bayescope_gui.state.point_fields import Field, as_held, inputs_in, point_fields
-from bayescope_gui.state.session import Session
+from bayescope_gui.state.session import Report, Session
 from bayescope_gui.widgets.accessibility import described
 
 _DIGITS = 12
@@ -50,6 +52,14 @@ def _text_in(box: QLineEdit | QComboBox) -> str:
     return box.text() if isinstance(box, QLineEdit) else box.currentText()
 
 
+def _added(typed: dict[Field, str], study: Study) -> Study:
+    values = {field.row: field.parse(text) for field, text in typed.items()}
+    if Y not in values:
+        return ask_at(study, values[X])
+    extra = values.get(EXTRA)
+    return add_point(study, inputs_in(study, values), as_held(study, values[Y], extra), extra)
+
+
 def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: float | None = None) -> None:
     """Open a dialog that adds a typed point to the session's study. A click's `x` and `y` are filled in."""
     shown = session.study
@@ -59,15 +69,12 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     texts = _first_texts(shown, x, y)
     boxes = {field: _box_for(shown, field, texts[field.row]) for field in fields}
 
-    def added(study: Study) -> Study:
-        values = {field.row: field.parse(_text_in(box)) for field, box in boxes.items()}
-        if Y not in values:
-            return ask_at(study, values[X])
-        extra = values.get(EXTRA)
-        return add_point(study, inputs_in(study, values), as_held(study, values[Y], extra), extra)
+    def apply(report: Report) -> bool:
+        typed = {field: _text_in(box) for field, box in boxes.items()}
+        return session.edit_points("Add point", partial(_added, typed), report)
 
     rows = [(_name_of(shown, field), box) for field, box in boxes.items()]
-    dialog = FormDialog(parent, "Add a point", rows, lambda report: session.edit("Add point", added, report=report))
+    dialog = FormDialog(parent, "Add a point", rows, apply)
     lines = [box for box in boxes.values() if isinstance(box, QLineEdit)]
     still_to_type = next(line for line in lines if not line.text() or line is lines[-1]) if x is None else lines[-1]
     still_to_type.setFocus()

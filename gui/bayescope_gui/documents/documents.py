@@ -14,7 +14,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.sources import from_belief
 from bayescope.study.storage import load_study, save_study
-from bayescope.study.study import SUFFIX, Study
+from bayescope.study.study import SUFFIX, Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_write
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents.beliefs import claim_belief, has_moved_on
@@ -33,7 +33,7 @@ _LONGEST_STEM = 80
 
 def prepared(study: Study, progress: Progress) -> Fit:
     """A fit of the study that has done its slow work, and so can be shown at once."""
-    fit = Fit(study)
+    fit = Fit(surveyed(study))
     fit.prepare(progress)
     return fit
 

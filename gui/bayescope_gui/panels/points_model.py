@@ -113,16 +113,18 @@ class PointsModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        row = index.row()
+        field = self.fields[index.column()]
+
         def changed(study: Study) -> Study:
-            if index.row() >= study.points.count:
+            if row >= study.points.count:
                 raise ValueError("that point no longer exists")
-            point = dict(enumerate(as_written(study, study.points[index.row()]).tolist()))
-            field = self.fields[index.column()]
+            point = dict(enumerate(as_written(study, study.points[row]).tolist()))
             point[field.row] = field.parse(value)
             y = as_held(study, point[Y], point[EXTRA])
-            return edits.set_point(study, index.row(), inputs_in(study, point), y, point[EXTRA])
+            return edits.set_point(study, row, inputs_in(study, point), y, point[EXTRA])
 
         self._notice.tell("")
         if value == self._text(index, _EDITED_DIGITS):
             return True
-        return self._session.edit("Edit point", changed, report=self._notice.tell)
+        return self._session.edit_points("Edit point", changed, report=self._notice.tell)

@@ -121,14 +121,14 @@ class EditPoints(Handler):
         if family.extra:
             ask_for_point(self.session, plot, x, y)
         else:
-            self.session.edit("Add point", lambda study: edits.add_point(study, x, family.nearest(y, 1.0)))
+            self.session.edit_points("Add point", lambda study: edits.add_point(study, x, family.nearest(y, 1.0)))
 
     def right_click(self, plot: Plot, pointer: Pointer) -> None:
         session = self.session
         if (index := point_under(session.fit, pointer)) is not None:
-            session.edit("Remove point", lambda study: edits.remove_points(study, [index]))
+            session.edit_points("Remove point", lambda study: edits.remove_points(study, [index]))
         elif (excluded := excluded_under(session.fit, pointer)) is not None:
-            session.edit("Restore point", lambda study: edits.restore_points(study, [excluded]))
+            session.edit_points("Restore point", lambda study: edits.restore_points(study, [excluded]))
 
 
 class Ask(EditPoints):

@@ -174,4 +174,4 @@ class EditOutcomes(Handler):
 
     def right_click(self, plot: Plot, pointer: Pointer) -> None:
         if (index := outcome_under(self.session.study, pointer)) is not None:
-            self.session.edit("Remove outcome", lambda study: edits.remove_points(study, [index]))
+            self.session.edit_points("Remove outcome", lambda study: edits.remove_points(study, [index]))

@@ -83,7 +83,7 @@ def draw_truth(session: Session, report: Report) -> None:
 
 def add_outcome(session: Session, y: float, size: float | None = None) -> bool:
     """Absorb an outcome of the chosen group, of so many trials or so much exposure, and return whether it can be."""
-    return session.edit("Add outcome", lambda study: edits.add_point(study, study.group, y, size))
+    return session.edit_points("Add outcome", lambda study: edits.add_point(study, study.group, y, size))
 
 
 def toss(session: Session, success: bool) -> None:

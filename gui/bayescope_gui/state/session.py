@@ -13,7 +13,7 @@ from bayescope.progress import Progress, unless_long, unwatched
 from bayescope.study.fit import Fit
 from bayescope.study.settings import with_model_of
 from bayescope.study.stepping import go_to
-from bayescope.study.study import Study
+from bayescope.study.study import Study, surveyed
 from bayescope_gui.state.history import Swap, Version, carry_over
 from bayescope_gui.state.jobs import Worker
 
@@ -181,6 +181,16 @@ class Session(QObject):
 
         return self.attempt(push, report)
 
+    def edit_points(self, label: str, change: Change, report: Report | None = None) -> bool:
+        """Make an edit of a few points. If the scales must then follow very many, it becomes `work`."""
+
+        def changed(study: Study) -> Study:
+            if (after := unless_long(lambda: change(study))) is None:
+                self._work_on(label, lambda fit, _: change(fit.study))
+            return after or study
+
+        return self.edit(label, changed, report=report)
+
     def start_over(self, label: str, change: Change) -> bool:
         """Make an edit that leaves nothing of the study. It can be undone, but is not saved over the study's file."""
         return self.attempt(lambda: self._push(label, Version(change(self.study), document=object())))
@@ -209,9 +219,12 @@ class Session(QObject):
         bool
             False if it was refused at once. A later refusal goes to the message line.
         """
+        if self.has_many_points or slow:
+            return self._work_on(label, job, slow)
+        return self.edit(label, lambda study: job(self.fit.follow(study, blocking=True), unwatched), report=report)
+
+    def _work_on(self, label: str, job: Callable[[Fit, Progress], Study], slow: bool = False) -> bool:
         fit = self.fit.follow(self.study, blocking=True)
-        if not (self.has_many_points or slow):
-            return self.edit(label, lambda _: job(fit, unwatched), report=report)
 
         def done(study: Study) -> None:
             began_from = fit.study
@@ -235,7 +248,7 @@ class Session(QObject):
         displaced = self._job if self.editor.busy else ""
         self._job = label
         self._job_is_slow = slow
-        self.editor.run(label, job, finish)
+        self.editor.run(label, lambda progress: surveyed(job(progress)), finish)
 
     @property
     def has_many_points(self) -> bool:
