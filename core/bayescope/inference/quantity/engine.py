@@ -23,6 +23,7 @@ _BLOCK = 16384
 _LARGEST = 1e100
 _SCORING_COST = 4  # times that of a posterior for a picture: a score takes two exact ones
 _SECONDS_TO_SUMMARISE = 3e-8
+_FORGETTING_COST = 3  # times that
 
 
 def _own(statistics: Statistics) -> Tallies:
@@ -56,9 +57,8 @@ class QuantityEngine(Engine):
     @cached_property
     def costs(self) -> Costs:
         seconds = self._update.seconds
-        return Costs(
-            summarising=_SECONDS_TO_SUMMARISE, tracing=seconds * self.basis.size, scoring=seconds * _SCORING_COST
-        )
+        summarising = _SECONDS_TO_SUMMARISE * (_FORGETTING_COST if self.forgetting < 1 else 1)
+        return Costs(summarising=summarising, tracing=seconds * self.basis.size, scoring=seconds * _SCORING_COST)
 
     @property
     def statistics_key(self) -> Hashable:
