@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
@@ -14,6 +14,7 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Posterior, PosteriorSeries, Unsupported
 from bayescope.inference.prediction import Prediction
+from bayescope.inference.tracker import Tracker
 from bayescope.progress import Progress, unwatched
 
 UNUSUAL = 0.05
@@ -113,20 +114,6 @@ class Consistency:
         return f"{inside}{verdict} ({chance})"
 
 
-class Tracker(ABC):
-    """A quick stand-in for the posterior, carried from one point to the next. It serves single predictions."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def predict(self, x: Any) -> Prediction:
-        """The prediction at one checked input."""
-
-    @abstractmethod
-    def after(self, x: Any, y: float, weight: float) -> "Tracker | None":
-        """The tracker after one more point, or None if it must be made afresh."""
-
-
 class Engine(ABC):
     """A basis, a prior and a family, with the method that turns points into a posterior. A subclass is frozen.
 
@@ -134,6 +121,8 @@ class Engine(ABC):
     ----------
     forgetting, half_life
         Those of its `fading`.
+    tracks : bool
+        Whether it has trackers, and takes any finite point, so that single ones can wait unchecked.
     """
 
     basis: Basis
@@ -141,6 +130,7 @@ class Engine(ABC):
     forgetting: float
     half_life: float | None = None
     capabilities: frozenset[Capability]
+    tracks: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         _ = self.fading  # refuses numbers that are out of range
@@ -269,11 +259,6 @@ class Engine(ABC):
         """Maximise the evidence, keeping the kind of noise. `points` is called only if the statistics will not do."""
         raise Unsupported
 
-    @property
-    def tracks(self) -> bool:
-        """Whether `tracker` gives one."""
-        return False
-
-    def tracker(self, posterior: Posterior) -> Tracker:
-        """A tracker that starts from a determined posterior."""
-        raise Unsupported
+    def tracker(self, posterior: Posterior) -> Tracker | None:
+        """A tracker that starts from a determined posterior; None if none would be exact."""
+        return None

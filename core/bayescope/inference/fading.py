@@ -101,6 +101,16 @@ class Fading:
         latest = max(earlier, float(first.max()))
         return float(self.left_at(earlier, latest)), self.left_at(first, latest), latest
 
+    def one_more(self, x: float, latest: float | None) -> tuple[float, float, float | None]:
+        """As `together`, for one point whose first input is x, in plain numbers."""
+        if not self.half_life:
+            return self.forgetting, 1.0, None
+        if latest is None:
+            return 1.0, 1.0, x
+        halvings = abs(x - latest) / self.half_life
+        share = 2.0**-halvings if halvings < _MOST_HALVINGS else 0.0
+        return (share, 1.0, x) if x > latest else (1.0, share, latest)
+
     def in_turn(self, x: Array, latest: float | None) -> tuple[Array, Array, Array | None]:
         """As `together`, for each point when it comes. The N + 1 values of `latest` begin with the given one."""
         if not self.half_life:

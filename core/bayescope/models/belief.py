@@ -1,51 +1,49 @@
 """The belief: an immutable posterior that gives a new one for every update."""
 
 import html
-import math
 import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, check_magnitude, finite
+from bayescope.arrays import Array
 from bayescope.atomic import replacing
 from bayescope.inference.bases.basis import Basis
-from bayescope.inference.engine import Engine, Statistics, Tracker
+from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
-from bayescope.inference.families.noise import Noise, checked_sd
+from bayescope.inference.families.noise import Noise
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import ExponentialPrediction, FunctionPrediction, PartialPrediction, Prediction
+from bayescope.inference.prediction import ExponentialPrediction, FunctionPrediction, Prediction
 from bayescope.inference.prior import Prior
-from bayescope.inference.stream import Stream
+from bayescope.inference.stream import Point, Stream
+from bayescope.inference.tracker import Tracker
 from bayescope.inference.weighted.engine import WeightedEngine
 from bayescope.models import stored
-from bayescope.models.clock import as_dates, seconds_of
-from bayescope.models.columns import Columns, Input
-from bayescope.models.count_arrays import read_counts, stated_size
+from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.input_arrays import model_inputs, own_inputs, with_groups_in, with_names_in
 from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
 from bayescope.models.model import weight_names
 from bayescope.models.new_groups import with_groups_of, with_new_groups
-from bayescope.models.point_weights import new_weight, stated_weight
+from bayescope.models.predicting import Predictor, in_own_units, inputs_for
 from bayescope.models.questions.answer import Answer, Crossing
 from bayescope.models.questions.crossing import crossing
 from bayescope.models.questions.curve import Curve, curve_of
 from bayescope.models.questions.held import Held, slice_holding
 from bayescope.models.questions.inverse import invert
-from bayescope.models.reach import predictable
+from bayescope.models.reading import Stated, check_reach, read_points
 from bayescope.models.record import Record
 from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
-from bayescope.models.validation import Validator, one_each, one_number
+from bayescope.models.single_points import SingleInput, SinglePoints
+from bayescope.models.validation import one_number
 from bayescope.words import counted
 
 if TYPE_CHECKING:
@@ -81,7 +79,7 @@ class Belief:
 
     engine: Engine
     record: Record
-    _validator: Validator
+    _single: SinglePoints
     _stream: Stream
     _by_family: ClassVar[dict[type, type["Belief"]]] = {}
 
@@ -117,7 +115,7 @@ class Belief:
         belief = object.__new__(Belief._by_family.get(type(engine.family), Belief))
         belief.engine = engine
         belief.record = record or Record()
-        belief._validator = Validator(engine, belief.record)
+        belief._single = SinglePoints(engine, belief.record)
         belief._stream = Stream(engine, statistics, score)
         return belief
 
@@ -171,14 +169,10 @@ class Belief:
         -------
         Belief
         """
-        plain = sd is None and trials is None and exposure is None and success is None
-        if plain and (point := self._validator.single_point(x, y, weight)):
-            belief = self._with_stream(self._stream.after_point(point))
-            first = point[0][0] if type(point[0]) is list else point[0]
-            covered = self.record.covered
-            if not (covered and covered[0] <= first <= covered[1]):
-                belief.record = self.record.covering(first, first, 0 if covered else self.count)
-            return belief
+        single = self._single
+        plain = single.open and trials is None and exposure is None and success is None
+        if plain and (point := single.point(single.input(x), y, single.weight(weight, sd))):
+            return self._after_point(point)
         belief, points = self.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         return belief.after(points)
 
@@ -197,55 +191,51 @@ class Belief:
 
         The parameters are those of `update`.
         """
-        columns = self.record.columns
-        if (shown := self._as_shown_by(x)) is not self:
-            return shown.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
-        size = stated_size(columns.counts, trials, exposure)
-        if columns.counts:
-            stated_weight(self.engine.family, weight, sd)
-            counts = read_counts(y, columns.counts, size, success)
-            points = self._validator.points(self._counted(x), counts.y, counts.size)
-            return self.in_columns(replace(columns, counts=counts.outcomes)), points
-        if success is not None:
-            raise ValueError('success goes with family="binomial"')
-        if columns.log_y:
-            y = columns.model_y(finite(y, "y"))
-            sd = None if sd is None else one_each(checked_sd(sd), y.shape) / np.exp(y)
-        return self, self._validator.points(self._counted(x), y, stated_weight(self.engine.family, weight, sd))
-
-    def _as_shown_by(self, x: ArrayLike) -> "Belief":
-        """With the names of the inputs, or the groups, that x is the first to show."""
-        columns = self.record.columns
-        if (named := with_names_in(x, columns, math.prod(self.basis.input_shape))) is not columns:
-            return self.with_record(replace(self.record, columns=named))
-        return self if (grown := with_groups_in(x, columns)) == columns else self.in_columns(grown)
+        own = self.record.columns
+        columns, points = read_points(self.engine, own, x, y, Stated(weight, sd, trials, exposure, success))
+        if columns is own:
+            return self, points
+        if columns.others and not own.others:
+            named = replace(own, x=columns.x, others=columns.others)
+            return self.with_record(replace(self.record, columns=named)).in_columns(columns), points
+        return self.in_columns(columns), points
 
     def after(self, points: Observations) -> "Belief":
         """The belief after points that are already finite arrays, as the engines take them."""
         self.engine.check_points(points)
         ready = self.ready_for(points)
         log_jacobian = -float(points.y.sum()) if self.record.columns.log_y else 0.0
+        if self.engine.tracks:
+            single = ready._single
+            if point := single.point(single.model_input(points.x), points.y, single.weight(points.weight, None)):
+                return ready._after_point(point, log_jacobian)
         belief = ready._with_stream(ready._stream.after_points(points, log_jacobian))
         belief.engine.check_possible(belief.statistics)
         if (first := first_input(points.x)).size:
             belief.record = ready.record.covering(float(first.min()), float(first.max()), self.count)
         return belief
 
-    def _counted(self, x: ArrayLike) -> ArrayLike:
-        return model_inputs(x, self.record.columns)
+    def _after_point(self, point: Point, log_jacobian: float = 0.0) -> Self:
+        belief = self._with_stream(self._stream.after_point(point, log_jacobian))
+        x = point[0]
+        first = x[0] if type(x) is list else x
+        covered = self.record.covered
+        if not (covered and covered[0] <= first <= covered[1]):
+            belief.record = self.record.covering(first, first, 0 if covered else self.count)
+        return belief
 
     def _with_stream(self, stream: Stream) -> Self:
         belief = object.__new__(type(self))
         belief.engine = self.engine
         belief.record = self.record
-        belief._validator = self._validator
+        belief._single = self._single
         belief._stream = stream
         return belief
 
     def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
         ready = self.on_scales(scales_with_room(self.engine, self.record, points, self.count))
-        ready._validator.check_reach(points.x)
+        check_reach(ready.basis, ready.record.scales, points.x)
         return ready
 
     def on_scales(self, scales: Scales | None) -> "Belief":
@@ -293,14 +283,35 @@ class Belief:
             raise ValueError(message)
         return self.posterior
 
+    @cached_property
+    def _new_tracker(self) -> Tracker | None:
+        if self.engine.fading and not self._stream.singly:
+            return None  # a lone prediction is not worth the import of SciPy
+        tracker = self.engine.tracker(self._determined())
+        self._stream.carry(tracker)
+        return tracker
+
+    @property
+    def _streaming(self) -> Tracker | None:
+        """The tracker, while points come one at a time."""
+        return (self._stream.carried() or self._new_tracker) if self._stream.singly else None
+
+    @property
+    def _predictor(self) -> Predictor:
+        return Predictor(self.engine, self.record, self._determined())
+
     @property
     def mean(self) -> Array:
         """The (M,) mean of the weights. Raises ValueError while a flat prior leaves them undetermined."""
+        if tracker := self._streaming:
+            return tracker.mean(self.engine.conversion)
         return self._determined().marginals(self.engine.conversion).mean
 
     @property
     def covariance(self) -> Array:
         """The (M, M) covariance of the weights. Raises ValueError while a flat prior leaves them undetermined."""
+        if tracker := self._streaming:
+            return tracker.covariance(self.engine.conversion)
         covariance = self._determined().covariance(self.engine.conversion)
         unbounded = self.posterior.unbounded(self.engine.conversion)
         return np.where(np.outer(unbounded, unbounded), np.copysign(np.inf, covariance), covariance)
@@ -390,55 +401,26 @@ class Belief:
             Its results have the shape of x. Far beyond the bumps or sigmoids that `fit` placed there is none:
             the mean is NaN, and the sds are infinite.
         """
-        engine = self.engine
-        if self.record.columns.log_y:
-            stated_size(None, trials, exposure)
-            return self._predict_in_own_units(x, sd)
-        if engine.keeps_points or trials is not None or exposure is not None:
-            weight = new_weight(engine.family, self.record.columns.counts, sd, trials, exposure)
-            prediction = self._predict_within_reach(x, weight)
-            return FunctionPrediction(prediction) if sd is None and engine.family.needs_sd else prediction
-        single = self._validator.single_input(x) if engine.tracks else None
-        if single is None:
-            prediction = self._predict_within_reach(x)
-        else:
-            prediction = (self._stream.tracker or self._start_tracker()).predict(single)
-        if sd is None:
-            return FunctionPrediction(prediction) if engine.family.extra else prediction
-        stated_weight(self.engine.family, None, sd)
-        noise_sd = one_each(checked_sd(sd), np.shape(prediction.mean))
-        return Prediction(prediction.mean, prediction.function_sd**2, noise_sd**2)
-
-    @cached_property
-    def _of_log_y(self) -> "Belief":
-        """The same posterior, as a belief about ln y."""
-        return self.with_record(replace(self.record, columns=replace(self.record.columns, log_y=False)))
-
-    def _predict_in_own_units(self, x: ArrayLike, sd: ArrayLike | None) -> Prediction:
-        logs = self._of_log_y.predict(x)
-        if sd is not None:
-            relative = one_each(checked_sd(sd), np.shape(logs.mean)) / np.exp(np.nan_to_num(logs.mean))
-            logs = self._of_log_y.predict(x, sd=relative)
-        return ExponentialPrediction(logs)
-
-    def _predict_within_reach(self, x: ArrayLike, weight: ArrayLike | None = None) -> Prediction:
-        features, shape = self._features(x)
-        weights = 1.0 if weight is None else one_each(weight, shape).ravel()
-        prediction = self._determined().predict(features, shape, weights)
-        if not (self.record.scales and self.basis.local):
+        single = self._single
+        sized = trials is not None or exposure is not None
+        if single.open and not sized and (prediction := self._predict_single(single.input(x), sd)):
             return prediction
-        return PartialPrediction(prediction, predictable(self.basis, self.record.scales, self._counted(x)))
+        inputs = inputs_for(self.engine, self.record, x)
+        found = single.model_input(inputs) if self.engine.tracks and not sized else None
 
-    def _start_tracker(self) -> Tracker:
-        tracker = self._stream.tracker = self.engine.tracker(self._determined())
-        return tracker
+        def in_model_units(sd: ArrayLike | None) -> Prediction:
+            return self._predict_single(found, sd) or self._predictor.predict(inputs, sd, trials, exposure)
 
-    def _features(self, x: ArrayLike) -> tuple[Array, tuple[int, ...]]:
-        inputs, shape = self.basis.inputs_of(self._counted(x))
-        with np.errstate(over="ignore", invalid="ignore"):
-            features = self.basis.features(inputs)
-        check_magnitude(features)
-        return features, shape
+        return in_own_units(in_model_units, sd) if self.record.columns.log_y else in_model_units(sd)
+
+    def _predict_single(self, found: SingleInput | None, sd: ArrayLike | None) -> Prediction | None:
+        tracker = found and (self._stream.carried() or self._new_tracker)
+        if not (found and tracker):
+            return None
+        x, shape = found
+        if weight := self._single.weight(None, sd):
+            return tracker.predict(x, shape, weight)
+        return FunctionPrediction(tracker.predict(x, shape, 1.0)) if sd is None else None
 
     def _curve(self, held: Held | None) -> Curve:
         return curve_of(self.engine, self.posterior, self.record, slice_holding(self.record.columns, held or {}))
@@ -527,16 +509,10 @@ class Belief:
 
     def sample_functions(self, x: ArrayLike, n: int, rng: "np.random.Generator") -> Array:
         """The expected y at each x under n functions drawn from the posterior: an array of shape (n, *x's shape)."""
-        features, shape = self._features(x)
-        weights, _ = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
-        values = weights @ features.T
-        if process := self.basis.process:
-            inputs, _ = self.basis.inputs_of(self._counted(x))
-            values += process.unexplained_draws(first_input(inputs), int(rng.integers(2**63)), n)
-        return self.record.columns.own_y(self.engine.family.expected(values)).reshape(n, *shape)
+        return self._predictor.functions(x, n, rng)
 
     def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
-        weights, noise_sd = self._determined().samples(rng.standard_normal((n, self.basis.size)), rng.random(n))
+        weights, noise_sd = self._predictor.draws(n, rng)
         return weights @ self.engine.conversion.T, noise_sd
 
     def information_gain(
@@ -551,26 +527,11 @@ class Belief:
 
         Under Gaussian noise that is ½ ln(1 + τ φᵀΛ⁻¹φ). The keywords are those of `predict`.
         """
-        features, shape = self._features(x)
-        stated_weight(self.engine.family, None, sd)
-        if sd is not None and self.record.columns.log_y:
-            sd = one_each(checked_sd(sd), shape) / np.exp(self._of_log_y.predict(x).mean)
-        posterior = self._determined()
-        weight = new_weight(self.engine.family, self.record.columns.counts, sd, trials, exposure)
-        return posterior.information(features, one_each(weight, shape).ravel())
+        return self._predictor.information(x, sd, trials, exposure)
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
         """The candidate x with the greatest `information_gain`."""
-        inputs, _ = self.basis.inputs_of(finite(own_inputs(candidates, self.record.columns), "candidates"))
-        if not len(inputs):
-            raise ValueError("there are no candidates")
-        if sd is None and self.engine.family.needs_sd:
-            sd = 1.0  # any sd that all the candidates share ranks them alike
-        best = np.argmax(self.information_gain(candidates, sd=sd))
-        if (columns := self.record.columns).grouped:
-            first, *rest = inputs[best].tolist()
-            return (first, *map(Input.value_of, columns.others, rest))
-        return inputs[best] if seconds_of(as_dates(candidates)) is None else list(cast(Any, candidates))[best]
+        return self._predictor.most_telling(candidates, sd)
 
     def _regression(self) -> GaussianEngine | WeightedEngine:
         if not isinstance(self.engine, GaussianEngine | WeightedEngine):

@@ -61,6 +61,8 @@ def seconds_of(values: Any) -> Array | None:
     """The seconds from 1970 in UTC of one date, or of an array of NumPy's or pandas's. None for anything else."""
     if isinstance(values, datetime) and values.tzinfo:
         return np.asarray(values.timestamp())
+    if type(values) is datetime:
+        return np.asarray((values - _EPOCH).total_seconds())
     if isinstance(values, date):
         values = np.datetime64(values)
     if getattr(getattr(values, "dtype", None), "kind", "") != "M":

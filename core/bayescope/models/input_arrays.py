@@ -1,6 +1,7 @@
 """Inputs as Python gives them: numbers, dates or the names of groups, in one column or in several."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,17 +52,16 @@ def _labels(column: Any, name: str) -> tuple[Array, list[str]]:
     return places.reshape(values.shape), labels
 
 
-def _having_groups(other: Input, column: Any) -> Input:
-    _, labels = _labels(column, other.name)
-    return other.including(labels)
-
-
-def _numbers(other: Input, column: Any) -> Array:
-    """The values of a further input, with a group as its number."""
-    if not other.groups:
-        return finite(column, other.name)
+def _numbered(other: Input, column: Any, grows: bool) -> tuple[Array, Input]:
+    """A column of groups as their numbers, and the input with any new groups if it `grows`."""
     places, labels = _labels(column, other.name)
-    return np.asarray(np.array([other.number_of(label) for label in labels], float)[places])
+    other = other.including(labels) if grows else other
+    return np.asarray(np.array([other.number_of(label) for label in labels], float)[places]), other
+
+
+def _further(other: Input, column: Any, grouped: bool, grows: bool) -> tuple[Array, Input]:
+    """As `_numbered`, for any input after the first."""
+    return _numbered(other, column, grows) if grouped else (finite(column, other.name), other)
 
 
 def _columns_of(x: Any) -> list[Any]:
@@ -98,11 +98,11 @@ def new_inputs(x: Any, count: int) -> Inputs:
     if len(values) != count or not count:
         raise ValueError(f"x and y must have the same length, 1 or more, not {len(values)} and {count}")
     unit = None if seconds is None else time_unit_for(float(np.ptp(values)))
-    others = tuple(_having_groups(Input(key), column) if _holds_groups(column) else Input(key) for key, column in rest)
+    further = [_further(Input(key), column, _holds_groups(column), grows=True) for key, column in rest]
+    others = tuple(other for _, other in further)
     columns = Columns(name, time_unit=unit, zone=zone_of(first), others=others)
     values = values / SECONDS[unit] if unit else values
-    further = [_numbers(other, column) for other, (_, column) in zip(others, rest, strict=True)]
-    return Inputs(np.column_stack([values, *further]) if others else values, columns)
+    return Inputs(np.column_stack([values, *(numbers for numbers, _ in further)]) if others else values, columns)
 
 
 def _counted(x: Any, columns: Columns) -> ArrayLike:
@@ -145,15 +145,54 @@ def _in_order(x: Any, columns: Columns) -> list[Any]:
     return [by_name[name] for name in columns.inputs]
 
 
-def own_inputs(x: Any, columns: Columns) -> ArrayLike:
-    """x with dates in the earlier data's unit of time, groups as their numbers, and a table's columns by name."""
+def _read(x: Any, columns: Columns, grows: bool) -> tuple[ArrayLike, Columns]:
     if not columns.others and hasattr(x, "columns") and (x.shape[1] > 1 or columns.time_unit):
         (x,) = _in_order(x, columns) if x.shape[1] > 1 else _columns_of(x)
     if not (columns.grouped or (columns.others and hasattr(x, "keys"))):
-        return _counted(x, columns)
+        return _counted(x, columns), columns
     first, *rest = _in_order(x, columns)
-    values = finite(_counted(first, columns), columns.x), *map(_numbers, columns.others, rest)
-    return np.stack(np.broadcast_arrays(*values), axis=-1)
+    pairs = zip(columns.others, rest, strict=True)
+    further, others = zip(*(_further(other, own, bool(other.groups), grows) for other, own in pairs), strict=True)
+    values = np.broadcast_arrays(finite(_counted(first, columns), columns.x), *further)
+    return np.stack(values, axis=-1), columns if others == columns.others else replace(columns, others=others)
+
+
+def own_inputs(x: Any, columns: Columns) -> ArrayLike:
+    """x with dates in the earlier data's unit of time, groups as their numbers, and a table's columns by name."""
+    inputs, _ = _read(x, columns, grows=False)
+    return inputs
+
+
+def later_inputs(x: Any, columns: Columns) -> tuple[ArrayLike, Columns]:
+    """As `model_inputs`, and the columns with any groups that x is the first to show."""
+    inputs, columns = _read(x, columns, grows=True)
+    return through_formula(inputs, columns), columns
+
+
+def one_row(x: Any, columns: Columns) -> list[Any] | None:
+    """`model_inputs` for a dict, a Series, a list or a tuple that holds one point's inputs, with no new group.
+
+    None for anything else. Values that need no translating are not checked.
+    """
+    if hasattr(x, "keys") and getattr(x, "ndim", None) == 1:
+        x = dict(zip(x.index.tolist(), x.tolist(), strict=True))
+    if type(x) is dict:
+        values = [*map(x.get, columns.inputs)]
+    elif type(x) in (list, tuple) and len(x) == 1 + len(columns.others):
+        values = [*x]
+    else:
+        return None
+    for place, other in enumerate(columns.others, 1):
+        if other.groups:
+            label = values[place]
+            if not (isinstance(label, str) and label in other.groups):
+                return None
+            values[place] = other.groups.index(label)
+    if isinstance(values[0], date | np.datetime64):
+        values[0] = _counted(values[0], columns)
+    elif columns.x_as:
+        values[0] = columns.model_x(values[0])[()] if isinstance(values[0], float | int) else None
+    return values
 
 
 def with_names_in(x: Any, columns: Columns, count: int) -> Columns:
@@ -164,12 +203,3 @@ def with_names_in(x: Any, columns: Columns, count: int) -> Columns:
     if len(set(names)) < count:
         raise ValueError("two inputs have the same name")
     return replace(columns, x=names[0], others=tuple(map(Input, names[1:])))
-
-
-def with_groups_in(x: Any, columns: Columns) -> Columns:
-    """The columns, with any groups that x is the first to show."""
-    if not columns.grouped:
-        return columns
-    _, *rest = _in_order(x, columns)
-    pairs = zip(columns.others, rest, strict=True)
-    return replace(columns, others=tuple(_having_groups(other, own) if other.groups else other for other, own in pairs))

@@ -226,6 +226,22 @@ class Sum(Basis):
         latent = [block[:, named.stop :] for block, named in blocks]
         return np.hstack([*(block[:, named] for block, named in blocks), *latent])
 
+    def row(self, x: Any) -> Array:
+        return np.concatenate([part.row(x) for part, _ in self._pieces]).take(self._order)
+
+    @cached_property
+    def _order(self) -> Array:
+        """Where each feature stands among all those of the parts."""
+        named: list[int] = []
+        latent: list[int] = []
+        start = 0
+        for piece in self._pieces:
+            places = range(start, start + piece.part.size)
+            named += places[piece.named]
+            latent += places[piece.named.stop :]
+            start = places.stop
+        return np.array(named + latent)
+
     @cached_property
     def process(self) -> "GaussianProcess | None":
         return next((part.process for part in self.parts if part.process), None)

@@ -4,13 +4,17 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import set_intercept, set_positive
+
+# As arrays, which NumPy takes sooner than floats.
+_MINUS_HALF = np.array(-0.5)
+_FARTHEST = np.array(20.0)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,17 @@ class Placed(Basis):
 
     def features(self, x: Array) -> Array:
         return after_ones(self.shape((x[:, None] - self._centres) / self.width), self.intercept)
+
+    @cached_property
+    def _places(self) -> Array:
+        """The centres, after a stand-in for the constant if there is one."""
+        return np.array([0.0] * self.intercept + list(self.centres))
+
+    def row(self, x: Any) -> Array:
+        row = self.shape((x - self._places) / self.width)
+        if self.intercept:
+            row[0] = 1.0
+        return row
 
     @property
     def local(self) -> bool:
@@ -85,7 +100,7 @@ class Gaussian(Placed):
 
     def shape(self, distance: Array) -> Array:
         # The floor of e⁻²⁰⁰ keeps subnormal numbers, which are slow, out of the factorisations.
-        bump: Array = np.exp(-0.5 * np.minimum(np.abs(distance), 20.0) ** 2)
+        bump: Array = np.exp(_MINUS_HALF * np.square(np.minimum(np.abs(distance), _FARTHEST)))
         return bump
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,6 +87,20 @@ class WithSlopes(Basis):
         named, latent = np.hsplit(self.first.features(x[:, 0]), [len(self.first.names)])
         return np.hstack([named, (self._further(x) - centres) / units, latent])
 
+    @cached_property
+    def _scaled_terms(self) -> list[tuple[int, int, float, float]]:
+        scalings = zip(self._terms, *(part.tolist() for part in self._centres_and_units), strict=True)
+        return [(term.column, term.group, centre, unit) for term, centre, unit in scalings]
+
+    def row(self, x: Any) -> Array:
+        first = self.first.row(x[0]).tolist()
+        named = len(self.first.names)
+        first[named:named] = [
+            ((x[column] == group if group else x[column]) - centre) / unit
+            for column, group, centre, unit in self._scaled_terms
+        ]
+        return np.array(first)
+
     @property
     def process(self) -> GaussianProcess | None:
         return self.first.process
@@ -130,7 +144,8 @@ class WithSlopes(Basis):
 
     @property
     def largest_input(self) -> float:
-        return self.first.largest_input
+        _, units = self._centres_and_units
+        return min(self.first.largest_input, super().largest_input * float(units.min(initial=1.0)))
 
     @property
     def local(self) -> bool:

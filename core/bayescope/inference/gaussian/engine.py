@@ -18,11 +18,11 @@ from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.posterior import GaussianPosterior
 from bayescope.inference.gaussian.series import GaussianSeries
 from bayescope.inference.gaussian.statistics import GaussianStatistics, fill_rows, merge, running, summarise
-from bayescope.inference.gaussian.tracker import PotterTracker
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Posterior
 from bayescope.inference.prediction import Prediction
 from bayescope.inference.prior import Prior
+from bayescope.inference.tracker import Tracker
 from bayescope.progress import Progress, unwatched
 
 _LEARNED_NOISE_COST = 5  # times that of known noise, in a series of posteriors
@@ -45,6 +45,7 @@ class GaussianEngine(Engine):
     half_life: float | None = None
 
     capabilities = frozenset({Capability.FUNCTION, Capability.WEIGHT_SPACE, Capability.EQUATIONS, Capability.TUNING})
+    tracks = True
 
     @property
     def noise(self) -> Noise:
@@ -155,12 +156,7 @@ class GaussianEngine(Engine):
         family = self.family if noise_precision is None else KnownNoise(noise_precision)
         return replace(self, prior=self.prior.scaled(prior_factor), family=family)
 
-    @cached_property
-    def tracks(self) -> bool:
-        return self.noise_variance is not None
+    def tracker(self, posterior: Posterior) -> Tracker | None:
+        from bayescope.inference.gaussian.tracking.choice import tracker_for
 
-    def tracker(self, posterior: Posterior) -> PotterTracker:
-        given = cast(GaussianPosterior, posterior).grid.conditional
-        return PotterTracker(
-            self.basis, np.column_stack([given.factor, given.centre]), cast(float, self.noise_variance)
-        )
+        return tracker_for(self.basis, cast(GaussianPosterior, posterior).grid, self.fading, self.sums_scores)

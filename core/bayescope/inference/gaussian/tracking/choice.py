@@ -1,0 +1,25 @@
+"""Which tracker serves a posterior."""
+
+from bayescope.inference.bases.basis import Basis
+from bayescope.inference.fading import Fading
+from bayescope.inference.families.noise import NoisePrior
+from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.tracking.known import PotterTracker
+from bayescope.inference.gaussian.tracking.learned import KalmanTracker
+from bayescope.inference.gaussian.tracking.nodes import NoiseNodes
+from bayescope.inference.tracker import Tracker
+
+
+def tracker_for(basis: Basis, grid: NoiseGrid, fading: Fading, scores: bool) -> Tracker | None:
+    """One that starts from a determined posterior; None if none would be exact. `scores` is whether to find those."""
+    given = grid.conditional
+    noise = NoiseNodes.around(grid, bool(fading)) if isinstance(given.noise, NoisePrior) else given.noise
+    if noise is None:
+        return None
+    if fading:
+        from bayescope.inference.gaussian.tracking.faded import faded_tracker  # it needs SciPy
+
+        return faded_tracker(basis, given, noise, fading, scores)
+    if isinstance(noise, NoiseNodes):
+        return KalmanTracker.start(basis, grid, noise)
+    return PotterTracker.start(basis, given, noise)

@@ -1,0 +1,150 @@
+"""The prediction at one input, held as plain numbers. What is asked for most needs no arrays."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayescope.arrays import Array
+from bayescope.inference.distribution import LEVEL, interval_shares
+from bayescope.inference.mixture import Mixture
+from bayescope.inference.prediction import Prediction, Run
+
+Shape = tuple[int, ...]
+"""That of the results for one input: () or, if it came in an array or a table, all ones."""
+
+_ROOT_PI = math.sqrt(math.pi)
+_LAST_STEP = 1e-4  # in sds. Halley's method leaves an error of about its cube
+_MOST_STEPS = 4
+
+
+@lru_cache(maxsize=16)
+def _normal_reach(level: float) -> float:
+    """Half the width of the standard normal's central interval."""
+    tail, _ = interval_shares(level)
+    return -NormalDist().inv_cdf(tail)
+
+
+def normal_log_density(error: float, variance: float) -> float:
+    """ln N(error | 0, variance)."""
+    return -(error * error / variance + math.log(math.tau * variance)) / 2
+
+
+class SinglePrediction(Prediction):
+    """A normal prediction at one input."""
+
+    def __init__(self, shape: Shape, mean: float, function_variance: float, noise_variance: float) -> None:
+        self._shape = shape
+        self._mean = mean
+        self._function_variance = function_variance
+        self._variance = function_variance + noise_variance
+
+    def _shaped(self, value: float) -> Any:
+        return np.array(value, ndmin=len(self._shape)) if self._shape else np.float64(value)
+
+    @property
+    def mean(self) -> Any:  # type: ignore[override]
+        """The expected y."""
+        return self._shaped(self._mean)
+
+    @property
+    def function_sd(self) -> Any:  # type: ignore[override]
+        """The standard deviation of the function's value."""
+        return self._shaped(math.sqrt(self._function_variance))
+
+    @property
+    def sd(self) -> Any:  # type: ignore[override]
+        """The standard deviation of a new observation."""
+        return self._shaped(math.sqrt(self._variance))
+
+    def _normal_interval(self, variance: float, level: float) -> tuple[Array, Array]:
+        reach = _normal_reach(float(level)) * math.sqrt(variance)
+        return self._shaped(self._mean - reach), self._shaped(self._mean + reach)
+
+    def interval(self, level: float = LEVEL) -> tuple[Array, Array]:
+        return self._normal_interval(self._variance, level)
+
+    def function_interval(self, level: float = LEVEL) -> tuple[Array, Array]:
+        return self._normal_interval(self._function_variance, level)
+
+    def log_density(self, y: ArrayLike) -> Any:
+        if not isinstance(y, float):
+            return super().log_density(y)
+        return self._shaped(normal_log_density(float(y) - self._mean, self._variance))
+
+
+class SingleMixedPrediction(SinglePrediction):
+    """A prediction at one input that is a mixture over K values of the noise.
+
+    Parameters
+    ----------
+    centre : float
+        What the `means` are measured from.
+    weights, means, variances, noise_variances : (K,) arrays
+        Each component's probability, its mean and variance of the function, and its variance of the noise.
+    """
+
+    def __init__(
+        self, shape: Shape, centre: float, weights: Array, means: Array, variances: Array, noise_variances: Array
+    ) -> None:
+        mean = weights.dot(means)
+        offsets = means - mean
+        function_variance = float(weights.dot(offsets * offsets + variances))
+        super().__init__(shape, centre + float(mean), function_variance, float(weights.dot(noise_variances)))
+        self._weights = weights
+        self._offsets = offsets
+        self._variances = variances
+        self._noise_variances = noise_variances
+
+    @cached_property
+    def _runs(self) -> Iterable[Run]:
+        means = self._mean + self._offsets[None]
+        function = Mixture(self._weights, means, self._variances[None])
+        return [Run(function, Mixture(self._weights, means, function.variances + self._noise_variances))]
+
+    def _quick_interval(self, variances: Array, variance: float, level: float) -> tuple[Array, Array] | None:
+        """By Halley's method from the normal's interval; None if the mixture is too far from normal for that."""
+        if not variances[-1] > 0:
+            return None
+        sd = math.sqrt(variance)
+        tail, _ = interval_shares(level)
+        slopes = sd / np.sqrt(variances + variances)
+        densities = self._weights * slopes
+        bends = densities * slopes
+        shifts = self._offsets * slopes
+        reach = _normal_reach(float(level))
+        ends = []
+        for side in (-sd, sd):
+            starts = shifts / side
+            for _ in range(_MOST_STEPS):
+                z = slopes * reach - starts
+                excess = float(self._weights.dot(list(map(math.erfc, z.tolist())))) / 2 - tail
+                heights = np.exp(-z * z)
+                density = float(densities.dot(heights))
+                newton = excess * _ROOT_PI / density
+                if abs(newton) * reach > 1:
+                    return None
+                step = newton / (1 - newton * float(bends.dot(heights * z)) / density)
+                reach += step
+                if abs(step) < _LAST_STEP:
+                    break
+            else:
+                return None
+            ends.append(self._shaped(self._mean + side * reach))
+        lower, upper = ends
+        return lower, upper
+
+    def interval(self, level: float = LEVEL) -> tuple[Array, Array]:
+        quick = self._quick_interval(self._variances + self._noise_variances, self._variance, level)
+        return quick or Prediction.interval(self, level)
+
+    def function_interval(self, level: float = LEVEL) -> tuple[Array, Array]:
+        quick = self._quick_interval(self._variances, self._function_variance, level)
+        return quick or Prediction.function_interval(self, level)
+
+    def log_density(self, y: ArrayLike) -> Any:
+        return Prediction.log_density(self, y)

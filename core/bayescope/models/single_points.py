@@ -1,0 +1,116 @@
+"""The door for single points: whatever form one comes in, it leaves as plain numbers, without NumPy's overhead.
+
+Only what is plainly good passes. Anything else gives None, and is left to `reading`, which names any fault.
+"""
+
+import math
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from bayescope.inference.engine import Engine
+from bayescope.inference.stream import Point
+from bayescope.models.input_arrays import model_inputs, one_row
+from bayescope.models.record import Record
+
+SingleInput = tuple[Any, tuple[int, ...]]
+"""A float or, for a basis over several inputs, a list of them; and the shape that results for it take."""
+
+_NUMBERS = frozenset({float, int, bool, *(np.dtype(code).type for code in "?efd" + np.typecodes["AllInteger"])})
+_LARGEST_Y = 1e100
+_LEAST_WEIGHT = 1e-50
+_MOST_WEIGHT = 1e50
+_SCALAR_SHAPES = {(): (), (1,): (1,), (1, 1): (1, 1)}
+
+
+def plain_number(value: Any) -> float:
+    """One number, alone or in a list, a tuple or an array. Anything else is NaN, which lies in no range."""
+    kind = type(value)
+    if kind is np.ndarray and value.size == 1 and value.dtype.type in _NUMBERS:
+        return float(value.item())
+    if (kind is list or kind is tuple) and len(value) == 1:
+        (value,) = value
+    try:
+        return float(value) if type(value) in _NUMBERS else math.nan
+    except OverflowError:
+        return math.nan
+
+
+class SinglePoints:
+    """Takes the single points that a belief can absorb as it is: with no new scales, groups or names."""
+
+    def __init__(self, engine: Engine, record: Record) -> None:
+        basis = engine.basis
+        scales = record.scales
+        columns = record.columns
+        self._columns = columns
+        self._family = engine.family
+        self._width = basis.input_shape[0] if basis.input_shape else 0
+        self._shapes = {(self._width,): (), (1, self._width): (1,)} if self._width else _SCALAR_SHAPES
+        self._as_given = not (columns.x_as or columns.grouped)
+        self._largest = basis.largest_input
+        narrow = scales and (basis.local or scales.only_x is not None)
+        self._low, self._high = scales.reach if scales and narrow else (-self._largest, self._largest)
+        weak = scales and record.model and record.model.weak
+        self._least, self._most = scales.hold if scales and weak else (-_LARGEST_Y, _LARGEST_Y)
+        self._usual_weight = None if engine.family.needs_sd else 1.0
+        self.open = engine.tracks and not columns.log_y
+        """Whether points can be taken as users give them, with no more to do for y."""
+
+    def input(self, x: Any) -> SingleInput | None:
+        """One input as users give it: also a date, or a row with names or groups."""
+        if self._as_given and (single := self.model_input(x)):
+            return single
+        if self._columns.others:
+            return self.model_input(one_row(x, self._columns))
+        if type(x) in _NUMBERS or isinstance(x, date | np.datetime64):
+            return self.model_input(model_inputs(x, self._columns))
+        return None
+
+    def model_input(self, x: Any) -> SingleInput | None:
+        """One input as the model sees it."""
+        kind = type(x)
+        if kind is float and not self._width:
+            return (x, ()) if self._low <= x <= self._high else None
+        shape: tuple[int, ...] | None = ()
+        if kind is np.ndarray:
+            shape = self._shapes.get(x.shape)
+            if shape is None or x.dtype.type not in _NUMBERS:
+                return None
+            values = (x if x.ndim == 1 and x.dtype.char == "d" else x.astype(float).ravel()).tolist()
+        else:
+            if kind is not list and kind is not tuple:
+                x = (x,)
+            elif not self._width:
+                shape = (1,)
+            elif len(x) == 1 and type(x[0]) in (list, tuple):
+                shape = (1,)
+                (x,) = x
+            if len(x) != (self._width or 1) or not _NUMBERS.issuperset(map(type, x)):
+                return None
+            try:
+                values = [*map(float, x)]
+            except OverflowError:
+                return None
+        if self._low <= values[0] <= self._high and math.hypot(*values) < self._largest:
+            return values if self._width else values[0], shape or ()
+        return None
+
+    def weight(self, weight: Any, sd: Any) -> float | None:
+        """How much a point counts, from its weight, from its sd, or from neither."""
+        if sd is None:
+            if weight is None:
+                return self._usual_weight
+            value = plain_number(weight)
+        elif weight is None and _LEAST_WEIGHT < (own_sd := plain_number(sd)) < _MOST_WEIGHT:
+            value = float(self._family.weight_of_sd(own_sd))  # type: ignore[arg-type]
+        else:
+            return None
+        return value if _LEAST_WEIGHT < value < _MOST_WEIGHT else None
+
+    def point(self, single: SingleInput | None, y: Any, weight: float | None) -> Point | None:
+        """The point at an input and with a weight that have both passed."""
+        if type(y) is not float:
+            y = plain_number(y)
+        return (single[0], y, weight) if single and weight and self._least <= y <= self._most else None
