@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 from functools import lru_cache
 
 import numpy as np
@@ -89,6 +90,16 @@ def _parse(text: str) -> ast.expr:
     return tree
 
 
+class _PerThread(threading.local):
+    """Making an evaluator takes longer than using it. It holds x, so threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.evaluator = simpleeval.SimpleEval(_OPERATORS, _CALLED, _CONSTANTS)
+
+
+_THREAD = _PerThread()
+
+
 def evaluate(text: str, x: Array) -> Array:
     """The value of a typed formula at each x.
 
@@ -108,9 +119,12 @@ def evaluate(text: str, x: Array) -> Array:
     ValueError
         If the formula cannot be read, or can be read in two ways.
     """
-    evaluator = simpleeval.SimpleEval(_OPERATORS, _CALLED, {"x": x, **_CONSTANTS})
+    evaluator = _THREAD.evaluator
+    evaluator.names = {"x": x, **_CONSTANTS}
     try:
         with np.errstate(all="ignore"):
             return np.full(x.shape, evaluator.eval(text, _parse(text)), float)
     except (simpleeval.InvalidExpression, TypeError) as error:
         raise ValueError(f"a formula may use x, pi, e and {', '.join(f'{name}()' for name in FUNCTIONS)}") from error
+    finally:
+        evaluator.names = _CONSTANTS  # x may be large

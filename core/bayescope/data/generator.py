@@ -189,12 +189,15 @@ class Generator:
     def points_at(self, index: Array) -> Array:
         """A table of the points at these places in the series."""
         run, offset = np.divmod(index, _RUN)
-        by_run = np.argsort(run, kind="stable")
+        by_run = run.argsort(kind="stable")
+        rising = run[by_run]
         draws = np.empty((2, len(index)))
-        run_starts = np.flatnonzero(np.diff(run[by_run])) + 1
-        for members in np.split(by_run, run_starts):
-            if members.size:
-                draws[:, members] = _draws(self.seed, int(run[members[0]]))[:, offset[members]]
+        start = 0
+        while start < len(index):
+            stop = int(rising.searchsorted(rising[start], "right"))
+            members = by_run[start:stop]
+            draws[:, members] = _draws(self.seed, int(rising[start]))[:, offset[members]]
+            start = stop
         place, noise = draws
         if self.levels is not None:
             return self._observe(self.levels[index % len(self.levels)], noise, index)

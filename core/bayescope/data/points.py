@@ -192,6 +192,17 @@ class Points:
                 return Points(halves=(left, right + later))
         return Points(halves=(self, later))
 
+    def extends(self, earlier: "Points") -> bool:
+        """Whether these are the `earlier` points with more added. Only the nodes along one path are compared."""
+        if earlier.count >= self.count:
+            return False
+        if not self._halves:
+            return np.array_equal(self._block[:, : earlier.count], earlier.table())
+        left, right = self._halves
+        if earlier._halves and earlier._halves[0] is left:
+            return right.extends(earlier._halves[1])
+        return left is earlier
+
     def spliced(self, start: int, stop: int, table: Array | None = None) -> "Points":
         """A copy with `table`, or nothing, in place of the points from `start` to `stop`."""
         new = np.empty((4, 0)) if table is None else table

@@ -13,6 +13,7 @@ from bayescope.scene.shapes import density_curve
 from bayescope.scene.style import BOLD, MEDIUM, THIN, area_under, level_label
 from bayescope.scene.weight_axes import interval_dot_size, places_of, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
+from bayescope.study.cache import Lasting
 from bayescope.words import counted
 
 _BESIDE = 0.22
@@ -43,7 +44,7 @@ def _intervals(
 def _contours(space: WeightSpace, posterior: Posterior) -> Contours:
     joint = space.joint(posterior)
     level = space.context.view.level
-    return space.context.fit.cache.for_model(("contours", joint, level), lambda: contours(joint, level))
+    return space.context.fit.cache.for_model(Lasting("contours", (joint, level)), lambda: contours(joint, level))
 
 
 def _filled(space: WeightSpace, posterior: Posterior, role: Role, label: str) -> list[Mark]:

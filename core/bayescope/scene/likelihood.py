@@ -84,8 +84,12 @@ def _remark(context: SceneContext, heights: Array, count: int) -> str | None:
     return _FANS_OUT if count == 1 and noise and noise.learned and crest.min() < _FANNED * crest.max() else None
 
 
-def _field_panel(context: SceneContext, title: str, likelihood: Likelihood, count: int, beneath: list[Mark]) -> Panel:
-    heat, contours = likelihood_field(likelihood, np.array([axis.span for axis in context.shared(weight_axes)]))
+def _field_panel(
+    context: SceneContext, title: str, likelihood: Likelihood, points: range, beneath: list[Mark]
+) -> Panel:
+    spans = tuple(axis.span for axis in context.shared(weight_axes))
+    key = ("likelihood", points, context.hovered_point, context.shared(WeightSpace).chosen, spans)
+    heat, contours = context.fit.cache.for_model(key, lambda: likelihood_field(likelihood, np.array(spans)))
     filled = float(heat.values.mean() if likelihood.endless else heat.values.min())
     opacity = (_FULL_OPACITY - _PALING * min(filled, _PALEST_FLOOR)) * (_OVERLAID if beneath else 1.0)
     marks = [
@@ -100,11 +104,13 @@ def _field_panel(context: SceneContext, title: str, likelihood: Likelihood, coun
         ),
         *beneath[1:],
     ]
-    panel = weight_panel(context, _NAME, title, marks, _remark(context, heat.values, count))
+    panel = weight_panel(context, _NAME, title, marks, _remark(context, heat.values, len(points)))
     return replace(panel, later=tuple(beneath[:1]))
 
 
-def _curve_panel(context: SceneContext, title: str, likelihood: Likelihood, count: int, beneath: list[Mark]) -> Panel:
+def _curve_panel(
+    context: SceneContext, title: str, likelihood: Likelihood, points: range, beneath: list[Mark]
+) -> Panel:
     x_axis, y_axis = context.shared(weight_axes)
     x, log_values = likelihood_curve(likelihood, x_axis.span)
     values = np.exp(log_values - log_values.max())
@@ -112,7 +118,7 @@ def _curve_panel(context: SceneContext, title: str, likelihood: Likelihood, coun
     if beneath:
         values *= _OVERLAID_HEIGHT * y_axis.span[1]
         label = "likelihood (scaled)"
-    elif count > 1 or abs(log_values.max()) > _LARGEST_LOG:
+    elif len(points) > 1 or abs(log_values.max()) > _LARGEST_LOG:
         y_axis = context.axis(_NAME, "likelihood, scaled to 1", (0, HEADROOM))
     else:
         values = np.exp(log_values)
@@ -167,4 +173,4 @@ def likelihood_panel(context: SceneContext) -> Panel:
     if likelihood is None:
         return weight_panel(context, _NAME, title, [], "a flat prior on the other weights needs more points")
     draw = _field_panel if len(space.chosen) == 2 else _curve_panel
-    return draw(context, title, likelihood, len(points), _beneath(space, before))
+    return draw(context, title, likelihood, points, _beneath(space, before))

@@ -18,6 +18,6 @@ def said_once(panels: list[Panel]) -> list[Panel]:
         notes = [mark for mark in panel.marks if isinstance(mark, Text) and mark.role is Role.DATA]
         repeated = [mark for mark in notes if _gist(mark) in said and not (mark.formula or panel.bare)]
         said.update(map(_gist, notes))
-        marks = tuple(mark for mark in panel.marks if mark not in repeated)
-        shown.append(replace(panel, marks=marks) if repeated else panel)
+        marks = (mark for mark in panel.marks if mark not in repeated)
+        shown.append(replace(panel, marks=tuple(marks)) if repeated else panel)
     return shown

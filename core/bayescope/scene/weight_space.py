@@ -14,6 +14,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.like_scales import alike, effects
 from bayescope.scene.marks import Axis
 from bayescope.scene.zoom import Zoom
+from bayescope.study.cache import Lasting
 from bayescope.study.evaluation import nearest_weights
 from bayescope.study.study import Study
 from bayescope.words import subscript
@@ -107,7 +108,7 @@ class WeightSpace:
 
     def joint(self, posterior: Posterior) -> Joint:
         """The distribution of the chosen weights together."""
-        key = ("joint", posterior, self.chosen)
+        key = Lasting("joint", (posterior, self.chosen))
         return self.context.fit.cache.for_model(key, lambda: posterior.joint(self.rows))
 
     def pointed_weights(self) -> Array | None:

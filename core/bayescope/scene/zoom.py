@@ -4,6 +4,7 @@ They hold still while the posterior shrinks, until it is too small to read. Then
 """
 
 import math
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.regression.response import on_rails
+from bayescope.study.cache import Lasting
 from bayescope.study.evaluation import nearest_weights, typical_weights
 from bayescope.study.scheduler import FRAME
 
@@ -148,7 +150,11 @@ class Zoom:
 
         They all have one width if they are to be `equal`.
         """
-        picked = list(indices)
+        context = self._context
+        key = ("zoom", self._plan_depends_on, context.view.quiz, context.previous, context.step, indices, equal)
+        return context.fit.cache.for_model(key, lambda: self._spans(list(indices), equal))
+
+    def _spans(self, picked: list[int], equal: bool) -> list[Span]:
         ranges = _Ranges(*(part[picked] for part in self._stages.widest))
         if equal:
             ranges = ranges._replace(half_width=np.full(len(picked), ranges.half_width.max()))
@@ -171,7 +177,7 @@ class Zoom:
     def _own_half_widths(self, picked: list[int], bulk: _Ranges) -> Array:
         base = self._stages.base[picked]
         stages = np.ceil(np.log(self._needed(picked, bulk, self._stages.least_sds) / base) / math.log(_STAGE))
-        if len(picked) == 2 and np.ptp(stages) <= 1:
+        if len(picked) == 2 and abs(stages[0] - stages[1]) <= 1:
             stages[:] = stages.max()  # both axes zoom at once, so that the contours keep their shape
         return np.asarray(base * _STAGE**stages)
 
@@ -195,11 +201,20 @@ class Zoom:
 
     @cached_property
     def _stages(self) -> _Stages:
-        study = self._context.study
-        if study.view.quiz:
+        if self._context.view.quiz:
             return self._plan()
-        key = ("zoom stages", study.generator, study.source, self._dimensions)
-        return self._context.fit.cache.for_model(key, self._plan)
+        key = ("zoom stages", self._plan_depends_on)
+        # Where even an inexact truth gives the target, the points play no part.
+        return self._context.fit.cache.for_model(Lasting(*key) if self._has_typical_weights else key, self._plan)
+
+    @property
+    def _plan_depends_on(self) -> Hashable:
+        """Besides the points and the model."""
+        return self._context.study.generator, self._context.study.source, self._dimensions
+
+    @property
+    def _has_typical_weights(self) -> bool:
+        return self._context.study.endless and self._context.fit.solving(1) < FRAME
 
     def _plan(self) -> _Stages:
         context = self._context
@@ -213,7 +228,7 @@ class Zoom:
             if nearest.exact:
                 target = self._rows @ nearest.weights
                 room = _ROOM_ABOUT_TRUTH
-            elif study.endless and context.fit.solving(1) < FRAME:
+            elif self._has_typical_weights:
                 target = self._rows @ typical_weights(study.generator, context.engine)
         widest = _widened(prior, target, prior.half_width * room)
         base = widest.half_width

@@ -8,7 +8,16 @@ from bayescope.data.points import Points
 from bayescope.study.study import MAX_RIVALS
 
 Value = TypeVar("Value")
-_KEPT = 48
+_KEPT = 72
+_CARRIED = 24
+"""So many values cover the last frame, which is all that the next step looks back on."""
+
+
+class Lasting(NamedTuple):
+    """The key of a value that no later point changes, such as the posterior at some step."""
+
+    name: Hashable
+    arguments: Hashable
 
 
 class Recent:
@@ -26,9 +35,17 @@ class Recent:
         except KeyError:
             value = compute()
         self.values[key] = value
-        for old in list(self.values)[: -self._most]:
-            self.values.pop(old, None)
+        if len(self.values) > self._most:
+            for old in list(self.values)[: -self._most]:
+                self.values.pop(old, None)
         return value
+
+    def lasting(self) -> "Recent":
+        """A copy with the few latest of the values whose keys are `Lasting`."""
+        kept = Recent(self._most)
+        latest = list(self.values.items())[-_CARRIED:]
+        kept.values = {key: value for key, value in latest if isinstance(key, Lasting)}
+        return kept
 
 
 class FitCache(NamedTuple):
@@ -54,8 +71,10 @@ class FitCache(NamedTuple):
         """With room for the statistics of every compared model, and of two that were just left."""
         return cls(statistics=Recent(MAX_RIVALS + 3), densities=Recent(2), for_points=Recent(), for_model=Recent())
 
-    def carried_over(self, same_points: bool, same_model: bool) -> "FitCache":
-        """The cache after an edit."""
+    def carried_over(self, same_points: bool, same_model: bool, appended: bool = False) -> "FitCache":
+        """The cache after an edit. If it only `appended` points, the `Lasting` values stay."""
+        if appended and same_model:
+            return FitCache(self.statistics, self.densities, self.for_points.lasting(), self.for_model.lasting())
         if not same_points:
             return FitCache(self.statistics, self.densities, Recent(), Recent())
         return self if same_model else FitCache(self.statistics, self.densities, self.for_points, Recent())

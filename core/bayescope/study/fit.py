@@ -17,7 +17,7 @@ from bayescope.models.fitting import prior_belief
 from bayescope.models.kinds import AnyModel
 from bayescope.models.record import Absorbed, Record
 from bayescope.progress import Progress, portion, unwatched
-from bayescope.study.cache import FitCache, by_block
+from bayescope.study.cache import FitCache, Lasting, by_block
 from bayescope.study.provenance import batches_begun, hand_edits
 from bayescope.study.scheduler import FRAME, Scheduler
 from bayescope.study.sources import absorbed_part
@@ -56,10 +56,12 @@ class Fit:
     def follow(self, study: Study, blocking: bool | None = None) -> "Fit":
         """The fit of an edited study, which reuses all that the edit left valid."""
         old = self.study
-        same_points = (study.points, study.start, study.scales) == (old.points, old.start, old.scales)
+        same_start = (study.start, study.scales) == (old.start, old.scales)
+        same_points = same_start and study.points is old.points
+        appended = same_start and study.points.extends(old.points)
         same_model = study.engine is self.engine
         fit = Fit(study)
-        fit.cache = self.cache.carried_over(same_points, same_model)
+        fit.cache = self.cache.carried_over(same_points, same_model, appended)
         fit.scheduler = self.scheduler.carried_over(
             blocking=self.scheduler.blocking if blocking is None else blocking,
             same_results=same_points and same_model,
@@ -107,7 +109,7 @@ class Fit:
     @property
     def delay(self) -> float:
         """Estimated seconds until the study's step can be shown."""
-        return self.delay_of(self._needed)
+        return self.delay_of(self._needed) if self.engine.costs.solving else self.backlog
 
     @property
     def ready(self) -> bool:
@@ -158,10 +160,10 @@ class Fit:
 
     def statistics(self, step: int) -> Statistics:
         """Those of the start and the first `step` points."""
-        return self.cache.for_points((self.engine.statistics_key, step), lambda: self.fresh_statistics(step))
+        return self.cache.for_points(Lasting(self.engine.statistics_key, step), lambda: self.fresh_statistics(step))
 
     def _key(self, step: int, faded_by: int) -> Hashable:
-        return "posterior", step, faded_by if self.engine.fading else 0
+        return Lasting("posterior", (step, faded_by if self.engine.fading else 0))
 
     def _solve(self, step: int, faded_by: int) -> Posterior:
         engine = self.engine

@@ -39,6 +39,7 @@ class Transport(QWidget):
         super().__init__()
         self._session = session
         self._player = player
+        self._room: object = None
         self.next = action_button(actions["next"], tip=f"{actions['next'].statusTip()} (Space)")
         self.next.setProperty("look", "primary")
         self.play = GlyphButton.of(actions["play"], "play", "Play")
@@ -99,10 +100,13 @@ class Transport(QWidget):
 
     def _show_position(self, step: int, count: int) -> None:
         with QSignalBlocker(self.slider):
-            self.slider.setRange(0, count)
-            self.slider.setPageStep(max(1, count // 10))
+            if count != self.slider.maximum():
+                self.slider.setRange(0, count)
+                self.slider.setPageStep(max(1, count // 10))
             self.slider.setValue(step)
         # Room for the widest text, so that the slider holds still.
         characters = len(f"{count:,} of {count:,}") + 1
-        self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters)
+        if (room := (characters, self.font())) != self._room:
+            self._room = room
+            self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters)
         self.counter.display(f"{step:,} of {count:,}")

@@ -176,7 +176,7 @@ class Board(QWidget):
             self._waiting_since = now
         fit = self.session.fit
         overdue = now - self._waiting_since > _LONGEST_WAIT and not self._dragging
-        if fit.ready and fit.scheduler.pending and not overdue:
+        if fit.scheduler.pending and not overdue and fit.ready:
             self._lull_timer.start()
         else:
             self._catch_up()

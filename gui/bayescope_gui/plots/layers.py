@@ -125,8 +125,11 @@ class Legend(_Layer):
             indent = LABEL_INDENT * FONT_SIZE * look.scale
             length = lru_cache(_MOST_MEASURED)(lambda text: indent + metrics.horizontalAdvance(text))
             self._places = LegendPlaces(width, length, _ENTRY_GAP * look.scale, stacked)
-        self.entries = self._places.entries(panel.legend, panel.later)
-        self.update()
+            self.update()
+        entries = self._places.entries(panel.legend, panel.later)
+        if [entry[1:] for entry in entries] != [entry[1:] for entry in self.entries]:  # `present` watches the marks
+            self.update()
+        self.entries = entries
         return self._places.rows
 
     def forget(self) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -72,6 +72,36 @@ def _font(pixels: int, bold: bool = False, serif: bool = False) -> QFont:
     return font
 
 
+class _ToPixels(NamedTuple):
+    """The map from a plot's values to its pixels. The origins are the values at pixel 0."""
+
+    x_origin: float
+    x_scale: float
+    y_origin: float
+    y_scale: float
+
+    def __call__(self, x: Array, y: Array) -> Array:
+        """Values as points of shape (*y.shape, 2)."""
+        points = np.empty((*y.shape, 2))
+        points[..., 0] = (x - self.x_origin) * self.x_scale
+        points[..., 1] = (y - self.y_origin) * self.y_scale
+        np.maximum(points, -_FAR, out=points)
+        return np.minimum(points, _FAR, out=points)
+
+
+@lru_cache(maxsize=32)
+def _segments(mark: Curve, to_pixels: _ToPixels, width: float) -> list[Array]:
+    """The (n, 4) ends of the segments of each line. They are kept for a mark that stays, such as the truth."""
+    lines = simplified(to_pixels(mark.x, mark.y).reshape(-1, mark.y.shape[-1], 2))
+    if mark.dashed:
+        segments = [dashes(line, width) for line in lines]
+    else:
+        segments = list(np.concatenate([lines[:, :-1], lines[:, 1:]], axis=-1))
+    if math.isnan(lines.sum()):
+        return [ends[np.isfinite(ends.sum(axis=1))] for ends in segments]
+    return segments
+
+
 class Brush:
     """Paints marks into a rectangle.
 
@@ -94,30 +124,21 @@ class Brush:
         self._theme = look.theme
         self._ratio = painter.device().devicePixelRatioF()
         (x_low, x_high), (y_low, y_high) = spans
-        self._x_scale = area.width() / (x_high - x_low)
-        self._y_scale = -area.height() / (y_high - y_low)
-        self._x_origin = x_low - area.left() / self._x_scale
-        self._y_origin = y_low - area.bottom() / self._y_scale
+        x_scale = area.width() / (x_high - x_low)
+        y_scale = -area.height() / (y_high - y_low)
+        self._to_pixels = _ToPixels(x_low - area.left() / x_scale, x_scale, y_low - area.bottom() / y_scale, y_scale)
 
     def pixel_x(self, x: float) -> float:
         """Return how many pixels from the left a value of x lies."""
-        return (x - self._x_origin) * self._x_scale
+        return (x - self._to_pixels.x_origin) * self._to_pixels.x_scale
 
     def pixel_y(self, y: float) -> float:
         """Return how many pixels from the top a value of y lies."""
-        return (y - self._y_origin) * self._y_scale
+        return (y - self._to_pixels.y_origin) * self._to_pixels.y_scale
 
     def paint(self, mark: Mark) -> None:
         """Paint a mark of any kind."""
         PAINTERS[type(mark)](self, mark)
-
-    def _pixels(self, x: Array, y: Array) -> Array:
-        """Values as points of shape (*y.shape, 2)."""
-        points = np.empty((*y.shape, 2))
-        points[..., 0] = (x - self._x_origin) * self._x_scale
-        points[..., 1] = (y - self._y_origin) * self._y_scale
-        np.maximum(points, -_FAR, out=points)
-        return np.minimum(points, _FAR, out=points)
 
     def _line_width(self, mark: Mark) -> float:
         return max(LINE_WIDTH * mark.size * self._look.scale, _THINNEST_LINE)
@@ -127,16 +148,10 @@ class Brush:
         count = mark.y.shape[-1]
         if count < 2 or not mark.y.size:
             return
-        lines = simplified(self._pixels(mark.x, mark.y).reshape(-1, count, 2))
-        solid = np.concatenate([lines[:, :-1], lines[:, 1:]], axis=-1)
-        broken = math.isnan(lines.sum())
         # Hairlines have a much quicker rasteriser, and a jagged curve reads better as one.
         hairline = count > _JAGGED and self._look.scale == 1
         width = 1 / self._ratio if hairline else self._line_width(mark)
-        for number in range(len(lines)):
-            segments = dashes(lines[number], width) if mark.dashed else solid[number]
-            if broken:
-                segments = segments[np.isfinite(segments.sum(axis=1))]
+        for number, segments in enumerate(_segments(mark, self._to_pixels, width)):
             self._painter.setPen(pen_of(self._theme.colour(mark, number), mark.opacity, width, False))
             draw_lines(self._painter, segments)
 
@@ -149,7 +164,7 @@ class Brush:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour_of(self._theme.colour(mark), mark.opacity))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(mark.x) <= _JAGGED)
-        painter.drawPolygon(polygon_of(self._pixels(x, y)))
+        painter.drawPolygon(polygon_of(self._to_pixels(x, y)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _dots(self, mark: Dots) -> None:
@@ -167,24 +182,25 @@ class Brush:
         scale = 1 / self._ratio
         # Each row holds the centre, the rectangle to copy, the two scales, the rotation and the opacity.
         fragments = np.empty((count, 10))
-        fragments[:, :2] = self._pixels(mark.x, mark.y)
+        fragments[:, :2] = self._to_pixels(mark.x, mark.y)
         fragments[:, 2:] = (0, 0, side, side, scale, scale, 0, mark.opacity)
         for number, stamp in enumerate(stamps):
             draw_fragments(self._painter, fragments[number::colours], stamp)
 
     def _intervals(self, mark: Intervals) -> None:
-        ends = np.concatenate([self._pixels(mark.x0, mark.y0), self._pixels(mark.x1, mark.y1)], axis=1)
+        ends = np.concatenate([self._to_pixels(mark.x0, mark.y0), self._to_pixels(mark.x1, mark.y1)], axis=1)
         self._painter.setPen(pen_of(self._theme.colour(mark), mark.opacity, self._line_width(mark), mark.dashed))
         draw_lines(self._painter, ends)
 
     def _field(self, mark: Field) -> None:
         rows, columns = mark.values.shape
         (corner_x, corner_y), (first_x, first_y), (second_x, second_y) = mark.frame.tolist()
+        _, x_scale, _, y_scale = self._to_pixels
         cell_edges = (
-            first_x * self._x_scale / columns,
-            first_y * self._y_scale / columns,
-            second_x * self._x_scale / rows,
-            second_y * self._y_scale / rows,
+            first_x * x_scale / columns,
+            first_y * y_scale / columns,
+            second_x * x_scale / rows,
+            second_y * y_scale / rows,
         )
         cell_size = max(map(abs, cell_edges))
         if not cell_size < _FAR:

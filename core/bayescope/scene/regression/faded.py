@@ -24,6 +24,8 @@ class Layer(NamedTuple):
 
     def dots(self, every: Dots) -> Dots:
         """Its part of the dots for all the points."""
+        if self is _WHOLE:
+            return every
         label = every.label if self.labelled else ""
         return replace(every, x=every.x[self.rows], y=every.y[self.rows], opacity=self.opacity, label=label)
 
@@ -33,11 +35,14 @@ class Layer(NamedTuple):
         return replace(every, x0=x0, y0=y0, x1=x1, y1=y1, opacity=self.opacity)
 
 
+_WHOLE = Layer()
+
+
 def layers_of(context: SceneContext, table: Array, role: Role) -> list[Layer]:
     """The faintest first. Points that wait, and one newest point, are drawn in full."""
     fading = context.engine.fading
     if not fading.half_life or role is Role.GUIDE or (role is Role.NEWEST and table.shape[1] == 1):
-        return [Layer()]
+        return [_WHOLE]
     grades = np.round(_GRADES * fading.left_at(table[X], context.fit.statistics(context.step).latest))
     return [
         Layer(grades == grade, _FAINTEST + (1 - _FAINTEST) * grade / _GRADES, grade == grades.max())

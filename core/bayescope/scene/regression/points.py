@@ -48,7 +48,9 @@ _RAIL_OPACITY = 0.45
 
 def _dot_size(context: SceneContext) -> float:
     """A zoom leaves fewer points in sight, and so more room for each."""
-    count = context.study.points.count * min(1.0, np.ptp(context.x_axis.span) / np.ptp(context.data_spans.x))
+    low, high = context.x_axis.span
+    first, last = context.data_spans.x
+    count = context.study.points.count * min(1.0, (high - low) / (last - first))
     if count <= _FEW_POINTS:
         return 1.0
     return _SMALLER_DOT if count <= _MANY_POINTS else _SMALLEST_DOT
