@@ -102,3 +102,25 @@ def test_a_series_longer_than_one_pass_scores_as_its_halves_do():
     first, second = Observations(x[:20_000], y[:20_000]), Observations(x[20_000:], y[20_000:])
     halves = engine.log_scores(engine.empty(), first), engine.log_scores(engine.summarise(first), second)
     assert_allclose(engine.log_scores(engine.empty(), Observations(x, y)), np.concatenate(halves), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("forgetting", [0.5, 0.97, 0.9999])
+@pytest.mark.parametrize("trials", [1, 500])
+def test_tosses_under_a_drawn_prior_score_as_under_the_same_beta(trials, forgetting):
+    rng = np.random.default_rng(5)
+    successes = rng.binomial(trials, np.repeat([0.02, 0.7, 1.0], 200))
+    groups = rng.choice(["a", "b", "c"], 600, p=[0.8, 0.18, 0.02])
+    drawn, beta = (
+        bs.Proportion(prior, forgetting=forgetting).update(successes, trials=trials, by=groups).log_evidence
+        for prior in (bs.DensityTable([0, 1], [0, 2]), bs.Beta(2, 1))
+    )
+    assert drawn == pytest.approx(beta, abs=1e-5)
+
+
+@pytest.mark.parametrize("forgetting", [0.6, 0.99])
+def test_measurements_score_as_a_regression_on_a_constant(forgetting):
+    x, y, _ = series("outliers")
+    shared = {"noise_precision": bs.Gamma(2, 0.5), "forgetting": forgetting}
+    mean = bs.Mean(bs.Normal(1, 4), **shared).update(y)
+    constant = bs.Belief(bs.Polynomial(0), 1 / 16, 1.0, **shared).update(x, y)
+    assert mean.log_evidence == pytest.approx(constant.log_evidence, abs=1e-6)

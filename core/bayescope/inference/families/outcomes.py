@@ -120,6 +120,14 @@ class OutcomeFamily(Family):
         return np.asarray(counts[np.minimum(np.searchsorted(cdf, uniforms, "right"), len(counts) - 1)], float)
 
 
+def _times_log(count: Any, log: np.ufunc, values: Array) -> Array:
+    """count · log(values), and 0 for a count of 0. Each logarithm is taken once, however many counts it meets."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs = log(values)
+        product = count * logs
+    return np.asarray(product if np.isfinite(logs).all() else np.where(count == 0, 0.0, product))
+
+
 def _check_counts(values: Array, name: str) -> None:
     wrong = (values < 0) | (values > MAX_COUNT) | (values != np.floor(values))
     if wrong.any():
@@ -146,9 +154,8 @@ class Trials(OutcomeFamily):
             raise ValueError(f"{points.y[excess][0]:.0f} successes out of {trials[excess][0]:.0f} is impossible{hint}")
 
     def log_likelihood(self, theta: Array, tally: Tally) -> Array:
-        from scipy.special import xlog1py, xlogy
-
-        return np.asarray(xlogy(tally.total, theta) + xlog1py(np.maximum(tally.size - tally.total, 0.0), -theta))
+        failures = np.maximum(tally.size - tally.total, 0.0)
+        return np.asarray(_times_log(tally.total, np.log, theta) + _times_log(failures, np.log1p, -theta))
 
     def log_constants(self, y: Array, size: Array) -> Array:
         if size.max(initial=1.0) == 1:
@@ -188,9 +195,7 @@ class Events(OutcomeFamily):
         _check_counts(points.y, "a number of events")
 
     def log_likelihood(self, theta: Array, tally: Tally) -> Array:
-        from scipy.special import xlogy
-
-        return np.asarray(xlogy(tally.total, theta) - tally.size * theta)
+        return np.asarray(_times_log(tally.total, np.log, theta) - tally.size * theta)
 
     def log_constants(self, y: Array, size: Array) -> Array:
         from scipy.special import gammaln

@@ -56,11 +56,12 @@ def _whitened_root(triangle: Array, rows: Array) -> Array | None:
 
     The rounding in B has the bound that QR's has, and the products run at the processor's full speed.
     """
-    if not triangle.diagonal().all() or not np.isfinite(triangle).all():
-        return None
     with np.errstate(all="ignore"):
+        lengths = np.abs(triangle).sum(axis=0)
+        if not (lengths / np.abs(triangle.diagonal())).max() < _MOST_CONDITION:
+            return None
         inverse = np.linalg.inv(triangle)
-        if not (np.abs(triangle).sum(axis=0) @ np.abs(inverse)).max() < _MOST_CONDITION:
+        if not (lengths @ np.abs(inverse)).max() < _MOST_CONDITION:
             return None
         grown = gram(product(rows, inverse)) + np.eye(len(triangle))
         return np.linalg.cholesky(grown, upper=True) if np.abs(grown).sum(axis=0).max() < _MOST_GROWTH else None

@@ -126,7 +126,7 @@ class QuantityEngine(Engine):
 
     def log_scores(self, start: Statistics, points: Observations, progress: Progress = unwatched) -> Array:
         scores = np.empty(len(points.y))
-        length = self._update.rows_at_once * 16
+        length = self._update.scored_at_once
         for first in range(0, len(scores), length):
             run = slice(first, first + length)
             scores[run] = self.running(start, points.pick(run)).log_scores(points.pick(run))

@@ -11,6 +11,12 @@ FINE = 2e-8
 """The error that a cell may have, as a share of the whole mass, for tables. Moments are then right to about 1e-6."""
 COARSE = 5e-4
 """That for pictures."""
+ROUGH = 0.003
+"""That for cells with a Gauss–Legendre rule in each."""
+_RULES = (3, 5)  # nodes in a cell: the first rule checks the second
+_AGREEMENT = 1e-6  # of the two, which leaves the second right to about 1e-9
+_CACHED = 2**16  # values of the integrands computed at once
+_NEGLIGIBLE = -600.0  # exp is slow where it underflows
 _MOST_ROUNDS = 60
 _MOST_PIECES = 12
 _STEEPEST_PEAK = 1.0
@@ -35,7 +41,7 @@ def follow_mass(log_density: Callable[[Array], Array], nodes: Array, tolerance: 
     nodes : array
         The first grid. It spans all the mass, and has every corner and a node near every peak.
     tolerance : float
-        FINE or COARSE.
+        FINE, COARSE or ROUGH.
     """
     grid = Grid(nodes, log_density(nodes))
     for _ in range(_MOST_ROUNDS):
@@ -48,6 +54,33 @@ def follow_mass(log_density: Callable[[Array], Array], nodes: Array, tolerance: 
         order = nodes.argsort(kind="stable")
         grid = Grid(nodes[order], np.concatenate([grid.logs, log_density(new)], axis=1)[:, order])
     return grid
+
+
+def log_integrals(
+    log_likelihood: Callable[[Array, slice], Array], count: int, edges: Array, log_prior: Callable[[Array], Array]
+) -> Array:
+    """ln ∫ prior × likelihood for each of `count` likelihoods, or NaN where the cells between the edges are too wide.
+
+    `log_likelihood` takes P values and a run of R likelihoods, and gives an (R, P) array.
+    """
+    places, shares = np.hstack([np.polynomial.legendre.leggauss(order) for order in _RULES])
+    half_widths = np.diff(edges)[:, None] / 2
+    nodes = (edges[:-1, None] + half_widths * (places + 1)).ravel()
+    priors = log_prior(nodes)
+    by_rule = np.repeat(np.eye(2), _RULES, axis=0) * shares[:, None]
+    weights = (half_widths[..., None] * by_rule).reshape(-1, 2)
+    integrals = np.empty(count)
+    step = max(1, _CACHED // len(nodes))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        for start in range(0, count, step):
+            rows = slice(start, start + step)
+            logs = log_likelihood(nodes, rows) + priors
+            top = logs.max(axis=1, keepdims=True)
+            logs -= top
+            np.maximum(logs, _NEGLIGIBLE, out=logs)
+            check, found = (top + np.log(np.exp(logs, out=logs) @ weights)).T
+            integrals[rows] = np.where(np.abs(found - check) < _AGREEMENT, found, np.nan)
+    return integrals
 
 
 def _errors(grid: Grid) -> Array:

@@ -28,13 +28,11 @@ def _informing(family: OutcomeFamily, tally: Tally) -> Tally:
 
 def _in_runs(update: Update, tally: Tally, coarse: bool) -> Iterator[Updated]:
     """The posteriors for a row of tallies, some at a time."""
-    tally = _informing(update.family, tally)
-    for start in range(0, len(tally.size), update.rows_at_once):
-        yield update(tally.pick(slice(start, start + update.rows_at_once)), coarse)
+    return update.in_runs(_informing(update.family, tally), coarse)
 
 
 def _log_evidence(update: Update, tally: Tally, coarse: bool) -> Array:
-    return np.concatenate([run.log_evidence for run in _in_runs(update, tally, coarse)])
+    return update.log_evidence(_informing(update.family, tally), coarse)
 
 
 def _predicts(family: OutcomeFamily, tally: Tally) -> Array:

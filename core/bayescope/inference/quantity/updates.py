@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -13,7 +14,7 @@ from bayescope.inference.families.outcomes import Events, Measurements, OutcomeF
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.named import BetaDistribution, GammaDistribution
 from bayescope.inference.posterior import Arithmetic, Term
-from bayescope.inference.quantity.grid import COARSE, FINE, follow_mass
+from bayescope.inference.quantity.grid import COARSE, FINE, ROUGH, Grid, follow_mass, log_integrals
 from bayescope.inference.quantity_priors import Beta, GammaPrior, Normal, QuantityPrior
 from bayescope.inference.tabulated import Discrete, Piecewise
 
@@ -21,6 +22,9 @@ _PRIOR_SHARES = (1e-14, 1e-8, 1e-4, 0.02, 0.16, 0.5, 0.84, 0.98, 1 - 1e-4, 1 - 1
 _LIKELIHOOD_WIDTHS = np.array([-30.0, -4.0, -1.0, 0.0, 1.0, 4.0, 30.0])
 """Where about the peak of a likelihood the first grid has nodes."""
 _LEAST_CELLS = 4
+_TOWARDS_AN_END = 3.0 ** -np.arange(1, 17)
+_SHARING_CELLS = 1024  # tallies that are alike
+_MOST_SOLVED = 96  # tallies, up to which sharing cells saves nothing
 
 
 class Updated(NamedTuple):
@@ -39,10 +43,13 @@ class Update(ABC):
         Roughly what one posterior among many takes.
     rows_at_once : int
         How many posteriors are best worked out together.
+    scored_at_once : int
+        And how many scores.
     """
 
     seconds = 1e-5
     rows_at_once = 4096
+    scored_at_once = 2**16
 
     def __init__(self, prior: QuantityPrior, family: OutcomeFamily) -> None:
         self.prior = prior
@@ -51,6 +58,15 @@ class Update(ABC):
     @abstractmethod
     def __call__(self, tally: Tally, coarse: bool) -> Updated:
         """The posterior for each of a row of tallies."""
+
+    def in_runs(self, tally: Tally, coarse: bool) -> Iterator[Updated]:
+        """The posteriors for a long row of tallies, some at a time."""
+        for start in range(0, len(tally.size), self.rows_at_once):
+            yield self(tally.pick(slice(start, start + self.rows_at_once)), coarse)
+
+    def log_evidence(self, tally: Tally, coarse: bool) -> Array:
+        """That of `Updated` alone, for a long row of tallies."""
+        return np.concatenate([run.log_evidence for run in self.in_runs(tally, coarse)])
 
     def arithmetic(self, before: Tally, after: Tally) -> Arithmetic | None:
         """The step between two single tallies, if it has a closed form."""
@@ -142,6 +158,7 @@ class _OverHypotheses(Update):
 class _OnGrid(Update):
     seconds = 1.5e-4
     rows_at_once = 48
+    scored_at_once = 2**13
 
     @cached_property
     def _bounds(self) -> tuple[float, float]:
@@ -165,18 +182,49 @@ class _OnGrid(Update):
         # Between two corners at which prior or likelihood is 0, the mass would otherwise go unseen.
         return np.concatenate([prior.knots, prior.knots[:-1] + np.diff(prior.knots) / 2])
 
-    def __call__(self, tally: Tally, coarse: bool) -> Updated:
-        columns = tally.pick(np.s_[:, None])
-        seen = columns.pick(tally.size > 0)
+    def _log_joint(self, theta: Array, tally: Tally) -> Array:
+        likelihood = self.family.log_likelihood(theta, tally.pick(np.s_[:, None]))
+        return np.asarray(self.prior.distribution.log_density(theta) + likelihood)
+
+    def _grid(self, tally: Tally, tolerance: float) -> Grid:
+        seen = tally.pick(np.s_[tally.size > 0, None])
         near_peaks = seen.mean + self.family.width(seen) * _LIKELIHOOD_WIDTHS
         first = np.unique(np.clip(np.append(self._prior_nodes, near_peaks), *self._bounds))
         if len(first) <= _LEAST_CELLS:
             first = np.union1d(first, np.linspace(first[0], first[-1], _LEAST_CELLS + 1))
+        return follow_mass(lambda theta: self._log_joint(theta, tally), first, tolerance)
 
-        def log_joint(theta: Array) -> Array:
-            return np.asarray(self.prior.distribution.log_density(theta) + self.family.log_likelihood(theta, columns))
+    def log_evidence(self, tally: Tally, coarse: bool) -> Array:
+        """Tallies that are alike share cells. Only those that the cells do not suit get a posterior."""
+        if len(tally.size) <= _MOST_SOLVED:
+            return super().log_evidence(tally, coarse)
+        evidence = np.zeros(len(tally.size))
+        seen = np.flatnonzero(tally.size > 0)
+        seen = seen[tally.mean[seen].argsort()]
+        for start in range(0, len(seen), _SHARING_CELLS):
+            alike = seen[start : start + _SHARING_CELLS]
+            evidence[alike] = self._on_shared_cells(tally.pick(alike))
+        if (unsure := np.isnan(evidence)).any():
+            evidence[unsure] = super().log_evidence(tally.pick(unsure), coarse)
+        return evidence
 
-        nodes, logs = follow_mass(log_joint, first, COARSE if coarse else FINE)
+    def _on_shared_cells(self, tally: Tally) -> Array:
+        traits = tally.mean, tally.size, self.family.width(tally)
+        extremes = np.unique([pick(trait) for trait in traits for pick in (np.argmin, np.argmax)])
+        edges = self._grid(tally.pick(extremes), ROUGH).nodes
+        for end in np.intersect1d(edges, self.family.support):
+            # Faded counts are fractions, and a fractional power of θ is not smooth at 0.
+            edges = np.union1d(edges, end + (np.median(edges) - end) * _TOWARDS_AN_END)
+        integrals = log_integrals(
+            lambda theta, rows: self.family.log_likelihood(theta, tally.pick(np.s_[rows, None])),
+            len(tally.size),
+            edges,
+            self.prior.distribution.log_density,
+        )
+        return integrals - self.log_share_inside
+
+    def __call__(self, tally: Tally, coarse: bool) -> Updated:
+        nodes, logs = self._grid(tally, COARSE if coarse else FINE)
         top = logs.max(axis=1)
         marginals = Piecewise(nodes, np.exp(logs - top[:, None]))
         log_evidence = top + np.log(marginals.area) - self.log_share_inside
