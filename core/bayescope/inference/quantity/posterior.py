@@ -1,7 +1,7 @@
 """The posteriors of the quantity engine, one at a time and in series."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 import numpy as np
@@ -41,6 +41,12 @@ def _predicts(family: OutcomeFamily, tally: Tally) -> Array:
     return np.asarray(family.informs(tally) & ((tally.size > 0) | (not needs_data)))
 
 
+@lru_cache(maxsize=64)
+def _updated(update: Update, tallies: tuple[tuple[float, ...], ...], coarse: bool) -> Updated:
+    """A step or an edit changes one group's tally, and the others keep their posteriors."""
+    return update(Tally(*np.array(tallies).T), coarse)
+
+
 class QuantityPosterior(Posterior):
     """Independent posteriors, one for each of the named groups."""
 
@@ -56,7 +62,9 @@ class QuantityPosterior(Posterior):
 
     def _of(self, *groups: int) -> Updated:
         if groups not in self._updated:
-            self._updated[groups] = self._update(self._tally.pick(list(groups)), self._coarse)
+            self._updated[groups] = _updated(
+                self._update, tuple(zip(*self._tally.pick(list(groups)), strict=True)), self._coarse
+            )
         return self._updated[groups]
 
     @property
