@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import bayescope as bs
 from bayescope.progress import Cancelled, stoppable, unwatched
 from bayescope.study import captions
 from bayescope.study.fit import Fit
@@ -146,3 +147,25 @@ def test_captions_on_many_points_are_judged_together_as_each_would_be_alone():
     assert outdated == [not captions.holds(twin, caption) for caption in study.captions]
     assert not outdated[0]
     assert outdated[-1]
+
+
+def test_a_slow_posterior_in_the_background_does_not_hold_up_another(monkeypatch):
+    slow, quick = (bs.fit([1, 2, 3, 4], [1, 2, 2, y]).update(5, 5) for y in (4, 5))
+    begun = threading.Event()
+    release = threading.Event()
+    solve = type(slow.engine).posterior
+
+    def posterior(engine, *arguments, **options):
+        if threading.current_thread() is thread:
+            begun.set()
+            release.wait(10)
+        return solve(engine, *arguments, **options)
+
+    monkeypatch.setattr(type(slow.engine), "posterior", posterior)
+    thread = threading.Thread(target=lambda: slow.posterior)
+    thread.start()
+    assert begun.wait(10)
+    assert quick.posterior.count == 5
+    assert thread.is_alive()
+    release.set()
+    thread.join()

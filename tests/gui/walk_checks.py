@@ -95,7 +95,8 @@ def check_every_mark(user):
     assert [panel.name for panel in fresh] == list(user.board.plots)
     for panel in fresh:
         shown = user.board.plots[panel.name].panel
-        assert [(type(mark), mark.label) for mark in shown.marks] == [(type(mark), mark.label) for mark in panel.marks]
+        kinds = [[(type(mark).__name__, mark.label) for mark in each.marks] for each in (shown, panel)]
+        assert kinds[0] == kinds[1], f"{panel.name}: {kinds}"
         for ours, theirs in zip(shown.marks, panel.marks, strict=True):
             for field in fields(theirs):
                 _assert_same(getattr(ours, field.name), getattr(theirs, field.name), f"{panel.name}: {theirs.label}")

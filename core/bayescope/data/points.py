@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, MutableMapping, Sequence
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 
 X, Y, EXTRA, ORIGIN, OTHERS = range(5)
 """The rows of a table of points. EXTRA is the third number that a family may ask for, such as the sd.

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 

@@ -4,12 +4,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.named import BetaDistribution, GammaDistribution

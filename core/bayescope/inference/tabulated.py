@@ -4,12 +4,12 @@ An array of such distributions shares its values, which run along the last axis.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, Distribution, Masses
 
 _ROUNDING = 1e-12

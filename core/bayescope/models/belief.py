@@ -3,7 +3,6 @@
 import html
 import os
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
 from bayescope.atomic import replacing
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.estimates import STATISTICS

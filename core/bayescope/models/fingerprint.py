@@ -4,12 +4,13 @@ import base64
 import hashlib
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 
 HEAD = 5
 """The number of first rows that have a digest of their own."""

@@ -3,12 +3,12 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 
 _LOG_BASES = {"log(x)": math.e, "ln(x)": math.e, "log10(x)": 10.0}
 _LARGEST = 1e100

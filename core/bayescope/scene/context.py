@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, padded
+from bayescope.caching import cached_property
 from bayescope.data.points import Points, X, Y
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution

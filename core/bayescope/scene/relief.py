@@ -1,10 +1,11 @@
 """A density over two parameters on a grid, which shows its skew and any second mode."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.posterior import Joint
 from bayescope.scene.shapes import HeatMap, cubic_spread, level_lines
 

@@ -1,11 +1,12 @@
 """Which weights are shown, what they are called, and on what axes."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.posterior import Joint, Posterior
 from bayescope.models.columns import Columns

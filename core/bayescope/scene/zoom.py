@@ -5,12 +5,12 @@ They hold still while the posterior shrinks, until it is too small to read. Then
 
 import math
 from collections.abc import Hashable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.posterior import Posterior
 from bayescope.scene.context import SceneContext
 from bayescope.scene.regression.response import on_rails

@@ -242,7 +242,7 @@ class Fit:
         points = self.study.points
         if not step:
             return record
-        x = points.bounds[:, X] if step == points.count else points.table(0, step)[X]
+        x = (points if step == points.count else points.spliced(step, points.count)).bounds[:, X]
         return record.covering(float(x.min()), float(x.max()), self.study.start.count if self.study.start else 0)
 
     def _absorbed(self) -> list[Absorbed]:

@@ -8,12 +8,12 @@ is refused. Either verdict needs more agreement than repeated measurements at th
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.data.dates import transform_of
 from bayescope.data.tables.direction import names_time, runs_backwards
 from bayescope.inference.families.gaussian import PerPointNoise

@@ -1,12 +1,12 @@
 """The study: everything that the user chose, as one frozen value."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, union
+from bayescope.caching import cached_property
 from bayescope.data.dates import transform_of, y_transform_of
 from bayescope.data.generator import Generator
 from bayescope.data.points import EXTRA, MAX_NUMBERS, MAX_PLACE, MAX_POINTS, NO_POINTS, OTHERS, Points, X, Y, inputs_of

@@ -1,6 +1,5 @@
 """The main window: it puts the parts in place, and takes keys, drops and the request to close."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayescope.caching import cached_property
 from bayescope.scene.theme import THEMES
 from bayescope.scene.views import RESULT
 from bayescope.study.study import Study

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.words import superscript

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import MAX_WEIGHTS, Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_positive, set_whole
 from bayescope.inference.bases.kernels import KERNELS, kernel_named

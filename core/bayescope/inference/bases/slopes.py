@@ -1,13 +1,13 @@
 """A basis on the first input, and a slope or a weight for each group in each other one."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Anchor, Basis, check_size
 from bayescope.inference.bases.process import GaussianProcess
 

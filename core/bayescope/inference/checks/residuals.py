@@ -5,11 +5,11 @@ weights are, and a prior at odds with the data does not pass for another fault.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.families.counts import CountFamily
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student

@@ -7,11 +7,11 @@ Every array may have a leading axis, to treat a series of statistics at once.
 """
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.families.noise import Noise, NoisePrior
 from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.statistics import GaussianStatistics

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning
 from bayescope.inference.families.gaussian import GaussianFamily, KnownNoise, LearnedNoise

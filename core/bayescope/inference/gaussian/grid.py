@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.mixture import Mixture

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.grid import NoiseGrid

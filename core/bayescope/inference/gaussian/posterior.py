@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, Distribution
 from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
 from bayescope.inference.gaussian.grid import NoiseGrid

@@ -1,11 +1,11 @@
 """Many posteriors of the Gaussian engine at once, from a stack of statistics."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.gaussian.conditional import Conditional

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array, fading_sums
+from bayescope.caching import cached_property
 from bayescope.inference.bases.groups import Groups
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally

@@ -1,11 +1,11 @@
 """The noise sd of the measurements of one mean."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, Distribution
 from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
 from bayescope.inference.families.outcomes import Measurements, Tally

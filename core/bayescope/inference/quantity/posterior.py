@@ -1,12 +1,13 @@
 """The posteriors of the quantity engine, one at a time and in series."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, Distribution
 from bayescope.inference.estimates import Estimate
 from bayescope.inference.families.outcomes import Measurements, OutcomeFamily, Tally

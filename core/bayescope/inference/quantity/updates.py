@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import Events, Measurements, OutcomeFamily, Tally, Trials
 from bayescope.inference.mixture import Mixture

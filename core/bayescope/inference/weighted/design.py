@@ -1,12 +1,12 @@
 """Points with their features, in blocks that stay in the processor's cache."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, check_magnitude
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.weighted.statistics import Run, filled
 from bayescope.progress import checkpoint

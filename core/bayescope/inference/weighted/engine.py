@@ -6,13 +6,13 @@ Its numerics are imported on first use, since every saved file's reader imports 
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Capability, Consistency, Costs, Engine, Statistics, Tuning
 from bayescope.inference.families.counts import CountFamily

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.joint import lower_root
 from bayescope.inference.posterior import Joint

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.importance import effective_count

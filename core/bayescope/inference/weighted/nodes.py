@@ -1,11 +1,12 @@
 """Weighted nodes that stand for a posterior."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.families.smooth import SmoothFamily
 from bayescope.inference.weighted.design import Block
 

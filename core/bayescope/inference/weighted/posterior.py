@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.engine import Statistics
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid

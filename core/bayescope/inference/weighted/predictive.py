@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.families.counts import CountFamily, least_count
 from bayescope.inference.families.student import Student

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.engine import Statistics
 from bayescope.inference.fading import LASTING, Fading
 from bayescope.inference.observations import Observations

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Design

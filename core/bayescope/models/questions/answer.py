@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, Distribution
 from bayescope.models.clock import Clock
 from bayescope.models.columns import Columns

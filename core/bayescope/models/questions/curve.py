@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.kernels import KERNELS
 from bayescope.inference.bases.process import GaussianProcess

@@ -1,11 +1,11 @@
 """The unknown quantity of one scene: its beliefs, its tallies and its truth, group by group."""
 
-from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.caching import cached_property
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.posterior import Posterior

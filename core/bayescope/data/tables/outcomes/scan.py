@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
+from bayescope.caching import cached_property
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import quoted
