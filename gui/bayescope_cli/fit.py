@@ -104,6 +104,8 @@ def _fit_table(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     start = start_belief(options)
     if start and not options.source:
         return _Fitted(start, start.record.columns)
+    if start and options.save:
+        start.record.check_room(1)
     model = Model() if start else table_model(options)
     rows, skipped = new_rows(options, start, portion(progress, 0.0, _READING), tell)
     batch_p = None

@@ -7,6 +7,7 @@ import sys
 PARTS = (
     "streaming",
     "library",
+    "features",
     "families",
     "process",
     "window",

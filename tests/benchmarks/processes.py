@@ -70,6 +70,15 @@ def proportions(folder, rng):
         yield faster(f"fit of two proportions, {count:,} rows", *times, "pandas and scipy.stats")
 
 
+def forgetting(path):
+    for basis in ("poly:1", "rbf:9"):
+        shares = ("0.5", "0.9", "0.99999")
+        jobs = (fit(path, "--basis", basis, "--forgetting", share) for share in ("1", *shares))
+        lasting, *faded = side_by_side(*jobs, rounds=1)
+        for share, seconds in zip(shares, faded, strict=True):
+            yield as_long(f"fit of {basis}, 1,000,000 rows, forgetting {share}", seconds, lasting, "without")
+
+
 def peak_gigabytes(path):
     """A small go-between starts the fit, since a child's peak counts what its parent held."""
     script = (
@@ -108,4 +117,5 @@ def run():
         yield as_long("the same with decimal commas", commas, clean, "clean")
         memory = f" ({peak_gigabytes(paths['ten']):.2f} GB)" if os.name == "posix" else ""
         yield as_long(f"fit, 10,000,000 rows{memory}", ten, clean, "1,000,000 rows")
+        yield from forgetting(paths["clean"])
         yield from proportions(folder, rng)

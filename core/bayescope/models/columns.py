@@ -141,7 +141,7 @@ class Columns:
         if self.time_unit not in (None, *SECONDS):
             raise ValueError(f"{self.time_unit!r} is not a unit of time")
         if len(self.others) >= MAX_INPUTS:
-            raise ValueError(f"there are {1 + len(self.others)} inputs, and the limit is {MAX_INPUTS}")
+            raise ValueError(f"there are {1 + len(self.others):,} inputs, and the limit is {MAX_INPUTS}")
         if self.x_as and (self.time_unit or self.outcomes):
             raise ValueError("a formula for x needs an x that holds numbers")
         if self.log_y and (self.counts or self.outcomes):

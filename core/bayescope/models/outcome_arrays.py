@@ -10,6 +10,8 @@ from bayescope.arrays import Array, finite
 from bayescope.models.columns import MAX_GROUPS, Outcomes
 from bayescope.models.labels import key_of, usual_success
 
+_MOST_SPELLINGS = 12  # of one label, in letter case and spaces
+
 
 def numbers_of(values: ArrayLike, name: str, count: int | None = None) -> Array:
     """A row of finite numbers. With a `count`, one for each of so many outcomes, from one for all or one each."""
@@ -21,21 +23,21 @@ def numbers_of(values: ArrayLike, name: str, count: int | None = None) -> Array:
     return column.reshape(-1) if count is None else np.broadcast_to(column.reshape(-1), count)
 
 
-def _factorised(labels: Any, name: str) -> tuple[Array, list[str]]:
+def _factorised(labels: Any, name: str, limit: int) -> tuple[Array, list[str]]:
     """The different labels as text, in order of first appearance, and each label's place among them."""
     import pandas as pd
 
     places, found = pd.factorize(np.asarray(labels, object).reshape(-1))
     if places.min(initial=0) < 0:
         raise ValueError(f"{name} is missing at position {int(places.argmin())}")
-    if len(found) > MAX_GROUPS**2:
-        raise ValueError(f"{name} has {len(found):,} different values, and the limit is {MAX_GROUPS}")
+    if len(found) > _MOST_SPELLINGS * limit:
+        raise ValueError(f"{name} has {len(found):,} different values, and the limit is {limit}")
     return places, [str(label).strip() for label in found]
 
 
 def numbered_groups(by: Any, outcomes: Outcomes, count: int) -> tuple[Array, Outcomes]:
     """The number of each of `count` outcomes' groups, and `outcomes` with any new groups at the end."""
-    places, found = _factorised(by, "by")
+    places, found = _factorised(by, "by", MAX_GROUPS)
     if len(places) not in (1, count):
         raise ValueError(f"y and by differ in length: {count} and {len(places)}")
     names: dict[str, str] = {}
@@ -53,7 +55,7 @@ def are_words(y: Any) -> bool:
 
 def numbered_words(y: Any, outcomes: Outcomes, success: object = None) -> tuple[Array, Outcomes]:
     """1 for each success and 0 for each failure, and `outcomes` with the two words as far as they are known."""
-    places, found = _factorised(y, "y")
+    places, found = _factorised(y, "y", 2)
     stated = outcomes.success if success is None else str(success)
     words: dict[str, str] = {}
     for word in filter(None, (outcomes.success, outcomes.failure, stated, *found)):

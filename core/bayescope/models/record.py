@@ -11,6 +11,8 @@ from bayescope.models.scales import Scales
 from bayescope.words import counted
 
 KEPT_STATISTICS = 6
+MAX_ABSORBED = 100_000
+"""Batches that a belief remembers: one an hour for eleven years. A saved one with more still opens."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +71,17 @@ class Record:
         """`covered`, for a belief with so many points. Those saved by release 0.1.0 know only their scales."""
         return self.covered or (self.scales.domain if count and self.scales else None)
 
+    def check_room(self, count: int) -> None:
+        """Raise ValueError unless so many more batches can be remembered."""
+        if count and len(self.batches) + count > MAX_ABSORBED:
+            raise ValueError(
+                f"the belief would have more batches than the limit of {MAX_ABSORBED:,}. "
+                "Fit the data anew from fewer files, or go on with Belief.update in Python, which remembers none"
+            )
+
     def after(self, *newer: Absorbed) -> "Record":
         """With more batches. Old ones keep only a thin fingerprint, so that a daily belief stays small."""
+        self.check_room(len(newer))
         batches = (*self.batches, *newer)
         old = (Absorbed(batch.name, batch.fingerprint.thinned()) for batch in batches[:-KEPT_STATISTICS])
         return replace(self, batches=(*old, *batches[-KEPT_STATISTICS:]))

@@ -170,6 +170,7 @@ def _put_back(study: Study, number: int, table: Array) -> Study:
 
 def split_off_batch(study: Study, indices: Sequence[int] | Array) -> Study:
     """Move the chosen points to the end, as a batch of their own that is next to be absorbed."""
+    study.check_room_for_batch()
     rest = without_points(study, indices)
     if rest.points.count in (0, study.points.count):
         raise ValueError("select some of the points, but not all, to make a batch of them")

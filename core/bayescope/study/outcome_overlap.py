@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from heapq import nlargest
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ from bayescope.words import counted
 
 _BEYOND_CHANCE = 1e-5
 _MOST_RUNS = 16
+_FOLLOWED = 32
+"""So many batches in a row show where a run most likely begins."""
 _LATEST = 8
 """So many of the batches are looked for in part, or with edits."""
 _MOST_EDITS = 2
@@ -66,9 +69,9 @@ def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, colu
     x = one_input(rows.x)
     file = HashedFile(x, rows.y, Hashes.of(x, rows.y))
     runs = sorted(_runs(file, [batch.fingerprint for batch in batches]), key=lambda run: -run.length)
-    for run in runs[:_MOST_RUNS]:
+    for run in runs:
         goes_on = bool(columns.time_unit) and _goes_on_in_time(run, rows)
-        if goes_on or _chance_of(run, rows, columns) * len(batches) < _BEYOND_CHANCE:
+        if goes_on or _log_chance_of(run, rows, columns) < math.log(_BEYOND_CHANCE / len(batches)):
             others = [batch for number, batch in enumerate(batches) if number not in run.numbers]
             if run.length < len(file):
                 _check_new(file[run.rest], rows.pick(run.rest), others[-_LATEST:], columns)
@@ -87,25 +90,41 @@ def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
     def digest(start: int, count: int) -> str:
         return digest_of(file.x[start : start + count], file.y[start : start + count])
 
-    def with_batch(run: Run, number: int) -> Run:
+    def follows(number: int, length: int, at_top: bool) -> bool:
         batch = batches[number]
-        start = run.length if run.at_top else len(file) - run.length - batch.rows
-        if start < 0 or digest(start, min(batch.rows, HEAD)) != batch.head or digest(start, batch.rows) != batch.digest:
-            return run
-        return replace(run, length=run.length + batch.rows, numbers=(*run.numbers, number))
+        start = length if at_top else len(file) - length - batch.rows
+        return (
+            start >= 0
+            and digest(start, min(batch.rows, HEAD)) == batch.head
+            and digest(start, batch.rows) == batch.digest
+        )
+
+    def in_a_row(first: int, at_top: bool) -> int:
+        """How many rows agree with this batch and the next few, with none passed over."""
+        length = 0
+        for number in range(first, min(first + _FOLLOWED, len(batches))):
+            if not follows(number, length, at_top):
+                break
+            length += batches[number].rows
+        return length
 
     def with_later(run: Run) -> Run:
-        for number in range(run.numbers[0] + 1, len(batches)):
-            if run.length == len(file):
-                break
-            run = with_batch(run, number)
-        return run
+        length = run.length
+        numbers = list(run.numbers)
+        for number in range(numbers[0] + 1, len(batches)):
+            if length < len(file) and follows(number, length, run.at_top):
+                length += batches[number].rows
+                numbers.append(number)
+        return replace(run, length=length, numbers=tuple(numbers))
 
     for at_top in (True, False):
-        starts = [with_batch(Run(file, at_top), number) for number in range(len(batches))]
+        # Among thousands of short batches, many are alike.
+        lengths = {number: length for number in range(len(batches)) if (length := in_a_row(number, at_top))}
+        firsts = sorted(nlargest(_MOST_RUNS, lengths, key=lengths.__getitem__))
+        starts = [Run(file, at_top, batches[number].rows, (number,)) for number in firsts]
         latest = range(len(batches))[-_LATEST:]
         starts += [run for number in latest if (run := cut_run(file, at_top, number, batches[number]))]
-        yield from (with_later(run) for run in starts if run.length)
+        yield from map(with_later, starts)
 
 
 def _chances(rows: Observations, columns: Columns) -> Array:
@@ -129,18 +148,26 @@ def _goes_on_in_time(run: Run, rows: Observations) -> bool:
     return bool(is_telling) and (run.cut is None or run.in_series())
 
 
-def _chance_of(run: Run, rows: Observations, columns: Columns) -> float:
-    """That new outcomes agree with the batches wherever this run does."""
+def _log_ways(numbers: Sequence[int]) -> float:
+    """ln of the ways to pass over as many batches as these do. Enough short batches would spell out any file."""
+    span = numbers[-1] - numbers[0]
+    taken = len(numbers) - 1
+    return math.lgamma(span + 1) - math.lgamma(taken + 1) - math.lgamma(span - taken + 1)
+
+
+def _log_chance_of(run: Run, rows: Observations, columns: Columns) -> float:
+    """ln of the chance that new outcomes agree with the batches wherever this run does."""
     offset = 0 if run.at_top else len(rows.y) - run.length
-    chances = _chances(rows.pick(slice(offset, offset + run.length)), columns)
+    with np.errstate(divide="ignore"):
+        logs = np.log(_chances(rows.pick(slice(offset, offset + run.length)), columns))
     if run.cut is None:
-        return float(np.prod(chances))
+        return _log_ways(run.numbers) + float(logs.sum())
     # Of a batch that is cut, only the probes were compared, and they were tried at every place.
     (probed,) = run.checked
     inner_end = int(probed.max() if run.at_top else probed.min()) - offset
-    whole = chances[inner_end + 1 :] if run.at_top else chances[:inner_end]
+    whole = logs[inner_end + 1 :] if run.at_top else logs[:inner_end]
     places = min(run.cut.rows, len(rows.y))
-    return float(places * np.prod(chances[probed - offset]) * np.prod(whole))
+    return _log_ways(run.numbers) + math.log(places) + float(logs[probed - offset].sum() + whole.sum())
 
 
 def _check_new(file: HashedFile, rows: Observations, others: Sequence[Seen], columns: Columns) -> None:

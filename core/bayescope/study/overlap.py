@@ -148,15 +148,17 @@ class Run:
         length = self.length
         numbers = dict.fromkeys(self.numbers)
         checked = list(self.checked)
+        in_turn = list(enumerate(batches))
         found = -1
         while found < len(numbers):
             found = len(numbers)
-            for number, batch in enumerate(batches):
+            for number, batch in in_turn:
                 start = length if self.at_top else len(self.file) - length - batch.rows
                 if number not in numbers and self.file.holds(batch, start):
                     length += batch.rows
                     numbers[number] = None
                     checked.append(start + np.union1d(batch.places, np.arange(min(batch.rows, HEAD))))
+            in_turn.reverse()  # or batches that lie newest first would take a pass each
         return replace(self, length=length, numbers=tuple(numbers), checked=tuple(checked))
 
     def convincing(self, batch_count: int, dated: bool) -> bool:

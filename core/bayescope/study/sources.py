@@ -112,6 +112,7 @@ def add_batch(study: Study, rows: Rows) -> Study:
         return study
     if not (study.points.count or study.start):
         return replace(from_rows(rows, study.model), step=0).showing(by_batch=True)
+    study.check_room_for_batch()
     table = table_of(rows.inputs, rows.y, rows.sd)
     taken = {name for name, _ in seen_by(study.start)} if study.start else set()
     taken |= {batch.name for batch in study.batches}

@@ -28,6 +28,8 @@ SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
 ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
 MAX_RIVALS = 7
+MAX_BATCHES = 10_000
+"""Of a study's own, beside those behind its start. A saved one with more still opens."""
 MAX_CAPTIONS = 500
 MAX_CAPTION_LENGTH = 300
 """In characters, of one that is typed. More would not fit above the plots."""
@@ -232,6 +234,15 @@ class Study:
     def ends(self) -> list[int]:
         """The step at which each batch is complete."""
         return list(accumulate(batch.count for batch in self.batches))
+
+    def check_room_for_batch(self) -> None:
+        """Raise ValueError unless another batch can be added, and the belief then saved."""
+        if len(self.batches) >= MAX_BATCHES:
+            raise ValueError(
+                f"the study has reached the limit of {MAX_BATCHES:,} batches. Save the belief, and start from that"
+            )
+        if self.start:
+            self.start.record.check_room(1 + sum(batch.count > 0 for batch in self.batches))
 
     def batch_of(self, index: int) -> int:
         """The number of the batch that holds the point at `index`; the last, for a point still to come."""
