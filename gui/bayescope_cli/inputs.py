@@ -13,12 +13,10 @@ from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import for_tables, pinned
 from bayescope.models.model import Model
+from bayescope.models.questions.held import columns_along
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
-from bayescope.study.asking import plotted_columns
-from bayescope.study.holding import asking_at, hold, input_number, parse_input, run_along_named
-from bayescope.study.opening import read_batch
-from bayescope.study.overlap import PartlyAbsorbed, seen_by
+from bayescope.study import family_change, holding, opening, overlap, sources
 from bayescope.study.places import At, parse_place
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
@@ -60,7 +58,7 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
     source = sys.stdin.buffer.read(MAX_BYTES + 1) if piped else Path(options.source)
     name = "standard input" if piped else Path(options.source).name
     if start:
-        rows, reading = read_batch(source, name, read_options(options), start.record.columns, progress)
+        rows, reading = opening.read_batch(source, name, read_options(options), start.record.columns, progress)
     else:
         reading = tables.read_table(source, read_options(options), progress)
         rows = Rows.of(name, reading)
@@ -69,8 +67,8 @@ def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell:
         tell(note)
     if start and not options.again:
         try:
-            rows = rows.unseen(seen_by(start))
-        except PartlyAbsorbed as error:
+            rows = rows.unseen(overlap.seen_by(start))
+        except overlap.PartlyAbsorbed as error:
             raise ValueError(f"{error}. Give only the new rows, or use --again to absorb them all") from error
     for note in rows.notes:
         tell(note)
@@ -85,36 +83,34 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
 def with_view_options(study: Study, options: Namespace) -> Study:
     """The study with the predictions, the level and the threshold that the options ask for."""
     if options.along:
-        study = run_along_named(study, options.along)
+        study = holding.run_along_named(study, options.along)
     if options.at:
         if study.columns.outcomes:
             raise ValueError("one quantity has no x to predict at")
-        study = asking_at(study, asked_at(options, study.columns))
+        study = holding.asking_at(study, asked_at(options, study.columns))
     if options.above and study.columns.outcomes:
         study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
     if options.at and options.hold:
         raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
-    if options.along and study.slice.along != input_number(study, options.along):
+    if options.along and study.slice.along != holding.input_number(study, options.along):
         raise ValueError(f"the places of --at differ in {study.x_name}, so the plots cannot run along {options.along}")
     for name, text in asked_holds(options).items():
-        if (number := input_number(study, name)) == study.slice.along:
+        if (number := holding.input_number(study, name)) == study.slice.along:
             raise ValueError(f"the plots and the answers run along {study.x_name}, so it cannot be held")
-        study = hold(study, number, parse_input(study, number, text))
-    if questions := asked_questions(options, plotted_columns(study), study.view.questions):
+        study = holding.hold(study, number, holding.parse_input(study, number, text))
+    if questions := asked_questions(options, columns_along(study.columns, study.slice), study.view.questions):
         study = study.showing(questions=questions)
     return study if options.level is None else study.showing(level=asked_level(options))
 
 
 def _with_model_options(study: Study, options: Namespace) -> Study:
     """A prior that the options state is about the study's own origin, unless they give another."""
-    from bayescope.study.family_change import set_family
-
     setup = Setup(pinned(study.model, study.scales, study.columns), study.scales, study.columns)
     model = chosen_model(options, setup)
     if model == setup.model:
         return study
     if isinstance(model, Model):
-        study = set_family(study, model)
+        study = family_change.set_family(study, model)
     # A lesson's captions describe its own model. Those of a saved study are the user's work, and stay.
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 
@@ -125,7 +121,7 @@ def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool =
     About a distant 0 the picture of two weights is a thin line. So a table that is only `to_draw` gets the window's
     origin, unless an origin or a prior is stated.
     """
-    from bayescope.study import sources, stepping, storage
+    from bayescope.study import stepping, storage
     from bayescope.study.lessons import FIRST, load_lesson
     from bayescope.study.process import settled
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from bayescope.inference.distribution import LEVEL, checked_level
-from bayescope.models.agreement import contradiction
+from bayescope.models import agreement
 from bayescope.models.belief import Belief
 from bayescope.models.kinds import AnyModel, default_model, model_for
 from bayescope.models.options import OPTIONS, given_options, with_options
@@ -77,7 +77,7 @@ def check_agreement(options: Namespace, belief: Belief) -> None:
     """Raise ValueError if a model option contradicts the belief. Options may repeat what it says."""
     wanted = chosen_model(options, Setup(model_for(belief.record.columns)))
     for setting, option, text in given_options(wanted, _values(options)):
-        if held := contradiction(belief, wanted, setting.field):
+        if held := agreement.contradiction(belief, wanted, setting.field):
             raise ValueError(
                 f"the belief fixes the model, and contradicts {option.flag} {text}: {held}. "
                 "Leave that out, or fit all the data afresh"

@@ -254,10 +254,41 @@ def test_every_real_file_gives_its_rows_and_line(reference, capsys):
             assert prediction["mean"] == pytest.approx(value, abs=0.1 * prediction["function_sd"])
 
 
+LATE = {
+    "scipy",
+    "bayescope.inference.quantity.engine",
+    "bayescope.models.new_groups",
+    "bayescope.models.one_call",
+    "bayescope.models.process_evidence",
+    "bayescope.models.questions.curve",
+    "bayescope.study.overlap",
+}
+"""What neither the window on a lesson nor a plain fit needs."""
+LATE_IN_THE_WINDOW = {
+    "matplotlib",
+    "pandas",
+    "bayescope.data.tables.reader",
+    "bayescope.inference.weighted.engine",
+    "bayescope.models.check_wording",
+    "bayescope.scene.history",
+    "bayescope.study.fresh",
+    "bayescope.study.sources",
+}
+
+
+def test_a_belief_learns_without_the_models_and_the_files():
+    script = (
+        "import sys, bayescope as bs\n"
+        "bs.Belief(bs.Polynomial(1), 2.0, noise_precision=25.0).update(1, 2).predict(1).sd\n"
+        f"print({ {*LATE, *LATE_IN_THE_WINDOW, 'bayescope.models.model', 'bayescope.formats'} } & set(sys.modules))"
+    )
+    assert process("-c", script).stdout == "set()\n"
+
+
 def test_fit_reads_standard_input_without_qt_or_matplotlib():
     script = (
         "import sys; from bayescope_cli.main import main; main(['fit', '-'])\n"
-        "print({'PySide6', 'matplotlib'} & set(sys.modules))"
+        f"print({ {'PySide6', 'matplotlib', 'bayescope.data.generator', *LATE} } & set(sys.modules))"
     )
     printed = process("-c", script, input="1 2\n2 4\n3 7\n4 8\n").stdout
     assert ("4 points" in printed, printed.splitlines()[-1]) == (True, "set()")
@@ -269,7 +300,7 @@ def test_the_window_starts_without_the_slow_imports(tmp_path):
         "from PySide6.QtCore import QStandardPaths; QStandardPaths.setTestModeEnabled(True)\n"
         "from bayescope_cli.window import open_window\n"
         "app = launch.create_application(); open_window(parse([])[1]).grab()\n"
-        "print({'matplotlib', 'pandas', 'scipy', 'bayescope.data.tables.reader'} & set(sys.modules))"
+        f"print({ {*LATE, *LATE_IN_THE_WINDOW} } & set(sys.modules))"
     )
     assert process("-c", script).stdout == "set()\n"
 

@@ -6,98 +6,84 @@ A tag never changes once it is released, whatever becomes of its class.
 from dataclasses import is_dataclass
 from typing import Any
 
-from bayescope.inference.bases.basis import Basis, Sum
-from bayescope.inference.bases.fourier import Fourier
-from bayescope.inference.bases.groups import Groups
-from bayescope.inference.bases.linear import Linear
-from bayescope.inference.bases.placed import Gaussian, Sigmoid
-from bayescope.inference.bases.polynomial import Polynomial
-from bayescope.inference.bases.process import GaussianProcess
-from bayescope.inference.bases.slopes import WithSlopes
-from bayescope.inference.bases.spline import Spline
-from bayescope.inference.bases.step import Step
-from bayescope.inference.families.counts import Binomial, Poisson
-from bayescope.inference.families.gaussian import KnownNoise, LearnedNoise, PerPointNoise
-from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior, Tabulated
-from bayescope.inference.families.outcomes import Events, Measurements, Trials
-from bayescope.inference.families.student import Student
-from bayescope.inference.gaussian.engine import GaussianEngine
-from bayescope.inference.gaussian.statistics import GaussianStatistics
-from bayescope.inference.quantity.engine import QuantityEngine
-from bayescope.inference.quantity.statistics import Tallies
-from bayescope.inference.quantity_priors import Beta, DensityTable, GammaPrior, Hypotheses, Normal, Uniform
-from bayescope.inference.uniform_noise import UniformSd
-from bayescope.inference.weighted.engine import WeightedEngine
-from bayescope.inference.weighted.statistics import KeptPoints
+from bayescope.inference.bases.basis import Basis
+from bayescope.inference.families.noise import NoisePrior
+from bayescope.late import imported
 
-CLASSES: dict[str, type] = {
-    "polynomial": Polynomial,
-    "bumps": Gaussian,
-    "sigmoids": Sigmoid,
-    "fourier": Fourier,
-    "spline": Spline,
-    "step": Step,
-    "linear": Linear,
-    "gaussian process": GaussianProcess,
-    "sum": Sum,
-    "gamma": Gamma,
-    "loguniform": LogUniform,
-    "uniform sd": UniformSd,
-    "table": Tabulated,
-    "known noise": KnownNoise,
-    "learned noise": LearnedNoise,
-    "noise per point": PerPointNoise,
-    "gaussian": GaussianEngine,
-    "triangle": GaussianStatistics,
-    "groups": Groups,
-    "beta prior": Beta,
-    "gamma prior": GammaPrior,
-    "normal prior": Normal,
-    "uniform prior": Uniform,
-    "hypotheses": Hypotheses,
-    "density table": DensityTable,
-    "trials": Trials,
-    "events": Events,
-    "measurements": Measurements,
-    "quantity": QuantityEngine,
-    "tallies": Tallies,
-    "with slopes": WithSlopes,
-    "binomial": Binomial,
-    "poisson": Poisson,
-    "student": Student,
-    "weighted": WeightedEngine,
-    "points": KeptPoints,
+CLASSES = {
+    "polynomial": "bases.polynomial.Polynomial",
+    "bumps": "bases.placed.Gaussian",
+    "sigmoids": "bases.placed.Sigmoid",
+    "fourier": "bases.fourier.Fourier",
+    "spline": "bases.spline.Spline",
+    "step": "bases.step.Step",
+    "linear": "bases.linear.Linear",
+    "gaussian process": "bases.process.GaussianProcess",
+    "sum": "bases.basis.Sum",
+    "gamma": "families.noise.Gamma",
+    "loguniform": "families.noise.LogUniform",
+    "uniform sd": "uniform_noise.UniformSd",
+    "table": "families.noise.Tabulated",
+    "known noise": "families.gaussian.KnownNoise",
+    "learned noise": "families.gaussian.LearnedNoise",
+    "noise per point": "families.gaussian.PerPointNoise",
+    "gaussian": "gaussian.engine.GaussianEngine",
+    "triangle": "gaussian.statistics.GaussianStatistics",
+    "groups": "bases.groups.Groups",
+    "beta prior": "quantity_priors.Beta",
+    "gamma prior": "quantity_priors.GammaPrior",
+    "normal prior": "quantity_priors.Normal",
+    "uniform prior": "quantity_priors.Uniform",
+    "hypotheses": "quantity_priors.Hypotheses",
+    "density table": "quantity_priors.DensityTable",
+    "trials": "families.outcomes.Trials",
+    "events": "families.outcomes.Events",
+    "measurements": "families.outcomes.Measurements",
+    "quantity": "quantity.engine.QuantityEngine",
+    "tallies": "quantity.statistics.Tallies",
+    "with slopes": "bases.slopes.WithSlopes",
+    "binomial": "families.counts.Binomial",
+    "poisson": "families.counts.Poisson",
+    "student": "families.student.Student",
+    "weighted": "weighted.engine.WeightedEngine",
+    "points": "weighted.statistics.KeptPoints",
 }
-"""The built-in bases, priors, families, engines and statistics, by tag."""
+"""The built-in bases, priors, families, engines and statistics, by tag. Each is imported when a file names it."""
+_PACKAGE = "bayescope.inference"
 OWN = "own:"
 """Begins the tag of a class that a user defined. Its module and its name follow."""
-_TAGS = {kind: tag for tag, kind in CLASSES.items()}
+_TAGS = {f"{_PACKAGE}.{path}": tag for tag, path in CLASSES.items()}
 
 
 class UnknownClass(ValueError):
     """A file names a class of the user's that this program has not defined, or has defined in two modules."""
 
 
+def _path_of(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__name__}"
+
+
 def tag_of(value: Any) -> str | None:
     """The tag of a value, or None if the annotation of its field is enough to tell its class."""
-    kind = type(value)
-    if kind in _TAGS or not isinstance(value, Basis | NoisePrior):
-        return _TAGS.get(kind)
-    return f"{OWN}{kind.__module__}.{kind.__name__}"
+    path = _path_of(type(value))
+    if path in _TAGS or not isinstance(value, Basis | NoisePrior):
+        return _TAGS.get(path)
+    return f"{OWN}{path}"
 
 
 def class_of(tag: str, base: type) -> type:
-    """The subclass of `base` that a tag names. Nothing is imported for it."""
+    """The subclass of `base` that a tag names. Nothing but a built-in class is imported for it."""
     if not tag.startswith(OWN):
-        if not issubclass(CLASSES[tag], base):
+        built_in: type = imported(f"{_PACKAGE}.{CLASSES[tag]}")
+        if not issubclass(built_in, base):
             raise TypeError(f"expected {base.__name__}, found {tag}")
-        return CLASSES[tag]
+        return built_in
     module, _, name = tag.removeprefix(OWN).rpartition(".")
     # A notebook may define a class many times. The last definition in each module counts.
     by_module = {
         kind.__module__: kind
         for kind in _descendants(base)
-        if kind.__name__ == name and kind not in _TAGS and is_dataclass(kind)
+        if kind.__name__ == name and _path_of(kind) not in _TAGS and is_dataclass(kind)
     }
     if module in by_module:
         return by_module[module]

@@ -1,6 +1,5 @@
 """The belief: an immutable posterior that gives a new one for every update."""
 
-import html
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -24,23 +23,14 @@ from bayescope.inference.prediction import ExponentialPrediction, FunctionPredic
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Point, Stream
 from bayescope.inference.tracker import Tracker
-from bayescope.inference.weighted.engine import WeightedEngine
-from bayescope.models import stored
+from bayescope.inference.weighted import engine as weighted
+from bayescope.models import kinds, new_groups, rescaling, stored
 from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.kinds import engine_of
 from bayescope.models.marginal import Marginal, noise_marginal
-from bayescope.models.model import weight_names
-from bayescope.models.new_groups import with_groups_of, with_new_groups
 from bayescope.models.predicting import Predictor, in_own_units, inputs_for
-from bayescope.models.questions.answer import Answer, Crossing
-from bayescope.models.questions.crossing import crossing
-from bayescope.models.questions.curve import Curve, curve_of
-from bayescope.models.questions.held import Held, slice_holding
-from bayescope.models.questions.inverse import invert
 from bayescope.models.reading import Stated, check_reach, read_points
 from bayescope.models.record import Record
-from bayescope.models.rescaling import rescaled, scales_with_room
 from bayescope.models.scales import Scales
 from bayescope.models.single_points import SingleInput, SinglePoints
 from bayescope.models.validation import one_number
@@ -50,6 +40,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from bayescope.models.check_wording import Check
+    from bayescope.models.questions.answer import Answer, Crossing
+    from bayescope.models.questions.curve import Curve
+    from bayescope.models.questions.held import Held
 
 
 class Belief:
@@ -125,8 +118,8 @@ class Belief:
 
     def in_columns(self, newer: Columns) -> "Belief":
         """With what newer data has shown of the columns: more of the time zone, the words for y, or more groups."""
-        if newer.grouped and with_groups_of(self.record.columns, newer) != self.record.columns:
-            engine, statistics, record = with_new_groups(self.engine, self.statistics, self.record, newer)
+        if newer.grouped and new_groups.with_groups_of(self.record.columns, newer) != self.record.columns:
+            engine, statistics, record = new_groups.with_new_groups(self.engine, self.statistics, self.record, newer)
             return Belief.of(engine, statistics, self.score, record).in_columns(newer)
         columns = replace(self.record.columns, zone=newer.zone, outcomes=newer.outcomes, counts=newer.counts)
         if columns == self.record.columns:
@@ -134,8 +127,8 @@ class Belief:
         record = replace(self.record, columns=columns)
         engine = self.engine
         if record.model and record.scales and (newer.outcomes or newer.counts):
-            engine = engine_of(record.model, record.scales, columns)
-        elif isinstance(engine, WeightedEngine) and newer.counts:
+            engine = kinds.engine_of(record.model, record.scales, columns)
+        elif newer.counts and isinstance(engine, weighted.WeightedEngine):
             engine = engine.sized() if columns.size_name else engine
         return Belief.of(engine, self.statistics, self.score, record)
 
@@ -234,7 +227,7 @@ class Belief:
 
     def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
-        ready = self.on_scales(scales_with_room(self.engine, self.record, points, self.count))
+        ready = self.on_scales(rescaling.scales_with_room(self.engine, self.record, points, self.count))
         check_reach(ready.basis, ready.record.scales, points.x)
         return ready
 
@@ -242,7 +235,7 @@ class Belief:
         """The same data, with the default prior placed on other scales. See `rescaled` for which can change."""
         if scales is None or scales == self.record.scales:
             return self
-        engine, statistics, record = rescaled(self.engine, self.statistics, self.record, scales)
+        engine, statistics, record = rescaling.rescaled(self.engine, self.statistics, self.record, scales)
         return Belief.of(engine, statistics, self.score, record)
 
     @property
@@ -319,6 +312,8 @@ class Belief:
     @property
     def names(self) -> tuple[str, ...]:
         """Those of the weights, as `summary` and the command line's JSON have them."""
+        from bayescope.models.model import weight_names
+
         return weight_names(self.basis, self.record.columns)
 
     def marginal(self, which: str | int | None = None) -> Marginal:
@@ -422,10 +417,13 @@ class Belief:
             return tracker.predict(x, shape, weight)
         return FunctionPrediction(tracker.predict(x, shape, 1.0)) if sd is None else None
 
-    def _curve(self, held: Held | None) -> Curve:
+    def _curve(self, held: "Held | None") -> "Curve":
+        from bayescope.models.questions.curve import curve_of
+        from bayescope.models.questions.held import slice_holding
+
         return curve_of(self.engine, self.posterior, self.record, slice_holding(self.record.columns, held or {}))
 
-    def invert(self, y: float, replicates: int = 1, *, sd: float | None = None, held: Held | None = None) -> Answer:
+    def invert(self, y: float, replicates: int = 1, *, sd: float | None = None, held: "Held | None" = None) -> "Answer":
         """The x behind a new reading, for an x that is uniform over the data's range beforehand.
 
         Parameters
@@ -442,13 +440,17 @@ class Belief:
         Answer
             Its `note` says if the curve is flat there, has that y twice, or does not have it within the range.
         """
+        from bayescope.models.questions.inverse import invert
+
         return invert(self._curve(held), one_number(y, "y"), replicates, sd)
 
-    def crossing(self, limit: float, *, held: Held | None = None) -> Crossing:
+    def crossing(self, limit: float, *, held: "Held | None" = None) -> "Crossing":
         """The x at which the function reaches a limit. `cdf` gives the chance that it has by some x or date.
 
         Its `note` says if the limit is already passed, or may never be reached. `held` is as for `invert`.
         """
+        from bayescope.models.questions.crossing import crossing
+
         return crossing(self._curve(held), one_number(limit, "the limit"))
 
     def diagnose(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> "list[Check]":
@@ -533,8 +535,10 @@ class Belief:
         """The candidate x with the greatest `information_gain`."""
         return self._predictor.most_telling(candidates, sd)
 
-    def _regression(self) -> GaussianEngine | WeightedEngine:
-        if not isinstance(self.engine, GaussianEngine | WeightedEngine):
+    def _regression(self) -> "GaussianEngine | weighted.WeightedEngine":
+        if isinstance(self.engine, GaussianEngine):
+            return self.engine
+        if not isinstance(self.engine, weighted.WeightedEngine):
             raise ValueError("this applies only to a belief about y against x")
         return self.engine
 
@@ -602,4 +606,6 @@ class Belief:
 
     def _repr_html_(self) -> str:
         """For notebooks."""
+        import html
+
         return f"<p>{html.escape(self._heading.strip('<>'))}</p>{self.summary().to_html()}"

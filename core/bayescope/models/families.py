@@ -14,7 +14,7 @@ from bayescope.inference.families.smooth import SmoothFamily
 from bayescope.inference.families.student import USUAL_DEGREES, Student
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.prior import Prior
-from bayescope.inference.weighted.engine import WeightedEngine
+from bayescope.inference.weighted import engine as weighted
 from bayescope.models.columns import Columns, Outcomes
 from bayescope.words import parse_number
 
@@ -122,6 +122,6 @@ def family_of(spec: str, noise: GaussianFamily, columns: Columns) -> Family:
 def engine_for(basis: Basis, prior: Prior, family: Family, forgetting: float, half_life: float | None = None) -> Engine:
     """The engine that serves a family of y against x."""
     if isinstance(family, SmoothFamily):
-        return WeightedEngine(basis, prior, family, forgetting, half_life)
+        return weighted.WeightedEngine(basis, prior, family, forgetting, half_life)
     assert isinstance(family, GaussianFamily)
     return GaussianEngine(basis, prior, family, forgetting, half_life)

@@ -11,10 +11,10 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.pooling import pools_of
+from bayescope.models import process_evidence
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import AnyModel
 from bayescope.models.model import Model
-from bayescope.models.process_evidence import Evidence, evidence_of
 from bayescope.models.process_spec import AUTO, ProcessSpec, first_guess
 from bayescope.models.scales import Scales
 from bayescope.progress import Progress, unwatched
@@ -126,7 +126,7 @@ def _highest(height: _Height, start: Array, bounds: Array, progress: Progress) -
     return best
 
 
-def _no_maximum(evidence: Evidence, place: Array, bounds: Array) -> str | None:
+def _no_maximum(evidence: "process_evidence.Evidence", place: Array, bounds: Array) -> str | None:
     without = place.copy()
     without[1] = bounds[1, 0]
     if evidence.height(place) < evidence.height(without) + _LEAST_GAIN:
@@ -136,7 +136,7 @@ def _no_maximum(evidence: Evidence, place: Array, bounds: Array) -> str | None:
     return None
 
 
-def _summed_scores(evidence: Evidence, points: Observations, progress: Progress) -> _Height:
+def _summed_scores(evidence: "process_evidence.Evidence", points: Observations, progress: Progress) -> _Height:
     def height(place: Array) -> float:
         engine = evidence.engine_at(*np.exp(place).tolist())
         return float(engine.log_scores(engine.empty(), points, lambda _: progress(_SCAN_SHARE)).sum())
@@ -169,7 +169,7 @@ def best_process(
     x = first_input(points.x)
     spec = cast(ProcessSpec, ProcessSpec.within(model.basis))
     now = cast(GaussianProcess, model.basis_on(scales, columns).process)
-    evidence = evidence_of(model, scales, columns, points)
+    evidence = process_evidence.evidence_of(model, scales, columns, points)
     unit = evidence.process.sd
     ranges: list[Span] = [
         length_range(now, x) if everything or spec.length == AUTO else (now.length, now.length),

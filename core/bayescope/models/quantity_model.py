@@ -9,7 +9,7 @@ from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.families.outcomes import Events, Measurements, OutcomeFamily, Trials
 from bayescope.inference.observations import Observations
-from bayescope.inference.quantity.engine import QuantityEngine
+from bayescope.inference.quantity import engine as quantity_engine
 from bayescope.inference.quantity_priors import (
     Beta,
     DensityTable,
@@ -154,7 +154,7 @@ class QuantityModel:
         """This model, placed on these scales."""
         groups = columns.outcomes.groups if columns.outcomes else ()
         basis = Groups(groups or (self.quantity,))
-        return QuantityEngine(basis, self.prior_on(scales), self.family_on(scales), self.forgetting)
+        return quantity_engine.QuantityEngine(basis, self.prior_on(scales), self.family_on(scales), self.forgetting)
 
     def scales_of(self, points: Observations) -> Scales:
         """The scales that this model takes from some points. For a rate, the centre is the rate of them all."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from bayescope.arrays import Span
 from bayescope.inference.engine import Statistics
+from bayescope.models import kinds
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import Fingerprint
-from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
 from bayescope.words import counted
 
@@ -52,7 +52,7 @@ class Record:
 
     columns: Columns = field(default_factory=Columns)
     scales: Scales | None = None
-    model: AnyModel | None = None
+    model: "kinds.AnyModel | None" = None
     batches: tuple[Absorbed, ...] = ()
     edits: HandEdits = field(default_factory=HandEdits)
     covered: Span | None = None

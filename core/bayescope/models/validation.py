@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import finite
 
+MAX_REPLICATES = 1000
+
 
 def one_each(values: ArrayLike, shape: tuple[int, ...]) -> Any:
     """An sd or a weight for each input of a prediction of this shape, from one for all or one each."""
@@ -23,3 +25,10 @@ def one_number(value: ArrayLike, name: str) -> float:
     if (values := finite(value, name)).size != 1:
         raise ValueError(f"{name} must be one number: ask for each in turn")
     return float(values.item())
+
+
+def checked_replicates(replicates: float) -> int:
+    """The number of points that a reading is the mean of, or a ValueError."""
+    if not (1 <= replicates <= MAX_REPLICATES and replicates == int(replicates)):
+        raise ValueError(f"the replicates must be a whole number from 1 to {MAX_REPLICATES:,}, not {replicates:g}")
+    return int(replicates)

@@ -7,16 +7,14 @@ then be exported by name. Name it in one of the `PAGES` or `OTHER_PAGES` to show
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from bayescope.arrays import Span
 from bayescope.inference.engine import Capability
-from bayescope.scene import beliefs, comparison, history, likelihood, marginals
+from bayescope.late import late
 from bayescope.scene.context import SceneContext, ViewState
 from bayescope.scene.marks import Panel
 from bayescope.scene.notes import said_once
-from bayescope.scene.regression import active_learning, along_x, equations, functions, kernel, landscape, prediction
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
@@ -61,13 +59,9 @@ class ViewKind(NamedTuple):
         return (self.needs is None or self.needs in offers) and self.unless not in offers
 
 
-def _of_quantity(module: str, function: str) -> Callable[..., Any]:
-    """A function of `scene.quantity`, which is imported on first use since a regression needs none of it."""
-
-    def call(argument: object) -> Any:
-        return getattr(import_module(f"bayescope.scene.quantity.{module}"), function)(argument)
-
-    return call
+def _view(path: str) -> Callable[..., Any]:
+    """A function within `scene`, which is imported when its view is first shown."""
+    return late(f"bayescope.scene.{path}")
 
 
 def _pen(context: SceneContext) -> object:
@@ -80,42 +74,61 @@ _GROUPS = Capability.GROUPS
 _PROCESS = Capability.PROCESS
 
 VIEWS: dict[str, ViewKind] = {
-    "samples": ViewKind("Sampled functions", functions.samples_panel, _pointer, needs=Capability.FUNCTION),
-    "prediction": ViewKind("Prediction", prediction.prediction_panel, _pointer, needs=Capability.FUNCTION),
+    "samples": ViewKind(
+        "Sampled functions", _view("regression.functions.samples_panel"), _pointer, needs=Capability.FUNCTION
+    ),
+    "prediction": ViewKind(
+        "Prediction", _view("regression.prediction.prediction_panel"), _pointer, needs=Capability.FUNCTION
+    ),
     "before": ViewKind(
-        "Belief before the step", beliefs.before_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE
+        "Belief before the step", _view("beliefs.before_panel"), _point_or_weights, needs=Capability.WEIGHT_SPACE
     ),
-    "likelihood": ViewKind("Likelihood", likelihood.likelihood_panel, _point_or_weights, needs=Capability.WEIGHT_SPACE),
-    "posterior": ViewKind("Posterior", beliefs.posterior_panel, _pointer, needs=Capability.WEIGHT_SPACE),
-    "equations": ViewKind("Update equations", equations.equations_panel, needs=Capability.EQUATIONS),
-    "marginals": ViewKind("Marginals", marginals.marginal_panels, prefix="marginal "),
-    "residuals": ViewKind("Residuals", along_x.residuals_panel, needs=Capability.FUNCTION),
-    "basis": ViewKind("Basis functions", along_x.basis_panel, needs=Capability.FUNCTION, unless=_PROCESS),
-    "kernel": ViewKind("Kernel", kernel.kernel_panel, needs=_PROCESS),
-    "landscape": ViewKind("Evidence over length and noise", landscape.landscape_panel, needs=_PROCESS),
-    "information": ViewKind("Information gain", active_learning.information_panel, needs=Capability.FUNCTION),
+    "likelihood": ViewKind(
+        "Likelihood", _view("likelihood.likelihood_panel"), _point_or_weights, needs=Capability.WEIGHT_SPACE
+    ),
+    "posterior": ViewKind("Posterior", _view("beliefs.posterior_panel"), _pointer, needs=Capability.WEIGHT_SPACE),
+    "equations": ViewKind(
+        "Update equations", _view("regression.equations.equations_panel"), needs=Capability.EQUATIONS
+    ),
+    "marginals": ViewKind("Marginals", _view("marginals.marginal_panels"), prefix="marginal "),
+    "residuals": ViewKind("Residuals", _view("regression.along_x.residuals_panel"), needs=Capability.FUNCTION),
+    "basis": ViewKind(
+        "Basis functions", _view("regression.along_x.basis_panel"), needs=Capability.FUNCTION, unless=_PROCESS
+    ),
+    "kernel": ViewKind("Kernel", _view("regression.kernel.kernel_panel"), needs=_PROCESS),
+    "landscape": ViewKind(
+        "Evidence over length and noise", _view("regression.landscape.landscape_panel"), needs=_PROCESS
+    ),
+    "information": ViewKind(
+        "Information gain", _view("regression.active_learning.information_panel"), needs=Capability.FUNCTION
+    ),
     "weights": ViewKind(
-        "History of the weights", history.weight_history_panels, needs=Capability.WEIGHT_SPACE, prefix="history "
+        "History of the weights",
+        _view("history.weight_history_panels"),
+        needs=Capability.WEIGHT_SPACE,
+        prefix="history ",
     ),
-    "sd": ViewKind("History of the sd", history.sd_panel),
-    "evidence": ViewKind("History of the evidence", history.evidence_panel),
-    "surprise": ViewKind("Surprise", history.surprise_panel),
-    "band": ViewKind("Width of the band", active_learning.band_panel, needs=Capability.FUNCTION),
-    "models": ViewKind("Compared predictions", functions.models_panel, _pointer, needs=Capability.FUNCTION),
-    "probabilities": ViewKind("Model probabilities", comparison.probabilities_panel),
-    "factors": ViewKind("Bayes factors", comparison.factors_panel),
-    "belief": ViewKind("Before, likelihood and after", _of_quantity("belief", "belief_panel"), _pen, _QUANTITY),
-    "earlier": ViewKind("From prior to posterior", _of_quantity("prior", "earlier_panel"), _pen, _QUANTITY),
-    "outcomes": ViewKind("Outcomes", _of_quantity("outcomes", "outcomes_panel"), needs=_QUANTITY),
+    "sd": ViewKind("History of the sd", _view("history.sd_panel")),
+    "evidence": ViewKind("History of the evidence", _view("history.evidence_panel")),
+    "surprise": ViewKind("Surprise", _view("history.surprise_panel")),
+    "band": ViewKind("Width of the band", _view("regression.active_learning.band_panel"), needs=Capability.FUNCTION),
+    "models": ViewKind(
+        "Compared predictions", _view("regression.functions.models_panel"), _pointer, needs=Capability.FUNCTION
+    ),
+    "probabilities": ViewKind("Model probabilities", _view("comparison.probabilities_panel")),
+    "factors": ViewKind("Bayes factors", _view("comparison.factors_panel")),
+    "belief": ViewKind("Before, likelihood and after", _view("quantity.belief.belief_panel"), _pen, _QUANTITY),
+    "earlier": ViewKind("From prior to posterior", _view("quantity.prior.earlier_panel"), _pen, _QUANTITY),
+    "outcomes": ViewKind("Outcomes", _view("quantity.outcomes.outcomes_panel"), needs=_QUANTITY),
     "interval": ViewKind(
-        "Interval against N", _of_quantity("narrowing", "interval_panel"), needs=_QUANTITY, prefix="hypotheses"
+        "Interval against N", _view("quantity.narrowing.interval_panel"), needs=_QUANTITY, prefix="hypotheses"
     ),
-    "outlook": ViewKind("Next outcomes", _of_quantity("outlook", "outlook_panel"), needs=_QUANTITY),
-    "arithmetic": ViewKind("Update arithmetic", _of_quantity("arithmetic", "arithmetic_panel"), needs=_QUANTITY),
-    "priors": ViewKind("Compared priors", _of_quantity("rivals", "priors_panel"), needs=_QUANTITY),
-    "groups": ViewKind("Every group", _of_quantity("groups", "groups_panel"), _pen, _GROUPS),
-    "highest": ViewKind("Highest group", _of_quantity("groups", "highest_panel"), needs=_GROUPS),
-    "difference": ViewKind("Difference of two groups", _of_quantity("groups", "difference_panel"), needs=_GROUPS),
+    "outlook": ViewKind("Next outcomes", _view("quantity.outlook.outlook_panel"), needs=_QUANTITY),
+    "arithmetic": ViewKind("Update arithmetic", _view("quantity.arithmetic.arithmetic_panel"), needs=_QUANTITY),
+    "priors": ViewKind("Compared priors", _view("quantity.rivals.priors_panel"), needs=_QUANTITY),
+    "groups": ViewKind("Every group", _view("quantity.groups.groups_panel"), _pen, _GROUPS),
+    "highest": ViewKind("Highest group", _view("quantity.groups.highest_panel"), needs=_GROUPS),
+    "difference": ViewKind("Difference of two groups", _view("quantity.groups.difference_panel"), needs=_GROUPS),
 }
 
 

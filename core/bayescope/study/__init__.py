@@ -1,1 +1,7 @@
 """The study value, its edits, its fit and its file."""
+
+from bayescope.late import late_modules
+
+late_modules(
+    __name__, "asking", "family_change", "fresh", "holding", "landscape", "opening", "overlap", "sources", "tuning"
+)

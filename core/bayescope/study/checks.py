@@ -4,11 +4,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bayescope.inference.engine import Capability
+from bayescope.models import check_wording, remedies
 from bayescope.models.belief import Belief
-from bayescope.models.check_wording import Check
 from bayescope.models.record import Record
 from bayescope.models.regression_settings import REGRESSION_SETTINGS
-from bayescope.models.remedies import Remedy
 from bayescope.models.weight_priors import AUTOMATIC, set_form
 from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
@@ -26,13 +25,13 @@ def has_own_data(study: Study) -> bool:
     )
 
 
-def checks_of(fit: Fit) -> tuple[Check, ...]:
+def checks_of(fit: Fit) -> "tuple[check_wording.Check, ...]":
     """Those that fail on the points up to the study's step. The fit keeps them."""
     from bayescope.models.diagnosis import diagnose
 
     study = fit.study
 
-    def compute() -> tuple[Check, ...]:
+    def compute() -> "tuple[check_wording.Check, ...]":
         points = study.observations(study.points.table(0, study.step))
         record = study.start.record if study.start else Record(model=study.model)
         belief = Belief.of(fit.engine, fit.statistics(study.step), record=replace(record, columns=study.columns))
@@ -54,12 +53,12 @@ def _chosen(study: Study, title: str, choice: str) -> Study:
     return apply_setup(study, setting.write(setup_of(study), choice))
 
 
-def can_apply(study: Study, remedy: Remedy) -> bool:
+def can_apply(study: Study, remedy: "remedies.Remedy") -> bool:
     """Whether a remedy is one edit of this study. A belief that it starts from fixes the model."""
     return bool(remedy.button) and not study.start
 
 
-def remedied(study: Study, remedy: Remedy) -> Study:
+def remedied(study: Study, remedy: "remedies.Remedy") -> Study:
     """The study with a remedy that `can_apply`."""
     given = dict(remedy.give)
     if "basis" in given:

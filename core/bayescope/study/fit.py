@@ -17,10 +17,10 @@ from bayescope.models.fitting import prior_belief
 from bayescope.models.kinds import AnyModel
 from bayescope.models.record import Absorbed, Record
 from bayescope.progress import Progress, portion, unwatched
+from bayescope.study import sources
 from bayescope.study.cache import FitCache, Lasting, by_block
 from bayescope.study.provenance import batches_begun, hand_edits
 from bayescope.study.scheduler import FRAME, Scheduler
-from bayescope.study.sources import absorbed_part
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
 
@@ -256,7 +256,7 @@ class Fit:
             last = min(end, study.step)
             fingerprint = batch.fingerprint
             if last < end or fingerprint is None:
-                fingerprint = absorbed_part(batch, study.points.table(first, end), last - first)
+                fingerprint = sources.absorbed_part(batch, study.points.table(first, end), last - first)
             statistics = self.statistics(last)
             absorbed.append(Absorbed(batch.name, fingerprint, statistics if statistics.count else None))
         return absorbed

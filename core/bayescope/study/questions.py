@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bayescope.models.questions.inverse import checked_replicates
+from bayescope.models.validation import checked_replicates
 
 MOST_QUESTIONS = 50
 

@@ -17,24 +17,24 @@ from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import NOISE_SD, STATISTICS, Estimate, end_headings
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student
+from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.goodness import Goodness, goodness_of
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.origin import Origin, origin_of, per_of
 from bayescope.models.process_spec import describe_process, process_json
-from bayescope.models.questions.curve import curve_of
 from bayescope.models.reach import predictable
 from bayescope.models.record import HandEdits
 from bayescope.models.slices import slice_within
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
-from bayescope.study.answers import Answered, answers
 from bayescope.study.places import At, format_place, places_on
 from bayescope.study.questions import NO_QUESTIONS, Questions
 
 if TYPE_CHECKING:
     from bayescope.models.check_wording import Check
+    from bayescope.study.answers import Answered
     from bayescope.study.view import View
 
 _ROUNDING = 1e-12
@@ -101,7 +101,7 @@ class Report:
     origin: Origin | None
     per: str | None
     process: GaussianProcess | None
-    answered: list[Answered]
+    answered: "list[Answered]"
     goodness: Goodness
     checks: "tuple[Check, ...]" = ()
 
@@ -212,6 +212,16 @@ def _highest(belief: Belief) -> list[float | None]:
     )
 
 
+def _answered(
+    belief: Belief, posterior: Posterior, along: Slice | None, questions: Questions, level: float
+) -> "list[Answered]":
+    from bayescope.models.questions.curve import curve_of
+    from bayescope.study.answers import answers
+
+    curve = partial(curve_of, belief.engine, posterior, belief.record, along)
+    return answers(curve, belief.record.columns, along, questions, level)
+
+
 def report(
     belief: Belief,
     at: Sequence[At] = (),
@@ -254,9 +264,7 @@ def report(
         origin=origin_of(belief.basis, record.columns),
         per=per_of(belief.basis, record.columns),
         process=belief.basis.process,
-        answered=answers(
-            partial(curve_of, belief.engine, posterior, record, along), record.columns, along, questions, level
-        ),
+        answered=_answered(belief, posterior, along, questions, level) if questions else [],
     )
 
 

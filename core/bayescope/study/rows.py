@@ -19,8 +19,8 @@ from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
 from bayescope.models.warp import Warp
 from bayescope.models.zone import Zone
+from bayescope.study import overlap
 from bayescope.study.outcome_batches import check_same_family, check_same_kind, joined_columns, joined_outcomes
-from bayescope.study.overlap import Seen, unseen_rows
 from bayescope.words import counted, valid_text
 
 if TYPE_CHECKING:
@@ -123,13 +123,15 @@ class Rows:
         """The scales that a model takes from these rows."""
         return model.scales_of(self.observations)
 
-    def unseen(self, batches: Sequence[Seen]) -> "Rows":
+    def unseen(self, batches: "Sequence[overlap.Seen]") -> "Rows":
         """Without the rows that are among `batches`, and with a note if there were any, or may be.
 
         See `unseen_rows` and `unseen_outcomes`.
         """
         if not (self.columns.outcomes or self.columns.counts):
-            return self.only(unseen_rows(batches, one_input(self.inputs), self.y, dated=bool(self.columns.time_unit)))
+            return self.only(
+                overlap.unseen_rows(batches, one_input(self.inputs), self.y, dated=bool(self.columns.time_unit))
+            )
         from bayescope.study.outcome_overlap import unseen_outcomes
 
         new, warning = unseen_outcomes(batches, self.name, self.observations, self.columns)

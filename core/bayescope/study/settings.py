@@ -11,9 +11,9 @@ from bayescope.models.model import Model
 from bayescope.models.quantity_model import prior_title
 from bayescope.models.setting import Setting, Setup, SliderSetting, WeightsSetting
 from bayescope.models.settings import settings_for
+from bayescope.study import family_change
 from bayescope.study.axes import set_axes
 from bayescope.study.edits import set_known_sd
-from bayescope.study.family_change import set_family
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 from bayescope.words import numbers_text
@@ -72,7 +72,11 @@ def apply_setup(study: Study, setup: Setup[Any]) -> Study:
     """The study with what a setting has written."""
     if (setup.columns.x_as, setup.columns.log_y) != (study.columns.x_as, study.columns.log_y):
         return set_axes(study, setup.model, setup.columns.x_as, setup.columns.log_y)
-    changed = set_family(study, setup.model) if isinstance(setup.model, Model) else replace(study, model=setup.model)
+    changed = (
+        family_change.set_family(study, setup.model)
+        if isinstance(setup.model, Model)
+        else replace(study, model=setup.model)
+    )
     if setup.columns.known_sd == changed.columns.known_sd:
         return changed
     return set_known_sd(changed, setup.noise_sd if setup.columns.known_sd else None)

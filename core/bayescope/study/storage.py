@@ -31,8 +31,8 @@ from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.stored import MAX_BYTES
 from bayescope.progress import Progress, portion, unwatched
+from bayescope.study import sources
 from bayescope.study.captions import digest_of, reached
-from bayescope.study.sources import fingerprint_of
 from bayescope.study.stepping import go_to_caption, restore_models
 from bayescope.study.study import Study
 
@@ -86,7 +86,7 @@ def _with_probes(study: Study) -> Study:
     batches = []
     for batch, end in zip(study.batches, study.ends, strict=True):
         if batch.fingerprint and not batch.fingerprint.probes:
-            fresh = fingerprint_of(study.points.table(end - batch.count, end))
+            fresh = sources.fingerprint_of(study.points.table(end - batch.count, end))
             batch = replace(batch, fingerprint=fresh) if fresh.digest == batch.fingerprint.digest else batch
         batches.append(batch)
     return replace(study, batches=tuple(batches))

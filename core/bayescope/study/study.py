@@ -7,8 +7,8 @@ import numpy as np
 
 from bayescope.arrays import Array, Span, union
 from bayescope.caching import cached_property
+from bayescope.data import generator as generators
 from bayescope.data.dates import transform_of, y_transform_of
-from bayescope.data.generator import Generator
 from bayescope.data.points import EXTRA, MAX_NUMBERS, MAX_PLACE, MAX_POINTS, NO_POINTS, OTHERS, Points, X, Y, inputs_of
 from bayescope.data.transform import Numbers, Transform
 from bayescope.inference.bases.basis import Basis
@@ -103,7 +103,7 @@ class Study:
     captions: tuple[Caption, ...] = ()
     """In the order of their steps."""
     source: str = "hand"
-    generator: Generator | None = None
+    generator: "generators.Generator | None" = None
     """The truth, where it is known. It makes further points only if it is the source."""
     generated: int = 0
     points: Points = field(default_factory=Points)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bayescope.data.dates import transform_of
-from bayescope.models.questions.inverse import checked_replicates
+from bayescope.models.validation import checked_replicates
 from bayescope.study.asking import plotted_columns
 from bayescope.study.questions import Questions
 from bayescope.words import parse_number

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bayescope.models.belief import Belief
 from bayescope.models.belief_files import claimed
-from bayescope.study.sources import held_batches
+from bayescope.study import sources
 from bayescope.study.study import Study
 
 
@@ -21,7 +21,7 @@ def has_moved_on(path: Path, study: Study) -> bool:
     on_disk = _belief_in(path) if study.start else None
     if on_disk is None:
         return False
-    held = {fingerprint.digest for _, fingerprint in held_batches(study)}
+    held = {fingerprint.digest for _, fingerprint in sources.held_batches(study)}
     shared = [batch.fingerprint.digest in held for batch in on_disk.record.batches]
     return any(shared) and not all(shared)
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from bayescope.models.belief import Belief
 from bayescope.progress import Progress, portion
 from bayescope.scene.views import on_result
+from bayescope.study import sources
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
-from bayescope.study.sources import from_belief
 from bayescope.study.storage import load_study, save_study
 from bayescope.study.study import SUFFIX, Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_write
@@ -212,7 +212,7 @@ class Documents(QObject):
             remember(path)
             self.session.say("This belief is now the prior. Add a batch, or points by hand, to go on from it.")
 
-        self._open(path, lambda path: on_result(from_belief(Belief.load(path), path.name)), opened)
+        self._open(path, lambda path: on_result(sources.from_belief(Belief.load(path), path.name)), opened)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         """Save the study to its file, or ask for one. `then` is called only once it is written."""

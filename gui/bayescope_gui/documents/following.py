@@ -10,9 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
-from bayescope.study import sources
-from bayescope.study.opening import for_same_y
-from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed, Seen
+from bayescope.study import opening, overlap, sources
 from bayescope.study.rows import Rows, runs_newest_first
 from bayescope.study.study import Study
 from bayescope.words import counted
@@ -29,13 +27,13 @@ def _read_again(study: Study, rows: Rows) -> Study:
     return replace(fresh, view=study.view, captions=study.captions, rivals=study.rivals)
 
 
-def _own_rows(rows: Rows, earlier: Sequence[Seen], last: Fingerprint) -> Rows:
+def _own_rows(rows: Rows, earlier: "Sequence[overlap.Seen]", last: Fingerprint) -> Rows:
     """The rows of a file from where the last batch starts: past any that were left out as absorbed before."""
     try:
         own = rows.unseen(earlier)
-    except MaybeAbsorbed as doubt:
+    except overlap.MaybeAbsorbed as doubt:
         own = rows[doubt.rest]
-    except PartlyAbsorbed:
+    except overlap.PartlyAbsorbed:
         own = rows
     # The user may have chosen to add all rows.
     starts_right = digest_of(own.inputs[: last.rows], own.y[: last.rows]) == last.digest
@@ -79,7 +77,7 @@ class Following(QObject):
     def start(self, path: Path, options: ReadOptions) -> None:
         """Follow the file that the last batch was read from with these options."""
         # The study's family counts, which may have been changed since.
-        options = for_same_y(replace(options, family=None), self._session.study.columns)
+        options = opening.for_same_y(replace(options, family=None), self._session.study.columns)
         self._follower = tables.Follower(path, options)
 
         def started(reading: Reading) -> None:

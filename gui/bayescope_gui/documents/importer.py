@@ -16,9 +16,7 @@ from bayescope.models.step_spec import places_of
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.scene.views import on_result
-from bayescope.study import sources
-from bayescope.study.opening import matching_options
-from bayescope.study.overlap import MaybeAbsorbed, PartlyAbsorbed
+from bayescope.study import opening, overlap, sources
 from bayescope.study.rows import Rows
 from bayescope.study.study import SUFFIX, Study
 from bayescope_gui.dialogs.files import choose_to_read
@@ -45,7 +43,7 @@ class _Batch(NamedTuple):
 
     origin: Origin
     rows: Rows
-    doubt: PartlyAbsorbed | None = None
+    doubt: "overlap.PartlyAbsorbed | None" = None
 
 
 def _suits_any_columns(model: AnyModel) -> bool:
@@ -168,7 +166,9 @@ class Importer(QObject):
         def match_columns() -> None:
             study = self._session.study
             if study.points.count or study.start or study.columns.outcomes or study.columns.counts:
-                self._documents.loader.run("Reading", lambda _: matching_options(source, options, study.columns), show)
+                self._documents.loader.run(
+                    "Reading", lambda _: opening.matching_options(source, options, study.columns), show
+                )
             else:
                 show(options)
 
@@ -236,7 +236,7 @@ class Importer(QObject):
             origin = Origin(source, name, reading.options, reading.notes)
             try:
                 return _Batch(origin, rows.unseen(sources.held_batches(study)))
-            except PartlyAbsorbed as doubt:
+            except overlap.PartlyAbsorbed as doubt:
                 return _Batch(origin, rows, doubt)
 
         def commit(origin: Origin, rows: Rows) -> None:
@@ -248,7 +248,7 @@ class Importer(QObject):
             origin, rows, doubt = batch
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
-            elif isinstance(doubt, MaybeAbsorbed):
+            elif isinstance(doubt, overlap.MaybeAbsorbed):
                 choices = {
                     "Leave those rows out": lambda: commit(origin, rows.only(doubt.rest)),
                     "Add all rows as new": lambda: commit(origin, rows),

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from bayescope.models.check_wording import Check
+from bayescope.models import check_wording
 from bayescope.scene.views import RESULT
 from bayescope.study.checks import can_apply
 from bayescope.study.holding import run_along
@@ -64,14 +64,14 @@ class CheckBar(QWidget):
         self.setEnabled(self._checking.current)
         self.setVisible(bool(checks) and not self._presenting)
 
-    def _hide(self, check: Check) -> None:
+    def _hide(self, check: "check_wording.Check") -> None:
         self._hidden.add(check.name)
         self.refresh()
 
     def _show_evidence(self, page: str, along: int) -> None:
         self._session.show(run_along(self._session.study, along).showing(page=page))
 
-    def _row(self, check: Check) -> QWidget:
+    def _row(self, check: "check_wording.Check") -> QWidget:
         session = self._session
         row = QWidget()
         layout = QHBoxLayout(row)

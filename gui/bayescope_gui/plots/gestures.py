@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
+from bayescope.late import late
 from bayescope.scene.marks import Gesture
 from bayescope_gui.plots import handlers
-from bayescope_gui.plots.guess_handlers import AskOrGuess
-from bayescope_gui.plots.level_handlers import EditPointsAndLevels
 from bayescope_gui.plots.plot import MouseHandler, Plot
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.session import Session
@@ -20,32 +19,19 @@ _ZOOM_PER_NOTCH = 0.8
 _LEFT = Qt.MouseButton.LeftButton
 _RIGHT = Qt.MouseButton.RightButton
 
-
-def _shape_prior(session: Session, viewport: Viewport) -> handlers.Handler:
-    from bayescope_gui.plots.quantity_handlers import ShapePrior
-
-    return ShapePrior(session, viewport)
-
-
-def _edit_outcomes(session: Session, viewport: Viewport) -> handlers.Handler:
-    from bayescope_gui.plots.quantity_handlers import EditOutcomes
-
-    return EditOutcomes(session, viewport)
-
-
 HANDLERS: Mapping[Gesture, Callable[[Session, Viewport], handlers.Handler]] = {
     Gesture.EDIT_POINTS: handlers.EditPoints,
-    Gesture.EDIT_POINTS_AND_LEVELS: EditPointsAndLevels,
+    Gesture.EDIT_POINTS_AND_LEVELS: late("bayescope_gui.plots.level_handlers.EditPointsAndLevels"),
     Gesture.ASK: handlers.Ask,
-    Gesture.ASK_OR_GUESS: AskOrGuess,
+    Gesture.ASK_OR_GUESS: late("bayescope_gui.plots.guess_handlers.AskOrGuess"),
     Gesture.TRY_WEIGHTS: handlers.TryWeights,
     Gesture.GO_TO_STEP: handlers.GoToStep,
     Gesture.SET_THRESHOLD: handlers.SetThreshold,
     Gesture.SET_PROCESS: handlers.SetProcess,
-    Gesture.SHAPE_PRIOR: _shape_prior,
-    Gesture.EDIT_OUTCOMES: _edit_outcomes,
+    Gesture.SHAPE_PRIOR: late("bayescope_gui.plots.quantity_handlers.ShapePrior"),
+    Gesture.EDIT_OUTCOMES: late("bayescope_gui.plots.quantity_handlers.EditOutcomes"),
 }
-"""A panel whose gesture has no row only pans and zooms. Those of one quantity are imported on first use."""
+"""A panel whose gesture has no row only pans and zooms."""
 
 
 @dataclass(eq=False)

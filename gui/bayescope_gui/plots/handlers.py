@@ -11,7 +11,7 @@ from bayescope.scene.regression import landscape
 from bayescope.scene.thresholds import rounded_to_pixel, with_threshold
 from bayescope.scene.timelines import step_at
 from bayescope.study import active_learning, edits
-from bayescope.study.landscape import moved_to
+from bayescope.study import landscape as study_landscape
 from bayescope.study.process import reaching_its_points
 from bayescope_gui.dialogs.point import ask_for_point
 from bayescope_gui.plots.plot import Plot
@@ -175,7 +175,9 @@ class _ProcessDrag(Drag):
             return  # a key went to another page or another model
         at = pointer_within(plot, position).at
         length, height = (10 ** min(max(at[link], -_LARGEST_POWER), _LARGEST_POWER) for link in landscape.LINKS)
-        self._session.edit("Choose on the evidence", lambda study: moved_to(study, length, height), self)
+        self._session.edit(
+            "Choose on the evidence", lambda study: study_landscape.moved_to(study, length, height), self
+        )
 
 
 class SetProcess(Handler):

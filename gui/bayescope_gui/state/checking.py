@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from bayescope.models.check_wording import Check
+from bayescope.models import check_wording
 from bayescope.study.checks import checks_of, has_own_data
 from bayescope.study.process import is_settled
 from bayescope_gui.state.jobs import Worker
@@ -33,7 +33,7 @@ class Checking(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.checks: tuple[Check, ...] = ()
+        self.checks: tuple[check_wording.Check, ...] = ()
         self.current = True
         self._subject: Hashable = None
         self._worker = Worker(self)
@@ -71,14 +71,14 @@ class Checking(QObject):
         else:
             self._worker.run("Checking", lambda _: checks_of(fit), self._arrive)
 
-    def _arrive(self, checks: tuple[Check, ...]) -> None:
+    def _arrive(self, checks: "tuple[check_wording.Check, ...]") -> None:
         """A sentence that came or went would move the plots under a drag. The fit keeps the checks till then."""
         if _mouse_is_down():
             self._due.start()
         else:
             self._show(checks)
 
-    def _show(self, checks: tuple[Check, ...]) -> None:
+    def _show(self, checks: "tuple[check_wording.Check, ...]") -> None:
         self.checks = checks
         self.current = True
         self.changed.emit()

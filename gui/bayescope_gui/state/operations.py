@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bayescope.models.remedies import Remedy
+from bayescope.models import remedies
 from bayescope.progress import Progress
 from bayescope.study import batches, captions, checks, edits, truth, tuning
 from bayescope.study.fit import LONGEST_DELAY, Fit
@@ -27,7 +27,7 @@ def tune(session: Session, report: Report | None = None) -> None:
     session.work("Tune", tuning.tune, report, slow)
 
 
-def apply_remedy(session: Session, remedy: Remedy) -> None:
+def apply_remedy(session: Session, remedy: "remedies.Remedy") -> None:
     """Change the model as a failed check advises."""
     session.work(remedy.button or remedy.advice, lambda fit, _: checks.remedied(fit.study, remedy))
 

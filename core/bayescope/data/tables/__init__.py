@@ -8,13 +8,13 @@ The `response` says what y is. Yes/no, counts, and tables without an x take the 
 Patterns that only some tables need are kept as text, since compiling them all would slow the import.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bayescope.data.tables.errors import AmbiguityError, FileChanged, TableError
 from bayescope.data.tables.limits import MAX_BYTES, MAX_ROWS
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.result import Reading
+from bayescope.late import late_names
 
 if TYPE_CHECKING:
     from bayescope.data.tables.columns import JOIN
@@ -51,8 +51,5 @@ __all__ = [
     "read_table",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = late_names(__name__, _MODULE_OF)

@@ -4,3 +4,7 @@
 and a `target` evaluates it there. `importance` weighs a fixed `lattice` of nodes, and `chains` take over where too few
 of those count. `solution` puts these steps together, and `posterior` answers from the `nodes`.
 """
+
+from bayescope.late import late_modules
+
+late_modules(__name__, "engine")

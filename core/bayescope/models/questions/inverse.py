@@ -15,8 +15,8 @@ from bayescope.models.questions.answer import NOWHERE, Answer, CdfTable, Problem
 from bayescope.models.questions.curve import Curve
 from bayescope.models.questions.passage import passing_places, table_of
 from bayescope.models.questions.wording import chance_text, place_text
+from bayescope.models.validation import checked_replicates
 
-MAX_REPLICATES = 1000
 _IMPLAUSIBLE = 0.005
 """A reading that lies so far out in the tail, even at the x that suits it best, gets no interval."""
 _CUT_OFF = 0.025
@@ -42,13 +42,6 @@ class _Reading(NamedTuple):
     level: float
     replicates: int
     weight: float
-
-
-def checked_replicates(replicates: float) -> int:
-    """The number of points that a reading is the mean of, or a ValueError."""
-    if not (1 <= replicates <= MAX_REPLICATES and replicates == int(replicates)):
-        raise ValueError(f"the replicates must be a whole number from 1 to {MAX_REPLICATES:,}, not {replicates:g}")
-    return int(replicates)
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bayescope.scene.regression.grid import DataSpans
-from bayescope.study.asking import plotted_columns, rough_answers
+from bayescope.study import asking
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
 
@@ -38,7 +38,7 @@ def places_of(study: Study, own: list[float]) -> Iterator[float]:
     """Where these x of the data's own lie on the plots, without those that lie nowhere."""
     for x in filter(math.isfinite, own):
         with suppress(ValueError):
-            yield float(plotted_columns(study).model_x(x))
+            yield float(asking.plotted_columns(study).model_x(x))
 
 
 def levels(study: Study) -> list[Level]:
@@ -68,7 +68,9 @@ def with_room(fit: Fit, spans: DataSpans) -> DataSpans:
     if not questions:
         return spans
     (left, right), (bottom, top) = spans
-    crossings = [one for one in rough_answers(fit, study.points.count) if one.is_limit] if questions.limits else []
+    crossings = (
+        [one for one in asking.rough_answers(fit, study.points.count) if one.is_limit] if questions.limits else []
+    )
     own = [x for one in crossings for x in (*one.places, *questions.deadlines)]
     shares = (np.array(list(places_of(study, own))) - left) / (right - left)
     shares = shares[np.abs(shares) < _FURTHEST]

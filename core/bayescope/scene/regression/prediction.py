@@ -12,7 +12,7 @@ from bayescope.inference.families.family import Family
 from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Gesture, Intervals, Mark, Panel, Role, Text, note
-from bayescope.scene.regression.answers import answer_lines, answer_marks
+from bayescope.scene.regression import answers
 from bayescope.scene.regression.functions import function_panel, veils_beyond
 from bayescope.scene.regression.grid import answerable, asked_x, predictive
 from bayescope.scene.regression.keys import BEFORE_KEY, band_keys, with_bands
@@ -200,10 +200,10 @@ def _waiting_marks(context: SceneContext) -> list[Mark]:
 def _with_answers(context: SceneContext, remarks: list[Mark]) -> list[Mark]:
     """All words share one note, in the upper corner that the curve leaves free."""
     lines = [mark.text for mark in remarks if isinstance(mark, Text)]
-    words = note("\n".join([*lines, *answer_lines(context)]))
+    words = note("\n".join([*lines, *answers.answer_lines(context)]))
     if context.centre[0] > context.centre[-1]:
         words = replace(words, x=1 - words.x, anchor=(1.0, 1.0))
-    return [*(mark for mark in remarks if not isinstance(mark, Text)), *answer_marks(context), words]
+    return [*(mark for mark in remarks if not isinstance(mark, Text)), *answers.answer_marks(context), words]
 
 
 def prediction_panel(context: SceneContext) -> Panel:
@@ -226,7 +226,7 @@ def prediction_panel(context: SceneContext) -> Panel:
         remarks = remarks or [note("the prior allows so much that its band fills the plot")]
         curves += coming_marks(context)
     if context.view.questions:
-        remarks = [*answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
+        remarks = [*answers.answer_marks(context), *remarks] if context.trouble else _with_answers(context, remarks)
     panel = function_panel(context, "prediction", "Prediction", curves, _density_marks(context) + remarks)
     panel = with_bands(context, panel, BEFORE_KEY)
     if context.view.quiz or not context.view.questions:
