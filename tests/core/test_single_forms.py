@@ -62,7 +62,14 @@ def test_one_row_in_any_form():
 def test_a_row_with_names_and_groups(options):
     belief = bs.fit(TABLE, Y, **options)
     named = {"line": "b", "other": None, "heat": 1, "load": 3.0}
-    for form in (named, pd.Series(named), {**named, "line": " B"}, (3.0, 1, "b"), np.array([3, 1, "b"], object)):
+    for form in (
+        named,
+        pd.Series(named),
+        {**named, "line": " B"},
+        (3.0, 1, "b"),
+        np.array([3, 1, "b"], object),
+        *pd.DataFrame([named])[TABLE.columns].itertuples(index=False),
+    ):
         assert_means_the_same(belief, form, pd.DataFrame([named, named]))
     assert_means_the_same(belief, pd.DataFrame([named]), pd.DataFrame([named, named]), (1,))
     assert belief.update({**named, "line": "c"}, 24).names[-1] == "line: c"
@@ -119,3 +126,29 @@ def test_a_point_with_its_own_sd(options):
 def test_a_bad_point_is_refused_at_once(x, y, keywords, cause):
     with pytest.raises(ValueError, match=cause):
         bs.Belief(bs.Linear(2), 1.0, noise_precision=1.0).update(x, y, **keywords)
+
+
+@pytest.mark.parametrize("forgetting", [1.0, 0.9])
+@pytest.mark.parametrize(
+    ("kind", "size"), [(bs.Proportion, None), (bs.Proportion, 3), (bs.Rate, None), (bs.Rate, 0.5), (bs.Mean, None)]
+)
+@pytest.mark.parametrize("groups", [None, ["a", "b", "a"] * 10])
+def test_outcomes_one_at_a_time_equal_a_chunk(kind, size, groups, forgetting):
+    y = [0, 1, 1, 1, 0] * 6
+    sizes = () if size is None else (size,)
+    first = singly = kind(forgetting=forgetting).update(y[:6], *sizes, by=groups and groups[:6])
+    for place, outcome in enumerate(y):
+        singly = singly.update(outcome, *sizes, by=groups and groups[place])
+    together = first.update(y, *sizes, by=groups)
+    assert singly.count == together.count == 36
+    assert_allclose(singly.summary(), together.summary(), rtol=1e-7)
+    assert singly.log_evidence == pytest.approx(together.log_evidence, rel=1e-10)
+
+
+def test_an_impossible_outcome_is_refused_at_once():
+    counted = bs.Proportion().update(1, 2)
+    for y, trials in ((2, None), (0.5, None), (-1, None), (3, 2), (1, 2.5), (np.nan, None)):
+        with pytest.raises(ValueError, match=r"impossible|whole number|NaN"):
+            counted.update(y, trials)
+    with pytest.raises(ValueError, match="rules these outcomes out"):
+        bs.Proportion(bs.Hypotheses([0.0, 1.0], [0.5, 0.5])).update(1).update(0)

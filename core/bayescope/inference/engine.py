@@ -211,6 +211,11 @@ class Engine(ABC):
         """Raise ValueError, with the cause, for a point that could not have been observed."""
         self.family.check(points)
 
+    @property
+    def rules_out(self) -> bool:
+        """Whether `check_possible` can raise."""
+        return False
+
     def check_possible(self, statistics: Statistics) -> None:  # noqa: B027
         """Raise ValueError if the prior rules these points out."""
 

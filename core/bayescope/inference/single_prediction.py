@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import mul
 from statistics import NormalDist
 from typing import Any
 
@@ -18,9 +19,12 @@ from bayescope.inference.prediction import Prediction, Run
 Shape = tuple[int, ...]
 """That of the results for one input: () or, if it came in an array or a table, all ones."""
 
+LOG_ROOT_TAU = math.log(math.tau) / 2
+_FARTHEST = 20  # in sds. Beyond, a density may underflow, and only its logarithm is safe
 _ROOT_PI = math.sqrt(math.pi)
-_LAST_STEP = 1e-4  # in sds. Halley's method leaves an error of about its cube
+_LAST_STEP = 2e-4  # in sds. Halley's method leaves an error of about its cube
 _MOST_STEPS = 4
+_TINY = 1e-300
 
 
 @lru_cache(maxsize=16)
@@ -33,6 +37,11 @@ def _normal_reach(level: float) -> float:
 def normal_log_density(error: float, variance: float) -> float:
     """ln N(error | 0, variance)."""
     return -(error * error / variance + math.log(math.tau * variance)) / 2
+
+
+def scaled_densities(errors: Array, variances: Array) -> Array:
+    """√(2π) N(errors | 0, variances)."""
+    return np.asarray(np.exp(errors * errors / variances * -0.5) / np.sqrt(variances))
 
 
 class SinglePrediction(Prediction):
@@ -118,16 +127,19 @@ class SingleMixedPrediction(SinglePrediction):
         bends = densities * slopes
         shifts = self._offsets * slopes
         reach = _normal_reach(float(level))
+        kurtosis = 3 * float(self._weights.dot(np.square(variances / variance))) - 3
+        reach += kurtosis * reach * (reach * reach - 3) / 24  # Cornish and Fisher's first correction
+        probabilities = self._weights.tolist()
         ends = []
         for side in (-sd, sd):
             starts = shifts / side
             for _ in range(_MOST_STEPS):
                 z = slopes * reach - starts
-                excess = float(self._weights.dot(list(map(math.erfc, z.tolist())))) / 2 - tail
+                excess = sum(map(mul, probabilities, map(math.erfc, z.tolist()))) / 2 - tail
                 heights = np.exp(-z * z)
-                density = float(densities.dot(heights))
+                density = float(densities.dot(heights)) + _TINY
                 newton = excess * _ROOT_PI / density
-                if abs(newton) * reach > 1:
+                if not abs(newton * reach) < 1:
                     return None
                 step = newton / (1 - newton * float(bends.dot(heights * z)) / density)
                 reach += step
@@ -148,4 +160,8 @@ class SingleMixedPrediction(SinglePrediction):
         return quick or Prediction.function_interval(self, level)
 
     def log_density(self, y: ArrayLike) -> Any:
+        if isinstance(y, float) and abs(y - self._mean) < _FARTHEST * math.sqrt(self._variance):
+            variances = self._variances + self._noise_variances
+            densities = scaled_densities(self._offsets - (y - self._mean), variances)
+            return self._shaped(math.log(self._weights.dot(densities)) - LOG_ROOT_TAU)
         return Prediction.log_density(self, y)

@@ -178,7 +178,7 @@ def one_row(x: Any, columns: Columns) -> list[Any] | None:
         x = dict(zip(x.index.tolist(), x.tolist(), strict=True))
     if type(x) is dict:
         values = [*map(x.get, columns.inputs)]
-    elif type(x) in (list, tuple) and len(x) == 1 + len(columns.others):
+    elif isinstance(x, list | tuple) and len(x) == 1 + len(columns.others):
         values = [*x]
     else:
         return None

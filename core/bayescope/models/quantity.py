@@ -99,6 +99,8 @@ class Quantity(Belief):
         return belief, points
 
     def _absorb(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> Self:
+        if self.count and (point := self._single.outcome(y, size, by)):
+            return self._after_point(point)
         belief, points = self._checked(y, size, size_name, by)
         model = self.record.model
         if model and len(points.y) and not self.count and not isinstance(self.engine.family, Trials):

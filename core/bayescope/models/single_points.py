@@ -5,12 +5,14 @@ Only what is plainly good passes. Anything else gives None, and is left to `read
 
 import math
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from bayescope.inference.engine import Engine
+from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.stream import Point
+from bayescope.models.columns import Outcomes
 from bayescope.models.input_arrays import model_inputs, one_row
 from bayescope.models.record import Record
 
@@ -54,6 +56,7 @@ class SinglePoints:
         self._low, self._high = scales.reach if scales and narrow else (-self._largest, self._largest)
         weak = scales and record.model and record.model.weak
         self._least, self._most = scales.hold if scales and weak else (-_LARGEST_Y, _LARGEST_Y)
+        self._rules_out = engine.rules_out
         self._usual_weight = None if engine.family.needs_sd else 1.0
         self.open = engine.tracks and not columns.log_y
         """Whether points can be taken as users give them, with no more to do for y."""
@@ -80,7 +83,7 @@ class SinglePoints:
                 return None
             values = (x if x.ndim == 1 and x.dtype.char == "d" else x.astype(float).ravel()).tolist()
         else:
-            if kind is not list and kind is not tuple:
+            if kind is not list and not isinstance(x, tuple):
                 x = (x,)
             elif not self._width:
                 shape = (1,)
@@ -114,3 +117,13 @@ class SinglePoints:
         if type(y) is not float:
             y = plain_number(y)
         return (single[0], y, weight) if single and weight and self._least <= y <= self._most else None
+
+    def outcome(self, y: Any, size: Any, group: Any) -> Point | None:
+        """One outcome of a quantity, with any trials or exposure and the name of any group."""
+        outcomes = cast(Outcomes, self._columns.outcomes)
+        named = isinstance(group, str) and group in outcomes.groups if outcomes.groups else group is None
+        if not named or self._rules_out or (size is not None and not outcomes.size_name):
+            return None
+        number = outcomes.groups.index(group) if outcomes.groups else 0
+        point = self.point((float(number), ()), y, self.weight(size, None))
+        return point if point and cast(OutcomeFamily, self._family).allows(*point[1:]) else None

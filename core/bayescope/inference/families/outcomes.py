@@ -107,6 +107,12 @@ class OutcomeFamily(Family):
         """The most that outcomes of this size can add up to."""
         return math.inf
 
+    def allows(self, y: float, size: float) -> bool:
+        """Whether one outcome passes `check`."""
+        most = self.largest_total(size)
+        whole_size = most == math.inf or (size.is_integer() and size <= MAX_COUNT)
+        return not self.counts or (whole_size and y.is_integer() and 0 <= y <= min(most, MAX_COUNT))
+
     def count_variance(self, theta: Array, size: float) -> Array:
         """That of a count of this size, given θ."""
         return size * theta

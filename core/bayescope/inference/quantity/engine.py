@@ -102,6 +102,10 @@ class QuantityEngine(Engine):
             raise ValueError(f"an outcome must be below {_LARGEST:g} in size")
         super().check_points(points)
 
+    @property
+    def rules_out(self) -> bool:
+        return self._update.prior.distribution.discrete
+
     def check_possible(self, statistics: Statistics) -> None:
         if not self.posterior(statistics).determined:
             raise ValueError(RULED_OUT)

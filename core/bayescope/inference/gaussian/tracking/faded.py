@@ -13,7 +13,14 @@ from bayescope.inference.fading import Fading
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.tracking.base import Frame, GaussianTracker
 from bayescope.inference.gaussian.tracking.nodes import NoiseNodes, scatter
-from bayescope.inference.single_prediction import Shape, SingleMixedPrediction, SinglePrediction, normal_log_density
+from bayescope.inference.single_prediction import (
+    LOG_ROOT_TAU,
+    Shape,
+    SingleMixedPrediction,
+    SinglePrediction,
+    normal_log_density,
+    scaled_densities,
+)
 
 _MOST_MISMATCH = 1e-9  # between the identity and the precision in the frame, where rounding has gone into both
 _MOST_SPREAD = 1e5  # of the precision's eigenvalues. Its bound here is a loose one
@@ -186,11 +193,10 @@ class EigenTracker(GaussianTracker):
         if not frame.scores:
             return self.of(frame, self._nodes, points)
         totals = variances + self._nodes.variances_at(weight)
-        errors = means - (y - centre)
-        joint = np.exp(errors * errors / totals * -0.5) / np.sqrt(totals) * self._solution.weights
+        joint = scaled_densities(means - (y - centre), totals) * self._solution.weights
         if self._nodes.normalised(joint) is None:
             return None
-        return self.of(frame, self._nodes, points, math.log(sum(joint.tolist()) / math.sqrt(math.tau)))
+        return self.of(frame, self._nodes, points, math.log(sum(joint.tolist())) - LOG_ROOT_TAU)
 
     def mean(self, rows: Array) -> Array:
         directions, means, _, weights = self._solution
