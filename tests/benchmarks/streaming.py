@@ -11,7 +11,7 @@ from river.linear_model import BayesianLinearRegression
 import bayescope as bs
 from tests.benchmarks.timing import duration, faster, take_turns
 
-POINTS = 3000
+POINTS = 5000
 FITTED = 100
 """Points from which `fit` takes its defaults, before the stream begins."""
 FORGETTING = 0.99
@@ -69,11 +69,15 @@ def against(peer, name, jobs):
         yield faster(work, seconds, theirs, name)
 
 
-def linear(size, rng):
+def linear_problem(size, rng):
     x = rng.standard_normal((POINTS, size))
-    y = (x @ rng.standard_normal(size) + rng.standard_normal(POINTS)).tolist()
+    y = x @ rng.standard_normal(size) + rng.standard_normal(POINTS)
+    return x, y.tolist(), partial(bs.Belief, bs.Linear(size, intercept=False), 1.0)
+
+
+def linear(size, rng):
+    x, y, prior = linear_problem(size, rng)
     rows = list(x)
-    prior = partial(bs.Belief, bs.Linear(size, intercept=False), 1.0)
     known = prior(noise_precision=1.0)
     learned = prior(noise_precision=bs.LogUniform())
     named = [{f"input {place}": value for place, value in enumerate(row)} for row in x.tolist()]
@@ -102,6 +106,12 @@ def linear(size, rng):
 
 def sized(jobs, size):
     return {f"{work}, {size} weights": job for work, job in jobs.items()}
+
+
+def many_weights(rng):
+    x, y, prior = linear_problem(50, rng)
+    jobs = {"a 1-D array, known noise": partial(predict_then_update, prior(noise_precision=1.0), list(x), y)}
+    yield from against(river_on(x, y), "river", sized(jobs, 50))
 
 
 def default_model(basis, rng):
@@ -138,6 +148,7 @@ def run():
     rng = np.random.default_rng()
     for size in (2, 10):
         yield from linear(size, rng)
+    yield from many_weights(rng)
     for basis in ("poly:1", "rbf:9"):
         yield from default_model(basis, rng)
     yield from dates(rng)

@@ -21,5 +21,5 @@ def tracker_for(basis: Basis, grid: NoiseGrid, fading: Fading, scores: bool) -> 
 
         return faded_tracker(basis, given, noise, fading, scores)
     if isinstance(noise, NoiseNodes):
-        return KalmanTracker.start(basis, grid, noise)
+        return KalmanTracker.start(basis, given, noise)
     return PotterTracker.start(basis, given, noise)

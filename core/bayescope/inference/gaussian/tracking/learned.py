@@ -7,7 +7,6 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, Frame, GaussianTracker
 from bayescope.inference.gaussian.tracking.nodes import Ends, NoiseNodes, scatter
 from bayescope.inference.single_prediction import Shape, SingleMixedPrediction
@@ -51,14 +50,13 @@ class KalmanTracker(GaussianTracker):
         self.log_score = 0.0
 
     @classmethod
-    def start(cls, basis: Basis, grid: NoiseGrid, nodes: NoiseNodes) -> "KalmanTracker | None":
+    def start(cls, basis: Basis, given: Conditional, nodes: NoiseNodes) -> "KalmanTracker | None":
         """From an exact posterior, if the nodes hold it."""
-        given = grid.conditional
         u = nodes.log_precisions
         mass = float(given.statistics.mass)
         misfits, _ = given.misfit_and_volume(u)
         ends = (misfits.item(0), misfits.item(-1))
-        weights = nodes.normalised(np.exp(given.log_joint(u) - grid.log_evidence))
+        weights = nodes.normalised(nodes.first_weights)
         if weights is None or not nodes.suffice(mass, ends):
             return None
         shifts, variances = given.given(u)

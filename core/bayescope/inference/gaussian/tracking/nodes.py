@@ -6,6 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.families.noise import Gamma, LogUniform, NoisePrior
+from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.uniform_noise import UniformSd
 
@@ -27,14 +28,15 @@ class NoiseNodes:
     ----------
     log_precisions, log_prior : (K,) arrays
         Rising u, and ln p(u).
+    first_weights : (K,) array
+        In proportion to the nodes' probabilities when they were placed.
     highest : float
         The highest τ.
     ratios, log_ratios, complements : (K,) arrays
         Each τ over that, the logarithm of this, and 1 less this.
     """
 
-    def __init__(self, grid: NoiseGrid, prior: NoisePrior, log_precisions: Array, most_mass: float) -> None:
-        given = grid.conditional
+    def __init__(self, given: Conditional, prior: NoisePrior, log_precisions: Array, most_mass: float) -> None:
         self.log_precisions = log_precisions
         self.log_prior = prior.log_density(log_precisions)
         self.highest = math.exp(log_precisions[-1])
@@ -53,8 +55,10 @@ class NoiseNodes:
         self._prior_misfit = math.exp(log_precisions[0]) * squares
         self._prior_residual = self.highest * squares
         self._residual = math.exp(log_precisions[-1] - given.reference) * float(given.residual)
+        logs = given.log_joint(log_precisions)
+        self.first_weights = np.exp(logs - logs.max())
         # Variances weigh each node by 1 / τ, which makes the lowest count for more.
-        self._low_end = math.exp(grid.typical[0] - log_precisions[0])
+        self._low_end = math.exp(log_precisions[logs.argmax()] - log_precisions[0])
 
     @classmethod
     def around(cls, grid: NoiseGrid, fades: bool) -> "NoiseNodes | None":
@@ -72,7 +76,7 @@ class NoiseNodes:
         lowest, highest = prior.support
         if count > _MOST_NODES or not lowest < log_precisions[0] < log_precisions[-1] < highest:
             return None
-        return cls(grid, prior, log_precisions, float(grid.conditional.statistics.mass) + 2 * curvature)
+        return cls(grid.conditional, prior, log_precisions, float(grid.conditional.statistics.mass) + 2 * curvature)
 
     def variances_at(self, weight: float) -> Array:
         """The noise variance of a point of this weight, at each node."""
