@@ -51,7 +51,7 @@ class Fading:
 
     def __bool__(self) -> bool:
         """Whether anything fades."""
-        return self.forgetting < 1 or self.half_life is not None
+        return bool(self.forgetting < 1) or self.half_life is not None
 
     def check(self, reached: Reached) -> None:
         """Raise ValueError unless these statistics could have been made under this rule. For saved files."""
