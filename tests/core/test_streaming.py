@@ -21,7 +21,10 @@ def assert_same(streamed, fresh, x, tolerance=1e-9):
     theirs = fresh.predict(np.array([x, x]))
     for name in ("sd", "function_sd"):
         assert_allclose(getattr(ours, name), getattr(theirs, name)[0], rtol=tolerance, err_msg=name)
-    close = {"rtol": 1e-12, "atol": 1e-140 + tolerance * min(theirs.function_sd[0], np.ptp(theirs.function_interval(0.7)))}
+    close = {
+        "rtol": 1e-12,
+        "atol": 1e-140 + tolerance * min(theirs.function_sd[0], np.ptp(theirs.function_interval(0.7))),
+    }
     assert_allclose(ours.mean, theirs.mean[0], **close)
     assert_allclose(ours.function_interval(0.8), np.array(theirs.function_interval(0.8))[:, 0], **close)
     interval = np.array(theirs.interval())[:, 0]

@@ -13,7 +13,6 @@ from bayescope.atomic import replacing
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics
-from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -27,7 +26,7 @@ from bayescope.inference.weighted import engine as weighted
 from bayescope.models import kinds, new_groups, rescaling, stored
 from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for, engine_for, family_of
-from bayescope.models.marginal import Marginal, noise_marginal
+from bayescope.models.marginal import Marginal, determined, marginal_of, summary_of
 from bayescope.models.predicting import Predictor, in_own_units, inputs_for
 from bayescope.models.reading import Stated, check_reach, read_points
 from bayescope.models.record import Record
@@ -269,12 +268,7 @@ class Belief:
         return self.engine.posterior(self.statistics)
 
     def _determined(self) -> Posterior:
-        if not self.posterior.determined:
-            message = f"the weights are undetermined: {self.posterior.shortfall}"
-            if self.count >= self.basis.size:
-                message += ". If x lies far from 0, give a polynomial its domain"
-            raise ValueError(message)
-        return self.posterior
+        return determined(self.posterior, self.basis)
 
     @cached_property
     def _new_tracker(self) -> Tracker | None:
@@ -330,38 +324,14 @@ class Belief:
         ValueError
             If there is no such weight, or while the data is too little to give it a distribution.
         """
-        noise = self.posterior.noise
-        if noise and noise.learned and which == noise.name:
-            if cause := self.posterior.shortfall:
-                raise ValueError(f"there is no marginal yet: {cause}")
-            return noise_marginal(noise)
-        names = self.names if which in self.names else self.basis.names
-        choices = ", ".join(map(repr, self.names))
-        if which is None and len(names) > 1:
-            raise ValueError(f"say which marginal is meant, by its index or by its name: {choices}")
-        if not (which in (None, *names) or (isinstance(which, int | np.integer) and -len(names) <= which < len(names))):
-            raise ValueError(f"there is no marginal {which!r}: give an index, or one of {choices}")
-        index = names.index(which) if isinstance(which, str) else which or 0
-        posterior = self._determined()
-        if not posterior.usable:
-            raise ValueError(f"there is no marginal yet: {posterior.shortfall}")
-        row = self.engine.conversion[[index]]
-        sd = np.inf if posterior.unbounded(row).item() else None
-        return Marginal(self.names[index], posterior.marginals(row), sd=sd)
+        return marginal_of(self.engine, self.posterior, self.names, which)
 
     def summary(self) -> "pd.DataFrame":
         """A table with a row for each weight or quantity, and one for the noise sd if it is learned.
 
         Its columns are mean, sd, q025, q50, q975 and mode. A number that does not exist is NaN.
         """
-        import pandas as pd
-
-        estimates = self.posterior.estimates(self.engine.conversion, self.names)
-        noise = self.posterior.noise
-        if noise and noise.learned:
-            estimates.append(noise.estimate())
-        rows = np.array([estimate.numbers for estimate in estimates], float)
-        return pd.DataFrame(rows, [estimate.name for estimate in estimates], list(STATISTICS))
+        return summary_of(self.engine, self.posterior, self.names)
 
     @property
     def log_evidence(self) -> float | None:
@@ -409,8 +379,7 @@ class Belief:
         return in_own_units(in_model_units, sd) if self.record.columns.log_y else in_model_units(sd)
 
     def _predict_single(self, found: SingleInput | None, sd: ArrayLike | None) -> Prediction | None:
-        tracker = found and (self._stream.carried() or self._new_tracker)
-        if not (found and tracker):
+        if not (found and (tracker := self._stream.carried() or self._new_tracker)):
             return None
         x, shape = found
         if weight := self._single.weight(None, sd):

@@ -1,14 +1,20 @@
-"""One parameter's distribution, in plain numbers."""
+"""Parameters' distributions in plain numbers: one by its name, or all in a table."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
+from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import LEVEL, Distribution
+from bayescope.inference.engine import Engine
+from bayescope.inference.estimates import STATISTICS
 from bayescope.inference.noise_sd import NoiseSd
-from bayescope.inference.posterior import NoisePosterior
+from bayescope.inference.posterior import NoisePosterior, Posterior
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def _plain(values: Array) -> Any:
@@ -64,3 +70,50 @@ def noise_marginal(noise: NoisePosterior) -> Marginal:
     estimate = noise.estimate()
     moments = (np.inf if moment is None else moment for moment in (estimate.mean, estimate.sd))
     return Marginal(estimate.name, NoiseSd(noise), *moments)
+
+
+def determined(posterior: Posterior, basis: Basis) -> Posterior:
+    """The posterior, or a ValueError while a flat prior leaves the weights undetermined."""
+    if posterior.determined:
+        return posterior
+    message = f"the weights are undetermined: {posterior.shortfall}"
+    if posterior.count >= basis.size:
+        message += ". If x lies far from 0, give a polynomial its domain"
+    raise ValueError(message)
+
+
+def _index_of(which: str | int | None, shown: tuple[str, ...], basis: Basis) -> int:
+    """That of a weight, from its index, its name as `shown`, or its name in the basis."""
+    names = shown if which in shown else basis.names
+    choices = ", ".join(map(repr, shown))
+    if which is None and len(names) > 1:
+        raise ValueError(f"say which marginal is meant, by its index or by its name: {choices}")
+    if not (which in (None, *names) or (isinstance(which, int | np.integer) and -len(names) <= which < len(names))):
+        raise ValueError(f"there is no marginal {which!r}: give an index, or one of {choices}")
+    return names.index(which) if isinstance(which, str) else which or 0
+
+
+def marginal_of(engine: Engine, posterior: Posterior, names: tuple[str, ...], which: str | int | None) -> Marginal:
+    """See `Belief.marginal`."""
+    noise = posterior.noise
+    if noise and noise.learned and which == noise.name:
+        if cause := posterior.shortfall:
+            raise ValueError(f"there is no marginal yet: {cause}")
+        return noise_marginal(noise)
+    index = _index_of(which, names, engine.basis)
+    if not determined(posterior, engine.basis).usable:
+        raise ValueError(f"there is no marginal yet: {posterior.shortfall}")
+    row = engine.conversion[[index]]
+    return Marginal(names[index], posterior.marginals(row), sd=np.inf if posterior.unbounded(row).item() else None)
+
+
+def summary_of(engine: Engine, posterior: Posterior, names: tuple[str, ...]) -> "pd.DataFrame":
+    """See `Belief.summary`."""
+    import pandas as pd
+
+    estimates = posterior.estimates(engine.conversion, names)
+    noise = posterior.noise
+    if noise and noise.learned:
+        estimates.append(noise.estimate())
+    rows = np.array([estimate.numbers for estimate in estimates], float)
+    return pd.DataFrame(rows, [estimate.name for estimate in estimates], list(STATISTICS))
