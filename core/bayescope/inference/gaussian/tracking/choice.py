@@ -16,10 +16,14 @@ def tracker_for(basis: Basis, grid: NoiseGrid, fading: Fading, scores: bool) -> 
     noise = NoiseNodes.around(grid, bool(fading)) if isinstance(given.noise, NoisePrior) else given.noise
     if noise is None:
         return None
-    if fading:
-        from bayescope.inference.gaussian.tracking.faded import faded_tracker  # it needs SciPy
+    if not fading:
+        if isinstance(noise, NoiseNodes):
+            return KalmanTracker.start(basis, given, noise)
+        return PotterTracker.start(basis, given, noise)
+    # These two need SciPy.
+    from bayescope.inference.gaussian.tracking.faded import CholeskyTracker
+    from bayescope.inference.gaussian.tracking.faded_learned import EigenTracker
 
-        return faded_tracker(basis, given, noise, fading, scores)
     if isinstance(noise, NoiseNodes):
-        return KalmanTracker.start(basis, given, noise)
-    return PotterTracker.start(basis, given, noise)
+        return EigenTracker.start(basis, given, noise, fading, scores)
+    return CholeskyTracker.start(basis, given, noise, fading, scores)

@@ -32,20 +32,15 @@ class NoiseNodes:
         In proportion to the nodes' probabilities when they were placed.
     highest : float
         The highest τ.
-    ratios, log_ratios, complements : (K,) arrays
-        Each τ over that, the logarithm of this, and 1 less this.
     """
 
     def __init__(self, given: Conditional, prior: NoisePrior, log_precisions: Array, most_mass: float) -> None:
         self.log_precisions = log_precisions
         self.log_prior = prior.log_density(log_precisions)
         self.highest = math.exp(log_precisions[-1])
-        self.log_ratios = log_precisions - log_precisions[-1]
-        self.ratios = np.exp(self.log_ratios)
-        self.complements = 1 - self.ratios
         self._variances = np.exp(-log_precisions)
         self._ones = np.ones(len(log_precisions))
-        self._lowest_ratio = float(self.ratios[0])
+        self._lowest_ratio = math.exp(log_precisions[0] - log_precisions[-1])
         _, variances = given.given(log_precisions[:1])
         self._prior_share = max(float((variances * given.from_prior).max()), _TINY)
         self._size = given.size
@@ -82,12 +77,15 @@ class NoiseNodes:
         """The noise variance of a point of this weight, at each node."""
         return self._variances if weight == 1 else self._variances / weight
 
-    def normalised(self, weights: Array) -> Array | None:
-        """The nodes' probabilities, from numbers in proportion to them; None if the mass has reached an end."""
+    def total(self, weights: Array) -> float | None:
+        """The sum of numbers in proportion to the nodes' probabilities; None if the mass has reached an end."""
         total = float(weights.dot(self._ones))
-        if not weights.item(0) * self._low_end + weights.item(-1) + _TINY < _MOST_AT_ENDS * total:
-            return None
-        return weights / total
+        return total if weights.item(0) * self._low_end + weights.item(-1) + _TINY < _MOST_AT_ENDS * total else None
+
+    def normalised(self, weights: Array) -> Array | None:
+        """The probabilities from such numbers, if they have a `total`."""
+        total = self.total(weights)
+        return weights / total if total else None
 
     def suffice(self, mass: float, misfits: Ends, left: float = 1.0) -> bool:
         """Whether they are close enough together, and no second peak can have risen beyond them.
