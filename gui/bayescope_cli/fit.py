@@ -3,10 +3,11 @@
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from bayescope.frozen import frozen
 from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
     rejected: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class _Fitted:
     """A belief, with what is known of the table that it has just absorbed."""
 

@@ -1,6 +1,6 @@
 """A preview of what an export would write."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from bayescope.export.steps import fits_at
 from bayescope.export.style import CM_PER_INCH, DPI_RANGE
 from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
+from bayescope.frozen import frozen
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
 from bayescope.study.checks import checked_report
@@ -24,7 +25,7 @@ _MOST_STEPS = 24
 _MOST_ROWS = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class ExportPreview:
     """What to show before an export is written.
 

@@ -1,9 +1,10 @@
 """What to export, and the files that it makes. Every command imports this, so it imports next to nothing."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from bayescope.export.style import FigureStyle
+from bayescope.frozen import frozen
 
 FIGURES = ("png", "svg", "pdf")
 PICTURES = (*FIGURES, "gif")
@@ -28,7 +29,7 @@ _SHORTEST_STEP = 0.02
 _LONGEST_STEP = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """The choices of one export.
 

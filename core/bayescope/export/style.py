@@ -1,7 +1,8 @@
 """The size and style of an exported figure. Every command imports this, so it imports next to nothing."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from bayescope.frozen import frozen
 
 CM_PER_INCH = 2.54
 POINTS_PER_INCH = 72
@@ -24,7 +25,7 @@ def per_inch(unit: str, dpi: float) -> float:
     return {"cm": CM_PER_INCH, "in": 1.0, "px": dpi}[unit]
 
 
-@dataclass(frozen=True)
+@frozen
 class FigureStyle:
     """The size and colours of a figure.
 

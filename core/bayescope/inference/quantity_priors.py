@@ -3,13 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
+from bayescope.frozen import frozen
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.named import BetaDistribution, GammaDistribution
@@ -77,7 +78,7 @@ def _set_numbers(prior: QuantityPrior, *names: str, least: float = -_LARGEST, mo
         object.__setattr__(prior, name, float(value))
 
 
-@dataclass(frozen=True)
+@frozen
 class Beta(QuantityPrior):
     """p(θ) ∝ θ^(a − 1) (1 − θ)^(b − 1).
 
@@ -112,7 +113,7 @@ class Beta(QuantityPrior):
         return cls(mean * worth, (1 - mean) * worth)
 
 
-@dataclass(frozen=True)
+@frozen
 class GammaPrior(QuantityPrior):
     """p(θ) ∝ θ^(shape − 1) exp(−rate θ). It is worth `shape` events in an exposure of `rate`."""
 
@@ -145,7 +146,7 @@ class GammaPrior(QuantityPrior):
         return cls(shape, shape / mean)
 
 
-@dataclass(frozen=True)
+@frozen
 class Normal(QuantityPrior):
     """A normal prior. For a proportion or a rate it is cut off where θ cannot lie.
 
@@ -177,7 +178,7 @@ class Normal(QuantityPrior):
         return cls(float(np.clip(mean, *support)), sd)
 
 
-@dataclass(frozen=True)
+@frozen
 class Uniform(QuantityPrior):
     """Every value in a range is as likely as any other, and none outside it can be.
 
@@ -208,7 +209,7 @@ class Uniform(QuantityPrior):
         return cls(max(centre - reach, least), min(centre + reach, most))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Listed(QuantityPrior):
     """Values of θ, each with a height."""
 
@@ -241,7 +242,7 @@ class _Listed(QuantityPrior):
         return tuple(number for row in zip(self.values, self.heights, strict=True) for number in row)
 
 
-@dataclass(frozen=True)
+@frozen
 class Hypotheses(_Listed):
     """θ has one of a few values.
 
@@ -276,7 +277,7 @@ class Hypotheses(_Listed):
         return Discrete(np.array(self.values), np.array(self.heights))
 
 
-@dataclass(frozen=True)
+@frozen
 class DensityTable(_Listed):
     """A density of any shape, such as one that was drawn: straight between its rows, and 0 outside them.
 

@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from bayescope.frozen import frozen
 from bayescope.inference.checks.finding import Fault, Finding
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import NoisePrior
@@ -20,7 +21,7 @@ _YEARLY = 0.02
 _CALENDAR = {"1y": SECONDS["year"], "7d": 7 * SECONDS["day"], "1d": SECONDS["day"]}
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     """A check that has failed.
 
@@ -56,7 +57,7 @@ def _times(ratio: float) -> str:
     return f"{rounded:,.0f}" if 10 <= rounded < 1e9 else f"{rounded:g}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Wording:
     """Puts findings about one model into words.
 

@@ -1,12 +1,13 @@
 """What to do about a failed check, in the words of each interface."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from bayescope.frozen import frozen
 
 Interface = Literal["python", "command", "window"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Remedy:
     """A change to the model.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from bayescope.arrays import Array, Span, padded
 from bayescope.caching import cached_property
 from bayescope.data.points import Points, X, Y
+from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
@@ -42,7 +43,7 @@ _LEAST_WIDTH = 1e-250
 """Pixels per unit would overflow on a narrower range."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pointer:
     """Where the mouse is.
 
@@ -61,7 +62,7 @@ class Pointer:
     pressed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class ViewState:
     """The zoom and the pointer, which are never saved or undone.
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from bayescope.arrays import Array, Span
+from bayescope.frozen import frozen
 
 Shape = Literal["disc", "ring", "square", "cross"]
 
@@ -129,7 +130,7 @@ class Text(Mark):
     formula: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     """A linear axis. Marks that need another scale are transformed before they are made.
 

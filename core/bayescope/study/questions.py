@@ -1,13 +1,12 @@
 """The questions about x that are saved with a study."""
 
-from dataclasses import dataclass
-
+from bayescope.frozen import frozen
 from bayescope.models.validation import checked_replicates
 
 MOST_QUESTIONS = 50
 
 
-@dataclass(frozen=True)
+@frozen
 class Questions:
     """All values are in the data's own units, so that they outlast a change of the axes.
 

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bayescope.atomic import explain
+from bayescope.frozen import frozen
 from bayescope.progress import Progress, unwatched
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.state.jobs import Worker
@@ -26,7 +27,7 @@ def _digest_of(path: Path) -> bytes | None:
         return hashlib.file_digest(stream, "sha256").digest()
 
 
-@dataclass(frozen=True)
+@frozen
 class FileVersion:
     """A file as it was at one time.
 
@@ -49,7 +50,7 @@ class _ChangedOnDisk(ValueError):
     """Another window or program has written to the file."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Save:
     """One file to write.
 

@@ -1,19 +1,20 @@
 """Powers of x."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
+from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.words import superscript
 
 
-@dataclass(frozen=True)
+@frozen
 class Polynomial(Basis):
     """1, x, x², … up to a degree.
 

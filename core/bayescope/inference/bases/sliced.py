@@ -1,15 +1,14 @@
 """A function of several inputs, seen along one of them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from bayescope.arrays import Array, Span
+from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Anchor, Basis
 from bayescope.inference.bases.process import GaussianProcess
 
 
-@dataclass(frozen=True)
+@frozen
 class Slice:
     """A line along one input, on which the others are held.
 
@@ -33,7 +32,7 @@ class Slice:
         return inputs
 
 
-@dataclass(frozen=True)
+@frozen
 class Sliced(Basis):
     """The functions of `whole` on a slice. They are straight along any input but the first, and have its weights."""
 

@@ -1,7 +1,8 @@
 """What a check has found, in numbers."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from bayescope.frozen import frozen
 
 ALARM = 0.00125
 """Each check fails on about this share of the sets that fit. Seven of them stay well below one in fifty."""
@@ -32,7 +33,7 @@ class Fault(Enum):
     LOG_NORMAL = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """A fault, with the numbers that describe it.
 

@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
+from bayescope.frozen import frozen
 
 
 class PseudoData(NamedTuple):
@@ -52,7 +52,7 @@ Noise = float | NoisePrior
 """A known noise precision, or the prior on an unknown one."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Gamma(NoisePrior):
     """p(τ) ∝ τ^(shape − 1) exp(−rate τ).
 
@@ -89,7 +89,7 @@ class Gamma(NoisePrior):
         return 2 * self.shape
 
 
-@dataclass(frozen=True)
+@frozen
 class LogUniform(NoisePrior):
     """Uniform in ln σ.
 
@@ -120,7 +120,7 @@ class LogUniform(NoisePrior):
         return 0.0 if self.high > 1e6 * self.low else math.inf
 
 
-@dataclass(frozen=True)
+@frozen
 class Tabulated(NoisePrior):
     """A prior given as a table: straight between rows, with no mass outside them.
 
