@@ -113,8 +113,9 @@ class Conditional:
 
     def _variances(self, u: Array) -> tuple[Array, Array]:
         t = np.exp(u - self.reference[..., None])
-        precisions = t[..., None] * self.from_data[..., None, :] + self.from_prior[..., None, :]
-        return t, 1 / np.maximum(precisions, 1e-200)
+        # The nodes lie last in memory, since NumPy is slow along a short last axis.
+        precisions = t[..., None, :] * self.from_data[..., None] + self.from_prior[..., None]
+        return t, (1 / np.maximum(precisions, 1e-200)).swapaxes(-2, -1)
 
     def misfit_and_volume(self, u: Array) -> tuple[Array, Array]:
         """The least sum of squares over data and prior, and ln det of the covariance relative to τ₀."""

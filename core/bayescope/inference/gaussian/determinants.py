@@ -22,6 +22,8 @@ _DEPTH = 30.0  # how far below its peak the log density is followed
 _LEAST_DEPTH = 26.0  # what it must have reached at the outer nodes
 _STEEPEST = 0.5  # of its fall from an outer node to the next
 _DENSITY = 2.4  # nodes to an sd of the sharpest peak, over a range that is wider than any one set needs
+_LEAST_CURVATURE = 2.0  # with few points, the factors of D bend the density as much
+_NODES_STEP = 16
 _MOST_NODES = 384
 _SOUGHT_BELOW = 100  # in ln τ, from where the noise is as large as the data and the prior together
 _SHARING_NODES = 4096  # consecutive sets
@@ -144,10 +146,12 @@ class Determinants:
         count = len(self.mass)
         curvature = np.asarray((self.mass.max() + noise.pseudo_data.points) / 2)
         low, high = (self if thorough else self._probed(sought[1]))._span(noise, sought, curvature)
-        if count > 1 and _DENSITY * (high - low) * np.sqrt(curvature) > _MOST_NODES:
+        needed = _DENSITY * (high - low) * math.sqrt(max(float(curvature), _LEAST_CURVATURE))
+        if count > 1 and needed > _MOST_NODES:
             halves = self[: count // 2], self[count // 2 :]
             return np.concatenate([half._integrated(noise, sought, thorough) for half in halves])
-        u, log_weights = quadrature(low, high, curvature, math.inf if thorough else _DENSITY, _MOST_NODES)
+        nodes = _MOST_NODES if thorough else min(_MOST_NODES, _NODES_STEP * math.ceil(needed / _NODES_STEP))
+        u, log_weights = quadrature(low, high, curvature, math.inf, nodes)
         evidence, (outer, inner) = self._summed(u, log_weights, noise.log_density(u))
         # Mass may lie against an end of the prior's range, if it does not pile up there too steeply for the nodes.
         resolved = np.equal([[low], [high]], np.transpose([sought])) & (inner - outer < _STEEPEST)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bayescope.inference.gaussian.engine import GaussianEngine
 
 _LEAST_FORGETTING = 0.1  # dividing by less would magnify rounding
-_MOST_WEIGHTS = 32
+_MOST_WEIGHTS = 24  # with more, the powers of τ would often overflow
 _LARGEST_EXPONENT = 620.0  # of the highest power of τ
 # Rounding here is relative to the prior's sd of the function. That must be within so many noise sds, or else within
 # so many times the size of y, whose own rounding then matters nearly as much.
