@@ -11,6 +11,7 @@ PARTS = (
     "families",
     "process",
     "window",
+    "pauses",
     "quantity",
     "inputs",
     "endurance",

@@ -37,6 +37,7 @@ def idle(window):
 def edited(window):
     window.recovery._due.blockSignals(True)  # so that no copy is written in the usual way
     window.session.edit("Add point", lambda study: add_point(study, 0.2, 0.3))
+    window.side_bar.folds[1].heading.setChecked(True)
     (mean,) = (box for box in window.findChildren(QLineEdit) if box.accessibleName() == "Prior mean")
     mean.setFocus()
     mean.selectAll()
