@@ -14,6 +14,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from bayescope.data.tables import ReadOptions
 from bayescope.progress import unwatched
 from bayescope.study import truth
 from bayescope.study.verdict import reveal
@@ -46,6 +47,12 @@ class ImpatientUser(HastyUser):
 @cache
 def kind(name):
     return KINDS[name]()
+
+
+@cache
+def table_text():
+    x, y = curve().points.table()[:2].round(5).tolist()
+    return "x,y\n" + "".join(map("{},{}\n".format, x, y))
 
 
 def on(name, **view):
@@ -117,6 +124,25 @@ def save(user):
         wait_until(lambda: not user.window.documents.saver.worker.busy)
 
 
+def open_table(user, as_batch=False):
+    user.window.importer.paste(as_batch, table_text())
+    idle(0.5)
+    user.accept_preview()
+    wait_until(lambda: not user.window.documents.loader.busy)
+
+
+def follow_file(user):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "log.csv"
+        path.write_text(table_text())
+        importer = user.window.importer
+        importer.load(path, path.name, ReadOptions())
+        wait_until(lambda: importer.can_follow)
+        importer.follow(True)
+        wait_until(importer.following._timer.isActive)
+        importer.follow(False)
+
+
 def judged():
     return reveal(replace(kind("generator"), generator=truth.quiz(kind("generator"), 1).generator).showing(quiz=True))
 
@@ -139,6 +165,10 @@ DEEDS = {
     "Change the axes": (on("line"), choice("Axes", "log-log")),
     "Shuffle, Tune, Use as prior": (on("line"), menus("shuffle", "tune", "prior")),
     "Summary, and copying it": (on("forgetting"), menus("summary", "text")),
+    "Open a table": (partial(curve, 5), open_table),
+    "Add it as a batch": (on("line"), partial(open_table, as_batch=True)),
+    "Follow it as a file": (partial(curve, 5), follow_file),
+    "Change the generator": (on("generator"), lambda user: user.type("Seed", "5")),
     "Save": (on("line"), save),
     "Jump to a million generated counts": (partial(generated, "counts", 5), lambda user: user.session.go_to(MILLION)),
     "Hide a truth, yes or no": (on("yes or no"), menus("quiz")),
@@ -171,6 +201,7 @@ def row(work, pause, remark=""):
 
 def measure(user, heartbeat, name):
     make, deed = DEEDS[name]
+    table_text()
     begin(user, make())
     return heartbeat.longest_during(lambda: (deed(user), user.settle(), idle(0.3)))
 

@@ -15,6 +15,7 @@ from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_gui.documents.documents import prepared
 from tests.core.quantity_studies import TOSSES, study_of
 from tests.gui.user import RIGHT
+from tests.gui.walk_checks import check_every_mark
 
 Cursor = Qt.CursorShape
 
@@ -183,3 +184,14 @@ def test_cursors_tell_what_the_button_would_do(show):
     assert cursor_at(user, "earlier", 0.5, 1) == Cursor.SizeAllCursor
     assert cursor_at(user, "outcomes", 1, 0) == Cursor.PointingHandCursor
     assert cursor_at(user, "outcomes", 1, -3) == Cursor.ArrowCursor
+
+
+def test_the_hints_on_the_plots_go_at_once_with_the_preview_of_a_click(start):
+    user = start()
+    user.menu("lesson coin")
+    user.press("Space")
+    with_hints = user.picture()
+    user.menu("preview")
+    user.board.motion = False
+    assert not np.array_equal(user.picture(), with_hints)
+    check_every_mark(user)

@@ -16,7 +16,7 @@ _X_MARGIN = 0.04
 _Y_MARGIN = 0.15
 _FLOOR_MARGIN = 0.06
 """Below 0, where y cannot be less, so that the points there clear the frame."""
-_QUICKLY_READ = 1_200_000
+_QUICKLY_READ = 300_000
 """Values of the inputs. Scales from more take long."""
 
 

@@ -106,6 +106,7 @@ class Appearance(QObject):
         """Switch a preference on or off, for this and later runs."""
         QSettings().setValue(name, not self.prefers(name))
         self._apply_preferences()
+        self._board.viewport.changed.emit()
 
     def _apply_preferences(self) -> None:
         self._board.motion = self.prefers("motion")

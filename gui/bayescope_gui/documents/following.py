@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -21,9 +23,8 @@ _KEPT_NOTES = 8
 _POLL_MS = 300
 
 
-def _read_again(study: Study, rows: Rows) -> Study:
-    """A study of these rows, with all that the user has set in `study`."""
-    fresh = sources.from_rows(rows, study.model)
+def _read_again(fresh: Study, study: Study) -> Study:
+    """A study of new rows, with all that the user has set in `study`."""
     return replace(fresh, view=study.view, captions=study.captions, rivals=study.rivals)
 
 
@@ -38,6 +39,31 @@ def _own_rows(rows: Rows, earlier: "Sequence[overlap.Seen]", last: Fingerprint) 
     # The user may have chosen to add all rows.
     starts_right = digest_of(own.inputs[: last.rows], own.y[: last.rows]) == last.digest
     return own if starts_right else rows
+
+
+class _Found(NamedTuple):
+    """What a file holds beyond the study: rows that it has gained, or else a study of it, read `again`."""
+
+    hasher: Fingerprinter
+    gained: Rows
+    again: Study | None = None
+
+
+def _compared(study: Study, name: str, reading: Reading) -> _Found:
+    rows = Rows.in_file_order(name, reading, study.columns)
+    if runs_newest_first(reading):
+        raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
+    *earlier, (_, last) = sources.held_batches(study)
+    own = _own_rows(rows, earlier, last)
+    hasher = Fingerprinter()
+    if hasher.add(own.inputs[: last.rows], own.y[: last.rows]).digest == last.digest:
+        return _Found(hasher, replace(own[last.rows :], skipped=0))
+    if earlier:
+        raise ValueError(f"{name} has changed since it was read.")
+    # Most often the last line was only half written when the file was first read.
+    hasher = Fingerprinter()
+    hasher.add(rows.inputs, rows.y)
+    return _Found(hasher, rows[:0], sources.from_rows(rows, study.model))
 
 
 class Following(QObject):
@@ -78,12 +104,13 @@ class Following(QObject):
         """Follow the file that the last batch was read from with these options."""
         # The study's family counts, which may have been changed since.
         options = opening.for_same_y(replace(options, family=None), self._session.study.columns)
-        self._follower = tables.Follower(path, options)
+        follower = self._follower = tables.Follower(path, options)
+        study = self._session.study
 
-        def started(reading: Reading) -> None:
-            self._session.attempt(lambda: self._catch_up(path.name, reading), self._give_up)
+        def started(found: _Found) -> None:
+            self._session.attempt(lambda: self._catch_up(study, found), self._give_up)
 
-        self._worker.run("Following", self._follower.start, started)
+        self._worker.run("Following", lambda progress: _compared(study, path.name, follower.start(progress)), started)
         self.changed.emit()
 
     def _forget_notes(self) -> None:
@@ -98,28 +125,22 @@ class Following(QObject):
         self._follower = None
         self.changed.emit()
 
-    def _catch_up(self, name: str, reading: Reading) -> None:
+    def _catch_up(self, before: Study, found: _Found) -> None:
         """Take in what the file gained between being read and being followed."""
         study = self._session.study
-        rows = Rows.in_file_order(name, reading, study.columns)
-        if runs_newest_first(reading):
-            raise ValueError(f"{name} runs newest first, so its new rows will not come at its end.")
-        *earlier, (_, last) = sources.held_batches(study)
-        own = _own_rows(rows, earlier, last)
-        self._hasher = Fingerprinter()
         self._expected = study.batches[-1].fingerprint
+        refitted = found.again and study.model != before.model
+        if refitted or (study.columns, self._expected) != (before.columns, before.batches[-1].fingerprint):
+            raise ValueError("The study changed while the file was read")
+        self._hasher = found.hasher
         self._timer.start()
-        if self._hasher.add(own.inputs[: last.rows], own.y[: last.rows]).digest == last.digest:
-            self._untold = 0
-            self._append(replace(own[last.rows :], skipped=0))
-        elif not earlier:
-            # Most often the last line was only half written when the file was first read.
-            self._hasher = Fingerprinter()
-            self._expected = self._hasher.add(rows.inputs, rows.y)
-            self._session.edit("Read the file again", lambda now: _read_again(now, rows), report=self._give_up)
-            self._session.say(f"{name} has changed, so it was read again. Undo brings back the earlier points.")
+        if again := found.again:
+            self._expected = again.batches[-1].fingerprint
+            self._session.edit("Read the file again", partial(_read_again, again), report=self._give_up)
+            self._session.say(f"{again.title} has changed, so it was read again. Undo brings back the earlier points.")
         else:
-            raise ValueError(f"{name} has changed since it was read.")
+            self._untold = 0
+            self._append(found.gained)
 
     def _poll(self) -> None:
         if self._session.study.batches[-1].fingerprint != self._expected:

@@ -18,12 +18,13 @@ from bayescope.progress import Progress
 from bayescope.scene.views import on_result
 from bayescope.study import opening, overlap, sources
 from bayescope.study.rows import Rows
-from bayescope.study.study import SUFFIX, Study
+from bayescope.study.study import SUFFIX, Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_read
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents.documents import BELIEFS, STUDIES, Documents
 from bayescope_gui.documents.following import Following
 from bayescope_gui.documents.recent import remember
+from bayescope_gui.state.session import Change
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.log *.lvm *.gz *.xlsx *.xls *.ods"
 
@@ -240,7 +241,15 @@ class Importer(QObject):
                 return _Batch(origin, rows, doubt)
 
         def commit(origin: Origin, rows: Rows) -> None:
-            if self._session.edit("Add batch", lambda now: sources.add_batch(now, rows)):
+            before = self._session.study
+            self._documents.loader.run(
+                "Adding the batch",
+                lambda _: surveyed(sources.add_batch(before, rows)),
+                lambda added: adopt(origin, rows, lambda now: added if now is before else sources.add_batch(now, rows)),
+            )
+
+        def adopt(origin: Origin, rows: Rows, change: Change) -> None:
+            if self._session.edit("Add batch", change):
                 self._came_from(origin if len(rows.y) else self._origin)
                 self._session.say(" ".join([*rows.notes, *origin.notes]))
 

@@ -70,7 +70,7 @@ class Board(QWidget):
 
         self._drawn: Study | None = None
         self._scene_cache: dict[str, tuple[object, list[Panel]]] = {}
-        self._cached_ranges: object = None
+        self._cached_for: object = None
 
         self._easing_from: list[Panel] = []
         self._easing_began = 0.0
@@ -156,9 +156,9 @@ class Board(QWidget):
             self._drop_stale_zoom(previous, study)
         if fit.ready:
             view_state = self.viewport.view_state
-            ranges = (view_state.spans, view_state.settled)
-            if ranges != self._cached_ranges:
-                self._cached_ranges = ranges
+            shown_for = (view_state.spans, view_state.settled, view_state.preview)
+            if shown_for != self._cached_for:
+                self._cached_for = shown_for
                 self._scene_cache.clear()
             self.panels = scene(fit, None, view_state, self._scene_cache)
             self._drawn = study
