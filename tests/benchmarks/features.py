@@ -1,6 +1,8 @@
-"""Each feature in Python, at a usual size and at ten times that."""
+"""Each feature, without start-up, at a usual size and at ten times that."""
 
+import io
 import tempfile
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import bayescope as bs
+from bayescope_cli.main import main
 from tests.benchmarks.timing import as_long, side_by_side
 
 USUAL = 1000
@@ -37,13 +40,30 @@ def plotted(belief, x, y, view):
     bs.plot(belief, x, y, view=view, ax=Figure().subplots())
 
 
-def saved_and_loaded(belief):
-    with tempfile.TemporaryDirectory() as folder:
-        belief.save(Path(folder, "belief.json"))
-        bs.Belief.load(Path(folder, "belief.json"))
+def saved_and_loaded(belief, path):
+    belief.save(path)
+    bs.Belief.load(path)
 
 
-def jobs(rows):
+def command(*arguments):
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
+        assert main(list(map(str, arguments))) == 0, messages.getvalue()
+
+
+def commands(rows, folder):
+    """The work that only the command line does."""
+    first, second, belief = (folder / name for name in ("first.csv", "second.csv", "belief.json"))
+    rows[["hours", "wear"]].to_csv(first, index=False)
+    table(len(rows))[["hours", "wear"]].to_csv(second, index=False)
+    command("fit", first, "--save", belief)
+    return {
+        "fit of a file": partial(command, "fit", first),
+        "a batch, with --from": partial(command, "fit", second, "--from", belief),
+        "the report": partial(command, "export", first, "-o", folder / "report.html", "--report"),
+    }
+
+
+def jobs(rows, folder):
     """Each feature's work on a table."""
     x, y = rows.hours, rows.wear
     line = bs.fit(x, y)
@@ -75,12 +95,14 @@ def jobs(rows):
         "replay with learned noise": lambda: line.replay(x, y),
         "plot of the prediction": partial(plotted, line, x, y, "prediction"),
         "plot of the residuals": partial(plotted, line, x, y, "residuals"),
-        "yes or no, saved and loaded": partial(saved_and_loaded, bs.fit(x, rows.failed)),
+        "yes or no, saved and loaded": partial(saved_and_loaded, bs.fit(x, rows.failed), folder / "kept.json"),
+        **commands(rows, folder),
     }
 
 
 def run():
-    usual, tenfold = jobs(table(USUAL)), jobs(table(10 * USUAL))
-    for name, job in usual.items():
-        times = side_by_side(tenfold[name], job, rounds=3)
-        yield as_long(f"{name}, {10 * USUAL:,} points", *times, f"{USUAL:,} points")
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        usual, tenfold = jobs(table(USUAL), Path(small)), jobs(table(10 * USUAL), Path(large))
+        for name, job in usual.items():
+            times = side_by_side(tenfold[name], job, rounds=3)
+            yield as_long(f"{name}, {10 * USUAL:,} points", *times, f"{USUAL:,} points")

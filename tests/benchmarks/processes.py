@@ -72,7 +72,7 @@ def proportions(folder, rng):
 
 def forgetting(path):
     for basis in ("poly:1", "rbf:9"):
-        shares = ("0.5", "0.9", "0.99999")
+        shares = ("0.5", "0.99999")
         jobs = (fit(path, "--basis", basis, "--forgetting", share) for share in ("1", *shares))
         lasting, *faded = side_by_side(*jobs, rounds=1)
         for share, seconds in zip(shares, faded, strict=True):

@@ -46,11 +46,9 @@ def innovations(rows: Array) -> Innovations:
     grams = np.cumsum(gram(dealt)[:, :size], axis=0)
     grams = np.concatenate([np.zeros((1, size, width)), grams]) + np.eye(size, width)
     covariances = np.linalg.inv(grams[..., :size])
-    # [Σ m], with a last row by which a row [φ y] gives [φᵀΣ, φᵀm − y].
-    states = np.zeros((lanes + 1, width, width))
-    states[:, :size] = np.concatenate([covariances, covariances @ grams[..., size:]], axis=2)
-    states[:, size, size] = -1.0
-    change = -states[-1]
+    states = np.concatenate([covariances, covariances @ grams[..., size:]], axis=2)
+    change = np.eye(width)
+    change[:size, size] = -states[-1, :, size]
     change[:size, :size] = np.linalg.inv(np.linalg.cholesky(grams[-1, :, :size], upper=True))
     errors, variances = _advance(states[:-1], dealt.reshape(lanes, -1, block, width))
     return Innovations(errors.ravel()[:count], np.maximum(variances.ravel()[:count], 0.0), change)
@@ -61,27 +59,28 @@ def _power_of_two(most: int) -> int:
 
 
 def _advance(states: Array, blocks: Array) -> tuple[Array, Array]:
-    """The errors and variances for (lanes, steps, B, M + 1) rows. The lanes' `states` are used up.
+    """The errors and variances for (lanes, steps, B, M + 1) rows. The lanes' `states`, each [Σ m], are used up.
 
     The Cholesky factor L of a block's predictive covariance holds the conditional variances on its diagonal.
     A border of the identity makes the same call give L⁻ᵀ.
     """
     lanes, steps, block, _ = blocks.shape
-    errors, variances = np.empty((2, lanes, steps, block))
+    errors, variances, sds = np.empty((3, steps, lanes, block))
     identity = np.eye(block)
     below = np.tri(block, k=-1)
     bordered = np.tile(np.block([[identity, identity], [identity, 2 * identity]]), (lanes, 1, 1))
     for step in range(steps):
-        rows = blocks[:, step]
-        gain = rows @ states
-        covariance = gain[..., :-1] @ rows[..., :-1].swapaxes(1, 2)
+        features = blocks[:, step, :, :-1]
+        gain = features @ states
+        gain[..., -1] -= blocks[:, step, :, -1]
+        covariance = gain[..., :-1] @ features.swapaxes(1, 2)
         np.add(covariance, identity, out=bordered[:, :block, :block])
         both = np.linalg.cholesky(bordered)
-        factor = both[:, :block, :block]
         gain = both[:, block:, :block].swapaxes(1, 2) @ gain
-        errors[:, step] = -gain[..., -1] * factor.diagonal(0, 1, 2)
+        states -= gain[..., :-1].swapaxes(1, 2) @ gain
+        errors[step] = gain[..., -1]
+        sds[step] = both.diagonal(0, 1, 2)[:, :block]
         # Taking what the block's earlier points explain from the variance keeps digits that "diagonal² − 1" loses.
-        explained = factor * below
-        variances[:, step] = covariance.diagonal(0, 1, 2) - np.einsum("bij,bij->bi", explained, explained)
-        states[:, :-1] -= gain[..., :-1].swapaxes(1, 2) @ gain
-    return errors, variances
+        explained = both[:, :block, :block] * below
+        variances[step] = covariance.diagonal(0, 1, 2) - np.einsum("bij,bij->bi", explained, explained)
+    return (-errors * sds).swapaxes(0, 1), variances.swapaxes(0, 1)
