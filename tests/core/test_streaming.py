@@ -98,12 +98,27 @@ def input_that_falls_silent(rng):
     return bs.Linear(2), 1e-9, x, x @ [1, 2] + rng.normal(0, 0.5, 900)
 
 
+def inputs_that_fall_into_step(rng):
+    """Under fading, all that was known of their difference drains away."""
+    x = rng.standard_normal((1500, 2))
+    x[60:, 1] = x[60:, 0] + 1e-5 * x[60:, 1]
+    return bs.Linear(2), 1e-9, x, x @ [1, 2] + rng.normal(0, 0.5, 1500)
+
+
 def prior_at_odds_with_later_points(rng):
     """The second slope is 100 prior sds out. Once that shows, a second peak at a large noise takes over."""
     x = rng.standard_normal((300, 2))
     x[:200, 1] = 0
     x[200:, 1] = 10
     return bs.Linear(2), 1.0, x, x @ [1, 100] + rng.normal(0, 0.5, 300)
+
+
+def prior_at_odds_with_one_point(rng):
+    """As that, from a point so telling that it hardly moves the first peak, yet not enough to renew the tracker."""
+    x = rng.standard_normal((300, 2))
+    x[:, 1] = 0
+    x[81, 1] = 5
+    return bs.Linear(2), 1.0, x, x @ [1, 32] + rng.normal(0, 0.5, 300)
 
 
 def prior_that_gives_way(rng):
@@ -127,7 +142,9 @@ def pinned_weight(rng):
         narrowing_noise,
         growing_noise,
         input_that_falls_silent,
+        inputs_that_fall_into_step,
         prior_at_odds_with_later_points,
+        prior_at_odds_with_one_point,
         prior_that_gives_way,
         pinned_weight,
     ],
@@ -245,3 +262,11 @@ def test_nist_weights_keep_their_digits_while_each_point_is_predicted(reference)
         assert_allclose(
             belief.mean, weights, rtol=1e-7 if name == "Wampler5" else 1e-8, err_msg=f"{name}, noise {noise}"
         )
+
+
+@pytest.mark.parametrize("case", [wild_points, prior_at_odds_with_later_points, prior_at_odds_with_one_point])
+def test_the_evidence_under_forgetting_counts_a_wild_point_as_a_fresh_fit_does(case):
+    basis, precision, x, y = case(np.random.default_rng(2))
+    prior = bs.Belief(basis, precision, noise_precision=bs.Gamma(3, 1), forgetting=0.98)
+    belief, fresh = assert_stream_matches(prior, x, y, every=len(y))
+    assert belief.log_evidence == pytest.approx(fresh.log_evidence, abs=1e-6)

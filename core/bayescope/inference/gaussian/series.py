@@ -20,6 +20,7 @@ from bayescope.inference.prior import Prior
 _COARSE_TOLERANCE = 0.1
 _FINE_TOLERANCE = 1e-9
 _WIDTH_TOLERANCE = 1e-3
+_FAR_SDS = 4  # at the noisiest node. A nearer point cannot gain much from more noise
 _NEGLIGIBLE_SHARE = -23.0  # ln of the part of a point's density that comes from the last node
 
 
@@ -76,6 +77,9 @@ class GaussianSeries(PosteriorSeries):
         if grid.noise_prior and not (grid.coarse or self._basis.process):
             noisiest = Mixture(observation.weights[..., :1], observation.means[..., :1], observation.variances[..., :1])
             beyond = noisiest.log_density(y[:, None])[:count, 0] > scores + _NEGLIGIBLE_SHARE
+            # A point at odds with the weights' prior can raise a second peak, with no sign of it at the last node.
+            errors = y[:count] - noisiest.means[:count, 0, 0]
+            beyond |= np.abs(errors) > _FAR_SDS * np.sqrt(noisiest.variances[:count, 0, 0])
             beyond &= self._given.determined[:count] & (grid.span[0][:count] > grid.noise_prior.support[0])
             if len(outliers := np.flatnonzero(beyond)):
                 scores[outliers] = self._evidence_with(outliers, points.pick(outliers)) - grid.log_evidence[outliers]
