@@ -118,7 +118,7 @@ def prior_at_odds_with_one_point(rng):
     x = rng.standard_normal((300, 2))
     x[:, 1] = 0
     x[81, 1] = 5
-    return bs.Linear(2), 1.0, x, x @ [1, 32] + rng.normal(0, 0.5, 300)
+    return bs.Linear(2), 1.0, x, x @ [1, 22] + rng.normal(0, 0.5, 300)
 
 
 def prior_that_gives_way(rng):
