@@ -24,6 +24,7 @@ _LIKELIHOOD_WIDTHS = np.array([-30.0, -4.0, -1.0, 0.0, 1.0, 4.0, 30.0])
 _LEAST_CELLS = 4
 _TOWARDS_AN_END = 3.0 ** -np.arange(1, 17)
 _SHARING_CELLS = 1024  # tallies that are alike
+_MOST_RETRIED = 0.75  # of the tallies
 _MOST_SOLVED = 96  # tallies, up to which sharing cells saves nothing
 
 
@@ -205,7 +206,9 @@ class _OnGrid(Update):
             alike = seen[start : start + _SHARING_CELLS]
             evidence[alike] = self._on_shared_cells(tally.pick(alike))
         if (unsure := np.isnan(evidence)).any():
-            evidence[unsure] = super().log_evidence(tally.pick(unsure), coarse)
+            # They may be like each other, as the first tallies of a series are.
+            again = self.log_evidence if unsure.mean() < _MOST_RETRIED else super().log_evidence
+            evidence[unsure] = again(tally.pick(unsure), coarse)
         return evidence
 
     def _on_shared_cells(self, tally: Tally) -> Array:
