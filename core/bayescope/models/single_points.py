@@ -79,9 +79,12 @@ class SinglePoints:
         shape: tuple[int, ...] | None = ()
         if kind is np.ndarray:
             shape = self._shapes.get(x.shape)
-            if shape is None or x.dtype.type not in _NUMBERS:
+            element = x.dtype.type
+            if shape is None or element not in _NUMBERS:
                 return None
-            values = (x if x.ndim == 1 and x.dtype.char == "d" else x.astype(float).ravel()).tolist()
+            if element is not np.float64:
+                x = x.astype(float)
+            values = (x if x.ndim == 1 else x.ravel()).tolist()
         else:
             if kind is not list and not isinstance(x, tuple):
                 x = (x,)
