@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 
+@cache
 def imported(path: str) -> Any:
     """What a full name such as "bayescope.models.belief.Belief" stands for."""
     module, _, name = path.rpartition(".")

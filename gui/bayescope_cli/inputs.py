@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayescope.data import tables
 from bayescope.data.tables import MAX_BYTES
@@ -16,14 +16,15 @@ from bayescope.models.model import Model
 from bayescope.models.questions.held import columns_along
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
-from bayescope.study import family_change, holding, opening, overlap, sources
+from bayescope.study import SUFFIX, family_change, holding, opening, overlap, sources, view
 from bayescope.study.places import At, parse_place
 from bayescope.study.rows import Rows
-from bayescope.study.study import SUFFIX, Study
-from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.question_options import asked_holds, asked_questions
 from bayescope_cli.table_options import read_options
+
+if TYPE_CHECKING:
+    from bayescope.study.study import Study
 
 Tell = Callable[[str], object]
 """Receives a note for the user."""
@@ -80,7 +81,7 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
     return tuple(parse_place(text, columns, options.date_order) for text in options.at)
 
 
-def with_view_options(study: Study, options: Namespace) -> Study:
+def with_view_options(study: "Study", options: Namespace) -> "Study":
     """The study with the predictions, the level and the threshold that the options ask for."""
     if options.along:
         study = holding.run_along_named(study, options.along)
@@ -89,7 +90,9 @@ def with_view_options(study: Study, options: Namespace) -> Study:
             raise ValueError("one quantity has no x to predict at")
         study = holding.asking_at(study, asked_at(options, study.columns))
     if options.above and study.columns.outcomes:
-        study = study.showing(thresholds=tuple(Threshold(QUANTITY_LINK, value) for value in asked_above(options)))
+        study = study.showing(
+            thresholds=tuple(view.Threshold(view.QUANTITY_LINK, value) for value in asked_above(options))
+        )
     if options.at and options.hold:
         raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
     if options.along and study.slice.along != holding.input_number(study, options.along):
@@ -103,7 +106,7 @@ def with_view_options(study: Study, options: Namespace) -> Study:
     return study if options.level is None else study.showing(level=asked_level(options))
 
 
-def _with_model_options(study: Study, options: Namespace) -> Study:
+def _with_model_options(study: "Study", options: Namespace) -> "Study":
     """A prior that the options state is about the study's own origin, unless they give another."""
     setup = Setup(pinned(study.model, study.scales, study.columns), study.scales, study.columns)
     model = chosen_model(options, setup)
@@ -115,7 +118,7 @@ def _with_model_options(study: Study, options: Namespace) -> Study:
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 
 
-def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> Study:
+def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> "Study":
     """The lesson, study or table that the options name, under the model that they choose.
 
     About a distant 0 the picture of two weights is a thin line. So a table that is only `to_draw` gets the window's

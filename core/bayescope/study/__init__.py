@@ -3,5 +3,18 @@
 from bayescope.late import late_modules
 
 late_modules(
-    __name__, "asking", "family_change", "fresh", "holding", "landscape", "opening", "overlap", "sources", "tuning"
+    __name__,
+    "asking",
+    "family_change",
+    "fresh",
+    "holding",
+    "landscape",
+    "opening",
+    "overlap",
+    "sources",
+    "tuning",
+    "view",
 )
+
+SUFFIX = ".bayescope"
+"""That of a saved study."""

@@ -42,6 +42,11 @@ def lesson_card(name: str) -> LessonCard:
     return LessonCard(content["study"]["title"], content.get("blurb", ""), cover.get("view", ""), cover.get("step", 0))
 
 
+@cache
+def _titles() -> frozenset[str]:
+    return frozenset(lesson_card(name).title for name in _files())
+
+
 def lesson_after(study: Study) -> str | None:
     """The name of the lesson that follows this one in the course, if it is of the course and not its last."""
     return next((after for name, after in pairwise(_files()) if lesson_card(name).title == study.title), None)
@@ -50,7 +55,7 @@ def lesson_after(study: Study) -> str | None:
 def is_over(study: Study) -> bool:
     """Whether a lesson of the course has come to its last caption."""
     at_the_end = reached(study) == len(study.captions) - 1
-    return at_the_end and any(lesson_card(name).title == study.title for name in _files())
+    return at_the_end and study.title in _titles()
 
 
 def load_lesson(name: str) -> Study:

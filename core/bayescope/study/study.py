@@ -25,7 +25,6 @@ from bayescope.models.scales import Scales
 from bayescope.models.slices import slice_within
 from bayescope.study.view import View
 
-SUFFIX = ".bayescope"
 SOURCES = {"generator": "Generator", "file": "File", "hand": "By hand"}
 ORDERS = {"given": "As given", "x": "By x", "shuffled": "Shuffled"}
 MAX_RIVALS = 7

@@ -91,6 +91,7 @@ class Window(QMainWindow):
         self.board = Board(self.session, Look(THEMES[chosen_theme()]))
         self.docks = Docks(self)
         self.appearance = Appearance(self, self.board, self.docks)
+        self.appearance.apply_theme()  # before the controls exist, or each would be styled twice
         workspace = Workspace(
             self, self.session, self.player, self.documents, self.importer, self.board, self.docks, self.appearance
         )
@@ -108,7 +109,6 @@ class Window(QMainWindow):
         self.documents.changed.connect(self._retitle)
         self.session.history.indexChanged.connect(self._retitle)
         self.appearance.presenting_changed.connect(self._show_presenting)
-        self.appearance.apply_theme()
         self.appearance.restore_layout()
         self.docks["Settings"].show()
         self._retitle()

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from bayescope.models.belief import Belief
 from bayescope.progress import Progress, portion
 from bayescope.scene.views import on_result
-from bayescope.study import sources
+from bayescope.study import SUFFIX, sources
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
 from bayescope.study.storage import load_study, save_study
-from bayescope.study.study import SUFFIX, Study, surveyed
+from bayescope.study.study import Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_write
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents.beliefs import claim_belief, has_moved_on

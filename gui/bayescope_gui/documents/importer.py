@@ -16,9 +16,9 @@ from bayescope.models.step_spec import places_of
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.scene.views import on_result
-from bayescope.study import opening, overlap, sources
+from bayescope.study import SUFFIX, opening, overlap, sources
 from bayescope.study.rows import Rows
-from bayescope.study.study import SUFFIX, Study, surveyed
+from bayescope.study.study import Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_read
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents.documents import BELIEFS, STUDIES, Documents

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from bayescope.atomic import clear_abandoned_drafts, explain
+from bayescope.study import SUFFIX
 from bayescope.study.storage import load_study, save_study
-from bayescope.study.study import SUFFIX
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.documents.documents import Documents
 from bayescope_gui.documents.typed import enter_typed

@@ -56,6 +56,8 @@ class Plot(AxisView):
 
     _built = False
     """The base class resizes itself before the parts exist."""
+    _sized = False
+    """Until the layout gives it a size, arranging its parts would be wasted."""
 
     def __init__(self, panel: Panel, look: Look, mouse: MouseHandler, parent: QWidget) -> None:
         self._mouse = mouse
@@ -98,7 +100,8 @@ class Plot(AxisView):
         self._look = look
         for layer in (self._title, self._legend, self._canvas):
             layer.present(panel, look)
-        self._arrange()
+        if self._sized:
+            self._arrange()
 
     def set_enlarged(self, enlarged: bool) -> None:
         """Say whether the plot fills the page. The way back then stays in sight."""
@@ -195,6 +198,7 @@ class Plot(AxisView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._built:
+            self._sized = True
             self.forget_margins()
             self._arrange()
 

@@ -36,8 +36,10 @@ class MarkedSlider(QSlider):
     def showEvent(self, event: QShowEvent) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the style sheet clears it on polishing
 
-    def _across(self, value: int) -> float:
-        return _HANDLE / 2 + (self.width() - _HANDLE) * value / max(self.maximum(), 1)
+    def _across(self, values: Sequence[int]) -> list[float]:
+        length = self.width() - _HANDLE
+        most = max(self.maximum(), 1)
+        return [_HANDLE / 2 + length * value / most for value in values]
 
     def _groove(self, length: float) -> QRect:
         return QRect(0, (_HEIGHT - _GROOVE) // 2, round(length), _GROOVE)
@@ -46,9 +48,8 @@ class MarkedSlider(QSlider):
         """The empty groove and the marks, which are kept from step to step."""
         palette = QApplication.palette()
         ratio = self.devicePixelRatioF()
-        if (
-            wanted := (self.marks, self.marks and self.maximum(), self.width(), ratio, palette.cacheKey())
-        ) != self._painted:
+        places = set(map(round, self._across(self.marks)))
+        if (wanted := (places, self.width(), ratio, palette.cacheKey())) != self._painted:
             self._painted = wanted
             self._backdrop = QPixmap(self.size() * ratio)
             self._backdrop.setDevicePixelRatio(ratio)
@@ -58,13 +59,13 @@ class MarkedSlider(QSlider):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(palette.placeholderText())
-                for place in {round(self._across(value)) for value in self.marks}:
+                for place in places:
                     painter.drawEllipse(QPointF(place, _HEIGHT - _MARK_RADIUS - 1), _MARK_RADIUS, _MARK_RADIUS)
         return self._backdrop
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = QApplication.palette()
-        across = self._across(self.value())
+        (across,) = self._across([self.value()])
         radius = (_HANDLE - _RIM) / 2
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._paint_backdrop())
