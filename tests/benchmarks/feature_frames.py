@@ -16,6 +16,7 @@ from bayescope.study.view import QUANTITY_LINK, Threshold
 from tests.benchmarks.large_studies import curve, in_batches, outcomes, with_captions, with_rivals
 from tests.benchmarks.stage import paint, stage
 from tests.benchmarks.timing import duration
+from tests.gui.user import wait_until
 from tests.gui.walker import HastyUser
 
 SIZES = (50, 500)
@@ -59,13 +60,14 @@ def drag(user):
 
 
 def median_frame(user, gesture):
-    """In seconds of the UI thread's own work, so that other programs do not count."""
+    """In seconds of the UI thread's own work, so that other programs do not count. A slow fit is waited for."""
     times = []
     user.board.hold(gesture is drag)
     for _ in range(ROUNDS):
         start = time.thread_time()
         gesture(user)
         paint(user)
+        wait_until(lambda: user.board._drawn is user.study)
         times.append(time.thread_time() - start)
     user.board.hold(False)
     return np.median(times[1:])

@@ -27,7 +27,7 @@ from tests.benchmarks.timing import duration
 from tests.gui.user import LEFT, wait_until
 from tests.gui.walker import HastyUser, Walker
 
-ACTIONS = int(os.environ.get("BAYESCOPE_WALK", "12"))
+ACTIONS = int(os.environ.get("BAYESCOPE_WALK", "10"))
 SEED = os.environ.get("BAYESCOPE_WALK_SEED", "0")
 PATIENCE = 1.0
 """Seconds for which a fit is waited for. The next deed then meets it running."""
@@ -174,6 +174,7 @@ DEEDS = {
     "Hide a truth, yes or no": (on("yes or no"), menus("quiz")),
     "The game's verdict": (judged, keys("R", "R")),
     "List of 500 captions": (on("500 captions"), keys("Ctrl+K", "Left", "Ctrl+Left")),
+    "Step back, 200 weights": (on("200 weights"), keys("Left", "Left")),
     "Every page, 200 weights": (
         partial(curve, 2000, basis="rbf:199"),
         keys(*(f"Ctrl+{number}" for number in range(1, 10))),

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 import bayescope as bs
 from bayescope.progress import Cancelled, stoppable, unwatched
 from bayescope.study import captions
+from bayescope.study.edits import add_point
 from bayescope.study.fit import Fit
 from bayescope.study.handover import handed_over
 from bayescope.study.stepping import MADE_AT_ONCE, go_to
@@ -169,3 +170,21 @@ def test_a_slow_posterior_in_the_background_does_not_hold_up_another(monkeypatch
     assert thread.is_alive()
     release.set()
     thread.join()
+
+
+def test_a_step_among_many_points_under_very_many_weights_is_left_to_the_background():
+    fit = Fit(curve(12_000, basis="rbf:199"), blocking=False)
+    fit.prepare(unwatched)
+    assert fit.ready
+    earlier = fit.follow(go_to(fit.study, 11_000))
+    assert not earlier.ready
+    earlier.prepare(unwatched)
+    assert earlier.ready
+
+
+def test_a_click_that_the_scales_of_very_many_points_must_follow_is_made_in_the_background(user):
+    begin(user, curve(60_000, inputs=6))
+    user.session.edit_points("Add point", lambda study: add_point(study, 50.0, 6.0))
+    assert user.session.editor.busy
+    user.settle()
+    assert (user.study.points.count, user.study.scales.x_high) == (60_001, 50.0)

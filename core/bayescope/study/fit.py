@@ -27,6 +27,7 @@ from bayescope.study.study import Study
 Value = TypeVar("Value")
 LONGEST_DELAY = 3 * FRAME
 """A fit that needs longer than this is made in the background."""
+_SLOW_TRACING = 2 * FRAME
 _EXACT_TIMES = 10
 """An exact posterior takes about so many times as long to solve as one for pictures."""
 
@@ -84,15 +85,23 @@ class Fit:
         merges = math.log2(max(points.count / self.engine.block_size, 1)) if uncached and not costs.reading else 0
         return uncached * costs.summarising + merges * costs.tracing
 
+    @property
+    def _solving(self) -> float:
+        """Seconds for one posterior. With very many weights, merging the blocks for a step makes any engine slow."""
+        costs = self.engine.costs
+        if costs.solving or costs.tracing < _SLOW_TRACING or self.study.points.count <= self.engine.block_size:
+            return costs.solving
+        return costs.tracing
+
     def solving(self, step: int, exact: bool = False) -> float:
         """Estimated seconds for a posterior at this step, from its statistics."""
         costs = self.engine.costs
         count = step + (self.study.start.count if self.study.start else 0)
-        return costs.solving * (_EXACT_TIMES if exact else 1) + costs.reading * count if count else 0.0
+        return self._solving * (_EXACT_TIMES if exact else 1) + costs.reading * count if count else 0.0
 
     def _unsolved(self, wanted: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Of these arguments for `posterior`, those that would take time."""
-        by_key = {self._key(*arguments): arguments for arguments in wanted} if self.engine.costs.solving else {}
+        by_key = {self._key(*arguments): arguments for arguments in wanted} if self._solving else {}
         return [arguments for key, arguments in by_key.items() if key not in self.cache.for_model.values]
 
     @property
@@ -109,7 +118,7 @@ class Fit:
     @property
     def delay(self) -> float:
         """Estimated seconds until the study's step can be shown."""
-        return self.delay_of(self._needed) if self.engine.costs.solving else self.backlog
+        return self.delay_of(self._needed) if self._solving else self.backlog
 
     @property
     def ready(self) -> bool:
