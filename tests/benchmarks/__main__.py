@@ -14,6 +14,7 @@ PARTS = (
     "pauses",
     "quantity",
     "inputs",
+    "feature_frames",
     "endurance",
     "processes",
     "export",
