@@ -1,9 +1,10 @@
 """A real window whose plots measure 1400 × 900, with settings of its own."""
 
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QStandardPaths, qInstallMessageHandler
+from PySide6.QtCore import QSettings, QStandardPaths, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from bayescope.models.columns import Columns
@@ -21,12 +22,16 @@ def stage(kind=User):
     qInstallMessageHandler(lambda *_: None)
     (QApplication.instance() or QApplication([])).setOrganizationName("Bayescope benchmarks")
     QApplication.setStyle("Fusion")
+    settings = TemporaryDirectory()  # a random walk changes the theme and the preferences
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings.name)
     user = kind(size=(1400, 900))
     user.window.resize(2800 - user.board.width(), 1800 - user.board.height())
     user.window.recovery.close()  # backups of edits would write to the disk during the timings
     user.settle()
     yield user
     user.leave()
+    settings.cleanup()
 
 
 def study_of(count, basis, noise=10.0):
