@@ -259,9 +259,7 @@ def test_nist_weights_keep_their_digits_while_each_point_is_predicted(reference)
             if belief.count >= basis.size + 1:
                 belief.predict(place)
             belief = belief.update(place, y)
-        assert_allclose(
-            belief.mean, weights, rtol=1e-7 if name == "Wampler5" else 1e-8, err_msg=f"{name}, noise {noise}"
-        )
+        assert_allclose(belief.mean, weights, rtol=1e-8, err_msg=f"{name}, noise {noise}")
 
 
 @pytest.mark.parametrize("case", [wild_points, prior_at_odds_with_later_points, prior_at_odds_with_one_point])

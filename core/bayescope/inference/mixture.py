@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +14,21 @@ from bayescope.arrays import Array
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.quadrature import log_sum_exp
 
+NEGLIGIBLE_SHARE = 1e-10
+"""The part of a point's density that may come from the noisiest component of a mixture over the noise."""
+_FAR_SDS = 4  # of that component. A nearer point cannot gain much from more noise
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
 _MOST_SCALAR_CALLS = 5000
 _EXCESS_OF_T8 = 0.45  # how much the components of a Student's t with 8 degrees of freedom differ
+
+
+def beyond_nodes(share: Any, error: Any, variance: Any, negligible: Any = NEGLIGIBLE_SHARE) -> Any:
+    """Whether a point may imply more noise than a mixture covers. It takes numbers or arrays.
+
+    The `share` of its density, its `error` and the `variance` are those at the noisiest component. A point at odds with
+    the weights' prior can raise a second peak with no sign of it in the share, so the error counts too.
+    """
+    return (share > negligible) | (abs(error) > _FAR_SDS * variance**0.5)
 
 
 def _normal_cdf(z: Array) -> Array:
@@ -110,9 +123,13 @@ class Mixture(Distribution):
     def above(self, values: ArrayLike) -> Array:
         return np.asarray((self.weights * _normal_cdf(-self._standardised(values))).sum(axis=-1))
 
-    def log_density(self, values: ArrayLike) -> Array:
+    def log_terms(self, values: ArrayLike) -> Array:
+        """ln of each component's part of the density, along a new last axis."""
         heights = np.log(np.maximum(self.weights, 1e-300)) - np.log(self._sds * math.sqrt(2 * math.pi))
-        return log_sum_exp(heights - self._standardised(values) ** 2 / 2)
+        return np.asarray(heights - self._standardised(values) ** 2 / 2)
+
+    def log_density(self, values: ArrayLike) -> Array:
+        return log_sum_exp(self.log_terms(values))
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""

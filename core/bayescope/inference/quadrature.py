@@ -67,9 +67,14 @@ def _legendre(count: int) -> tuple[Array, Array]:
     return (nodes + 1) / 2, np.log(weights / 2)
 
 
+def nodes_needed(low: Array, high: Array, curvature: Array, density: float) -> Array:
+    """How many give `density` to a standard deviation of the sharpest peak."""
+    return np.asarray(density * ((high - low) * np.sqrt(np.maximum(curvature, _LEAST_CURVATURE))))
+
+
 def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> Nodes:
     """Gauss–Legendre nodes and their log weights, about `density` to a standard deviation of the sharpest peak."""
-    needed = density * float(np.max((high - low) * np.sqrt(np.maximum(curvature, _LEAST_CURVATURE))))
+    needed = float(nodes_needed(low, high, curvature, density).max())
     count = next((count for count in _NODE_COUNTS if most > count >= needed), most)
     nodes, log_weights = _legendre(count)
     width = (high - low)[..., None]

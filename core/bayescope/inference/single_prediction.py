@@ -1,7 +1,7 @@
 """The prediction at one input, held as plain numbers. What is asked for most needs no arrays."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import mul
 from statistics import NormalDist
@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, interval_shares
-from bayescope.inference.mixture import Mixture
+from bayescope.inference.mixture import Mixture, beyond_nodes
 from bayescope.inference.prediction import Prediction, Run
 
 Shape = tuple[int, ...]
 """That of the results for one input: () or, if it came in an array or a table, all ones."""
 
 LOG_ROOT_TAU = math.log(math.tau) / 2
-_FARTHEST = 20  # in sds. Beyond, a density may underflow, and only its logarithm is safe
+_FARTHEST = 20  # in sds. Beyond, a density may underflow
 _ROOT_PI = math.sqrt(math.pi)
 _LAST_STEP = 2e-4  # in sds. Halley's method leaves an error of about its cube
 _MOST_STEPS = 4
@@ -96,10 +96,20 @@ class SingleMixedPrediction(SinglePrediction):
         What the `means` are measured from.
     weights, means, variances, noise_variances : (K,) arrays
         Each component's probability, its mean and variance of the function, and its variance of the noise.
+        The noisiest comes first.
+    exact : callable
+        Gives the same prediction from the whole posterior, for an outlier that these values do not reach.
     """
 
     def __init__(
-        self, shape: Shape, centre: float, weights: Array, means: Array, variances: Array, noise_variances: Array
+        self,
+        shape: Shape,
+        centre: float,
+        weights: Array,
+        means: Array,
+        variances: Array,
+        noise_variances: Array,
+        exact: Callable[[], Prediction],
     ) -> None:
         mean = weights.dot(means)
         offsets = means - mean
@@ -109,6 +119,7 @@ class SingleMixedPrediction(SinglePrediction):
         self._offsets = offsets
         self._variances = variances
         self._noise_variances = noise_variances
+        self._exact = exact
 
     @cached_property
     def _runs(self) -> Iterable[Run]:
@@ -159,9 +170,26 @@ class SingleMixedPrediction(SinglePrediction):
         quick = self._quick_interval(self._variances, self._function_variance, level)
         return quick or Prediction.function_interval(self, level)
 
+    def _scaled_density(self, y: ArrayLike) -> float | None:
+        """√(2π) p(y); None if the values of the noise do not reach so far."""
+        value = y if isinstance(y, float) else np.broadcast_to(np.asarray(y, float), self._shape).item()
+        errors = self._offsets - (value - self._mean)
+        variances = self._variances + self._noise_variances
+        error = errors.item(0)
+        variance = variances.item(0)
+        if not error * error < _FARTHEST**2 * variance:
+            return None
+        densities = scaled_densities(errors, variances)
+        density = float(self._weights.dot(densities))
+        if density < _TINY:
+            return None
+        share = self._weights.item(0) * densities.item(0) / density
+        return None if beyond_nodes(share, error, variance) else density
+
     def log_density(self, y: ArrayLike) -> Any:
-        if isinstance(y, float) and abs(y - self._mean) < _FARTHEST * math.sqrt(self._variance):
-            variances = self._variances + self._noise_variances
-            densities = scaled_densities(self._offsets - (y - self._mean), variances)
-            return self._shaped(math.log(self._weights.dot(densities)) - LOG_ROOT_TAU)
-        return Prediction.log_density(self, y)
+        if density := self._scaled_density(y):
+            return self._shaped(math.log(density) - LOG_ROOT_TAU)
+        return self._exact().log_density(y)
+
+    def cdf(self, y: ArrayLike) -> Array:
+        return super().cdf(y) if self._scaled_density(y) else self._exact().cdf(y)

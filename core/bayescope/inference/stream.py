@@ -6,6 +6,7 @@ import numpy as np
 
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.observations import Observations
+from bayescope.inference.prediction import Prediction
 from bayescope.inference.tracker import Tracker
 
 Point = tuple[Any, float, float]
@@ -97,6 +98,11 @@ class Stream:
                 statistics, score = self._absorb(statistics, score, _together(points[scored:waiting]))
             self._state = (statistics, score, [], 0, tracker if passed == waiting else None, 0)
         return statistics, score
+
+    def predict(self, x: Any, shape: tuple[int, ...], weight: float) -> Prediction:
+        """What a tracker predicts at one input, from the `settled` statistics instead."""
+        statistics, _ = self.settled()
+        return self._engine.posterior(statistics).predict(self._engine.basis.row(x)[None], shape, weight)
 
     def _absorb(self, statistics: Statistics, score: float, points: Observations) -> tuple[Statistics, float]:
         if self._engine.sums_scores:

@@ -290,8 +290,8 @@ class Belief:
     @property
     def mean(self) -> Array:
         """The (M,) mean of the weights. Raises ValueError while a flat prior leaves them undetermined."""
-        if tracker := self._streaming:
-            return tracker.mean(self.engine.conversion)
+        if (tracker := self._streaming) and (mean := tracker.mean(self.engine.conversion)) is not None:
+            return mean
         return self._determined().marginals(self.engine.conversion).mean
 
     @property
@@ -383,8 +383,8 @@ class Belief:
             return None
         x, shape = found
         if weight := self._single.weight(None, sd):
-            return tracker.predict(x, shape, weight)
-        return FunctionPrediction(tracker.predict(x, shape, 1.0)) if sd is None else None
+            return tracker.predict(x, shape, weight, self._stream.predict)
+        return FunctionPrediction(tracker.predict(x, shape, 1.0, self._stream.predict)) if sd is None else None
 
     def _curve(self, held: "Held | None") -> "Curve":
         from bayescope.models.questions.curve import curve_of

@@ -50,7 +50,8 @@ def cost(fit: Fit) -> float:
     costs = fit.engine.costs
     reading = costs.reading * (count + (fit.study.start.count if fit.study.start else 0))
     if count <= MOST_STEPS:
-        return fit.backlog + count * (costs.tracing + reading)
+        scoring = costs.scoring if fit.engine.sums_scores else 0.0
+        return fit.backlog + count * (costs.tracing + reading + scoring)
     posteriors = MOST_STEPS + count if fit.engine.sums_scores else MOST_STEPS
     return fit.backlog + posteriors * (costs.tracing + reading) + _SECONDS_TO_PICK_STEPS
 
@@ -94,7 +95,8 @@ class _Steps:
         earlier = (fit.study.start.score if fit.study.start else 0.0) + fit.log_jacobians[self._steps]
         if not fit.engine.sums_scores:
             return np.asarray(self.after.log_evidence + earlier)
-        scores = self.after.log_scores(self._points) if self._complete else fit.scores(int(self._steps[-1]), progress)
+        at_hand = self._complete and not self._coarse  # the errors of coarse scores would add up
+        scores = self.after.log_scores(self._points) if at_hand else fit.scores(int(self._steps[-1]), progress)
         return np.asarray(earlier + np.cumsum(np.append(0.0, scores))[self._steps])
 
 

@@ -17,9 +17,10 @@ from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.prior import Prior
 
+LOWEST_REFERENCE = -600.0
+"""The least ln τ₀. The noise variance 1 / τ must stay finite at all the nodes around it."""
 _LOG_2PI = math.log(2 * math.pi)
 _MOST_MISFIT = 1e6  # times what is expected at the true noise; rounding then costs the log density 1e-10 a point
-_LOWEST_REFERENCE = -600.0  # the noise variance 1 / τ must stay finite at all the nodes around it
 _FURTHEST_BELOW = 200.0  # of ln τ₀ from the least-squares estimate; the noise is sought up to 300 above it
 
 
@@ -38,7 +39,7 @@ class Conditional:
         # Under a prior at odds with the data the noise is far larger than the residuals say. The misfit
         # there would be lost in the rounding of the misfit at τ₀, so τ₀ moves down to it.
         expected = statistics.mass + noise.pseudo_data.points + 1
-        lowest = max(noise.support[0], _LOWEST_REFERENCE)
+        lowest = max(noise.support[0], LOWEST_REFERENCE)
         while (too_high := (self.misfit > _MOST_MISFIT * expected) & (self.reference > lowest)).any():
             excess = np.where(too_high, self.misfit / expected, 1.0)
             self._factorise(np.where(too_high, np.maximum(self.reference - np.log(excess), lowest), self.reference))

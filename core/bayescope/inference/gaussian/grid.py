@@ -11,10 +11,10 @@ from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.quadrature import Nodes, find_mass, log_sum_exp, quadrature
+from bayescope.inference.quadrature import Nodes, find_mass, log_sum_exp, nodes_needed, quadrature
 
 # How far below its peak the log density is followed, and how many nodes there are to an sd of that peak.
-_FINE_DEPTH = 30.0
+FINE_DEPTH = 30.0
 _COARSE_DEPTH = 7.0
 _FINE_DENSITY = 2.8
 _COARSE_DENSITY = 1.3
@@ -27,7 +27,7 @@ _LIKELY_SDS = 7
 _LEAST_SPARE_MASS = 0.1
 """What faded points must count for, beyond what the weights take up, to say anything of the noise."""
 # How far from the reference ln τ the mass is sought.
-_SOUGHT_BELOW = 100
+SOUGHT_BELOW = 100
 _SOUGHT_ABOVE = 300
 
 
@@ -52,10 +52,19 @@ class NoiseGrid:
         coarse: bool = False,
         unexplained: Callable[[Array], Array | None] = lambda _: None,
     ) -> None:
-        self._unexplained = unexplained
+        self.unexplained = unexplained
         self.conditional = conditional
         self.coarse = coarse
         self.noise_prior = conditional.noise if isinstance(conditional.noise, NoisePrior) else None
+
+    def fine_at(self, steps: Array) -> "NoiseGrid":
+        """A fine grid for these steps of a series. A single posterior is the same at every step."""
+        given = self.conditional
+        if given.reference.ndim:
+            given = Conditional(given.statistics[steps], given.prior, given.noise)
+        elif not self.coarse:
+            return self
+        return NoiseGrid(given, unexplained=self.unexplained)
 
     @cached_property
     def tail(self) -> Array:
@@ -81,14 +90,25 @@ class NoiseGrid:
         points = self.noise_prior.pseudo_data.points if self.noise_prior else 0.0
         return np.asarray((self.conditional.statistics.mass + points) / 2)
 
+    @property
+    def support(self) -> tuple[float, float]:
+        """The range of u = ln τ that the prior on the noise allows."""
+        return self.noise_prior.support if self.noise_prior else (-math.inf, math.inf)
+
+    @property
+    def sought(self) -> tuple[Array, Array]:
+        """The range of u = ln τ in which the mass is sought."""
+        reference = self.conditional.reference
+        low, high = self.support
+        return np.maximum(low, reference - SOUGHT_BELOW), np.minimum(high, reference + _SOUGHT_ABOVE)
+
     @cached_property
     def span(self) -> tuple[Array, Array]:
         """The range of u = ln τ that holds the mass."""
         reference = self.conditional.reference
         if not self.noise_prior:
             return reference, reference
-        low, high = self.noise_prior.support
-        ends = np.maximum(low, reference - _SOUGHT_BELOW), np.minimum(high, reference + _SOUGHT_ABOVE)
+        ends = self.sought
         if self.coarse:
             probes = _PROBES_IN_SERIES if reference.ndim else _PROBES
             return find_mass(
@@ -96,7 +116,7 @@ class NoiseGrid:
             )
         # Variances weigh each node by 1 / τ, so where they exist the grid must cover that product too.
         tilt = np.where(self.tail > 2, 1.0, 0.0)
-        return find_mass(self.conditional.log_joint, *ends, self.curvature, _FINE_DEPTH, tilt)
+        return find_mass(self.conditional.log_joint, *ends, self.curvature, FINE_DEPTH, tilt)
 
     def _likely(self, low: Array, high: Array) -> tuple[Array, Array]:
         """A closer range to search, where a vague prior leaves the noise to the residuals alone."""
@@ -121,6 +141,12 @@ class NoiseGrid:
             return quadrature(low, high, self.curvature, _FINE_DENSITY, _MOST_FINE_NODES)
         most = _MOST_NODES_IN_SERIES if low.ndim else _MOST_COARSE_NODES
         return quadrature(low, high, self.curvature, coarse_density, most)
+
+    @property
+    def sparse(self) -> Array:
+        """Where a coarse grid has too few nodes for its span, as in the first steps under a vague prior."""
+        needed = nodes_needed(*self.span, self.curvature, _COARSE_DENSITY)
+        return np.asarray(self.coarse & (needed > self.weights.shape[-1]))
 
     def nodes_over(self, low: Array, high: Array) -> Nodes:
         """Nodes u, and the share of p(y) at each as a logarithm."""
@@ -173,7 +199,7 @@ class NoiseGrid:
     def function(self, features: Array) -> Mixture:
         """The distribution of the function: what the weights give at these features, and what they leave out."""
         explained = self.project(features)
-        rest = self._unexplained(features)
+        rest = self.unexplained(features)
         if rest is None:
             return explained
         return Mixture(explained.weights, explained.means, explained.variances + rest[..., None])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -142,9 +143,12 @@ class GaussianPosterior(Posterior):
         return self.grid.with_noise(cast(Mixture, function), weight)
 
     def predict(self, features: Array, shape: tuple[int, ...], weight: Array | float = 1.0) -> MixedPrediction:
+        from bayescope.inference.gaussian.outliers import observation_of, pick
+
         function = self.function(features)
+        observation = observation_of(self.grid, function, weight, partial(pick, self.grid, features))
         unbounded = Unbounded(self.unbounded(features), np.full(len(features), self.grid.tail <= 2))
-        return MixedPrediction([Run(function, self.observation(function, weight))], unbounded, shape)
+        return MixedPrediction([Run(function, observation)], unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
         return self.grid.information(features, weight)

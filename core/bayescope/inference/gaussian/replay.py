@@ -1,6 +1,8 @@
 """One-step-ahead predictions for a whole series: each point from all the points before it."""
 
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -32,6 +34,8 @@ def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observat
     """See `Engine.replay`. A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd."""
     if engine.noise_variance is not None or not len(points.y):
         return _by_blocks(engine, start, points)
+    from bayescope.inference.gaussian.outliers import observation_of
+
     runs = []
     unbounded = []
     for part, grid in _by_points(engine, start, points):
@@ -39,9 +43,20 @@ def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observat
         features = engine.basis.features(part.x)[:, None, :]
         function = grid.function(features)
         function.means[missing] = np.nan
-        runs.append(Run(function, grid.with_noise(function, 1.0 if part.weight is None else part.weight[:, None])))
+        # Copies, so that the prediction holds neither every posterior nor the caller's arrays.
+        first, part = deepcopy((grid.conditional.statistics[0], part))
+        weight = 1.0 if part.weight is None else part.weight[:, None]
+        runs.append(Run(function, observation_of(grid, function, weight, partial(_before, engine, first, part))))
         unbounded.append([missing | grid.unbounded(features)[:, 0], missing | (grid.tail <= 2)])
     return MixedPrediction(runs, Unbounded(*np.hstack(unbounded)), points.y.shape)
+
+
+def _before(
+    engine: "GaussianEngine", start: GaussianStatistics, points: Observations, steps: Array
+) -> tuple[NoiseGrid, Array]:
+    """The posteriors before some of the points, and the features of those."""
+    series = running(start, engine.rows(points), points, engine.fading)
+    return engine.grid(series[steps]), engine.basis.features(points.x[steps])
 
 
 def log_scores(

@@ -1,6 +1,7 @@
 """Many posteriors of the Gaussian engine at once, from a stack of statistics."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,10 +10,7 @@ from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import LEVEL
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.grid import NoiseGrid
-from bayescope.inference.gaussian.statistics import GaussianStatistics, fill_rows
-from bayescope.inference.mixture import Mixture
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import PosteriorSeries, Trace
 from bayescope.inference.prior import Prior
@@ -20,8 +18,6 @@ from bayescope.inference.prior import Prior
 _COARSE_TOLERANCE = 0.1
 _FINE_TOLERANCE = 1e-9
 _WIDTH_TOLERANCE = 1e-3
-_FAR_SDS = 4  # at the noisiest node. A nearer point cannot gain much from more noise
-_NEGLIGIBLE_SHARE = -23.0  # ln of the part of a point's density that comes from the last node
 
 
 class GaussianSeries(PosteriorSeries):
@@ -70,33 +66,14 @@ class GaussianSeries(PosteriorSeries):
         if not count:
             return np.empty(0)
         x, y, weight = points.pick(np.minimum(np.arange(len(self._usable)), count - 1))
-        grid = self._grid
-        function = grid.function(self._basis.features(x)[:, None])
-        observation = grid.with_noise(function, 1.0 if weight is None else weight[:, None])
-        scores: Array = observation.log_density(y[:, None])[:count, 0]
-        if grid.noise_prior and not (grid.coarse or self._basis.process):
-            noisiest = Mixture(observation.weights[..., :1], observation.means[..., :1], observation.variances[..., :1])
-            beyond = noisiest.log_density(y[:, None])[:count, 0] > scores + _NEGLIGIBLE_SHARE
-            # A point at odds with the weights' prior can raise a second peak, with no sign of it at the last node.
-            errors = y[:count] - noisiest.means[:count, 0, 0]
-            beyond |= np.abs(errors) > _FAR_SDS * np.sqrt(noisiest.variances[:count, 0, 0])
-            beyond &= self._given.determined[:count] & (grid.span[0][:count] > grid.noise_prior.support[0])
-            if len(outliers := np.flatnonzero(beyond)):
-                scores[outliers] = self._evidence_with(outliers, points.pick(outliers)) - grid.log_evidence[outliers]
-        return scores
+        from bayescope.inference.gaussian.outliers import observation_of, pick
 
-    def _evidence_with(self, steps: Array, points: Observations) -> Array:
-        """ln p(y) at these steps with a point added to each, on nodes that reach the noise that an outlier implies."""
-        given = self._given
-        earlier = given.statistics[steps]
-        rows = fill_rows(np.empty((len(steps), given.size + 1)), self._basis, *points)
-        later = GaussianStatistics(
-            triangle_of(np.concatenate([earlier.triangle, rows[:, None]], axis=1)),
-            earlier.count + 1,
-            earlier.mass + 1,
-            earlier.log_weights + (0.0 if points.weight is None else np.log(points.weight)),
-        )
-        return NoiseGrid(Conditional(later, given.prior, given.noise)).log_evidence
+        grid = self._grid
+        features = self._basis.features(x)
+        function = grid.function(features[:, None])
+        weights = 1.0 if weight is None else weight[:, None]
+        observation = observation_of(grid, function, weights, partial(pick, grid, features))
+        return observation.log_density(y[:, None])[:count, 0]
 
     def widest_band(self, features: Array) -> Array:
         function = self._grid.function(features)

@@ -14,6 +14,14 @@ MOST_STEPS = 8192
 """Points after which a tracker is made afresh, so that rounding cannot add up."""
 MOST_GROWTH = 1e3
 """How far the precision may move from a tracker's start, in any direction. Rounding grows as much."""
+_MOST_CANCELLATION = 1e4
+
+
+def unless_cancelled(rows: Array, first: Array, weights: Array) -> Array | None:
+    """`rows @ weights`; None if any is so much smaller than at the `first` weights that their rounding would show."""
+    means: Array = rows.dot(weights)
+    pairs = zip(rows.dot(first).tolist(), means.tolist(), strict=True)
+    return None if any(abs(start) > _MOST_CANCELLATION * abs(mean) for start, mean in pairs) else means
 
 
 class GaussianTracker(Tracker):
@@ -64,9 +72,9 @@ class Frame:
         whitened[:, -1] = rows[:, -1] - whitened[:, -1]
         return np.asarray(whitened.T @ whitened)
 
-    def mean(self, rows: Array, mean: Array) -> Array:
-        """The mean of `rows @ weights`, from that of v."""
-        return np.asarray(rows.dot(self.centre + self.factor.dot(mean)))
+    def mean(self, rows: Array, mean: Array) -> Array | None:
+        """The mean of `rows @ weights`, from that of v, if it keeps its digits."""
+        return unless_cancelled(rows, self.centre, self.centre + self.factor.dot(mean))
 
     def covariance(self, rows: Array, covariance: Array) -> Array:
         """The covariance of `rows @ weights`, from that of v."""

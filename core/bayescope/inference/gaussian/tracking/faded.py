@@ -13,6 +13,7 @@ from bayescope.inference.fading import Fading
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.tracking.base import Frame, GaussianTracker
 from bayescope.inference.single_prediction import Shape, SinglePrediction, normal_log_density
+from bayescope.inference.tracker import Exact
 
 _MOST_MISMATCH = 1e-9  # between the identity and the precision in the frame, where rounding has gone into both
 _MOST_SPREAD = 1e5  # of the precision's eigenvalues. Its bound here is a loose one
@@ -107,7 +108,7 @@ class CholeskyTracker(GaussianTracker):
         variance = float(whitened.dot(whitened))
         return features, centre, shift, variance + rest
 
-    def predict(self, x: Any, shape: Shape, weight: float) -> SinglePrediction:
+    def predict(self, x: Any, shape: Shape, weight: float, exact: Exact) -> SinglePrediction:
         _, centre, shift, variance = self._at(x)
         return SinglePrediction(shape, centre + shift, variance, 1 / (self._frame.precision * weight))
 
@@ -120,7 +121,7 @@ class CholeskyTracker(GaussianTracker):
         total = variance + 1 / (frame.precision * weight)
         return CholeskyTracker(frame, points, normal_log_density(y - centre - shift, total) if frame.scores else 0.0)
 
-    def mean(self, rows: Array) -> Array:
+    def mean(self, rows: Array) -> Array | None:
         total = self._points.gram + self._frame.prior
         return self._frame.mean(rows, np.linalg.solve(total[:-1, :-1], total[:-1, -1]))
 

@@ -1,6 +1,7 @@
 """Learned noise under forgetting or a half-life: one eigenproblem for each point serves every node."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayescope.inference.gaussian.tracking.base import GaussianTracker
 from bayescope.inference.gaussian.tracking.faded import Faded, FadingFrame
 from bayescope.inference.gaussian.tracking.nodes import NoiseNodes, scatter
 from bayescope.inference.single_prediction import LOG_ROOT_TAU, Shape, SingleMixedPrediction, scaled_densities
+from bayescope.inference.tracker import Exact
 
 _MOST_DRIFT = 100  # of the squared residuals about the frame's centre, for each point. The misfit loses as much
 
@@ -96,10 +98,12 @@ class EigenTracker(GaussianTracker):
         explained = (along * along).dot(variances)
         return features, centre, along.dot(means), explained + rest if rest else explained
 
-    def predict(self, x: Any, shape: Shape, weight: float) -> SingleMixedPrediction:
+    def predict(self, x: Any, shape: Shape, weight: float, exact: Exact) -> SingleMixedPrediction:
         _, centre, means, variances = self._at(x)
         noise = self._frame.nodes.variances_at(weight)
-        return SingleMixedPrediction(shape, centre, self._solution.weights, means, variances, noise)
+        return SingleMixedPrediction(
+            shape, centre, self._solution.weights, means, variances, noise, partial(exact, x, shape, weight)
+        )
 
     def after(self, x: Any, y: float, weight: float) -> "EigenTracker | None":
         frame = self._frame
@@ -113,7 +117,7 @@ class EigenTracker(GaussianTracker):
         density = frame.nodes.total(scaled_densities(means - (y - centre), totals) * self._solution.weights)
         return EigenTracker(frame, points, solution, math.log(density) - LOG_ROOT_TAU) if density else None
 
-    def mean(self, rows: Array) -> Array:
+    def mean(self, rows: Array) -> Array | None:
         directions, means, _, weights = self._solution
         return self._frame.mean(rows, directions.dot(means.dot(weights)))
 

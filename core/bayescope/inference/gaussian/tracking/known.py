@@ -8,8 +8,9 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, GaussianTracker
+from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, GaussianTracker, unless_cancelled
 from bayescope.inference.single_prediction import Shape, SinglePrediction
+from bayescope.inference.tracker import Exact
 
 _STEP_COST = MOST_GROWTH / MOST_STEPS
 
@@ -36,7 +37,7 @@ class PotterTracker(GaussianTracker):
     def start(cls, basis: Basis, given: Conditional, noise_precision: float) -> "PotterTracker":
         """From an exact posterior."""
         state = np.vstack([given.factor.T, given.centre])
-        return cls(basis, state[:-1], state, 1 / noise_precision, 0.0)
+        return cls(basis, state, state, 1 / noise_precision, 0.0)
 
     def _work_out(self, x: Any) -> tuple[Array, Array, Array, float, float, float]:
         row = self._basis.row(x)
@@ -46,14 +47,14 @@ class PotterTracker(GaussianTracker):
         rest = float(process.unexplained(row)) if process else 0.0
         return row, image, spread, image.item(-1), float(spread.dot(spread)), rest
 
-    def predict(self, x: Any, shape: Shape, weight: float) -> SinglePrediction:
+    def predict(self, x: Any, shape: Shape, weight: float, exact: Exact) -> SinglePrediction:
         _, _, _, mean, variance, rest = self._at(x)
         return SinglePrediction(shape, mean, variance + rest, self._noise / weight)
 
     def after(self, x: Any, y: float, weight: float) -> "PotterTracker | None":
         row, image, spread, mean, variance, _ = self._at(x)
         noise = self._noise / weight
-        at_first = self._first.dot(row)
+        at_first = self._first.dot(row)[:-1]
         growth = self._growth + float(at_first.dot(at_first)) / noise + _STEP_COST
         if not growth < MOST_GROWTH:
             return None
@@ -64,8 +65,8 @@ class PotterTracker(GaussianTracker):
         state += self._state
         return PotterTracker(self._basis, self._first, state, self._noise, growth)
 
-    def mean(self, rows: Array) -> Array:
-        return np.asarray(rows.dot(self._state[-1]))
+    def mean(self, rows: Array) -> Array | None:
+        return unless_cancelled(rows, self._first[-1], self._state[-1])
 
     def covariance(self, rows: Array) -> Array:
         root = self._state[:-1].dot(rows.T)

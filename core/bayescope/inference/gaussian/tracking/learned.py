@@ -1,5 +1,6 @@
 """Learned noise and no fading: Kalman's update, at every node of the noise at once."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, Frame, GaussianTracker
 from bayescope.inference.gaussian.tracking.nodes import Ends, NoiseNodes, scatter
 from bayescope.inference.single_prediction import Shape, SingleMixedPrediction
+from bayescope.inference.tracker import Exact
 
 _MINUS_HALF = np.array(-0.5)  # NumPy multiplies by an array sooner than by a float
 _FARTHEST = 1e50  # of y from the centre, in noise sds, so that its square cannot overflow
@@ -73,11 +75,17 @@ class KalmanTracker(GaussianTracker):
         image = features.dot(self._state.reshape(frame.flat_shape)).reshape(frame.shape)
         return features, centre, rest, image, features.dot(image[:-1])
 
-    def predict(self, x: Any, shape: Shape, weight: float) -> SingleMixedPrediction:
+    def predict(self, x: Any, shape: Shape, weight: float, exact: Exact) -> SingleMixedPrediction:
         _, centre, rest, image, variances = self._at(x)
         noise = self._frame.nodes.variances_at(weight)
         return SingleMixedPrediction(
-            shape, centre, self._weights, image[-1], variances + rest if rest else variances, noise
+            shape,
+            centre,
+            self._weights,
+            image[-1],
+            variances + rest if rest else variances,
+            noise,
+            partial(exact, x, shape, weight),
         )
 
     def after(self, x: Any, y: float, weight: float) -> "KalmanTracker | None":
@@ -103,7 +111,7 @@ class KalmanTracker(GaussianTracker):
         change *= scaled.take(frame.columns, 0)
         return KalmanTracker(frame, np.subtract(self._state, change, change), weights, mass, misfits, growth)
 
-    def mean(self, rows: Array) -> Array:
+    def mean(self, rows: Array) -> Array | None:
         return self._frame.mean(rows, self._state[:, -1].dot(self._weights))
 
     def covariance(self, rows: Array) -> Array:
