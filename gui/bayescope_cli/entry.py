@@ -1,13 +1,8 @@
 """Where the process begins: settings that must precede the imports."""
 
-import atexit
 import gc
 import os
 import sys
-from contextlib import suppress
-
-_STATUS: list[int] = []
-"""Holds the exit status once the command has returned one."""
 
 
 def _supply_missing_streams() -> None:
@@ -18,7 +13,6 @@ def _supply_missing_streams() -> None:
 
 
 def _prepare() -> None:
-    atexit.register(_skip_teardown)  # first, so that it runs last
     _supply_missing_streams()
     # Figures need no backend, and matplotlib cannot be imported while this names one that it lacks.
     os.environ.pop("MPLBACKEND", None)
@@ -28,18 +22,8 @@ def _prepare() -> None:
     gc.set_threshold(200_000)
 
 
-def _skip_teardown() -> None:
-    """The last exit handler. Python would next free every module and object, for some 13 ms."""
-    if _STATUS:
-        with suppress(OSError, ValueError):  # Python then meets the same trouble, and reports it
-            sys.stdout.flush()
-            sys.stderr.flush()
-            os._exit(_STATUS[0])
-
-
 def _exit(status: int) -> None:
     gc.freeze()
-    _STATUS.append(status)
     sys.exit(status)
 
 

@@ -3,11 +3,10 @@
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from bayescope.frozen import frozen
 from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.estimates import headings
 from bayescope.models.belief import Belief
@@ -39,7 +38,7 @@ class Outcome(NamedTuple):
     rejected: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class _Fitted:
     """A belief, with what is known of the table that it has just absorbed."""
 

@@ -249,7 +249,7 @@ def test_hints_at_the_mouse_are_only_for_the_window():
         words += [mark.label for panel in panels for mark in panel.legend]
         return [word for word in words if "drag" in word or "click" in word]
 
-    assert (len(hints(ViewState(preview=True))), hints(ViewState())) == (3, [])
+    assert (len(hints(ViewState(live=True))), hints(ViewState())) == (3, [])
 
 
 @pytest.mark.parametrize("case", ["coin", "empty", "two groups", "diagnosis", "ruled out", "one value"])

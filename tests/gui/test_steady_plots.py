@@ -62,7 +62,7 @@ def test_legends_and_frames_hold_still(plots, lesson):
     fits += [fits[0].follow(go_to(study, step)) for step in steps[1:]]
     found = set()
     for key, page in pages_for(study).items():
-        scenes = [scene(fit, page.views, ViewState(preview=True)) for fit in fits]
+        scenes = [scene(fit, page.views, ViewState(live=True)) for fit in fits]
         rows, columns, places = arrange(scenes[0], page.columns)
         for place, panels in zip(places, zip(*scenes, strict=True), strict=True):
             for plot, ((width, height), scale) in zip(plots, BOARDS.items(), strict=True):

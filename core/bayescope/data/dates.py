@@ -1,5 +1,6 @@
 """x as a date: counted in a readable unit from 1970, and shown in the data's zone."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.data.date_ticks import round_dates
 from bayescope.data.transform import Numbers, Transform, Warped
-from bayescope.frozen import frozen
 from bayescope.models.clock import EARLIEST, LATEST, Clock
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.warp import LOG
@@ -17,7 +17,7 @@ from bayescope.ticks import Ticks
 _MILLISECONDS_A_DAY = 86_400_000
 
 
-@frozen
+@dataclass(frozen=True)
 class Dates(Clock, Transform):
     """x as a date, as users type it and as tables and axes show it."""
 

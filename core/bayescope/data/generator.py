@@ -1,6 +1,7 @@
 """An endless, repeatable series of noisy observations of a known truth."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.points import ASKED, MAX_VALUE, table_of
 from bayescope.formula import evaluate
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.families.counts import Binomial, CountFamily, Poisson
 from bayescope.inference.families.outcomes import OutcomeFamily
@@ -58,7 +58,7 @@ def truths_for(link: str | None) -> dict[str, str]:
     return LINKED_TRUTHS[link] if link else TRUTHS
 
 
-@frozen
+@dataclass(frozen=True)
 class Drawn:
     """A function drawn from a prior: these weights on the features of this basis."""
 
@@ -73,7 +73,7 @@ def _draws(seed: int, run: int) -> Array:
     return np.array([rng.random(_RUN), rng.standard_normal(_RUN)])
 
 
-@frozen
+@dataclass(frozen=True)
 class Generator:
     """A series of observations y = truth(x) + noise, or of counts.
 

@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.frozen import frozen
 from bayescope.models.warp import Warp, tidied
 from bayescope.ticks import Ticks, log_ticks, number_ticks, round_up
 from bayescope.words import parse_number, short
@@ -67,7 +67,7 @@ class Transform(ABC):
         return name
 
 
-@frozen
+@dataclass(frozen=True)
 class Numbers(Transform):
     """x as it is."""
 
@@ -93,7 +93,7 @@ class Numbers(Transform):
         return number_ticks(span)
 
 
-@frozen
+@dataclass(frozen=True)
 class Warped(Transform):
     """Numbers that are fitted through a formula, and are shown in their own units."""
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from matplotlib.dates import ConciseDateFormatter, date2num
 from matplotlib.transforms import Affine2D
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.models.columns import SECONDS
 from bayescope.scene.marks import Axis, Band, Curve, Dots, Field, Intervals, Mark, Panel, Role, Text
 from bayescope.scene.regression.response import on_rails
@@ -35,7 +35,7 @@ def _plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-@frozen
+@dataclass(frozen=True)
 class _Canvas:
     """Axes, and what turns a panel's x and y into theirs."""
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -16,7 +17,6 @@ from bayescope.export.spacing import (
 )
 from bayescope.export.style import LONGEST_SIDE, POINTS_PER_INCH, FigureStyle
 from bayescope.export.text import fit_text, width_of
-from bayescope.frozen import frozen
 from bayescope.scene.marks import arrange
 from bayescope.scene.theme import FONT_SIZE
 from bayescope.words import counted
@@ -53,7 +53,7 @@ _SHRINKAGE = 0.94
 """The factor on the size of text from one attempt to the next."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Box:
     """A rectangle on a sheet."""
 
@@ -73,7 +73,7 @@ class Box:
         return self.bottom + self.height
 
 
-@frozen
+@dataclass(frozen=True)
 class PanelCell:
     """The place of one panel.
 
@@ -92,7 +92,7 @@ class PanelCell:
     legend_top: float
 
 
-@frozen
+@dataclass(frozen=True)
 class FigureLayout:
     """The size of a figure, and the places of its parts.
 

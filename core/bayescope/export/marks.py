@@ -1,6 +1,7 @@
 """Each kind of mark as matplotlib artists."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ from bayescope.export.palette import dashes_of
 from bayescope.export.pen import Pen
 from bayescope.export.spacing import SMALL_FONT
 from bayescope.export.text import LEADING, TextBlock, fit_text
-from bayescope.frozen import frozen
 from bayescope.scene.legend import swatch
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
 from bayescope.scene.theme import DOT_DIAMETER, LINE_WIDTH
@@ -43,7 +43,7 @@ _BACKING_PADDING = 0.2  # ems
 _BACKING_OPACITY = 0.85
 
 
-@frozen
+@dataclass(frozen=True)
 class PlotBox:
     """A box on the sheet, and the ranges of x and y that it shows."""
 

@@ -1,6 +1,7 @@
 """Lines, boxes and words as matplotlib artists, placed in points from the figure's lower left corner."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -11,13 +12,12 @@ from matplotlib.transforms import Transform
 from bayescope.export.fonts import font_for
 from bayescope.export.style import FigureStyle
 from bayescope.export.text import BASELINE, LEADING, TextBlock
-from bayescope.frozen import frozen
 from bayescope.scene.theme import Theme
 
 _ALIGNMENTS = {0.0: "left", 0.5: "center", 1.0: "right"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Pen:
     """Makes the artists of one figure.
 

@@ -1,6 +1,6 @@
 """A preview of what an export would write."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,6 @@ from bayescope.export.steps import fits_at
 from bayescope.export.style import CM_PER_INCH, DPI_RANGE
 from bayescope.export.summary import summary_text
 from bayescope.export.tables import table_of
-from bayescope.frozen import frozen
 from bayescope.progress import Progress
 from bayescope.scene.context import ViewState
 from bayescope.study.checks import checked_report
@@ -25,7 +24,7 @@ _MOST_STEPS = 24
 _MOST_ROWS = 100
 
 
-@frozen
+@dataclass(frozen=True)
 class ExportPreview:
     """What to show before an export is written.
 

@@ -1,10 +1,9 @@
 """What to export, and the files that it makes. Every command imports this, so it imports next to nothing."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bayescope.export.style import FigureStyle
-from bayescope.frozen import frozen
 
 FIGURES = ("png", "svg", "pdf")
 PICTURES = (*FIGURES, "gif")
@@ -29,7 +28,7 @@ _SHORTEST_STEP = 0.02
 _LONGEST_STEP = 60
 
 
-@frozen
+@dataclass(frozen=True)
 class Request:
     """The choices of one export.
 

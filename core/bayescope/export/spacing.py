@@ -1,10 +1,10 @@
 """The room that the words around a plot take. `layout` reserves it, and `decorations` fills it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayescope.export.text import LEADING, TextBlock, fit_text, wrap_text
-from bayescope.frozen import frozen
 from bayescope.scene.legend import LABEL_INDENT
 from bayescope.scene.legend_seats import Seat
 from bayescope.scene.marks import Mark, Text
@@ -21,7 +21,7 @@ X_LABEL_OFFSET = TICK_LENGTH + SMALL_FONT * LEADING + 0.1
 _ENTRY_GAP = 0.9
 
 
-@frozen
+@dataclass(frozen=True)
 class LegendEntry:
     """One entry of a legend, `across` and `down` from the legend's top left corner, in points."""
 

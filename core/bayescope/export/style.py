@@ -1,8 +1,7 @@
 """The size and style of an exported figure. Every command imports this, so it imports next to nothing."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
-
-from bayescope.frozen import frozen
 
 CM_PER_INCH = 2.54
 POINTS_PER_INCH = 72
@@ -25,7 +24,7 @@ def per_inch(unit: str, dpi: float) -> float:
     return {"cm": CM_PER_INCH, "in": 1.0, "px": dpi}[unit]
 
 
-@frozen
+@dataclass(frozen=True)
 class FigureStyle:
     """The size and colours of a figure.
 

@@ -1,6 +1,7 @@
 """The numbers of a study, table by table. Weights are in the user's units, as in the summary."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.export.delimited import Table, looks_like_formula
 from bayescope.export.request import Request
 from bayescope.export.steps import fits_at
-from bayescope.frozen import frozen
 from bayescope.inference.engine import Capability
 from bayescope.inference.estimates import end_headings, headings
 from bayescope.inference.observations import first_input
@@ -37,7 +37,7 @@ _Column = tuple[str, Array]
 """A heading and its values. Headings may repeat, since some are the user's."""
 
 
-@frozen
+@dataclass(frozen=True)
 class _Source:
     """What a table is made from. The fit is at the last step of the request."""
 

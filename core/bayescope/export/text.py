@@ -1,12 +1,12 @@
 """Measuring text and breaking it into lines. Lengths are in points."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
 from matplotlib.textpath import text_to_path
 
 from bayescope.export.fonts import Face, font_for, printable
-from bayescope.frozen import frozen
 
 LEADING = 1.25
 """From one line to the next, in ems."""
@@ -33,7 +33,7 @@ def width_of(text: str, size: float, face: Face = "plain") -> float:
     return size * _width_in_ems(text, face) if text else 0.0
 
 
-@frozen
+@dataclass(frozen=True)
 class TextBlock:
     """Lines of text in one size and face."""
 

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.fading import Fading
 from bayescope.inference.families.family import Family
@@ -88,7 +88,7 @@ class Tuning(NamedTuple):
     """None if the noise stays as it is."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Consistency:
     """How a new batch sits in the predictions made before it.
 

@@ -1,11 +1,11 @@
 """A row of the summary table: six numbers for one parameter."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.distribution import LEVEL, Distribution, interval_shares
 
 STATISTICS = {"mean": "mean", "sd": "sd", "q025": "2.5%", "q50": "50%", "q975": "97.5%", "mode": "mode"}
@@ -30,7 +30,7 @@ def headings(level: float = LEVEL) -> list[str]:
     return ["mean", "sd", lower, "50%", upper, "mode"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Estimate:
     """One parameter's numbers. One that does not exist, or reflects only the ends of a vague prior, is None.
 

@@ -1,13 +1,13 @@
 """How points come to count for less: with each later point, or with their distance below the largest x."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.observations import first_input
 
 _MOST_HALVINGS = 600
@@ -26,7 +26,7 @@ class Reached(Protocol):
         """Their largest x, under a half-life."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Fading:
     """One rule for the share that each point has in the likelihood. The prior never fades.
 

@@ -3,14 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.named import BetaDistribution, GammaDistribution
@@ -78,7 +77,7 @@ def _set_numbers(prior: QuantityPrior, *names: str, least: float = -_LARGEST, mo
         object.__setattr__(prior, name, float(value))
 
 
-@frozen
+@dataclass(frozen=True)
 class Beta(QuantityPrior):
     """p(θ) ∝ θ^(a − 1) (1 − θ)^(b − 1).
 
@@ -113,7 +112,7 @@ class Beta(QuantityPrior):
         return cls(mean * worth, (1 - mean) * worth)
 
 
-@frozen
+@dataclass(frozen=True)
 class GammaPrior(QuantityPrior):
     """p(θ) ∝ θ^(shape − 1) exp(−rate θ). It is worth `shape` events in an exposure of `rate`."""
 
@@ -146,7 +145,7 @@ class GammaPrior(QuantityPrior):
         return cls(shape, shape / mean)
 
 
-@frozen
+@dataclass(frozen=True)
 class Normal(QuantityPrior):
     """A normal prior. For a proportion or a rate it is cut off where θ cannot lie.
 
@@ -178,7 +177,7 @@ class Normal(QuantityPrior):
         return cls(float(np.clip(mean, *support)), sd)
 
 
-@frozen
+@dataclass(frozen=True)
 class Uniform(QuantityPrior):
     """Every value in a range is as likely as any other, and none outside it can be.
 
@@ -209,7 +208,7 @@ class Uniform(QuantityPrior):
         return cls(max(centre - reach, least), min(centre + reach, most))
 
 
-@frozen
+@dataclass(frozen=True)
 class _Listed(QuantityPrior):
     """Values of θ, each with a height."""
 
@@ -242,7 +241,7 @@ class _Listed(QuantityPrior):
         return tuple(number for row in zip(self.values, self.heights, strict=True) for number in row)
 
 
-@frozen
+@dataclass(frozen=True)
 class Hypotheses(_Listed):
     """θ has one of a few values.
 
@@ -277,7 +276,7 @@ class Hypotheses(_Listed):
         return Discrete(np.array(self.values), np.array(self.heights))
 
 
-@frozen
+@dataclass(frozen=True)
 class DensityTable(_Listed):
     """A density of any shape, such as one that was drawn: straight between its rows, and 0 outside them.
 

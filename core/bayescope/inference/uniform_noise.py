@@ -1,13 +1,13 @@
 """The default prior on the noise under a Gaussian process."""
 
 import math
+from dataclasses import dataclass
 
 from bayescope.arrays import Array, Span, finite
-from bayescope.frozen import frozen
 from bayescope.inference.families.noise import NoisePrior
 
 
-@frozen
+@dataclass(frozen=True)
 class UniformSd(NoisePrior):
     """Uniform in σ.
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from operator import add
 
 import numpy as np
 
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import MAX_WEIGHTS, Basis, check_size
 from bayescope.inference.bases.fourier import Fourier
 from bayescope.inference.bases.placed import Gaussian, Sigmoid
@@ -26,7 +25,7 @@ _Make = Callable[[int, Scales, float | None], Basis]
 _LOW_DEGREES = ("constant", "line", "parabola", "cubic")
 
 
-@frozen
+@dataclass(frozen=True)
 class BasisKind:
     """A basis that can be named in the window and on the command line.
 

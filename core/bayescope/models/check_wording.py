@@ -2,9 +2,8 @@
 
 import math
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
-from bayescope.frozen import frozen
 from bayescope.inference.checks.finding import Fault, Finding
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import NoisePrior
@@ -21,7 +20,7 @@ _YEARLY = 0.02
 _CALENDAR = {"1y": SECONDS["year"], "7d": 7 * SECONDS["day"], "1d": SECONDS["day"]}
 
 
-@frozen
+@dataclass(frozen=True)
 class Check:
     """A check that has failed.
 
@@ -57,7 +56,7 @@ def _times(ratio: float) -> str:
     return f"{rounded:,.0f}" if 10 <= rounded < 1e9 else f"{rounded:g}"
 
 
-@frozen
+@dataclass(frozen=True)
 class Wording:
     """Puts findings about one model into words.
 

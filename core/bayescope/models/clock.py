@@ -1,13 +1,13 @@
 """Between x as a count of time from 1970, and what calendars and clocks show."""
 
 import re
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 from typing import Any, cast
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.models.columns import SECONDS
 from bayescope.models.zone import Zone, offset_text
 
@@ -85,7 +85,7 @@ def zone_of(values: Any) -> Zone | None:
     return Zone.of(seconds, np.round(on_the_clock - seconds))
 
 
-@frozen
+@dataclass(frozen=True)
 class Clock:
     """x as a count of time from 1970 in UTC.
 

@@ -1,13 +1,12 @@
 """What the data's columns are."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.models.labels import key_of
 from bayescope.models.warp import LOG, Warp
 from bayescope.models.zone import Zone
@@ -20,7 +19,7 @@ MAX_INPUT_GROUPS = 50
 """In one input of text."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Outcomes:
     """How the rows of a table are read when there is one unknown quantity and no input.
 
@@ -53,7 +52,7 @@ class Outcomes:
             raise ValueError("two groups have the same name")
 
 
-@frozen
+@dataclass(frozen=True)
 class Input:
     """An input after the first. It adds a slope or, if it holds text, a weight for each group but the first.
 
@@ -98,7 +97,7 @@ class Input:
         return grown
 
 
-@frozen
+@dataclass(frozen=True)
 class Columns:
     """The names and the kinds of a data set's columns.
 

@@ -1,11 +1,10 @@
 """The families that can be named in the window and on the command line, and the engine that serves each."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.counts import Binomial, Poisson
@@ -23,7 +22,7 @@ FEWEST_FOR_YES_NO = 8
 """With fewer rows, a y of 0 and 1 may be measurements that happen to be so."""
 
 
-@frozen
+@dataclass(frozen=True)
 class FamilyKind:
     """A row of FAMILIES.
 

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from bisect import bisect_right
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 
 HEAD = 5
 """The number of first rows that have a digest of their own."""
@@ -75,7 +74,7 @@ def probe_places(rows: int) -> Array:
     return np.array([place for place in wanted if 0 <= place < rows][:_MOST_PROBES], int)
 
 
-@frozen
+@dataclass(frozen=True)
 class Fingerprint:
     """What is kept of a run of rows.
 

@@ -1,11 +1,11 @@
 """R² and χ² of all the points that a belief has seen. Its statistics are enough for them."""
 
 import math
+from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 
-from bayescope.frozen import frozen
 from bayescope.inference.families.counts import Binomial, CountFamily
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.engine import GaussianEngine
@@ -20,7 +20,7 @@ _LEAST_FREE = 0.5
 _MOST_NINES = 9
 
 
-@frozen
+@dataclass(frozen=True)
 class Goodness:
     """How near the curve is to the points, each counted as it is in the fit. What does not apply is None.
 

@@ -1,11 +1,10 @@
 """A model as the user chooses it, and the defaults that make it right in any units."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
 
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, after_one
 from bayescope.inference.bases.linear import Linear
 from bayescope.inference.bases.slopes import WithSlopes
@@ -32,7 +31,7 @@ _NOISE_UNDER_PROCESS = (2e-5, 10.0)
 """Its range, in spreads of y. Less would be lost among what the weights of a process leave out."""
 
 
-@frozen
+@dataclass(frozen=True)
 class KeptPrior:
     """A prior that is out of use while one of another form is chosen. Its fields are those that the `Model` had."""
 
@@ -45,7 +44,7 @@ class KeptPrior:
     per: str | None
 
 
-@frozen
+@dataclass(frozen=True)
 class Model:
     """A regression as the user specifies it.
 

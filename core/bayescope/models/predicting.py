@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, check_magnitude, finite
-from bayescope.frozen import frozen
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import checked_sd
 from bayescope.inference.observations import first_input
@@ -48,7 +48,7 @@ def in_own_units(predict_logs: Callable[[ArrayLike | None], Prediction], sd: Arr
     return ExponentialPrediction(logs if sd is None else predict_logs(_relative(sd, logs)))
 
 
-@frozen
+@dataclass(frozen=True)
 class Predictor:
     """A determined posterior, with what is needed to put questions to it. The keywords are `Belief.predict`'s."""
 

@@ -1,10 +1,9 @@
 """One unknown quantity as the user specifies it, and its defaults."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bayescope.frozen import frozen
 from bayescope.inference.bases.groups import Groups
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import NoisePrior
@@ -33,7 +32,7 @@ _WEAK_EXPOSURE = 0.005
 """The default prior on a rate is worth half an event, in this share of the exposure that one event takes."""
 
 
-@frozen
+@dataclass(frozen=True)
 class PriorKind:
     """A prior that can be named in the window and on the command line.
 
@@ -93,7 +92,7 @@ def prior_title(prior: QuantityPrior) -> str:
     return f"{title}({', '.join(map(short, prior.numbers))})" if prior.movable else title
 
 
-@frozen
+@dataclass(frozen=True)
 class QuantityModel:
     """A proportion, a rate or a mean. Where the data has groups, each has its own, under the same prior.
 

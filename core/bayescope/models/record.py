@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 
 from bayescope.arrays import Span
-from bayescope.frozen import frozen
 from bayescope.inference.engine import Statistics
 from bayescope.models import kinds
 from bayescope.models.columns import Columns
@@ -25,7 +24,7 @@ class Absorbed:
     statistics: Statistics | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class HandEdits:
     """How many points were added to the files' own by hand, and how many of those were moved or excluded."""
 

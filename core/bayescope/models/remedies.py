@@ -1,13 +1,12 @@
 """What to do about a failed check, in the words of each interface."""
 
+from dataclasses import dataclass
 from typing import Literal
-
-from bayescope.frozen import frozen
 
 Interface = Literal["python", "command", "window"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Remedy:
     """A change to the model.
 

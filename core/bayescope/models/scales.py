@@ -1,12 +1,11 @@
 """How large the data is, which the default prior and the placing of a basis follow."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, union
-from bayescope.frozen import frozen
 from bayescope.inference.observations import Observations, first_input
 
 _REACH = 1 / 20  # of the range of x, on each side
@@ -15,7 +14,7 @@ _WILD = 100
 """In spreads. Under heavy tails, a y that lies further out, such as an overload code, says no more of the scale."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Scales:
     """The range of x on which a basis is placed, and the centre and spread of y.
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bayescope.frozen import frozen
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import AnyModel
 from bayescope.models.scales import Scales
@@ -13,7 +12,7 @@ from bayescope.words import parse_number, short
 Kind = TypeVar("Kind", bound=AnyModel)
 
 
-@frozen
+@dataclass(frozen=True)
 class Setup(Generic[Kind]):
     """What settings read and write: a model, and what it is placed on.
 
@@ -41,7 +40,7 @@ Write = Callable[[Setup[Any], str], Setup[Any]]
 """Applies text that the user gave. Raises ValueError, with the cause, if it is not valid."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Option:
     """A setting on the command line, and a keyword of `fit`. Options with the same `group` exclude each other."""
 

@@ -2,13 +2,13 @@
 
 import math
 import re
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 
 _LOG_BASES = {"log(x)": math.e, "ln(x)": math.e, "log10(x)": 10.0}
 _LARGEST = 1e100
@@ -29,7 +29,7 @@ def tidied(values: Array) -> Array:
     return np.where(np.isfinite(rounded), rounded, values)
 
 
-@frozen
+@dataclass(frozen=True)
 class Warp:
     """A formula in x.
 

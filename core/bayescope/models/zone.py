@@ -1,16 +1,17 @@
 """The time zone of a series, as far as its own stamps show it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 
 _MOST_CHANGES = 400  # two centuries of summer time
 _DAY = 86400
 
 
-@frozen
+@dataclass(frozen=True)
 class Zone:
     """From each of `starts`, in seconds since 1970 in UTC, clocks are the matching `offsets` seconds ahead of UTC.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +11,6 @@ import numpy as np
 from bayescope.arrays import Array, Span, padded
 from bayescope.caching import cached_property
 from bayescope.data.points import Points, X, Y
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.posterior import Posterior
@@ -43,7 +42,7 @@ _LEAST_WIDTH = 1e-250
 """Pixels per unit would overflow on a narrower range."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Pointer:
     """Where the mouse is.
 
@@ -62,7 +61,7 @@ class Pointer:
     pressed: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class ViewState:
     """The zoom and the pointer, which are never saved or undone.
 
@@ -75,12 +74,15 @@ class ViewState:
     pointer : Pointer or None
     preview : bool
         Whether to show what a click at the pointer would do.
+    live : bool
+        Whether the scene is for the window, and not for a file.
     """
 
     spans: Mapping[str, Span] = field(default_factory=dict)
     settled: Mapping[str, Span] | None = None
     pointer: Pointer | None = None
     preview: bool = False
+    live: bool = False
 
     def over(self, spans: Mapping[str, Span]) -> "ViewState":
         """With these ranges for the links that it leaves automatic."""

@@ -274,7 +274,7 @@ def marginal_panels(context: SceneContext) -> list[Panel]:
     """
     space = context.shared(WeightSpace)
     noise_panels = _noise_panels(context)
-    squeezed = context.view_state.preview and context.view.page == "batches" and context.engine.keeps_points
+    squeezed = context.view_state.live and context.view.page == "batches" and context.engine.keeps_points
     most = (_MOST_BESIDE_OTHERS if squeezed else _MOST_PANELS) - len(noise_panels)
     count = len(space.weights.labels)
     first_chosen = space.chosen[0] if space.chosen else 0

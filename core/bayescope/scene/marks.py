@@ -6,7 +6,6 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from bayescope.arrays import Array, Span
-from bayescope.frozen import frozen
 
 Shape = Literal["disc", "ring", "square", "cross"]
 
@@ -130,7 +129,7 @@ class Text(Mark):
     formula: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Axis:
     """A linear axis. Marks that need another scale are transformed before they are made.
 

@@ -1,8 +1,8 @@
 """Colours and sizes, shared by the screen and by files. The hues follow Okabe and Ito's colour-blind-safe set."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from bayescope.frozen import frozen
 from bayescope.scene.marks import Mark, Role
 
 LINE_WIDTH = 2.0
@@ -15,7 +15,7 @@ DASHES = (4.0, 2.5)
 """The length of a dash and of a gap, in line widths."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Theme:
     """A set of colours, each as "#rrggbb".
 

@@ -138,7 +138,7 @@ def threshold_marks(
     """
     value = threshold_on(context.view, x_axis.link)
     if value is None:
-        return [corner_text(HINT, curve, x_axis, Role.GUIDE)] if hint and context.view_state.preview else []
+        return [corner_text(HINT, curve, x_axis, Role.GUIDE)] if hint and context.view_state.live else []
     below, above = statements(distribution, name, value)
     return [
         _shade(distribution, curve, value),

@@ -5,12 +5,11 @@ then be exported by name. Name it in one of the `PAGES` or `OTHER_PAGES` to show
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from bayescope.arrays import Span
-from bayescope.frozen import frozen
 from bayescope.inference.engine import Capability
 from bayescope.late import late
 from bayescope.scene.context import SceneContext, ViewState
@@ -133,7 +132,7 @@ VIEWS: dict[str, ViewKind] = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Page:
     """Views that are shown together.
 

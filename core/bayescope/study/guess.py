@@ -1,11 +1,10 @@
 """A guess at the hidden truth: a curve that is drawn stroke by stroke."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.frozen import frozen
 
 KNOTS = 129
 """A guess has a height at up to so many x, evenly over the generator's range."""
@@ -14,7 +13,7 @@ _LARGEST = 1e100
 Place = tuple[float, float]
 
 
-@frozen
+@dataclass(frozen=True)
 class Guess:
     """A curve that runs straight between its knots.
 

@@ -1,12 +1,13 @@
 """The questions about x that are saved with a study."""
 
-from bayescope.frozen import frozen
+from dataclasses import dataclass
+
 from bayescope.models.validation import checked_replicates
 
 MOST_QUESTIONS = 50
 
 
-@frozen
+@dataclass(frozen=True)
 class Questions:
     """All values are in the data's own units, so that they outlast a change of the axes.
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from bayescope.data.dates import transform_of
-from bayescope.frozen import frozen
 from bayescope.inference.bases.process import GaussianProcess
 from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.contrasts import chances_of_highest
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
 _ROUNDING = 1e-12
 
 
-@frozen
+@dataclass(frozen=True)
 class Forecast:
     """The function, and a new observation of one trial or one unit of exposure.
 
@@ -59,7 +58,7 @@ class Forecast:
     median: float | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Exceedance:
     """The probability that a quantity is above a value, for each group."""
 
@@ -67,7 +66,7 @@ class Exceedance:
     probabilities: list[float | None]
 
 
-@frozen
+@dataclass(frozen=True)
 class Report:
     """All the numbers of a belief, with `notes` on those that are missing or doubtful.
 

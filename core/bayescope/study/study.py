@@ -1,6 +1,6 @@
 """The study: everything that the user chose, as one frozen value."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -11,7 +11,6 @@ from bayescope.data import generator as generators
 from bayescope.data.dates import transform_of, y_transform_of
 from bayescope.data.points import EXTRA, MAX_NUMBERS, MAX_PLACE, MAX_POINTS, NO_POINTS, OTHERS, Points, X, Y, inputs_of
 from bayescope.data.transform import Numbers, Transform
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.bases.sliced import Slice, Sliced
 from bayescope.inference.engine import Engine
@@ -35,7 +34,7 @@ MAX_CAPTION_LENGTH = 300
 """In characters, of one that is typed. More would not fit above the plots."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Batch:
     """A run of `count` points. `fingerprint` is that of its rows as they arrived, before any edit.
 
@@ -51,7 +50,7 @@ class Batch:
     notes: tuple[str, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Extent:
     """Scales, with the ranges of x and y that the function plots show."""
 
@@ -59,7 +58,7 @@ class Extent:
     frame: tuple[Span, Span]
 
 
-@frozen
+@dataclass(frozen=True)
 class Caption:
     """Words about one step, with the scene that they were written for. See `captions` and `stepping`.
 
@@ -94,7 +93,7 @@ class Caption:
             raise ValueError(f"a caption's step must lie between 0 and {MAX_POINTS:,}")
 
 
-@frozen
+@dataclass(frozen=True)
 class Study:
     """The first `step` of the `points` are absorbed. With a `start`, that belief takes the place of the `model`."""
 

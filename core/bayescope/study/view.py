@@ -1,7 +1,8 @@
 """How a study is shown and stepped through."""
 
+from dataclasses import dataclass
+
 from bayescope.arrays import Span
-from bayescope.frozen import frozen
 from bayescope.inference.distribution import LEVEL, checked_level
 from bayescope.study.guess import Guess
 from bayescope.study.questions import NO_QUESTIONS, Questions
@@ -12,7 +13,7 @@ QUANTITY_LINK = "quantity"
 """That of the axis of one unknown quantity."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Threshold:
     """A value on the axis with this link, for which the probability on each side is shown."""
 
@@ -20,7 +21,7 @@ class Threshold:
     value: float
 
 
-@frozen
+@dataclass(frozen=True)
 class Zoom:
     """The range shown on the axes with this link."""
 
@@ -32,7 +33,7 @@ class Zoom:
             raise ValueError("a zoom's range is empty or too large")
 
 
-@frozen
+@dataclass(frozen=True)
 class View:
     """How the study is shown and stepped through. Changing it is not an edit to undo."""
 

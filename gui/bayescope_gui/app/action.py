@@ -1,11 +1,11 @@
 """The record of one action, and the kinds of action that come several at a time."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from bayescope.frozen import frozen
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import PAGES, pages_for
 from bayescope.study.lessons import lesson_card
@@ -20,7 +20,7 @@ from bayescope_gui.state.point_fields import trial_sides
 _NUMBER_KEYS = 9
 
 
-@frozen
+@dataclass(frozen=True)
 class Action:
     """One thing that the user can ask for.
 

@@ -1,19 +1,18 @@
 """The colours of all that surrounds the plots, in each of their themes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from PySide6.QtGui import QColor, QPalette
 
-from bayescope.frozen import frozen
 from bayescope.scene.theme import THEMES
 
 _Role = QPalette.ColorRole
 
 
-@frozen
+@dataclass(frozen=True)
 class Chrome:
     """Colours as "#rrggbb".
 

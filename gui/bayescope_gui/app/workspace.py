@@ -1,8 +1,9 @@
 """The parts of a window that actions work on."""
 
+from dataclasses import dataclass
+
 from PySide6.QtWidgets import QMainWindow
 
-from bayescope.frozen import frozen
 from bayescope_gui.app.appearance import Appearance
 from bayescope_gui.app.docks import Docks
 from bayescope_gui.documents.documents import Documents
@@ -12,7 +13,7 @@ from bayescope_gui.state.player import Player
 from bayescope_gui.state.session import Session
 
 
-@frozen
+@dataclass(frozen=True)
 class Workspace:
     """All that an action may use. `window` is there to be closed, and to be the parent of dialogs."""
 

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bayescope.atomic import explain
-from bayescope.frozen import frozen
 from bayescope.progress import Progress, unwatched
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.state.jobs import Worker
@@ -27,7 +26,7 @@ def _digest_of(path: Path) -> bytes | None:
         return hashlib.file_digest(stream, "sha256").digest()
 
 
-@frozen
+@dataclass(frozen=True)
 class FileVersion:
     """A file as it was at one time.
 
@@ -50,7 +49,7 @@ class _ChangedOnDisk(ValueError):
     """Another window or program has written to the file."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Save:
     """One file to write.
 

@@ -147,7 +147,7 @@ class Board(QWidget):
         """Build the scene and show it now. While the fit is not ready, an earlier one stands in."""
         self._refresh_timer.stop()
         fit = self.session.fit
-        fitted = self.session.fitted
+        fitted = self.session.fitting.fitted
         if fitted and fitted.study is not self._drawn and not fit.ready:
             fit = fitted
         study = fit.study
@@ -170,7 +170,7 @@ class Board(QWidget):
 
     def _catch_up_soon(self) -> None:
         if self._dragging:
-            self.session.make_way()
+            self.session.fitting.make_way_for(self.session.fit)
         now = time.monotonic()
         if not self._lull_timer.isActive():
             self._waiting_since = now

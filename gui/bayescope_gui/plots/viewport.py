@@ -47,7 +47,7 @@ class Viewport(QObject):
     @property
     def view_state(self) -> ViewState:
         """A snapshot of all this, for the scene."""
-        return ViewState({**self._held, **self.spans}, self._settled, self.pointer, self.preview)
+        return ViewState({**self._held, **self.spans}, self._settled, self.pointer, self.preview, live=True)
 
     def point(self, pointer: Pointer | None) -> None:
         """Move the pointer, or with None take it off the plots."""

@@ -1,6 +1,7 @@
 """The numbers of a point as users read and type them, in the table of points and wherever one is added."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -8,7 +9,6 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.data.points import EXTRA, X, Y, row_of
-from bayescope.frozen import frozen
 from bayescope.inference.families.counts import CountFamily
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.outcomes import Events, Measurements, Trials
@@ -19,7 +19,7 @@ from bayescope.study.study import Study
 from bayescope.words import parse_number
 
 
-@frozen
+@dataclass(frozen=True)
 class Field:
     """One number of a point.
 

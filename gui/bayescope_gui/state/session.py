@@ -1,7 +1,5 @@
 """The one door through which the study on screen changes."""
 
-import math
-import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -14,6 +12,7 @@ from bayescope.study.fit import Fit
 from bayescope.study.settings import with_model_of
 from bayescope.study.stepping import go_to
 from bayescope.study.study import Study, surveyed
+from bayescope_gui.state.fitting import Fitting
 from bayescope_gui.state.history import Swap, Version, carry_over
 from bayescope_gui.state.jobs import Worker
 
@@ -24,10 +23,6 @@ Report = Callable[[str], object]
 _MANY_POINTS = 100_000
 """From this many on, an edit that reads every point would hold up the window."""
 _GENERATING = "Making the points"
-_SOON_DONE = 0.5
-"""Seconds. A fit that takes less is left to end, so that the plots follow a slider, if with a lag."""
-_BRIEF_WORK = 0.04
-"""Seconds. So long, work may go on beside a drag, which is enough for the numbers of a summary."""
 
 
 def _same_but_for_steps(first: Study, second: Study) -> bool:
@@ -42,8 +37,8 @@ class Session(QObject):
     ----------
     fit : Fit
         Of the present study. It never blocks: `catch_up` starts the work that it waits for.
-    fitted : Fit or None
-        The last that the background has made ready, until the present one is.
+    fitting : Fitting
+        Does that work.
     history : QUndoStack
         The edits. Steps and view options are not in it.
     editor, background, copier : Worker
@@ -66,7 +61,6 @@ class Session(QObject):
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.fit = Fit(study, blocking=False)
-        self.fitted: Fit | None = None
         self.history = QUndoStack(self)
         self.editor = Worker(self)
         self.background = Worker(self)
@@ -77,9 +71,7 @@ class Session(QObject):
         self.refusal: str | None = None
         self._job = ""
         self._job_is_slow = False
-        self._working_on: Fit | None = None
-        self._declined: Fit | None = None
-        self._side_work_ends = math.inf
+        self.fitting = Fitting(self.background, self.changed.emit)
         self._ready_index = 0
         self._ready_study = study
         self.document = object()
@@ -112,7 +104,7 @@ class Session(QObject):
         self.editor.cancel()
         self.background.cancel()
         self.fit = fit.follow(fit.study, blocking=False)
-        self.fitted = None
+        self.fitting.fitted = None
         self._ready_index = 0
         self._ready_study = fit.study
         self.document = object()
@@ -268,39 +260,12 @@ class Session(QObject):
             then()
 
     def catch_up(self) -> None:
-        """Start the slow work that the fit is waiting for. A new model cancels that of an older one."""
-        fit = self.fit
-        ready = fit.ready
+        """Start the slow work that the fit is waiting for."""
+        ready = self.fit.ready
         if ready:
-            self.fitted = None
             self._ready_index = self.history.index()
-            self._ready_study = fit.study
-        if (ready and not fit.scheduler.pending) or fit is self._declined:
-            return
-        running = self._working_on if self.background.busy else None
-        if running and running.engine is fit.engine and (ready or not running.ready):
-            return
-        if running and not running.ready and running.delay < _SOON_DONE:
-            return
-        pending = fit.scheduler.pending
-        jobs = [pending.pop(key) for key in list(pending)] if ready else [fit.prepare]
-        self._working_on = self._declined = fit  # so that a job that fails or is cancelled does not start again
-
-        def done(_: object) -> None:
-            self._declined = None
-            self.fitted = None if ready else fit
-            self.changed.emit()
-
-        self._side_work_ends = time.monotonic() + _BRIEF_WORK if ready else math.inf
-        label = "Working through the points" if ready else "Fitting"
-        self.background.run(label, lambda progress: [job(progress) for job in jobs], done)
-
-    def make_way(self) -> None:
-        """Stop lengthy work on points or a model that have since changed, which would halve the frames of a drag."""
-        running = self._working_on if self.background.busy else None
-        outdated = running and running.cache.for_model is not self.fit.cache.for_model
-        if outdated and time.monotonic() > self._side_work_ends:
-            self.background.cancel()
+            self._ready_study = self.study
+        self.fitting.start(self.fit, ready)
 
     def cancel(self) -> None:
         """Stop all work. The edit that could not be fitted in time is taken back, and any later ones stay."""

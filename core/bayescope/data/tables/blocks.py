@@ -1,17 +1,17 @@
 """Numbered blocks of UTF-8 lines, in which each line is one row and ends in a line feed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 
 LINE_FEED = ord("\n")
 _FEW_LINES = 1000
 
 
-@frozen
+@dataclass(frozen=True)
 class Block:
     """Consecutive lines of a source.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bayescope.data.tables.blocks import Block
@@ -20,7 +20,6 @@ from bayescope.data.tables.cells import (
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.markup import Markup
-from bayescope.frozen import frozen
 
 
 class Footer(NamedTuple):
@@ -39,7 +38,7 @@ class SampleRow(NamedTuple):
     cells: list[str]
 
 
-@frozen
+@dataclass(frozen=True)
 class Layout:
     """Where a table lies in its source, and a sample of its rows.
 

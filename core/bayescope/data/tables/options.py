@@ -1,9 +1,9 @@
 """What a caller can tell the reader about a table."""
 
 import math
+from dataclasses import dataclass
 
 from bayescope.data.tables.errors import TableError
-from bayescope.frozen import frozen
 from bayescope.models.columns import MAX_INPUTS, QUANTITIES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
@@ -17,7 +17,7 @@ _FAMILY_OF = {quantity: family for family, quantity in FAMILIES.items()}
 _GOES_WITH = {"trials": "proportion", "success": "proportion", "failure": "proportion", "exposure": "rate"}
 
 
-@frozen
+@dataclass(frozen=True)
 class ReadOptions:
     """Overrides for the reader. Whatever is None is worked out from the source.
 

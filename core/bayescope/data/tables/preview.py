@@ -1,6 +1,6 @@
 """A table as the reader understands it, for a person to check before it is loaded."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,6 @@ from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.reader import AUTOMATIC, Attempt
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.suggestion import only_numbers_words, suggested_quantity
-from bayescope.frozen import frozen
 from bayescope.progress import Progress, unwatched
 
 _ROWS = 200
@@ -40,7 +39,7 @@ class PreviewRow(NamedTuple):
     """Why the line gives no point. Empty if it gives one, or if that is not known."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Preview:
     """As much of a table as was understood.
 

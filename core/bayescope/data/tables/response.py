@@ -4,7 +4,7 @@ Each step gives a new object with what the rows have shown, so that rows which a
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,13 +19,12 @@ from bayescope.data.tables.outcomes.checks import check_possible
 from bayescope.data.tables.outcomes.labels import labels_in_order, renumbered, without_blanks
 from bayescope.data.tables.outcomes.words import Words, is_no_word
 from bayescope.data.tables.sieve import Sieve
-from bayescope.frozen import frozen
 from bayescope.models.columns import Outcomes
 from bayescope.models.families import FEWEST_FOR_YES_NO
 from bayescope.models.labels import USUAL_WORDS, key_of
 
 
-@frozen
+@dataclass(frozen=True)
 class Response:
     """A y of measurements.
 
@@ -70,7 +69,7 @@ class Response:
         yield from ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Counts(Response):
     """A y that counts successes or events, or says yes or no. Any trials or exposure are in the next column."""
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 
 if TYPE_CHECKING:
     from bayescope.inference.bases.process import GaussianProcess
@@ -197,7 +196,7 @@ class _Piece(NamedTuple):
         return slice(self.skip, len(self.part.names))
 
 
-@frozen
+@dataclass(frozen=True)
 class Sum(Basis):
     """The weights of each part in turn. Only the first part that has a constant keeps it."""
 

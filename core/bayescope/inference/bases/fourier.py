@@ -1,14 +1,15 @@
 """Waves of a known period."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import set_intercept, set_positive, set_whole
 
 
-@frozen
+@dataclass(frozen=True)
 class Fourier(Basis):
     """1, then cos(2πkx / period) and sin(2πkx / period) for k = 1 … harmonics.
 

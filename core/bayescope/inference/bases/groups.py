@@ -1,13 +1,14 @@
 """One unknown for each of some groups, in place of a function."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, check_size
 
 
-@frozen
+@dataclass(frozen=True)
 class Groups(Basis):
     """x is the number of a group, from 0, and that group's weight is the value there.
 

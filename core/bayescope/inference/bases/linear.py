@@ -1,16 +1,16 @@
 """Several inputs, each with a slope."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import set_intercept, set_whole
 
 
-@frozen
+@dataclass(frozen=True)
 class Linear(Basis):
     """1, then each column of an (N, inputs) array.
 

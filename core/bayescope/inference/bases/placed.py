@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import set_intercept, set_positive
 
@@ -17,7 +17,7 @@ _MINUS_HALF = np.array(-0.5)
 _FARTHEST = np.array(20.0)
 
 
-@frozen
+@dataclass(frozen=True)
 class Placed(Basis):
     """One shape, repeated at each centre."""
 
@@ -82,7 +82,7 @@ class Placed(Basis):
         return wave if widest_gap > wave else np.inf
 
 
-@frozen
+@dataclass(frozen=True)
 class Gaussian(Placed):
     """1, then exp(−(x − c)² / 2 width²) for each centre c.
 
@@ -104,7 +104,7 @@ class Gaussian(Placed):
         return bump
 
 
-@frozen
+@dataclass(frozen=True)
 class Sigmoid(Placed):
     """1, then 1 / (1 + exp(−(x − c) / width)) for each centre c.
 

@@ -1,20 +1,19 @@
 """Powers of x."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.words import superscript
 
 
-@frozen
+@dataclass(frozen=True)
 class Polynomial(Basis):
     """1, x, x², … up to a degree.
 

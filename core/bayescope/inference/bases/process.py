@@ -1,6 +1,7 @@
 """A Gaussian process as a basis."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import MAX_WEIGHTS, Basis, after_one, after_ones, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_positive, set_whole
 from bayescope.inference.bases.kernels import KERNELS, kernel_named
@@ -55,7 +55,7 @@ def shortest_length(kernel: str, domain: Span, most: int) -> float:
     return kernel_named(kernel).least_density * (high - low) / most
 
 
-@frozen
+@dataclass(frozen=True)
 class GaussianProcess(Basis):
     """1, plus a Gaussian process with the covariance sd² k(|x − x′| / length).
 

@@ -1,14 +1,15 @@
 """A function of several inputs, seen along one of them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from bayescope.arrays import Array, Span
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Anchor, Basis
 from bayescope.inference.bases.process import GaussianProcess
 
 
-@frozen
+@dataclass(frozen=True)
 class Slice:
     """A line along one input, on which the others are held.
 
@@ -32,7 +33,7 @@ class Slice:
         return inputs
 
 
-@frozen
+@dataclass(frozen=True)
 class Sliced(Basis):
     """The functions of `whole` on a slice. They are straight along any input but the first, and have its weights."""
 

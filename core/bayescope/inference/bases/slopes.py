@@ -1,6 +1,6 @@
 """A basis on the first input, and a slope or a weight for each group in each other one."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Anchor, Basis, check_size
 from bayescope.inference.bases.process import GaussianProcess
 
@@ -21,7 +20,7 @@ class _Term(NamedTuple):
     group: int = 0
 
 
-@frozen
+@dataclass(frozen=True)
 class WithSlopes(Basis):
     """The functions of `first` on the first column of x, and then each other column.
 

@@ -1,18 +1,18 @@
 """B-splines."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, check_size
 from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.inference.bases.polynomial import Polynomial
 
 
-@frozen
+@dataclass(frozen=True)
 class Spline(Basis):
     """B-splines on evenly spaced knots.
 

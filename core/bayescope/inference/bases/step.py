@@ -1,12 +1,13 @@
 """A change of level at a known x."""
 
+from dataclasses import dataclass
+
 from bayescope.arrays import Array, finite
-from bayescope.frozen import frozen
 from bayescope.inference.bases.basis import Basis, after_one, after_ones
 from bayescope.inference.bases.checks import set_intercept
 
 
-@frozen
+@dataclass(frozen=True)
 class Step(Basis):
     """1, then a function that is 0 before `at` and 1 from there on.
 

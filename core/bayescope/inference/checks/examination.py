@@ -4,12 +4,11 @@ One fault sets off the tests for others. So each that is found is mended, by lea
 missing features or weighing the points, and a further one counts only if it still shows then.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.frozen import frozen
 from bayescope.inference.checks.dependence import dependence, order_of
 from bayescope.inference.checks.family import gain_as_counts, in_logarithms, is_yes_no, overdispersion, skew
 from bayescope.inference.checks.finding import Fault, Finding
@@ -33,7 +32,7 @@ _DRIFT_CORRELATION = 0.75
 """Where points fade, a drift counts once it has three times the variance of the noise."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Claims:
     """What a model says beside its sample.
 

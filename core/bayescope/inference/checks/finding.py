@@ -1,8 +1,7 @@
 """What a check has found, in numbers."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
-
-from bayescope.frozen import frozen
 
 ALARM = 0.00125
 """Each check fails on about this share of the sets that fit. Seven of them stay well below one in fifty."""
@@ -33,7 +32,7 @@ class Fault(Enum):
     LOG_NORMAL = auto()
 
 
-@frozen
+@dataclass(frozen=True)
 class Finding:
     """A fault, with the numbers that describe it.
 

@@ -6,12 +6,12 @@ A point's weight is its size, in trials or in exposure, and its y is its count o
 import math
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.families.outcomes import Events, OutcomeFamily, Trials
 from bayescope.inference.families.smooth import Derivatives, SmoothFamily
 from bayescope.inference.observations import Observations
@@ -46,7 +46,7 @@ def least_count(reaches: Callable[[Array, Array], Array], guess: Array, step: Ar
     return high
 
 
-@frozen
+@dataclass(frozen=True)
 class CountFamily(SmoothFamily):
     """Whole numbers whose expected value, for each unit of size, is a rising function of η.
 
@@ -122,7 +122,7 @@ def _chances(eta: Array) -> tuple[Array, Array]:
     return odds * failure, failure
 
 
-@frozen
+@dataclass(frozen=True)
 class Binomial(CountFamily):
     """count ~ Binomial(size, 1 / (1 + exp(−η)))."""
 
@@ -182,7 +182,7 @@ class Binomial(CountFamily):
         return np.where(np.equal(weight, 1), exact, super().information(etas, masses, weight, u))
 
 
-@frozen
+@dataclass(frozen=True)
 class Poisson(CountFamily):
     """count ~ Poisson(size · exp(η))."""
 

@@ -1,9 +1,9 @@
 """Normal noise about the function: known, learned, or given for each point."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.noise import Noise, NoisePrior, checked_noise
 
@@ -17,7 +17,7 @@ class GaussianFamily(Family):
         """The precision τ, or its prior."""
 
 
-@frozen
+@dataclass(frozen=True)
 class KnownNoise(GaussianFamily):
     """One given precision for all the points."""
 
@@ -37,7 +37,7 @@ class KnownNoise(GaussianFamily):
         return float(self.precision**-0.5)
 
 
-@frozen
+@dataclass(frozen=True)
 class LearnedNoise(GaussianFamily):
     """One unknown precision for all the points, under a prior that is independent of the weights'."""
 
@@ -48,7 +48,7 @@ class LearnedNoise(GaussianFamily):
         return self.prior
 
 
-@frozen
+@dataclass(frozen=True)
 class PerPointNoise(GaussianFamily):
     """Each point has its own known sd. Then τ is 1, and a point's weight is 1 / sd²."""
 

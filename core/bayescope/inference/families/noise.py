@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
-from bayescope.frozen import frozen
 
 
 class PseudoData(NamedTuple):
@@ -52,7 +52,7 @@ Noise = float | NoisePrior
 """A known noise precision, or the prior on an unknown one."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Gamma(NoisePrior):
     """p(τ) ∝ τ^(shape − 1) exp(−rate τ).
 
@@ -89,7 +89,7 @@ class Gamma(NoisePrior):
         return 2 * self.shape
 
 
-@frozen
+@dataclass(frozen=True)
 class LogUniform(NoisePrior):
     """Uniform in ln σ.
 
@@ -120,7 +120,7 @@ class LogUniform(NoisePrior):
         return 0.0 if self.high > 1e6 * self.low else math.inf
 
 
-@frozen
+@dataclass(frozen=True)
 class Tabulated(NoisePrior):
     """A prior given as a table: straight between rows, with no mass outside them.
 

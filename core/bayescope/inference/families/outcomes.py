@@ -2,12 +2,12 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.noise import Gamma, LogUniform, Noise, NoisePrior, checked_noise
 from bayescope.inference.observations import Observations
@@ -140,7 +140,7 @@ def _check_counts(values: Array, name: str) -> None:
         raise ValueError(f"{name} must be a whole number from 0 to {MAX_COUNT:g}, not {values[wrong][0]:.12g}")
 
 
-@frozen
+@dataclass(frozen=True)
 class Trials(OutcomeFamily):
     """y ~ Binomial(size, θ)."""
 
@@ -188,7 +188,7 @@ class Trials(OutcomeFamily):
         return np.asarray(size * theta * (1 - theta))
 
 
-@frozen
+@dataclass(frozen=True)
 class Events(OutcomeFamily):
     """y ~ Poisson(size · θ)."""
 
@@ -225,7 +225,7 @@ class Precision(NamedTuple):
     rate: Any
 
 
-@frozen
+@dataclass(frozen=True)
 class Measurements(OutcomeFamily):
     """y ~ N(θ, 1 / τ), where τ is known, or has a Gamma prior or a vague log-uniform one and is integrated out."""
 

@@ -1,13 +1,13 @@
 """Noise with heavy tails, under which a wild point counts for little."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.frozen import frozen
 from bayescope.inference.families.gaussian import GaussianFamily
 from bayescope.inference.families.smooth import Derivatives, SmoothFamily
 
@@ -25,7 +25,7 @@ def _stretched_quantiles(degrees: float) -> Array:
     return np.asarray(-np.sign(_LOGITS) * np.arcsinh(stdtrit(degrees, 1 / (1 + np.exp(np.abs(_LOGITS))))))
 
 
-@frozen
+@dataclass(frozen=True)
 class Student(SmoothFamily):
     """y = η + t / √(τ · weight), where t has Student's distribution.
 

@@ -1,11 +1,10 @@
 """Outcomes that are written as two words, and which of them counts."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
 from bayescope.data.tables.numbers import is_missing
-from bayescope.frozen import frozen
 from bayescope.models.labels import SUCCESSES, USUAL_PAIRS, key_of, usual_success
 
 
@@ -19,7 +18,7 @@ def is_no_word(key: str, others: Collection[str]) -> bool:
     return not key or (is_missing(key) and not any((other, key) in USUAL_PAIRS for other in others))
 
 
-@frozen
+@dataclass(frozen=True)
 class Words:
     """The words of one column so far.
 
