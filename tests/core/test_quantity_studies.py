@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 """One quantity in studies and on the command line: known answers, batches, files and edits."""
 
 import json
@@ -218,3 +221,9 @@ def test_a_belief_that_contradicts_itself_is_damaged(old, new):
     assert old in text
     with pytest.raises(ValueError, match="damaged"):
         bs.Belief.from_json(text.replace(old, new).encode())
+
+
+def test_a_fresh_process_loads_a_coin_as_a_proportion(tmp_path):
+    bs.Proportion().update(6, trials=9).save(tmp_path / "coin.json")
+    script = "import sys, bayescope; print(type(bayescope.Belief.load(sys.argv[1])).__name__)"
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path / "coin.json"], text=True) == "Proportion\n"

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise
+from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
@@ -23,6 +24,7 @@ from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Point, Stream
 from bayescope.inference.tracker import Tracker
 from bayescope.inference.weighted import engine as weighted
+from bayescope.late import imported
 from bayescope.models import kinds, new_groups, rescaling, stored
 from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for, engine_for, family_of
@@ -42,6 +44,17 @@ if TYPE_CHECKING:
     from bayescope.models.questions.answer import Answer, Crossing
     from bayescope.models.questions.curve import Curve
     from bayescope.models.questions.held import Held
+
+
+_QUANTITY_CLASSES = {"proportion": "Proportion", "rate": "Rate", "mean": "Mean"}
+"""In `models.quantity`, which builds on this module."""
+
+
+def _class_for(engine: Engine) -> "type[Belief]":
+    """A belief about one quantity is made, and loaded, as that quantity's subclass."""
+    if isinstance(engine.family, OutcomeFamily):
+        return cast("type[Belief]", imported(f"bayescope.models.quantity.{_QUANTITY_CLASSES[engine.family.quantity]}"))
+    return Belief
 
 
 class Belief:
@@ -73,12 +86,6 @@ class Belief:
     record: Record
     _single: SinglePoints
     _stream: Stream
-    _by_family: ClassVar[dict[type, type["Belief"]]] = {}
-
-    def __init_subclass__(cls, family: type | None = None) -> None:
-        """A belief whose engine has this class of family is made, and loaded, as the subclass."""
-        if family:
-            Belief._by_family[family] = cls
 
     def __init__(
         self,
@@ -104,7 +111,7 @@ class Belief:
     @classmethod
     def of(cls, engine: Engine, statistics: Statistics, score: float = 0.0, record: Record | None = None) -> "Belief":
         """A belief from its parts. `score` is the sum of the one-step-ahead scores, if the engine needs it."""
-        belief = object.__new__(Belief._by_family.get(type(engine.family), Belief))
+        belief = object.__new__(_class_for(engine))
         belief.engine = engine
         belief.record = record or Record()
         belief._single = SinglePoints(engine, belief.record)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array, finite
 from bayescope.inference.contrasts import chances_of_highest, difference
 from bayescope.inference.families.noise import Gamma, Noise, checked_sd
-from bayescope.inference.families.outcomes import Events, Measurements, Trials
+from bayescope.inference.families.outcomes import Measurements, Trials
 from bayescope.inference.observations import Observations
 from bayescope.inference.quantity_priors import GammaPrior, QuantityPrior
 from bayescope.models.belief import Belief
@@ -137,7 +137,7 @@ class Quantity(Belief):
         return f"<{type(self).__name__} after {counted(self.count, 'point')}: {numbers}>"
 
 
-class Proportion(Quantity, family=Trials):
+class Proportion(Quantity):
     """The chance of a success, such as heads.
 
     Parameters
@@ -180,7 +180,7 @@ class Proportion(Quantity, family=Trials):
         return self._outlook(group, trials)
 
 
-class Rate(Quantity, family=Events):
+class Rate(Quantity):
     """The number of events to expect in a unit of exposure, such as faults in a year.
 
     Parameters
@@ -217,7 +217,7 @@ class Rate(Quantity, family=Events):
         return self._outlook(group, exposure)
 
 
-class Mean(Quantity, family=Measurements):
+class Mean(Quantity):
     """The true value behind measurements that have normal noise.
 
     Parameters

@@ -143,7 +143,7 @@ def _edits(context: SceneContext, strip: Strip, size: float) -> list[Mark]:
 
 
 def _discs(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]]:
-    label = "click to flip, right-click to remove" if context.view_state.preview else "in order, row by row"
+    label = "click to flip, right-click to remove" if context.view_state.live else "in order, row by row"
     ticks = tuple((-float(row), f"{strip.first + row * _ROW + 1:,}") for row in reversed(range(_ROWS)))
     x_axis = Axis(PLACE, label, (1 - _DISC_ROOM, _ROW + _DISC_ROOM))
     y_axis = Axis(ROW, "outcome number", (1 - _ROWS - _DISC_ROOM, _DISC_ROOM), ticks)
@@ -185,7 +185,7 @@ def _values(context: SceneContext, strip: Strip) -> tuple[Axis, Axis, list[Mark]
     y_axis = Axis(DOWN, "outcome number", span, count_ticks(span))
     marks = [*_newest(context, strip, _NEWEST_SIZE), *_dots(context, strip, np.ones(len(strip.x), bool), "disc", 1.0)]
     marks += _edits(context, strip, _SIGN_HALO * _NEWEST_SIZE)
-    if context.view_state.preview:
+    if context.view_state.live:
         marks.append(_key("disc", "click to add, drag to move"))
     if unknown.truths is not None and not unknown.several:
         marks.insert(0, vertical_line(unknown.truths[0], y_axis, Role.TRUTH, size=THIN))

@@ -75,7 +75,7 @@ def _label(context: SceneContext) -> str:
     prior = editable_prior(context.study)
     if not prior:
         return "saved belief"
-    if not context.view_state.preview:
+    if not context.view_state.live:
         return "prior"
     if prior.movable:
         return "prior: drag to move or narrow"
