@@ -1,9 +1,8 @@
-import subprocess
-import sys
-
 """One quantity in studies and on the command line: known answers, batches, files and edits."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
