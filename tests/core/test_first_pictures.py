@@ -5,13 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bayescope.models.columns import Columns
+from bayescope.models.families import columns_for
 from bayescope.models.kinds import model_names
 from bayescope.models.model import Model
+from bayescope.models.scales import Scales
 from bayescope.scene.context import ViewState
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Role, Text
 from bayescope.scene.views import scene
+from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import load_lesson
+from bayescope.study.study import Study
 from bayescope.study.view import View
 
 
@@ -96,3 +101,13 @@ def test_a_model_has_a_plain_name(basis, title):
 
 def test_models_of_one_basis_are_named_by_what_differs():
     assert model_names([Model(), Model(forgetting=0.85)]) == ["Line, no forgetting", "Line, forgetting 0.85"]
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_a_prior_that_rounding_makes_singular_gives_pictures_and_an_equation(family):
+    sds = [4.7e22, 1.3e22, 1.5e21, 1.1e20, 1.0, 2e17, 5.2e15, 1e14, 1.4e12, 1.4e10, 9.1e7, 3.7e5, 680]
+    precisions = tuple(sd**-2 for sd in sds)
+    model = Model("poly:12", precisions, scaled=False, origin=45.0, by_weight=True, family=family)
+    study = Study(model=model, columns=columns_for(family, Columns()), scales=Scales(-1.0, 1.0))
+    assert "w₄ ~ Normal(0, 1²)" in model_lines(study)
+    assert len(scene(Fit(study))) == 4

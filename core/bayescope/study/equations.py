@@ -151,7 +151,7 @@ def _quantity_lines(study: Study, model: QuantityModel, most: int) -> Iterator[s
 def _weight_priors(prior: Belief, brief: bool) -> Iterator[str]:
     """In the user's own weights. Under a prior that is flat in some directions, the others are independent."""
     symbols = _symbols(prior.basis)
-    if prior.engine.proper:
+    if prior.engine.proper and prior.posterior.determined:
         means = prior.mean
         covariance = prior.covariance
         sds = covariance.diagonal() ** 0.5

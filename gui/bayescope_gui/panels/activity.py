@@ -21,6 +21,7 @@ class Activity(QWidget):
         super().__init__()
         self._workers = workers
         self._label = plain_label()
+        self._label.setMinimumWidth(1)  # it is cut short, rather than widen the window
         self.bar = described(QProgressBar(textVisible=False, maximum=100), "Progress", "How far the work has come")
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", "Stop this work (Esc)", cancel)

@@ -76,10 +76,10 @@ class Conditional:
             self._separate(orthogonal * signs[..., None, :], data[..., size, size])
 
     def _invert(self, root: Array) -> Array:
-        """S⁻¹. Where a flat prior leaves S singular, `determined` is false and the identity stands in."""
+        """S⁻¹. Where a flat prior or rounding leaves S singular, `determined` is false and the identity stands in."""
         identity = np.eye(self.size)
         self.determined: Array = np.ones(root.shape[:-2], bool)
-        if self.prior.flat:
+        if self.prior.flat or not root.diagonal(0, -2, -1).all():
             lengths = np.linalg.norm(root, axis=-2)
             self.determined = (root.diagonal(0, -2, -1) > 1e-14 * lengths).all(axis=-1)
             self.determined &= self.statistics.count + self.prior.rows.any(axis=1).sum() >= self.size
