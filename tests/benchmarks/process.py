@@ -49,7 +49,7 @@ def frames(user):
         for control in user.window.model.sliders.values():
             control.slider.setSliderDown(False)
         user.board.hold(False)
-        yield name, duration(np.median(times)), f"95% within {duration(np.quantile(times, 0.95))}"
+        yield name, duration(np.median(times)), "a frame: 16.7 ms", f"95% within {duration(np.quantile(times, 0.95))}"
 
 
 def searches():
@@ -65,11 +65,10 @@ def searches():
         y = RNG.poisson(np.exp(1 + np.sin(x))) if family == "poisson" else np.sin(x) + RNG.normal(0, 0.3, count)
         found, searching = timed(x, y, "gp", family=family)
         _, stated = timed(x, y, f"gp:se,{found.length},{found.sd}", family=family)
-        yield f"{family}, {count:,} points", searching, f"{stated} with the length and the sd given"
+        yield f"{family}, {count:,} points", searching, f"with the length and the sd given: {stated}", ""
 
 
-if __name__ == "__main__":
+def run():
     with stage() as user:
-        rows = list(frames(user))
-    for row in (*rows, *searches()):
-        print("|", " | ".join(row), "|")
+        yield from frames(user)
+    yield from searches()

@@ -46,6 +46,8 @@ def gesture(user, name):
 
     def drag(study):
         x, y = study.points[count // 3][:2]
+        if study.columns.counts:  # a count cannot move by a fraction
+            return edits.move_point(study, count // 3, x + RNG.normal(0, 0.01), y)
         return edits.move_point(study, count // 3, x, y + RNG.normal(0, 0.01))
 
     def frame():
