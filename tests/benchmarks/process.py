@@ -1,7 +1,4 @@
-"""Frames of the lesson on Gaussian processes, and what the search for a length and an sd costs.
-
-Run it with OPENBLAS_NUM_THREADS=1, which the application sets for itself.
-"""
+"""Frames of the lesson on Gaussian processes, and what the search for a length and an sd costs."""
 
 import time
 
