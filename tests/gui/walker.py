@@ -87,7 +87,9 @@ class Walker:
         self.deeds.append(move)
         self.user.board.motion = self.rng.random() < EASED
         getattr(self, move)()
-        self.user.window.player.stop()
+        if self.user.window.player.playing:
+            self.user.window.player.stop()
+            self.user.settle()  # its last step may not be drawn yet
         while dialog := self.user.dialog():
             self._answer(dialog)
         if self.user.window.appearance.presenting and self.rng.random() < 0.3:
