@@ -1,6 +1,6 @@
 """That what the window shows is what a fresh fit gives."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -91,7 +91,10 @@ def check_against_one_update(user):
 
 def check_every_mark(user):
     """Check each plot against that of a fit without any cache. All work in the background must have ended."""
-    fresh = scene(Fit(user.study), None, user.board.viewport.view_state)
+    fit = user.session.fit
+    view_state = user.board.viewport.view_state
+    keeps_up = fit.scheduler.can_wait(fit.solving(user.study.step + 1))  # a slow fit has no preview
+    fresh = scene(Fit(user.study), None, replace(view_state, preview=view_state.preview and keeps_up))
     assert [panel.name for panel in fresh] == list(user.board.plots)
     for panel in fresh:
         shown = user.board.plots[panel.name].panel

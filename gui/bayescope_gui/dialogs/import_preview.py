@@ -93,6 +93,8 @@ class PreviewPlot(pg.PlotWidget):
     def __init__(self) -> None:
         self.points: Any = None  # the base class already sends palette events
         super().__init__(enableMenu=False)
+        menu = self.getPlotItem().getMenu()
+        menu.setParent(self, menu.windowFlags())  # it is made all the same, and would outlive the dialog
         self.points = pg.ScatterPlotItem(size=5, pen=None)
         self.bars = pg.BarGraphItem(x=[], height=[], width=_BAR_WIDTH, pen=pg.mkPen(None))
         self.addItem(self.points)
