@@ -16,6 +16,7 @@ _LEAST_GAIN = 1.15
 """Nor once a round multiplies that share by less than this."""
 _NODES_PER_DIMENSION = 3
 """Weights are softened until so many nodes count, before a covariance is taken from them."""
+_JITTER = 1e-12  # of each variance, so that rounding cannot make a thin covariance indefinite
 _SOFTENING = 0.7
 
 
@@ -100,6 +101,7 @@ class Proposal(NamedTuple):
         centre = masses @ sample.points
         centred = sample.points - centre
         covariance = trust * (centred.T * masses) @ centred + (1 - trust) * self.root @ self.root.T
+        covariance *= 1 + _JITTER * np.eye(dimensions)
         return Proposal(centre, np.linalg.cholesky(covariance))
 
 
