@@ -206,3 +206,27 @@ def test_an_exported_script_draws_the_same_points(export, options, monkeypatch):
     scale = np.log if "--log-y" in options else np.asarray
     left = scale(FRAME.wear) - scale(belief.predict(FRAME).median)
     assert_allclose(scale(script["moved_y"]) - scale(belief.predict(frame).median), left, atol=1e-3)
+
+
+def wavy(lines):
+    rng = np.random.default_rng(0)
+    x = np.linspace(0, 10, 300)
+    line = np.resize(list(lines), len(x))
+    return pd.DataFrame({"x": x, "line": line}), np.sin(4 * x) + 2 * (line == "b") + rng.normal(0, 0.1, len(x))
+
+
+@pytest.mark.parametrize("basis", ["gp:matern32", "gp:matern52", "gp:matern32,1,1", "poly:1+gp:matern32"])
+def test_a_process_leaves_a_weight_for_each_group(basis):
+    belief = bs.fit(*wavy("abcde"), basis=basis)
+    at = pd.DataFrame({"x": [5.0, 5.0], "line": ["a", "b"]})
+    assert_allclose(belief.predict(at).mean, np.sin(20) + np.array([0, 2]), atol=0.15)
+
+
+def test_a_new_group_joins_a_process_only_if_that_can_stay_as_it_is():
+    inputs, y = wavy("abc")
+    later = pd.DataFrame({"x": [5.0], "line": ["d"]})
+    at = inputs[::50]
+    roomy = bs.fit(inputs, y, basis="gp:se,0.4,1")
+    assert_allclose(roomy.update(later, [7.0]).predict(at).mean, roomy.predict(at).mean, atol=1e-3)
+    with pytest.raises(ValueError, match="leaves too few of the 200 weights for a new group"):
+        bs.fit(inputs, y, basis="gp:matern32,1,1").update(later, [7.0])

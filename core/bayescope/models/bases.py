@@ -141,6 +141,6 @@ def parse_basis(spec: str, scales: Scales, columns: Columns, found: LengthAndSd 
     """
     parts = _with_steps_checked([_part(part, scales, columns) for part in parts_of(without_process(spec))])
     if process := ProcessSpec.within(spec):
-        room = MAX_WEIGHTS - reduce(add, parts).size - len(columns.others)
+        room = MAX_WEIGHTS - reduce(add, parts).size - sum(other.weights for other in columns.others)
         parts[process.place] = process.placed(scales, columns, found or first_guess(scales, None), room)
     return reduce(add, parts)

@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.gaussian.statistics import GaussianStatistics
@@ -60,6 +61,16 @@ def _widened(statistics: Statistics, places: list[int]) -> Statistics:
     return replace(statistics, triangle=np.insert(np.insert(statistics.triangle, places, 0, 0), places, 0, 1))
 
 
+def _check_room(old: Engine, new_weights: int) -> None:
+    """A process would have to give up weights, and the statistics hold only for those that it has."""
+    process = old.basis.process
+    if process and process.inducing_count > process.most - new_weights:
+        raise ValueError(
+            f"the Gaussian process leaves too few of the {MAX_WEIGHTS} weights for a new group: "
+            "fit all the points together"
+        )
+
+
 def with_new_groups(
     old: Engine, statistics: Statistics, record: Record, newer: Columns
 ) -> tuple[Engine, Statistics, Record]:
@@ -71,6 +82,7 @@ def with_new_groups(
     if not (record.model and record.scales):
         raise ValueError("this belief was tuned, so it has no prior for a new group: fit all the points together")
     places = _new_places(cast(WithSlopes, old.basis), earlier, columns)
+    _check_room(old, len(places))
     spans = zip(record.scales.others, columns.others, strict=True)
     scales = replace(
         record.scales,

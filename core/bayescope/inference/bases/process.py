@@ -104,12 +104,20 @@ class GaussianProcess(Basis):
         """The least that its length could be."""
         return shortest_length(self.kernel, self.domain, self.most)
 
+    @property
+    def _lengths(self) -> float:
+        low, high = self.domain
+        return (high - low) / self.length
+
+    @property
+    def inducing_count(self) -> int:
+        """How many inducing points it has."""
+        kernel = KERNELS[self.kernel]
+        return min(kernel.base_count + math.ceil(kernel.density * self._lengths), self.most)
+
     @cached_property
     def _inducing(self) -> _Inducing:
-        low, high = self.domain
-        lengths = (high - low) / self.length
-        kernel = KERNELS[self.kernel]
-        return _inducing(self.kernel, lengths, min(kernel.base_count + math.ceil(kernel.density * lengths), self.most))
+        return _inducing(self.kernel, self._lengths, self.inducing_count)
 
     @property
     def process(self) -> "GaussianProcess":
