@@ -186,12 +186,11 @@ def test_cursors_tell_what_the_button_would_do(show):
     assert cursor_at(user, "outcomes", 1, -3) == Cursor.ArrowCursor
 
 
-def test_the_hints_on_the_plots_go_at_once_with_the_preview_of_a_click(start):
+def test_the_hints_on_the_plots_stay_without_the_preview_of_a_click(start):
     user = start()
     user.menu("lesson coin")
     user.press("Space")
-    with_hints = user.picture()
     user.menu("preview")
-    user.board.motion = False
-    assert not np.array_equal(user.picture(), with_hints)
+    assert not user.board.viewport.preview
+    assert "click to flip, right-click to remove" in [plot.panel.x.label for plot in user.board.plots.values()]
     check_every_mark(user)
