@@ -238,3 +238,16 @@ def test_json_gives_a_rate_with_its_band_and_whole_numbers_for_a_new_count(fit):
 def test_a_prediction_needs_a_value_for_each_input(fit):
     for at in ("20", "20,1,2"):
         assert "a value for each of load, heat" in fit(f"all.csv --x load --x heat --y student --at {at}", status=2)
+
+
+@pytest.mark.parametrize("prior_mean", [300, 1e3, 1e4, 1e6])
+def test_counts_far_below_their_prior_find_the_peak(prior_mean):
+    x = np.array([1.0, 2, 3])
+    y = np.array([1, 2, 3])
+    prior_sd = np.array([2, 0.4])
+    belief = bs.fit(x, y, family="poisson", prior_mean=[prior_mean, 0], prior_sd=list(prior_sd))
+    design = np.column_stack([np.ones(3), x])
+    rates = np.exp(design @ belief.mean)
+    slope = design.T @ (y - rates) - (belief.mean - [prior_mean, 0]) / prior_sd**2
+    curvature = design.T * rates @ design + np.diag(prior_sd**-2.0)
+    assert slope @ np.linalg.solve(curvature, slope) < 0.1**2  # the distance to the peak, in sds

@@ -24,6 +24,10 @@ _SETTLED = 1e-3
 """The squared length of a step, in sds, after which a climb ends."""
 _SETTLED_SLOWLY = 0.02
 """The same where the climb is not Newton's, and each further digit takes several rounds."""
+_ASTRAY = 100.0
+"""A Newton climb whose last step has a greater squared length has found no peak."""
+_INSISTENCE = 1e6
+"""A second start gives the points' own fits an sd that is so many times smaller, which leaves the prior little say."""
 _HOPELESS = 20.0
 """A climb is given up if its log mass lies this far below the greatest, even after ten more steps like its last."""
 _LEVEL = 1e-10
@@ -135,7 +139,7 @@ def _survey(family: SmoothFamily, design: Design, weights: Array, u: Array) -> _
     return _Survey(triangle, *sums)
 
 
-def first_guess(problem: Problem, design: Design) -> tuple[Conditional, float]:
+def first_guess(problem: Problem, design: Design, insistence: float = 1.0) -> tuple[Conditional, float]:
     """The least squares through each point's own fit, and the u at which it is made."""
     spread = float(np.var(design.run.y * np.sqrt(1.0 if design.run.weight is None else design.run.weight)))
     u = float(np.clip(-math.log(spread) if spread else math.inf, *problem.noise_range))
@@ -144,7 +148,7 @@ def first_guess(problem: Problem, design: Design) -> tuple[Conditional, float]:
     for block in design.blocks():
         eta = problem.family.own_fit(block.y, block.weight)
         triangle = _stacked(triangle, block, problem.family.derivatives(eta, block.y, block.weight, u), eta)
-    return Conditional(GaussianStatistics(triangle[0], design.count, design.mass), problem.prior, 1.0), u
+    return Conditional(GaussianStatistics(insistence * triangle[0], design.count, design.mass), problem.prior, 1.0), u
 
 
 @lru_cache(maxsize=8)
@@ -220,6 +224,8 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
         next_u, curvature = _noise_step(problem, design.mass, survey, inverse, u, strides)
         lengths = (both[:, :size, size] ** 2).sum(axis=1) + (next_u - u) ** 2 * curvature
         settled = (lengths < (_SETTLED if concave else _SETTLED_SLOWLY)) | (rounds_left == 0)
+        if concave and not rounds_left and lengths[0] > _ASTRAY:
+            return []
         if concave and problem.prior.flat and settled[0] and _moves(design, step):
             if lengths[0] < _LEVEL:
                 return []
@@ -262,4 +268,9 @@ def find_peaks(problem: Problem, design: Design, starts: int = 0) -> list[Peak]:
         other_weights, other_u = _other_starts(problem, design, guess, first_u, starts)
         weights = np.vstack([weights, other_weights])
         u = np.append(u, other_u)
-    return _climb(problem, design, weights, u)
+    peaks = _climb(problem, design, weights, u)
+    if peaks or not problem.family.concave:
+        return peaks
+    # A prior far above the counts pulls the start up an exponential, down which Newton's steps in η are only 1 long.
+    guess, _ = first_guess(problem, design, _INSISTENCE)
+    return _climb(problem, design, guess.centre[None], u) if guess.determined else []
