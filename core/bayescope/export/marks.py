@@ -13,7 +13,7 @@ from matplotlib.transforms import Bbox, IdentityTransform, TransformedBbox
 from bayescope.arrays import Array, Span
 from bayescope.export.field import FieldImage
 from bayescope.export.layout import Box
-from bayescope.export.palette import dashes_of
+from bayescope.export.palette import dashes_of, is_diamond
 from bayescope.export.pen import Pen
 from bayescope.export.spacing import SMALL_FONT
 from bayescope.export.text import LEADING, TextBlock, fit_text
@@ -148,8 +148,7 @@ def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
         return [stamped(_CROSS, "none", paper, _CROSS_HALO_WIDTH), stamped(_CROSS, "none", colours, _CROSS_WIDTH)]
     if mark.shape in _HOLLOW:
         return [stamped(_HOLLOW[mark.shape], "none", colours, _OUTLINE_WIDTH)]
-    # Without hue, only its shape tells the newest point from the others.
-    shape = _DIAMOND if pen.style.greyscale and mark.role is Role.NEWEST else _DISC
+    shape = _DIAMOND if is_diamond(mark, pen.style.greyscale) else _DISC
     return [stamped(shape, colours, paper, _RIM_WIDTH * min(mark.size, 1.0) ** 2)]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bayescope.export.style import FigureStyle
-from bayescope.scene.marks import Curve, Intervals, Mark, Role
+from bayescope.scene.marks import Curve, Dots, Intervals, Mark, Role
 from bayescope.scene.theme import DASHES, THEMES, Theme
 
 # Shares of the way from the paper to the strongest ink.
@@ -57,3 +57,8 @@ def dashes_of(mark: Mark, greyscale: bool) -> tuple[float, ...]:
     if greyscale and mark.role is Role.SERIES and isinstance(mark, Curve) and mark.y.ndim == 1:
         return _PATTERNS[mark.series % len(_PATTERNS)]
     return ()
+
+
+def is_diamond(mark: Dots, greyscale: bool) -> bool:
+    """Return whether discs are drawn as diamonds. In greys, only its shape tells the newest point from the others."""
+    return greyscale and mark.role is Role.NEWEST and mark.shape == "disc"

@@ -14,7 +14,7 @@ from bayescope.inference.engine import Capability
 from bayescope.progress import Progress, unwatched
 from bayescope.scene.context import ViewState
 from bayescope.scene.legend_seats import Seat, seats_of
-from bayescope.scene.marks import Mark, Panel, Role, is_corner_note
+from bayescope.scene.marks import Mark, Panel, Role
 from bayescope.scene.narration import plain_line
 from bayescope.scene.views import VIEWS, page_of
 from bayescope.study import captions
@@ -79,7 +79,7 @@ class FigureSheet:
     def legend(self, number: int) -> list[Mark]:
         """Return what goes between the title and the plot of a panel: the labelled marks, and then the notes."""
         panel = self.panels[number]
-        notes: list[Mark] = [mark for mark in panel.marks if is_corner_note(mark)]
+        notes: list[Mark] = [*panel.corner_notes]
         if not self.legends:
             return notes
         columns = self.columns or 1

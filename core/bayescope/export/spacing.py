@@ -51,7 +51,7 @@ def caption_block(text: str, em: float, width: float) -> TextBlock:
 def _legend_words(mark: Mark, em: float, width: float, brief: bool) -> TextBlock:
     if isinstance(mark, Text):
         return fit_text(mark.text, SMALL_FONT * em, width, usual=3)
-    return fit_text(mark.brief if brief and mark.brief else mark.label, SMALL_FONT * em, width - LABEL_INDENT * em)
+    return fit_text(mark.words(brief), SMALL_FONT * em, width - LABEL_INDENT * em)
 
 
 def _flowed(seats: Sequence[Seat], em: float, width: float, brief: bool) -> LegendBlock:

@@ -178,7 +178,7 @@ class SceneContext:
         self.study = fit.study
         self.engine = fit.engine
         self.view = fit.study.view
-        self.view_state = view_state.over({zoom.link: zoom.span for zoom in self.view.zoom})
+        self.view_state = view_state.over(self.view.spans)
         self.step = fit.study.step
         self.previous = previous_step(fit.study)
         self._shared: dict[object, Any] = {}

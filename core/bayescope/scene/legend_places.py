@@ -132,7 +132,7 @@ class LegendPlaces:
         ]
 
     def _entry(self, mark: Mark, left: float, row: int, brief: bool, spare: bool = False) -> Entry:
-        text = " ".join((mark.brief if brief and mark.brief else mark.label).split())
+        text = " ".join(mark.words(brief).split())
         room = self._length(text + _SPARE_DIGITS * bool(spare and _READING.search(text)))
         return Entry(mark, text, left, left + min(room, self._width), row)
 

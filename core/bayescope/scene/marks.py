@@ -62,6 +62,10 @@ class Mark:
     size: float = 1.0
     opacity: float = 1.0
 
+    def words(self, brief: bool) -> str:
+        """Its label or, if that is wanted and it has one, its brief label."""
+        return self.brief if brief and self.brief else self.label
+
 
 @dataclass(frozen=True, eq=False)
 class Curve(Mark):
@@ -217,6 +221,11 @@ class Panel:
     def legend(self) -> list[Mark]:
         """The marks that have an entry in the legend."""
         return [mark for mark in self.marks if mark.label]
+
+    @property
+    def corner_notes(self) -> list[Text]:
+        """The notes in its upper left corner."""
+        return [mark for mark in self.marks if isinstance(mark, Text) and is_corner_note(mark)]
 
 
 def note(text: str, centred: bool = False) -> Text:

@@ -78,6 +78,11 @@ class View:
     """Of several captions at the present step, the one that is shown."""
 
     @property
+    def spans(self) -> dict[str, Span]:
+        """The ranges of its `zoom`, by link."""
+        return {zoom.link: zoom.span for zoom in self.zoom}
+
+    @property
     def above(self) -> list[float]:
         """The thresholds on the axis of one quantity."""
         return [threshold.value for threshold in self.thresholds if threshold.link == QUANTITY_LINK]

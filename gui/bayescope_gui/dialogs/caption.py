@@ -31,7 +31,7 @@ _STAYS = {
 
 def _with_zoom(study: Study, spans: Mapping[str, Span]) -> Study:
     """With the user's own zoom as that of the scene."""
-    kept = {zoom.link: zoom.span for zoom in study.view.zoom} | dict(spans)
+    kept = study.view.spans | dict(spans)
     return study.showing(zoom=tuple(Zoom(link, span) for link, span in kept.items()))
 
 

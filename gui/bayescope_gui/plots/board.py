@@ -156,7 +156,7 @@ class Board(QWidget):
             self._drop_stale_zoom(previous, study)
         if fit.ready:
             view_state = self.viewport.view_state
-            shown_for = (view_state.spans, view_state.settled, view_state.preview)
+            shown_for = (view_state.spans, view_state.settled)
             if shown_for != self._cached_for:
                 self._cached_for = shown_for
                 self._scene_cache.clear()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayescope.scene.legend import LABEL_INDENT, SWATCH_HEIGHT, SWATCH_WIDTH, entry_key, swatch
 from bayescope.scene.legend_places import Entry, LegendPlaces
-from bayescope.scene.marks import Panel, Text, is_corner_note
+from bayescope.scene.marks import Panel, is_corner_note
 from bayescope.scene.theme import FONT_SIZE
 from bayescope_gui.plots.eliding import elided
 from bayescope_gui.plots.painting import SMALL_FONT, TITLE_FONT, Brush, Look
@@ -161,5 +161,4 @@ class Legend(_Layer):
 
 def _notes(panel: Panel) -> str:
     """The notes in the corner of a square plot, which would hide much of it."""
-    marks = filter(is_corner_note, panel.marks) if panel.square else ()
-    return "\n".join(mark.text for mark in marks if isinstance(mark, Text))
+    return "\n".join(mark.text for mark in panel.corner_notes) if panel.square else ""

@@ -38,7 +38,6 @@ _POLYGONS: dict[str, list[_Polygon]] = {
     "up": [[(y, _GRID - x) for x, y in _RIGHT]],
     "theme": [[*_arc(8, 8, 6.5), *_arc(8, 8, 5.2, -0.5)]],
     "screen": [[*_box(1, 2.5, 14, 9), (1, 2.5), *_box(2.3, 3.8, 11.4, 6.4), (2.3, 3.8)], _box(5, 12.7, 6, 1.3)],
-    "gallery": [_box(x, y, 5, 5) for x in (2, 8.5) for y in (2.5, 9)],
 }
 
 

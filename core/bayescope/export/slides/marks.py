@@ -13,7 +13,7 @@ from bayescope.arrays import Array
 from bayescope.export.field import opacity_image, tinted
 from bayescope.export.layout import Box
 from bayescope.export.marks import PlotBox
-from bayescope.export.palette import dashes_of, theme_of
+from bayescope.export.palette import dashes_of, is_diamond, theme_of
 from bayescope.export.style import FigureStyle
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
 from bayescope.scene.theme import DOT_DIAMETER, FONT_SIZE, LINE_WIDTH
@@ -105,8 +105,7 @@ def _dots(mark: Dots, plot: PlotBox, style: FigureStyle) -> str:
     places = plot.place(mark.x, mark.y)
     in_sight = (np.abs(places - _GRID / 2) < _GRID / 2 + _BEYOND).all(axis=-1)
     diameter = DOT_DIAMETER * mark.size
-    # Without hue, only its shape tells the newest point from the others.
-    shape = "diamond" if style.greyscale and mark.role is Role.NEWEST and mark.shape == "disc" else mark.shape
+    shape = "diamond" if is_diamond(mark, style.greyscale) else mark.shape
     if shape == "disc" and mark.size < _SMALL_DOT and mark.role is not Role.SERIES:
         return _specks(places[in_sight], diameter, theme.colour(mark), mark.opacity)
     dots = []

@@ -12,7 +12,7 @@ from bayescope.export.slides.marks import SURFACE, SVG_WRITERS, percent, text_ht
 from bayescope.export.style import FigureStyle
 from bayescope.scene.legend import swatch
 from bayescope.scene.legend_seats import Seat
-from bayescope.scene.marks import Axis, Mark, Panel, Text, arrange, is_corner_note
+from bayescope.scene.marks import Axis, Panel, Text, arrange, is_corner_note
 
 _MOST_WIDE_COLUMNS = 2
 """In a grid of so few, a square plot has room for its legend beside it."""
@@ -38,7 +38,7 @@ class PanelRoom(NamedTuple):
 
 
 def _notes(panel: Panel) -> list[str]:
-    return [mark.text for mark in panel.marks if isinstance(mark, Text) and is_corner_note(mark)]
+    return [mark.text for mark in panel.corner_notes]
 
 
 def rooms_of(sheets: Sequence[FigureSheet]) -> list[PanelRoom]:
@@ -54,15 +54,12 @@ def rooms_of(sheets: Sequence[FigureSheet]) -> list[PanelRoom]:
 
 
 def _entry(seat: Seat, brief: bool, style: FigureStyle) -> str:
-    def words(mark: Mark) -> str:
-        return mark.brief if brief and mark.brief else mark.label
-
-    spacer = element("span", words(seat.longest), "spacer")
+    spacer = element("span", seat.longest.words(brief), "spacer")
     if seat.mark is None:
         return f'<li aria-hidden="true">{spacer}</li>'
     sample = swatch(seat.mark)
     drawn = SVG_WRITERS[type(sample)](sample, PlotBox(SURFACE), style)
-    return f'<li><svg aria-hidden="true">{drawn}</svg>{element("span", words(seat.mark))}{spacer}</li>'
+    return f'<li><svg aria-hidden="true">{drawn}</svg>{element("span", seat.mark.words(brief))}{spacer}</li>'
 
 
 def _legend(seats: Sequence[Seat], characters: float, style: FigureStyle) -> str:

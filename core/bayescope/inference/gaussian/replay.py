@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -83,7 +83,7 @@ def log_scores(
 
 
 def _extended(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> GaussianStatistics:
-    return engine.merge([statistics, engine.summarise(points)])
+    return cast(GaussianStatistics, engine.extend(statistics, points))
 
 
 def _runs_of(places: Array) -> list[slice]:
