@@ -157,3 +157,16 @@ def test_categories_that_are_numbers_are_known_by_name_and_not_by_place():
 def test_a_missing_group_in_python_is_named():
     with pytest.raises(ValueError, match=r"line must name a group .* position 2"):
         bs.fit(FRAME.assign(line=["a", "b", None] * 20), WEAR)
+
+
+def test_a_replay_makes_room_for_a_new_group_as_updates_do():
+    old = bs.fit(FRAME[:30], WEAR[:30])
+    replayed = old.replay(FRAME[30:], WEAR[30:])
+    assert replayed.sd[0] > 10 * replayed.sd[-1]
+    last = old.update(FRAME[30:57], WEAR[30:57]).predict(FRAME[57:58])
+    assert (replayed.mean[27], replayed.sd[27]) == pytest.approx((last.mean[0], last.sd[0]), rel=1e-4)
+
+
+def test_points_of_a_group_that_was_not_fitted_are_not_diagnosed():
+    with pytest.raises(ValueError, match="a group that the belief has not seen"):
+        bs.fit(FRAME[:30], WEAR[:30]).diagnose(FRAME[30:], WEAR[30:])

@@ -171,3 +171,10 @@ def test_a_study_changes_its_axes_and_back_without_loss(tmp_path):
         set_axes(
             replace(plain, points=plain.points.spliced(0, 1, np.array([[1.0], [0], [1], [0]]))), plain.model, None, True
         )
+
+
+@pytest.mark.parametrize("family", ["gaussian", "student"])
+def test_the_evidence_of_a_tuned_belief_is_still_that_of_y_and_not_of_its_logarithm(family):
+    ours = power_law(family=family, prior_sd=3).tuned()
+    theirs = bs.fit(np.log(X), np.log(Y), family=family, prior_sd=3).tuned()
+    assert ours.log_evidence == pytest.approx(theirs.log_evidence - np.log(Y).sum())

@@ -437,9 +437,11 @@ class Belief:
         from bayescope.models.diagnosis import diagnose
 
         self._regression()
-        _, points = self.read(x, y, weight, **keywords)
+        belief, points = self.read(x, y, weight, **keywords)
         if len(points.y) > self.count:
             raise ValueError(f"the belief has seen only {self.count:,} points: for new ones, use consistency")
+        if belief.basis.size > self.basis.size:
+            raise ValueError("these points have a group that the belief has not seen: for new ones, use consistency")
         return list(diagnose(self, points))
 
     def consistency(self, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None = None, **keywords: Any) -> float:
@@ -467,8 +469,8 @@ class Belief:
         """
         if self.engine.keeps_points:
             raise ValueError("replay needs Gaussian noise: for this family, call predict and update in turn")
-        _, points = self.read(x, y, weight, sd=sd)
-        ready = self.ready_for(points)
+        belief, points = self.read(x, y, weight, sd=sd)
+        ready = belief.ready_for(points)
         prediction = ready.engine.replay(ready.statistics, points)
         return ExponentialPrediction(prediction) if self.record.columns.log_y else prediction
 
@@ -531,7 +533,7 @@ class Belief:
         if self.basis.process:
             raise ValueError('to tune a Gaussian process, leave its length and its sd open: fit(x, y, "gp")')
         engine = self._regression().tuned(self.statistics)
-        return Belief.of(engine, self.statistics, record=replace(self.record, model=None))
+        return Belief.of(engine, self.statistics, self.score, replace(self.record, model=None))
 
     @property
     def prior_precision(self) -> Array:
