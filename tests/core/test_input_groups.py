@@ -155,7 +155,7 @@ def test_categories_that_are_numbers_are_known_by_name_and_not_by_place():
 
 
 def test_a_missing_group_in_python_is_named():
-    with pytest.raises(ValueError, match=r"line must name a group .* position 2"):
+    with pytest.raises(ValueError, match="line is missing at position 2"):
         bs.fit(FRAME.assign(line=["a", "b", None] * 20), WEAR)
 
 

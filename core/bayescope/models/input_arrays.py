@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Array, finite
 from bayescope.models.clock import as_dates, names_zone, seconds_of, time_unit_for, zone_of
 from bayescope.models.columns import SECONDS, Columns, Input
+from bayescope.models.outcome_arrays import factorised
 
 
 class Inputs(NamedTuple):
@@ -39,22 +40,9 @@ def _holds_groups(column: Any) -> bool:
     return False
 
 
-def _labels(column: Any, name: str) -> tuple[Array, list[str]]:
-    """Each value's place among the different ones, and those as text, as they first come."""
-    import pandas as pd
-
-    values = np.asarray(column, object)
-    places, different = pd.factorize(values.ravel())
-    labels = [str(label).strip() for label in different]
-    missing = np.isin(places, [-1, *(place for place, label in enumerate(labels) if not label)])
-    if missing.any():
-        raise ValueError(f"{name} must name a group in every row, but is missing at position {np.argmax(missing)}")
-    return places.reshape(values.shape), labels
-
-
 def _numbered(other: Input, column: Any, grows: bool) -> tuple[Array, Input]:
     """A column of groups as their numbers, and the input with any new groups if it `grows`."""
-    places, labels = _labels(column, other.name)
+    places, labels = factorised(column, other.name)
     other = other.including(labels) if grows else other
     return np.asarray(np.array([other.number_of(label) for label in labels], float)[places]), other
 

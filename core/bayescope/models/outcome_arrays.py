@@ -23,21 +23,33 @@ def numbers_of(values: ArrayLike, name: str, count: int | None = None) -> Array:
     return column.reshape(-1) if count is None else np.broadcast_to(column.reshape(-1), count)
 
 
-def _factorised(labels: Any, name: str, limit: int) -> tuple[Array, list[str]]:
-    """The different labels as text, in order of first appearance, and each label's place among them."""
+def factorised(column: Any, name: str) -> tuple[Array, list[str]]:
+    """Each value's place among the different labels, in the column's shape, and those as text, as they first come.
+
+    Raises ValueError, with its position, for a value that is missing or blank.
+    """
     import pandas as pd
 
-    places, found = pd.factorize(np.asarray(labels, object).reshape(-1))
-    if places.min(initial=0) < 0:
-        raise ValueError(f"{name} is missing at position {int(places.argmin())}")
+    values = np.asarray(column, object)
+    places, different = pd.factorize(values.ravel())
+    labels = [str(label).strip() for label in different]
+    missing = np.isin(places, [-1, *(place for place, label in enumerate(labels) if not label)])
+    if missing.any():
+        raise ValueError(f"{name} is missing at position {np.argmax(missing)}")
+    return places.reshape(values.shape), labels
+
+
+def _few_labels(column: Any, name: str, limit: int) -> tuple[Array, list[str]]:
+    """As `factorised`, in one row, for a column that may hold only so many labels."""
+    places, found = factorised(column, name)
     if len(found) > _MOST_SPELLINGS * limit:
         raise ValueError(f"{name} has {len(found):,} different values, and the limit is {limit}")
-    return places, [str(label).strip() for label in found]
+    return places.reshape(-1), found
 
 
 def numbered_groups(by: Any, outcomes: Outcomes, count: int) -> tuple[Array, Outcomes]:
     """The number of each of `count` outcomes' groups, and `outcomes` with any new groups at the end."""
-    places, found = _factorised(by, "by", MAX_GROUPS)
+    places, found = _few_labels(by, "by", MAX_GROUPS)
     if len(places) not in (1, count):
         raise ValueError(f"y and by differ in length: {count} and {len(places)}")
     names: dict[str, str] = {}
@@ -55,7 +67,7 @@ def are_words(y: Any) -> bool:
 
 def numbered_words(y: Any, outcomes: Outcomes, success: object = None) -> tuple[Array, Outcomes]:
     """1 for each success and 0 for each failure, and `outcomes` with the two words as far as they are known."""
-    places, found = _factorised(y, "y", 2)
+    places, found = _few_labels(y, "y", 2)
     stated = outcomes.success if success is None else str(success)
     words: dict[str, str] = {}
     for word in filter(None, (outcomes.success, outcomes.failure, stated, *found)):
