@@ -10,6 +10,7 @@ import bayescope as bs
 from bayescope_cli.main import main
 
 HOURS = pd.date_range("2024-03-01", periods=24, freq="h", tz="Europe/Berlin")
+TABLE = pd.DataFrame({"time": HOURS, "load": np.arange(24.0) % 7})
 
 
 @pytest.mark.parametrize("stamps", [HOURS, pd.Series(HOURS)], ids=["index", "column"])
@@ -37,3 +38,25 @@ def test_later_dates_without_a_zone_are_in_that_of_the_data():
         assert belief.update(dates, hours).mean == pytest.approx(belief.mean, abs=1e-3)
     for date in (HOURS[6].to_pydatetime(), on_the_clock[6].to_pydatetime()):
         assert belief.predict(date).mean == pytest.approx(6, abs=1e-3)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "student"])
+def test_rows_that_begin_with_a_date_are_read_as_a_table_is(family):
+    y = np.arange(24.0) % 5
+    belief = bs.fit(TABLE, y, family=family)
+    expected = belief.predict(TABLE).mean
+    rows = list(TABLE.itertuples(index=False, name=None))
+    assert belief.predict(rows).mean == pytest.approx(expected)
+    assert belief.predict(TABLE.to_numpy()).mean == pytest.approx(expected)
+    assert belief.predict(rows[3]).mean == pytest.approx(expected[3])
+    assert belief.predict(("2024-03-01 03:00", 3)).mean == pytest.approx(expected[3])
+    assert belief.update(rows, y).mean == pytest.approx(belief.update(TABLE, y).mean)
+
+
+def test_a_suggestion_from_a_table_has_its_date():
+    y = np.arange(12.0) % 5
+    assert bs.fit(TABLE[["time"]][:12], y).suggest(TABLE[["time"]]) == HOURS[-1]
+    candidates = TABLE.assign(load=3.0)
+    assert bs.fit(TABLE[:12], y).suggest(candidates) == (HOURS[-1], 3.0)
+    grouped = TABLE.assign(load=["low", "high"] * 12)
+    assert bs.fit(grouped[:12], y).suggest(grouped[1::2]) == (HOURS[-1], "high")

@@ -510,7 +510,7 @@ class Belief:
         return self._predictor.information(x, sd, trials, exposure)
 
     def suggest(self, candidates: ArrayLike, *, sd: ArrayLike | None = None) -> Any:
-        """The candidate x with the greatest `information_gain`."""
+        """The candidate x with the greatest `information_gain`. A row with a date or a group is given as a tuple."""
         return self._predictor.most_telling(candidates, sd)
 
     def _regression(self) -> "GaussianEngine | weighted.WeightedEngine":

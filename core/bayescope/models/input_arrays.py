@@ -133,10 +133,22 @@ def _in_order(x: Any, columns: Columns) -> list[Any]:
     return [by_name[name] for name in columns.inputs]
 
 
+def gives_dates(x: Any, columns: Columns) -> bool:
+    """Whether the first input holds dates, and x is a table or has rows that begin with one."""
+    if not columns.time_unit:
+        return False
+    first = x
+    while isinstance(first, list | tuple) and first:
+        first = first[0]
+    if isinstance(first, np.ndarray) and first.size:
+        first = first.flat[0]
+    return hasattr(x, "columns") or isinstance(first, dict | str | date | np.datetime64)
+
+
 def _read(x: Any, columns: Columns, grows: bool) -> tuple[ArrayLike, Columns]:
     if not columns.others and hasattr(x, "columns") and (x.shape[1] > 1 or columns.time_unit):
         (x,) = _in_order(x, columns) if x.shape[1] > 1 else _columns_of(x)
-    if not (columns.grouped or (columns.others and hasattr(x, "keys"))):
+    if not (columns.others and (columns.grouped or hasattr(x, "keys") or gives_dates(x, columns))):
         return _counted(x, columns), columns
     first, *rest = _in_order(x, columns)
     pairs = zip(columns.others, rest, strict=True)

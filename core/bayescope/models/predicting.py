@@ -20,9 +20,9 @@ from bayescope.inference.prediction import (
     PartialPrediction,
     Prediction,
 )
-from bayescope.models.clock import as_dates, seconds_of
+from bayescope.models.clock import Clock, as_dates, seconds_of
 from bayescope.models.columns import Input
-from bayescope.models.input_arrays import model_inputs, own_inputs, with_names_in
+from bayescope.models.input_arrays import gives_dates, model_inputs, own_inputs, with_names_in
 from bayescope.models.point_weights import new_weight
 from bayescope.models.reach import predictable
 from bayescope.models.record import Record
@@ -121,7 +121,11 @@ class Predictor:
         if sd is None and self.engine.family.needs_sd:
             sd = 1.0  # any sd that all the candidates share ranks them alike
         best = np.argmax(self.information(candidates, sd))
-        if columns.grouped:
-            first, *rest = inputs[best].tolist()
-            return (first, *map(Input.value_of, columns.others, rest))
-        return inputs[best] if seconds_of(as_dates(candidates)) is None else list(cast(Any, candidates))[best]
+        if not columns.others and seconds_of(as_dates(candidates)) is not None:
+            return list(cast(Any, candidates))[best]
+        first, *rest = np.ravel(inputs[best]).tolist()
+        if columns.time_unit and gives_dates(candidates, columns):
+            first = Clock(columns.time_unit, columns.zone).to_moment(first)
+        elif not columns.grouped:
+            return inputs[best]
+        return (first, *map(Input.value_of, columns.others, rest)) if rest else first
