@@ -20,7 +20,8 @@ from bayescope.study.captions import write_caption
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.overlap import seen_by
-from bayescope.study.prior_edits import Spot, draw_prior, move_prior
+from bayescope.study.prior_edits import Spot
+from bayescope.study.prior_pen import pen_down, place_prior, stroke
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
 from bayescope.study.settings import set_basis
@@ -181,8 +182,8 @@ def random_edit(study, rng):
     if study.columns.outcomes:
         choices += [
             lambda: edits.add_point(study, rng.integers(2), rng.integers(3), rng.choice([None, 7])),
-            lambda: move_prior(study, size(), abs(size())),
-            lambda: draw_prior(study, Spot(size(), size()), Spot(rng.random(), rng.random())),
+            lambda: place_prior(study, size(), abs(size())),
+            lambda: stroke(pen_down(study), Spot(size(), size()), Spot(rng.random(), rng.random())),
         ]
     else:
         choices.append(lambda: set_basis(study, str(rng.choice(["poly:0", "slope+rbf:2", "spline:4", "sigmoid:2"]))))

@@ -19,7 +19,8 @@ from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.history import history
 from bayescope.study.lessons import load_lesson
-from bayescope.study.prior_edits import Spot, draw_prior, editable_prior, move_prior
+from bayescope.study.prior_edits import Spot, editable_prior
+from bayescope.study.prior_pen import pen_down, place_prior, stroke
 from bayescope.study.settings import apply_setup, settings_of, setup_of
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study
@@ -169,17 +170,18 @@ def test_under_the_default_prior_a_wild_outcome_leaves_no_trace_once_removed(qua
 @pytest.mark.parametrize("spec", ["beta:2,2", "normal:0.5,0.1", "uniform:0.2,0.4", "gamma:3,10"])
 def test_a_moved_prior_has_the_mean_and_the_sd_asked_for(spec):
     study = fresh.blank_quantity(Outcomes("proportion"), model=QuantityModel("proportion", parse_prior(spec)))
-    moved = editable_prior(move_prior(study, 0.3, 0.05))
+    moved = editable_prior(place_prior(study, 0.3, 0.05))
     assert type(moved) is type(study.model.prior)
-    assert (moved.distribution.mean, moved.distribution.sd) == pytest.approx((0.3, 0.05))
+    assert (moved.distribution.mean, moved.distribution.sd) == pytest.approx((0.3, 0.05), abs=0.0005)
 
 
 def test_a_stroke_along_the_floor_rules_those_values_out_for_good():
-    study = draw_prior(load_lesson("coin"), Spot(0.9, -1), Spot(0.6, 0))
+    flat = replace(load_lesson("coin"), model=QuantityModel("proportion", parse_prior("table:0,1,1,1")))
+    study = stroke(pen_down(flat), Spot(0.9, -1), Spot(0.6, 0))
     marginal = Fit(go_to(study, 5000)).belief().marginal()
     assert marginal.cdf(0.9) == marginal.cdf(0.6) > 0.999
     with pytest.raises(ValueError, match="above 0 somewhere"):
-        draw_prior(study, Spot(-1, 0), Spot(2, 0))
+        stroke(study, Spot(-1, 0), Spot(2, 0))
 
 
 @pytest.mark.parametrize("name", QUANTITY_LESSONS)

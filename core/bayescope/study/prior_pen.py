@@ -6,12 +6,12 @@ from typing import cast
 
 import numpy as np
 
-from bayescope.arrays import Span
+from bayescope.arrays import Array, Span
 from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import MAX_ROWS, DensityTable, QuantityPrior
 from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.quantity_settings import as_drawn
-from bayescope.study.prior_edits import Spot, draw_prior, editable_prior, move_prior
+from bayescope.study.prior_edits import Spot, editable_prior
 from bayescope.study.study import Study
 
 _LEAST_ROWS = 50
@@ -23,9 +23,14 @@ _UNSEEN = 0.01
 """A change of the mean or the sd by this share of the sd does not show."""
 
 
+def _rows_of(prior: QuantityPrior) -> Array:
+    """The values of a table, and their heights as they were given."""
+    return np.reshape(prior.numbers, (-1, 2)).T
+
+
 def drawn_area(prior: QuantityPrior) -> float:
     """The area under the heights of a table, as they were given."""
-    values, heights = np.reshape(prior.numbers, (-1, 2)).T
+    values, heights = _rows_of(prior)
     return float(np.diff(values) @ (heights[1:] + heights[:-1]) / 2)
 
 
@@ -45,9 +50,11 @@ def _with_prior(study: Study, prior: QuantityPrior) -> Study:
 
 
 def place_prior(study: Study, mean: float, sd: float) -> Study:
-    """As `move_prior`, but with numbers that have no more digits than can be seen."""
-    study = move_prior(study, mean, sd)
-    exact = cast(QuantityPrior, editable_prior(study))
+    """With the `movable` prior of the same kind that comes nearest to this mean and sd, to the digits that show."""
+    old = editable_prior(study)
+    if old is None:
+        raise ValueError("only the prior of one quantity can be changed in the plot, and not once it is a saved belief")
+    exact = old.with_moments(mean, sd, _support_of(study))
     wanted = exact.distribution
     for digits in _DIGITS:
         try:
@@ -57,7 +64,7 @@ def place_prior(study: Study, mean: float, sd: float) -> Study:
         near = prior.distribution
         if max(abs(near.mean - wanted.mean), abs(near.sd - wanted.sd)) <= _UNSEEN * wanted.sd:
             return _with_prior(study, prior)
-    return study
+    return _with_prior(study, exact)
 
 
 def pen_down(study: Study) -> Study:
@@ -65,14 +72,15 @@ def pen_down(study: Study) -> Study:
     prior = _prior_of(study)
     if len(prior.distribution.knots) < _LEAST_ROWS:
         prior = as_drawn(prior, _support_of(study))
-    values, heights = np.reshape(prior.numbers, (-1, 2)).T
+    values, heights = _rows_of(prior)
     return _with_prior(study, DensityTable(values, heights / drawn_area(prior)))
 
 
 def stroke(study: Study, start: Spot, end: Spot) -> Study:
-    """After a straight stroke on a drawn prior. Its table grows towards the pen, as far as there is room."""
-    values, heights = np.reshape(_prior_of(study).numbers, (-1, 2)).T
-    low, high = np.clip(sorted([start.value, end.value]), *_support_of(study))
+    """After a straight stroke, once the pen is down. The table grows towards the pen, as far as there is room."""
+    values, heights = _rows_of(_prior_of(study))
+    first, last = sorted([start, end])
+    low, high = np.clip([first.value, last.value], *_support_of(study))
     spacing = np.ptp(values) / (len(values) - 1)
     room = MAX_ROWS - len(values)
     left = min(max(math.floor((values[0] - low) / spacing), 0), room)
@@ -81,8 +89,12 @@ def stroke(study: Study, start: Spot, end: Spot) -> Study:
         earlier = values[0] - spacing * np.arange(left, 0, -1)
         later = values[-1] + spacing * np.arange(1, right + 1)
         values = np.clip(np.concatenate([earlier, values, later]), *_support_of(study))
-        study = _with_prior(study, DensityTable(values, np.pad(heights, (left, right))))
-    return draw_prior(study, start, end)
+        heights = np.pad(heights, (left, right))
+    rows = slice(np.abs(values - first.value).argmin(), np.abs(values - last.value).argmin() + 1)
+    heights[rows] = np.maximum(np.interp(values[rows], [first.value, last.value], [first.height, last.height]), 0.0)
+    if not heights.any():
+        raise ValueError("a prior must be above 0 somewhere")
+    return _with_prior(study, DensityTable(values, heights))
 
 
 def set_chance(study: Study, value: float, chance: float) -> Study:
