@@ -20,7 +20,8 @@ from bayescope.study import edits, sources
 from bayescope.study.adjusted import drawn
 from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
-from bayescope.study.holding import hold, run_along
+from bayescope.study.holding import held_texts, hold, parse_input, run_along
+from bayescope.study.questions import Questions
 from bayescope.study.report import report_for
 from bayescope.study.rows import Rows
 from bayescope.study.stepping import go_to
@@ -230,3 +231,17 @@ def test_a_new_group_joins_a_process_only_if_that_can_stay_as_it_is():
     assert_allclose(roomy.update(later, [7.0]).predict(at).mean, roomy.predict(at).mean, atol=1e-3)
     with pytest.raises(ValueError, match="leaves too few of the 200 weights for a new group"):
         bs.fit(inputs, y, basis="gp:matern32,1,1").update(later, [7.0])
+
+
+@pytest.mark.parametrize(
+    ("along", "name", "typed", "shown"),
+    [(0, "heat", "2451545.5", "2451545.5"), (0, "heat", "-3", "−3"), (2, "load", "3.14159", "3.14159")],
+)
+def test_titles_and_answers_show_a_held_value_as_it_was_typed(along, name, typed, shown):
+    study = run_along(sources.from_rows(rows_of(FRAME, x_as="log(x)")), along)
+    assert len(held_texts(run_along(study, 2))["load"]) <= len("1.234")
+    number = study.columns.inputs.index(name)
+    study = hold(study, number, parse_input(study, number, typed)).showing(questions=Questions(limits=(70.0,)))
+    assert held_texts(study)[name] == shown
+    (answer,) = report_for(Fit(study).belief(), study.view).answers
+    assert f"{name} = {shown}" in answer

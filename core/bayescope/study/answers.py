@@ -13,9 +13,10 @@ from bayescope.models.columns import Columns
 from bayescope.models.questions.answer import NOWHERE, Answer, Crossing, Problem
 from bayescope.models.questions.crossing import crossing
 from bayescope.models.questions.curve import Curve
-from bayescope.models.questions.held import columns_along, held_text
+from bayescope.models.questions.held import columns_along
 from bayescope.models.questions.inverse import invert
 from bayescope.models.questions.wording import chance_text, place_text
+from bayescope.study.places import held_values
 from bayescope.study.questions import Questions
 from bayescope.words import short
 
@@ -118,7 +119,8 @@ def answers(
 ) -> list[Answered]:
     """Those of the readings, and then of the limits. A question that has none gets the reason in its place."""
     made: Curve | None = None
-    held = held_text(columns, along) if questions else ""
+    values = held_values(columns, along) if questions and along else {}
+    held = ", ".join(f"{name} = {value}" for name, value in values.items())
     columns = columns_along(columns, along)
 
     def answer(y: float, is_limit: bool) -> Answer:

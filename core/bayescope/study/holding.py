@@ -10,14 +10,11 @@ from bayescope.data.points import inputs_of
 from bayescope.models.input_arrays import model_inputs
 from bayescope.models.reach import predictable_span
 from bayescope.models.slices import usual_values
-from bayescope.study.places import Place
+from bayescope.study.places import At, held_values, value_text
 from bayescope.study.study import Study
 
 _AVERAGED = 10_000
 """The mean of so many points is near enough to that of all."""
-_DIGITS = 8
-_WARPED_DIGITS = 4
-"""A round value of a formula is no round x."""
 
 
 def holding_usual(study: Study) -> Study:
@@ -62,7 +59,7 @@ def hold(study: Study, number: int, value: float) -> Study:
     return study.showing(held=tuple(held))
 
 
-def asking_at(study: Study, places: Sequence[float | Place]) -> Study:
+def asking_at(study: Study, places: Sequence[At]) -> Study:
     """With predictions at these places, which are in the data's own units. They must lie along one input."""
     inputs = np.asarray(model_inputs(cast(Any, places), study.columns), float)
     if not study.columns.others:
@@ -78,10 +75,7 @@ def asking_at(study: Study, places: Sequence[float | Place]) -> Study:
 
 def input_text(study: Study, number: int, value: float, digits: int | None = None) -> str:
     """A value of an input, as it is typed."""
-    if number and (groups := study.columns.others[number - 1].groups):
-        return groups[int(value)]
-    usual = _WARPED_DIGITS if study.columns.x_as and not number else _DIGITS
-    return study.transform_for(number).format(value, digits or usual)
+    return value_text(study.columns, number, value, digits)
 
 
 def parse_input(study: Study, number: int, text: str) -> float:
@@ -93,5 +87,4 @@ def parse_input(study: Study, number: int, text: str) -> float:
 
 def held_texts(study: Study) -> dict[str, str]:
     """The value of each held input, by its name."""
-    held = enumerate(zip(study.columns.inputs, study.slice.values, strict=False))
-    return {name: input_text(study, number, value) for number, (name, value) in held if number != study.slice.along}
+    return held_values(study.columns, study.slice)

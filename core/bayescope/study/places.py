@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayescope.data.dates import transform_of
+from bayescope.data.transform import Numbers
 from bayescope.inference.bases.sliced import Slice
 from bayescope.models.columns import Columns, Input
 from bayescope.models.labels import key_of
@@ -16,6 +17,9 @@ Place = tuple[float | str, ...]
 """A value for each of several inputs, before any formula, with a group as its name."""
 At = float | Place
 """Where a prediction is asked for: x, or a value for each of several inputs, before any formula."""
+_DIGITS = 8
+_WARPED_DIGITS = 4
+"""A round value of a formula is no round x, and is cut to so many. One that was typed is left whole."""
 
 
 def _value(other: Input, text: str) -> float | str:
@@ -34,7 +38,7 @@ def _number_first(texts: list[str], columns: Columns) -> list[str]:
     return [texts[leading], *texts[:leading], *texts[leading + 1 :]]
 
 
-def parse_place(text: str, columns: Columns, date_order: str | None = None) -> float | Place:
+def parse_place(text: str, columns: Columns, date_order: str | None = None) -> At:
     """One x as a number, or several inputs as a `Place`. A group's name that has a comma goes in quotes."""
     transform = transform_of(columns.plain)
     if not columns.others:
@@ -53,8 +57,31 @@ def places_on(held: Slice, x: Sequence[float], columns: Columns) -> list[Place]:
     return list(zip(*(values.tolist() for values in named.values()), strict=True))
 
 
-def format_place(place: float | Place, columns: Columns) -> str:
+def format_place(place: At, columns: Columns) -> str:
     """A place as a table of predictions shows it."""
     first, *rest = place if isinstance(place, tuple) else (place,)
     further = (value if isinstance(value, str) else f"{value:.12g}" for value in rest)
     return ", ".join([transform_of(columns.plain).format(float(first)), *further])
+
+
+def value_text(columns: Columns, number: int, value: float, digits: int | None = None) -> str:
+    """The engine's value of the input with this number, as it is typed."""
+    if number:
+        groups = columns.others[number - 1].groups
+        return groups[int(value)] if groups else Numbers().format(value, digits or _DIGITS)
+    transform = transform_of(columns)
+    text = transform.format(value, digits or _DIGITS)
+    if columns.x_as and not digits and float(text) != float(transform.format(value)):
+        return transform.format(value, _WARPED_DIGITS)
+    return text
+
+
+def held_values(columns: Columns, along: Slice) -> dict[str, str]:
+    """The value of each input that a slice holds, by its name, for titles and sentences."""
+    held = {}
+    for number, value in enumerate(along.values):
+        if number != along.along:
+            text = value_text(columns, number, value)
+            negative = number in columns.numeric_inputs and text.startswith("-")
+            held[columns.inputs[number]] = f"−{text[1:]}" if negative else text
+    return held

@@ -3,18 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from bayescope.inference.bases.sliced import Slice
-from bayescope.models.clock import Clock
 from bayescope.models.columns import Columns, Input
 from bayescope.models.validation import one_number
-from bayescope.models.warp import tidied
-from bayescope.words import parse_number, short
+from bayescope.words import parse_number
 
 Held = Mapping[str, float | str]
 """Values of inputs, by their names. A group is given by its own name."""
-_DIGITS = 6
 
 
 def needs_holding(names: list[str]) -> str:
@@ -50,16 +45,3 @@ def columns_along(columns: Columns, along: Slice | None) -> Columns:
     if not (along and along.along):
         return columns
     return replace(columns, x=columns.inputs[along.along], time_unit=None, zone=None, x_as=None, others=())
-
-
-def held_text(columns: Columns, along: Slice | None) -> str:
-    """Such as "load = 3, lot = B"; empty with one input."""
-    if not (along and along.values):
-        return ""
-    first, *rest = along.values
-    own = float(tidied(columns.own_x(np.array(first))))
-    texts = [Clock(columns.time_unit, columns.zone).format(own) if columns.time_unit else short(own, _DIGITS)]
-    for other, value in zip(columns.others, rest, strict=True):
-        texts.append(other.groups[int(value)] if other.groups else short(value, _DIGITS))
-    pairs = enumerate(zip(columns.inputs, texts, strict=True))
-    return ", ".join(f"{name} = {text}" for number, (name, text) in pairs if number != along.along)
