@@ -75,9 +75,8 @@ def _other_fading(belief: Belief, wanted: Model) -> str | None:
         return None
     if held.half_life:
         model = belief.record.model
-        return (
-            f"its half-life is {model.half_life if isinstance(model, Model) else length_text(held.half_life, columns)}"
-        )
+        written = model.half_life if isinstance(model, Model) else length_text(held.half_life, columns)
+        return f"its half-life is {written}"
     return "it has no half-life" if given.half_life else f"its forgetting is {held.forgetting:g}"
 
 

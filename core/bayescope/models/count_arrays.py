@@ -45,13 +45,17 @@ def is_yes_no(y: Any) -> bool:
     return bool(0 < np.count_nonzero(values == 1) == np.count_nonzero(values) < values.size)
 
 
-def stated_size(outcomes: Outcomes | None, trials: ArrayLike | None, exposure: ArrayLike | None) -> ArrayLike | None:
-    """Whichever of the two such counts have. Raises ValueError if the other is given."""
+def stated_size(
+    outcomes: Outcomes | None, trials: ArrayLike | None, exposure: ArrayLike | None, success: object = None
+) -> ArrayLike | None:
+    """The trials or the exposure, whichever such counts have. Raises ValueError for a keyword of another family."""
     quantity = outcomes and outcomes.quantity
     if trials is not None and quantity != "proportion":
         raise ValueError('trials goes with family="binomial"')
     if exposure is not None and quantity != "rate":
         raise ValueError('exposure goes with family="poisson"')
+    if success is not None and quantity != "proportion":
+        raise ValueError('success goes with family="binomial"')
     return exposure if trials is None else trials
 
 
@@ -87,8 +91,6 @@ def read_counts(y: Any, outcomes: Outcomes, size: ArrayLike | None, success: obj
         if size is not None:
             raise ValueError("with trials, y must be the numbers of successes")
         y, outcomes = numbered_words(y, outcomes, success)
-    elif success is not None:
-        raise ValueError('success goes with family="binomial"')
     counts = numbers_of(y, "y")
     if size is None and outcomes.size_name:
         raise ValueError(

@@ -77,8 +77,6 @@ def with_new_groups(
     """The same data, under a basis that has a weight for each of the `newer` columns' groups."""
     earlier = record.columns
     columns = with_groups_of(earlier, newer)
-    if columns == earlier:
-        return old, statistics, record
     if not (record.model and record.scales):
         raise ValueError("this belief was tuned, so it has no prior for a new group: fit all the points together")
     places = _new_places(cast(WithSlopes, old.basis), earlier, columns)

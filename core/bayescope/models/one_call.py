@@ -109,19 +109,17 @@ def _fit_curve(model: Model, x: Any, y: Any, keywords: Mapping[str, Any]) -> Bel
     x_as = Warp.over(keywords["x_as"], first_input(inputs)) if keywords["x_as"] else None
     columns = replace(columns, x_as=x_as, log_y=bool(keywords["log_y"]))
     inputs = np.asarray(through_formula(inputs, columns))
-    size = stated_size(columns.counts, keywords["trials"], keywords["exposure"])
+    size = stated_size(columns.counts, keywords["trials"], keywords["exposure"], keywords["success"])
     if columns.counts:
         counts = read_counts(y, columns.counts, size, keywords["success"])
         columns = replace(columns, counts=counts.outcomes)
         points = Observations(inputs, counts.y, counts.size)
-    elif keywords["success"] is None:
+    else:
         own = finite(y, "y").reshape(-1)
         weights = _weights(sd, len(inputs))
-        points = Observations(
-            inputs, columns.model_y(own), weights * own**2 if weights is not None and columns.log_y else weights
-        )
-    else:
-        raise ValueError('success goes with family="binomial"')
+        if weights is not None and columns.log_y:
+            weights = weights * own**2  # the sd of ln y is that of y over y
+        points = Observations(inputs, columns.model_y(own), weights)
     placed = for_tables(model, columns)
     return fitting.absorb(fitting.belief_for(placed, columns, points), points, "data")
 

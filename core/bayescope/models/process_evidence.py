@@ -125,9 +125,8 @@ class _Approximate(Evidence):
             sizes = np.ones(count) if points.weight is None else points.weight
             pools = pools_of(points.x, sizes, _COUNT_POOLS)
             return Observations(pools.x, np.bincount(pools.members, sizes * points.y) / pools.weight, pools.weight)
-        by_x = np.lexsort(
-            [np.sin(1e3 * points.y / self._scales.y_spread), first_input(points.x)]
-        )  # ties in no order of y
+        scrambled = np.sin(1e3 * points.y / self._scales.y_spread)  # so that ties in x lie in no order of y
+        by_x = np.lexsort([scrambled, first_input(points.x)])
         return points.pick(by_x[np.linspace(0, count - 1, MOST_KEPT).astype(int)])
 
     def at(self, length: float, sd: float, noise_sd: float | None = None) -> float:

@@ -55,7 +55,7 @@ class Quantity(Belief):
         columns = Columns(x="", outcomes=Outcomes(model.quantity, groups=tuple(map(str, groups))))
         vars(self).update(vars(prior_belief(model, GROUP_SCALES, columns)))
 
-    def _grouped(self, by: Any, count: int) -> tuple[Belief, Array]:
+    def _grouped(self, by: Any, count: int) -> tuple[Self, Array]:
         """This belief with room for the groups of some outcomes, and the number of each one's group."""
         outcomes = self._outcomes
         if by is None:
@@ -82,7 +82,7 @@ class Quantity(Belief):
             return super().marginal(which)
         return super().marginal(by_key.get(key_of(str(which)), str(which)))
 
-    def _checked(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> tuple[Belief, Observations]:
+    def _checked(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> tuple[Self, Observations]:
         values = numbers_of(y, "y")
         belief, numbers = self._grouped(by, len(values))
         points = Observations(numbers, values, None if size is None else numbers_of(size, size_name, len(values)))
@@ -92,10 +92,9 @@ class Quantity(Belief):
             if values[points.weight == 0].any():
                 raise ValueError(f"a count above 0 is impossible where {size_name} is 0")
             points = points.pick(points.weight > 0)
-        columns = belief.record.columns
-        if size is not None and columns.outcomes and not columns.outcomes.size_name:
+        if size is not None and not belief._outcomes.size_name:
             # So that a table which goes on from this belief must say its sizes too.
-            belief = belief.in_columns(replace(columns, outcomes=replace(columns.outcomes, size_name=size_name)))
+            belief = belief._with_outcomes(replace(belief._outcomes, size_name=size_name))
         return belief, points
 
     def _absorb(self, y: ArrayLike, size: ArrayLike | None, size_name: str, by: Any) -> Self:
@@ -105,7 +104,7 @@ class Quantity(Belief):
         model = self.record.model
         if model and len(points.y) and not self.count and not isinstance(self.engine.family, Trials):
             belief.engine.check_points(points)  # before they set the scales, of which a proportion has none
-            belief = belief.on_scales(model.scales_of(points))
+            belief = cast(Self, belief.on_scales(model.scales_of(points)))
         return cast(Self, belief.after(points))
 
     def _outlook(self, group: Any, size: float) -> Marginal:

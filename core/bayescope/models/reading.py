@@ -39,13 +39,11 @@ def read_points(
     """
     weight, sd, trials, exposure, success = stated
     inputs, columns = later_inputs(x, with_names_in(x, columns, math.prod(engine.basis.input_shape)))
-    size = stated_size(columns.counts, trials, exposure)
+    size = stated_size(columns.counts, trials, exposure, success)
     if columns.counts:
         stated_weight(engine.family, weight, sd)
         counts = read_counts(y, columns.counts, size, success)
         return replace(columns, counts=counts.outcomes), _checked(engine.basis, inputs, counts.y, counts.size)
-    if success is not None:
-        raise ValueError('success goes with family="binomial"')
     if columns.log_y:
         y = columns.model_y(finite(y, "y"))
         sd = None if sd is None else one_each(checked_sd(sd), y.shape) / np.exp(y)

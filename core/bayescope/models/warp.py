@@ -11,6 +11,8 @@ from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
 
 _LOG_BASES = {"log(x)": math.e, "ln(x)": math.e, "log10(x)": 10.0}
+_VARIABLE = r"(?<![a-z])x(?!p)"
+"""An x that is no part of a word, such as exp."""
 _LARGEST = 1e100
 _WITHIN = 1025
 _OUTWARDS = np.geomspace(1e-3, 1e12, 900)
@@ -45,7 +47,7 @@ class Warp:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "formula", " ".join(self.formula.split()))
-        if not (self.log_base or re.search(r"(?<![a-z])x(?!p)", self.formula)):
+        if not (self.log_base or re.search(_VARIABLE, self.formula)):
             raise ValueError(f"the formula “{self.formula}” does not use x: write it like log(x) or 1/(x + 273.15)")
 
     @classmethod
@@ -60,7 +62,7 @@ class Warp:
 
     def of(self, name: str) -> str:
         """The formula, with this name in place of x."""
-        return re.sub(r"(?<![a-z])x(?!p)", lambda _: name, self.formula)
+        return re.sub(_VARIABLE, lambda _: name, self.formula)
 
     def _values(self, x: Array) -> Array:
         from bayescope.formula import evaluate

@@ -35,7 +35,8 @@ def set_axes(study: Study, model: Model, x_as: Warp | None, log_y: bool) -> Stud
         y = columns.model_y(table[Y])
         if log_y and columns.known_sd:
             table[EXTRA] /= table[Y]
-        table[X], table[Y] = columns.model_x(table[X]), y
+        table[X] = columns.model_x(table[X])
+        table[Y] = y
     at = []
     for x in () if study.slice.along else study.view.at:
         with suppress(ValueError):

@@ -31,11 +31,12 @@ def repeat_chances(rows: Observations, quantity: str) -> Array:
     if quantity != "mean" and rows.y.max() <= 1:
         return _binary_chances(rows)
     floor = _count_chances(rows, quantity)
+    assumed_tie = _TIE_IN_SMALL_GROUP if quantity == "mean" else 0.0
     chances = np.ones(len(rows.y))
     for group in np.unique(rows.x):
         own = np.flatnonzero(rows.x == group)
         y = rows.y[own]
-        tie = _tie_chances(y) if len(y) >= _FEWEST_FOR_SPREAD else _TIE_IN_SMALL_GROUP * (quantity == "mean")
+        tie = _tie_chances(y) if len(y) >= _FEWEST_FOR_SPREAD else assumed_tie
         # In a sorted file, a row that equals the one before it is no surprise.
         changes = np.append(True, y[1:] != y[:-1])
         chances[own] = np.where(changes, np.maximum(tie, floor[own]), 1.0)

@@ -32,10 +32,9 @@ def checks_of(fit: Fit) -> "tuple[check_wording.Check, ...]":
     study = fit.study
 
     def compute() -> "tuple[check_wording.Check, ...]":
-        points = study.observations(study.points.table(0, study.step))
         record = study.start.record if study.start else Record(model=study.model)
         belief = Belief.of(fit.engine, fit.statistics(study.step), record=replace(record, columns=study.columns))
-        return diagnose(belief, points, fit.posterior(study.step))
+        return diagnose(belief, study.absorbed(), fit.posterior(study.step))
 
     return fit.cache.for_model(("checks", study.step, study.columns), compute)
 

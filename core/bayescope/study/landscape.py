@@ -58,8 +58,7 @@ def shares_noise(study: Study) -> bool:
 def landscape_of(fit: Fit, lengths: Span, heights: Span) -> Landscape | None:
     """At the study's step, which is above 0. While it is being worked out there is an earlier one, or None."""
     study = fit.study
-    model = left_open(cast(Model, study.model))
-    model = replace(model, noise=None)
+    model = replace(left_open(cast(Model, study.model)), noise=None)
     sd = cast(GaussianProcess, fit.engine.basis.process).sd if shares_noise(study) else None
     kept = fit.cache.for_points(("landscape", model, study.columns, study.step), _Kept)
     request = lengths, heights, sd
@@ -68,8 +67,7 @@ def landscape_of(fit: Fit, lengths: Span, heights: Span) -> Landscape | None:
 
     def evidence() -> Evidence:
         if kept.evidence is None:
-            points = study.observations(study.points.table(0, study.step))
-            kept.evidence = evidence_of(model, study.scales, study.columns, points)
+            kept.evidence = evidence_of(model, study.scales, study.columns, study.absorbed())
         return kept.evidence
 
     def compute(progress: Progress) -> Landscape:

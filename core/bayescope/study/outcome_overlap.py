@@ -15,11 +15,20 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, first_input
 from bayescope.models.columns import Columns
 from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of, one_input
 from bayescope.study.chance import repeat_chances, repeat_chances_at_x
-from bayescope.study.overlap import HashedFile, MaybeAbsorbed, PartlyAbsorbed, Run, Seen, cut_run, holds_copies
+from bayescope.study.overlap import (
+    HashedFile,
+    MaybeAbsorbed,
+    PartlyAbsorbed,
+    Run,
+    Seen,
+    cut_run,
+    holds_copies,
+    sorted_anew,
+)
 from bayescope.words import counted
 
 _BEYOND_CHANCE = 1e-5
@@ -138,7 +147,7 @@ def _goes_on_in_time(run: Run, rows: Observations) -> bool:
     """Whether the file is a log that starts with the run, and goes on from there to later dates."""
     if not run.at_top or run.length == len(rows.y):
         return False
-    dates = rows.x if rows.x.ndim == 1 else rows.x[:, 0]
+    dates = first_input(rows.x)
     last = dates[: run.length].max()
     after = dates[run.length :]
     if after.min() < last or after.max() == last:
@@ -178,10 +187,7 @@ def _check_new(file: HashedFile, rows: Observations, others: Sequence[Seen], col
                 "so they cannot be left out and would count twice"
             )
         if _is_sorted_anew(file, rows, batch, columns):
-            raise PartlyAbsorbed(
-                f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
-                "so they cannot be left out and would count twice"
-            )
+            raise sorted_anew(name)
 
 
 def _is_sorted_anew(file: HashedFile, rows: Observations, batch: Fingerprint, columns: Columns) -> bool:

@@ -48,6 +48,14 @@ class MaybeAbsorbed(PartlyAbsorbed):
         self.rest = rest
 
 
+def sorted_anew(name: str) -> PartlyAbsorbed:
+    """The error for a file that holds this batch's rows in another order."""
+    return PartlyAbsorbed(
+        f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
+        "so they cannot be left out and would count twice"
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class HashedFile:
     """Rows and their hashes, in the file's order or, if it is `mirrored`, from the bottom up."""
@@ -256,10 +264,7 @@ def _check_new(file: HashedFile, others: Sequence[Seen], first_row: int) -> None
     pooled = Hashes(*np.hstack([batch.hashes for _, batch in others]))
     for name, hashes in [*((name, batch.hashes) for name, batch in others), ("earlier batches", pooled)]:
         if holds_copies(file, hashes):
-            raise PartlyAbsorbed(
-                f"the data holds rows of {name} that are already absorbed, but sorted anew or among others, "
-                "so they cannot be left out and would count twice"
-            )
+            raise sorted_anew(name)
 
 
 def unseen_rows(batches: Sequence[Seen], x: Array, y: Array, dated: bool = False) -> slice:

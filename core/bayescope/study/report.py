@@ -183,14 +183,16 @@ def forecasts(belief: Belief, at: Sequence[At], level: float = LEVEL) -> list[Fo
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
     prediction = belief.predict(cast(Any, at))
-    missing = np.full(len(at), np.nan)
-    rest = [missing] * 6
-    if belief.posterior.predicts_observations:
-        rest = [prediction.sd, *prediction.interval(level), *prediction.function_interval(level), prediction.median]
-    elif belief.posterior.noise_learned:
-        rest = [missing, *prediction.function_interval(level) * 2, missing]
-    table = np.column_stack([prediction.mean, prediction.function_sd, *rest])
-    return [Forecast(x, *map(_existing, row)) for x, row in zip(at, table, strict=True)]
+    posterior = belief.posterior
+    found = {"mean": prediction.mean, "function_sd": prediction.function_sd}
+    if posterior.predicts_observations or posterior.noise_learned:
+        band = prediction.function_interval(level)
+        found["function_lower"], found["function_upper"] = band
+        found["lower"], found["upper"] = prediction.interval(level) if posterior.predicts_observations else band
+    if posterior.predicts_observations:
+        found |= {"sd": prediction.sd, "median": prediction.median}
+    rows = zip(at, np.column_stack(list(found.values())), strict=True)
+    return [Forecast(x, **dict(zip(found, map(_existing, row), strict=True))) for x, row in rows]
 
 
 def _exceedances(belief: Belief, weights: list[Estimate], values: Sequence[float]) -> list[Exceedance]:
@@ -271,15 +273,16 @@ def report(
 def report_for(belief: Belief, view: "View") -> Report:
     """The report at a view's level, with those of its questions that the model can answer."""
     capabilities = belief.engine.capabilities
-    at: Sequence[At]
-    at = tidied(belief.record.columns.own_x(view.at)).tolist() if belief.record.columns.x_as else view.at
+    above = view.above if Capability.QUANTITY in capabilities else ()
+    if Capability.FUNCTION not in capabilities:
+        return report(belief, level=view.level, above=above)
+    columns = belief.record.columns
+    at: Sequence[At] = tidied(columns.own_x(view.at)).tolist() if columns.x_as else view.at
     along = None
-    if (columns := belief.record.columns).others and (scales := belief.record.scales):
+    if columns.others and (scales := belief.record.scales):
         along = slice_within(columns, scales, view.along, view.held)
         at = places_on(along, view.at, columns)
-    at = at if Capability.FUNCTION in capabilities else ()
-    questions = view.questions if Capability.FUNCTION in capabilities else NO_QUESTIONS
-    return report(belief, at, view.level, view.above if Capability.QUANTITY in capabilities else (), questions, along)
+    return report(belief, at, view.level, above, view.questions, along)
 
 
 def _notes(belief: Belief, noise: Estimate | None, predicted: list[Forecast]) -> Iterator[str]:
@@ -338,10 +341,14 @@ def forecast_headings(columns: Columns, level: float = LEVEL) -> list[str]:
 
 def forecast_cells(forecast: Forecast, columns: Columns) -> list[str]:
     """A row of the table of predictions: x, then the `forecast_headings`."""
-    values = [forecast.mean, forecast.function_sd, forecast.sd, forecast.lower, forecast.upper]
-    if columns.counts:
-        values[2:3] = [forecast.function_lower, forecast.function_upper]
+    band = forecast.function_lower, forecast.function_upper
+    ends = forecast.lower, forecast.upper
     if columns.log_y:
-        values[:3] = [forecast.median, forecast.function_lower, forecast.function_upper]
-    place = format_place(forecast.x, columns)
-    return [place, *(figures(value, forecast.function_sd) for value in values[: len(forecast_headings(columns))])]
+        values = [forecast.median, *band, *ends]
+    elif not columns.counts:
+        values = [forecast.mean, forecast.function_sd, forecast.sd, *ends]
+    elif columns.counts.quantity == "proportion":
+        values = [forecast.mean, forecast.function_sd, *band]
+    else:
+        values = [forecast.mean, forecast.function_sd, *band, *ends]
+    return [format_place(forecast.x, columns), *(figures(value, forecast.function_sd) for value in values)]

@@ -67,7 +67,7 @@ class Rows:
         if earlier is None:
             return rows.on_axes(Warp.over(options.x_as, rows.x) if options.x_as else None, options.log_y)
         other_formula = options.x_as and (not earlier.x_as or Warp(options.x_as).formula != earlier.x_as.formula)
-        if other_formula or options.log_y > earlier.log_y:
+        if other_formula or (options.log_y and not earlier.log_y):
             raise ValueError(f"the earlier data is {earlier.subject}, so {name} cannot be transformed otherwise")
         return rows.on_axes(earlier.x_as, earlier.log_y)
 

@@ -51,7 +51,7 @@ def names_at_hand(study: Study) -> dict[str, str]:
 
 
 def fitted_setup(fit: Fit) -> Setup[Any]:
-    """The same, with the size of the noise that the fit has found, if it has."""
+    """`setup_of` its study, with the size of the noise that the fit has found, if it has."""
     setup = setup_of(fit.study)
     if not fit.ready:
         return setup

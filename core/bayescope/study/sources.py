@@ -1,4 +1,4 @@
-"""Edits that bring a study its data: a generator, a file, an empty plot, or a saved belief."""
+"""Edits that bring a study its data: the rows of a file, or a saved belief."""
 
 from dataclasses import replace
 

@@ -216,7 +216,7 @@ class Study:
 
     @cached_property
     def y_transform(self) -> Transform:
-        """The same for y."""
+        """How y is read, typed and shown."""
         return y_transform_of(self.columns)
 
     @property
@@ -251,6 +251,10 @@ class Study:
         """x, y and weight from a table of points."""
         x = inputs_of(table) if table.size else np.empty((0, *self.engine.basis.input_shape))
         return Observations(x, table[Y], self.engine.family.weight_of(table[EXTRA]))
+
+    def absorbed(self) -> Observations:
+        """The first `step` points, as the engine takes them."""
+        return self.observations(self.points.table(0, self.step))
 
     def showing(self, **options: object) -> "Study":
         """With these fields of the view changed."""

@@ -24,7 +24,7 @@ def tuning_is_slow(study: Study) -> bool:
 
 
 def _tune_process(study: Study, model: Model, progress: Progress) -> Study:
-    points = study.observations(study.points.table(0, study.step))
+    points = study.absorbed()
     if cause := obstacle(points):
         raise ValueError(cause)
     best = best_process(model, study.scales, study.columns, points, progress, everything=True)
@@ -47,9 +47,7 @@ def tune(fit: Fit, progress: Progress = unwatched) -> Study:
         raise ValueError("there is nothing to tune: the prior of one quantity is for you to state")
     if fit.engine.basis.process:
         return _tune_process(study, study.model, progress)
-    best = fit.engine.tune(
-        fit.statistics(study.step), lambda: study.observations(study.points.table(0, study.step)), progress
-    )
+    best = fit.engine.tune(fit.statistics(study.step), study.absorbed, progress)
     precision = tuple(value * best.prior_factor for value in study.model.prior_precision)
     noise = study.model.noise if best.noise_precision is None else best.noise_precision
     return replace(study, model=replace(study.model, prior_precision=precision, noise=noise))

@@ -24,7 +24,8 @@ def passing_places(curve: Curve, paths: Paths, level: float, rows: Array, cells:
     misses = paths.values[rows, ends] - level
     # What a process adds beside its weights is known only at the places, and is taken as straight between them.
     left_rest, right_rest = misses - np.einsum("enm,nm->en", features[ends], weights)
-    (other, x), (other_miss, miss) = (left, right), misses
+    other, x = left, right
+    other_miss, miss = misses
     smooth = ~curve.in_jump(left, right)
     for _ in range(_MOST_ROUNDS):
         move = np.divide(miss * (other - x), miss - other_miss, out=np.zeros(len(x)), where=smooth & (miss != 0))
