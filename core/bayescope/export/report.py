@@ -24,8 +24,8 @@ from bayescope.study.report import Report, cells, figures, forecast_cells, forec
 from bayescope.study.study import SOURCES, Study
 from bayescope.words import counted
 
-_FIGURES = (("prediction",), ("residuals",), ("groups",), ("marginals",))
-"""The views of each figure, as far as the model can give them."""
+_FIGURES = ("prediction", "residuals", "groups", "marginals")
+"""The view of each figure, as far as the model can give them."""
 _STYLE = FigureStyle(width=7.0, font_size=8.5)
 _HEIGHTS = {"prediction": 3.6, "residuals": 2.4, "groups": 3.0}
 """In inches. Other figures take what their panels need."""
@@ -101,17 +101,18 @@ def _figures(fit: Fit, view_state: ViewState, progress: Progress) -> Iterator[st
     from bayescope.export.drawing import Drawing
     from bayescope.export.matplotlib_lock import matplotlib_lock
 
-    shown = [views for views in _FIGURES if all(can_show(fit.study, view) for view in views)]
+    shown = [view for view in _FIGURES if can_show(fit.study, view)]
     yield element("h2", "Figures")
-    for number, views in enumerate(shown):
+    for number, view in enumerate(shown):
         progress(number / len(shown))
-        style = replace(_STYLE, height=_HEIGHTS.get(views[0]))
-        sheets = sheets_of(fit, view_state, Request("svg", (fit.study.step,), views, style=style, columns=_COLUMNS))
-        sheets = [replace(sheet, panels=list(map(without_step, sheet.panels))) for sheet in sheets]
+        style = replace(_STYLE, height=_HEIGHTS.get(view))
+        (sheet,) = sheets_of(fit, view_state, Request("svg", (fit.study.step,), (view,), style=style, columns=_COLUMNS))
+        # The legend's seats would keep the entries of the marks that go.
+        sheet = replace(sheet, panels=list(map(without_step, sheet.panels)), series_seats=())
         stream = io.BytesIO()
         with matplotlib_lock():
-            Drawing(sheets, style).save(sheets[0], stream, "svg")
-        yield picture(stream.getvalue(), " and ".join(VIEWS[view].title for view in views))
+            Drawing([sheet], style).save(sheet, stream, "svg")
+        yield picture(stream.getvalue(), VIEWS[view].title)
 
 
 def report_html(fit: Fit, view_state: ViewState, progress: Progress) -> str:

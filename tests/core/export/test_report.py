@@ -54,6 +54,12 @@ def test_it_holds_the_estimates_the_model_the_version_and_figures_that_need_no_n
     assert [b"<svg" in picture for picture in pictures] == [True] * 3
 
 
+def test_its_legends_name_only_what_is_drawn(report):
+    prediction, *_ = report(table()).addresses
+    svg = base64.b64decode(prediction.removeprefix("data:image/svg+xml;base64,")).decode()
+    assert {label for label in ("mean", "points", "before", "newest") if f">{label}<" in svg} == {"mean", "points"}
+
+
 def test_it_counts_the_rows_that_were_used_and_those_that_were_not(tmp_path):
     (tmp_path / "log.csv").write_text("load,stretch\n1,2.1\n2,\n3,6.2\n4,7.9\n5,n/a\n6,12.3\n")
     assert main(["export", str(tmp_path / "log.csv"), "--report", "-o", str(tmp_path / "a.html")]) == 0
