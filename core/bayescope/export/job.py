@@ -11,7 +11,6 @@ from bayescope.export.report import report_html
 from bayescope.export.request import PICTURES, Request
 from bayescope.export.script import script_text
 from bayescope.export.script_data import side_files
-from bayescope.export.script_quantity import quantity_script_text
 from bayescope.export.sheets import FigureSheet, sheets_of
 from bayescope.export.steps import fits_at
 from bayescope.export.summary import summary_text
@@ -88,8 +87,6 @@ def text_of(fit: Fit, view_state: ViewState, request: Request, path: Path, progr
         sheets = sheets_of(fit, view_state, request, portion(progress, 0, 0.5))
         return slides_html(fit.study, sheets, request.style, portion(progress, 0.5, 1))
     (fit,) = fits_at(fit, request.steps)
-    if request.form == "py" and fit.study.columns.outcomes:
-        return quantity_script_text(fit, fit.study.columns.outcomes, path)
     if request.form == "py":
         return script_text(fit, view_state, path)
     if request.form == "html":

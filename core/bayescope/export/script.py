@@ -5,12 +5,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from bayescope.data.points import Y
-from bayescope.export.script_data import edited_indices, point_lines, side_files, start_file
+from bayescope.export.script_data import edited_indices, point_lines, side_files, start_line
 from bayescope.export.script_inputs import adjusting_line, at_held
-from bayescope.export.script_source import WIDTH, comment, folded, source_of
+from bayescope.export.script_quantity import quantity_paragraphs
+from bayescope.export.script_source import comment, folded, font_lines, source_of
 from bayescope.inference.engine import Engine
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.count_arrays import is_yes_no
@@ -22,7 +21,7 @@ from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.models.zone import offset_text
 from bayescope.scene.context import CROWD, SceneContext, ViewState
-from bayescope.scene.regression.grid import answerable
+from bayescope.scene.regression.grid import answerable, asked_x
 from bayescope.scene.style import level_label
 from bayescope.study.adjusted import adjusts
 from bayescope.study.asking import plotted_columns
@@ -60,17 +59,21 @@ def script_text(fit: Fit, view_state: ViewState, path: Path) -> str:
     if path.stem in _IMPORTED:
         raise ValueError(f"a script named {path.name} would hide the module {path.stem}: choose another name")
     study = fit.study
-    context = SceneContext(fit, ViewState(view_state.spans))
-    paragraphs = [[f'"""Bayesian regression after {counted(study.step, "point")}, from Bayescope."""']]
+    if outcomes := study.columns.outcomes:
+        subject = f"The posterior of a {outcomes.quantity}"
+        body = quantity_paragraphs(fit, outcomes, path)
+    else:
+        subject = "Bayesian regression"
+        context = SceneContext(fit, ViewState(view_state.spans))
+        body = [_belief_lines(study, path), _printing_lines(context), _plotting_lines(context)]
+    paragraphs = [[f'"""{subject} after {counted(study.step, "point")}, from Bayescope."""']]
     if side_files(study, path):
         paragraphs.append(["from pathlib import Path"])
     paragraphs += [
         ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np"],
         # The credit stays off the first two lines, where Python would obey a comment such as "coding: utf-7".
         comment(study.credit) + point_lines(study, path),
-        _belief_lines(study, path),
-        _printing_lines(context),
-        _plotting_lines(context),
+        *body,
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
@@ -80,7 +83,7 @@ def _belief_lines(study: Study, path: Path) -> list[str]:
     if not isinstance(study.model, Model):
         raise ValueError("a script can be exported only for y against x")
     if study.start:
-        lines = [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
+        lines = [start_line(path)]
     elif _has_default_prior(study, study.model):
         return _default_fit_lines(study, study.model)
     elif study.model.scaled or study.columns.warped or study.columns.others:
@@ -173,13 +176,13 @@ def _printing_lines(context: SceneContext) -> list[str]:
     link = context.engine.family.link
     lines = [
         *([f"# The weights are those of the {link}."] if link else []),
-        *_names_lines(names),
+        *folded(f"names = {names!r}"),
         "for name, mean, variance in zip(names, belief.mean, belief.covariance.diagonal()):",
         f"    print(f'{{name:<{width}}}  mean {{mean:.10g}}  sd {{variance**0.5:.10g}}')",
     ]
     if posterior.noise_learned and not context.engine.no_evidence:
         lines.append("print('log evidence', belief.log_evidence)")
-    if at := tidied(plotted_columns(context.study).own_x(answerable(context.fit, np.array(context.view.at)))).tolist():
+    if at := tidied(plotted_columns(context.study).own_x(answerable(context.fit, asked_x(context.fit)))).tolist():
         interval = "interval" if _shows_scatter(context) else "function_interval"
         lines += folded(f"at = {at}")
         level = context.view.level
@@ -191,12 +194,6 @@ def _printing_lines(context: SceneContext) -> list[str]:
 
 def _shows_scatter(context: SceneContext) -> bool:
     return context.after.predicts_observations and context.engine.family.shows_scatter
-
-
-def _names_lines(names: list[str]) -> list[str]:
-    """Names may hold commas and the user's words, so a line is never broken within one."""
-    line = f"names = {names!r}"
-    return [line] if len(line) <= WIDTH else ["names = [", *(f"    {name!r}," for name in names), "]"]
 
 
 def _in_ascii(name: str) -> str:
@@ -221,7 +218,7 @@ def _plotting_lines(context: SceneContext) -> list[str]:
         lines += _dates_lines(columns.time_unit, offset)
     return [
         *lines,
-        *_font_lines(study.title + columns.x + columns.y),
+        *font_lines(study.title + columns.x + columns.y),
         "figure, axes = plt.subplots(layout='constrained')",
         *_prediction_lines(context, grid),
         *_scatter_lines(context, x),
@@ -246,17 +243,6 @@ def _dates_lines(unit: str, offset: float | None) -> list[str]:
     if offset is not None:
         milliseconds += f" + {offset * 1000:_.0f}"
     return ["", "def dates(x):", f"    return np.round({milliseconds}).astype('datetime64[ms]')", "", ""]
-
-
-def _font_lines(words: str) -> list[str]:
-    if words.isascii():
-        return []
-    from bayescope.export.fonts import fallbacks
-    from bayescope.export.matplotlib_lock import matplotlib_lock
-
-    with matplotlib_lock():
-        families = fallbacks(words)
-    return [f"plt.rcParams['font.family'] = {['sans-serif', *families]!r}"] if families else []
 
 
 def _prediction_lines(context: SceneContext, plotted_grid: str) -> list[str]:

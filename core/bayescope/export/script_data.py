@@ -30,12 +30,16 @@ def side_files(study: Study, path: Path, progress: Progress = unwatched) -> dict
     if study.step > _MOST_INLINE:
         writers[_points_file(path)] = write_points
     if start := study.start:
-        writers[start_file(path)] = lambda stream: stream.write(start.to_json())
+        writers[_start_file(path)] = lambda stream: stream.write(start.to_json())
     return writers
 
 
-def start_file(path: Path) -> Path:
-    """Return the file from which the script at `path` loads its start belief."""
+def start_line(path: Path) -> str:
+    """Return the line with which the script at `path` loads its start belief as `prior`."""
+    return f"prior = bs.Belief.load(Path(__file__).with_name({_start_file(path).name!r}))"
+
+
+def _start_file(path: Path) -> Path:
     return path.with_name(f"{path.stem}-start.json")
 
 

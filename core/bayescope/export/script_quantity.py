@@ -1,11 +1,11 @@
-"""A Python script that rebuilds the posterior of one quantity with the library, and plots it with matplotlib."""
+"""The lines of an exported script that rebuild the posterior of one quantity, and plot it."""
 
 from pathlib import Path
 
 import numpy as np
 
-from bayescope.export.script_data import point_lines, side_files, start_file
-from bayescope.export.script_source import comment, folded, source_of
+from bayescope.export.script_data import start_line
+from bayescope.export.script_source import folded, font_lines, source_of
 from bayescope.inference.families.outcomes import Measurements
 from bayescope.inference.quantity_priors import GammaPrior
 from bayescope.models.columns import Outcomes
@@ -13,38 +13,26 @@ from bayescope.scene.style import level_label
 from bayescope.study.fit import Fit
 from bayescope.study.prior_edits import editable_prior
 from bayescope.study.study import Study
-from bayescope.words import counted
 
 _PLOTTED_SHARES = (0.0005, 0.9995)
 _GRID = 400
 
 
-def quantity_script_text(fit: Fit, outcomes: Outcomes, path: Path) -> str:
-    """Return the script for a study of one quantity. See `script.script_text`."""
+def quantity_paragraphs(fit: Fit, outcomes: Outcomes, path: Path) -> list[list[str]]:
+    """Return what follows the points in the script at `path`: the lines that make, print and plot `belief`."""
     study = fit.study
-    paragraphs = [
-        [f'"""The posterior of a {outcomes.quantity} after {counted(study.step, "point")}, from Bayescope."""']
-    ]
-    if side_files(study, path):
-        paragraphs.append(["from pathlib import Path"])
-    paragraphs += [
-        ["import bayescope as bs", "import matplotlib.pyplot as plt", "import numpy as np"],
-        comment(study.credit) + point_lines(study, path),
-        [*_prior_lines(study, outcomes, path), *_update_lines(study, outcomes)],
-    ]
+    making = [*_prior_lines(study, outcomes, path), *_update_lines(study, outcomes)]
     posterior = fit.posterior(study.step)
-    if posterior.usable:
-        discrete = posterior.marginals(fit.engine.conversion[:1]).discrete
-        paragraphs += [_printing_lines(study), _plotting_lines(study, discrete)]
-    else:
-        paragraphs.append([f"print({f'There are no numbers yet: {posterior.shortfall}.'!r})"])
-    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+    if not posterior.usable:
+        return [making, [f"print({f'There are no numbers yet: {posterior.shortfall}.'!r})"]]
+    discrete = posterior.marginals(fit.engine.conversion[:1]).discrete
+    return [making, _printing_lines(study), _plotting_lines(study, discrete)]
 
 
 def _prior_lines(study: Study, outcomes: Outcomes, path: Path) -> list[str]:
     prior = editable_prior(study)
     if prior is None:
-        return [f"prior = bs.Belief.load(Path(__file__).with_name({start_file(path).name!r}))"]
+        return [start_line(path)]
     arguments = [f"bs.Gamma({prior.shape!r}, {prior.rate!r})" if isinstance(prior, GammaPrior) else source_of(prior)]
     family = study.engine.family
     if isinstance(family, Measurements):
@@ -88,6 +76,7 @@ def _plotting_lines(study: Study, discrete: bool) -> list[str]:
         values = f"np.linspace(*marginal.quantile({list(_PLOTTED_SHARES)}), {_GRID})"
         style = ""
     return [
+        *font_lines("".join([study.title, study.columns.subject, *study.engine.basis.names])),
         "figure, axes = plt.subplots(layout='constrained')",
         "for marginal in marginals:",
         f"    values = {values}",

@@ -1,5 +1,6 @@
 """Values, statements and comments as lines of Python source."""
 
+import re
 import textwrap
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
@@ -9,8 +10,10 @@ import numpy as np
 import bayescope
 from bayescope.inference.bases.basis import Sum
 
-WIDTH = 100
+_WIDTH = 100
 _UNBREAKABLE = "\0"
+_KEPT_WHOLE = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?<!,) """)
+"""A text in either kind of quotes, or a space that follows no comma."""
 
 
 def source_of(value: Any) -> str:
@@ -44,13 +47,25 @@ def _centres(value: Any) -> str:
 
 
 def folded(statement: str) -> list[str]:
-    """Break a statement that has no text in it into lines, after commas, which always lie within brackets."""
-    joined = statement.replace(" ", _UNBREAKABLE).replace("," + _UNBREAKABLE, ", ")
-    lines = textwrap.wrap(joined, WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+    """Break a statement into lines after commas, which must lie within brackets, and never within a text."""
+    joined = _KEPT_WHOLE.sub(lambda match: match[0].replace(" ", _UNBREAKABLE), statement)
+    lines = textwrap.wrap(joined, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
     return [line.replace(_UNBREAKABLE, " ") for line in lines]
 
 
 def comment(text: str) -> list[str]:
     """Return any text as lines of a comment, from which nothing in it can break out."""
     plain = "".join(character if character.isprintable() else " " for character in text)
-    return textwrap.wrap(plain, WIDTH, initial_indent="# ", subsequent_indent="# ")
+    return textwrap.wrap(plain, _WIDTH, initial_indent="# ", subsequent_indent="# ")
+
+
+def font_lines(words: str) -> list[str]:
+    """Return the line that gives matplotlib fonts for these words, if its own lacks some of their letters."""
+    if words.isascii():
+        return []
+    from bayescope.export.fonts import fallbacks
+    from bayescope.export.matplotlib_lock import matplotlib_lock
+
+    with matplotlib_lock():
+        families = fallbacks(words)
+    return [f"plt.rcParams['font.family'] = {['sans-serif', *families]!r}"] if families else []

@@ -26,6 +26,7 @@ from bayescope.study.view import QUANTITY_LINK, Threshold
 from bayescope_cli.main import main
 
 AWKWARD_GROUPS = ("$x$, 'b'", "_=é")
+NAMED_HYPOTHESES = bs.Hypotheses([0.2, 0.5], [1, 2], ["it's worn, " * 10, 'new, "fair", ' * 10])
 
 
 def generated(quantity, step=12, groups=(), **settings):
@@ -39,6 +40,7 @@ STUDIES = {
     "groups": lambda: generated("proportion", 1, AWKWARD_GROUPS),
     "drawn, with forgetting": lambda: generated("proportion", prior=parse_prior("table:0,1,0.5,0,1,2"), forgetting=0.9),
     "hypotheses": lambda: generated("proportion", prior=parse_prior("points:0.2,1,0.5,2")),
+    "names with commas": lambda: generated("proportion", prior=NAMED_HYPOTHESES),
     "the default rate": lambda: add_point(generated("rate"), 0, 7, 2.5),
     "the default mean": lambda: generated("mean"),
     "a mean in groups": lambda: generated("mean", 300, ("a", "b"), noise=bs.Gamma(2, 1)),
@@ -58,6 +60,17 @@ def test_the_script_gives_the_numbers_of_the_study(name, write, monkeypatch):
     assert rebuilt.names == belief.names
     assert_allclose(rebuilt.summary(), belief.summary(), rtol=1e-6)
     assert rebuilt.log_evidence == pytest.approx(belief.log_evidence)
+
+
+def test_a_script_may_not_hide_a_module_that_it_needs(write):
+    with pytest.raises(ValueError, match="would hide the module numpy"):
+        write(generated("rate"), "numpy.py")
+
+
+def test_the_script_names_a_font_for_letters_that_the_usual_one_lacks(write, monkeypatch):
+    monkeypatch.setattr("bayescope.export.fonts.fallbacks", lambda words: ("Han",) if "温" in words else ())
+    (script,) = write(generated("proportion", groups=("温", "b")), "again.py")
+    assert "plt.rcParams['font.family'] = ['sans-serif', 'Han']" in script.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("table", ["summary", "points", "prediction", "covariance", "samples", "history"])

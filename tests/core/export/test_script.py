@@ -19,6 +19,7 @@ STUDIES = {name: lambda name=name: lesson(name) for name in lesson_names() if no
     "defaults, part of the way": lambda: go_to(table(), 12),
     "a scaled prior of its own": lambda: table(model=Model("rbf:5", (1.0,), (0.5,), noise=Gamma(2, 0.1))),
     "known noise": lambda: table(model=Model("spline:6", noise=11.0)).showing(at=(2.0, 3.0)),
+    "an x at which the features overflow": lambda: table(model=Model("poly:5")).showing(at=(2.0, 1e80)),
     "known sd": lambda: table(known_sd=True).showing(at=(2.0,)),
     "known sd, own units": lambda: table(model=Model(prior_precision=(1, 2), scaled=False), known_sd=True),
     "a sum of bases": lambda: table(model=Model("poly:1+fourier:2,3+sigmoid:3", prior_mean=(1,), scaled=False)),
