@@ -11,12 +11,11 @@ from bayescope.progress import Progress
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Curve, Mark, Panel, Role
 from bayescope.scene.style import HAIRLINE, horizontal_line
-from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
+from bayescope.scene.timelines import BUSY, CERTAINTIES, NO_TRACES, Traces, places_so_far, step_axis, timeline
 from bayescope.study.fit import LONGEST_DELAY, Fit
 from bayescope.study.history import cost, evidence_history, history_steps
 from bayescope.words import short, superscript
 
-_CERTAINTIES = np.array([0.0, 1.0])
 _LEAST_POWERS = np.array([-1.0, 1.0])
 """The axis of a Bayes factor reaches at least from a tenth to ten."""
 _MOST_POWER = 12.0
@@ -109,7 +108,7 @@ def _probability_traces(context: SceneContext, comparison: Comparison) -> Traces
         latest = probability[steps <= context.step][-1]
         label = f"{name}: {latest:.0%}" if np.isfinite(latest) else name
         curves.append(Curve(x, probability, role=Role.SERIES, series=number, label=label))
-    return Traces(curves, _CERTAINTIES)
+    return Traces(curves, CERTAINTIES)
 
 
 def probabilities_panel(context: SceneContext) -> Panel:

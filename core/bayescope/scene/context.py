@@ -311,6 +311,6 @@ class SceneContext:
         """The index of the absorbed point under the pointer."""
         return point_under(self.fit, self.view_state.pointer) if self.view_state.pointer else None
 
-    def gesture_along_x(self, otherwise: Gesture = Gesture.NONE) -> Gesture:
+    def gesture_along_x(self) -> Gesture:
         """The gesture of a panel over x. While the truth is hidden, a click on any of them asks for a point there."""
-        return Gesture.ASK if self.view.quiz else otherwise
+        return Gesture.ASK if self.view.quiz else Gesture.NONE

@@ -133,7 +133,7 @@ class LegendPlaces:
 
     def _entry(self, mark: Mark, left: float, row: int, brief: bool, spare: bool = False) -> Entry:
         text = " ".join(mark.words(brief).split())
-        room = self._length(text + _SPARE_DIGITS * bool(spare and _READING.search(text)))
+        room = self._length(text + _SPARE_DIGITS if spare and _READING.search(text) else text)
         return Entry(mark, text, left, left + min(room, self._width), row)
 
     def _filled(self, marks: dict[_Key, Mark]) -> dict[_Key, Entry]:
@@ -154,12 +154,12 @@ class LegendPlaces:
 
     def _appended(self, mark: Mark) -> Entry:
         """The place after all the others, which may begin a row."""
+        if self._stacked:
+            return Entry(mark, mark.label, 0.0, self._width, self.rows)
         row = max(self.rows - 1, 0)
         left = max(
             (place.right + self._gap for place in self._places.values() if place and place.row == row), default=0.0
         )
-        if self._stacked:
-            return Entry(mark, mark.label, 0.0, self._width, self.rows)
         if self._overruns(self._entry(mark, left, row, self._brief)):
             left = 0.0
             row += 1
@@ -167,10 +167,9 @@ class LegendPlaces:
 
     def _room_for(self, key: _Key, mark: Mark, present: dict[_Key, Mark]) -> Entry | None:
         """The place on the last row where a newcomer hides the least. None if it would only be hidden itself."""
-        appended = self._appended(mark)
-        row = max(self.rows - 1, 0)
         if self._stacked:
-            return appended
+            return self._appended(mark)
+        row = max(self.rows - 1, 0)
         places = {other: place for other, place in self._places.items() if place and place.row == row}
         lefts = sorted({0.0, *(end for place in places.values() for end in (place.left, place.right + self._gap))})
         choices = [self._entry(mark, left, row, brief) for brief in (self._brief, True) for left in lefts]

@@ -133,9 +133,9 @@ def _ends(context: SceneContext, variable: Variable) -> _Ends:
         first = context.fit.posterior(0)
         prior = None if first.count else variable.marginal(first)
         last = variable.marginal(context.last)
-        return _Ends(
-            prior, last, bulk(prior) if prior and not _is_weak(context, prior) else None, bulk(last) if last else None
-        )
+        prior_bulk = bulk(prior) if prior and not _is_weak(context, prior) else None
+        last_bulk = bulk(last) if last else None
+        return _Ends(prior, last, prior_bulk, last_bulk)
 
     return context.fit.cache.for_model(("marginal ends", variable.panel, variable.link), find)
 

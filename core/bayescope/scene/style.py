@@ -4,7 +4,7 @@ import numpy as np
 
 from bayescope.arrays import Array, Span
 from bayescope.scene.marks import Axis, Band, Curve, Intervals, Role
-from bayescope.ticks import Ticks
+from bayescope.ticks import Ticks, number_ticks
 
 HAIRLINE = 0.5
 """The size of lines that only annotate: error bars, brackets and previews."""
@@ -27,6 +27,12 @@ LEAST_PEAK = 1e-200
 def no_ticks(span: Span) -> Ticks:
     """The ticks of an axis that has nothing to measure."""
     return ()
+
+
+def ticks_within(support: Span, span: Span) -> Ticks:
+    """The ticks of an axis over `span`, without those where its variable cannot lie."""
+    least, most = support
+    return tuple((value, text) for value, text in number_ticks(span) if least <= value <= most)
 
 
 def level_label(level: float) -> str:

@@ -101,7 +101,12 @@ def _shade(distribution: Distribution, curve: Profile, value: float) -> Mark:
     return Intervals(x, np.zeros_like(x), x, curve.y[bars], role=Role.POINTER, size=_SHADED_BAR_SIZE)
 
 
-def corner_text(text: str, curve: Profile, x_axis: Axis, role: Role) -> Text:
+def threshold_line(value: float, y_axis: Axis) -> Curve:
+    """A solid line across the whole of the y axis."""
+    return Curve(np.full(2, value), np.array(y_axis.span), role=Role.POINTER, size=MEDIUM)
+
+
+def _corner_text(text: str, curve: Profile, x_axis: Axis, role: Role) -> Text:
     """Words in the upper corner that is farther from the curve's peak."""
     on_left = curve.x[curve.y.argmax()] >= np.mean(x_axis.span)
     if on_left:
@@ -138,10 +143,10 @@ def threshold_marks(
     """
     value = threshold_on(context.view, x_axis.link)
     if value is None:
-        return [corner_text(HINT, curve, x_axis, Role.GUIDE)] if hint and context.view_state.live else []
+        return [_corner_text(HINT, curve, x_axis, Role.GUIDE)] if hint and context.view_state.live else []
     below, above = statements(distribution, name, value)
     return [
         _shade(distribution, curve, value),
-        Curve(np.full(2, value), np.array(y_axis.span), role=Role.POINTER, size=MEDIUM),
-        corner_text(f"{above}\n{below}", curve, x_axis, Role.POINTER),
+        threshold_line(value, y_axis),
+        _corner_text(f"{above}\n{below}", curve, x_axis, Role.POINTER),
     ]

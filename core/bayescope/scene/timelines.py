@@ -46,6 +46,8 @@ class Traces(NamedTuple):
 
 
 NO_TRACES = Traces([], np.empty(0))
+CERTAINTIES = np.array([0.0, 1.0])
+"""The `Traces.values` of probabilities."""
 
 
 def place_of(fit: Fit, steps: Array) -> Array:

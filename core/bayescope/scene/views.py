@@ -188,6 +188,11 @@ def can_show(study: Study, view: str) -> bool:
     return VIEWS[view].suits(study.engine.offers)
 
 
+def views_for(study: Study) -> list[str]:
+    """The names of all the views that the study's engine can give."""
+    return [name for name in VIEWS if can_show(study, name)]
+
+
 def pages_for(study: Study) -> dict[str, Page]:
     """The pages that have something to show for the study's model, by their keys in `PAGES`.
 
@@ -253,7 +258,7 @@ def _panels(context: SceneContext, views: Sequence[str], kept: dict[str, tuple[o
     panels = []
     for name in views:
         if not can_show(context.study, name):
-            others = ", ".join(other for other in VIEWS if can_show(context.study, other))
+            others = ", ".join(views_for(context.study))
             raise ValueError(f"the view “{name}” does not apply to this model: choose from {others}")
         pointed = VIEWS[name].pointed(context)
         was_pointed, made = kept.get(name, (None, None))

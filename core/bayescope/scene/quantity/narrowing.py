@@ -15,7 +15,7 @@ from bayescope.scene.quantity.outlines import chances, percent, within
 from bayescope.scene.quantity.ranges import MOST_NUMBERED, own_span, rounded
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.style import AREA_OPACITY, THIN, horizontal_line, level_label
-from bayescope.scene.timelines import BUSY, NO_TRACES, Traces, places_so_far, step_axis, timeline
+from bayescope.scene.timelines import BUSY, CERTAINTIES, NO_TRACES, Traces, places_so_far, step_axis, timeline
 from bayescope.study.fit import Fit
 from bayescope.study.history import history_steps
 from bayescope.words import short
@@ -26,7 +26,6 @@ _SECONDS_A_STEP = 4e-4
 """For the statistics of one step, where they cannot be had from those of the step before."""
 _SHARES_OF_FRAME = 3
 """The other views of the page need most of a frame, so this one counts its time so many times over."""
-_CERTAINTIES = np.array([0.0, 1.0])
 
 
 def _intervals_along(fit: Fit, progress: Progress) -> tuple[Array, Trace]:
@@ -113,7 +112,7 @@ def _hypotheses_panel(context: SceneContext) -> Panel:
             name = unknown.named_values.get(value, f"θ = {short(value)}")
             label = f"{name}: {percent(now)}" if context.determined else name
             marks.append(Curve(x, rows[:, number], role=Role.SERIES, series=number, label=label))
-        traces = Traces(marks, _CERTAINTIES)
+        traces = Traces(marks, CERTAINTIES)
     return timeline(context, "hypotheses", unknown.titled("Each hypothesis"), "probability", traces, BUSY)
 
 

@@ -85,13 +85,8 @@ def outlook_panel(context: SceneContext) -> Panel:
     if not context.after.predicts_observations or unknown.vague(context.fit, unknown.group):
         x_axis = context.blank_axis("next outcome", label)
         y_axis = context.blank_axis("next density", "probability" if unknown.family.counts else "density")
-        return Panel(
-            "outlook",
-            title,
-            x_axis,
-            y_axis,
-            (note(context.trouble or "a weak prior alone predicts next to nothing", centred=True),),
-        )
+        message = note(context.trouble or "a weak prior alone predicts next to nothing", centred=True)
+        return Panel("outlook", title, x_axis, y_axis, (message,))
     key = ("outlook", context.after, unknown.group, size)
     outlook = context.fit.cache.for_model(key, lambda: context.after.outlook(unknown.group, size))
     x_axis = _x_axis(context, outlook, size, label)

@@ -13,8 +13,8 @@ from bayescope.scene.quantity.outlines import bar_room, bars, chances, filled, n
 from bayescope.scene.quantity.prior import under_pen
 from bayescope.scene.quantity.ranges import chance_axis, density_axis, quantity_axis
 from bayescope.scene.quantity.unknown import Unknown
-from bayescope.scene.style import HAIRLINE, MEDIUM
-from bayescope.scene.thresholds import statements, threshold_on
+from bayescope.scene.style import HAIRLINE
+from bayescope.scene.thresholds import statements, threshold_line, threshold_on
 from bayescope.study.view import QUANTITY_LINK
 
 PRIORS_KEY = Curve(np.empty(0), np.empty(0), True, role=Role.GUIDE, label="their priors", size=HAIRLINE)
@@ -122,5 +122,5 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
     if discrete:
         marks += _bar_marks(context, discrete, x_axis, y_axis, alone)
     if (value := threshold_on(context.view, QUANTITY_LINK)) is not None:
-        marks.append(Curve(np.full(2, value), np.array(y_axis.span), role=Role.POINTER, size=MEDIUM))
+        marks.append(threshold_line(value, y_axis))
     return Overlay(x_axis, y_axis, marks)

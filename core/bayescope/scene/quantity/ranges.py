@@ -10,7 +10,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis
 from bayescope.scene.quantity.unknown import Unknown
-from bayescope.scene.style import HEADROOM, LEAST_PEAK
+from bayescope.scene.style import HEADROOM, LEAST_PEAK, ticks_within
 from bayescope.study.fit import Fit
 from bayescope.study.view import QUANTITY_LINK
 from bayescope.ticks import Ticks, number_ticks, round_up
@@ -66,8 +66,12 @@ def _places_of(unknown: Unknown, fit: Fit) -> list[Span]:
     prior = unknown.marginal(fit.posterior(0))
     if study.model.scaled and not study.start:
         # A weak prior is far wider than the data, and is to look as level as it is meant to be.
-        centre = study.scales.y_centre or float(unknown.family.counts)
-        reach = _DATA_SPREADS * (centre if unknown.family.counts else study.scales.y_spread)
+        if unknown.family.counts:
+            centre = study.scales.y_centre or 1.0
+            reach = _DATA_SPREADS * centre
+        else:
+            centre = study.scales.y_centre
+            reach = _DATA_SPREADS * study.scales.y_spread
         spans = [(centre - reach, centre + reach)]
     else:
         spans = [prior.support if prior.knots.size and not study.start else bulk(prior)]
@@ -131,7 +135,6 @@ def value_axis(context: SceneContext, link: str, span: Span, beliefs: Sequence[D
     It has no ticks where the quantity cannot be. If it holds only a few hypotheses, they are its ticks.
     """
     unknown = context.shared(Unknown)
-    least, most = unknown.family.support
     hypotheses = sorted({value for belief in beliefs if belief.discrete for value in belief.knots.tolist()})
     named = all(belief.discrete for belief in beliefs) and 1 < len(hypotheses) <= MOST_NUMBERED
 
@@ -143,7 +146,7 @@ def value_axis(context: SceneContext, link: str, span: Span, beliefs: Sequence[D
         low, high = shown
         if named:
             return tuple((value, named_tick(value)) for value in hypotheses if low <= value <= high)
-        return tuple((value, text) for value, text in number_ticks(shown) if least <= value <= most)
+        return ticks_within(unknown.family.support, shown)
 
     return context.axis(link, unknown.label, padded(*span, BAR_MARGIN if hypotheses else MARGIN), ticks)
 

@@ -87,8 +87,8 @@ class Unknown:
     def for_threshold(self, fit: Fit, group: int | None = None) -> Distribution:
         """The `marginal` at this step, with its far tails if there is a threshold to read them at."""
         context = self._context
-        asked = threshold_on(context.view, QUANTITY_LINK) is not None
-        return self.marginal((asked and fit.exact_posterior(context.step)) or fit.posterior(context.step), group)
+        exact = None if threshold_on(context.view, QUANTITY_LINK) is None else fit.exact_posterior(context.step)
+        return self.marginal(exact or fit.posterior(context.step), group)
 
     @cached_property
     def prior(self) -> Distribution:

@@ -95,7 +95,8 @@ def _marks_of(context: SceneContext, one: Answered, labelled: bool) -> list[Mark
     height = height_of(context.study, one.y)
     if height is None:
         return []
-    role, name = (Role.LIKELIHOOD, "limit") if one.is_limit else (Role.POINTER, "reading")
+    role = Role.LIKELIHOOD if one.is_limit else Role.POINTER
+    name = "limit" if one.is_limit else "reading"
     return [
         horizontal_line(height, context.x_axis, role, name if labelled else "", MEDIUM),
         *_density_marks(context, one, role),

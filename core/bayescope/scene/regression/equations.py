@@ -93,7 +93,9 @@ def _facts(context: SceneContext, count: int, newest: Array) -> str:
     facts = ["Λ: precision", "m: mean"]
     if count == 1:
         x = short(newest[X, 0], _DIGITS)
-        facts.append(f"x = {f'({x}, …)' if context.study.columns.others else x}, y = {short(newest[Y, 0], _DIGITS)}")
+        if context.study.columns.others:
+            x = f"({x}, …)"
+        facts.append(f"x = {x}, y = {short(newest[Y, 0], _DIGITS)}")
     noise = context.after.noise
     if noise is None:
         facts.append("β = 1 / sd² for each point")

@@ -88,21 +88,27 @@ def predictive(fit: Fit, posterior: Posterior, x: Array) -> Distribution:
     return posterior.observation(function) if fit.engine.family.shows_scatter else function
 
 
+def _holding(y_span: Span, least: float, most: float) -> Span:
+    """The range of y, widened to hold these values with a margin."""
+    low, high = y_span
+    margin = (high - low) / _Y_MARGIN_PARTS
+    return min(low, float(least) - margin), max(high, float(most) + margin)
+
+
 def _frame(fit: Fit) -> DataSpans:
     """With room for the points where the held values move them."""
-    x_span, (y_low, y_high) = plot_frame(fit.study)
+    x_span, y_span = plot_frame(fit.study)
     count = fit.study.points.count
-    if not (count and adjusts(fit, count)):
-        return DataSpans(x_span, (y_low, y_high))
-    y = drawn(fit, count).table[Y]
-    margin = (y_high - y_low) / _Y_MARGIN_PARTS
-    return DataSpans(x_span, (min(y_low, float(y.min()) - margin), max(y_high, float(y.max()) + margin)))
+    if count and adjusts(fit, count):
+        y = drawn(fit, count).table[Y]
+        y_span = _holding(y_span, y.min(), y.max())
+    return DataSpans(x_span, y_span)
 
 
 def data_spans(fit: Fit) -> DataSpans:
     """The study's frame, widened for the predictions that are asked for."""
     frame = _frame(fit)
-    (x_low, x_high), (y_low, y_high) = frame
+    x_low, x_high = frame.x
     asked = asked_x(fit)
     beyond = asked[(asked < x_low) | (asked > x_high)]
     if not beyond.size:
@@ -111,7 +117,6 @@ def data_spans(fit: Fit) -> DataSpans:
     last = fit.posterior(fit.study.points.count)
     beyond = answerable(fit, beyond)
     if not (beyond.size and last.determined and last.noise_learned):
-        return DataSpans(x_span, (y_low, y_high))
+        return DataSpans(x_span, frame.y)
     low, high = predictive(fit, last, beyond).interval(tolerance=_RANGE_TOLERANCE)
-    margin = (y_high - y_low) / _Y_MARGIN_PARTS
-    return DataSpans(x_span, (min(y_low, low.min() - margin), max(y_high, high.max() + margin)))
+    return DataSpans(x_span, _holding(frame.y, low.min(), high.max()))

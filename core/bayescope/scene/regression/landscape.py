@@ -41,8 +41,10 @@ def _height(context: SceneContext, process: GaussianProcess) -> float:
     if not shares_noise(context.study):
         return process.sd
     stated = cast(Model, context.study.model).noise_sd
-    noise = None if stated or not context.last.determined else context.last.noise
-    return noise.typical_sd if noise else stated or context.study.scales.y_spread
+    if stated:
+        return stated
+    noise = context.last.noise if context.last.determined else None
+    return noise.typical_sd if noise else context.study.scales.y_spread
 
 
 def _strengths(log_evidence: Array) -> Array:

@@ -79,5 +79,5 @@ def with_room(fit: Fit, spans: DataSpans) -> DataSpans:
     lowest = min([bottom, *heights])
     highest = max([top, *heights])
     margin = _Y_MARGIN * (highest - lowest)
-    y_span = (lowest - margin * (lowest < bottom), highest + margin)
+    y_span = (lowest - margin if lowest < bottom else bottom, highest + margin)
     return DataSpans((left - before * (right - left), right + after * (right - left)), y_span)

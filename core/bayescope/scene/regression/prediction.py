@@ -48,7 +48,7 @@ def _stairs(x: Array, counts: Array) -> tuple[Array, Array]:
     """Rows of counts along x, as steps half way between one x and the next. Large ones stay as slopes."""
     middles = (x[1:] + x[:-1]) / 2
     rises = np.abs(np.diff(counts)).max(axis=0)
-    slant = np.diff(x) / 2 * (rises > _HIGHEST_STAIR)
+    slant = np.where(rises > _HIGHEST_STAIR, np.diff(x) / 2, 0.0)
     corners = np.column_stack([middles - slant, middles + slant]).ravel()
     return np.concatenate([x[:1], corners, x[-1:]]), np.repeat(counts, 2, axis=1)
 

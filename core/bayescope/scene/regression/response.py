@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from bayescope.arrays import Span
+from bayescope.scene.style import ticks_within
 from bayescope.study.sides import Sides, sides_of
 from bayescope.study.study import Study
-from bayescope.ticks import Ticks, count_ticks, number_ticks
+from bayescope.ticks import Ticks, count_ticks
 
 _LONGEST_WORD = 14
 """Of an outcome's name on the axis. More would crowd out the plot."""
@@ -31,16 +32,11 @@ def y_label(study: Study) -> str:
     return f"P({study.columns.y} = {sides_of(study).success})" if on_rails(study) else y_name(study)
 
 
-def _ticks_within(support: Span, span: Span) -> Ticks:
-    least, most = support
-    return tuple((value, text) for value, text in number_ticks(span) if least <= value <= most)
-
-
 def _rail_ticks(sides: Sides, span: Span) -> Ticks:
     low, high = span
     words = {0.0: sides.failure, 1.0: sides.success}
     rails = {value: _shortened(word) for value, word in words.items() if low <= value <= high}
-    return tuple(sorted((dict(_ticks_within((0, 1), span)) | rails).items()))
+    return tuple(sorted((dict(ticks_within((0, 1), span)) | rails).items()))
 
 
 def _shortened(word: str) -> str:
@@ -54,4 +50,4 @@ def y_ticks(study: Study) -> Callable[[Span], Ticks]:
         return partial(_rail_ticks, sides_of(study))
     if study.columns.log_y:
         return study.y_transform.ticks
-    return count_ticks if family.whole and not family.extra else partial(_ticks_within, family.support)
+    return count_ticks if family.whole and not family.extra else partial(ticks_within, family.support)
