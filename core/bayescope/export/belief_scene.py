@@ -12,7 +12,7 @@ from bayescope.models.belief import Belief
 from bayescope.models.scales import Scales
 from bayescope.scene.finished import without_step
 from bayescope.scene.marks import Dots, Panel, Role, Text
-from bayescope.scene.views import VIEWS, can_show, scene
+from bayescope.scene.views import VIEWS, can_show, scene, views_for
 from bayescope.study.extent import frame_of_points
 from bayescope.study.fit import Fit
 from bayescope.study.holding import hold, holding_usual, input_number, parse_input, run_along_named
@@ -21,7 +21,8 @@ from bayescope.study.study import Batch, Study
 
 _SAME = 1e-6
 """In sds. Points whose fit lies this near the belief are the ones that it has absorbed."""
-_OF_A_STEP = ("before", "likelihood", "equations")
+_OF_A_STEP = ("before", "likelihood", "equations", "belief")
+"""These views are about the last step, and so keep the belief before it."""
 
 
 def _with_points(study: Study, points: Observations, absorbed: bool) -> Study:
@@ -31,13 +32,16 @@ def _with_points(study: Study, points: Observations, absorbed: bool) -> Study:
         study,
         points=Points.of(table_of(points.x, points.y, extra)),
         batches=(Batch("data", count),),
-        step=count * absorbed,
+        step=count if absorbed else 0,
     )
-    (x_span, y_span), (own_x, own_y) = frame_of_points(held), study.frame
-    if not absorbed and study.start and study.start.record.scales:
-        x_span, y_span = union([x_span, own_x]), union([y_span, own_y])
-    placed = study.start and study.start.record.scales
-    scales = study.scales if placed else Scales.of(points.x, points.y)
+    x_span, y_span = frame_of_points(held)
+    scales = study.scales
+    if not (study.start and study.start.record.scales):
+        scales = Scales.of(points.x, points.y)
+    elif not absorbed:
+        own_x, own_y = study.frame
+        x_span = union([x_span, own_x])
+        y_span = union([y_span, own_y])
     return replace(held, frame=(x_span, y_span), scales=scales).showing(by_batch=not absorbed)
 
 
@@ -90,7 +94,6 @@ def panels_of(
     if view == "prediction" and study.columns.outcomes:
         view = "groups" if can_show(study, "groups") else "marginals"
     if view not in VIEWS:
-        names = ", ".join(name for name in VIEWS if can_show(study, name))
-        raise ValueError(f"there is no view “{view}”: choose from {names}")
+        raise ValueError(f"there is no view “{view}”: choose from {', '.join(views_for(study))}")
     panels = list(map(_without_verdict, scene(Fit(study), [view])))
     return study, panels if view in _OF_A_STEP else list(map(without_step, panels))

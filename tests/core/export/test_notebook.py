@@ -23,6 +23,13 @@ def dots(axes):
     return np.asarray(found[np.argsort(found[:, 0])])
 
 
+def test_the_update_of_one_quantity_keeps_the_belief_before(axes):
+    outcomes = [1, 0, 1, 1]
+    bs.plot(bs.Proportion().update(outcomes), np.zeros(4), outcomes, view="belief", ax=axes)
+    _, labels = axes.get_legend_handles_labels()
+    assert {"before", "after"} <= set(labels)
+
+
 def test_a_power_law_is_drawn_in_its_own_units_on_logarithmic_axes(axes):
     belief = bs.fit(X, Y, x_as="log(x)", log_y=True)
     assert bs.plot(belief, X, Y, ax=axes) is axes
