@@ -21,6 +21,7 @@ from bayescope.study.asking import plotted_columns
 from bayescope.study.study import Study
 
 _THEME = THEMES["light"]
+_colour = _THEME.colour
 _POINTS_A_PIXEL = 0.75
 _MARKERS = {"disc": "o", "ring": "o", "square": "s", "cross": "+"}
 _LETTERS_AN_INCH = 15
@@ -42,10 +43,6 @@ class _Canvas:
     axes: Axes
     x: _Convert
     y: _Convert
-
-
-def _colour(mark: Mark, number: int = 0) -> str:
-    return _THEME.colour(mark, number if mark.role is Role.SERIES else 0)
 
 
 def _stroke(mark: Curve | Intervals) -> dict[str, Any]:
@@ -103,14 +100,13 @@ def _field(mark: Field, canvas: _Canvas) -> Any:
 def _text(mark: Text, canvas: _Canvas) -> None:
     sides = zip(_ALIGNMENTS.items(), mark.anchor, strict=True)
     look: dict[str, Any] = {key: names[round(2 * share)] for (key, names), share in sides}
-    look |= (
-        {"family": "serif", "size": _FORMULA_POINTS * mark.size}
-        if mark.formula
-        else {"size": "small", "bbox": _NOTE_BACKING}
-    )
-    inches = canvas.axes.bbox.width / canvas.axes.figure.dpi
-    wrapped = (textwrap.fill(line, max(1, int(_LETTERS_AN_INCH * inches))) for line in mark.text.splitlines())
-    text = mark.text if mark.formula else "\n".join(wrapped)
+    if mark.formula:
+        look |= {"family": "serif", "size": _FORMULA_POINTS * mark.size}
+        text = mark.text
+    else:
+        look |= {"size": "small", "bbox": _NOTE_BACKING}
+        inches = canvas.axes.bbox.width / canvas.axes.figure.dpi
+        text = "\n".join(textwrap.fill(line, max(1, int(_LETTERS_AN_INCH * inches))) for line in mark.text.splitlines())
     canvas.axes.text(mark.x, mark.y, _plain(text), color=_colour(mark), transform=canvas.axes.transAxes, **look)
 
 
@@ -128,7 +124,7 @@ _DRAWERS: dict[type[Mark], Callable[[Any, _Canvas], Any]] = {
 def _set_up(side: Any, axis: Axis, study: Study) -> _Convert:
     """Label and scale one side of the axes, and give what turns the panel's values into its own."""
     columns = plotted_columns(study)
-    name = side.axis_name
+    log_scale = {f"{side.axis_name}scale": "log"}
     side.set_label_text(_plain(columns.x if axis.link == "x" and columns.x_as else axis.label))
     convert: _Convert = np.asarray
     if axis.link == "x" and columns.time_unit:
@@ -140,10 +136,12 @@ def _set_up(side: Any, axis: Axis, study: Study) -> _Convert:
         convert = lambda x: np.asarray(epoch + days * np.asarray(x))  # noqa: E731
     elif axis.link == "x":
         convert = columns.own_x
-        side.axes.set(**{f"{name}scale": "log"} if columns.x_as and columns.x_as.log_base else {})
+        if columns.x_as and columns.x_as.log_base:
+            side.axes.set(**log_scale)
     elif axis.link == "y" and not on_rails(study):
         convert = columns.own_y
-        side.axes.set(**{f"{name}scale": "log"} if columns.log_y else {})
+        if columns.log_y:
+            side.axes.set(**log_scale)
     else:
         side.set_ticks([place for place, _ in axis.ticks], [_plain(text) for _, text in axis.ticks])
     return convert

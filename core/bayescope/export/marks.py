@@ -70,6 +70,16 @@ class PlotBox:
         shares = self.shares(x, y).clip(-_FAR, _FAR)
         return np.asarray(shares * (box.width, box.height) + (box.left, box.bottom))
 
+    def lines(self, mark: Curve | Intervals) -> Array:
+        """Return the (lines, points, 2) places of a mark's lines on the sheet."""
+        if isinstance(mark, Curve):
+            return self.place(mark.x, np.atleast_2d(mark.y))
+        return np.stack([self.place(mark.x0, mark.y0), self.place(mark.x1, mark.y1)], axis=1)
+
+    def outline(self, band: Band) -> Array:
+        """Return the (points, 2) places around a band on the sheet."""
+        return np.concatenate([self.place(band.x, band.low), self.place(band.x, band.high)[::-1]])
+
 
 def mark_artists(mark: Mark, plot: PlotBox, pen: Pen) -> list[Artist]:
     """Return a mark's artists, cut off at the edges of its plot."""
@@ -87,11 +97,17 @@ def swatch_artists(mark: Mark, box: Box, pen: Pen) -> list[Artist]:
     return RENDERERS[type(sample)](sample, PlotBox(box), pen)
 
 
+def rim_width(mark: Dots) -> float:
+    """Return the width of the rim about each disc, in pixels of the screen. Small discs keep most of their colour."""
+    return _RIM_WIDTH * min(mark.size, 1.0) ** 2
+
+
 def _colours(mark: Mark, count: int, pen: Pen) -> list[str]:
     return [pen.theme.colour(mark, number) for number in range(count if mark.role is Role.SERIES else 1)]
 
 
-def _stroked(mark: Mark, lines: Array, pen: Pen) -> list[Artist]:
+def _lines(mark: Curve | Intervals, plot: PlotBox, pen: Pen) -> list[Artist]:
+    lines = plot.lines(mark)
     if not lines.size:
         return []
     dashes = dashes_of(mark, pen.style.greyscale)
@@ -108,16 +124,8 @@ def _stroked(mark: Mark, lines: Array, pen: Pen) -> list[Artist]:
     ]
 
 
-def _curve(mark: Curve, plot: PlotBox, pen: Pen) -> list[Artist]:
-    return _stroked(mark, plot.place(mark.x, np.atleast_2d(mark.y)), pen)
-
-
-def _intervals(mark: Intervals, plot: PlotBox, pen: Pen) -> list[Artist]:
-    return _stroked(mark, np.stack([plot.place(mark.x0, mark.y0), plot.place(mark.x1, mark.y1)], axis=1), pen)
-
-
 def _band(mark: Band, plot: PlotBox, pen: Pen) -> list[Artist]:
-    outline = np.concatenate([plot.place(mark.x, mark.low), plot.place(mark.x, mark.high)[::-1]])
+    outline = plot.outline(mark)
     return [pen.area(outline, pen.theme.colour(mark), mark.opacity)] if outline.size else []
 
 
@@ -149,7 +157,7 @@ def _dots(mark: Dots, plot: PlotBox, pen: Pen) -> list[Artist]:
     if mark.shape in _HOLLOW:
         return [stamped(_HOLLOW[mark.shape], "none", colours, _OUTLINE_WIDTH)]
     shape = _DIAMOND if is_diamond(mark, pen.style.greyscale) else _DISC
-    return [stamped(shape, colours, paper, _RIM_WIDTH * min(mark.size, 1.0) ** 2)]
+    return [stamped(shape, colours, paper, rim_width(mark))]
 
 
 def _field(mark: Field, plot: PlotBox, pen: Pen) -> list[Artist]:
@@ -191,10 +199,10 @@ def _backing(block: TextBlock, x: float, y: float, anchor: tuple[float, float], 
 
 
 RENDERERS: dict[type[Mark], Callable[[Any, PlotBox, Pen], list[Artist]]] = {
-    Curve: _curve,
+    Curve: _lines,
     Band: _band,
     Dots: _dots,
-    Intervals: _intervals,
+    Intervals: _lines,
     Field: _field,
     Text: _text,
 }

@@ -63,14 +63,13 @@ def plot(
     if ax is None:
         import matplotlib.pyplot as plt
 
-        rows, columns, _ = arrange(panels)
-        width, height = _PANEL_INCHES
-        figure = plt.figure(figsize=(width * columns, height * rows) if len(panels) > 1 else None, layout="constrained")
-        ax = (
-            [figure.add_subplot(rows, columns, number + 1) for number in range(len(panels))]
-            if len(panels) > 1
-            else figure.gca()
-        )
+        if len(panels) == 1:
+            ax = plt.figure(layout="constrained").gca()
+        else:
+            rows, columns, _ = arrange(panels)
+            width, height = _PANEL_INCHES
+            figure = plt.figure(figsize=(width * columns, height * rows), layout="constrained")
+            ax = [figure.add_subplot(rows, columns, number + 1) for number in range(len(panels))]
     every = np.ravel(ax)
     if len(every) < len(panels):
         raise ValueError(f"the view “{view}” has {len(panels)} panels, so ax must hold as many axes")

@@ -117,8 +117,10 @@ def _default_fit_lines(study: Study, model: Model) -> list[str]:
     if (anchor := study.engine.basis.anchor) and anchor.origin:
         arguments.append(f"origin={anchor.origin!r}")
     arguments += _extra_arguments(study)
-    arguments += [f"x_as={study.columns.x_as.formula!r}"] if study.columns.x_as else []
-    arguments += ["log_y=True"] if study.columns.log_y else []
+    if study.columns.x_as:
+        arguments.append(f"x_as={study.columns.x_as.formula!r}")
+    if study.columns.log_y:
+        arguments.append("log_y=True")
     if model.noise and not study.columns.known_sd:
         arguments.append(f"noise_precision={source_of(model.noise)}")
     arguments += _fading_arguments(study.engine)

@@ -17,11 +17,12 @@ def input_lines(study: Study) -> list[str]:
     if not columns.others:
         return []
     lines = ["inputs = {"]
-    for number, (name, groups) in enumerate(
-        zip(columns.inputs, [(), *(o.groups for o in columns.others)], strict=True)
-    ):
+    groups_by_input = [(), *(other.groups for other in columns.others)]
+    for number, (name, groups) in enumerate(zip(columns.inputs, groups_by_input, strict=True)):
         values = variable_of(study, number)
-        lines.append(f"    {name!r}: {f'np.array({list(groups)!r})[{values}.astype(int)]' if groups else values},")
+        if groups:
+            values = f"np.array({list(groups)!r})[{values}.astype(int)]"
+        lines.append(f"    {name!r}: {values},")
     held = {name: values.tolist()[0] for name, values in by_name(columns, np.array([study.slice.values])).items()}
     del held[study.x_name]
     return [*lines, "}", f"held = {held!r}", "", "", "def along(x):", f"    return held | {{{study.x_name!r}: x}}", ""]

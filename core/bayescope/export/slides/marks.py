@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from bayescope.arrays import Array
 from bayescope.export.field import opacity_image, tinted
 from bayescope.export.layout import Box
-from bayescope.export.marks import PlotBox
+from bayescope.export.marks import PlotBox, rim_width
 from bayescope.export.palette import dashes_of, is_diamond, theme_of
 from bayescope.export.style import FigureStyle
 from bayescope.scene.marks import FORMULA_EM, Band, Curve, Dots, Field, Intervals, Mark, Role, Text
@@ -26,7 +26,6 @@ _STRAIGHT = 0.7
 """A point that is no further than this from a straight line is left out."""
 _BEYOND = 0.05 * _GRID
 """Marks this far outside a plot may still reach into it."""
-_RIM_WIDTH = 0.8  # pixels of the screen
 _SMALL_DOT = 0.7
 """Smaller dots come in hundreds, and have no rim to be seen."""
 
@@ -65,7 +64,8 @@ def _path_data(points: Array, filled: bool = False) -> str:
     return "".join(f"{letters[code]}{x} {y}" for code, (x, y) in commands if code in letters).replace(" -", "-")
 
 
-def _stroked(mark: Mark, lines: Array, style: FigureStyle) -> str:
+def _lines(mark: Curve | Intervals, plot: PlotBox, style: FigureStyle) -> str:
+    lines = plot.lines(mark)
     theme = theme_of(style)
     width = LINE_WIDTH * mark.size
     look = f'stroke-width="{_ems(width)}" stroke-opacity="{mark.opacity:.3g}"'
@@ -77,16 +77,8 @@ def _stroked(mark: Mark, lines: Array, style: FigureStyle) -> str:
     return _stretched(f'<g class="lines" {look}>{"".join(paths)}</g>') if lines.size else ""
 
 
-def _curve(mark: Curve, plot: PlotBox, style: FigureStyle) -> str:
-    return _stroked(mark, plot.place(mark.x, np.atleast_2d(mark.y)), style)
-
-
-def _intervals(mark: Intervals, plot: PlotBox, style: FigureStyle) -> str:
-    return _stroked(mark, np.stack([plot.place(mark.x0, mark.y0), plot.place(mark.x1, mark.y1)], axis=1), style)
-
-
 def _band(mark: Band, plot: PlotBox, style: FigureStyle) -> str:
-    outline = np.concatenate([plot.place(mark.x, mark.low), plot.place(mark.x, mark.high)[::-1]])
+    outline = plot.outline(mark)
     if not outline.size:
         return ""
     look = f'fill="{theme_of(style).colour(mark)}" opacity="{mark.opacity:.3g}"'
@@ -118,7 +110,7 @@ def _dots(mark: Dots, plot: PlotBox, style: FigureStyle) -> str:
             dots.append(f'<use href="#{shape}" x="{x}" y="{y}" font-size="{_ems(diameter)}"{colour}/>')
     look = f'color="{theme.colour(mark)}" opacity="{mark.opacity:.3g}"'
     if mark.shape == "disc":
-        look += f' stroke-width="{_ems(_RIM_WIDTH * min(mark.size, 1.0) ** 2)}"'
+        look += f' stroke-width="{_ems(rim_width(mark))}"'
     layers = ("halo", shape) if shape == "cross" else (shape,)
     return "".join(f'<g class="{layer}" {look}>{"".join(dots)}</g>' for layer in layers)
 
@@ -140,10 +132,10 @@ def _field(mark: Field, plot: PlotBox, style: FigureStyle) -> str:
 
 
 SVG_WRITERS: dict[type[Mark], Callable[[Any, PlotBox, FigureStyle], str]] = {
-    Curve: _curve,
+    Curve: _lines,
     Band: _band,
     Dots: _dots,
-    Intervals: _intervals,
+    Intervals: _lines,
     Field: _field,
 }
 """How each kind of mark becomes SVG. Text is HTML instead, so that it can wrap."""

@@ -107,14 +107,20 @@ def _plot(panel: Panel, style: FigureStyle) -> str:
     return f'<svg role="img" aria-label="{escape(_description(panel))}">{grid}{drawn}</svg>{words}{axes}'
 
 
+def _figure_class(panel: Panel, columns: int) -> str:
+    if panel.bare:
+        return "bare"
+    if not panel.square:
+        return "oblong"
+    return "square wide" if columns <= _MOST_WIDE_COLUMNS else "square"
+
+
 def panels_html(sheet: FigureSheet, rooms: Sequence[PanelRoom], style: FigureStyle) -> str:
     """Return the sheet's panels in their grid."""
     _, columns, places = arrange(sheet.panels, sheet.columns)
     figures = []
     for number, (panel, place, room) in enumerate(zip(sheet.panels, places, rooms, strict=True)):
-        kind = "bare" if panel.bare else "square" if panel.square else "oblong"
-        if panel.square and columns <= _MOST_WIDE_COLUMNS:
-            kind += " wide"
+        kind = _figure_class(panel, columns)
         legend = _legend(sheet.seats(number), _ROW_CHARACTERS * place.width / columns, style)
         figures.append(
             f'<figure class="{kind}" style="--width:{place.width};--ticks:{room.tick_characters}">'
