@@ -56,6 +56,18 @@ def test_a_date_and_its_time_are_found_however_they_are_laid_out(lines):
     assert stamps(read_table(lines.replace("|", "\n").encode(), reading.options)) == stamps(reading)
 
 
+@pytest.mark.parametrize("x", ["year+doy", "doy+year"])
+def test_a_day_of_the_year_takes_its_hour_in_either_order(x):
+    reading = read("year,doy,hour,v|2024,152,6,1.5|2024,152,18,2.5", x=x)
+    assert stamps(reading) == ["2024-05-31 06:00", "2024-05-31 18:00"]
+
+
+def test_only_a_leap_year_has_a_day_366():
+    reading = read("year,doy,v|2020,366,1.5|2021,365.5,2.5|2021,366,3|2022,1,4", x="year+doy")
+    assert stamps(reading) == ["2020-12-31 00:00", "2021-12-31 12:00", "2022-01-01 00:00"]
+    assert reading.skipped == 1
+
+
 @pytest.mark.parametrize(
     "lines",
     [

@@ -31,7 +31,7 @@ _NAMES = {
 }
 _RANGES = {"month": (1, 12), "day": (1, 31), "day of year": (1, 366), "quarter": (1, 4)}
 _RANGES |= {"hour": (0, 24), "minute": (0, 59), "second": (0, 60)}
-_SECONDS = {"day of year": DAY, "hour": HOUR, "minute": 60, "second": 1}
+_SECONDS = {"hour": HOUR, "minute": 60, "second": 1}
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
 _MIDNIGHT = r"[ T]0?0:00(?::00)?$"
 _DATE_NAME = re.compile(r"date|datum|fecha|\bday\b|month|monat|period|when|time|yyyymm", re.IGNORECASE)
@@ -149,7 +149,7 @@ def calendar_of(layout: Layout, indices: Sequence[int]) -> Parts:
 
 def find_time(layout: Layout, dates: Sequence[int], taken: Collection[int]) -> Parts:
     """The columns that give the time of day of the dates in these columns."""
-    lacks_day = len(dates) == 2 and part_named(layout.names[dates[1]]) != "day of year"
+    lacks_day = len(dates) == 2 and all(part_named(layout.names[at]) != "day of year" for at in dates)
     if len(dates) == 1 and not packed_digits(layout, dates[0]):
         lacks_day = all(lacks_day_field(cell.removesuffix(".0")) for cell in layout.cells(dates[0]))
     if lacks_day:
@@ -264,7 +264,9 @@ def calendar_seconds(parts: Parts, cells: Mapping[int, Array]) -> Array:
     packed = np.floor(year) * 10_000 + np.floor(month) * 100 + np.floor(day)
     seconds = midnights(np.nan_to_num(packed).astype(np.int64))
     if "day of year" in parts:
-        seconds += _SECONDS["day of year"] * (_part("day of year", parts, cells) - 1)
+        seconds += DAY * (_part("day of year", parts, cells) - 1)
+        next_year = midnights(np.nan_to_num(packed + 10_000).astype(np.int64))
+        seconds[seconds >= next_year] = np.nan
     return seconds
 
 
@@ -274,7 +276,7 @@ def with_time(days: Stamps, parts: Parts, cells: Mapping[int, Array], digits: in
         times = _clock_stamps(cells[parts["clock"]], digits)
         return Stamps(days.seconds + times.seconds, times.utc_offsets)
     seconds = days.seconds
-    for part in ("hour", "minute", "second"):
+    for part, unit in _SECONDS.items():
         if part in parts:
-            seconds = seconds + _SECONDS[part] * _part(part, parts, cells)
+            seconds = seconds + unit * _part(part, parts, cells)
     return Stamps(seconds, days.utc_offsets)
