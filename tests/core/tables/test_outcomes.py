@@ -105,6 +105,13 @@ def test_groups_are_numbered_as_they_first_come():
     assert (reading.x_name, reading.skipped) == ("page", 1)
 
 
+@pytest.mark.parametrize("gap", ["NA", "-999"])
+def test_a_group_whose_rows_are_all_skipped_is_no_group(gap):
+    reading = read(f"arm,v\nA,1.5\nC,{gap}\nB,2.2\nB,3.1\nA,1.9\n", "mean", by="arm")
+    assert reading.outcomes.groups == ("A", "B")
+    assert reading.x.tolist() == [0, 1, 1, 0]
+
+
 def test_words_and_groups_keep_their_numbers_from_block_to_block(monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 64)
     rng = np.random.default_rng(0)

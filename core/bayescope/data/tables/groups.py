@@ -10,7 +10,7 @@ from bayescope.data.tables.errors import TableError, listed, quoted
 from bayescope.data.tables.numbers import is_missing
 from bayescope.data.tables.outcomes.labels import labels_in_order, renumbered
 from bayescope.data.tables.parser import Parsed
-from bayescope.models.columns import Input
+from bayescope.models.columns import MAX_GROUPS, MAX_INPUT_GROUPS, Input
 from bayescope.models.labels import key_of
 
 Groups = tuple[str, ...]
@@ -27,9 +27,10 @@ def are_no_groups(keys: Sequence[str]) -> list[bool]:
 
 
 def numbered_groups(
-    groups: Groups, column: Column, parsed: Parsed, keep: Array, first_line: int, most: int
+    groups: Groups, column: Column, parsed: Parsed, keep: Array, first_line: int
 ) -> tuple[Groups, Parsed]:
-    """The groups with those of a block, and each row's place among them. More than `most` raise `TableError`."""
+    """The groups with those of a block, and each row's place among them. Too many raise `TableError`."""
+    most = MAX_INPUT_GROUPS if column.is_input else MAX_GROUPS
     numbers = {}
     for label in labels_in_order(parsed, keep, first_line):
         if key_of(label.text) not in map(key_of, groups):

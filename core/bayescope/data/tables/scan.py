@@ -29,7 +29,7 @@ from bayescope.data.tables.result import Reading
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.spellings import depends_on_order
 from bayescope.data.tables.square import squared
-from bayescope.models.columns import MAX_INPUT_GROUPS, Input
+from bayescope.models.columns import Input
 from bayescope.progress import Progress
 
 _MOST_THREADS = 4
@@ -56,7 +56,7 @@ class Scan:
         It knows which rows the last `read` left out.
     """
 
-    def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
+    def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool) -> None:
         self.layout = layout
         self.columns = self._choose(options)
         self.sieve = self._sieve(options)
@@ -64,17 +64,17 @@ class Scan:
         self._response = response_for(layout, self.columns, options)
         self._last_offset: float | None = None
         self._clock = Clock()
-        self._input_groups: dict[int, Groups] = {
-            place: () for place, column in enumerate(self.columns) if column.is_input and column.labels
+        self._groups: dict[int, Groups] = {
+            place: () for place, column in enumerate(self.columns) if column.holds_groups
         }
-        """Those of each input of text, by its place among the columns."""
+        """Those of each column that holds groups, by its place among the columns."""
         self._stored_numbers = stored_numbers
         self._parser = Parser(self.columns, layout, stored_numbers)
         for column in self.columns:
             column.decimal = options.decimal
             column.date_order = options.date_order
             column.clock = options.clock or named_clock(layout, column.index)
-            self._parser.learn([cell for _, cell in sample_of(layout, column.index)])
+            self._parser.learn(layout.cells(column.index))
 
     def _choose(self, options: ReadOptions) -> list[Column]:
         return choose_columns(self.layout, options)
@@ -94,42 +94,15 @@ class Scan:
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
         """The usable rows of these blocks, which follow those of the last call."""
-        rows = KeptRows(len(self.columns), sum(block.count for block in blocks), zoned=self._last_offset is not None)
-        # What is learnt is kept only once all rows have passed, so that they can be tried again.
-        clock = self._clock
-        response = self._response
-        groups = dict(self._input_groups)
-        with closing(self._parts(blocks, progress)) as parts:
-            for part in parts:
-                if self.columns[0].kind is Kind.CLOCK:
-                    clock = clock.unwrap(part.values[0])
-                named = part
-                for place in groups:
-                    named = named.having(place, without_blanks(part.columns[place], are_no_groups))
-                response, sifted, keep = response.sifted(named, self.sieve)
-                for place, known in groups.items():
-                    groups[place], numbers = numbered_groups(
-                        known,
-                        self.columns[place],
-                        sifted.columns[place],
-                        keep,
-                        part.square.block.first,
-                        MAX_INPUT_GROUPS,
-                    )
-                    sifted = sifted.having(place, numbers)
-                rows.add(sifted, keep)
-        self._response, arrays = response.checked(rows, self.sieve)
-        for place, known in self._input_groups.items():
-            self._input_groups[place], arrays[place] = groups_in_use(groups[place], len(known), arrays[place])
+        rows, arrays = self._usable_rows(blocks, progress)
         x, y, *rest = arrays[: len(self.columns)]
         offsets = None if rows.utc_offsets is None else self._fill_zones(x, arrays[-1])
-        self._keep_clock(clock, x)
         counts = self._response.outcomes
-        notes = list(self._notes(rows.padded, rows.commented_out))
+        notes = list(self._notes(rows))
         if _ends_in_total(x) and _ends_in_total(y) and not (counts and y[-1] <= 1):
             notes.append("The last row is the sum of the others. It is used, but may be a total.")
         others = tuple(
-            Input(column.name, self._input_groups.get(place, ()))
+            Input(column.name, self._groups.get(place, ()))
             for place, column in enumerate(self.columns)
             if column.role == "others"
         )
@@ -150,6 +123,34 @@ class Scan:
             others=np.column_stack(rest[-len(others) :]) if others else None,
             other_inputs=others,
         )
+
+    def _usable_rows(self, blocks: Sequence[Block], progress: Progress) -> tuple[KeptRows, list[Array]]:
+        """The rows that pass the sieve, and the `KeptRows.arrays` of those among them that say something."""
+        rows = KeptRows(len(self.columns), sum(block.count for block in blocks), zoned=self._last_offset is not None)
+        # What is learnt is kept only once all rows have passed, so that they can be tried again.
+        clock = self._clock
+        response = self._response
+        groups = dict(self._groups)
+        x_is_clock = self.columns[0].is_input and self.columns[0].kind is Kind.CLOCK
+        with closing(self._parts(blocks, progress)) as parts:
+            for part in parts:
+                if x_is_clock:
+                    clock = clock.unwrap(part.values[0])
+                named = part
+                for place in groups:
+                    named = named.having(place, without_blanks(part.columns[place], are_no_groups))
+                response, sifted, keep = response.sifted(named, self.sieve)
+                for place, known in groups.items():
+                    groups[place], numbers = numbered_groups(
+                        known, self.columns[place], sifted.columns[place], keep, part.square.block.first
+                    )
+                    sifted = sifted.having(place, numbers)
+                rows.add(sifted, keep)
+        self._response, arrays = response.checked(rows, self.sieve)
+        for place, known in self._groups.items():
+            self._groups[place], arrays[place] = groups_in_use(groups[place], len(known), arrays[place])
+        self._keep_clock(clock, arrays[0])
+        return rows, arrays
 
     def _parts(self, blocks: Sequence[Block], progress: Progress) -> Generator[ParsedBlock, None, None]:
         """Each block as parsed, until the sieve finds the end of the table in one."""
@@ -202,7 +203,8 @@ class Scan:
         first = self.columns[0]
         texts = [(column.role, option_for(self.layout, column.index)) for column in self.columns]
         chosen: dict[str, Any] = dict(texts) | {"others": tuple(text for role, text in texts if role == "others")}
-        chosen["grouped"] = tuple(option_for(self.layout, self.columns[place].index) for place in self._input_groups)
+        grouped = (column for column in self.columns if column.is_input and column.holds_groups)
+        chosen["grouped"] = tuple(option_for(self.layout, column.index) for column in grouped)
         if first.calendar:
             chosen["x"] = joined_option(self.layout, first.calendar)
         if counts := self._response.outcomes:
@@ -223,14 +225,14 @@ class Scan:
         """Whether the table's column at this index is read."""
         return any(index in column.indices for column in self.columns)
 
-    def _notes(self, padded: Sequence[int], commented: Sequence[int]) -> Iterator[str]:
+    def _notes(self, rows: KeptRows) -> Iterator[str]:
         yield from self.sieve.skips.notes()
         for column in self.columns:
             yield from (f"In {quoted(column.name)}, {remark}." for remark in column.remarks)
-        if padded:
-            yield f"Cells are lacking on {line_ranges(padded)}, and are taken to be the last ones."
-        if commented:
-            yield f"The numbers on {line_ranges(commented)} follow a comment mark and are left out."
+        if rows.padded:
+            yield f"Cells are lacking on {line_ranges(rows.padded)}, and are taken to be the last ones."
+        if rows.commented_out:
+            yield f"The numbers on {line_ranges(rows.commented_out)} follow a comment mark and are left out."
         if line := self.sieve.next_table:
             yield f"Another table starts on line {line} and is left out; --header-row {line} reads it."
 

@@ -1,7 +1,6 @@
 """Reading the rows of a table of outcomes, all at once or as they arrive."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -10,27 +9,18 @@ from bayescope.caching import cached_property
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import quoted
-from bayescope.data.tables.groups import are_no_groups, numbered_groups
-from bayescope.data.tables.kept import KeptRows
-from bayescope.data.tables.layout import Layout
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.outcomes.columns import choose_outcome_columns
-from bayescope.data.tables.outcomes.labels import without_blanks
 from bayescope.data.tables.outcomes.order import is_newest_first
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
 from bayescope.data.tables.result import Reading
 from bayescope.data.tables.scan import Scan
-from bayescope.models.columns import MAX_GROUPS, Outcomes
+from bayescope.models.columns import Outcomes
 from bayescope.progress import Progress
 
 
 class OutcomeScan(Scan):
     """A `Scan` whose columns are y, perhaps the trials or the exposure, and perhaps the groups."""
-
-    def __init__(self, layout: Layout, options: ReadOptions, stored_numbers: bool = False) -> None:
-        super().__init__(layout, options, stored_numbers)
-        self._by = self.columns[-1] if options.by is not None else None
-        self._groups: tuple[str, ...] = ()
 
     def _choose(self, options: ReadOptions) -> list[Column]:
         return choose_outcome_columns(self.layout, options)
@@ -46,35 +36,21 @@ class OutcomeScan(Scan):
 
     def read(self, blocks: Sequence[Block], progress: Progress) -> Reading:
         """The usable rows of these blocks, which follow those of the last call."""
-        rows = KeptRows(len(self.columns), sum(block.count for block in blocks), zoned=False)
-        # What is learnt is kept only once all rows have passed, so that they can be tried again.
-        response = self._response
-        groups = self._groups
+        rows, arrays = self._usable_rows(blocks, progress)
         last = len(self.columns) - 1
-        with closing(self._parts(blocks, progress)) as parts:
-            for part in parts:
-                named = part.having(last, without_blanks(part.columns[last], are_no_groups)) if self._by else part
-                response, sifted, keep = response.sifted(named, self.sieve)
-                if self._by:
-                    groups, numbers = numbered_groups(
-                        groups, self._by, sifted.columns[last], keep, part.square.block.first, MAX_GROUPS
-                    )
-                    sifted = sifted.having(last, numbers)
-                rows.add(sifted, keep)
-        self._response, arrays = response.checked(rows, self.sieve)
-        self._groups = groups
+        has_groups = last in self._groups
         outcomes = self._response.outcomes or Outcomes("mean")
         return Reading(
-            x=arrays[last] if self._by else np.zeros(len(arrays[0])),
+            x=arrays[last] if has_groups else np.zeros(len(arrays[0])),
             y=arrays[0],
             sd=arrays[1] if outcomes.size_name else None,
-            x_name=self._by.name if self._by else "",
+            x_name=self.columns[last].name if has_groups else "",
             y_name=self.columns[0].name,
             x_is_date=False,
             skipped=self.sieve.skips.count,
-            notes=tuple(self._notes(rows.padded, rows.commented_out)),
+            notes=tuple(self._notes(rows)),
             options=self.options,
-            outcomes=replace(outcomes, groups=groups),
+            outcomes=replace(outcomes, groups=self._groups.get(last, ())),
             newest_first=self._newest_first,
         )
 
