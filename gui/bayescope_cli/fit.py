@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from bayescope.study.questions import NO_QUESTIONS, Questions
 from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
 from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
-from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, start_belief, study_of
+from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, opened_study, start_belief, with_slice_options
 from bayescope_cli.model_options import asked_above, asked_level, table_model
 from bayescope_cli.question_options import asked_questions, asked_slice
 
@@ -38,8 +38,7 @@ class Outcome(NamedTuple):
     rejected: bool
 
 
-@dataclass(frozen=True)
-class _Fitted:
+class _Fitted(NamedTuple):
     """A belief, with what is known of the table that it has just absorbed."""
 
     belief: Belief
@@ -82,7 +81,7 @@ def _fit_study(options: Namespace, progress: Progress, tell: Tell) -> _Fitted:
     from bayescope.study.checks import checks_of
     from bayescope.study.fit import Fit
 
-    study = study_of(options, progress, tell)
+    study = with_slice_options(opened_study(options, progress, tell), options)
     fit = Fit(replace(study, step=study.step or study.points.count))
     return _Fitted(
         fit.belief(progress), study.columns, checks=checks_of(fit), questions=study.view.questions, along=study.slice

@@ -21,7 +21,7 @@ from bayescope.study.places import At, parse_place
 from bayescope.study.rows import Rows
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.question_options import asked_holds, asked_questions
-from bayescope_cli.table_options import read_options
+from bayescope_cli.table_options import given_table_flags, read_options
 
 if TYPE_CHECKING:
     from bayescope.study.study import Study
@@ -81,26 +81,38 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
     return tuple(parse_place(text, columns, options.date_order) for text in options.at)
 
 
-def with_view_options(study: "Study", options: Namespace) -> "Study":
-    """The study with the predictions, the level and the threshold that the options ask for."""
+def with_slice_options(study: "Study", options: Namespace) -> "Study":
+    """The study along the input of --along, with the others at the values of --hold."""
     if options.along:
         study = holding.run_along_named(study, options.along)
-    if options.at:
-        if study.columns.outcomes:
-            raise ValueError("one quantity has no x to predict at")
-        study = holding.asking_at(study, asked_at(options, study.columns))
-    if options.above and study.columns.outcomes:
-        study = study.showing(
-            thresholds=tuple(view.Threshold(view.QUANTITY_LINK, value) for value in asked_above(options))
-        )
-    if options.at and options.hold:
-        raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
-    if options.along and study.slice.along != holding.input_number(study, options.along):
-        raise ValueError(f"the places of --at differ in {study.x_name}, so the plots cannot run along {options.along}")
     for name, text in asked_holds(options).items():
         if (number := holding.input_number(study, name)) == study.slice.along:
             raise ValueError(f"the plots and the answers run along {study.x_name}, so it cannot be held")
-        study = holding.hold(study, number, holding.parse_input(study, number, text))
+        if number == 0:  # only the first input can be a date
+            value = study.transform_for(number).parse(text, options.date_order)
+        else:
+            value = holding.parse_input(study, number, text)
+        study = holding.hold(study, number, value)
+    return study
+
+
+def with_view_options(study: "Study", options: Namespace) -> "Study":
+    """The study with the slice, predictions, questions, level and thresholds that the options ask to show."""
+    if options.at and study.columns.outcomes:
+        raise ValueError("one quantity has no x to predict at")
+    if options.above and not study.columns.outcomes:
+        raise ValueError("--above is about one quantity, so it goes with --quantity")
+    if options.at and options.hold:
+        raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
+    study = with_slice_options(study, options)
+    if options.at:
+        study = holding.asking_at(study, asked_at(options, study.columns))
+    if options.along and study.slice.along != holding.input_number(study, options.along):
+        raise ValueError(f"the places of --at differ in {study.x_name}, so the plots cannot run along {options.along}")
+    if options.above:
+        study = study.showing(
+            thresholds=tuple(view.Threshold(view.QUANTITY_LINK, value) for value in asked_above(options))
+        )
     if questions := asked_questions(options, columns_along(study.columns, study.slice), study.view.questions):
         study = study.showing(questions=questions)
     return study if options.level is None else study.showing(level=asked_level(options))
@@ -118,7 +130,7 @@ def _with_model_options(study: "Study", options: Namespace) -> "Study":
     return replace(study, model=for_tables(model, study.columns), captions=study.captions if options.source else ())
 
 
-def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> "Study":
+def opened_study(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> "Study":
     """The lesson, study or table that the options name, under the model that they choose.
 
     About a distant 0 the picture of two weights is a thin line. So a table that is only `to_draw` gets the window's
@@ -148,4 +160,11 @@ def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool =
             check_agreement(options, study.start)
         else:
             study = _with_model_options(study, options)
-    return with_view_options(settled(study, progress), options)
+        if flags := given_table_flags(options):
+            tell(f"No table is read, so there is no use for {' or '.join(flags)}.")
+    return settled(study, progress)
+
+
+def study_of(options: Namespace, progress: Progress, tell: Tell, to_draw: bool = False) -> "Study":
+    """The `opened_study`, with the view that the options ask for."""
+    return with_view_options(opened_study(options, progress, tell, to_draw), options)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from typing import Any
 
 from bayescope.data.tables.options import CLOCKS, DATE_ORDERS, FAMILIES, SEPARATORS, ReadOptions
 from bayescope.models.columns import MAX_GROUPS, QUANTITIES
@@ -25,7 +26,7 @@ def add_table_options(parser: ArgumentParser) -> None:
     group.add_argument("--along", metavar="COL", help="of several inputs, the one that plots run along")
     group.add_argument("--y", metavar="COL", help="the output column (default: the next such column of numbers)")
     group.add_argument("--x-as", metavar="FORMULA", help="fit on a formula in x, such as log(x) or 1/(x+273.15)")
-    group.add_argument("--log-y", action="store_true", help="fit ln y. Predictions stay in y's own units")
+    group.add_argument("--log-y", action="store_true", default=None, help="fit ln y. Predictions stay in y's own units")
     group.add_argument("--sd", metavar="COL", help="a column of known noise standard deviations, above 0")
     group.add_argument(
         "--sheet", metavar="NAME", help="a workbook's sheet, by name or number (default: the first with a table)"
@@ -91,12 +92,20 @@ def read_options(namespace: Namespace) -> ReadOptions:
     TableError
         For a value that no table could have.
     """
-    names = (
-        field.name for field in fields(ReadOptions) if field.name not in ("x", "others", "grouped", "family", "failure")
-    )
-    x, *others = namespace.x or [None]
-    given = {name: getattr(namespace, name) for name in names}
+    given = _given(namespace)
+    x, *others = given.pop("x", [None])
     return ReadOptions(x=x, others=tuple(others), family=_family(namespace), **given)
+
+
+def given_table_flags(namespace: Namespace) -> list[str]:
+    """The options that are given, and that only a table has a use for. --date-order serves typed dates too."""
+    return ["--" + name.replace("_", "-") for name in _given(namespace) if name != "date_order"]
+
+
+def _given(namespace: Namespace) -> dict[str, Any]:
+    """The value of each option that is given, by its field of `ReadOptions`."""
+    values = {field.name: getattr(namespace, field.name, None) for field in fields(ReadOptions)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _family(namespace: Namespace) -> str | None:

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from bayescope_gui.app.window import Window
 
 
+def _names_table_alone(options: Namespace) -> bool:
+    return bool(options.source) and not (names_study(options) or options.belief or options.lesson)
+
+
 def open_window(options: Namespace) -> "Window":
     """Show a window on the study, table, belief or lesson that the options name."""
     from bayescope_gui.app import opening
@@ -32,7 +36,7 @@ def open_window(options: Namespace) -> "Window":
         study = study_of(options, unwatched, notes.append)
         saved_model = load_study(source).model if has_model_options(options) else study.model
         return opening.show_saved_study(study, file, saved_model, notes)
-    if source and not options.belief and not options.lesson:
+    if source and _names_table_alone(options):
         reading = read_options(options)
         model = table_model(options)
         return opening.show_table(source, reading, model, options.follow, partial(with_view_options, options=options))
@@ -52,6 +56,10 @@ def run_window(options: Namespace) -> int:
     if options.source and not Path(options.source).is_file():
         code = errno.EISDIR if Path(options.source).is_dir() else errno.ENOENT
         raise OSError(code, os.strerror(code), options.source)
+    if options.follow and not _names_table_alone(options):
+        raise ValueError(
+            "--follow goes with a table alone. To follow a later batch, add it in the window and tick Follow"
+        )
     from bayescope_gui.app.launch import launch
 
     return launch(partial(open_window, options))

@@ -222,11 +222,20 @@ def test_what_contradicts_a_belief_is_refused_and_the_belief_kept(fit, refusal, 
         ("fit all.csv --save nowhere/b.json", "nowhere/b.json"),
         ("export --lesson nope -o a.png", "choose from coin"),
         ("export -o a.png", "name a file"),
+        ("export all.csv --above 3 -o a.csv", "goes with --quantity"),
         ("missing.csv", "missing.csv"),
+        ("--lesson line --follow", "--follow goes with a table"),
+        ("all.csv --from b.json --follow", "--follow goes with a table"),
     ],
 )
 def test_bad_input_ends_with_status_2_and_its_cause(refusal, line, cause):
     assert cause in refusal(line)
+
+
+def test_options_for_a_table_are_not_dropped_in_silence_beside_a_lesson(capsys):
+    options = ["--log-y", "--header-row", "0", "--date-order", "dmy"]
+    assert main(["export", "--lesson", "line", *options, "-o", "a.csv"]) == 0
+    assert capsys.readouterr().err == "No table is read, so there is no use for --header-row or --log-y.\n"
 
 
 def test_dates_give_a_slope_per_year_and_take_dates_to_predict_at(fit, tmp_path):

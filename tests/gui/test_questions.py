@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from bayescope.progress import unwatched
 from bayescope.scene.marks import Band, Role, Text
+from bayescope.study.holding import held_texts
 from bayescope.study.storage import load_study, save_study
-from bayescope_cli.main import main
+from bayescope_cli.inputs import study_of
+from bayescope_cli.main import main, parse
 from tests.core.test_input_studies import FRAME, INPUTS
 from tests.gui.user import RIGHT
 
@@ -164,6 +167,26 @@ def test_fit_does_not_answer_along_the_first_input_when_asked_for_another(tmp_pa
     FRAME.to_csv(tmp_path / "wear.csv", index=False)
     assert main(["fit", str(tmp_path / "wear.csv"), *INPUTS, "--along", "heat", "--limit", "9"]) == 2
     assert "make it the first --x" in capsys.readouterr().err
+
+
+def test_fit_takes_the_same_places_and_held_values_for_a_study_as_for_its_table(tmp_path, fit):
+    table = tmp_path / "wear.csv"
+    FRAME.to_csv(table, index=False)
+    study = tmp_path / "wear.bayescope"
+    save_study(study_of(parse([str(table), *INPUTS])[1], unwatched, print), study)
+    asked = ["--at", "4,A,300", "--at", "5,B,320", "--hold", "heat=310", "--hold", "line=B", "--at-y", "72", "--json"]
+    expected = fit(table, *INPUTS, *asked)
+    found = fit(study, *asked)
+    for index in (0, 1):
+        assert found["predictions"][index]["mean"] == pytest.approx(expected["predictions"][index]["mean"])
+    assert found["inverse"][0]["q50"] == pytest.approx(expected["inverse"][0]["q50"], rel=1e-3)
+
+
+def test_a_held_date_is_read_in_the_order_of_the_table(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("day,heat,y\n" + "".join(f"{day:02}/03/2024,{day % 7},{day / 3:.2f}\n" for day in range(1, 21)))
+    _, options = parse([str(path), "--x", "day", "--x", "heat", "--along", "heat", "--hold", "day=04/03/2024"])
+    assert held_texts(study_of(options, unwatched, print)) == {"day": "2024-03-04"}
 
 
 @pytest.mark.parametrize(
