@@ -91,6 +91,14 @@ def source_places(origins: Array) -> Array:
     return np.where(origins <= MOVED, MOVED - origins, origins)
 
 
+def _bounds_of(rows: Array) -> Array:
+    return np.array([rows.min(axis=1, initial=np.inf), rows.max(axis=1, initial=-np.inf)])
+
+
+def _merged_bounds(left: Array, right: Array) -> Array:
+    return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
+
+
 class Points:
     """An immutable sequence of points: a block of them, or two halves. `Points.of` makes one from a table.
 
@@ -166,19 +174,15 @@ class Points:
     def bounds(self) -> Array:
         """The (2, 2) array [[least x, least y], [greatest x, greatest y]]."""
         if self._halves:
-            left, right = (half.bounds for half in self._halves)
-            return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
-        xy = self._block[:EXTRA]
-        return np.array([xy.min(axis=1, initial=np.inf), xy.max(axis=1, initial=-np.inf)])
+            return _merged_bounds(*(half.bounds for half in self._halves))
+        return _bounds_of(self._block[:EXTRA])
 
     @cached_property
     def other_bounds(self) -> Array:
         """The least and the greatest value of each further input, as two rows."""
         if self._halves:
-            left, right = (half.other_bounds for half in self._halves)
-            return np.array([np.minimum(left[0], right[0]), np.maximum(left[1], right[1])])
-        others = self._block[OTHERS:]
-        return np.array([others.min(axis=1, initial=np.inf), others.max(axis=1, initial=-np.inf)])
+            return _merged_bounds(*(half.other_bounds for half in self._halves))
+        return _bounds_of(self._block[OTHERS:])
 
     def __add__(self, later: "Points") -> "Points":
         """Joined like a binary counter, so that the tree stays shallow under any number of appends."""
@@ -205,7 +209,7 @@ class Points:
 
     def spliced(self, start: int, stop: int, table: Array | None = None) -> "Points":
         """A copy with `table`, or nothing, in place of the points from `start` to `stop`."""
-        new = np.empty((4, 0)) if table is None else table
+        new = np.empty((OTHERS, 0)) if table is None else table
         if start == 0 and stop >= self.count:
             return Points.of(new)
         if not self._halves:

@@ -40,7 +40,8 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     given = {role: getattr(options, role) for role in ("x", "y", "sd", options.size_option)}
     chosen = {role: _chosen(layout, role, text) for role, text in given.items() if text is not None}
     others = [Selection(find_column(layout, "x", text), {}) for text in options.others]
-    text_first = _put_number_first(layout, options, chosen, others)
+    grouped = [find_column(layout, "x", text) for text in options.grouped]
+    text_first = _put_number_first(layout, grouped, chosen, others)
     chosen |= _defaults(layout, options, chosen, [other.column for other in others])
     if lacking := [role for role in ("x", "y") if role not in chosen]:
         advice = f" A table without an x takes --quantity {options.counted}." if options.counted else ""
@@ -51,7 +52,6 @@ def choose_columns(layout: Layout, options: ReadOptions) -> list[Column]:
     _check_different(columns)
     if text_first:
         x.remark(f"the values are taken as the first input, since {quoted(text_first)} holds text")
-    grouped = [find_column(layout, "x", text) for text in options.grouped]
     if stated_in_words(layout, y.index, options) or (options.detects_yes_no and holds_two_words(layout, y.index)):
         y.read_as_labels()
     for column in columns:
@@ -94,13 +94,12 @@ def _check_different(columns: Sequence[Column]) -> None:
 
 
 def _put_number_first(
-    layout: Layout, options: ReadOptions, chosen: dict[str, Selection], others: list[Selection]
+    layout: Layout, grouped: Sequence[int], chosen: dict[str, Selection], others: list[Selection]
 ) -> str | None:
     """If x is text, the first of the `others` that is not takes its place. Gives the name of such an x."""
     x = chosen.get("x")
     if x is None or x.calendar or layout.kind(x.column) is not Kind.TEXT:
         return None
-    grouped = [find_column(layout, "x", text) for text in options.grouped]
     numbers = (other for other in others if layout.kind(other.column) in VALUES and other.column not in grouped)
     if (first := next(numbers, None)) is None:
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bayescope.data.tables.cells import Kind
 from bayescope.data.tables.date_parts import Parts
-from bayescope.data.tables.errors import AmbiguityError, TableError, listed, quoted
+from bayescope.data.tables.errors import MOST_CHOICES, AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.header import folded
 from bayescope.data.tables.layout import Layout
 
@@ -16,7 +16,6 @@ Cells = list[tuple[int, str]]
 """Cells of one column, each after the number of its line."""
 _MINUTES_NAME = re.compile(r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b|(?<![a-z])mins?\b|mm_?ss")
 _HOURS_NAME = re.compile(r"(?<![a-z])(?:hh?|hrs?|hours?) ?[:_] ?m")
-_MOST_CHOICES = 6
 
 
 @dataclass
@@ -161,7 +160,7 @@ def find_column(layout: Layout, role: str, text: str) -> int:
         matches = matches or named(names)
     if len(matches) > 1:
         question = f"{len(matches)} columns are named {quoted(text)}."
-        raise AmbiguityError(question, role, [str(index + 1) for index in matches[:_MOST_CHOICES]])
+        raise AmbiguityError(question, role, [str(index + 1) for index in matches[:MOST_CHOICES]])
     if not matches:
         raise TableError(f"There is no column {quoted(text)} for {role}. {inventory(layout)}")
     return matches[0]

@@ -10,7 +10,7 @@ from bayescope.data.tables.columns import Cells, Column, sample_of
 from bayescope.data.tables.date_parts import with_slashes
 from bayescope.data.tables.dates import date_seconds, order_question
 from bayescope.data.tables.errors import AmbiguityError, quoted
-from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.layout import MOST_COLUMNS, Layout
 from bayescope.data.tables.numbers import MarkEvidence
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
@@ -43,7 +43,7 @@ def settle_decimal(column: Column, layout: Layout, deeper: Iterator[Cells], stor
     others = MarkEvidence(stored_numbers)
     own.add(sample_of(layout, column.index))
     if not own.mark:
-        for index in layout.grid.value_columns[:100]:
+        for index in layout.grid.value_columns[:MOST_COLUMNS]:
             others.add(sample_of(layout, index))
     separator = layout.grid.separator
     column.decimal = own.mark or (others.mark if own.doubtful else None)

@@ -21,7 +21,7 @@ from bayescope.data.tables.date_parts import (
 )
 from bayescope.data.tables.dates import date_seconds
 from bayescope.data.tables.header import bare
-from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.layout import MOST_COLUMNS, Layout
 from bayescope.data.tables.options import DATE_ORDERS
 from bayescope.data.tables.shapes import as_cells
 
@@ -38,7 +38,6 @@ _DAY_PARTS = ("year", "month", "day", "day of year")
 _FEWEST_ROWS = 3
 """Fewer rows than this do not show that a column is constant, or counts."""
 _FEWEST_EVEN_ROWS = 5
-_MOST_COLUMNS = 100
 _FIRST_YEAR = 1600
 _LAST_YEAR = 2200
 
@@ -91,7 +90,7 @@ class _Survey:
         self._layout = layout
         self._used = used
         valued = (at for at in range(layout.grid.width) if layout.kind(at) in VALUES)
-        columns = list(islice(valued, _MOST_COLUMNS))
+        columns = list(islice(valued, MOST_COLUMNS))
         self._free = [at for at in columns if at not in used]
         self._numbers = [at for at in self._free if layout.kind(at) is Kind.NUMBER]
         self._calendar = find_calendar(layout, used)

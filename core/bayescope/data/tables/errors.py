@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 
+NO_ROWS = "The table has no data rows."
+MOST_CHOICES = 6
+"""A question about a column offers no more."""
+
 
 class TableError(ValueError):
     """The source holds no table that can be read as asked."""

@@ -21,6 +21,9 @@ from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.markup import Markup
 
+MOST_COLUMNS = 100
+"""Only so many are looked at for a default, or for evidence of a decimal mark."""
+
 
 class Footer(NamedTuple):
     """What follows the table."""
@@ -90,6 +93,11 @@ class Layout:
     def names(self) -> list[str]:
         """One for each column, empty where the header gives none."""
         return self._to_width(self.header.names if self.header else [])
+
+    @property
+    def header_row(self) -> int:
+        """The line of the header, or 0 if there is none, as in `ReadOptions`."""
+        return self.header.line if self.header else 0
 
     @property
     def other_names(self) -> list[list[str]]:

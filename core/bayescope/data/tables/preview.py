@@ -107,8 +107,7 @@ def preview_table(
         if calendar := chosen or find_calendar(layout, ()):
             joined = PreviewColumn(joined_name(layout, calendar), joined_option(layout, calendar))
         columns = [PreviewColumn(label(layout, at), option_for(layout, at)) for at in range(layout.grid.width)]
-        header_row = layout.header.line if layout.header else 0
-        resolved = replace(resolved, header_row=header_row, separator=layout.grid.separator[0])
+        resolved = replace(resolved, header_row=layout.header_row, separator=layout.grid.separator[0])
     if attempt.scan:
         resolved = attempt.scan.options
     may_suggest = (problem is not None and not isinstance(problem, AmbiguityError)) or only_numbers_words(attempt)
@@ -131,14 +130,13 @@ def _rows(attempt: Attempt) -> tuple[PreviewRow, ...]:
     if layout is None:
         numbered = islice(numbered_lines(attempt.blocks), _ROWS)
         return tuple(PreviewRow(number, (text[:_LONGEST_LINE],), "") for number, text in numbered)
-    header = layout.header.line if layout.header else None
-    first = max((header or layout.start) - _LINES_ABOVE, 1)
+    first = max((layout.header_row or layout.start) - _LINES_ABOVE, 1)
     skipped = scan.sieve.skips.reasons(first + _ROWS) if scan else {}
     end = (scan.sieve.next_table if scan else None) or attempt.end
 
     def left_out(line: Line) -> str:
         if line.number < layout.start:
-            return "the header" if line.number == header else "above the table"
+            return "the header" if line.number == layout.header_row else "above the table"
         if end and line.number >= end:
             return "below the table"
         if line.number in skipped:
@@ -159,7 +157,7 @@ def _cells(line: Line, layout: Layout, end: int | None) -> tuple[str, ...]:
     """A line as it is shown, in no more cells than the table has columns."""
     grid = layout.grid
     in_table = line.number >= layout.start and (end is None or line.number < end)
-    if layout.header and line.number == layout.header.line:
+    if line.number == layout.header_row:
         cells = layout.names
     elif grid.spaced and not in_table:
         cells = grid.names(line) or [line.text.strip()]

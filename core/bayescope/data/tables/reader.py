@@ -188,13 +188,14 @@ class Attempt:
         scan_type = OutcomeScan if options.quantity else Scan
         self.scan = scan_type(layout, options, stored_numbers=has_cells)
         cut = self._cut_line(layout, body) if self.decoder.unterminated and not footer.lines else None
-        if cut is not None and len(cut.cells) < layout.grid.width:
-            body = between(body, layout.start, cut.number)
+        short = cut if cut and len(cut.cells) < layout.grid.width else None
+        if short:
+            body = between(body, layout.start, short.number)
         reading = self.scan.read(body, progress)
         notes = [*reading.notes, *self._notes(layout, footer.lines)]
         skipped = reading.skipped
-        if cut is not None and len(cut.cells) < layout.grid.width:
-            notes.insert(0, f"Skipped 1 row where the source seems to be cut off: line {cut.number}.")
+        if short:
+            notes.insert(0, f"Skipped 1 row where the source seems to be cut off: line {short.number}.")
             skipped += 1
         elif cut is not None and cut.cells[-1] and self.scan.uses(len(cut.cells) - 1):
             notes.append(f"Line {cut.number} ends in {quoted(cut.cells[-1])} with no line end: it may be cut off.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.words import counted
 
 _MOST_RANGES = 8
 
@@ -50,6 +51,5 @@ class Skips:
         for reason, parts in self._lines.items():
             lines = np.concatenate(parts)
             example = f", such as {self._examples[reason]}" if reason in self._examples else ""
-            rows = f"{len(lines):,} rows" if len(lines) > 1 else "1 row"
-            notes.append(f"Skipped {rows} where {reason}{example}: {line_ranges(lines)}.")
+            notes.append(f"Skipped {counted(len(lines), 'row')} where {reason}{example}: {line_ranges(lines)}.")
         return notes

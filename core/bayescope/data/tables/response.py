@@ -90,7 +90,7 @@ class Counts(Response):
     def _counting(self) -> slice:
         """Where y and any trials or exposure are among the columns."""
         has_size = getattr(self.options, self.options.size_option) is not None
-        return slice(self.place, self.place + 1 + has_size)
+        return slice(self.place, self.place + (2 if has_size else 1))
 
     @property
     def outcomes(self) -> Outcomes:

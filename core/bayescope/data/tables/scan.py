@@ -214,7 +214,7 @@ class Scan:
         marks = {column.decimal for column in self.columns if column.decimal}
         return replace(
             self._options,
-            header_row=self.layout.header.line if self.layout.header else 0,
+            header_row=self.layout.header_row,
             separator=self.layout.grid.separator[0],
             decimal=marks.pop() if len(marks) == 1 else None,
             date_order=first.date_order,

@@ -7,7 +7,7 @@ from itertools import chain, pairwise, takewhile
 
 from bayescope.data.tables.blocks import Block, between, numbered_lines, spread_lines
 from bayescope.data.tables.cells import PHRASES, STAMP, SUMMARY_WORD, WORDS, Kind, Line, is_comment
-from bayescope.data.tables.errors import TableError, quoted
+from bayescope.data.tables.errors import NO_ROWS, TableError, quoted
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
 from bayescope.data.tables.layout import Layout, SampleRow
@@ -53,13 +53,13 @@ def find_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout:
         lines = lines[_past_settings(lines) :]
         rows = [line for line in lines[: _end_of_first_table(lines, options)] if line.values > 1]
     layout = _lay_out(lines, rows, separator, comments, options)
-    top = layout.header.line if layout.header else 1
+    top = layout.header_row or 1
     above = frozenset(text.strip() for _, text in numbered_lines(between(blocks, top - _MOST_SETTINGS, top))) - {""}
     return replace(layout, later=later_rows(layout, lines, blocks), above=above)
 
 
 def later_rows(layout: Layout, lines: Sequence[Line], blocks: Sequence[Block]) -> list[list[str]]:
-    """The cells of rows that are spread over the source below these first lines. None if the table ends in those."""
+    """The cells of rows from all over the source below these first lines. Empty if the table ends in those."""
     in_table = [line for line in lines if line.number > layout.start]
     if any(_heads_table(before, line, layout.grid) for before, line in pairwise(in_table)):
         return []
@@ -151,7 +151,7 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
             f"Line {example.number} is {quoted(example.text)}. {_ONE_COLUMN}"
         )
     if len(filled) <= 1:
-        return "The table has no data rows."
+        return NO_ROWS
     return f"No rows of numbers or dates were found. Line {filled[1].number} is {quoted(filled[1].text)}. {_ONE_COLUMN}"
 
 

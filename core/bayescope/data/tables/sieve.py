@@ -1,7 +1,7 @@
 """Which parsed rows are kept, and the reason for each that is not."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _GOES_ON = r"(?i)\b(?:page|seite) \d|continued|start|reset|boot|\d:\d\d"
 class Sieve:
     """Decides which rows of one table are kept. It takes the table's blocks in order.
 
+    No codes are looked for in the columns whose roles are `spared`.
+
     Attributes
     ----------
     skips : Skips
@@ -35,7 +37,9 @@ class Sieve:
         The line on which another table's header ended this one.
     """
 
-    def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
+    def __init__(
+        self, layout: Layout, columns: Sequence[Column], options: ReadOptions, spared: Collection[str] = ()
+    ) -> None:
         self.skips = Skips()
         self.next_table: int | None = None
         self._layout = layout
@@ -45,7 +49,7 @@ class Sieve:
         self._title: Line | None = None
         """A lone text since the last row, which may turn out to head another table."""
         self._last_x = np.nan
-        self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing))
+        self._codes = Codes(columns, None if options.missing is None else missing_codes(options.missing), spared)
         measured = [column for column in columns if not column.holds_groups]
         self._totals = Totals(layout, [index for column in measured for index in column.indices])
         self._places = {column.role: place for place, column in enumerate(columns)}

@@ -8,15 +8,13 @@ from bayescope.data.tables.cells import Kind, kind_of
 from bayescope.data.tables.columns import Column, find_column, inventory, label, option_for
 from bayescope.data.tables.date_parts import holds, is_compact_date, part_named
 from bayescope.data.tables.defaults import COUNTER, IDENTIFIER
-from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
+from bayescope.data.tables.errors import MOST_CHOICES, AmbiguityError, TableError, quoted
 from bayescope.data.tables.header import bare
-from bayescope.data.tables.layout import Layout
+from bayescope.data.tables.layout import MOST_COLUMNS, Layout
 from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.outcomes.words import is_no_word
 from bayescope.models.labels import USUAL_WORDS, key_of
 
-_MOST_CHOICES = 6
-_MOST_COLUMNS = 100
 _FEWEST_COUNTED = 3
 _BINARY = {"0", "1"}
 
@@ -74,7 +72,7 @@ def sample_keys(layout: Layout, index: int) -> list[str]:
 
 def free_columns(layout: Layout, taken: Collection[int]) -> list[int]:
     """Those that are not `taken`, without the hidden and the empty ones while there are others."""
-    free = [at for at in range(min(layout.grid.width, _MOST_COLUMNS)) if at not in taken]
+    free = [at for at in range(min(layout.grid.width, MOST_COLUMNS)) if at not in taken]
     return [at for at in free if at not in layout.markup.hidden_columns and sample_keys(layout, at)] or free
 
 
@@ -100,7 +98,7 @@ def only_y(layout: Layout, fitting: Sequence[int], holding: str) -> int:
     """The one of these columns. Raises `AmbiguityError` if there are several."""
     if len(fitting) > 1:
         question = f"{len(fitting)} columns could hold {holding}."
-        raise AmbiguityError(question, "y", [option_for(layout, at) for at in fitting[:_MOST_CHOICES]])
+        raise AmbiguityError(question, "y", [option_for(layout, at) for at in fitting[:MOST_CHOICES]])
     return fitting[0]
 
 

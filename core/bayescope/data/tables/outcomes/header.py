@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bayescope.data.tables.cells import Kind, Line
-from bayescope.data.tables.errors import AmbiguityError, TableError, quoted
+from bayescope.data.tables.errors import NO_ROWS, AmbiguityError, TableError, quoted
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import are_units, bare, folded
 from bayescope.data.tables.options import ReadOptions
@@ -42,7 +42,7 @@ def find_top(lines: Sequence[Line], grid: Grid, options: ReadOptions) -> Top:
     if header:
         body = [line for line in body if line.number > header.number]
     if not body:
-        raise TableError("The table has no data rows.")
+        raise TableError(NO_ROWS)
     column = grid.value_columns[0]
     valued = [line for line in body if line.tally(grid.value_columns)[0] and len(line.cells) >= grid.width]
     words = sum(
@@ -58,7 +58,7 @@ def find_top(lines: Sequence[Line], grid: Grid, options: ReadOptions) -> Top:
     header = _header_of_words(full, options) if grid.width == 1 else _header_of_columns(full)
     rows = [line for line in body if line.number > header.number] if header else full
     if not rows:
-        raise TableError("The table has no data rows.")
+        raise TableError(NO_ROWS)
     return Top(header, rows[0].number)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from bayescope.data.tables.blocks import Block
 from bayescope.data.tables.cells import SUMMARY_WORD, VALUES, WORDS, Kind, Line, is_comment, kind_of, split
 from bayescope.data.tables.choice import choose_columns
-from bayescope.data.tables.errors import AmbiguityError, TableError
+from bayescope.data.tables.errors import NO_ROWS, AmbiguityError, TableError
 from bayescope.data.tables.grid import Grid
 from bayescope.data.tables.header import Header
 from bayescope.data.tables.layout import Footer, Layout, SampleRow
@@ -45,7 +45,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     last = last_line(blocks, options)
     for size in SAMPLE_SIZES:
         numbered = first_lines(blocks, options.header_row or 1, size)
-        texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
+        texts = _uncommented(numbered)
         if len(texts) >= _ENOUGH_LINES or numbered[-1][0] == last:
             break
     if any(_is_one_column_of_numbers(texts, options, mark) for mark in ", "):
@@ -57,7 +57,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     lines = [Line.of(number, text, separator) for number, text in numbered if not DECLARED.fullmatch(text)]
     body = [line for line in lines if not (line.blank or line.comment or line.number == options.header_row)]
     if not body:
-        raise TableError("The table has no data rows.")
+        raise TableError(NO_ROWS)
     grid = _grid(body, separator)
     top = find_top(lines, grid, options)
     header = None
@@ -68,7 +68,7 @@ def find_outcome_layout(blocks: Sequence[Block], options: ReadOptions) -> Layout
     rows = (line for line in body if line.number >= top.start)
     sample = [SampleRow(line.number, cells) for line in rows if (cells := layout.fit(line.text))]
     if not sample:
-        raise TableError("The table has no data rows.")
+        raise TableError(NO_ROWS)
     return replace(layout, sample=sample, later=later_rows(layout, lines, blocks))
 
 
@@ -88,9 +88,12 @@ def find_layout_against_x(blocks: Sequence[Block], options: ReadOptions) -> Layo
 def _starts_with_pairs(blocks: Sequence[Block], options: ReadOptions) -> bool:
     """A glance that spares a table of numbers the search for one of words."""
     last_line(blocks, options)
-    numbered = first_lines(blocks, options.header_row or 1, SAMPLE_SIZES[0])
-    texts = [text for _, text in numbered if text.strip() and not is_comment(text)]
+    texts = _uncommented(first_lines(blocks, options.header_row or 1, SAMPLE_SIZES[0]))
     return _has_pairs_of_values(texts[:: len(texts) // _GLANCE_LINES + 1], options)
+
+
+def _uncommented(numbered: Sequence[tuple[int, str]]) -> list[str]:
+    return [text for _, text in numbered if text.strip() and not is_comment(text)]
 
 
 def _is_worded(layout: Layout, options: ReadOptions) -> bool:

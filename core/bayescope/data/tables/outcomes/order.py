@@ -18,7 +18,7 @@ def is_newest_first(layout: Layout, used: Collection[int], date_order: str | Non
     It goes by the layout's sample. Of the ways to read a date, that which reads the most counts.
     """
     for index in (index for index in range(layout.grid.width) if index not in used):
-        cells = layout.cells(index) + [row[index] for row in layout.later if index < len(row)]
+        cells = layout.cells(index) + [row[index] for row in layout.later]
         if layout.kind(index) is Kind.DATE:
             readings = [date_seconds(as_cells(cells), order) for order in ([date_order] if date_order else DATE_ORDERS)]
             return runs_backwards(max((times[np.isfinite(times)] for times in readings), key=len))

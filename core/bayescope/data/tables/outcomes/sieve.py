@@ -8,11 +8,11 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.data.tables.blocks import Block, positions
 from bayescope.data.tables.cells import Kind, kind_of
-from bayescope.data.tables.codes import Codes, is_customary, spelled
+from bayescope.data.tables.codes import is_customary, spelled
 from bayescope.data.tables.columns import Column
 from bayescope.data.tables.errors import quoted
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.options import ReadOptions, missing_codes
+from bayescope.data.tables.options import ReadOptions
 from bayescope.data.tables.parser import labels_of
 from bayescope.data.tables.sieve import Sieve
 from bayescope.data.tables.square import Square
@@ -29,12 +29,10 @@ class OutcomeSieve(Sieve):
     """A `Sieve` for a y that counts or is in words, and for any y without an x."""
 
     def __init__(self, layout: Layout, columns: Sequence[Column], options: ReadOptions) -> None:
-        super().__init__(layout, columns, options)
-        self._options = options
-        given = None if options.missing is None else missing_codes(options.missing)
         counting = ("y", options.size_option) if options.counted else ()
-        self._codes = Codes(columns, given, spared=counting)
-        self._counts = [place for place, column in enumerate(columns) if column.role in counting and given is None]
+        super().__init__(layout, columns, options, spared=counting)
+        self._options = options
+        self._counts = [place for place, column in enumerate(columns) if column.role in counting]
 
     def _total_rows(self, block: Block, y: Array) -> list[int]:
         if self._columns[self._y_place].labels:
@@ -62,9 +60,10 @@ class OutcomeSieve(Sieve):
     def informative(self, arrays: Sequence[Array], lines: Array) -> Array:
         """A mask of the rows that hold no code for missing data, and are not 0 in 0 trials or exposure."""
         keep = super().informative(arrays, lines)
-        for place in self._counts:
-            column = self._columns[place]
-            self._skip_codes(column, arrays[place], _negative_codes(column, arrays[place]), lines, keep)
+        if self._options.missing is None:
+            for place in self._counts:
+                column = self._columns[place]
+                self._skip_codes(column, arrays[place], _negative_codes(column, arrays[place]), lines, keep)
         size = self._places.get(self._options.size_option)
         if size is not None:
             empty = keep & (arrays[self._y_place] == 0) & (arrays[size] == 0)
