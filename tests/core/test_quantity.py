@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -398,3 +399,13 @@ def test_what_cannot_be_is_refused_with_the_cause(attempt, words):
 
 def test_hypotheses_take_their_names_from_an_array():
     assert bs.Hypotheses([0.2, 0.1], [1, 1], np.array(["a", "b"])).named_values == {0.1: "b", 0.2: "a"}
+
+
+def test_hypotheses_from_the_columns_of_a_sorted_table_keep_their_names():
+    table = pd.DataFrame({"value": [0.9, 0.1], "chance": [1, 3], "name": ["ill", "healthy"]}).sort_values("value")
+    prior = bs.Hypotheses(table["value"], table["chance"], table["name"])
+    assert prior.named_values == {0.1: "healthy", 0.9: "ill"}
+
+
+def test_hypotheses_that_are_written_as_text_keep_their_names():
+    assert bs.Hypotheses(["10", "9"], [1, 1], ["ten", "nine"]).named_values == {9: "nine", 10: "ten"}

@@ -260,12 +260,13 @@ class Hypotheses(_Listed):
     least_rows = 1
 
     def __post_init__(self) -> None:
-        given = self.values
+        given = finite(self.values, "a prior's values")
+        names = [str(name) for name in self.names]  # a column of a table is indexed by its labels, not by place
         super().__post_init__()
-        if len(self.names) not in (0, len(self.values)):
-            raise ValueError(f"there are {len(self.values)} hypotheses, but {len(self.names)} names")
-        order = np.argsort(given) if len(self.names) else ()
-        object.__setattr__(self, "names", tuple(str(self.names[index]) for index in order))
+        if len(names) not in (0, len(given)):
+            raise ValueError(f"there are {len(given)} hypotheses, but {len(names)} names")
+        order = np.argsort(given) if names else ()
+        object.__setattr__(self, "names", tuple(names[index] for index in order))
 
     @property
     def named_values(self) -> dict[float, str]:
