@@ -251,3 +251,26 @@ def test_counts_far_below_their_prior_find_the_peak(prior_mean):
     slope = design.T @ (y - rates) - (belief.mean - [prior_mean, 0]) / prior_sd**2
     curvature = design.T * rates @ design + np.diag(prior_sd**-2.0)
     assert slope @ np.linalg.solve(curvature, slope) < 0.1**2  # the distance to the peak, in sds
+
+
+def small_fit(options):
+    x = np.arange(12.0)
+    return bs.fit(x, x % 2 if options.get("family") == "binomial" else 1 + x % 3, **options)
+
+
+EVERY_READING = [{}, {"log_y": True}, {"family": "student"}, {"family": "binomial"}, {"family": "poisson"}]
+
+
+@pytest.mark.parametrize("options", EVERY_READING)
+def test_a_missing_y_has_no_score_and_an_infinite_one_is_impossible(options):
+    prediction = small_fit(options).predict(np.full(4, 3.0))
+    y = [1.0, np.nan, -np.inf, np.inf]
+    assert_allclose(prediction.log_density(y), [prediction.log_density(1.0)[0], np.nan, -np.inf, -np.inf])
+    assert_allclose(prediction.cdf(y), [prediction.cdf(1.0)[0], np.nan, 0, 1])
+
+
+@pytest.mark.parametrize("options", EVERY_READING)
+@pytest.mark.parametrize("x", [3.0, [3.0, 4.0, 5.0]])
+def test_a_prediction_refuses_y_of_another_length(options, x):
+    with pytest.raises(ValueError, match="one y for all the inputs, or one for each"):
+        small_fit(options).predict(x).log_density([1.0, 1.0])

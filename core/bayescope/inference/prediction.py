@@ -35,6 +35,17 @@ class Unbounded(NamedTuple):
     observation: Array
 
 
+def one_y_each(y: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """A y for each input of a prediction of this shape, or a ValueError."""
+    values = np.asarray(y, float)
+    try:
+        return np.broadcast_to(values, shape)
+    except ValueError:
+        raise ValueError(
+            f"give one y for all the inputs, or one for each: they have the shape {shape}, and y has {values.shape}"
+        ) from None
+
+
 class Prediction:
     """The function and a new observation at some inputs. Every result has the shape of x.
 
@@ -73,7 +84,8 @@ class Prediction:
         return self._gather(lower), self._gather(upper)
 
     def _at(self, y: ArrayLike, method: Callable[[Distribution, Array], Array]) -> Array:
-        values = np.broadcast_to(np.asarray(y, float), np.shape(self.mean)).ravel()
+        observed = one_y_each(y, np.shape(self.mean))
+        values = observed.ravel()
         pieces = []
         for _, part in self._runs:
             shape = part.mean.shape
@@ -81,7 +93,7 @@ class Prediction:
             with np.errstate(invalid="ignore", divide="ignore"):
                 pieces.append(method(part, values[:count].reshape(shape)))
             values = values[count:]
-        return self._gather(pieces)
+        return np.where(np.isnan(observed), np.nan, self._gather(pieces))[()]
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """The central interval that holds a new observation with probability `level`."""
@@ -99,7 +111,7 @@ class Prediction:
 
     def log_density(self, y: ArrayLike) -> Array:
         """ln p(y) for one observation at each input: a density or, for a count, a probability."""
-        return self._at(y, lambda part, values: part.log_density(values))
+        return self._at(y, lambda part, values: np.where(np.isinf(values), -np.inf, part.log_density(values)))
 
     def cdf(self, y: ArrayLike) -> Array:
         """The probability that an observation is y or less."""
@@ -219,7 +231,7 @@ class ExponentialPrediction(Prediction):
 
     def log_density(self, y: ArrayLike) -> Array:
         logs = np.log(np.maximum(y, _TINY))
-        return np.where(np.greater(y, 0), self._logs.log_density(logs) - logs, -np.inf)[()]
+        return np.where(np.less_equal(y, 0), -np.inf, self._logs.log_density(logs) - logs)[()]
 
     def cdf(self, y: ArrayLike) -> Array:
-        return np.where(np.greater(y, 0), self._logs.cdf(np.log(np.maximum(y, _TINY))), 0.0)[()]
+        return np.where(np.less_equal(y, 0), 0.0, self._logs.cdf(np.log(np.maximum(y, _TINY))))[()]

@@ -14,7 +14,7 @@ from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, interval_shares
 from bayescope.inference.mixture import Mixture, beyond_nodes
-from bayescope.inference.prediction import Prediction, Run
+from bayescope.inference.prediction import Prediction, Run, one_y_each
 
 Shape = tuple[int, ...]
 """That of the results for one input: () or, if it came in an array or a table, all ones."""
@@ -172,7 +172,7 @@ class SingleMixedPrediction(SinglePrediction):
 
     def _scaled_density(self, y: ArrayLike) -> float | None:
         """√(2π) p(y); None if the values of the noise do not reach so far."""
-        value = y if isinstance(y, float) else np.broadcast_to(np.asarray(y, float), self._shape).item()
+        value = y if isinstance(y, float) else one_y_each(y, self._shape).item()
         errors = self._offsets - (value - self._mean)
         variances = self._variances + self._noise_variances
         error = errors.item(0)
