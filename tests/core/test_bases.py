@@ -54,3 +54,14 @@ def test_features_span_the_same_functions_about_any_origin(basis):
 def test_impossible_bases_are_refused(make):
     with pytest.raises(ValueError, match=r"must|limit"):
         make()
+
+
+@pytest.mark.parametrize("field", ["origin", "unit"])
+def test_a_polynomial_refuses_several_numbers_in_place_of_one(field):
+    with pytest.raises(ValueError, match=f"the {field} must be one number"):
+        bs.Polynomial(2, **{field: [1, 2]})
+
+
+def test_only_a_basis_can_be_added_to_a_basis():
+    with pytest.raises(TypeError, match="unsupported operand"):
+        bs.Polynomial(1) + 3

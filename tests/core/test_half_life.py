@@ -147,3 +147,21 @@ def test_the_likelihood_of_an_older_point_is_that_of_its_share():
         for after in (halved, whole)
     )
     assert ours == pytest.approx(theirs, rel=1e-3)
+
+
+@pytest.mark.parametrize("rule", ["forgetting", "half_life"])
+def test_fading_in_single_precision_streams_as_the_same_number_in_double(rule):
+    def streamed(value):
+        belief = bs.Belief(bs.Polynomial(1), 1.0, noise_precision=4.0, **{rule: value})
+        for x in np.linspace(0, 1, 30).tolist():
+            belief = belief.update(x, x * x)
+            belief.predict(x)
+        return belief.mean.tolist(), float(belief.score)
+
+    assert streamed(np.float32(0.875)) == streamed(0.875)
+
+
+@pytest.mark.parametrize("rule", ["forgetting", "half_life"])
+def test_fading_refuses_several_numbers_in_place_of_one(rule):
+    with pytest.raises(ValueError, match="must be one number"):
+        bs.Belief(bs.Polynomial(1), 1.0, noise_precision=4.0, **{rule: [0.8, 0.9]})

@@ -145,3 +145,20 @@ def test_tuning_keeps_flat_weights_flat():
 def test_an_optimum_that_does_not_exist_is_reported(y, cause):
     with pytest.raises(ValueError, match=cause):
         bs.Belief(bs.Polynomial(1), 1.0, noise_precision=1.0).update(range(len(y)), y).tuned()
+
+
+@pytest.mark.parametrize("kind", [bs.Gamma, bs.LogUniform, bs.UniformSd])
+def test_a_prior_in_single_precision_gives_the_evidence_of_the_same_numbers_in_double(kind):
+    x, y = direct.points(0, 20)
+    numbers = np.float32([0.1, 7.3])
+
+    def evidence(noise):
+        return bs.Belief(bs.Polynomial(1), 1.0, noise_precision=noise).update(x, y).log_evidence
+
+    assert evidence(kind(*numbers)) == evidence(kind(*numbers.tolist()))
+
+
+@pytest.mark.parametrize("kind", [bs.Gamma, bs.LogUniform, bs.UniformSd])
+def test_a_prior_refuses_several_numbers_in_place_of_one(kind):
+    with pytest.raises(ValueError, match="must be one number"):
+        kind([1, 2], [3, 4])

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.fields import set_number
 from bayescope.inference.observations import first_input
 
 _MOST_HALVINGS = 600
@@ -42,6 +43,9 @@ class Fading:
     half_life: float | None = None
 
     def __post_init__(self) -> None:
+        set_number(self, "forgetting", "forgetting")
+        if self.half_life is not None:
+            set_number(self, "half_life", "the half-life")
         if not 0 < self.forgetting <= 1:
             raise ValueError(f"forgetting must be above 0 and at most 1, not {self.forgetting}")
         if self.half_life is not None and not 1e-100 < self.half_life < 1e100:
@@ -51,7 +55,7 @@ class Fading:
 
     def __bool__(self) -> bool:
         """Whether anything fades."""
-        return bool(self.forgetting < 1) or self.half_life is not None
+        return self.forgetting < 1 or self.half_life is not None
 
     def check(self, reached: Reached) -> None:
         """Raise ValueError unless these statistics could have been made under this rule. For saved files."""

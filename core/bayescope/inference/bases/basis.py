@@ -165,6 +165,8 @@ class Basis(ABC):
         return self.design(self.inputs_of(x)[0])
 
     def __add__(self, other: "Basis") -> "Sum":
+        if not isinstance(other, Basis):
+            return NotImplemented
         left, right = (side.parts if isinstance(side, Sum) else (side,) for side in (self, other))
         return Sum((*left, *right))
 

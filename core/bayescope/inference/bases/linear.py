@@ -7,7 +7,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
-from bayescope.inference.bases.checks import set_intercept, set_whole
+from bayescope.inference.fields import set_intercept, set_whole
 
 
 @dataclass(frozen=True)

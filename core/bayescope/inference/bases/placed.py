@@ -10,7 +10,7 @@ import numpy as np
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis, after_one, after_ones, check_size
-from bayescope.inference.bases.checks import set_intercept, set_positive
+from bayescope.inference.fields import set_intercept, set_positive
 
 # As arrays, which NumPy takes sooner than floats.
 _MINUS_HALF = np.array(-0.5)

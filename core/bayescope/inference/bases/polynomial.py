@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from bayescope.arrays import Array, Span, finite
+from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
-from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
+from bayescope.inference.fields import checked_span, set_intercept, set_number, set_whole
 from bayescope.words import superscript
 
 
@@ -42,11 +42,10 @@ class Polynomial(Basis):
         check_size(self.degree + self.intercept)
         if self.domain is not None:
             object.__setattr__(self, "domain", checked_span(self.domain))
-        origin, unit = finite([self.origin, self.unit], "the origin and the unit").tolist()
-        if not (abs(origin) < 1e100 and 1e-100 < unit < 1e100):
+        set_number(self, "origin", "the origin")
+        set_number(self, "unit", "the unit")
+        if not (abs(self.origin) < 1e100 and 1e-100 < self.unit < 1e100):
             raise ValueError("the origin must be below 1e100 in size, and the unit between 1e-100 and 1e100")
-        object.__setattr__(self, "origin", origin)
-        object.__setattr__(self, "unit", unit)
 
     def labels(self, variable: str) -> tuple[str, ...]:
         powers = [variable + superscript(str(power)) for power in range(2, self.degree + 1)]

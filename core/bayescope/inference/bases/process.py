@@ -10,8 +10,8 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import MAX_WEIGHTS, Basis, after_one, after_ones, check_size
-from bayescope.inference.bases.checks import checked_span, set_intercept, set_positive, set_whole
 from bayescope.inference.bases.kernels import KERNELS, kernel_named
+from bayescope.inference.fields import checked_span, set_intercept, set_positive, set_whole
 
 _LEAST_EIGENVALUE = 1e-11
 """As a share of the largest. Directions with less are left to `unexplained`."""

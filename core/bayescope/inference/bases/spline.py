@@ -8,8 +8,8 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis, check_size
-from bayescope.inference.bases.checks import checked_span, set_intercept, set_whole
 from bayescope.inference.bases.polynomial import Polynomial
+from bayescope.inference.fields import checked_span, set_intercept, set_whole
 
 
 @dataclass(frozen=True)

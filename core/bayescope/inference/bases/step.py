@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bayescope.arrays import Array, finite
 from bayescope.inference.bases.basis import Basis, after_one, after_ones
-from bayescope.inference.bases.checks import set_intercept
+from bayescope.inference.fields import set_intercept
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
+from bayescope.inference.fields import set_number
 
 
 class PseudoData(NamedTuple):
@@ -66,7 +67,9 @@ class Gamma(NoisePrior):
     rate: float
 
     def __post_init__(self) -> None:
-        if finite([self.shape, self.rate], "a Gamma prior's shape and rate").min() <= 0:
+        set_number(self, "shape", "a Gamma prior's shape")
+        set_number(self, "rate", "a Gamma prior's rate")
+        if min(self.shape, self.rate) <= 0:
             raise ValueError("a Gamma prior's shape and rate must be above 0")
         if self.shape > 1e12 or not 1e-100 <= self.shape / self.rate <= 1e100:
             raise ValueError("a Gamma prior's shape must be at most 1e12, and its mean between 1e-100 and 1e100")
@@ -89,8 +92,26 @@ class Gamma(NoisePrior):
         return 2 * self.shape
 
 
+class BoundedSd(NoisePrior):
+    """A prior under which σ lies between `low` and `high`."""
+
+    low: float
+    high: float
+    described: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        set_number(self, "low", "low")
+        set_number(self, "high", "high")
+        if not 1e-150 < self.low < self.high < 1e150:
+            raise ValueError(f"{self.described} needs 1e-150 < low < high < 1e150")
+
+    @property
+    def support(self) -> Span:
+        return -2 * math.log(self.high), -2 * math.log(self.low)
+
+
 @dataclass(frozen=True)
-class LogUniform(NoisePrior):
+class LogUniform(BoundedSd):
     """Uniform in ln σ.
 
     Parameters
@@ -102,17 +123,11 @@ class LogUniform(NoisePrior):
     low: float = 1e-15
     high: float = 1e15
 
-    def __post_init__(self) -> None:
-        if not 1e-150 < finite(self.low, "low") < finite(self.high, "high") < 1e150:
-            raise ValueError("a log-uniform prior needs 1e-150 < low < high < 1e150")
+    described = "a log-uniform prior"
 
     def log_density(self, u: Array) -> Array:
         low, high = self.support
         return np.full_like(u, -math.log(high - low))
-
-    @property
-    def support(self) -> Span:
-        return -2 * math.log(self.high), -2 * math.log(self.low)
 
     @property
     def tail(self) -> float:
