@@ -150,15 +150,14 @@ def test_the_likelihood_of_an_older_point_is_that_of_its_share():
 
 
 @pytest.mark.parametrize("rule", ["forgetting", "half_life"])
-def test_fading_in_single_precision_streams_as_the_same_number_in_double(rule):
-    def streamed(value):
-        belief = bs.Belief(bs.Polynomial(1), 1.0, noise_precision=4.0, **{rule: value})
-        for x in np.linspace(0, 1, 30).tolist():
-            belief = belief.update(x, x * x)
-            belief.predict(x)
+def test_fading_in_single_precision_gives_the_results_of_the_same_number_in_double(rule):
+    x = np.linspace(0, 1, 40)
+
+    def results(value):
+        belief = bs.Belief(bs.Polynomial(1), 1.0, noise_precision=4.0, **{rule: value}).update(x, x * x)
         return belief.mean.tolist(), float(belief.score)
 
-    assert streamed(np.float32(0.875)) == streamed(0.875)
+    assert results(np.float32(0.875)) == results(0.875)
 
 
 @pytest.mark.parametrize("rule", ["forgetting", "half_life"])

@@ -10,6 +10,10 @@ from bayescope.inference.gaussian.joint import GaussianLikelihood
 from tests.core import direct
 
 
+def log_density(joint, theta):
+    return joint.standard_log_density(joint.standardise(theta)) - np.log(joint.root.diagonal()).sum()
+
+
 @given(direct.bases, direct.noises, direct.seeds, st.integers(1, 25))
 def test_evidence_matches_direct_integration_over_the_noise(basis, noise, seed, count):
     x, y = direct.points(seed, count)
@@ -78,7 +82,7 @@ def test_before_times_likelihood_is_proportional_to_after(basis, noise, seed, ea
     axes = basis.conversion()[chosen]
     theta = after.sample(4, rng)[:, chosen].T
     likelihood = GaussianLikelihood(before.posterior.joint(axes), after.posterior.joint(axes)).log_value(theta)
-    ratio = after.posterior.joint(axes).log_density(theta) - before.posterior.joint(axes).log_density(theta)
+    ratio = log_density(after.posterior.joint(axes), theta) - log_density(before.posterior.joint(axes), theta)
     assert_allclose(ratio - likelihood, before.log_evidence - after.log_evidence, atol=1e-5)
 
     def direct_density(count, weights):
@@ -106,7 +110,7 @@ def test_pictures_stay_within_a_percent_of_the_peak(count):
     exact = belief.posterior.joint(np.eye(2))
     coarse = belief.engine.posterior(belief.statistics, coarse=True).joint(np.eye(2))
     theta = exact.centre[:, None] + exact.root @ np.outer([1, 0.5], np.linspace(-6, 6, 61))
-    densities = np.exp([exact.log_density(theta), coarse.log_density(theta)])
+    densities = np.exp([log_density(exact, theta), log_density(coarse, theta)])
     assert np.ptp(densities, axis=0).max() < 0.01 * densities.max()
 
 

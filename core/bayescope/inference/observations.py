@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from bayescope.arrays import Array
 
 
@@ -23,6 +25,11 @@ class Observations(NamedTuple):
     def pick(self, rows: slice | Array) -> "Observations":
         """Some of the points."""
         return Observations(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+
+
+def evenly_spread(count: int, most: int) -> Array:
+    """The indices of at most so many of `count` points, from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
 def first_input(x: Array) -> Array:

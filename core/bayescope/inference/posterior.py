@@ -8,9 +8,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import NOISE_SD, Estimate
+from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
 from bayescope.inference.families.outcomes import Tally
 from bayescope.inference.observations import Observations
 from bayescope.inference.prediction import Prediction
@@ -49,6 +51,11 @@ class NoisePosterior(ABC):
     @abstractmethod
     def estimate(self, level: float = LEVEL) -> Estimate:
         """Its row in the summary table."""
+
+    def _estimate(self, mean: float | None, sd: float | None, mode: float, level: float) -> Estimate:
+        """That row, from the numbers that are not quantiles."""
+        q025, q50, q975, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
+        return Estimate(self.name, mean, sd, q025, q50, q975, mode, lower, upper)
 
 
 class Joint(ABC):

@@ -4,7 +4,6 @@ A point's weight is its size, in trials or in exposure, and its y is its count o
 """
 
 import math
-from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -95,15 +94,11 @@ class CountFamily(SmoothFamily):
     def log_constants(self, y: Array, weight: Array) -> Array:
         return self.outcomes.log_constants(np.round(y * weight), weight)
 
-    @abstractmethod
-    def cdf(self, count: Array, expected: Array, size: Any) -> Array:
-        """The probability of this count or less, for a count of 0 or more."""
-
     def quantile(self, share: Array, expected: Array, weight: Array | float, u: Any) -> Array:
         size = np.broadcast_to(weight, share.shape)
 
         def reaches(counts: Array, which: Array) -> Array:
-            return self.cdf(counts, expected[which], size[which]) >= share[which]
+            return self.outcomes.count_cdf(counts, expected[which], size[which]) >= share[which]
 
         return np.asarray(least_count(reaches, expected * size, np.ones(len(share))) / size)
 
@@ -164,13 +159,6 @@ class Binomial(CountFamily):
     def draw(self, eta: Array, weight: Array, u: Any, rng: "np.random.Generator") -> Array:
         return np.asarray(rng.binomial(weight.astype(np.int64), self.expected(eta)) / weight)
 
-    def cdf(self, count: Array, expected: Array, size: Any) -> Array:
-        if np.all(size == 1):
-            return np.where(count < 1, 1 - expected, 1.0)
-        from scipy.special import betainc
-
-        return np.where(count < size, betainc(np.maximum(size - count, 1), count + 1, 1 - expected), 1.0)
-
     def information(self, etas: Array, masses: Array, weight: Array | float, u: float) -> Array:
         """Exact for one trial: the entropy of the outcome, less that which would be left were η known."""
 
@@ -217,8 +205,3 @@ class Poisson(CountFamily):
 
     def draw(self, eta: Array, weight: Array, u: Any, rng: "np.random.Generator") -> Array:
         return np.asarray(rng.poisson(np.minimum(weight * self.expected(eta), _LARGEST_EXACT)) / weight)
-
-    def cdf(self, count: Array, expected: Array, size: Any) -> Array:
-        from scipy.special import gammaincc
-
-        return np.asarray(gammaincc(count + 1, size * expected))

@@ -117,12 +117,16 @@ class OutcomeFamily(Family):
         """That of a count of this size, given θ."""
         return size * theta
 
+    def count_cdf(self, count: Any, theta: Array, size: Any) -> Array:
+        """The probability of this count or less, given θ, for a count of 0 or more."""
+        raise ValueError(f"the outcomes for a {self.quantity} are not counts")
+
     def simulate(self, theta: float, size: float, uniforms: Array) -> Array:
         """A count for each uniform number, from the inverse of its distribution function."""
         expected = theta * size
         reach = _SIMULATED_SDS * (math.sqrt(expected) + 1)
         counts = np.arange(math.floor(max(expected - reach, 0)), min(expected + reach, self.largest_total(size)) + 1)
-        cdf = self.tails(counts, size, np.array(theta), Tally(0.0, 0.0, 0.0)).at_most
+        cdf = self.count_cdf(counts, np.array(theta), size)
         return np.asarray(counts[np.minimum(np.searchsorted(cdf, uniforms, "right"), len(counts) - 1)], float)
 
 
@@ -177,9 +181,15 @@ class Trials(OutcomeFamily):
     def tails(self, total: Any, size: Any, theta: Array, earlier: Tally) -> Tails:
         from scipy.special import betainc
 
-        at_most = np.where(total < size, betainc(np.maximum(size - total, 1), total + 1, 1 - theta), 1.0)
         at_least = np.where(total > 0, betainc(np.maximum(total, 1), size - total + 1, theta), 1.0)
-        return Tails(at_most, at_least)
+        return Tails(self.count_cdf(total, theta, size), at_least)
+
+    def count_cdf(self, count: Any, theta: Array, size: Any) -> Array:
+        if np.all(size == 1):
+            return np.where(count < 1, 1 - theta, 1.0)
+        from scipy.special import betainc
+
+        return np.where(count < size, betainc(np.maximum(size - count, 1), count + 1, 1 - theta), 1.0)
 
     def largest_total(self, size: Any) -> Any:
         return size
@@ -212,10 +222,15 @@ class Events(OutcomeFamily):
         return np.asarray(np.sqrt(tally.total + 1) / np.where(tally.size > 0, tally.size, 1.0))
 
     def tails(self, total: Any, size: Any, theta: Array, earlier: Tally) -> Tails:
-        from scipy.special import gammainc, gammaincc
+        from scipy.special import gammainc
 
         at_least = np.where(total > 0, gammainc(np.maximum(total, 1), size * theta), 1.0)
-        return Tails(gammaincc(total + 1, size * theta), at_least)
+        return Tails(self.count_cdf(total, theta, size), at_least)
+
+    def count_cdf(self, count: Any, theta: Array, size: Any) -> Array:
+        from scipy.special import gammaincc
+
+        return np.asarray(gammaincc(count + 1, size * theta))
 
 
 class Precision(NamedTuple):
@@ -287,9 +302,11 @@ class Measurements(OutcomeFamily):
         return np.asarray(np.sqrt(variance / np.where(tally.size > 0, tally.size, 1.0)))
 
     def informs(self, tally: Tally) -> Array:
+        if not self.vague:
+            return super().informs(tally)
         # Equal values leave squares of the size of their mean's rounding.
         varied = tally.squares > tally.size * (4 * np.finfo(float).eps * tally.mean) ** 2
-        return np.asarray((tally.size == 0) | varied | (not self.vague))
+        return np.asarray((tally.size == 0) | varied)
 
     def tails(self, total: Any, size: Any, theta: Array, earlier: Tally) -> Tails:
         from scipy.special import ndtr, stdtr

@@ -11,6 +11,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.families.family import Family
 from bayescope.inference.families.gaussian import GaussianFamily
+from bayescope.inference.families.noise import Noise
 
 
 class Derivatives(NamedTuple):
@@ -52,6 +53,11 @@ class SmoothFamily(Family):
     def scale(self) -> GaussianFamily | None:
         """What is known of the size of the noise, if there is any."""
         return None
+
+    @property
+    def noise_precision(self) -> Noise:
+        """The precision or its prior; 1 for a family without noise."""
+        return self.scale.noise if self.scale else 1.0
 
     @property
     def efficiencies(self) -> tuple[float, float]:

@@ -4,15 +4,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Consistency
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.statistics import GaussianStatistics, merge, summarise
-from bayescope.inference.observations import Observations
+from bayescope.inference.observations import Observations, evenly_spread
 
 if TYPE_CHECKING:
     from bayescope.inference.gaussian.engine import GaussianEngine
 
-MOST_POINTS = 2000
+_MOST_POINTS = 2000
 """The coverage of a larger batch is that of this many points, evenly spread through it."""
 
 
@@ -49,8 +50,7 @@ def _own_fit(batch: GaussianStatistics) -> tuple[int, float]:
 
 
 def _coverage(engine: "GaussianEngine", before: NoiseGrid, points: Observations) -> float:
-    count = len(points.y)
-    x, y, weight = points.pick(np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int))
+    x, y, weight = points.pick(evenly_spread(len(points.y), _MOST_POINTS))
     function = before.function(engine.basis.features(x))
     shares = before.with_noise(function, 1.0 if weight is None else weight).cdf(y)
-    return float(np.mean(np.abs(shares - 0.5) <= 0.95 / 2))
+    return float(np.mean(np.abs(shares - 0.5) <= LEVEL / 2))

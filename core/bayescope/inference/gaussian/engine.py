@@ -105,7 +105,7 @@ class GaussianEngine(Engine):
         return NoiseGrid(Conditional(_own(statistics), self.prior, self.noise), coarse, self.basis.unexplained)
 
     def posterior(self, statistics: Statistics, coarse: bool = False) -> GaussianPosterior:
-        return GaussianPosterior(self.grid(statistics, coarse), shared_noise=self.family.extra is None)
+        return GaussianPosterior(self.grid(statistics, coarse), shared_noise=not self.family.needs_sd)
 
     def series(
         self, statistics: Sequence[Statistics], coarse: bool = False, progress: Progress = unwatched
@@ -147,9 +147,7 @@ class GaussianEngine(Engine):
 
     def tuned(self, statistics: Statistics) -> "GaussianEngine":
         """This engine where the evidence is greatest, with a noise that the points share taken as known."""
-        fixed_noise = self.family.extra is not None
-        factor, precision = tuning.best_scales(self, _own(statistics), fixed_noise)
-        return self.rescaled(factor, None if fixed_noise else precision)
+        return self.rescaled(*tuning.best_scales(self, _own(statistics)))
 
     def rescaled(self, prior_factor: float, noise_precision: float | None = None) -> "GaussianEngine":
         """With the prior precision multiplied by a factor, and with a known noise if one is given."""

@@ -56,10 +56,6 @@ class GaussianJoint(Joint):
         z: Array = self._inverse @ (theta - self.centre[:, None])
         return z
 
-    def log_density(self, theta: Array) -> Array:
-        """ln p(θ)."""
-        return self.standard_log_density(self.standardise(theta)) - float(np.log(self.root.diagonal()).sum())
-
     def _terms(self, u: Array, log_weights: Array) -> Array:
         """Each component's exponent is linear in (z zᵀ, z, 1). These are its coefficients, a row per node."""
         shifts, variances = self.grid.conditional.given(u)
@@ -160,11 +156,15 @@ class GaussianLikelihood(Likelihood):
         return precision_after - precision_before, pull_after - pull_before
 
 
+def rows_over(rows: Array, spans: Array) -> Array:
+    """Pseudo-observations that put each of `rows @ weights` at the middle of its span, with that width as its sd."""
+    return np.asarray(np.column_stack([rows, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None])
+
+
 def anchored(grid: NoiseGrid, rows: Array, spans: Array) -> NoiseGrid:
     """Times a factor that depends on θ alone. That cancels in a likelihood, and can make both its sides proper."""
-    extra = np.column_stack([rows, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None]
     given = grid.conditional
-    prior = replace(given.prior, rows=np.vstack([given.prior.rows, extra]))
+    prior = replace(given.prior, rows=np.vstack([given.prior.rows, rows_over(rows, spans)]))
     return NoiseGrid(Conditional(given.statistics, prior, given.noise), grid.coarse)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
+from bayescope.inference.estimates import NOISE_SD, Estimate
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
@@ -46,16 +46,13 @@ class GaussianNoisePosterior(NoisePosterior):
 
     def estimate(self, level: float = LEVEL) -> Estimate:
         grid = self._grid
-        name = self.name
         if self.learned and not (grid.conditional.determined and grid.noise_learned):
-            return Estimate(name)
+            return Estimate(self.name)
         sds = np.exp(-grid.log_precisions / 2)
         mean = float(grid.weights @ sds)
         sd = float(np.sqrt(grid.weights @ (sds - mean) ** 2))
-        low, median, high, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
         mode = self._mode() if self.learned else mean
-        moments = (mean if grid.tail > 1 else None, sd if grid.tail > 2 else None)
-        return Estimate(name, *moments, low, median, high, mode, lower, upper)
+        return self._estimate(mean if grid.tail > 1 else None, sd if grid.tail > 2 else None, mode, level)
 
     def _mode(self) -> float:
         u = self._grid.noise_table.u

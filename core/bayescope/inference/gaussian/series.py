@@ -46,7 +46,7 @@ class GaussianSeries(PosteriorSeries):
         # Mixtures that are not usable can be wild, and would keep the search for quantiles going.
         marginals = replace(
             marginals,
-            means=marginals.means * usable[..., None],
+            means=np.where(usable[..., None], marginals.means, 0.0),
             variances=np.where(usable[..., None], marginals.variances, 1.0),
         )
         sd = np.where(self._grid.unbounded(rows), np.nan, marginals.sd)
@@ -83,5 +83,5 @@ class GaussianSeries(PosteriorSeries):
             means=np.take_along_axis(function.means, widest, axis=-2),
             variances=np.take_along_axis(function.variances, widest, axis=-2),
         )
-        low, high = at_widest.interval(0.95, _WIDTH_TOLERANCE)
+        low, high = at_widest.interval(LEVEL, _WIDTH_TOLERANCE)
         return np.where(self._usable, (high - low)[..., 0], np.nan)

@@ -12,7 +12,6 @@ from bayescope.arrays import Array
 from bayescope.inference.engine import NO_SIGNAL, Tuning
 from bayescope.inference.families.noise import LogUniform, NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.replay import log_scores
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
 from bayescope.progress import Progress
@@ -26,7 +25,15 @@ _FURTHEST_SHIFT = 25.0  # of a log precision, from its best value without forget
 _NOISY_REACH = 60.0
 _LEVEL = 1e-6  # a difference in log evidence that is only rounding
 _USUAL_TRIALS = 55
+_USUAL_TRIALS_IN_SERIES = 100
 _STRIDES = 40  # reaches weights that are 10¹⁶ times their standard errors
+_ROUNDING = 1e-28  # of a sum of squares
+_RATIOS = 2001
+_REFINEMENTS = 4
+_REFINED_RATIOS = 101
+_FURTHER_OUT = 1e4
+_TOO_FEW = "there are too few points to tune on"
+_NO_SCALE = "these points say nothing about the prior's scale"
 _NO_NOISE = (
     "the evidence has no maximum: it keeps rising as the noise shrinks, since the model fits these points exactly"
 )
@@ -46,13 +53,10 @@ def tune(
     if engine.half_life:
         raise ValueError("under a half-life there is no evidence to tune")
     if isinstance(engine.noise, NoisePrior):
-        return Tuning(best_prior_scale(engine, statistics, _evidence_under(statistics, points, progress)))
-    fixed_noise = engine.family.extra is not None
+        return Tuning(_best_prior_scale(engine, statistics, _evidence_under(statistics, points, progress)))
     if engine.forgetting == 1:
-        factor, precision = best_scales(engine, statistics, fixed_noise)
-    else:
-        factor, precision = best_scales_in_series(engine, points(), fixed_noise, progress)
-    return Tuning(factor, None if fixed_noise else precision)
+        return best_scales(engine, statistics)
+    return _best_scales_in_series(engine, points(), progress)
 
 
 def _evidence_under(
@@ -71,66 +75,71 @@ def _evidence_under(
     return log_evidence
 
 
-def best_scales(
-    engine: "GaussianEngine", statistics: GaussianStatistics, fixed_noise: bool = False
-) -> tuple[float, float]:
-    """The factor a on the prior precision, and the noise precision β.
+def best_scales(engine: "GaussianEngine", statistics: GaussianStatistics) -> Tuning:
+    """The factor a on the prior precision, and the noise precision β. Where points have their own sds, β stays 1.
 
     The misfit at (a, β) is a times that at (1, β / a). So for each ratio β / a the best a is known,
     and the search is over the ratio alone.
     """
+    own_sds = engine.family.needs_sd
     free = statistics.count - engine.prior.flat
     given = Conditional(statistics, engine.prior, LogUniform(1e-140, 1e140))
-    if not given.determined or free < (1 if fixed_noise or engine.prior.flat == given.size else 2):
-        raise ValueError("there are too few points to tune on")
-    noise = engine.noise if fixed_noise and not isinstance(engine.noise, NoisePrior) else None
-    rounding = 1e-28 * float((statistics.triangle[:, -1] ** 2).sum())
+    all_flat = engine.prior.flat == given.size
+    if not given.determined or free < (1 if own_sds or all_flat else 2):
+        raise ValueError(_TOO_FEW)
+    rounding = _ROUNDING * float((statistics.triangle[:, -1] ** 2).sum())
     squares = float(statistics.triangle[-1, -1] ** 2)
-    if engine.prior.flat == given.size:
-        if noise is None and squares <= rounding:
+    if all_flat and own_sds:
+        return Tuning(1.0)
+    if all_flat:
+        if squares <= rounding:
             raise ValueError(_NO_NOISE)
-        return 1.0, noise or free / squares
-
-    if given.misfit <= 1e-28 * np.exp(given.reference) * (statistics.triangle[:, -1] ** 2).sum():
+        return Tuning(1.0, free / squares)
+    if given.misfit <= rounding * np.exp(given.reference):
         raise ValueError(NO_SIGNAL)
 
     def profile(ratios: Array) -> _Profile:
         misfit, volume = given.misfit_and_volume(ratios)
-        factor = noise * np.exp(-ratios) if noise else free / np.maximum(misfit, 1e-300)
+        factor = np.exp(-ratios) if own_sds else free / np.maximum(misfit, 1e-300)
         return _Profile(statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor)
 
-    # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
-    mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
-    if not mixed.any():
-        raise ValueError("these points say nothing about the prior's scale")
-    balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
-    ceiling = float(given.reference) + math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
-    highest = balance.max() + _OUTWEIGHED
-    if squares > rounding and statistics.count > given.size:
-        highest += max(0.0, ceiling - float(given.reference)) + _NOISY_REACH
-    ratios = np.linspace(balance.min() - _OUTWEIGHED, highest, 2001)
+    ratios = _ratios_to_search(given, noisy=squares > rounding and statistics.count > given.size)
     at_ceiling = np.argmax(profile(ratios).height) == len(ratios) - 1
-    for _ in range(4):
+    for _ in range(_REFINEMENTS):
         best = ratios[np.argmax(profile(ratios).height)]
         gap = ratios[1] - ratios[0]
-        ratios = np.linspace(best - gap, best + gap, 101)
+        ratios = np.linspace(best - gap, best + gap, _REFINED_RATIOS)
     middle = len(ratios) // 2
     factor = float(profile(ratios).factor[middle])
-    precision = noise or factor * math.exp(ratios[middle])
+    precision = 1.0 if own_sds else factor * math.exp(ratios[middle])
 
     def evidence(factor: float, precision: float) -> float:
         return float(engine.rescaled(factor, precision).grid(statistics).log_evidence)
 
     # Far out the profile is level to within its rounding. A true maximum beats what lies further out still.
     to_beat = evidence(factor, precision) - _LEVEL
-    if evidence(factor * 1e4, precision) > to_beat:
+    if evidence(factor * _FURTHER_OUT, precision) > to_beat:
         raise ValueError(NO_SIGNAL)
-    if at_ceiling or (not noise and evidence(factor, precision * 1e4) > to_beat):
+    if at_ceiling or (not own_sds and evidence(factor, precision * _FURTHER_OUT) > to_beat):
         raise ValueError(_NO_NOISE)
-    return factor, precision
+    return Tuning(factor, None if own_sds else precision)
 
 
-def best_prior_scale(
+def _ratios_to_search(given: Conditional, noisy: bool) -> Array:
+    """Evenly spaced values of ln(β / a). They reach higher for `noisy` points, which no weights fit exactly."""
+    # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
+    mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
+    if not mixed.any():
+        raise ValueError(_NO_SCALE)
+    balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
+    highest = balance.max() + _OUTWEIGHED
+    if noisy:
+        excess = math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
+        highest += max(0.0, excess) + _NOISY_REACH
+    return np.linspace(balance.min() - _OUTWEIGHED, highest, _RATIOS)
+
+
+def _best_prior_scale(
     engine: "GaussianEngine", statistics: GaussianStatistics, log_evidence: Callable[["GaussianEngine"], float]
 ) -> float:
     """The factor on the prior precision alone, with the noise integrated out under its own prior."""
@@ -141,7 +150,7 @@ def best_prior_scale(
     if engine.prior.flat == given.size:
         raise ValueError("there is nothing to tune: the prior is flat, and the noise is learned")
     if not (given.determined and posterior.noise_learned and statistics.count > engine.prior.flat):
-        raise ValueError("there are too few points to tune on")
+        raise ValueError(_TOO_FEW)
 
     def loss(log_factor: float) -> float:
         return -log_evidence(engine.rescaled(math.exp(log_factor)))
@@ -150,7 +159,7 @@ def best_prior_scale(
     data_size = float(np.linalg.norm(statistics.triangle[:, :-1])) * math.exp(float(posterior.typical[0]) / 2)
     row_sizes = np.linalg.norm(engine.prior.rows[:, :-1], axis=1)
     if not data_size:
-        raise ValueError("these points say nothing about the prior's scale")
+        raise ValueError(_NO_SCALE)
     level = 2 * math.log(data_size / row_sizes[row_sizes > 0].min()) + _OUTWEIGHED
     log_factors = level - _STRIDE * np.arange(_STRIDES)
     losses = [loss(log_factor) for log_factor in log_factors]
@@ -161,31 +170,31 @@ def best_prior_scale(
     return math.exp(best.x)
 
 
-def best_scales_in_series(
-    engine: "GaussianEngine", points: Observations, fixed_noise: bool, progress: Progress
-) -> tuple[float, float]:
-    """The same with forgetting, where the evidence is a sum of one-step scores and needs the points."""
+def _best_scales_in_series(engine: "GaussianEngine", points: Observations, progress: Progress) -> Tuning:
+    """As `best_scales` with forgetting, where the evidence is a sum of one-step scores and needs the points."""
     from scipy.optimize import minimize
 
-    empty = GaussianStatistics.empty(engine.basis.size)
     lasting = replace(engine, forgetting=1.0)
-    start = np.log(best_scales(lasting, lasting.summarise(points), fixed_noise))
-    noise_moves = 0.0 if fixed_noise else 1.0
-    prior_moves = 1.0 if engine.prior.flat < engine.basis.size else 0.0
-    tried = 0
+    start = best_scales(lasting, lasting.summarise(points))
+    trials = itertools.count(1)
+
+    def shifted(shift: Array) -> Tuning:
+        """With the logarithms of the two precisions moved from their `start`."""
+        prior_change, noise_change = np.exp(shift).tolist()
+        noise = None if start.noise_precision is None else start.noise_precision * noise_change
+        return Tuning(start.prior_factor * prior_change, noise)
 
     def loss(shift: Array) -> float:
-        nonlocal tried
-        tried += 1
-        factor, noise = np.exp(start + shift * np.array([1.0, noise_moves]))
-        trial = engine.rescaled(factor, float(noise))
-        return -float(np.nansum(log_scores(trial, empty, points, lambda _: progress(min(tried / 100, 1.0)))))
+        done = min(next(trials) / _USUAL_TRIALS_IN_SERIES, 1.0)
+        trial = engine.rescaled(*shifted(shift))
+        return -float(np.nansum(trial.log_scores(trial.empty(), points, lambda _: progress(done))))
 
     options = {"initial_simplex": [[0, 0], [1, 0], [0, 1]], "xatol": 1e-3, "fatol": 1e-6}
     shift = minimize(
         loss, [0, 0], method="Nelder-Mead", bounds=[(-_FURTHEST_SHIFT, _FURTHEST_SHIFT)] * 2, options=options
     ).x
-    if prior_moves and loss(np.array([_FURTHEST_SHIFT, shift[1]])) < loss(shift) + _LEVEL:
+    if engine.prior.flat == engine.basis.size:
+        return shifted(shift)._replace(prior_factor=1.0)
+    if loss(np.array([_FURTHEST_SHIFT, shift[1]])) < loss(shift) + _LEVEL:
         raise ValueError(NO_SIGNAL)
-    factor, noise = np.exp(start + shift * np.array([prior_moves, noise_moves]))
-    return float(factor), float(noise)
+    return shifted(shift)

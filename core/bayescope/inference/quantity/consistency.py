@@ -5,8 +5,7 @@ import numpy as np
 from bayescope.inference.distribution import LEVEL, Distribution, Masses
 from bayescope.inference.engine import Consistency
 from bayescope.inference.families.outcomes import Measurements, OutcomeFamily, Tally
-from bayescope.inference.observations import Observations
-from bayescope.inference.quantity.predictive import predictive_tails
+from bayescope.inference.observations import Observations, evenly_spread
 from bayescope.inference.quantity.statistics import sizes_of
 
 _MOST_CHECKED = 200
@@ -22,10 +21,12 @@ def judge(family: OutcomeFamily, marginal: Distribution, earlier: Tally, points:
     count = len(points.y)
     sizes = sizes_of(points)
     distances = (points.y - sizes * marginal.mean.item()) / np.sqrt(sizes)
-    spread = np.linspace(0, count - 1, min(count, _MOST_CHECKED)).round().astype(int)
+    spread = evenly_spread(count, _MOST_CHECKED)
     checked = np.append(spread, [distances.argmin(), distances.argmax()])
     totals = np.append(points.y.sum(), points.y[checked])
-    tails = np.minimum(*predictive_tails(family, theta, earlier, totals, np.append(sizes.sum(), sizes[checked])))
+    total_sizes = np.append(sizes.sum(), sizes[checked])
+    at_most, at_least = family.tails(totals[:, None], total_sizes[:, None], theta.values, earlier)
+    tails = np.minimum(at_most @ theta.masses, at_least @ theta.masses)
     of_total = tails[0]
     of_each = tails[1:]
     chances = [2 * of_total]

@@ -10,7 +10,6 @@ from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import EXACT, Distribution, Masses
 from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 
-_NO_OUTCOMES = Tally(0.0, 0.0, 0.0)
 _NOISE_SDS = 10
 _MODE_SHARES = np.linspace(0.001, 0.999, 41).tolist()
 
@@ -51,8 +50,8 @@ class CountPrediction(Distribution):
         return np.asarray(np.clip(np.floor(values), 0.0, min(self.support[1], 1e300)))
 
     def cdf(self, values: ArrayLike) -> Array:
-        tails = self._family.tails(self._nearest(values)[..., None], self._size, self._values, _NO_OUTCOMES)
-        return np.where(np.less(values, 0), 0.0, np.minimum(tails.at_most @ self._masses, 1.0))
+        below = self._family.count_cdf(self._nearest(values)[..., None], self._values, self._size)
+        return np.where(np.less(values, 0), 0.0, np.minimum(below @ self._masses, 1.0))
 
     def log_density(self, values: ArrayLike) -> Array:
         counts = self._nearest(values)

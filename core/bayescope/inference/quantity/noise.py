@@ -7,7 +7,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, Distribution
-from bayescope.inference.estimates import NOISE_SD, Estimate, shares_for
+from bayescope.inference.estimates import NOISE_SD, Estimate
 from bayescope.inference.families.outcomes import Measurements, Tally
 from bayescope.inference.posterior import NoisePosterior
 from bayescope.inference.tabulated import Piecewise
@@ -36,8 +36,7 @@ class GivenNoise(NoisePosterior):
         return np.empty(0), np.empty(0)
 
     def estimate(self, level: float = LEVEL) -> Estimate:
-        sd = self._sd
-        return Estimate(NOISE_SD, sd, 0.0, q025=sd, q50=sd, q975=sd, mode=sd, lower=sd, upper=sd)
+        return self._estimate(self._sd, 0.0, self._sd, level)
 
 
 class UnlearnedNoise(GivenNoise):
@@ -90,6 +89,5 @@ class MixedNoise(NoisePosterior):
         shape = float(self._shape)
         mean = float(self._masses @ np.sqrt(self._rates) * poch(shape, -0.5)) if shape > 0.5 else None
         sd = math.sqrt(max(self._masses @ self._rates / (shape - 1) - mean**2, 0.0)) if mean and shape > 1 else None
-        low, median, high, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
         sds, densities = self.curve()
-        return Estimate(NOISE_SD, mean, sd, low, median, high, float(sds[densities.argmax()]), lower, upper)
+        return self._estimate(mean, sd, float(sds[densities.argmax()]), level)

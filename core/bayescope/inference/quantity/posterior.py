@@ -1,6 +1,5 @@
 """The posteriors of the quantity engine, one at a time and in series."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
@@ -25,15 +24,6 @@ _TOO_FEW = "learning the noise needs two different values"
 def _informing(family: OutcomeFamily, tally: Tally) -> Tally:
     """Without outcomes that are too few to have a likelihood."""
     return tally.times(family.informs(tally))
-
-
-def _in_runs(update: Update, tally: Tally, coarse: bool) -> Iterator[Updated]:
-    """The posteriors for a row of tallies, some at a time."""
-    return update.in_runs(_informing(update.family, tally), coarse)
-
-
-def _log_evidence(update: Update, tally: Tally, coarse: bool) -> Array:
-    return update.log_evidence(_informing(update.family, tally), coarse)
 
 
 def _predicts(family: OutcomeFamily, tally: Tally) -> Array:
@@ -138,10 +128,10 @@ class QuantityPosterior(Posterior):
         usable = self._family.informs(self._whole) & self.determined
         estimates = []
         for group, name in zip(rows.argmax(axis=1).tolist(), names, strict=True):
-            marginal = self._of(group).marginals
-            estimates += (
-                Estimate.each_of(marginal, (name,), np.zeros(1, bool), level) if usable[group] else [Estimate(name)]
-            )
+            if usable[group]:
+                estimates += Estimate.each_of(self._of(group).marginals, (name,), np.zeros(1, bool), level)
+            else:
+                estimates.append(Estimate(name))
         return estimates
 
     def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:
@@ -201,8 +191,9 @@ class QuantitySeries(PosteriorSeries):
     @cached_property
     def _runs(self) -> list[list[Updated]]:
         """For each group, its posteriors along the series."""
-        groups = range(self._tally.size.shape[1])
-        return [list(_in_runs(self._update, self._tally.pick(np.s_[:, group]), self._coarse)) for group in groups]
+        tally = _informing(self._family, self._tally)
+        groups = range(tally.size.shape[1])
+        return [list(self._update.in_runs(tally.pick(np.s_[:, group]), self._coarse)) for group in groups]
 
     @cached_property
     def _each_log_evidence(self) -> Array:
@@ -239,6 +230,6 @@ class QuantitySeries(PosteriorSeries):
         before = self._tally.pick((np.arange(count), points.x.astype(int)))
         after = before.joined(Tally(sizes, points.y, 0.0))
         both = Tally(*np.stack([before, after], axis=-1).reshape(3, -1))
-        earlier, later = _log_evidence(self._update, both, self._coarse).reshape(count, 2).T
+        earlier, later = self._update.log_evidence(_informing(self._family, both), self._coarse).reshape(count, 2).T
         gained = later - np.where(np.isfinite(earlier), earlier, 0.0)
         return np.asarray(gained + self._family.log_constants(points.y, sizes))

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Span
 from bayescope.inference.distribution import Distribution, Masses
-from bayescope.inference.families.outcomes import OutcomeFamily, Tails, Tally
+from bayescope.inference.families.outcomes import OutcomeFamily, Tally
 from bayescope.inference.quantity.counts import CountPrediction
 from bayescope.inference.tabulated import Discrete, Piecewise
 
@@ -18,12 +18,6 @@ _BIN_GAP = 0.01
 _FARTHEST = 11.0
 """The arcsinh of the number of noise sds to which a measurement is followed."""
 _MOST_VALUES = 161
-
-
-def predictive_tails(family: OutcomeFamily, theta: Masses, earlier: Tally, total: Array, size: Array) -> Tails:
-    """Where each of some totals lies among those that the posterior predicts for its size."""
-    tails = family.tails(total[:, None], size[:, None], theta.values, earlier)
-    return Tails(*(tail @ theta.masses for tail in tails))
 
 
 def _stand_ins(marginal: Distribution, fineness: int = 1) -> Masses:
@@ -42,15 +36,7 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
     theta = _stand_ins(marginal)
     low, high = marginal.quantiles([_LEFT_OUT, 1 - _LEFT_OUT]).ravel()
     if not family.counts:
-        # Places that spread ever more thinly reach the far tails that a learned noise gives.
-        scale = float(family.width(earlier)) * math.sqrt(earlier.size or 1.0)
-        offsets = scale * np.sinh(np.linspace(-_FARTHEST, _FARTHEST, 2 * _MOST_VALUES))
-        y = np.union1d(
-            marginal.mean + offsets, np.linspace(low - _NOISE_SDS * scale, high + _NOISE_SDS * scale, _MOST_VALUES)
-        )
-        later = earlier.joined(Tally(1.0, y[:, None], 0.0))
-        logs = family.log_likelihood(theta.values, later) - family.log_likelihood(theta.values, earlier)
-        return Piecewise(y, np.exp(logs - logs.max()) @ theta.masses)
+        return _next_measurement(family, marginal, theta, earlier, (low, high))
     reach = _NOISE_SDS * (math.sqrt(high * size) + 1)
     least = math.floor(max(low * size - reach, 0))
     most = math.floor(min(high * size + reach, family.largest_total(size)))
@@ -58,22 +44,35 @@ def outlook(family: OutcomeFamily, marginal: Distribution, earlier: Tally, size:
         counts = np.arange(least, most + 1.0)
         return Discrete(counts, np.exp(CountPrediction(family, theta, size).log_density(counts)))
     if coarse:
-        return _in_bins(family, marginal, earlier, size, least, most)
+        return _in_bins(family, marginal, size, least, most)
     # The values that stand in for θ must lie close enough for chance to blur them into each other.
     scatter = math.sqrt(theta.masses @ family.count_variance(theta.values, size)) + 1
     fineness = min(math.floor(size * marginal.sd.item() / scatter) + 1, _MOST_FINENESS)
     return CountPrediction(family, _stand_ins(marginal, fineness), size)
 
 
-def _in_bins(
-    family: OutcomeFamily, marginal: Distribution, earlier: Tally, size: float, least: int, most: int
+def _next_measurement(
+    family: OutcomeFamily, marginal: Distribution, theta: Masses, earlier: Tally, bulk: Span
 ) -> Piecewise:
+    """p(y | earlier) = ∫ p(y, earlier | θ) / p(earlier | θ) dp(θ), for a θ that lies within the `bulk`."""
+    low, high = bulk
+    scale = float(family.width(earlier)) * math.sqrt(earlier.size or 1.0)
+    near = np.linspace(low - _NOISE_SDS * scale, high + _NOISE_SDS * scale, _MOST_VALUES)
+    # Places that spread ever more thinly reach the far tails that a learned noise gives.
+    far = marginal.mean + scale * np.sinh(np.linspace(-_FARTHEST, _FARTHEST, 2 * _MOST_VALUES))
+    y = np.union1d(near, far)
+    later = earlier.joined(Tally(1.0, y[:, None], 0.0))
+    logs = family.log_likelihood(theta.values, later) - family.log_likelihood(theta.values, earlier)
+    return Piecewise(y, np.exp(logs - logs.max()) @ theta.masses)
+
+
+def _in_bins(family: OutcomeFamily, marginal: Distribution, size: float, least: int, most: int) -> Piecewise:
     """Counts from `least` to `most`, in bins that are narrow where the mass is. Each holds its exact probability."""
     theta = marginal.masses()
     expected = size * np.interp(np.linspace(0, 1, _MOST_VALUES), np.linspace(0, 1, len(theta.values)), theta.values)
     scattered = expected + np.linspace(-_NOISE_SDS, _NOISE_SDS, _MOST_VALUES) * np.sqrt(expected + 1)
     ends = np.unique(np.clip(np.append(scattered, [least - 1, most]).round(), least - 1, most))
-    cdf = predictive_tails(family, theta, earlier, np.maximum(ends, 0), np.full_like(ends, size)).at_most
+    cdf = family.count_cdf(np.maximum(ends, 0)[:, None], theta.values, size) @ theta.masses
     heights = np.maximum(np.diff(np.where(ends < 0, 0.0, cdf)), 0.0) / np.diff(ends)
     sides = np.column_stack([ends[:-1] + 0.5 + _BIN_GAP, ends[1:] + 0.5 - _BIN_GAP])
     return Piecewise(sides.ravel(), heights.repeat(2))

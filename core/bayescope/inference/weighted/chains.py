@@ -10,6 +10,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.importance import Proposal, Sample
+from bayescope.inference.weighted.nodes import resampled
 from bayescope.inference.weighted.target import Target
 
 _FIRST_STEP = 0.35
@@ -19,6 +20,7 @@ _PATH = 1.6
 """In sds: about a quarter of a swing through a normal distribution, which forgets where it began."""
 _MOST_STEPS = 24
 _WARMING_PER_MATCH = 3
+_MOST_MATCHES = 4
 _BRIDGE_ROUNDS = 30
 
 
@@ -30,8 +32,7 @@ class _Chains:
         self._rng = np.random.default_rng(0)
         self._step = _FIRST_STEP
         self.proposal = proposal
-        shares = (np.arange(count) + 0.5) / count
-        self.points = start.points[np.searchsorted(np.cumsum(start.masses), shares).clip(max=len(start.masses) - 1)]
+        self.points = start.points[resampled(start.masses, count)]
         self.logs = target.log_density(self.points)
         self._slopes = target.slope(self.points)
 
@@ -89,7 +90,8 @@ def run_chains(target: Target, proposal: Proposal, start: Sample, count: int, wa
     The chains warm up for a third of `most_moves` at most, and then make no more than that many moves.
     """
     chains = _Chains(target, proposal, start, count)
-    for _ in range(min(most_moves // _WARMING_PER_MATCH // 3, 4) or 1):
+    matches = min(most_moves // 3 // _WARMING_PER_MATCH, _MOST_MATCHES)
+    for _ in range(max(matches, 1)):
         visited = []
         for _ in range(_WARMING_PER_MATCH):
             chains.move()

@@ -6,24 +6,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.inference.distribution import LEVEL
 from bayescope.inference.engine import Consistency
 from bayescope.inference.observations import Observations
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Block, Design
 from bayescope.inference.weighted.linked import LinkedPosterior
+from bayescope.inference.weighted.nodes import resampled
 from bayescope.inference.weighted.statistics import Run
 
 if TYPE_CHECKING:
     from bayescope.inference.weighted.engine import WeightedEngine
 
-MOST_POINTS = 2000
+_MOST_POINTS = 2000
 """A larger batch is judged on this many points, evenly spread through it."""
 _SIMULATED_POINTS = 200_000
 _LEAST_BATCHES = 1000
 _MOST_BATCHES = 4000
 _COUNTED = 10
 """With fewer simulated batches beyond the real one, their share is read off the slope of the tail."""
-_HALF_LEVEL = 0.95 / 2
 
 
 def _tail(real: float, simulated: Array) -> float:
@@ -49,14 +50,14 @@ def _coverage(y: Array) -> float:
     """The share of the first row that lies within the central 95% of the other rows."""
     below = (y[1:] < y[0]).mean(axis=0)
     above = (y[1:] > y[0]).mean(axis=0)
-    return float(np.mean(np.maximum(below, above) <= 0.5 + _HALF_LEVEL))
+    return float(np.mean(np.maximum(below, above) <= 0.5 + LEVEL / 2))
 
 
 def _judged(engine: "WeightedEngine", before: LinkedPosterior, block: Block) -> Consistency:
     family = engine.family
     nodes = before.nodes
     count = int(np.clip(_SIMULATED_POINTS // len(block.y), _LEAST_BATCHES, _MOST_BATCHES))
-    taken = nodes.at_shares((np.arange(count) + 0.5) / count)
+    taken = resampled(nodes.masses, count)
     centre, real = family.recentred(block.features @ (nodes.centre + nodes.mean_offset), block.y)
     etas = centre + (nodes.offsets[taken] - nodes.mean_offset) @ block.features.T
     u = nodes.u[taken, None]
@@ -83,5 +84,5 @@ def consistency(engine: "WeightedEngine", before: LinkedPosterior, points: Obser
     """
     if not (len(points.y) and before.determined and before.noise_learned):
         return None
-    (block,) = Design(engine.basis, Run(*points)).thinned(MOST_POINTS).blocks()
+    (block,) = Design(engine.basis, Run(*points)).thinned(_MOST_POINTS).blocks()
     return _judged(engine, before, block)

@@ -19,6 +19,16 @@ def _gumbels(seed: float, peak: int, count: int) -> Array:
     return np.random.default_rng([int(seed * 2**53), peak]).gumbel(size=count)
 
 
+def _at_shares(masses: Array, shares: Array) -> Array:
+    """The index of the node at each share of the way through the masses."""
+    return np.searchsorted(np.cumsum(masses), shares).clip(max=len(masses) - 1)
+
+
+def resampled(masses: Array, count: int) -> Array:
+    """The indices of so many nodes that stand for equal shares of the masses: systematic resampling."""
+    return _at_shares(masses, (np.arange(count) + 0.5) / count)
+
+
 @dataclass(frozen=True, eq=False)
 class Nodes:
     """K sets of weights, each with its noise and its mass.
@@ -45,6 +55,11 @@ class Nodes:
     peaks: tuple[slice, ...]
     effective: float
 
+    @property
+    def log_masses(self) -> Array:
+        """Their logarithms, which are finite even for a node without mass."""
+        return np.asarray(np.log(self.masses + 1e-300))
+
     @cached_property
     def mean_offset(self) -> Array:
         """The mean of the weights, less the centre."""
@@ -62,15 +77,11 @@ class Nodes:
         normals -= self.masses @ normals
         return np.asarray(normals / np.sqrt(self.masses @ normals**2))
 
-    def at_shares(self, shares: Array) -> Array:
-        """The index of the node at each share of the way through the masses."""
-        return np.searchsorted(np.cumsum(self.masses), shares).clip(max=len(self.masses) - 1)
-
     def thinned(self, count: int) -> "Nodes":
         """At most so many nodes, of equal mass, and with the same mean."""
         if len(self.masses) <= count:
             return self
-        taken = self.at_shares((np.arange(count) + 0.5) / count)
+        taken = resampled(self.masses, count)
         offsets = self.offsets[taken]
         offsets += self.mean_offset - offsets.mean(axis=0)
         masses = np.full(count, 1 / count)
@@ -83,14 +94,14 @@ class Nodes:
         fair draw, and stays with its node while the masses change a little, so it glides along with the node.
         """
         if not (gliding and len(uniforms)):
-            taken = self.at_shares(uniforms)
+            taken = _at_shares(self.masses, uniforms)
             return self.centre + self.offsets[taken], self.u[taken]
         counts = [len(self.masses[peak]) for peak in self.peaks]
         noise = [
             np.concatenate([_gumbels(seed, peak, count) for peak, count in enumerate(counts)])
             for seed in uniforms.tolist()
         ]
-        claims = np.log(self.masses + 1e-300) + np.array(noise)
+        claims = self.log_masses + np.array(noise)
         shares = np.exp(np.maximum((claims - claims.max(axis=1, keepdims=True)) / _SOFTNESS, -100.0))
         shares /= shares.sum(axis=1, keepdims=True)
         return self.centre + shares @ self.offsets, shares @ self.u

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.distribution import LEVEL
-from bayescope.inference.estimates import Estimate, shares_for
+from bayescope.inference.estimates import Estimate
 from bayescope.inference.posterior import NoisePosterior
 from bayescope.inference.weighted.marginal import Sampled
 from bayescope.inference.weighted.nodes import Nodes
@@ -44,7 +44,6 @@ class SampledNoise(NoisePosterior):
         (scales,) = np.exp(self._logs.offsets)
         mean = float(self._logs.node_masses @ scales)
         sd = math.sqrt(self._logs.node_masses @ (scales - mean) ** 2)
-        low, median, high, lower, upper = self.quantiles(np.array(shares_for(level))).tolist()
         values, densities = self.curve()
-        moments = (mean if self._tail > 1 else None, sd if self._tail > 2 else None)
-        return Estimate(self.name, *moments, low, median, high, float(values[densities.argmax()]), lower, upper)
+        mode = float(values[densities.argmax()])
+        return self._estimate(mean if self._tail > 1 else None, sd if self._tail > 2 else None, mode, level)

@@ -62,7 +62,7 @@ class Problem(NamedTuple):
     @property
     def noise(self) -> Noise:
         """The noise precision or its prior; 1 for a family without noise."""
-        return self.family.scale.noise if self.family.scale else 1.0
+        return self.family.noise_precision
 
     @property
     def learns_noise(self) -> bool:

@@ -114,7 +114,7 @@ class WeightedPosterior(LinkedPosterior):
         if self.engine.fading or len(nodes.peaks) > 1 or earlier.count < nodes.offsets.shape[1] + _SPARE_POINTS:
             return None
         block = block_of(self.engine.basis, self.points.newest(1))
-        logs = np.log(nodes.masses + 1e-300) - log_likelihoods(self._family, nodes, block)
+        logs = nodes.log_masses - log_likelihoods(self._family, nodes, block)
         log_gain = float(log_sum_exp(logs))
         masses = np.exp(logs - log_gain)
         share = effective_count(masses) / effective_count(nodes.masses)
@@ -134,7 +134,8 @@ class WeightedPosterior(LinkedPosterior):
         frame = self._solution.frame
         root = frame.inverse
         if not self._family.concave:
-            curvature = expand_all(self._family, self._design, frame)[0].curvature
+            expansion, _ = expand_all(self._family, self._design, frame)
+            curvature = expansion.curvature
             prior = frame.prior.rows[:, :-1] @ frame.directions
             precision = curvature[:-1, :-1] + prior.T @ prior
             precision -= np.outer(curvature[-1, :-1], curvature[-1, :-1]) / max(curvature[-1, -1], 1.0)
@@ -151,9 +152,8 @@ def posterior_of(engine: "WeightedEngine", points: KeptPoints, coarse: bool) -> 
     problem = Problem(engine.family, engine.prior)
     if not points.runs:
         nothing = GaussianStatistics.empty(engine.basis.size)
-        return LinkedPosterior(
-            engine, points, NoiseGrid(Conditional(nothing, engine.prior, problem.noise), coarse), coarse
-        )
+        grid = NoiseGrid(Conditional(nothing, engine.prior, problem.noise), coarse)
+        return LinkedPosterior(engine, points, grid, coarse)
     design = Design(engine.basis, points.whole)
     if solution := solve(problem, design, COARSE if coarse else FINE):
         return WeightedPosterior(engine, points, solution, coarse)

@@ -126,7 +126,7 @@ class NewCount(Distribution):
     def cdf(self, values: ArrayLike) -> Array:
         expected, masses = self._steps(_FINE_STEPS)
         counts = np.floor(values)[..., None]
-        below = self._family.cdf(np.maximum(counts, 0), expected, self._size[:, None]) @ masses
+        below = self._family.outcomes.count_cdf(np.maximum(counts, 0), expected, self._size[:, None]) @ masses
         return np.where(np.less(values, 0), 0.0, below)
 
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
@@ -136,9 +136,8 @@ class NewCount(Distribution):
 
         def reaches(counts: Array, which: Array) -> Array:
             at = place[which]
-            return np.asarray(
-                self._family.cdf(counts[:, None], expected[at], self._size[at, None]) @ masses >= share[which]
-            )
+            below = self._family.outcomes.count_cdf(counts[:, None], expected[at], self._size[at, None]) @ masses
+            return np.asarray(below >= share[which])
 
         # The square root of a count has an sd of about a half, which adds to the doubt about its expected value.
         scores = np.array([NormalDist().inv_cdf(one) for one in shares])[:, None]

@@ -72,7 +72,7 @@ class WeightedSeries(PosteriorSeries):
         nodes = posterior.nodes
         new = KeptPoints.of(point)
         logs = log_likelihoods(self._engine.family, nodes, block_of(self._engine.basis, new.whole))
-        logs += np.log(nodes.masses + 1e-300)
+        logs += nodes.log_masses
         if effective_count(np.exp(logs - logs.max())) >= _LEAST_NODES:
             return float(log_sum_exp(logs)) + self._engine.log_constant(new)
         after = posterior_of(self._engine, merge([posterior.points, new]), self._coarse)

@@ -8,13 +8,14 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.grid import NoiseGrid
+from bayescope.inference.gaussian.joint import rows_over
 from bayescope.inference.gaussian.posterior import GaussianPosterior
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.posterior import Joint, Likelihood, Posterior
 from bayescope.inference.prior import Prior
 from bayescope.inference.weighted.design import Block, block_of
 from bayescope.inference.weighted.joint import is_quick, log_joint, noise_span
-from bayescope.inference.weighted.likelihood import PointsLikelihood, of_one_point
+from bayescope.inference.weighted.likelihood import Line, PointsLikelihood, of_one_point
 
 if TYPE_CHECKING:
     from bayescope.inference.weighted.linked import LinkedPosterior
@@ -30,8 +31,7 @@ def normal_grid(rows: Array, noise: float = 1.0) -> NoiseGrid:
 
 def _whole_view(rows: Array, spans: Array) -> Joint:
     """A normal distribution as wide as the view, for a posterior that has no joint of its own."""
-    pseudo = np.column_stack([rows, spans.mean(axis=1)]) / np.ptp(spans, axis=1)[:, None]
-    return GaussianPosterior(normal_grid(pseudo), shared_noise=False).joint(rows)
+    return GaussianPosterior(normal_grid(rows_over(rows, spans)), shared_noise=False).joint(rows)
 
 
 def _new_points(before: "LinkedPosterior", after: "LinkedPosterior") -> Block:
@@ -57,7 +57,7 @@ def _exact(before: "LinkedPosterior", after: "LinkedPosterior", rows: Array, spa
             return np.asarray(log_joint_of(after.block) - log_joint_of(before.block))
         return log_joint_of(new)
 
-    line = (np.zeros(len(new.y)), new.features @ inverse, 0.0)
+    line = Line(levels=np.zeros(len(new.y)), slopes=new.features @ inverse, variance=0.0)
     return PointsLikelihood(joint, problem.family, new, line, (low + high) / 2, log_value)
 
 
