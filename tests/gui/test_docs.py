@@ -25,9 +25,10 @@ def blocks(name, language):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    table = load_lesson("nile").points.table()[:2].T
-    for name, rows in (("flow", table), ("monday", table[:60]), ("tuesday", table[60:])):
-        np.savetxt(f"{name}.csv", rows, "%g", ",", header="year,volume", comments="")
+    main(["export", "--lesson", "nile", "--table", "points", "-o", "flow.csv"])  # as the README says
+    flow = pd.read_csv("flow.csv")
+    flow[:60].to_csv("monday.csv", index=False)
+    flow[60:].to_csv("tuesday.csv", index=False)
     noise = np.random.default_rng(0).normal(size=(3, 40))
     standards = np.resize([0, 2, 5, 10, 20], 40)
     for name, errors in zip(("week1", "week2"), noise, strict=False):
