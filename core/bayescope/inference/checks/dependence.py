@@ -17,12 +17,6 @@ _JAGGED = -0.3
 """Of the correlation of successive rises, which is −0.5 in independent noise and 0 in a random walk."""
 _LAGS = (1, 4)
 _POINTS_A_LAG = 8
-_GOLDEN = (math.sqrt(5) - 1) / 2
-
-
-def order_of(x: Array) -> Array:
-    """Rising x. Ties are scattered, since a table is often sorted by y within them."""
-    return np.lexsort(((np.arange(len(x)) ** 2 * _GOLDEN) % 1, x))
 
 
 def _is_sorted(values: Array) -> bool:
@@ -63,9 +57,8 @@ def dependence(fit: Residuals) -> Finding | None:
     sample = fit.sample
     if sample.family.whole and fit.root @ fit.root < _LEAST_COUNT_VARIANCE:
         return None
-    x = sample.inputs[:, 0]
-    orders = {Fault.WANDER: order_of(x)}
-    if not (_is_sorted(x) or _is_sorted(sample.y)):
+    orders = {Fault.WANDER: fit.by_x}
+    if not (_is_sorted(sample.inputs[:, 0]) or _is_sorted(sample.y)):
         orders[Fault.RUNS] = np.arange(fit.count)
     results = {fault: _correlation(fit, order) for fault, order in orders.items()}
     fault = min(results, key=lambda each: (results[each][1], -results[each][0]))
@@ -75,18 +68,19 @@ def dependence(fit: Residuals) -> Finding | None:
 
 def is_jagged(fit: Residuals) -> bool:
     """Whether a rise along x is mostly followed by a fall, as in independent noise and not in a random walk."""
-    rises = np.diff(fit.values[order_of(fit.sample.inputs[:, 0])])
+    rises = np.diff(fit.values[fit.by_x])
     return bool(rises[1:] @ rises[:-1] < _JAGGED * (rises @ rises))
 
 
 def wandering_cost(fit: Residuals) -> float:
     """The BIC of the residuals as an autoregression along x: n ln(variance of what is new) + ln n for each lag."""
-    values = fit.values[order_of(fit.sample.inputs[:, 0])]
+    values = fit.values[fit.by_x]
     count = len(values)
 
     def cost(lags: int) -> float:
         windows = np.lib.stride_tricks.sliding_window_view(values, lags + 1)
-        past, present = windows[:, :-1], windows[:, -1]
+        past = windows[:, :-1]
+        present = windows[:, -1]
         new = present - past @ np.linalg.lstsq(past, present, rcond=None)[0]
         return count * math.log(float(np.mean(new**2)) + 1e-300) + lags * math.log(count)
 

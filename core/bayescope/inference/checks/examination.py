@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayescope.inference.checks.dependence import dependence, order_of
+from bayescope.inference.checks.dependence import dependence
 from bayescope.inference.checks.family import gain_as_counts, in_logarithms, is_yes_no, overdispersion, skew
 from bayescope.inference.checks.finding import Fault, Finding
 from bayescope.inference.checks.outliers import Outliers, outliers
@@ -79,7 +79,7 @@ class _Mended(NamedTuple):
 
 def _isolated(wild: Outliers, fit: Residuals) -> bool:
     """Whether most of the outliers jump away from their neighbours, as the crest of a wave does not."""
-    order = order_of(fit.sample.inputs[:, 0])
+    order = fit.by_x
     values = fit.values[order]
     jumps = np.abs(np.diff(values, prepend=values[1], append=values[-2]))
     alone = np.minimum(jumps[1:], jumps[:-1]) > np.abs(values) / 2
@@ -125,9 +125,11 @@ def _of_residuals(fit: Residuals, claims: Claims) -> tuple[list[Finding], Residu
         evened = fitted(replace(fit.sample, weight=fit.sample.weight / overall.sds**2))
         again = _mended(evened, replace(claims, noise=None))
         mended = mended._replace(shape=mended.shape and again.shape, outliers=mended.outliers and again.outliers)
-    misshapen, scatter = mended.shape, dependent or (uneven and uneven.finding)
+    misshapen = mended.shape
+    scatter = dependent or (uneven and uneven.finding)
     if claims.fades and (misshapen or dependent):
-        misshapen, scatter = _drift(fit, mended, dependent), None
+        misshapen = _drift(fit, mended, dependent)
+        scatter = None
     findings = [misshapen, mended.outliers, scatter]
     family = fit.sample.family
     if isinstance(family, CountFamily):
@@ -138,28 +140,36 @@ def _of_residuals(fit: Residuals, claims: Claims) -> tuple[list[Finding], Residu
     return [finding for finding in findings if finding], for_noise
 
 
-def _other_reading(fit: Residuals, findings: list[Finding], claims: Claims) -> Finding | None:
-    """Counts or logarithms, if reading y so does away with the faults."""
-    own_sds = fit.sample.family.needs_sd
-    if not own_sds and is_yes_no(fit.sample):
+def _as_counts(fit: Residuals, findings: list[Finding]) -> Finding | None:
+    """Yes and no, or counts, if y looks so and logarithms would not serve it far better."""
+    if fit.sample.family.needs_sd:
+        return None
+    if is_yes_no(fit.sample):
         return Finding(Fault.YES_NO)
-    as_counts = -np.inf if own_sds else gain_as_counts(fit)
-    if as_counts > (_TELLING if findings else _DECISIVE):
-        counts_win = not findings or all(
-            gain < as_counts + _DECISIVE for gain, _, _ in in_logarithms(fit, False, False)
-        )
-        if counts_win and not any(finding.fault is Fault.WANDER for finding in findings):
-            return Finding(Fault.COUNTS)
+    gain = gain_as_counts(fit)
+    if not findings:
+        return Finding(Fault.COUNTS) if gain > _DECISIVE else None
+    wanders = any(finding.fault is Fault.WANDER for finding in findings)
+    counts_win = gain > _TELLING and all(logs.gain < gain + _DECISIVE for logs in in_logarithms(fit, straight=False))
+    return Finding(Fault.COUNTS) if counts_win and not wanders else None
+
+
+def _as_logarithms(fit: Residuals, findings: list[Finding], claims: Claims) -> Finding | None:
+    """Logarithms, if reading y so does away with the faults."""
     if not findings:
         return None
-    choices = in_logarithms(fit, own_sds, claims.straight)
-    gain, of_x, sample = max(choices, key=lambda choice: choice[0], default=(0.0, False, fit.sample))
-    if gain < _TELLING or _of_residuals(fitted(sample), replace(claims, noise=None))[0]:
+    best = max(in_logarithms(fit, claims.straight), key=lambda logs: logs.gain, default=None)
+    if best is None or best.gain < _TELLING:
         return None
-    first = {Fault.SPREAD: Fault.PROPORTIONAL, Fault.SKEW: Fault.LOG_NORMAL, Fault.OUTLIERS: Fault.LOG_NORMAL}
-    if findings[0].fault is Fault.SPREAD and of_x:
-        return Finding(Fault.PROPORTIONAL, along=None)
-    return Finding(Fault.POWER_LAW if of_x else first.get(findings[0].fault, Fault.EXPONENTIAL))
+    remaining, _ = _of_residuals(fitted(best.sample), replace(claims, noise=None))
+    if remaining:
+        return None
+    first = findings[0].fault
+    if first is Fault.SPREAD:
+        return Finding(Fault.PROPORTIONAL, along=None if best.of_x else 0)
+    if best.of_x:
+        return Finding(Fault.POWER_LAW)
+    return Finding(Fault.LOG_NORMAL if first in (Fault.SKEW, Fault.OUTLIERS) else Fault.EXPONENTIAL)
 
 
 def examine(sample: Sample, claims: Claims) -> list[Finding]:
@@ -169,9 +179,9 @@ def examine(sample: Sample, claims: Claims) -> list[Finding]:
     for_noise = fit
     if fit.free >= _LEAST_FREE:
         findings, for_noise = _of_residuals(fit, claims)
-        if claims.y_as_written and (other := _other_reading(fit, findings, claims)):
+        if claims.y_as_written and (other := _as_counts(fit, findings) or _as_logarithms(fit, findings, claims)):
             return [other]
     noise = None if claims.noise is None else noise_conflict(for_noise, claims.noise, claims.precision)
-    known = sample.family.whole or (claims.known and not noise)
-    prior = claims.prior and prior_conflict(fit, claims.prior, known and (sample.family.whole or not findings))
+    noise_holds = sample.family.whole or (claims.known and not noise and not findings)
+    prior = claims.prior and prior_conflict(fit, claims.prior, known=noise_holds)
     return [finding for finding in (prior, *findings, noise) if finding]

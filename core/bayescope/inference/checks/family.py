@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ _LEAST_LEAN = 0.1
 _LARGEST_COUNT = 1e9
 
 
+class InLogarithms(NamedTuple):
+    """A sample as ln y, its gain in ln likelihood, and whether x is logarithmic too."""
+
+    sample: Sample
+    gain: float
+    of_x: bool
+
+
 def is_yes_no(sample: Sample) -> bool:
     """Whether y holds 0 and 1, and nothing else."""
     return len(sample.y) >= _LEAST_YES_NO and set(sample.y[sample.y != 0].tolist()) == {1.0} and not sample.y.all()
@@ -30,7 +39,7 @@ def is_yes_no(sample: Sample) -> bool:
 
 def _gaussian_deviance(fit: Residuals) -> float:
     """−2 ln likelihood at the best noise, but no less than rounded values can have."""
-    variance = max(fit.squares / fit.count, fit.rounding / fit.count / 4)
+    variance = max(fit.squares / fit.count, fit.least_variance)
     return fit.count * math.log(2 * math.pi * math.e * variance) - float(np.log(fit.sample.weight).sum())
 
 
@@ -47,23 +56,21 @@ def gain_as_counts(fit: Residuals) -> float:
     return (_gaussian_deviance(fit) - counts.deviance) / 2 - factorials
 
 
-def in_logarithms(fit: Residuals, own_sds: bool, straight: bool) -> Iterator[tuple[float, bool, Sample]]:
-    """The sample as ln y and, for a `straight` line, as ln y against ln x.
-
-    Each comes after its gain in ln likelihood, and whether x is logarithmic.
-    """
+def in_logarithms(fit: Residuals, straight: bool) -> Iterator[InLogarithms]:
+    """The sample as ln y and, for a `straight` line, as ln y against ln x."""
     sample = fit.sample
     y = sample.y
     if y.min() <= 0 or len(sample.penalty):
         return
-    weight = sample.weight * y**2 if own_sds else np.ones(len(y))
+    weight = sample.weight * y**2 if sample.family.needs_sd else np.ones(len(y))
     logs = replace(sample, y=np.log(y), weight=weight, steps=sample.steps / y, start=np.zeros_like(sample.start))
     choices = {False: logs}
     if straight and sample.inputs.min() > 0:
         log_x = np.log(sample.inputs)
         choices[True] = replace(logs, inputs=log_x, features=np.column_stack([np.ones(len(y)), log_x]))
     for of_x, each in choices.items():
-        yield (_gaussian_deviance(fit) - _gaussian_deviance(fitted(each))) / 2 - float(logs.y.sum()), of_x, each
+        gain = (_gaussian_deviance(fit) - _gaussian_deviance(fitted(each))) / 2 - float(logs.y.sum())
+        yield InLogarithms(each, gain, of_x)
 
 
 def skew(fit: Residuals) -> Finding | None:

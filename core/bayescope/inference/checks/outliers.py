@@ -50,7 +50,8 @@ def _misses(fit: Residuals, rest: Residuals, rows: Array) -> Array:
     _, back = span_of(np.vstack([rest.sample.features * rest.root[:, None], sample.penalty[:, :-1]]))
     misses = np.abs(sample.y[rows] - sample.features[rows] @ rest.weights)
     doubt = ((sample.features[rows] @ back) ** 2).sum(axis=1)
-    return np.asarray(misses * (misses > _LEAST_STEPS * sample.steps[rows]) / np.sqrt(1 / sample.weight[rows] + doubt))
+    misses[misses <= _LEAST_STEPS * sample.steps[rows]] = 0.0
+    return np.asarray(misses / np.sqrt(1 / sample.weight[rows] + doubt))
 
 
 def _confirmed(fit: Residuals, rows: Array, total: int, known: bool) -> Outliers | None:
@@ -59,10 +60,11 @@ def _confirmed(fit: Residuals, rows: Array, total: int, known: bool) -> Outliers
         rest = _without(fit, rows)
         if rest.span.shape[1] < fit.span.shape[1]:
             return None
-        variance = max(rest.variance, rest.rounding / rest.count / 4)
+        variance = max(rest.variance, rest.least_variance)
         free: float = rest.free
         if known and f_above(variance, free) > _PLAUSIBLE:
-            variance, free = 1.0, math.inf
+            variance = 1.0
+            free = math.inf
         distances = _misses(fit, rest, rows) / math.sqrt(variance)
         order = np.argsort(distances)
         near = next((k for k, at in enumerate(order) if total * f_above(distances[at] ** 2, 1, free) < ALARM), None)
@@ -118,7 +120,8 @@ def outliers(fit: Residuals, total: int, known: bool) -> Outliers:
     family = fit.sample.family
     if isinstance(family, Student) or fit.free <= _LEAST_FREE:
         return Outliers(None, fit)
-    found = (
-        _among_counts(fit, family, total) if isinstance(family, CountFamily) else _among_measurements(fit, total, known)
-    )
+    if isinstance(family, CountFamily):
+        found = _among_counts(fit, family, total)
+    else:
+        found = _among_measurements(fit, total, known)
     return found or Outliers(None, fit)

@@ -21,6 +21,8 @@ _SETTLED = 1e-3
 _HALVINGS = 12
 _CLIP = 2.0
 """In scales. Under Student-t noise, a point that lies farther out counts as though it lay here."""
+_GOLDEN = (5**0.5 - 1) / 2
+_MEDIAN_SQUARE = 0.455  # of a standard normal
 _WITHIN_ROUNDING = 0.6
 """In steps of the last digit. Rounding moves a point by at most a half."""
 
@@ -130,6 +132,11 @@ class Residuals:
         return np.asarray(self.sample.features @ self.weights)
 
     @cached_property
+    def by_x(self) -> Array:
+        """The points' rows by rising x. Ties are scattered, since a table is often sorted by y within them."""
+        return np.lexsort(((np.arange(self.count) ** 2 * _GOLDEN) % 1, self.sample.inputs[:, 0]))
+
+    @cached_property
     def room(self) -> Array:
         """1 − leverage: the share of each point's variance that is left in its residual."""
         return np.asarray(np.maximum(1 - (self.span[: self.count] ** 2).sum(axis=1), 1e-9))
@@ -138,6 +145,11 @@ class Residuals:
     def rounding(self) -> float:
         """A sum of squares that rounding alone cannot reach."""
         return float(((_WITHIN_ROUNDING * self.sample.steps * self.root) ** 2).sum())
+
+    @property
+    def least_variance(self) -> float:
+        """That which the rounding of y gives a residual."""
+        return self.rounding / self.count / 4
 
     @property
     def exact(self) -> bool:
@@ -188,14 +200,14 @@ def reweighted(fit: Residuals, degrees: float, robust_scale: bool = False) -> tu
     count = fit.count
     move: Array = np.zeros(fit.span.shape[1])
     holds = np.ones(len(fit.leftover))
-    least = max(fit.rounding / count / 4, 1e-12 * fit.variance)
+    least = max(fit.least_variance, 1e-12 * fit.variance)
     variance = fit.variance
     for _ in range(_MOST_STEPS):
         checkpoint()
         squares = (fit.values - fit.span[:count] @ move) ** 2
         if robust_scale:
             middle = min((count + len(move)) // 2, count - 1)
-            variance = max(float(np.partition(squares, middle)[middle]) / 0.455, least)  # the median of χ²₁
+            variance = max(float(np.partition(squares, middle)[middle]) / _MEDIAN_SQUARE, least)
         else:
             variance = max(float(holds[:count] @ squares) / max(float(fit.room.sum()), 1.0), least)
         earlier = holds[:count].copy()

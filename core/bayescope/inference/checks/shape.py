@@ -41,6 +41,21 @@ class _Pattern(NamedTuple):
     searched: int = 1
 
 
+class _Cost(NamedTuple):
+    """The change in BIC that a pattern brings, and the part of that which is its penalty."""
+
+    change: float
+    penalty: float
+
+
+class _Round(NamedTuple):
+    """A pattern that was added, the fit with it and all the earlier ones, and the sum of their penalties."""
+
+    finding: Finding
+    fit: Residuals
+    penalty: float
+
+
 class Shape(NamedTuple):
     """The first pattern that was found, if any, and the fit with the features of all that were."""
 
@@ -68,7 +83,7 @@ def _step(fit: Residuals, x: Array) -> Iterator[_Pattern]:
     if len(places):
         best = places[np.argmax(totals[places] ** 2 / lengths[places])]
         last, first = x[order[best : best + 2]].tolist()
-        yield _Pattern(Finding(Fault.STEP, last, first), (x >= first)[:, None] * 1.0, len(places))
+        yield _Pattern(Finding(Fault.STEP, last, first), (x >= first)[:, None].astype(float), len(places))
 
 
 def _wave(fit: Residuals, x: Array) -> Iterator[_Pattern]:
@@ -107,8 +122,17 @@ def _patterns(fit: Residuals, degree: int) -> Iterator[_Pattern]:
             yield _Pattern(Finding(Fault.OTHER_INPUT, along=along), _centred(values)[:, None] ** 2)
 
 
-def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> tuple[float, float] | None:
-    """The change in BIC that a pattern brings, and the part that is its penalty; None unless its F test fails."""
+def _with(fit: Residuals, pattern: _Pattern) -> Residuals:
+    return fitted(replace(fit.sample, start=fit.weights).extended(pattern.columns))
+
+
+def _misfit(fit: Residuals) -> float:
+    """n ln(variance of the residuals), as in a BIC."""
+    return fit.count * math.log(float(np.mean(fit.values**2)) + 1e-300)
+
+
+def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> _Cost | None:
+    """That of one among so many patterns; None unless its F test fails."""
     columns = np.vstack(
         [pattern.columns * fit.root[:, None], np.zeros((len(fit.sample.penalty), pattern.columns.shape[1]))]
     )
@@ -124,11 +148,11 @@ def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> tuple[float, float] 
     if f_above(gain / size / (left / free), size, free) > limit:
         return None
     if fit.sample.family.whole:  # the squares of rare events mislead, so the likelihood must agree
-        richer = fitted(replace(fit.sample, start=fit.weights).extended(pattern.columns))
+        richer = _with(fit, pattern)
         if f_above((fit.deviance - richer.deviance) / size, size) > limit:
             return None
     penalty = size * math.log(fit.count) + 2 * math.log(pattern.searched)
-    return fit.count * math.log(left / fit.squares) + penalty, penalty
+    return _Cost(fit.count * math.log(left / fit.squares) + penalty, penalty)
 
 
 def shape(fit: Residuals, degree: int) -> Shape:
@@ -136,29 +160,28 @@ def shape(fit: Residuals, degree: int) -> Shape:
 
     A random walk shows such patterns too. They count only if they explain the residuals better than wandering does.
     """
-    nothing = Shape(None, fit)
-    steps: list[tuple[_Pattern, Residuals, float]] = []
+    rounds: list[_Round] = []
     latest = fit
     whole = fit.sample.family.whole
     gains = 0.0  # the residuals of counts are in sds that change with the fit, so their variance does not show these
     penalty = 0.0
-    while len(steps) < _ROUNDS and not latest.exact:
+    while len(rounds) < _ROUNDS and not latest.exact:
         patterns = list(_patterns(latest, degree))
         costs = [(cost, index) for index, each in enumerate(patterns) if (cost := _cost(latest, each, len(patterns)))]
         if not costs:
             break
-        (change, own_penalty), index = min(costs)
-        gains += change - own_penalty
-        penalty += own_penalty
-        latest = fitted(replace(latest.sample, start=latest.weights).extended(patterns[index].columns))
-        steps.append((patterns[index], latest, penalty))
-    if not steps:
-        return nothing
+        least, index = min(costs)
+        gains += least.change - least.penalty
+        penalty += least.penalty
+        latest = _with(latest, patterns[index])
+        rounds.append(_Round(patterns[index].finding, latest, penalty))
+    if not rounds:
+        return Shape(None, fit)
     wandering = wandering_cost(fit)
-    left = math.log(float(np.mean((fit if whole else latest).values ** 2)) + 1e-300)
-    independent = fit.count * left + (gains if whole else 0.0) + (1.0 if is_jagged(fit) else _OVERFIT) * penalty
+    independent = _misfit(fit) + gains if whole else _misfit(latest)
+    independent += penalty if is_jagged(fit) else _OVERFIT * penalty
     down_to_chance = whole and latest.variance < _CHANCE_VARIANCE < fit.variance
     if independent > wandering and not (latest.exact or down_to_chance):
-        costs_so_far = [wandering - _CLEAR, *(wandering_cost(each) + _OVERFIT**2 * paid for _, each, paid in steps)]
-        steps = steps[: int(np.argmin(costs_so_far))]
-    return Shape(steps[0][0].finding, steps[-1][1]) if steps else nothing
+        with_patterns = [wandering_cost(each.fit) + _OVERFIT**2 * each.penalty for each in rounds]
+        rounds = rounds[: int(np.argmin([wandering - _CLEAR, *with_patterns]))]
+    return Shape(rounds[0].finding, rounds[-1].fit) if rounds else Shape(None, fit)

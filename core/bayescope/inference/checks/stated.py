@@ -38,7 +38,8 @@ def noise_conflict(fit: Residuals, noise: Noise, precision: float) -> Finding | 
     if isinstance(noise, NoisePrior):
         points, squares = noise.pseudo_data
         if points:
-            stated, worth = precision * squares / points, points
+            stated = precision * squares / points
+            worth = points
         else:
             stated = precision * math.exp(-float(np.clip(math.log(precision / variance), *noise.support)))
     rounding = float(np.mean((fit.sample.steps * fit.root) ** 2)) / 12

@@ -13,14 +13,16 @@ _ENDLESS = 1e8
 def beta_below(x: float, a: float, b: float) -> float:
     """The cdf of Beta(a, b), from its continued fraction (DLMF 8.17.22) by Lentz's method."""
     if not 0 < x < 1:
-        return float(not x <= 0)  # a NaN sets off no alarm
+        return 0.0 if x <= 0 else 1.0  # a NaN sets off no alarm
     if x > (a + 1) / (a + b + 2):
         return 1 - _beta_fraction(1 - x, b, a)
     return _beta_fraction(x, a, b)
 
 
 def _beta_fraction(x: float, a: float, b: float) -> float:
-    value, upper, lower = 1.0, 1.0, 0.0
+    value = 1.0
+    upper = 1.0
+    lower = 0.0
     for term in range(1, _MOST_TERMS):
         m = term // 2
         numerator = -(a + m) * (a + b + m) if term % 2 else m * (b - m)
