@@ -67,7 +67,7 @@ class Fading:
         assert self.half_life
         with np.errstate(over="ignore"):
             halvings = np.subtract(latest, x) / self.half_life
-        return np.asarray(np.exp2(-np.minimum(halvings, _MOST_HALVINGS)) * (halvings < _MOST_HALVINGS))
+        return np.where(halvings < _MOST_HALVINGS, np.exp2(-np.minimum(halvings, _MOST_HALVINGS)), 0.0)
 
     def left(self, earlier: Reached, later: Reached) -> float:
         """What the shares of some points are multiplied by, while their series goes on to `later`."""

@@ -19,6 +19,8 @@ NEGLIGIBLE_SHARE = 1e-10
 _FAR_SDS = 4  # of that component. A nearer point cannot gain much from more noise
 _ERFC = np.frompyfunc(math.erfc, 1, 1)
 _MOST_SCALAR_CALLS = 5000
+_MOST_QUANTILE_STEPS = 100
+_MOST_MODE_STEPS = 200
 _EXCESS_OF_T8 = 0.45  # how much the components of a Student's t with 8 degrees of freedom differ
 
 
@@ -49,7 +51,7 @@ def _normal_quantiles(shares: tuple[float, ...], dimensions: int) -> tuple[Array
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Distribution):
-    """One mixture for each index of the leading axes.
+    """p(x) = Σₖ weightsₖ N(x | meansₖ, variancesₖ), with one mixture for each index of the leading axes.
 
     Attributes
     ----------
@@ -134,7 +136,7 @@ class Mixture(Distribution):
     def quantiles(self, shares: Sequence[float], tolerance: float = EXACT) -> Array:
         """A row for each share, by Newton's method inside a bracket. `tolerance` is relative to the tail."""
         sds = self._sds
-        (share, normal) = _normal_quantiles(tuple(shares), self.means.ndim)
+        share, normal = _normal_quantiles(tuple(shares), self.means.ndim)
         if self.weights.shape[-1] == 1:
             return np.asarray(self.means + normal * sds)[..., 0]
         centre = self.mean
@@ -145,7 +147,7 @@ class Mixture(Distribution):
         value = (self.weights * each).sum(axis=-1)
         allowed = tolerance * np.minimum(share, 1 - share)
         heights = self.weights / sds / math.sqrt(2 * math.pi)
-        for _ in range(100):
+        for _ in range(_MOST_QUANTILE_STEPS):
             z = np.clip((value[..., None] - offsets) / sds, -37, 37)
             excess = (self.weights * _normal_cdf(z)).sum(axis=-1) - share
             settled = ~(np.abs(excess) > allowed) | (high - low <= 1e-14 * np.abs(value))
@@ -161,7 +163,9 @@ class Mixture(Distribution):
     def mode(self) -> Array:
         """The peak reached from the median, by the fixed point of precision-weighted means."""
         value: Array = self.quantiles([0.5])[0]
-        for _ in range(200 if self.weights.shape[-1] > 1 else 0):
+        if self.weights.shape[-1] == 1:
+            return value
+        for _ in range(_MOST_MODE_STEPS):
             pull = np.log(np.maximum(self.weights, 1e-300)) - 3 * np.log(self._sds) - self._standardised(value) ** 2 / 2
             pull = np.exp(pull - pull.max(axis=-1, keepdims=True))
             move = (pull * (self.means - value[..., None])).sum(axis=-1) / pull.sum(axis=-1)

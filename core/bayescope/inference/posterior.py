@@ -251,7 +251,10 @@ class Posterior(ABC):
         raise Unsupported
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
-        """What an observation at each input is expected to teach about the weights, in nats."""
+        """What an observation at each input is expected to teach about the weights, in nats.
+
+        Under Gaussian noise this is ½ ln(1 + the function's variance / the noise's), averaged over a learned noise.
+        """
         raise Unsupported
 
     def samples(self, normals: Array, uniforms: Array) -> tuple[Array, Array]:

@@ -96,7 +96,13 @@ class Prediction:
         return np.where(np.isnan(observed), np.nan, self._gather(pieces))[()]
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
-        """The central interval that holds a new observation with probability `level`."""
+        """The central interval that holds a new observation with probability `level`.
+
+        Returns
+        -------
+        lower, upper : arrays
+            The quantiles at (1 − level) / 2 and (1 + level) / 2, with the shape of x.
+        """
         return self._interval((run.observation for run in self._runs), level)
 
     def function_interval(self, level: float = 0.95) -> tuple[Array, Array]:
@@ -110,11 +116,17 @@ class Prediction:
             return self._gather([run.observation.quantiles([0.5]) for run in self._runs])
 
     def log_density(self, y: ArrayLike) -> Array:
-        """ln p(y) for one observation at each input: a density or, for a count, a probability."""
+        """ln p(y | x, the points so far) at each input: a density or, for a count, a probability.
+
+        Parameters
+        ----------
+        y : float or array_like
+            One for all the inputs, or one for each. NaN gives NaN.
+        """
         return self._at(y, lambda part, values: np.where(np.isinf(values), -np.inf, part.log_density(values)))
 
     def cdf(self, y: ArrayLike) -> Array:
-        """The probability that an observation is y or less."""
+        """The probability that an observation is y or less, for a y as in `log_density`."""
         return self._at(y, lambda part, values: part.cdf(values))
 
     def summary(self, level: float = 0.95) -> "pd.DataFrame":

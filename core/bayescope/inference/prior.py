@@ -23,9 +23,15 @@ class Prior:
 
     @classmethod
     def of(cls, precision: ArrayLike, mean: ArrayLike, conversion: Array) -> "Prior":
-        """The prior under which the weights `conversion @ v` have this precision and mean.
+        """The prior under which the weights `conversion @ v` are N(mean, precision⁻¹).
 
-        Where `conversion` has more columns than rows, the further weights are latent, and standard normal.
+        Parameters
+        ----------
+        precision : float, (M,) or (M, M) array_like
+            0 is exactly flat.
+        mean : float or (M,) array_like
+        conversion : (M, M + latent) array
+            From `Basis.conversion`. Any latent weights are standard normal.
         """
         size, total = conversion.shape
         centre = finite(mean, "prior_mean")

@@ -40,7 +40,16 @@ def find_mass(
 ) -> tuple[Array, Array]:
     """Narrow (low, high) to where the density, or the density times exp(−tilt · u), is within `depth` of its top.
 
-    `curvature` bounds how sharp a peak can be, and so how much higher than the probes beside it.
+    Parameters
+    ----------
+    log_density : callable
+        From (..., probes) values of u to ln p(u) at each, up to a constant.
+    low, high : (...) arrays
+        The range to search.
+    curvature : (...) array
+        The most that −∂² ln p / ∂u² can be. It bounds how much higher a peak is than the probes beside it.
+    depth : float
+        In the log density.
     """
     for _ in range(_NARROWINGS):
         gap = (high - low) / (probes - 1)
@@ -73,7 +82,10 @@ def nodes_needed(low: Array, high: Array, curvature: Array, density: float) -> A
 
 
 def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> Nodes:
-    """Gauss–Legendre nodes and their log weights, about `density` to a standard deviation of the sharpest peak."""
+    """The Gauss–Legendre rule ∫ f(u) du ≈ Σₖ exp(log_weightsₖ) f(placesₖ), from `low` to `high`.
+
+    It has about `density` nodes to a standard deviation of the sharpest peak, 1 / √curvature, and `most` at most.
+    """
     needed = float(nodes_needed(low, high, curvature, density).max())
     count = next((count for count in _NODE_COUNTS if most > count >= needed), most)
     nodes, log_weights = _legendre(count)

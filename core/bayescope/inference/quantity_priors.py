@@ -10,9 +10,9 @@ import numpy as np
 
 from bayescope.arrays import Array, Span, finite
 from bayescope.caching import cached_property
+from bayescope.inference.beta_gamma import BetaDistribution, GammaDistribution
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.named import BetaDistribution, GammaDistribution
 from bayescope.inference.tabulated import Discrete, Piecewise
 
 MAX_ROWS = 500

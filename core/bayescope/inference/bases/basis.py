@@ -50,7 +50,7 @@ class Basis(ABC):
 
     @abstractmethod
     def features(self, x: Array) -> Array:
-        """The (N, M) matrix that the arithmetic runs on."""
+        """The (N, M) matrix that the arithmetic runs on, for x of shape (N,) or (N, inputs)."""
 
     def row(self, x: Any) -> Array:
         """The features of one input."""
@@ -162,9 +162,11 @@ class Basis(ABC):
         return array.reshape(-1, *tail), array.shape[: array.ndim - len(tail)]
 
     def __call__(self, x: ArrayLike) -> Array:
+        """The (N, M) design matrix φⱼ(xᵢ), for one x or N of them. Over several inputs, x has a column for each."""
         return self.design(self.inputs_of(x)[0])
 
     def __add__(self, other: "Basis") -> "Sum":
+        """The functions of both, with one constant at most."""
         if not isinstance(other, Basis):
             return NotImplemented
         left, right = (side.parts if isinstance(side, Sum) else (side,) for side in (self, other))
@@ -278,7 +280,10 @@ class Sum(Basis):
 
     @property
     def constant(self) -> Array:
-        named = [piece.part.constant[piece.named] * (not piece.skip) for piece in self._pieces]
+        named = [
+            np.zeros(len(piece.part.names) - 1) if piece.skip else piece.part.constant[piece.named]
+            for piece in self._pieces
+        ]
         return np.concatenate([*named, np.zeros(self.latent)])
 
     @property

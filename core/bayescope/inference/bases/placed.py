@@ -51,7 +51,7 @@ class Placed(Basis):
     @cached_property
     def _places(self) -> Array:
         """The centres, after a stand-in for the constant if there is one."""
-        return np.array([0.0] * self.intercept + list(self.centres))
+        return np.append(0.0, self._centres) if self.intercept else self._centres
 
     def row(self, x: Any) -> Array:
         row = self.shape((x - self._places) / self.width)

@@ -22,10 +22,39 @@ LOWEST_REFERENCE = -600.0
 _LOG_2PI = math.log(2 * math.pi)
 _MOST_MISFIT = 1e6  # times what is expected at the true noise; rounding then costs the log density 1e-10 a point
 _FURTHEST_BELOW = 200.0  # of ln τ₀ from the least-squares estimate; the noise is sought up to 300 above it
+_MOST_IMBALANCE = 1e6  # of the data's precision over the prior's, at τ₀
+_LEAST_PIVOT = 1e-14  # as a share of its column's length
+_LEAST_LENGTH = 1e-150  # of a column: the squares of shorter ones underflow
+_MOST_CONDITION = 1e13  # of a factor whose columns have length 1
 
 
 class Conditional:
-    """Given τ, the weights are `centre + factor @ (shift + √variance · z)` for standard normal z."""
+    """Given τ, the weights are `centre + factor @ (shift + √variance · z)` for standard normal z.
+
+    Parameters
+    ----------
+    statistics : GaussianStatistics
+    prior : Prior
+    noise : float or NoisePrior
+        A known τ, or its prior.
+
+    Attributes
+    ----------
+    reference : array
+        ln τ₀.
+    centre : (M,) array
+        The mean of the weights at τ₀.
+    factor, rotation : (M, M) arrays
+        S⁻¹V and Vᵀ.
+    from_data, from_prior : (M,) arrays
+        c² and s²: the shares of the precision at τ₀ in each direction. Known noise needs none, and has 0 and 1.
+    tension : (M,) array
+        The data's residuals at the centre, along U. They pull at the mean as τ leaves τ₀.
+    misfit, residual : arrays
+        Least sums of squares at τ₀: over the data and the prior, and, where τ is unknown, over the data alone.
+    determined : bool array
+        False where S is singular.
+    """
 
     def __init__(self, statistics: GaussianStatistics, prior: Prior, noise: Noise) -> None:
         self.statistics = statistics
@@ -50,7 +79,6 @@ class Conditional:
         size = self.size
         unknown = isinstance(self.noise, NoisePrior)
         self.reference = reference
-        """ln τ₀."""
         data = statistics.triangle * np.exp(self.reference / 2)[..., None, None]
         stacked = np.concatenate([data, prior.rows + np.zeros((*data.shape[:-2], 1, 1))], -2)
         # Householder QR keeps small rows accurate only when the large ones come first.
@@ -68,7 +96,6 @@ class Conditional:
         self.rotation = np.eye(size)
         self.from_data = np.zeros(self.centre.shape)
         self.from_prior = np.ones(self.centre.shape)
-        """c² and s²: the shares of the precision at τ₀ in each direction."""
         self.tension = self.from_data
         self.residual = np.zeros(self.centre.shape[:-1])
         if unknown:
@@ -81,11 +108,11 @@ class Conditional:
         self.determined: Array = np.ones(root.shape[:-2], bool)
         if self.prior.flat or not root.diagonal(0, -2, -1).all():
             lengths = np.linalg.norm(root, axis=-2)
-            self.determined = (root.diagonal(0, -2, -1) > 1e-14 * lengths).all(axis=-1)
+            self.determined = (root.diagonal(0, -2, -1) > _LEAST_PIVOT * lengths).all(axis=-1)
             self.determined &= self.statistics.count + self.prior.rows.any(axis=1).sum() >= self.size
-            self.determined &= (lengths > 1e-150).all(axis=-1)
+            self.determined &= (lengths > _LEAST_LENGTH).all(axis=-1)
             root = np.where(self.determined[..., None, None], root, identity)
-            self.determined &= np.abs(lengths[..., None] * np.linalg.inv(root)).max(axis=(-2, -1)) < 1e13
+            self.determined &= np.abs(lengths[..., None] * np.linalg.inv(root)).max(axis=(-2, -1)) < _MOST_CONDITION
             root = np.where(self.determined[..., None, None], root, identity)
         self._root = root
         inverse: Array = np.linalg.inv(root)
@@ -107,7 +134,7 @@ class Conditional:
         self.tension = np.where(cosines > 0.5, np.clip(tension, -bound, bound), tension)
         self.residual = residual**2
 
-    def given(self, u: Array) -> tuple[Array, Array]:
+    def shifts_and_variances(self, u: Array) -> tuple[Array, Array]:
         """The shifts and variances, each (K, M), at K values of u = ln τ."""
         t, variances = self._variances(u)
         return (t[..., None] - 1) * variances * (np.sqrt(self.from_data) * self.tension)[..., None, :], variances
@@ -152,7 +179,8 @@ def _reference(statistics: GaussianStatistics, prior: Prior, noise: NoisePrior) 
     with np.errstate(all="ignore"):
         balance = (rows / data).max(axis=-1, initial=0.0, where=touched)
         least_squares = (points + statistics.mass) / (squares + statistics.triangle[..., -1, -1] ** 2)
-        estimate = np.log(np.fmin(least_squares, 1e6 * balance / (balance > 0)))  # 0 / 0, for no limit, is passed over
+        limit = np.where(balance > 0, _MOST_IMBALANCE * balance, np.nan)  # fmin passes over NaN
+        estimate = np.log(np.fmin(least_squares, limit))
         if squares:
             # Such a prior may have no lower end, and a nearly flat prior on the weights would send τ₀ out of reach.
             estimate = np.maximum(estimate, np.log(least_squares) - _FURTHEST_BELOW)

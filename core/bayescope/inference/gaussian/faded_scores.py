@@ -63,7 +63,8 @@ def log_scores(engine: "GaussianEngine", start: GaussianStatistics, points: Obse
         scores -= Determinants(before, mass[:-1], math.log(unit)).log_evidence(engine.noise, highest)
     if not start.count:
         scores[0] = np.nan  # the noise is left to a prior that may have no ends
-    return scores + ((0.0 if points.weight is None else np.log(points.weight)) - math.log(2 * math.pi)) / 2
+    log_weights = 0.0 if points.weight is None else np.log(points.weight)
+    return scores + (log_weights - math.log(2 * math.pi)) / 2
 
 
 def _squares(matrix: Array) -> float:

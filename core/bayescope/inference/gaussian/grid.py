@@ -24,6 +24,9 @@ _MOST_NODES_IN_SERIES = 32
 _PROBES = 129
 _PROBES_IN_SERIES = 49
 _LIKELY_SDS = 7
+_UNTOUCHED = 1e-18  # the data's share of the precision, in a direction that it says nothing of
+_FLAT = 1e-24  # the prior's share, in a direction in which it is flat
+_ORTHOGONAL = 1e-9  # a row's part along a direction, as a share of its greatest, that is only rounding
 _LEAST_SPARE_MASS = 0.1
 """What faded points must count for, beyond what the weights take up, to say anything of the noise."""
 # How far from the reference ln τ the mass is sought.
@@ -40,8 +43,9 @@ class NoiseTable(NamedTuple):
 
 
 class NoiseGrid:
-    """The posterior as a mixture over the noise. Known noise is a grid of one node.
+    """The posterior as a mixture over the noise: p(w | y) = Σₖ p(uₖ | y) N(w | y, uₖ), for K nodes of u = ln τ.
 
+    Known noise is a grid of one node.
     Weights here are those of the basis's features. Arrays have a leading axis if the statistics have.
     A `coarse` grid has only as many nodes as a picture needs. `unexplained` is that of the basis.
     """
@@ -77,8 +81,8 @@ class NoiseGrid:
         """False while a vague prior's noise posterior reflects only the ends of its range."""
         given = self.conditional
         if not (self.noise_prior and self.noise_prior.vague):
-            return given.determined | True
-        learned = (given.statistics.count > (given.from_data > 1e-18).sum(axis=-1)) & (self.tail > 0)
+            return np.ones(given.determined.shape, bool)
+        learned = (given.statistics.count > (given.from_data > _UNTOUCHED).sum(axis=-1)) & (self.tail > 0)
         if given.statistics.latest is not None:
             # After a gap of many half-lives, the points before it are still counted but say nothing.
             learned &= given.statistics.mass > given.from_data.sum(axis=-1) + _LEAST_SPARE_MASS
@@ -184,7 +188,7 @@ class NoiseGrid:
     @cached_property
     def components(self) -> tuple[Array, Array]:
         """The shifts and variances at the nodes."""
-        return self.conditional.given(self.log_precisions)
+        return self.conditional.shifts_and_variances(self.log_precisions)
 
     def project(self, rows: Array) -> Mixture:
         """The distribution of `rows @ weights`, for (P, M) rows."""
@@ -221,8 +225,10 @@ class NoiseGrid:
     def unbounded(self, rows: Array) -> Array:
         """Which of `rows @ weights` have no finite variance, since they follow the noise's heavy tail."""
         along = np.abs(rows @ self.conditional.factor)
-        flat = (self.conditional.from_prior < 1e-24)[..., None, :] & (along > 1e-9 * along.max(-1, keepdims=True))
-        return np.asarray(flat.any(axis=-1) & (self.tail <= 2)[..., None] & (self.conditional.prior.flat > 0))
+        flat = self.conditional.from_prior < _FLAT
+        involved = along > _ORTHOGONAL * along.max(-1, keepdims=True)
+        heavy_tailed = (self.tail <= 2) & (self.conditional.prior.flat > 0)
+        return np.asarray((flat[..., None, :] & involved).any(axis=-1) & heavy_tailed[..., None])
 
     def information(self, features: Array, weight: Array | float) -> Array:
         """What an observation with these features is expected to teach of the function, given the noise, in nats."""
@@ -257,5 +263,5 @@ class NoiseGrid:
         """
         given = self.conditional
         noise_sd = self.noise_sd_at(uniforms)
-        shifts, variances = given.given(-2 * np.log(noise_sd))
+        shifts, variances = given.shifts_and_variances(-2 * np.log(noise_sd))
         return given.centre + (shifts + np.sqrt(variances) * (normals @ given.rotation.T)) @ given.factor.T, noise_sd

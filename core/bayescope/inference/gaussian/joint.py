@@ -15,6 +15,7 @@ from bayescope.inference.quadrature import Nodes
 
 _LOG_2PI = math.log(2 * math.pi)
 _SHARED_DENSITY = 0.85  # nodes to an sd; fewer than a posterior needs, since errors cancel in a ratio
+_MOST_SHARPENING = 4  # of the precision of ln τ, by a step whose two sides share their nodes
 
 
 def lower_root(rows: Array) -> Array:
@@ -34,7 +35,7 @@ class GaussianJoint(Joint):
         given = grid.conditional
         # `centre` and the lower-triangular `root` describe the Gaussian at a typical noise level.
         self.typical = grid.typical
-        shift, variances = given.given(self.typical)
+        shift, variances = given.shifts_and_variances(self.typical)
         along = axes @ given.factor
         self.centre: Array = axes @ given.centre + along @ shift[0]
         self.root = lower_root(along * np.sqrt(variances))
@@ -47,7 +48,7 @@ class GaussianJoint(Joint):
         """The mean and a square root of the covariance at one log precision."""
         if u[0] == self.typical[0]:
             return self.centre, self.root
-        shift, variances = self.grid.conditional.given(u)
+        shift, variances = self.grid.conditional.shifts_and_variances(u)
         root = self.root @ lower_root(self._whitened * np.sqrt(variances))
         return self.centre + self.root @ self._whitened @ (shift - self._typical_shift)[0], root
 
@@ -58,7 +59,7 @@ class GaussianJoint(Joint):
 
     def _terms(self, u: Array, log_weights: Array) -> Array:
         """Each component's exponent is linear in (z zᵀ, z, 1). These are its coefficients, a row per node."""
-        shifts, variances = self.grid.conditional.given(u)
+        shifts, variances = self.grid.conditional.shifts_and_variances(u)
         means = (shifts - self._typical_shift) @ self._whitened.T
         # The determinant as a sum of squared minors (Cauchy–Binet) stays positive however thin a component is.
         covariances = variances @ self._products
@@ -139,7 +140,7 @@ class GaussianLikelihood(Likelihood):
     @property
     def _apart(self) -> bool:
         """Whether the step sharpens the noise posterior so much that one grid cannot serve both sides."""
-        return bool(self.after.grid.curvature > 4 * self.before.grid.curvature + 4)
+        return bool(self.after.grid.curvature > _MOST_SHARPENING * (self.before.grid.curvature + 1))
 
     def quadratic(self, centre: Array, scale: Array) -> tuple[Array, Array]:
         """H and g with ln likelihood ≈ −aᵀH a / 2 + gᵀa, for θ = centre + scale · a. Exact for known noise."""

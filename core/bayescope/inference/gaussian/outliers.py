@@ -45,7 +45,7 @@ def _log_average(grid: NoiseGrid, features: Array, y: Array, weight: Array, kern
     rest = grid.unexplained(features)
 
     def log_integrand(u: Array) -> Array:
-        shifts, variances = given.given(u)
+        shifts, variances = given.shifts_and_variances(u)
         total = (variances @ along**2)[..., 0] + np.exp(-u) / weight[:, None]
         sds = np.sqrt(total if rest is None else total + rest[:, None])
         scores = np.clip((errors[:, None] - (shifts @ along)[..., 0]) / sds, -_FARTHEST, _FARTHEST)

@@ -22,6 +22,8 @@ _ROUNDING = 1e-12
 _LEAST_GAIN = 1e-6  # in precision, as a share of that before, for a step to say anything of a weight
 _MODE_ROUNDS = 3
 _MODE_NODES = 41
+_STEADY_STRIDE = 8
+_CHANGING_STRIDE = 2
 
 
 class GaussianNoisePosterior(NoisePosterior):
@@ -89,11 +91,11 @@ class GaussianPosterior(Posterior):
             missing = self._given.prior.flat - self.count
             needed = counted(missing, "more point") if missing > 0 else "points at more values of x"
             return f"a flat prior needs {needed}"
-        if not self.noise_learned and self._given.statistics.latest is not None and self.count > self._given.size:
+        if self.noise_learned:
+            return None
+        if self._given.statistics.latest is not None and self.count > self._given.size:
             return "learning the noise needs more recent points, or a longer half-life"
-        if not self.noise_learned:
-            return f"learning the noise needs {counted(max(1, self._given.size + 1 - self.count), 'more point')}"
-        return None
+        return f"learning the noise needs {counted(max(1, self._given.size + 1 - self.count), 'more point')}"
 
     @property
     def rests_on_prior(self) -> bool:
@@ -119,7 +121,8 @@ class GaussianPosterior(Posterior):
     @property
     def band_stride(self) -> int:
         # Where the data outweighs the prior in every direction, the shape is the same Student's t at every x.
-        return 8 if self.noise_learned and self._given.from_prior.max() < 0.5 else 2
+        steady = self.noise_learned and self._given.from_prior.max() < 0.5
+        return _STEADY_STRIDE if steady else _CHANGING_STRIDE
 
     def marginals(self, rows: Array) -> Mixture:
         return self.grid.project(rows)
@@ -194,7 +197,7 @@ class GaussianPosterior(Posterior):
 
     def _moments(self, rows: Array, log_precision: Array) -> tuple[Array, Array]:
         """The mean of `rows @ weights` at one noise precision, and a square root of their covariance."""
-        (shift,), (variances,) = self._given.given(log_precision)
+        (shift,), (variances,) = self._given.shifts_and_variances(log_precision)
         along = rows @ self._given.factor
         return rows @ self._given.centre + along @ shift, along * np.sqrt(variances)
 

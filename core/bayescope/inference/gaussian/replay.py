@@ -22,7 +22,7 @@ from bayescope.progress import Progress, portion, unwatched
 if TYPE_CHECKING:
     from bayescope.inference.gaussian.engine import GaussianEngine
 
-MAX_GAIN = 1e4
+_MOST_GAIN = 1e4
 """How far the precision may grow from one exact factorisation before shortcuts lose digits."""
 _LEAST_FOR_POLYNOMIALS = 256  # points; fewer are scored as quickly with a posterior for each
 _SCORED_AT_ONCE = 2**15
@@ -126,7 +126,7 @@ def _by_points(
 def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points: Observations) -> Prediction:
     """Known noise: whiten a run of points by the posterior before it, where Gram matrices are safe."""
     _, y, weight = points
-    noise = engine.noise_variance or 1.0
+    noise = engine.noise_variance or 1.0  # without any points, the noise need not be known
     size = engine.basis.size
     errors = np.full(len(y), np.nan)
     gains = np.full(len(y), np.inf)
@@ -152,15 +152,16 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
         else:
             whitened = product(rows, whitening)
             leverage = np.cumsum(np.einsum("ij,ij->i", whitened[:, :size], whitened[:, :size]))
-            count = max(1, int(np.searchsorted(leverage, MAX_GAIN)))
+            count = max(1, int(np.searchsorted(leverage, _MOST_GAIN)))
             run = slice(done, done + count)
-            if leverage[0] < MAX_GAIN:
+            if leverage[0] < _MOST_GAIN:
                 errors[run], gains[run], change = innovations(whitened[:count])
             else:
-                errors[run], gains[run] = whitened[0, -1], leverage[0]
+                errors[run] = whitened[0, -1]
+                gains[run] = leverage[0]
             # After a greater gain, only the exact factor of all the points keeps its digits.
-            whitening = whitening @ change if leverage[-1] < MAX_GAIN else None
-        done = done + count
+            whitening = whitening @ change if leverage[-1] < _MOST_GAIN else None
+        done += count
         length = min(max(_SHORTEST_RUN, 8 * count), _LONGEST_RUN)
     variance = noise if weight is None else noise / weight
     return Prediction(y - errors * np.sqrt(variance), gains * variance + unexplained, variance)

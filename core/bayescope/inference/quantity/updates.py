@@ -9,10 +9,10 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.caching import cached_property
+from bayescope.inference.beta_gamma import BetaDistribution, GammaDistribution
 from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import Events, Measurements, OutcomeFamily, Tally, Trials
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.named import BetaDistribution, GammaDistribution
 from bayescope.inference.posterior import Arithmetic, Term
 from bayescope.inference.quantity.grid import COARSE, FINE, ROUGH, Grid, follow_mass, log_integrals
 from bayescope.inference.quantity_priors import Beta, GammaPrior, Normal, QuantityPrior

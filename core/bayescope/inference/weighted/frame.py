@@ -93,7 +93,7 @@ class Frame:
         return np.asarray(math.log(sd * (self._high - self._low)) - sizes - 2 * np.log1p(np.exp(-sizes)))
 
     def _shifts_and_spreads(self, u: Array) -> tuple[Array, Array]:
-        """Along the `directions`, as in `Conditional.given`, but with a column for each u, which is much quicker."""
+        """As `Conditional.shifts_and_variances`, but with a column for each u, which is much quicker."""
         if not self.learned:
             return np.zeros((1, 1)), self._known_spreads[:, None]
         given = self._given

@@ -35,6 +35,9 @@ _FEW_NODES = 256
 """These serve for averages that are worked out at very many points."""
 _MANY_INPUTS = 4096
 """Predictions at more are made from fewer nodes."""
+_MANY_INFORMED_INPUTS = 768
+"""And so is the information at more than these."""
+_INPUTS_AT_ONCE = 256
 _BAND_STRIDE = 5
 _RESIDUAL_POINTS = 1000
 
@@ -158,10 +161,10 @@ class LinkedPosterior(Posterior):
         return SampledPrediction(run_at, unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
-        nodes = self.nodes if len(features) <= _FEW_NODES * 3 else self.nodes.thinned(_FEW_NODES)
+        nodes = self.nodes if len(features) <= _MANY_INFORMED_INPUTS else self.nodes.thinned(_FEW_NODES)
         u = float(nodes.masses @ nodes.u)
         weights = np.broadcast_to(weight, len(features))
-        runs = [slice(start, start + _FEW_NODES) for start in range(0, max(len(features), 1), _FEW_NODES)]
+        runs = [slice(start, start + _INPUTS_AT_ONCE) for start in range(0, max(len(features), 1), _INPUTS_AT_ONCE)]
         gains = [
             self._family.information(self._linear(features[run], nodes).values, nodes.masses, weights[run], u)
             for run in runs
@@ -186,7 +189,9 @@ class LinkedPosterior(Posterior):
     def rms_residual(self, weights: Array) -> float:
         (block,) = self._design.thinned(_RESIDUAL_POINTS).blocks()
         squares = (block.y - self._family.expected(block.features @ weights)) ** 2
-        return math.sqrt(np.average(squares * (block.weight if self._family.needs_sd else 1.0), weights=block.share))
+        if self._family.needs_sd:
+            squares *= block.weight
+        return math.sqrt(np.average(squares, weights=block.share))
 
     @cached_property
     def block(self) -> Block:

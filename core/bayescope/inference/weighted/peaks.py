@@ -199,6 +199,24 @@ def _moves(design: Design, step: Array) -> bool:
     return any(np.abs(step @ block.features.T).max() > _STILL for block in design.blocks())
 
 
+def _log_masses(problem: Problem, heights: Array, inverse: Array, curvature: Array, u: Array) -> Array:
+    """Laplace's approximation to each peak's evidence, from its height, its inverse root and its curvature in u."""
+    volumes = np.log(np.abs(inverse.diagonal(0, 1, 2))).sum(axis=1) + np.log(2 * math.pi / curvature) / 2
+    noise_prior = problem.noise.log_density(u) if isinstance(problem.noise, NoisePrior) else 0.0
+    return np.asarray(heights + volumes + noise_prior + problem.prior.log_det)
+
+
+def _hopeless(log_masses: Array, lengths: Array) -> Array:
+    """Which climbs cannot catch up with the best, given the squared lengths of their steps."""
+    return np.asarray(log_masses + 10 * lengths < log_masses.max() - _HOPELESS - lengths[log_masses.argmax()])
+
+
+def _greatest(peaks: list[Peak]) -> list[Peak]:
+    """Those that matter, in order."""
+    peaks = sorted(peaks, key=lambda peak: -peak.log_mass)
+    return [peak for peak in peaks[:_MOST_PEAKS] if peak.log_mass >= peaks[0].log_mass - _NEGLIGIBLE]
+
+
 def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[Peak]:
     """The different peaks that (S, M) weights lead to. There is none if the posterior rises for ever."""
     size = design.basis.size
@@ -207,12 +225,12 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
     step = np.zeros_like(weights)
     strides = np.full(len(u), _LONGEST_STRIDE)
     rises = np.zeros(len(u))
-    peaks: list[Peak] = []
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         survey = _survey(problem.family, design, weights, u)
         prior_rows = problem.prior_rows(weights)
         heights = survey.log_likelihood - (prior_rows[..., -1] ** 2).sum(axis=1) / 2
-        if concave and rounds_left and heights[0] < highest - _SETTLED - 1e-14 * abs(highest):
+        overshot = heights[0] < highest - _SETTLED - 1e-14 * abs(highest)
+        if concave and rounds_left and overshot:
             step = step / 2
             weights = weights - step
             continue
@@ -230,22 +248,20 @@ def _climb(problem: Problem, design: Design, weights: Array, u: Array) -> list[P
             if lengths[0] < _LEVEL:
                 return []
             settled[0] = False
-        volumes = np.log(np.abs(inverse.diagonal(0, 1, 2))).sum(axis=1) + np.log(2 * math.pi / curvature) / 2
-        noise_prior = problem.noise.log_density(u) if isinstance(problem.noise, NoisePrior) else 0.0
-        masses = heights + (lengths / 2 if rounds_left else 0.0) + volumes + noise_prior + problem.prior.log_det
-        going = ~(masses + 10 * lengths < masses.max() - _HOPELESS - lengths[masses.argmax()])
+        tops = heights + lengths / 2 if rounds_left else heights
+        log_masses = _log_masses(problem, tops, inverse, curvature, u)
+        going = ~_hopeless(log_masses, lengths)
         if going.sum() > 1:
             going[going] = _distinct((weights + step)[going], next_u[going], roots[going], curvature[going])
         if settled[going].all():
-            peaks = [Peak(weights[i], float(u[i]), survey.triangle[i], masses[i]) for i in np.flatnonzero(going)]
-            break
+            peaks = [Peak(weights[i], float(u[i]), survey.triangle[i], log_masses[i]) for i in np.flatnonzero(going)]
+            return _greatest(peaks)
         step = step[going]
         weights = weights[going] + step
         strides = np.where((next_u - u) * rises < 0, strides / 2, strides)[going]
         rises = (next_u - u)[going]
         u = next_u[going]
-    peaks.sort(key=lambda peak: -peak.log_mass)
-    return [peak for peak in peaks[:_MOST_PEAKS] if peak.log_mass >= peaks[0].log_mass - _NEGLIGIBLE]
+    return []
 
 
 def find_peaks(problem: Problem, design: Design, starts: int = 0) -> list[Peak]:

@@ -49,7 +49,7 @@ class Frame:
     """
 
     def __init__(self, basis: Basis, given: Conditional, precision: float) -> None:
-        (shift,), (variances,) = given.given(np.log([precision]))
+        (shift,), (variances,) = given.shifts_and_variances(np.log([precision]))
         self._basis = basis
         self._process = basis.process
         self.precision = precision

@@ -61,7 +61,7 @@ class KalmanTracker(GaussianTracker):
         weights = nodes.normalised(nodes.first_weights)
         if weights is None or not nodes.suffice(mass, ends):
             return None
-        shifts, variances = given.given(u)
+        shifts, variances = given.shifts_and_variances(u)
         state = np.zeros((given.size, given.size + 1, len(u)))
         diagonal = np.arange(given.size)
         state[diagonal, diagonal] = (variances / variances[-1]).T

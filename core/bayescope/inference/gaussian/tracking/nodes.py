@@ -41,7 +41,7 @@ class NoiseNodes:
         self._variances = np.exp(-log_precisions)
         self._ones = np.ones(len(log_precisions))
         self._lowest_ratio = math.exp(log_precisions[0] - log_precisions[-1])
-        _, variances = given.given(log_precisions[:1])
+        _, variances = given.shifts_and_variances(log_precisions[:1])
         self._prior_share = max(float((variances * given.from_prior).max()), _TINY)
         self._size = given.size
         self._most_mass = most_mass
