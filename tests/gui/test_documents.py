@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -291,3 +292,27 @@ def test_skipped_rows_stay_in_sight_while_the_file_is_followed(start, log):
     assert user.study.batches[-1].skipped == 3
     assert "line 37" in notes
     assert "while following" in notes
+
+
+def test_a_batch_without_new_rows_does_not_bring_back_the_file_of_an_undone_one(start, home):
+    (home / "a.csv").write_text("x,y\n" + "".join(f"{x},{x * x % 7}.5\n" for x in range(20)))
+    (home / "b.csv").write_text("x,y\n30,1\n31,5\n32,2\n")
+    user = start(home / "a.csv")
+    for name in ("b.csv", "a.csv"):
+        user.press("Ctrl+B")
+        user.pick_file(home / name)
+        user.accept_preview()
+        user.press("Ctrl+Z")
+    origin = user.window.importer.origin
+    assert [batch.name for batch in user.study.batches] == ["a.csv"]
+    assert origin is None or origin.name == "a.csv"
+
+
+@pytest.mark.parametrize(
+    ("title", "stem"), [("A/B test", "A-B test"), ("Dose vs. response", "Dose vs- response"), ("wear.csv", "wear")]
+)
+def test_the_suggested_name_keeps_all_of_the_title_but_a_suffix(user, title, stem):
+    user.press("Ctrl+K")
+    user.type("Lesson's title", title)
+    user.press("Ctrl+S")
+    assert Path(user.dialog().selectedFiles()[0]).name == f"{stem}.bayescope"

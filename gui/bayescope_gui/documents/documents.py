@@ -1,5 +1,6 @@
 """The study as a document: opening, saving, and never dropping unsaved work without asking."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -40,7 +41,7 @@ def prepared(study: Study, progress: Progress) -> Fit:
 
 def _file_stem(name: str) -> str:
     """The name without its suffix, and without what a file's name should not have."""
-    stem = Path(name).stem[:_LONGEST_STEM]
+    stem = re.sub(r"\.\w+$", "", name)[:_LONGEST_STEM]
     return "".join(char if char.isalnum() or char in " -_" else "-" for char in stem) or "study"
 
 

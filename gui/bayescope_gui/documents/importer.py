@@ -250,7 +250,8 @@ class Importer(QObject):
 
         def adopt(origin: Origin, rows: Rows, change: Change) -> None:
             if self._session.edit("Add batch", change):
-                self._came_from(origin if len(rows.y) else self._origin)
+                if len(rows.y):
+                    self._came_from(origin)
                 self._session.say(" ".join([*rows.notes, *origin.notes]))
 
         def done(batch: _Batch) -> None:
