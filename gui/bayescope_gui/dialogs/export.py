@@ -34,7 +34,7 @@ from bayescope_gui.dialogs.export_preview import PreviewPane
 from bayescope_gui.dialogs.files import choose_to_write, last_folder
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.widgets.accessibility import described
-from bayescope_gui.widgets.labels import bold_label, plain_label
+from bayescope_gui.widgets.labels import as_sentence, bold_label, plain_label
 
 Result = TypeVar("Result")
 _FOLDER = "export/folder"
@@ -173,8 +173,7 @@ class ExportDialog(QDialog):
         self.copy.setEnabled(single and not busy)
 
     def _complain(self, cause: str) -> None:
-        # A cause may begin with a file's name, whose case must stay.
-        self.message.setText(re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), cause))
+        self.message.setText(as_sentence(cause))
 
     def _refuse_options(self, cause: str) -> None:
         self._request = None

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
+from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.words import counted, short
 from bayescope_gui.dialogs.import_choices import with_choice
 from bayescope_gui.dialogs.import_form import ImportForm, answer_text
@@ -37,6 +38,11 @@ def _totals(reading: Reading) -> str:
         return f" {counted(count, 'event')} in an exposure of {short(size, 6)}."
     successes = "1 success" if count == 1 else f"{count:,} successes"
     return f" {successes} in {counted(int(size), 'trial')}."
+
+
+def _weights_of_line(reading: Reading) -> int:
+    """Those of the model that a table opens with: an intercept, a slope, and what each further input adds."""
+    return 2 + sum(other.weights for other in reading.other_inputs)
 
 
 def _status(preview: Preview) -> str:
@@ -77,6 +83,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Open {name}")
         self._source = source
         self._accept_when_ready = False
+        self._follows_data = follows_data
         self._may_suggest = not follows_data
         self._suggested = False
         self.worker = Worker(self)
@@ -136,8 +143,7 @@ class ImportDialog(QDialog):
         try:
             self.options = with_choice(self.options, option, value, self.preview)
         except TableError as error:
-            self.worker.cancel()
-            self._refuse(str(error))
+            self._refuse_choice(option, str(error))
             return
         if option == "quantity":
             self._may_suggest = False
@@ -145,6 +151,15 @@ class ImportDialog(QDialog):
         if option in ("sheet", "header_row"):
             self.form.show_header_row(self.options.header_row)
         self._refresh()
+
+    def _refuse_choice(self, option: str, reason: str) -> None:
+        """A list goes back to what it showed. Typed codes stay, to be mended."""
+        if self.preview and option != "missing":
+            self._show(self.preview)
+            self.message.setText(reason)
+        else:
+            self.worker.cancel()
+            self._refuse(reason)
 
     def _refresh(self) -> None:
         self.preview = None
@@ -178,6 +193,8 @@ class ImportDialog(QDialog):
         self.ok.setEnabled(reading is not None)
         self._offer(question)
         self.message.setText(_status(preview))
+        if reading and not self._follows_data and (weights := _weights_of_line(reading)) > MAX_WEIGHTS:
+            self._refuse(f"These inputs need {weights:,} weights, and the limit is {MAX_WEIGHTS}.")
         if reading is None and question is None:
             self.form.more.setChecked(True)  # the remedy is likely to be among the overrides
         if not preview.complete:

@@ -136,8 +136,10 @@ class Following(QObject):
         self._timer.start()
         if again := found.again:
             self._expected = again.batches[-1].fingerprint
-            self._session.edit("Read the file again", partial(_read_again, again), report=self._give_up)
-            self._session.say(f"{again.title} has changed, so it was read again. Undo brings back the earlier points.")
+            if self._session.edit("Read the file again", partial(_read_again, again), report=self._give_up):
+                self._session.say(
+                    f"{again.title} has changed, so it was read again. Undo brings back the earlier points."
+                )
         else:
             self._untold = 0
             self._append(found.gained)
@@ -155,7 +157,8 @@ class Following(QObject):
             self._session.attempt(
                 lambda: self._append(Rows.in_file_order(last.name, reading, study.columns)), self._give_up
             )
-            self._note(reading)
+            if self.active:  # or the notes would take the place of the reason why not
+                self._note(reading)
 
     def _note(self, reading: Reading) -> None:
         if not reading.notes:

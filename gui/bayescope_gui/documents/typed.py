@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QWidget
 
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.state.session import Session
+from bayescope_gui.widgets.controls import Count
 
 
 def typed_in(window: QWidget) -> QLineEdit | None:
@@ -23,8 +24,8 @@ def enter_typed(window: QWidget, session: Session) -> None:
     line = typed_in(window)
     if not (box and line):
         return
-    if isinstance(box, QSpinBox) and not box.hasAcceptableInput():
-        session.refusal = f"it must be a whole number from {box.minimum():,} to {box.maximum():,}"
+    if isinstance(box, Count) and not box.hasAcceptableInput():
+        session.refusal = box.rule
     elif line.isModified():
         session.refusal = None
     holder = box.parentWidget()

@@ -26,7 +26,7 @@ class AtHand(QWidget):
         super().__init__()
         self.setAccessibleName("At hand")
         self._session = session
-        self._maker = SettingControls(session, session.edit, self.held.emit)
+        self._maker = SettingControls(session, session.edit, session.complain, self.held.emit)
         self._controls: dict[Setting, Control] = {}
         self._cells: list[QWidget] = []
         self._layout = QHBoxLayout(self)

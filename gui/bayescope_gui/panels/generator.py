@@ -69,6 +69,7 @@ class GeneratorRows:
             0,
             _LARGEST_SEED,
             lambda seed: self._set("seed", lambda: seed),
+            section.notice.tell,
         )
         self._spacing = Choice(
             "Spacing", "How the generator picks each x", SPACINGS, lambda key: self._set("spacing", lambda: key)

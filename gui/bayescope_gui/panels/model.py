@@ -44,7 +44,7 @@ class ModelSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Model")
         self.sliders: dict[str, LogSlider] = {}
-        self._maker = SettingControls(session, self.edit, self.held.emit, self._type_in)
+        self._maker = SettingControls(session, self.edit, self.notice.tell, self.held.emit, self._type_in)
         self._controls: dict[str, Control] = {}
         self._rows: dict[str, QWidget] = {}
         self._settings: tuple[Setting, ...] = ()

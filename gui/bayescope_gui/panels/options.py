@@ -133,6 +133,7 @@ class PlotOptions(QWidget):
             0,
             MAX_SAMPLES,
             lambda count: session.view(samples=count),
+            session.complain,
         )
         self.target = TextBox(
             "Target width",

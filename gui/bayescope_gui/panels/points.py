@@ -1,5 +1,7 @@
 """The points as a table that can be edited."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut, QShowEvent
@@ -89,37 +91,39 @@ class PointsTable(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _take_selection(self) -> Array:
+    def _selected_rows(self) -> Array:
         self._refresh()
         ranges = self.table.selectionModel().selection().toList()
-        self.table.clearSelection()
         rows = [np.arange(part.top(), part.bottom() + 1) for part in ranges]
         return np.concatenate(rows) if rows else np.arange(0)
 
     def _selected_points(self) -> Array:
-        rows = self._take_selection()
+        rows = self._selected_rows()
         chosen: Array = rows[rows < self._session.study.points.count]
         self.notice.tell("" if chosen.size else "Select some points first.")
         return chosen
 
+    def _edit(self, label: str, change: Callable[[Study, Array], Study], chosen: Array) -> None:
+        """If the edit is refused, the points stay selected."""
+        if self._session.work(label, lambda fit, _: change(fit.study, chosen), self.notice.tell):
+            self.table.clearSelection()
+
     def remove(self) -> None:
         """Take the selected points out."""
         if (chosen := self._selected_points()).size:
-            self._session.work("Remove points", lambda fit, _: edits.remove_points(fit.study, chosen), self.notice.tell)
+            self._edit("Remove points", edits.remove_points, chosen)
 
     def restore(self) -> None:
         """Put back the selected excluded points, or all of them if none is selected."""
         study = self._session.study
-        rows = self._take_selection()
+        rows = self._selected_rows()
         chosen = rows[rows >= study.points.count] - study.points.count
         if not chosen.size:
             chosen = np.arange(study.excluded.count)
         self.notice.tell("")
-        self._session.work("Restore points", lambda fit, _: edits.restore_points(fit.study, chosen), self.notice.tell)
+        self._edit("Restore points", edits.restore_points, chosen)
 
     def split(self) -> None:
         """Make the selected points the next batch."""
         if (chosen := self._selected_points()).size:
-            self._session.work(
-                "Make a batch", lambda fit, _: edits.split_off_batch(fit.study, chosen), self.notice.tell
-            )
+            self._edit("Make a batch", edits.split_off_batch, chosen)

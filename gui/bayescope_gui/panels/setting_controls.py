@@ -17,7 +17,7 @@ from bayescope.models.setting import (
 )
 from bayescope.study.settings import apply_setup, fitted_setup, reads_points, setup_of
 from bayescope.study.study import Study
-from bayescope_gui.state.session import Change, Session
+from bayescope_gui.state.session import Change, Report, Session
 from bayescope_gui.widgets.controls import Choice, Count, TextBox
 from bayescope_gui.widgets.log_slider import LogSlider
 from bayescope_gui.widgets.weight_rows import WeightRows
@@ -45,6 +45,8 @@ class SettingControls:
     ----------
     edit
         Makes each edit, and shows why if it is refused.
+    report
+        Shows why a control itself refuses what was typed.
     held
         Is told when a slider is grasped or let go.
     type_in
@@ -52,10 +54,16 @@ class SettingControls:
     """
 
     def __init__(
-        self, session: Session, edit: Edit, held: Callable[[bool], object], type_in: Callable[[str], None] | None = None
+        self,
+        session: Session,
+        edit: Edit,
+        report: Report,
+        held: Callable[[bool], object],
+        type_in: Callable[[str], None] | None = None,
     ) -> None:
         self._session = session
         self._edit = edit
+        self._report = report
         self._held = held
         self._type_in = type_in
 
@@ -66,7 +74,7 @@ class SettingControls:
             choice: Choice = Choice(setting.title, setting.tip, {}, lambda key: self._choose(choice, setting, key))
             return Control(choice, partial(self._display_choice, choice, setting))
         if isinstance(setting, CountSetting):
-            count = Count(setting.title, setting.tip, 0, setting.most, lambda value: write(str(value)))
+            count = Count(setting.title, setting.tip, 0, setting.most, lambda value: write(str(value)), self._report)
             count.setFixedWidth(_COUNT_WIDTH)
             return Control(count, lambda setup: count.display(int(setting.read(setup))))
         if isinstance(setting, WeightsSetting):

@@ -68,7 +68,9 @@ class Transport(QWidget):
         speed = Choice("Speed", "Steps a second while playing", speeds, lambda key: self._player.set_speed(float(key)))
         speed.display(str(DEFAULT_SPEED))
         tip = "How many points each step takes"
-        self.chunk = Count("Step by", tip, 1, _LARGEST_CHUNK, lambda count: self._session.view(chunk=count))
+        self.chunk = Count(
+            "Step by", tip, 1, _LARGEST_CHUNK, lambda count: self._session.view(chunk=count), self._session.complain
+        )
         self._chunking = row("Step by", self.chunk)
         pace = row(self._chunking, speed)
         pace.hide()

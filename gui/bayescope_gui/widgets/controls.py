@@ -6,7 +6,7 @@ Each takes the `name` or `text` that a screen reader gives it, a `tip`, and a fu
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtGui import QAction, QMouseEvent, QValidator
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
@@ -96,15 +96,36 @@ class TextBox(QLineEdit):
 
 
 class Count(QSpinBox):
-    """A spin box for a whole number from `least` to `most`."""
+    """A spin box for a whole number from `least` to `most`. If another is entered, `refused` gets the `rule`."""
 
-    def __init__(self, name: str, tip: str, least: int, most: int, chosen: Callable[[int], object]) -> None:
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        least: int,
+        most: int,
+        chosen: Callable[[int], object],
+        refused: Callable[[str], object],
+    ) -> None:
         super().__init__(minimum=least, maximum=most)
+        self.rule = f"“{name}” must be a whole number from {least:,} to {most:,}"
+        self._refused = refused
         self.setKeyboardTracking(False)
         described(self, name, tip)
         self.lineEdit().setAccessibleName(name)
         self.lineEdit().returnPressed.connect(lambda: _give_keys_back(self))
         self.valueChanged.connect(lambda value: chosen(value))
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Qt would drop the digit that makes a number too large, and so take 201 for 20."""
+        if text.isdecimal() and float(text) > self.maximum():
+            return QValidator.State.Intermediate, text, position
+        return super().validate(text, position)
+
+    def fixup(self, text: str) -> str:
+        """Qt calls this on a text that it cannot accept, before it puts the earlier number back."""
+        self._refused(self.rule)
+        return text
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Only clicks on the arrows arrive here."""

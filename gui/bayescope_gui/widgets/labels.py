@@ -76,10 +76,10 @@ class Ticker(QWidget):
             painter.drawText(self.rect(), self._flags, text)
 
 
-def _as_sentence(text: str) -> str:
+def as_sentence(text: str) -> str:
     """With a capital, unless it begins with a symbol such as x, or with a file's name."""
     first_word = text.split()[0]
-    if first_word.isalpha() and len(first_word) > 1:
+    if first_word == "a" or (first_word.isalpha() and len(first_word) > 1):
         return text[0].upper() + text[1:]
     return text
 
@@ -100,5 +100,5 @@ class Notice(QLabel):
             self.setStyleSheet(
                 f"QLabel {{ background: rgba({tint}, 40); border-left: 3px solid rgb({tint}); padding: 3px }}"
             )
-            self.setText(_as_sentence(text))
+            self.setText(as_sentence(text))
         self.setVisible(bool(text))
