@@ -171,6 +171,16 @@ def test_unsaved_work_is_offered_after_a_crash_but_not_while_its_window_lives(st
     assert (second.study.points.count, second.window.isWindowModified()) == (21, True)
 
 
+def test_a_backup_that_fails_says_so_once_with_its_cause(user):
+    user.window.recovery.copy.parent.write_text("a file in the folder's place")
+    user.click("samples", 0.2, 0.3)
+    wait_until(lambda: user.message)
+    after_a_pause = user.message
+    user.window.recovery.write_now()
+    assert user.message == after_a_pause
+    assert user.message.startswith(f"Unsaved work cannot be backed up: {user.window.recovery.copy.parent}: ")
+
+
 def test_an_unexpected_error_gives_details_to_copy(user):
     before = user.study
     for _ in range(2):

@@ -73,7 +73,7 @@ class Recovery(QObject):
             self._due.start(_RETRY_MS)
         elif not self._documents.unsaved:
             self.copy.unlink(missing_ok=True)
-        elif self._session.attempt(self._claim):
+        elif self._session.attempt(self._claim, self._complain):
             self.worker.run("Backing up", lambda progress: save_study(study, self.copy, progress), lambda _: None)
 
     def write_now(self) -> None:
@@ -93,7 +93,7 @@ class Recovery(QObject):
         try:
             self.copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise ValueError(f"Unsaved work cannot be backed up in {self.copy.parent}: {error.strerror}") from error
+            raise ValueError(f"{self.copy.parent}: {error.strerror}") from error
         if not self._lock.isLocked():
             self._lock.tryLock(0)
 
@@ -116,7 +116,7 @@ class Recovery(QObject):
     def _restore(self, copy: Path) -> None:
         def adopt() -> None:
             self._session.history.resetClean()
-            if self._session.attempt(self._claim):
+            if self._session.attempt(self._claim, self._complain):
                 copy.replace(self.copy)
 
         self._documents.load("Restoring", lambda _: load_study(copy), then=adopt)
