@@ -94,7 +94,7 @@ class ExportDialog(QDialog):
         self._data_files = data_files
         self.setWindowTitle("Export")
         self._fit = fit.follow(fit.study, blocking=True)
-        self._view_state = ViewState(dict(view_state.spans))
+        self._view_state = view_state
         self._request: Request | None = None
         self._fit_in_use = threading.Lock()
         self.form = ExportForm(fit.study, theme)

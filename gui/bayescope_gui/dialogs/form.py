@@ -9,6 +9,14 @@ from bayescope_gui.state.session import Report
 from bayescope_gui.widgets.labels import Notice, plain_label
 
 
+def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    """The buttons that accept and reject a dialog."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
 class FormDialog(QDialog):
     """Rows of a label and a box, above OK and Cancel.
 
@@ -27,14 +35,11 @@ class FormDialog(QDialog):
         self.setMinimumWidth(340)
         self._apply = apply
         self.notice = Notice()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         for label, box in rows:
             form.addRow(plain_label(label), box)
         form.addRow(self.notice)
-        form.addRow(buttons)
+        form.addRow(ok_and_cancel(self))
 
     def accept(self) -> None:
         if self._apply(self.notice.tell):

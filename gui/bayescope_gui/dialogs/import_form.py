@@ -175,7 +175,7 @@ def _fill(box: QComboBox, items: _Items, current: str | None) -> None:
 def _fill_others(box: QComboBox, preview: Preview) -> None:
     """The first item sums up the rest, which are ticked if they are inputs."""
     options = preview.options
-    taken = {getattr(options, option) for option in ("x", "y")} - set(options.others)
+    taken = {options.x, options.y} - set(options.others)
     names: _Items = {column.option: column.name for column in preview.columns if column.option not in taken}
     chosen = [names.get(other, other) for other in options.others]
     summary = counted(len(chosen), "column") if len(chosen) > 1 else "".join(chosen) or "None"

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from bayescope.data.tables import AmbiguityError, Preview, Reading, ReadOptions, TableError, preview_table
 from bayescope.inference.bases.basis import MAX_WEIGHTS
 from bayescope.words import counted, short
+from bayescope_gui.dialogs.form import ok_and_cancel
 from bayescope_gui.dialogs.import_choices import with_choice
 from bayescope_gui.dialogs.import_form import ImportForm, answer_text
 from bayescope_gui.dialogs.import_preview import PreviewPlot, PreviewTable
@@ -100,9 +101,7 @@ class ImportDialog(QDialog):
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         described(self.notes, "Notes", "Which rows are skipped and why, and how cells were understood")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._lay_out(buttons)
         self.ok.setDefault(True)

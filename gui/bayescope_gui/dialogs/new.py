@@ -5,16 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QGridLayout,
-    QLineEdit,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QLineEdit, QStackedWidget, QVBoxLayout, QWidget
 
 from bayescope.arrays import Span
 from bayescope.models.columns import MAX_GROUPS, Columns, Outcomes
@@ -22,6 +13,7 @@ from bayescope.study.fresh import blank, own_quantity
 from bayescope.study.sides import COIN
 from bayescope.study.study import Study
 from bayescope.words import parse_number
+from bayescope_gui.dialogs.form import ok_and_cancel
 from bayescope_gui.widgets.accessibility import described
 from bayescope_gui.widgets.controls import Choice
 from bayescope_gui.widgets.labels import Notice, plain_label
@@ -129,7 +121,8 @@ class _ProportionPage(_QuantityPage):
         success = _words_in(self._success)
         failure = _words_in(self._failure)
         if not (success or failure):
-            success, failure, _ = COIN
+            success = COIN.success
+            failure = COIN.failure
         if success.casefold() == failure.casefold():
             raise ValueError("the two outcomes must have different names")
         outcomes = Outcomes("proportion", success=success or None, failure=failure or None, groups=self._group_names())
@@ -189,11 +182,8 @@ class NewDialog(QDialog):
         for page in self._pages.values():
             self._stack.addWidget(page)
         self.notice = Notice()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (row("Learn about", self._kind, stretch=True), self._stack, self.notice, buttons):
+        for widget in (row("Learn about", self._kind, stretch=True), self._stack, self.notice, ok_and_cancel(self)):
             layout.addWidget(widget)
         self.setMinimumWidth(480)
         self.resize(self.minimumSizeHint())

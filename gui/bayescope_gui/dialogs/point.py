@@ -76,7 +76,8 @@ def ask_for_point(session: Session, parent: QWidget, x: float | None = None, y: 
     rows = [(_name_of(shown, field), box) for field, box in boxes.items()]
     dialog = FormDialog(parent, "Add a point", rows, apply)
     lines = [box for box in boxes.values() if isinstance(box, QLineEdit)]
-    still_to_type = next(line for line in lines if not line.text() or line is lines[-1]) if x is None else lines[-1]
+    empty = [line for line in lines if not line.text()]
+    still_to_type = empty[0] if empty and x is None else lines[-1]
     still_to_type.setFocus()
     still_to_type.selectAll()
     dialog.open()

@@ -60,7 +60,11 @@ def ask_for_readings(session: Session, parent: QWidget) -> None:
             reading_sd=parse_number(sd.text()) if family.needs_sd and readings.text().strip() else None,
         )
 
-    boxes = [readings, *([] if family.whole else [replicates]), *([sd] if family.needs_sd else [])]
+    boxes = [readings]
+    if not family.whole:
+        boxes.append(replicates)
+    if family.needs_sd:
+        boxes.append(sd)
     _ask(session, parent, "What x gave this reading?", boxes, change)
 
 

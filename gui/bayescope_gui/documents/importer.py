@@ -55,6 +55,11 @@ def _suits_any_columns(model: AnyModel) -> bool:
     return model.scaled and model.noise is None and "," not in spec
 
 
+def _has_data(study: Study) -> bool:
+    """Whether a batch would follow earlier points, in the study or behind its start."""
+    return bool(study.points.count or study.start)
+
+
 def _hints(study: Study) -> list[str]:
     if study.columns.outcomes is None and study.scales.only_x is not None and study.points.count > 1:
         return [f"Every point has the same “{study.columns.x}”: Columns… chooses another x."]
@@ -154,8 +159,7 @@ class Importer(QObject):
         from bayescope_gui.dialogs.import_table import ImportDialog
 
         def show(options: ReadOptions) -> None:
-            study = self._session.study
-            follows_data = as_batch and bool(study.points.count or study.start)
+            follows_data = as_batch and _has_data(self._session.study)
             dialog = ImportDialog(source, name, options, self._documents.window, follows_data)
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             if as_batch:
@@ -166,7 +170,7 @@ class Importer(QObject):
 
         def match_columns() -> None:
             study = self._session.study
-            if study.points.count or study.start or study.columns.outcomes or study.columns.counts:
+            if _has_data(study) or study.columns.outcomes or study.columns.counts:
                 self._documents.loader.run(
                     "Reading", lambda _: opening.matching_options(source, options, study.columns), show
                 )
@@ -229,7 +233,7 @@ class Importer(QObject):
     def add(self, source: Path | bytes, name: str, options: ReadOptions) -> None:
         """Add the table's rows as the next batch, without those that the study already has."""
         study = self._session.study
-        earlier = study.columns if study.points.count or study.start else None
+        earlier = study.columns if _has_data(study) else None
 
         def read(progress: Progress) -> _Batch:
             reading = tables.read_table(source, options, progress)
@@ -259,11 +263,11 @@ class Importer(QObject):
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
             elif isinstance(doubt, overlap.MaybeAbsorbed):
-                choices = {
+                answers = {
                     "Leave those rows out": lambda: commit(origin, rows.only(doubt.rest)),
                     "Add all rows as new": lambda: commit(origin, rows),
                 }
-                ask(self._documents.window, f"In {name}, {doubt}.", choices)
+                ask(self._documents.window, f"In {name}, {doubt}.", answers)
             elif doubt:
                 answers = {"Add all rows anyway": lambda: commit(origin, rows)}
                 ask(self._documents.window, f"In {name}, {doubt}.", answers)

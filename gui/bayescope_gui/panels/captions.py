@@ -66,7 +66,7 @@ class CaptionList(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 6)
         for widget in (row("Title", self.title), self.list, self._hidden, buttons):
-            layout.addWidget(widget, widget is self.list)
+            layout.addWidget(widget, 1 if widget is self.list else 0)
         session.changed.connect(self._refresh)
 
     def sizeHint(self) -> QSize:

@@ -1,5 +1,6 @@
 """With several inputs: which one the plots run along, and where the others are held."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -87,6 +88,7 @@ class InputsBar(QScrollArea):
         self._session = session
         self._columns: Columns | None = None
         self._cells: list[tuple[QWidget, _HeldNumber | _HeldGroup]] = []
+        self._arranged: int | None = None
         self._shown: object = None
         self.setAccessibleName("Inputs")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -128,17 +130,17 @@ class InputsBar(QScrollArea):
             self._cells.append((self._name_label(name), kind(study, number, self._change)))
         self.setWidget(holder)
         self._columns = columns
-        self._arranged: int | None = None
+        self._arranged = None
 
     def _arrange(self, along: int) -> None:
         """The held inputs follow the choice, line by line."""
         for number, cell in enumerate(self._cells):
-            line, place = divmod(number + (number < along), _PER_LINE)
+            line, place = divmod(number + 1 if number < along else number, _PER_LINE)
             for side, widget in enumerate(cell):
                 self._grid.removeWidget(widget)
                 self._grid.addWidget(widget, line if number != along else 0, 2 * place + side)
                 widget.setVisible(number != along)
-        lines = -(-len(self._cells) // _PER_LINE)
+        lines = math.ceil(len(self._cells) / _PER_LINE)
         self.setFixedHeight(self._grid.sizeHint().height() * min(lines, _MOST_LINES) // lines)
         self._arranged = along
 

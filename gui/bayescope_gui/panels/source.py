@@ -149,12 +149,11 @@ class SourceSection(Section):
         )
 
     def display(self, study: Study) -> None:
-        source = "quiz" if study.view.quiz else study.source
         for name, switch in self.buttons.items():
             switch.setChecked(name == study.source)
         self._generator_rows.display(study)
         for widget in self._file_rows:
-            self.show_row(widget, source == "file")
+            self.show_row(widget, study.source == "file" and not study.view.quiz)
         origin = self._importer.origin
         self._display_notes(origin)
         self.about.setText(_about(study, origin))
