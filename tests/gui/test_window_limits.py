@@ -142,7 +142,9 @@ def test_following_ends_at_a_group_too_many_and_says_so(start, home, groups, col
 def test_a_basis_that_is_too_large_is_refused_and_not_cut_to_its_first_digits(user, size, reason):
     before = user.study
     user.type("Size of the basis", size)
-    assert reason in user.window.model.notice.text()
+    notice = user.window.model.notice
+    assert reason in notice.text()
+    wait_until(lambda: notice.visibleRegion().boundingRect() == notice.rect(), seconds=5)
     assert user.study == before
 
 

@@ -1,8 +1,9 @@
 """The side bar: where to begin, and the data, the model and the plots' options, each folded to its gist."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -39,3 +40,9 @@ class SideBar(QScrollArea):
         )
         rest = QWidget()
         self.setWidget(column(begin, *self.folds, rest, stretched=rest))
+        for section in (source, model):
+            section.notice.told.connect(partial(self._scroll_to, section.notice))
+
+    def _scroll_to(self, notice: QWidget) -> None:
+        """A refusal stands below its section, which may be out of sight. Its place is known once it is laid out."""
+        QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(notice))

@@ -1,6 +1,6 @@
 """Widgets that show text. None of them reads it as HTML, since it may come from a file."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
@@ -87,6 +87,9 @@ def as_sentence(text: str) -> str:
 class Notice(QLabel):
     """A short message beside its cause. It takes no room while there is none."""
 
+    told = Signal()
+    """A message is shown."""
+
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -101,4 +104,5 @@ class Notice(QLabel):
                 f"QLabel {{ background: rgba({tint}, 40); border-left: 3px solid rgb({tint}); padding: 3px }}"
             )
             self.setText(as_sentence(text))
+            self.told.emit()
         self.setVisible(bool(text))
