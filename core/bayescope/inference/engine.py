@@ -133,7 +133,7 @@ class Engine(ABC):
     tracks: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        # The fading refuses numbers that are out of range, and makes plain floats of the others.
+        # The fading refuses numbers that are out of range, and makes plain numbers of the others.
         object.__setattr__(self, "forgetting", self.fading.forgetting)
         object.__setattr__(self, "half_life", self.fading.half_life)
 

@@ -8,12 +8,19 @@ from numpy.typing import ArrayLike
 from bayescope.arrays import Span, finite
 
 
-def set_number(owner: object, field: str, name: str) -> None:
-    """Make a field one finite float, since a NumPy float32 would round every sum with it. Messages call it `name`."""
-    value = finite(getattr(owner, field), name)
+def checked_number(given: ArrayLike, name: str) -> float:
+    """One finite float, or a ValueError that calls it `name`."""
+    value = finite(given, name)
     if value.size != 1:
-        raise ValueError(f"{name} must be one number, not {getattr(owner, field)}")
-    object.__setattr__(owner, field, value.item())
+        raise ValueError(f"{name} must be one number, not {given!r}")
+    return float(value.item())
+
+
+def set_number(owner: object, field: str, name: str) -> None:
+    """Make a field a float, since a NumPy float32 would round every sum with it. An int stays, and prints as given."""
+    given = getattr(owner, field)
+    number = checked_number(given, name)
+    object.__setattr__(owner, field, given if type(given) is int else number)
 
 
 def set_whole(owner: object, field: str, least: int, name: str = "") -> None:

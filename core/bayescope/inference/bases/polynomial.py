@@ -9,7 +9,7 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Anchor, Basis, after_one, check_size
-from bayescope.inference.fields import checked_span, set_intercept, set_number, set_whole
+from bayescope.inference.fields import checked_number, checked_span, set_intercept, set_whole
 from bayescope.words import superscript
 
 
@@ -42,8 +42,8 @@ class Polynomial(Basis):
         check_size(self.degree + self.intercept)
         if self.domain is not None:
             object.__setattr__(self, "domain", checked_span(self.domain))
-        set_number(self, "origin", "the origin")
-        set_number(self, "unit", "the unit")
+        object.__setattr__(self, "origin", checked_number(self.origin, "the origin"))
+        object.__setattr__(self, "unit", checked_number(self.unit, "the unit"))
         if not (abs(self.origin) < 1e100 and 1e-100 < self.unit < 1e100):
             raise ValueError("the origin must be below 1e100 in size, and the unit between 1e-100 and 1e100")
 
