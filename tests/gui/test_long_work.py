@@ -1,5 +1,6 @@
 """Work that grows with the data stays off the UI thread. How long the window pauses is a benchmark."""
 
+import math
 import threading
 from dataclasses import replace
 
@@ -188,3 +189,29 @@ def test_a_click_that_the_scales_of_very_many_points_must_follow_is_made_in_the_
     assert user.session.editor.busy
     user.settle()
     assert (user.study.points.count, user.study.scales.x_high) == (60_001, 50.0)
+
+
+def test_a_refused_job_in_the_background_is_reported_once_and_stops_no_other(user):
+    begin(user, curve(10))
+    scheduler = user.session.fit.scheduler
+    tries = []
+
+    def refused(_):
+        tries.append(1)
+        raise ValueError("this cannot be done")
+
+    def ask(*keys):
+        scheduler.result("refused", math.inf, refused)
+        for key in keys:
+            scheduler.result(key, math.inf, lambda _: "done")
+        user.session.catch_up()
+        user.settle()
+
+    shown = []
+    user.session.changed.connect(lambda: shown.append(scheduler.is_done("beside it")))
+    ask("beside it")
+    assert shown == [True]
+    assert "cannot be done" in user.message
+    ask("later")
+    assert scheduler.is_done("later")
+    assert len(tries) == 1

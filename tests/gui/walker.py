@@ -89,7 +89,7 @@ class Walker:
         getattr(self, move)()
         if self.user.window.player.playing:
             self.user.window.player.stop()
-            self.user.settle()  # its last step may not be drawn yet
+        self.user.settle()  # the player may have just stopped by itself, and its last step not be drawn yet
         while dialog := self.user.dialog():
             self._answer(dialog)
         if self.user.window.appearance.presenting and self.rng.random() < 0.3:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from bayescope.progress import Progress, unwatched
 
 Value = TypeVar("Value")
+Job = Callable[[Progress], object]
 FRAME = 0.012
 """Seconds of estimated work that may be done between two frames."""
 
@@ -23,7 +24,8 @@ class Scheduler:
 
     def __init__(self, blocking: bool) -> None:
         self.blocking = blocking
-        self.pending: dict[Hashable, Callable[[Progress], object]] = {}
+        self.pending: dict[Hashable, Job] = {}
+        self._refused: set[Hashable] = set()
         self._results: dict[Hashable, Any] = {}
         self._stand_ins: dict[Hashable, Any] = {}
 
@@ -39,6 +41,27 @@ class Scheduler:
     def can_wait(self, seconds: float) -> bool:
         """Whether work that takes about this long is done at once."""
         return self.blocking or seconds < FRAME
+
+    def take_pending(self) -> Job | None:
+        """One job that does all the `pending` ones, or None if there is nothing to do.
+
+        A refusal is raised only after the other jobs are done, and that job is never taken again.
+        """
+        taken = {key: self.pending.pop(key) for key in list(self.pending)}
+        jobs = {key: job for key, job in taken.items() if key not in self._refused}
+
+        def run_all(progress: Progress) -> None:
+            refusals = []
+            for key, job in jobs.items():
+                try:
+                    job(progress)
+                except ValueError as refusal:
+                    self._refused.add(key)
+                    refusals.append(refusal)
+            if refusals:
+                raise refusals[0]
+
+        return run_all if jobs else None
 
     def is_done(self, key: Hashable) -> bool:
         """Whether the `result` under this key is the real one, and no stand-in."""

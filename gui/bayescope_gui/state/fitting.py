@@ -45,9 +45,11 @@ class Fitting:
             return
         if running and not running.ready and running.delay < _SOON_DONE:
             return
-        pending = fit.scheduler.pending
-        jobs = [pending.pop(key) for key in list(pending)] if ready else [fit.prepare]
-        self._working_on = self._declined = fit  # so that a job that fails or is cancelled does not start again
+        job = fit.scheduler.take_pending() if ready else fit.prepare
+        if job is None:
+            return
+        self._working_on = fit
+        self._declined = fit  # so that a fit that is refused, or work that is cancelled, does not start again
 
         def done(_: object) -> None:
             self._declined = None
@@ -56,7 +58,7 @@ class Fitting:
 
         self._side_work_ends = time.monotonic() + _BRIEF_WORK if ready else math.inf
         label = "Working through the points" if ready else "Fitting"
-        self._worker.run(label, lambda progress: [job(progress) for job in jobs], done)
+        self._worker.run(label, job, done, failed=done if ready else None)
 
     def make_way_for(self, fit: Fit) -> None:
         """Stop lengthy work on points or a model that have since changed, which would halve the frames of a drag."""
