@@ -65,7 +65,7 @@ def menus() -> dict[str, list[Action]]:
             Action(
                 "save belief",
                 "Save be&lief…",
-                "Save the posterior without its points, to go on from it later",
+                "Save the posterior, to go on from it later",
                 lambda w: w.documents.save_belief(),
                 uses_study=True,
             ),

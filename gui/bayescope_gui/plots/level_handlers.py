@@ -39,9 +39,10 @@ class EditPointsAndLevels(EditPoints):
 
     def _level(self, pointer: Pointer) -> Level | None:
         session = self.session
-        if "y" not in pointer.at or not (
-            level := level_near(session.study, pointer.at["y"], REACH * pointer.pixel["y"])
-        ):
+        if "y" not in pointer.at:
+            return None
+        level = level_near(session.study, pointer.at["y"], REACH * pointer.pixel["y"])
+        if level is None:
             return None
         on_point = point_under(session.fit, pointer) is not None or excluded_under(session.fit, pointer) is not None
         return None if on_point else level

@@ -79,9 +79,13 @@ def _bridged(from_target: Array, from_proposal: Array) -> float:
 
 
 def _effective(history: Array) -> float:
-    """Of (moves, chains, D) points, from how much the chains' means differ in the slowest coordinate."""
+    """Of (moves, chains, D) points, from how much the chains' means differ in the slowest coordinate.
+
+    Chains that are stuck where they began together are not independent, so no point counts more than once.
+    """
     between = history.mean(axis=0).var(axis=0)
-    return float(history.shape[1] * (history.var(axis=(0, 1)) / (between + 1e-300)).min())
+    if_independent = history.shape[1] * (history.var(axis=(0, 1)) / (between + 1e-300)).min()
+    return float(min(if_independent, len(np.unique(history[..., 0]))))
 
 
 def run_chains(target: Target, proposal: Proposal, start: Sample, count: int, wanted: int, most_moves: int) -> Sample:

@@ -26,6 +26,8 @@ _CACHED = 15_000
 _EXTENT_SHARES = (0.001, 0.999)
 _EXTENT_MARGIN = 0.1
 _FARTHEST_SCORE = 3.0
+_FARTHEST_LOG_SPREAD = 20.0
+"""Only the fit to a peak whose nodes all coincide goes further."""
 _NOISE_SHARES = (1e-3, 1 - 1e-3)
 
 
@@ -110,7 +112,7 @@ class _Hump:
 
     def _residuals(self, z: Array) -> tuple[Array, Array]:
         centre_terms, spread_terms = self._terms(z[0])
-        log_spreads = self._spread @ spread_terms
+        log_spreads = (self._spread @ spread_terms).clip(-_FARTHEST_LOG_SPREAD, _FARTHEST_LOG_SPREAD)
         return (z[1] - self._centre @ centre_terms) * np.exp(-log_spreads), log_spreads
 
     def log_density(self, z: Array) -> Array:

@@ -36,6 +36,8 @@ _LEAST_SHARE = 0.7
 """Nodes serve the posterior before their own if so much of their worth is left, and that has points to spare."""
 _LEAST_RELIABLE = 1500
 """With fewer effective nodes, a table's numbers would be off by more than a tenth of an sd."""
+_LEAST_FOR_PICTURES = 10
+"""With fewer, a picture would show the scatter of a few nodes as the whole uncertainty."""
 _ENDLESS = "under a flat prior the weights grow without end, as when yes and no are perfectly separated"
 _UNRELIABLE = "the posterior is too irregular to compute reliably: use a narrower prior, or fewer weights"
 
@@ -62,7 +64,7 @@ class WeightedPosterior(LinkedPosterior):
 
     @property
     def _reliable(self) -> bool:
-        return self._coarse or self.nodes.effective >= _LEAST_RELIABLE
+        return self.nodes.effective >= (_LEAST_FOR_PICTURES if self._coarse else _LEAST_RELIABLE)
 
     @property
     def determined(self) -> bool:

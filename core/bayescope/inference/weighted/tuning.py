@@ -26,7 +26,9 @@ def best_prior_factor(engine: "WeightedEngine", statistics: Statistics, progress
     if engine.fading:
         raise ValueError(str(engine.no_evidence or "with fading points, this family has no evidence to tune"))
     posterior = engine.posterior(statistics, coarse=True)
-    if not (posterior.usable and statistics.count > engine.prior.flat):
+    if not posterior.usable:
+        raise ValueError(f"there is nothing to tune on yet: {posterior.shortfall}")
+    if statistics.count <= engine.prior.flat:
         raise ValueError("there are too few points to tune on")
 
     def loss(log_factor: float, done: float = 1.0) -> float:
