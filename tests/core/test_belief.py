@@ -192,3 +192,47 @@ def test_suggestions_narrow_the_band_within_eleven_points():
         x = belief.suggest(grid)
         belief = belief.update(x, np.sin(x))
     assert belief.predict(grid).function_sd.max() < 0.1
+
+
+MARGINALS = {
+    "uniform prior": lambda: bs.Proportion(bs.Uniform(0, 1)).update([1, 0]).marginal(),
+    "hypotheses": lambda: bs.Proportion("points:0.2,1,0.5,1").update([1, 0]).marginal(),
+    "beta": lambda: bs.Proportion("beta:0.5,0.5").marginal(),
+    "gamma": lambda: bs.Rate().update(3).marginal(),
+    "next count": lambda: bs.Rate().update(3).predict(),
+    "weight": lambda: bs.fit(*direct.points(0, 20)).marginal(0),
+    "noise": lambda: bs.fit(*direct.points(0, 20)).marginal("noise sd"),
+    "sampled weight": lambda: bs.fit(*direct.points(0, 20), family="student").marginal(0),
+    "x behind a reading": lambda: bs.fit([0, 1, 2, 3], [0, 1, 2, 3], noise_sd=0.1).invert(1.5),
+}
+
+
+@pytest.mark.parametrize("name", MARGINALS)
+def test_a_marginal_gives_nan_for_nan_and_no_density_at_infinity(name):
+    marginal = MARGINALS[name]()
+    assert np.isnan([marginal.cdf(np.nan), marginal.density(np.nan)]).all()
+    values = [-np.inf, np.nan, 0.5, np.inf]
+    assert_allclose(marginal.cdf(values), [0, np.nan, marginal.cdf(0.5), 1], atol=1e-12)
+    assert_allclose(marginal.density(values), [0, np.nan, marginal.density(0.5), 0])
+
+
+def test_a_seed_draws_what_its_generator_would():
+    belief = bs.fit(*direct.points(0, 20), "gp")
+    assert_allclose(belief.sample(3, 7), belief.sample(3, np.random.default_rng(7)))
+    assert_allclose(belief.sample_functions(0.5, 3, 7), belief.sample_functions(0.5, 3, np.random.default_rng(7)))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda belief: belief.sample(3, None), "rng must be a generator"),
+        (lambda belief: belief.sample_functions(0.5, 3, -1), "rng must be a generator"),
+        (lambda belief: belief.sample(2.5, 0), "n must be a whole number"),
+        (lambda belief: belief.invert(1.0, sd=[1, 2]), "sd must be one number"),
+        (lambda _: bs.Mean(noise_sd=[1, 2]), "noise_sd must be one number"),
+        (lambda _: bs.Mean(noise_precision=[1, 2]), "noise_precision must be one positive number"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused_by_its_name(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call(bs.fit(*direct.points(0, 20), sd=1))

@@ -34,7 +34,7 @@ from bayescope.models.reading import Stated, check_reach, read_points
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
 from bayescope.models.single_points import SingleInput, SinglePoints
-from bayescope.models.validation import one_number
+from bayescope.models.validation import generator_of, one_number
 from bayescope.words import counted
 
 if TYPE_CHECKING:
@@ -418,6 +418,7 @@ class Belief:
         """
         from bayescope.models.questions.inverse import invert
 
+        sd = None if sd is None else one_number(sd, "sd")
         return invert(self._curve(held), one_number(y, "y"), replicates, sd)
 
     def crossing(self, limit: float, *, held: "Held | None" = None) -> "Crossing":
@@ -474,12 +475,12 @@ class Belief:
         prediction = ready.engine.replay(ready.statistics, points)
         return ExponentialPrediction(prediction) if self.record.columns.log_y else prediction
 
-    def sample(self, n: int, rng: "np.random.Generator") -> Array:
-        """An (n, M) array of weights drawn from the posterior."""
+    def sample(self, n: int, rng: "np.random.Generator | int") -> Array:
+        """An (n, M) array of weights drawn from the posterior. `rng` is a NumPy generator, or a seed for one."""
         weights, _ = self._draw(n, rng)
         return weights
 
-    def sample_with_noise(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
+    def sample_with_noise(self, n: int, rng: "np.random.Generator | int") -> tuple[Array, Array]:
         """An (n, M) array of weights, and the (n,) noise standard deviation drawn with each row."""
         if self.posterior.noise is None:
             own_sd = self.engine.family.needs_sd
@@ -487,12 +488,12 @@ class Belief:
             raise ValueError(f"{cause}, so there is no one noise to draw: use sample")
         return self._draw(n, rng)
 
-    def sample_functions(self, x: ArrayLike, n: int, rng: "np.random.Generator") -> Array:
+    def sample_functions(self, x: ArrayLike, n: int, rng: "np.random.Generator | int") -> Array:
         """The expected y at each x under n functions drawn from the posterior: an array of shape (n, *x's shape)."""
-        return self._predictor.functions(x, n, rng)
+        return self._predictor.functions(x, n, generator_of(rng))
 
-    def _draw(self, n: int, rng: "np.random.Generator") -> tuple[Array, Array]:
-        weights, noise_sd = self._predictor.draws(n, rng)
+    def _draw(self, n: int, rng: "np.random.Generator | int") -> tuple[Array, Array]:
+        weights, noise_sd = self._predictor.draws(n, generator_of(rng))
         return weights @ self.engine.conversion.T, noise_sd
 
     def information_gain(

@@ -54,12 +54,16 @@ class Marginal:
         return _plain(self.distribution.quantiles(shares.ravel().tolist()).reshape(*shares.shape, 1))
 
     def cdf(self, value: ArrayLike) -> Any:
-        """The probability that the parameter is `value` or less."""
-        return _plain(self.distribution.cdf(np.asarray(value, float)[..., None]))
+        """The probability that the parameter is `value` or less. NaN gives NaN."""
+        values = np.asarray(value, float)[..., None]
+        return _plain(np.where(np.isnan(values), np.nan, self.distribution.cdf(values)))
 
     def density(self, value: ArrayLike) -> Any:
-        """The density at `value` or, among point hypotheses, its probability."""
-        return _plain(np.exp(self.distribution.log_density(np.asarray(value, float)[..., None])))
+        """The density at `value` or, among point hypotheses, its probability. NaN gives NaN."""
+        values = np.asarray(value, float)[..., None]
+        is_finite = np.isfinite(values)
+        densities = np.exp(self.distribution.log_density(np.where(is_finite, values, 0.0)))
+        return _plain(np.select([is_finite, np.isinf(values)], [densities, 0.0], np.nan))
 
     def __repr__(self) -> str:
         return f"<Marginal of {self.name}: {self.mean:.6g} ± {self.sd:.3g}>"

@@ -98,6 +98,8 @@ class Predictor:
 
     def draws(self, count: int, rng: "np.random.Generator") -> tuple[Array, Array]:
         """Weights of the features, and the noise sd that is drawn with each row."""
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise ValueError(f"n must be a whole number, 0 or more, not {count!r}")
         return self.posterior.samples(rng.standard_normal((count, self.engine.basis.size)), rng.random(count))
 
     def information(

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from bayescope.arrays import Array, finite
 from bayescope.inference.contrasts import chances_of_highest, difference
-from bayescope.inference.families.noise import Gamma, Noise, checked_sd
+from bayescope.inference.families.noise import Gamma, Noise, checked_noise, checked_sd
 from bayescope.inference.families.outcomes import Measurements, Trials
+from bayescope.inference.fields import checked_number
 from bayescope.inference.observations import Observations
 from bayescope.inference.quantity_priors import GammaPrior, QuantityPrior
 from bayescope.models.belief import Belief
@@ -39,10 +40,10 @@ def as_prior(prior: StatedPrior | None) -> QuantityPrior | None:
 
 def _noise_of(noise_sd: float | None, noise_precision: Noise | None) -> Noise | None:
     if noise_sd is None:
-        return noise_precision
+        return None if noise_precision is None else checked_noise(noise_precision)
     if noise_precision is not None:
         raise ValueError("give noise_sd or noise_precision, not both")
-    return float(checked_sd(noise_sd)) ** -2
+    return float(checked_sd(checked_number(noise_sd, "noise_sd"))) ** -2
 
 
 class Quantity(Belief):

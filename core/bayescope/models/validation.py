@@ -1,4 +1,4 @@
-"""Checking arguments that must be one number, or one for each input."""
+"""Checking arguments that must be one number, one for each input, or a source of random numbers."""
 
 import math
 from typing import Any
@@ -32,3 +32,12 @@ def checked_replicates(replicates: float) -> int:
     if not (1 <= replicates <= MAX_REPLICATES and replicates == int(replicates)):
         raise ValueError(f"the replicates must be a whole number from 1 to {MAX_REPLICATES:,}, not {replicates:g}")
     return int(replicates)
+
+
+def generator_of(rng: "np.random.Generator | int") -> "np.random.Generator":
+    """A generator as it is, or a new one from a seed."""
+    if isinstance(rng, np.random.Generator | np.random.RandomState):
+        return rng
+    if not isinstance(rng, int | np.integer) or rng < 0:
+        raise ValueError(f"rng must be a generator, such as np.random.default_rng(), or a seed from 0 up, not {rng!r}")
+    return np.random.default_rng(rng)
