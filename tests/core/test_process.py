@@ -220,7 +220,7 @@ def test_many_points_give_the_length_of_their_wave(family):
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        ("gp:se,0.01,1", "more than 200 weights"),
+        ("gp:se,0.01,1", "more than the 199 weights"),
         ("gp:matern12", "not a kernel"),
         ("gp:se,1,1,1", "should be written"),
         ("gp:se,-1,1", "above 0"),
@@ -261,3 +261,8 @@ def test_a_saved_belief_keeps_its_length_and_sd_and_refuses_what_it_does_not_rea
 def test_a_later_batch_of_far_larger_y_leaves_the_process_as_it_was():
     prior = bs.prior_belief(bs.Model("gp"), bs.Scales(0, 10), bs.Columns())
     assert prior.update(X, Y).update(5.0, 1e3).basis == prior.basis
+
+
+def test_too_short_a_length_is_refused_with_the_limit_that_was_given():
+    with pytest.raises(ValueError, match="more than the 20 weights"):
+        bs.GaussianProcess(0.01, 1.0, (0, 1), most=20)

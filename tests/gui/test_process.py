@@ -97,7 +97,7 @@ def test_a_slider_states_both_numbers_and_an_empty_box_opens_one_again(start, ta
     user.type(sliders["sd"].box, "")
     assert process(user).sd == pytest.approx(found.sd, rel=0.03)
     user.type(sliders["length"].box, "0.001")
-    assert "200 weights" in user.window.model.notice.text()
+    assert "199 weights" in user.window.model.notice.text()
 
 
 def test_a_drag_on_the_evidence_sets_length_and_noise_in_one_edit(lesson):

@@ -95,7 +95,8 @@ class GaussianProcess(Basis):
         if self.length < self.shortest_length:
             times = self.shortest_length / self.length
             raise ValueError(
-                f"the length is too short for the range of x: the curve would need more than {MAX_WEIGHTS} weights. "
+                "the length is too short for the range of x: "
+                f"the process would need more than the {self.most} weights that it may take. "
                 f"Make it at least {math.ceil(100 * times) / 100:g} times as long, or fit a part of the range"
             )
 
