@@ -232,3 +232,20 @@ def test_the_keys_of_the_list_move_through_the_scenes(author):
     click_caption(author, 0)
     QTest.keyClick(author.window.captions.list, Qt.Key.Key_Down)
     assert words(author) == "two"
+
+
+@pytest.mark.parametrize("by_click", [False, True])
+def test_a_caption_is_not_written_at_the_first_digits_of_a_step_that_is_too_late(start, by_click):
+    user = start("--lesson", "nile")
+    before = user.study
+    user.press("C")
+    dialog = user.dialog()
+    box = user.begin_typing("At step", "201")
+    if by_click:
+        user.push(next(button for button in dialog.findChildren(QAbstractButton) if button.text() == "OK"))
+    else:
+        QTest.keyClick(box, Qt.Key.Key_Return)
+    assert (dialog.isVisible(), user.study) == (True, before)
+    assert dialog.notice.text() == "“At step” must be a whole number from 0 to 100"
+    user.type("At step", "21")
+    assert 21 in [caption.step for caption in user.study.captions]

@@ -148,7 +148,9 @@ def test_a_basis_that_is_too_large_is_refused_and_not_cut_to_its_first_digits(us
     assert user.study == before
 
 
-@pytest.mark.parametrize(("name", "text"), [("Samples", "101"), ("Step by", "0"), ("Seed", "12345")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("Samples", "101"), ("Samples", "2.5"), ("Step by", "0"), ("Seed", "12345"), ("Seed", "2,5")]
+)
 def test_a_count_out_of_its_range_is_refused(user, name, text):
     before = user.study
     shown = user.control(name).text()

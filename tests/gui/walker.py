@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QFileDialog,
     QLineEdit,
     QMessageBox,
     QSlider,
-    QSpinBox,
 )
 
 from bayescope.study.process import is_settled
@@ -186,7 +186,7 @@ class Walker:
 
     def type(self):
         if box := self._control(QLineEdit):
-            spin_box = box.parent() if isinstance(box.parent(), QSpinBox) else None
+            spin_box = box.parent() if isinstance(box.parent(), QAbstractSpinBox) else None
             self.user.type(spin_box or box, self._text_for(box))
 
     def choose(self, within=None):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from bayescope.arrays import Span
 from bayescope.data.points import MAX_POINTS
@@ -16,7 +16,7 @@ from bayescope.study.view import Zoom
 from bayescope_gui.dialogs.form import FormDialog
 from bayescope_gui.state.session import Report, Session
 from bayescope_gui.widgets.accessibility import described
-from bayescope_gui.widgets.controls import Choice
+from bayescope_gui.widgets.controls import Choice, NumberBox
 from bayescope_gui.widgets.labels import plain_label
 from bayescope_gui.widgets.layouts import row
 
@@ -61,7 +61,7 @@ def ask_for_caption(session: Session, parent: QWidget, spans: Mapping[str, Span]
     words = described(QLineEdit(caption.text), "Words", "One or two sentences. Empty the box to remove the caption")
     words.setMaxLength(max(MAX_CAPTION_LENGTH, len(caption.text)))
     last = MAX_POINTS if study.endless else study.points.count
-    step = described(QSpinBox(maximum=last), "At step", "How many points are in when it is shown")
+    step = NumberBox("At step", "How many points are in when it is shown", (0, last))
     step.setValue(study.step)
     choices = _choices_at_hand(study, caption)
     stays = {field: described(QCheckBox(text), text, tip) for field, (text, tip) in _STAYS.items()}
@@ -69,9 +69,11 @@ def ask_for_caption(session: Session, parent: QWidget, spans: Mapping[str, Span]
         box.setChecked(getattr(caption, field))
 
     def apply(report: Report) -> bool:
+        if not step.confirm():
+            return False
         settings = tuple(dict.fromkeys(filter(None, (choice.currentData() for choice in choices))))
         switches: dict[str, Any] = {field: box.isChecked() for field, box in stays.items()}
-        new = replace(caption, step=step.value(), text=words.text(), settings=settings, **switches)
+        new = replace(caption, step=int(step.value()), text=words.text(), settings=settings, **switches)
 
         def written(now: Study) -> Study:
             return _written(_with_zoom(now, spans), new, number)
@@ -88,5 +90,6 @@ def ask_for_caption(session: Session, parent: QWidget, spans: Mapping[str, Span]
         ("", plain_label("It keeps the page, the zoom and the model that are on screen now.")),
     ]
     dialog = FormDialog(parent, "Caption", rows, apply)
+    step.refused.connect(dialog.notice.tell)
     dialog.resize(_WIDTH, dialog.sizeHint().height())
     dialog.open()

@@ -9,16 +9,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QHBoxLayout,
-    QProgressBar,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from bayescope.export.content import content_of
 from bayescope.export.job import export, targets
@@ -34,6 +25,7 @@ from bayescope_gui.dialogs.export_preview import PreviewPane
 from bayescope_gui.dialogs.files import choose_to_write, last_folder
 from bayescope_gui.state.jobs import Worker
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import NumberBox
 from bayescope_gui.widgets.labels import as_sentence, bold_label, plain_label
 
 Result = TypeVar("Result")
@@ -114,6 +106,8 @@ class ExportDialog(QDialog):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._draw_preview)
         self.form.changed.connect(self._read_form)
+        for box in self.form.findChildren(NumberBox):
+            box.refused.connect(self._complain)
         self.previewer.refused.connect(self._refuse_options)
         self.worker.refused.connect(self._complain)
         self.worker.started.connect(self._show_state)
@@ -214,10 +208,9 @@ class ExportDialog(QDialog):
         self.previewer.run("Drawing the preview", partial(self._in_turn, job), show)
 
     def _final_request(self) -> Request | None:
-        """The request, with any number that is still being typed."""
-        if isinstance(box := self.focusWidget(), QAbstractSpinBox):
-            box.interpretText()
-        return self._request
+        """The request, with any number that is still being typed. None if one has just been refused."""
+        confirmed = all(box.confirm() for box in self.form.findChildren(NumberBox) if box.isVisible())
+        return self._request if confirmed else None
 
     def _ask_for_file(self) -> None:
         if request := self._final_request():

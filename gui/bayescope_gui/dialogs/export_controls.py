@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from bayescope.export.style import DPI_RANGE, FONT_RANGE, LONGEST_SIDE, PRESETS, UNITS, FigureStyle, per_inch
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import NumberBox
 
 
 class _Increments(NamedTuple):
@@ -44,14 +45,6 @@ def select(box: QComboBox, key: object) -> None:
     box.setCurrentIndex(max(0, box.findData(key)))
 
 
-def number(name: str, tip: str, span: tuple[float, float], decimals: int = 0, suffix: str = "") -> QDoubleSpinBox:
-    """A spin box for a number within `span`. What is typed counts once it is entered."""
-    box = QDoubleSpinBox(decimals=decimals, suffix=suffix)
-    box.setKeyboardTracking(False)
-    box.setRange(*span)
-    return described(box, name, tip)
-
-
 class SizeControls(QWidget):
     """Width, height and unit in one row. Its owner places `preset`, `dpi` and `font_size`.
 
@@ -67,12 +60,12 @@ class SizeControls(QWidget):
         super().__init__()
         titles = {key: title for key, (title, _) in PRESETS.items()} | {"custom": "Custom"}
         self.preset = choice(titles, "Preset", "A size, resolution and text size that suit one use")
-        self.across = number("Width", "The figure's width", (0, 1))
-        self.down = number("Height", "The figure's height; at 0, what the plots need", (0, 1))
+        self.across = NumberBox("Width", "The figure's width", (0, 1))
+        self.down = NumberBox("Height", "The figure's height; at 0, what the plots need", (0, 1))
         self.down.setSpecialValueText("Auto")
         self.unit = choice({unit: unit for unit in UNITS}, "Unit", "Centimetres, inches or pixels")
-        self.dpi = number("Resolution", "Dots per inch; in SVG and PDF, of heat maps only", DPI_RANGE, suffix=" dpi")
-        self.font_size = number(
+        self.dpi = NumberBox("Resolution", "Dots per inch; in SVG and PDF, of heat maps only", DPI_RANGE, suffix=" dpi")
+        self.font_size = NumberBox(
             "Text size", "Of an axis label. Lines and dots scale with it", FONT_RANGE, decimals=1, suffix=" pt"
         )
         row = QHBoxLayout(self)
@@ -109,7 +102,7 @@ class SizeControls(QWidget):
         select(self.preset, next(equal_presets, "custom"))
         self.changed.emit()
 
-    def _display_side(self, box: QDoubleSpinBox, inches: float, least: float, increments: _Increments) -> None:
+    def _display_side(self, box: NumberBox, inches: float, least: float, increments: _Increments) -> None:
         with QSignalBlocker(box):
             box.setDecimals(increments.decimals)
             box.setSingleStep(increments.step)

@@ -14,8 +14,9 @@ from bayescope.export.style import BACKGROUNDS, PRESETS, FigureStyle
 from bayescope.inference.engine import Capability
 from bayescope.scene.views import VIEWS, can_show, page_of
 from bayescope.study.study import Study
-from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, number, select
+from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, select
 from bayescope_gui.widgets.accessibility import described
+from bayescope_gui.widgets.controls import NumberBox
 from bayescope_gui.widgets.layouts import row
 
 
@@ -73,7 +74,7 @@ class ExportForm(QWidget):
         self._figure_format = FIGURES[0]
         self.kind = choice({key: kind.title for key, kind in _KINDS.items()}, "What to export", "What to export")
         self.table = choice(_tables_for(study), "Table", "Which numbers to write")
-        self.draws = number("Samples", "How many samples to draw from the posterior", (1, MOST_DRAWS))
+        self.draws = NumberBox("Samples", "How many samples to draw from the posterior", (1, MOST_DRAWS))
         self.draws.setValue(Request.draws)
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
@@ -85,7 +86,7 @@ class ExportForm(QWidget):
         self.steps = described(QLineEdit("all"), "Steps", _STEPS_TIP)
         usual_rows = ", ".join(map(str, storyboard_steps(study)))
         self.rows = described(QLineEdit(usual_rows), "Steps, a row each", _STEPS_TIP)
-        self.seconds = number(
+        self.seconds = NumberBox(
             "Time per step", "How long the animation stays on each step", (0, 60), decimals=2, suffix=" s"
         )
         self.seconds.setSpecialValueText("Automatic")

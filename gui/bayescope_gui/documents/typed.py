@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from bayescope_gui.dialogs.messages import ask
 from bayescope_gui.state.session import Session
@@ -14,7 +14,7 @@ from bayescope_gui.widgets.controls import Count
 def typed_in(window: QWidget) -> QLineEdit | None:
     """The text of the box, spin box or cell that has the keys, if the user has typed there."""
     box = window.focusWidget()
-    line = box.findChild(QLineEdit) if isinstance(box, QSpinBox) else box
+    line = box.findChild(QLineEdit) if isinstance(box, Count) else box
     return line if isinstance(line, QLineEdit) and line.isUndoAvailable() else None
 
 
@@ -67,7 +67,7 @@ class KeyInBoxes(QObject):
         application.focusChanged.connect(self._watch)
 
     def _watch(self, _: QWidget | None, box: QWidget | None) -> None:
-        if isinstance(box, QLineEdit | QSpinBox) and box.window() is self._window:
+        if isinstance(box, QLineEdit | Count) and box.window() is self._window:
             box.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

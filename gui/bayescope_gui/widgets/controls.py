@@ -3,12 +3,14 @@
 Each takes the `name` or `text` that a screen reader gives it, a `tip`, and a function that hears of the user's input.
 """
 
+import re
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton, QWidget
 
+from bayescope.words import counted
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 
 
@@ -95,8 +97,69 @@ class TextBox(QLineEdit):
             self.setCursorPosition(0)
 
 
-class Count(QSpinBox):
-    """A spin box for a whole number from `least` to `most`. If another is entered, `refused` gets the `rule`."""
+class NumberBox(QDoubleSpinBox):
+    """A spin box for a number within `span`. What is typed counts once it is entered.
+
+    Anything else gives way to the earlier number, and `refused` carries the `rule`.
+    """
+
+    refused = Signal(str)
+
+    def __init__(self, name: str, tip: str, span: tuple[float, float], decimals: int = 0, suffix: str = "") -> None:
+        super().__init__(decimals=decimals, suffix=suffix)
+        self._name = name
+        self._just_refused = False
+        self.setRange(*span)
+        self.setKeyboardTracking(False)
+        described(self, name, tip)
+        self.lineEdit().textEdited.connect(self._forget_refusal)
+        self.valueChanged.connect(self._forget_refusal)
+
+    @property
+    def rule(self) -> str:
+        """What it accepts, in words."""
+        span = f"from {self.minimum():,.12g} to {self.maximum():,.12g}"
+        if self.decimals():
+            return f"“{self._name}” must be a number {span}, with at most {counted(self.decimals(), 'decimal')}"
+        return f"“{self._name}” must be a whole number {span}"
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Qt would drop each key that spoils the number, and so take 201 for 20, or 2.5 for 25."""
+        if text and text == self.specialValueText():
+            return QValidator.State.Acceptable, text, position
+        state, tidied, moved = super().validate(text, position)
+        stray_separator = re.search(re.escape(self.locale().groupSeparator()) + r"(?!\d{3})", text)  # as in 2,5
+        if state == QValidator.State.Invalid or stray_separator:
+            return QValidator.State.Intermediate, text, position
+        return state, tidied, moved
+
+    def fixup(self, text: str) -> str:
+        """Qt calls this on a text that it cannot accept, before it puts the earlier number back."""
+        self._just_refused = True
+        self.refused.emit(self.rule)
+        return text
+
+    def _forget_refusal(self) -> None:
+        self._just_refused = False
+
+    def confirm(self) -> bool:
+        """Enter what is being typed, and say whether a dialog may act on the number.
+
+        The key or the click that accepts a dialog also ends the typing. So after a refusal it says no once, and
+        takes the keys.
+        """
+        self.interpretText()
+        if not self._just_refused:
+            return True
+        self._just_refused = False
+        self.refused.emit(self.rule)
+        self.setFocus()
+        self.selectAll()
+        return False
+
+
+class Count(NumberBox):
+    """The window's box for a whole number from `least` to `most`. It gives the keys back to the plots."""
 
     def __init__(
         self,
@@ -107,25 +170,11 @@ class Count(QSpinBox):
         chosen: Callable[[int], object],
         refused: Callable[[str], object],
     ) -> None:
-        super().__init__(minimum=least, maximum=most)
-        self.rule = f"“{name}” must be a whole number from {least:,} to {most:,}"
-        self._refused = refused
-        self.setKeyboardTracking(False)
-        described(self, name, tip)
+        super().__init__(name, tip, (least, most))
         self.lineEdit().setAccessibleName(name)
         self.lineEdit().returnPressed.connect(lambda: _give_keys_back(self))
-        self.valueChanged.connect(lambda value: chosen(value))
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        """Qt would drop the digit that makes a number too large, and so take 201 for 20."""
-        if text.isdecimal() and float(text) > self.maximum():
-            return QValidator.State.Intermediate, text, position
-        return super().validate(text, position)
-
-    def fixup(self, text: str) -> str:
-        """Qt calls this on a text that it cannot accept, before it puts the earlier number back."""
-        self._refused(self.rule)
-        return text
+        self.valueChanged.connect(lambda value: chosen(int(value)))
+        self.refused.connect(lambda rule: refused(rule))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Only clicks on the arrows arrive here."""

@@ -274,3 +274,17 @@ def test_an_animation_takes_its_own_usual_size_and_gives_it_back(qtbot, opened):
     for kind, preset in (("animation", "animation"), ("figure", "standard")):
         pick(qtbot, form.kind, kind)
         assert form.request().style == PRESETS[preset].style
+
+
+@pytest.mark.parametrize(("name", "text"), [("dpi", "12000"), ("dpi", "7.2"), ("across", "900"), ("font_size", "9.25")])
+def test_a_number_that_a_box_cannot_hold_is_refused_and_exports_nothing(qtbot, opened, name, text):
+    dialog = opened()
+    before = dialog.form.request()
+    box = getattr(dialog.form.sizes, name)
+    box.selectAll()
+    qtbot.keyClicks(box, text)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+    assert dialog.message.text().startswith(f"“{box.accessibleName()}” must be a")
+    assert (dialog.form.request(), shown(dialog, QFileDialog)) == (before, None)
+    click(qtbot, dialog.save)
+    assert shown(dialog, QFileDialog)
