@@ -20,7 +20,7 @@ from bayescope.study import SUFFIX, family_change, holding, opening, overlap, so
 from bayescope.study.places import At, parse_place
 from bayescope.study.rows import Rows
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
-from bayescope_cli.question_options import asked_holds, asked_questions
+from bayescope_cli.question_options import asked_holds, asked_questions, check_has_inputs
 from bayescope_cli.table_options import given_table_flags, read_options
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ def asked_at(options: Namespace, columns: Columns) -> tuple[At, ...]:
 
 def with_slice_options(study: "Study", options: Namespace) -> "Study":
     """The study along the input of --along, with the others at the values of --hold."""
+    check_has_inputs(options, study.columns)
     if options.along:
         study = holding.run_along_named(study, options.along)
     for name, text in asked_holds(options).items():

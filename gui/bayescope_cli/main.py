@@ -36,18 +36,18 @@ _WINDOW = ""
 """The window is what runs when no command is named."""
 _COMMANDS = {
     _WINDOW: _Help(
-        "[FILE | STUDY]",
+        "[FILE | STUDY | --lesson NAME]",
         "Watch Bayes' rule at work, one observation at a time.\n\n"
-        "  bayescope [FILE | STUDY] [--lesson NAME]   open the window\n"
+        "  bayescope [FILE | STUDY | --lesson NAME]   open the window\n"
         "  bayescope fit FILE                         print the posterior as a table\n"
         "  bayescope export ... -o OUT.ext            write figures, animations or numbers\n\n"
         "fit and export need no display, and each has its own --help.",
-        "bayescope --lesson rbf\n  bayescope flow.csv --x year --y volume --basis spline:8",
+        "bayescope --lesson rbf\n  bayescope flow.csv --x year --y flow --basis spline:8",
     ),
     "fit": _Help(
         "FILE",
         "Print the posterior of a linear model for two columns of a table.",
-        "bayescope fit flow.csv --x year --y volume --at 1980\n"
+        "bayescope fit flow.csv --x year --y flow --at 1980\n"
         "  bayescope fit today.csv --from belief.json --save belief.json",
     ),
     "export": _Help(
@@ -146,6 +146,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     command, options = parse(sys.argv[1:] if arguments is None else arguments)
     terminal = Terminal()
+    if options.again and not options.belief:
+        terminal.tell("--again has no effect without --from.")
     rejected = False
     try:
         if command == "fit":

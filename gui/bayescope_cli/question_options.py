@@ -45,8 +45,15 @@ def asked_holds(options: Namespace) -> dict[str, str]:
     return dict(map(_held, options.hold))
 
 
+def check_has_inputs(options: Namespace, columns: Columns) -> None:
+    """Raise ValueError if --along or --hold is given for one quantity."""
+    if columns.outcomes and (options.along or options.hold):
+        raise ValueError("one quantity has no inputs, so --along and --hold do not apply")
+
+
 def asked_slice(options: Namespace, columns: Columns) -> Slice | None:
     """That along the first input with the values of --hold, where there is no study."""
+    check_has_inputs(options, columns)
     if options.along and options.along.casefold() != columns.x.casefold():
         raise ValueError(f"here answers are along the first input, {columns.x}: for another, make it the first --x")
     return slice_holding(columns, asked_holds(options))

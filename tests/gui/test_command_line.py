@@ -330,3 +330,20 @@ def test_without_a_display_the_app_says_what_to_do(variables, advice):
 
 def test_a_belief_named_as_the_file_is_shown_as_it_is(fit):
     assert fit("first.csv --save b.json") == fit("b.json")
+
+
+def test_again_without_a_belief_says_that_it_does_nothing(capsys):
+    assert main(["fit", "all.csv", "--again"]) == 0
+    assert "--again has no effect without --from" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "export --lesson a-b -o out.csv --along page",
+        "export --lesson coin -o out.csv --hold x=1",
+        "fit all.csv --quantity mean --y v --along t",
+    ],
+)
+def test_one_quantity_has_no_input_to_run_along_or_to_hold(refusal, line):
+    assert "one quantity has no inputs" in refusal(line)

@@ -66,3 +66,11 @@ def test_links_lead_somewhere(name):
 def test_the_docs_name_every_lesson_and_the_libraries_that_the_app_asks_for():
     assert all(f"`{name}`" in PAGES["teaching.md"].read_text(encoding="utf-8") for name in lesson_names())
     assert QT_LIBRARIES in PAGES["README.md"].read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", [[], ["fit"]])
+def test_the_examples_in_the_help_name_the_columns_of_the_readme_s_table(command, capsys):
+    with pytest.raises(SystemExit):
+        main([*command, "--help"])
+    (example,) = re.findall(r"flow\.csv --x .*", capsys.readouterr().out)
+    assert main(["fit", *example.split()]) == 0
