@@ -153,3 +153,10 @@ def test_a_last_row_that_sums_the_others_is_mentioned():
 def test_a_no_data_code_is_skipped_only_far_from_the_other_values():
     assert read("x,y\n1,2\n2,-999\n3,4\n").skipped == 1
     np.testing.assert_array_equal(read("x,y\n1,-990\n2,-999\n3,4\n").y, [-990, -999, 4])
+
+
+@pytest.mark.parametrize(("header", "x"), [("year,month,rain", "Year + month"), ("a+b,c,rain", "a+b")])
+def test_the_columns_of_a_joined_x_pick_their_table_as_one_name_does(header, x):
+    first = "".join(f"{row},{row},{row}\n" for row in range(1, 9))
+    reading = read(f"p,q,r\n{first}\n{header}\n2020,1,50\n2021,2,60\n2022,3,70\n", x=x, y="3")
+    assert reading.y.tolist() == [50, 60, 70]

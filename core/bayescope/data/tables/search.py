@@ -7,6 +7,7 @@ from itertools import chain, pairwise, takewhile
 
 from bayescope.data.tables.blocks import Block, between, numbered_lines, spread_lines
 from bayescope.data.tables.cells import PHRASES, STAMP, SUMMARY_WORD, WORDS, Kind, Line, is_comment
+from bayescope.data.tables.columns import JOIN
 from bayescope.data.tables.errors import NO_ROWS, TableError, quoted
 from bayescope.data.tables.grid import Grid, find_grid
 from bayescope.data.tables.header import Header, are_units, find_header, folded, is_numeric_header
@@ -106,16 +107,19 @@ def _end_of_first_table(lines: Sequence[Line], options: ReadOptions) -> int:
         between_them = lines[last + 1 : row]
         if any(line.blank for line in between_them) and _is_all_names(lines[row - 1], lines[row]):
             own = {folded(cell) for line in lines[: rows[0]] for cell in line.cells}
-            asked_for = (set(wanted_names(options)) - own) & set(map(folded, lines[row - 1].cells))
+            asked_for = (set(wanted_names(options, lines)) - own) & set(map(folded, lines[row - 1].cells))
             if count > _PREAMBLE_ROWS and _has_own_header(lines, rows[0]) and not asked_for:
                 return row - 1
             break
     return len(lines)
 
 
-def wanted_names(options: ReadOptions) -> list[str]:
-    """The folded names of the columns that the user asked for."""
-    names = (options.x, options.y, options.trials, options.exposure, options.by, *options.others)
+def wanted_names(options: ReadOptions, lines: Sequence[Line] = ()) -> list[str]:
+    """The folded names of the columns that the user asked for. A joined x is its parts, unless a line has it whole."""
+    x = folded(options.x or "")
+    is_joined = JOIN in x and not any(x in folded(line.text) for line in lines)
+    x_names = x.split(JOIN) if is_joined else [x]
+    names = (*x_names, options.y, options.trials, options.exposure, options.by, *options.others)
     return [folded(name) for name in names if name and not name.strip().isdecimal()]
 
 
@@ -157,7 +161,7 @@ def _why_no_rows(lines: Sequence[Line]) -> str:
 
 def _lay_out(lines: list[Line], rows: list[Line], separator: str, comments: bool, options: ReadOptions) -> Layout:
     """The layout of the table among `lines`, of which `rows` are those with at least two values."""
-    wanted = wanted_names(options)
+    wanted = wanted_names(options, lines)
     if options.header_row:
         columns = find_grid(rows[:10], separator).value_columns
         ends = (line.number for line in lines if line.number > rows[0].number and line.is_heading(columns))
