@@ -142,8 +142,8 @@ def _scaled_prior_lines(study: Study, model: Model) -> list[str]:
     return [
         "# The prior is on the weights of x and y after centring and scaling by these scales.",
         *folded(f"scales = {source_of(study.scales)}"),
-        f"model = {source_of(placed)}",
-        f"prior = bs.prior_belief(model, scales, {source_of(columns)})",
+        *folded(f"model = {source_of(placed)}"),
+        *folded(f"prior = bs.prior_belief(model, scales, {source_of(columns)})"),
     ]
 
 

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from bayescope import Gamma, Tabulated
+from bayescope.export.script import script_text
 from bayescope.models.model import Model
+from bayescope.scene.context import ViewState
 from bayescope.study import edits
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names
@@ -104,3 +106,10 @@ def test_a_script_marks_the_points_that_were_added_and_moved(run):
     axes = run(edits.move_point(edits.add_point(table(), 1.0, 2.0), 0, 3.0, 4.0))[0]["axes"]
     marked = {line.get_label(): line.get_xydata().tolist() for line in axes.lines}
     assert (marked["added"], marked["moved"]) == ([[1, 2]], [[3, 4]])
+
+
+def test_a_long_model_is_folded_into_lines_that_can_be_read(tmp_path):
+    study = table(model=Model("poly:5", tuple(1 / np.arange(3.0, 9.0)), noise=Gamma(2, 0.1)))
+    lines = script_text(Fit(study), ViewState(), tmp_path / "long.py").splitlines()
+    (model_line,) = (line for line in lines if line.startswith("model = "))
+    assert len(model_line) <= 100
