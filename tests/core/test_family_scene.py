@@ -202,12 +202,29 @@ def test_a_window_solves_no_slow_posterior_between_frames(monkeypatch):
     assert not fit.follow(go_to(fit.study, 300_000)).ready
 
 
-def test_chains_that_never_part_give_a_note_and_no_picture_of_certainty():
+def irregular():
     x = [2, 8.6165, 8, 5, 1, 6.5, 3.5, 7, 4]
     y = [4.1, 3.7321, 7.9, 6.1, 2.6, 7, 4.7, 7.1, 5.1]
     study = study_of("student:1000000", x, y, "poly:12", precision=0.00025, noise=0.25)
-    fit = Fit(replace(study, model=replace(study.model, origin=-1e4)))
+    return replace(study, model=replace(study.model, origin=-1e4))
+
+
+def test_chains_that_never_part_give_a_note_and_no_picture_of_certainty():
+    fit = Fit(irregular())
     assert fit.posterior(9).nodes.effective < 2
     marks = [mark for panel in scene(fit, ["prediction", "posterior"]) for mark in panel.marks]
     assert not any(isinstance(mark, Band | Field) for mark in marks)
     assert any("too irregular" in mark.text for mark in marks if isinstance(mark, Text))
+
+
+@pytest.mark.parametrize(
+    ("study", "cause"),
+    [
+        (irregular(), "too irregular"),
+        (study_of("binomial", range(6), [0, 0, 0, 1, 1, 1], "poly:2", precision=0.0), "grow without end"),
+        (study_of("poisson", [1, 2], [3, 4], "poly:4", precision=0.0), "flat prior on the other weights"),
+    ],
+)
+def test_a_missing_likelihood_is_put_down_to_its_own_cause(study, cause):
+    (note,) = marks(study.showing(weights=(0, 1)), "likelihood", Text)
+    assert cause in note.text

@@ -151,6 +151,14 @@ def _sides(context: SceneContext, points: range) -> tuple[Posterior | None, Post
     return fit.posterior_soon("before hovered", points.start, 1), fit.posterior_soon("after hovered", points.stop)
 
 
+def _why_missing(context: SceneContext, before: Posterior, after: Posterior) -> str | None:
+    """Why a step has no likelihood on the chosen weights. One of its two beliefs is then undetermined."""
+    lacking = before if after.determined else after
+    if lacking.rests_on_prior and not context.engine.proper:
+        return "a flat prior on the other weights needs more points"
+    return after.shortfall or f"before this step: {before.shortfall}"
+
+
 def likelihood_panel(context: SceneContext) -> Panel:
     """The likelihood of the newest points, or of the one under the pointer."""
     space = context.shared(WeightSpace)
@@ -162,15 +170,15 @@ def likelihood_panel(context: SceneContext) -> Panel:
     before, after = _sides(context, points)
     if not (before and after):
         return weight_panel(context, _NAME, title, [], BUSY)
+    if not space.chosen and Capability.APPROXIMATION in context.engine.capabilities:
+        return weight_panel(context, _NAME, title, [], after.shortfall or _NO_INTERVALS)
     if not after.noise_learned or not (space.chosen or before.determined):
         return weight_panel(context, _NAME, title, [], after.shortfall or "a flat prior needs more points")
-    if not space.chosen and Capability.APPROXIMATION in context.engine.capabilities:
-        return weight_panel(context, _NAME, title, [], _NO_INTERVALS)
     if not space.chosen:
         return weight_panel(context, _NAME, title, _beneath(space, before) + _interval_marks(space, before, after))
     spans = np.array([axis.span for axis in space.axes])
     likelihood = after.likelihood(before, space.rows, spans, space.joint)
     if likelihood is None:
-        return weight_panel(context, _NAME, title, [], "a flat prior on the other weights needs more points")
+        return weight_panel(context, _NAME, title, [], _why_missing(context, before, after))
     draw = _field_panel if len(space.chosen) == 2 else _curve_panel
     return draw(context, title, likelihood, points, _beneath(space, before))
