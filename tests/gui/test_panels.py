@@ -3,12 +3,13 @@ from itertools import combinations
 
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import bayescope as bs
 from bayescope.scene.marks import Intervals, Role, Text
+from tests.gui.pixels import pixels_of
 from tests.gui.user import LEFT, wait_until
 
 
@@ -169,3 +170,11 @@ def test_the_options_do_not_widen_the_window(user):
     assert user.window.width() == 1280
     assert all(box.right() < side.viewport().width() for box in boxes)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_the_line_of_totals_stands_clear_of_the_window_s_edge(user):
+    user.press("End", "Ctrl+I")
+    facts = user.window.summary.facts
+    wait_until(lambda: facts.text().startswith("N = "))
+    margin = pixels_of(user.window.grab(QRect(0, facts.mapTo(user.window, QPoint()).y(), 9, facts.height())).toImage())
+    assert (margin == margin[0, 0]).all()

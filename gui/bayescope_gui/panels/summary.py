@@ -30,6 +30,8 @@ from bayescope_gui.widgets.layouts import row
 _REFRESH_MS = 150
 """Numbers cannot be read at 60 frames a second, so they leave that time to the plots."""
 _LEAST_HEIGHT = 48
+_INDENT = 6
+"""Puts the line of totals under the names of the rows."""
 _WORKING = "Working out the new numbers…"
 _PROBABILITIES_TIP = "The probabilities that were asked for, and the answers for readings and limits"
 
@@ -102,6 +104,7 @@ class SummaryTable(QWidget):
         self._session = session
         self.notice = Notice()
         self.facts = plain_label(wrap=True)
+        self.facts.setIndent(_INDENT)
         self.estimates = _table("Summary", "The posterior of each unknown, in the data's own units", headings())
         self.forecasts = _table(
             "Predictions", "For noise and for counts, the last two columns bound a new observation", []
