@@ -41,9 +41,14 @@ def valid_text(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def to_digits(value: float, digits: int) -> float:
+    """A number rounded to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def short(value: float, digits: int = 3) -> str:
     """A number for a label, with a true minus sign."""
-    text = f"{float(f'{value:.{digits}g}') + 0.0:.{max(digits, 6)}g}"
+    text = f"{to_digits(value, digits) + 0.0:.{max(digits, 6)}g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 

@@ -12,6 +12,7 @@ from bayescope.models.clock import Clock
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.model import Model
 from bayescope.models.remedies import Interface, Remedy, other_basis
+from bayescope.words import to_digits
 
 _FEW_DIGITS = 6
 _HIGHEST_DEGREE = 4
@@ -52,7 +53,7 @@ class Check:
 
 
 def _times(ratio: float) -> str:
-    rounded = float(f"{ratio:.2g}")
+    rounded = to_digits(ratio, 2)
     return f"{rounded:,.0f}" if 10 <= rounded < 1e9 else f"{rounded:g}"
 
 
@@ -96,7 +97,7 @@ class Wording:
         low, high = sorted(self.columns.own_x([last, first]).tolist())
         if float(text := f"{high:.{_FEW_DIGITS}g}") == high:
             return text
-        middles = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+        middles = (to_digits((low + high) / 2, digits) for digits in range(1, 18))
         return f"{next((middle for middle in middles if low < middle < high), high):.15g}"
 
     def _period(self, period: float) -> str:

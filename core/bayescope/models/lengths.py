@@ -4,7 +4,7 @@ import re
 
 from bayescope.models.clock import time_unit_for
 from bayescope.models.columns import SECONDS, Columns
-from bayescope.words import parse_number
+from bayescope.words import parse_number, to_digits
 
 _TIME_SUFFIXES = {"s": "second", "min": "minute", "h": "hour", "d": "day", "y": "year"}
 
@@ -28,7 +28,7 @@ def parse_length(text: str, noun: str, columns: Columns) -> float:
 def round_length_text(length: float, columns: Columns) -> str:
     """A length to one digit. For dates, it is in the longest unit of which it holds two."""
     if not columns.time_unit:
-        return f"{float(f'{length:.1g}'):g}"
+        return f"{to_digits(length, 1):g}"
     seconds = length * SECONDS[columns.time_unit]
     suffix, unit = next(pair for pair in _TIME_SUFFIXES.items() if pair[1] == time_unit_for(seconds))
     return round_length_text(seconds / SECONDS[unit], Columns()) + suffix

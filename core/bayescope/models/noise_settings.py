@@ -14,7 +14,7 @@ from bayescope.inference.families.noise import (
 )
 from bayescope.models.model import Model
 from bayescope.models.setting import ChoiceSetting, Option, Setting, Setup, SliderSetting, sd_remark
-from bayescope.words import numbers_text, parse_number, parse_numbers
+from bayescope.words import numbers_text, parse_number, parse_numbers, to_digits
 
 _NOISES = {
     "learned": "Learned",
@@ -90,8 +90,8 @@ def _set_kind(setup: Setup[Any], kind: str) -> Setup[Any]:
     if kind == _kind(setup):
         return setup
     model = setup.model
-    sd = _stated_sd(model.noise) or float(f"{setup.noise_sd:.3g}")
-    starts: dict[str, Noise] = {"known": sd**-2, "about": _guess(sd), "prior": Gamma(1.0, float(f"{sd**2:.3g}"))}
+    sd = _stated_sd(model.noise) or to_digits(setup.noise_sd, 3)
+    starts: dict[str, Noise] = {"known": sd**-2, "about": _guess(sd), "prior": Gamma(1.0, to_digits(sd**2, 3))}
     starts |= {_kind_of(each): each for each in model.kept_noises}
     return replace(with_noise(setup, starts.get(kind)), columns=replace(setup.columns, known_sd=kind == "each"))
 

@@ -8,7 +8,7 @@ from bayescope.models.clock import Clock
 from bayescope.models.columns import SECONDS, Columns
 from bayescope.models.scales import Scales
 from bayescope.ticks import number_ticks
-from bayescope.words import parse_number
+from bayescope.words import parse_number, to_digits
 
 Origin = float | str
 """A number, or a date in ISO 8601. Among dates, the number 0 is the start of 1970."""
@@ -67,7 +67,7 @@ def central_x(scales: Scales) -> float:
     centre = sum(scales.domain) / 2
     if abs(centre) <= _FAR_FROM_ZERO * (scales.x_high - scales.x_low):
         return 0.0
-    ticks = (float(f"{tick:.15g}") for tick, _ in number_ticks(scales.domain))
+    ticks = (to_digits(tick, 15) for tick, _ in number_ticks(scales.domain))
     return min(ticks, key=lambda tick: abs(tick - centre), default=centre)
 
 

@@ -18,6 +18,7 @@ from bayescope.models.model import Model
 from bayescope.models.process_spec import AUTO, ProcessSpec, first_guess
 from bayescope.models.scales import Scales
 from bayescope.progress import Progress, unwatched
+from bayescope.words import to_digits
 
 Kind = TypeVar("Kind", bound=AnyModel)
 FEWEST_X = 5
@@ -183,7 +184,7 @@ def best_process(
     engine = evidence.engine_at(*np.exp(place).tolist())
     if engine.sums_scores and len(x) * engine.costs.scoring < _MOST_SCORING:
         _, place = _climb(_summed_scores(evidence, points, progress), place, bounds)
-    length, sd, *noise_sd = (float(f"{value:.{_DIGITS}g}") for value in np.exp(place))
+    length, sd, *noise_sd = (to_digits(value, _DIGITS) for value in np.exp(place))
     return Best(length, sd, noise_sd[0] if noise_sd else None, no_maximum)
 
 

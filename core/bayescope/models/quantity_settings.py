@@ -9,7 +9,7 @@ from bayescope.inference.quantity_priors import DensityTable, Hypotheses, Quanti
 from bayescope.models.noise_settings import NOISE_SETTINGS
 from bayescope.models.quantity_model import PRIOR_FORMS, PRIORS, QuantityModel, parse_prior, prior_key
 from bayescope.models.setting import FORGETTING, ChoiceSetting, Option, Setting, Setup
-from bayescope.words import numbers_text
+from bayescope.words import numbers_text, to_digits
 
 _AUTOMATIC = "automatic"
 _DRAWN_ROWS = 101
@@ -18,10 +18,6 @@ _HYPOTHESIS_SHARES = (1 / 6, 1 / 2, 5 / 6)
 _DIGITS = 3
 _HIGHEST = 10
 """A density that rises to infinity is cut off at so many times its usual height."""
-
-
-def _rounded(value: float, digits: int = _DIGITS) -> float:
-    return float(f"{value:.{digits}g}")
 
 
 def _prior_of(setup: Setup[QuantityModel]) -> QuantityPrior:
@@ -62,9 +58,9 @@ def _like(prior: QuantityPrior, kind: type[QuantityPrior], support: Span) -> Qua
     digits = _DIGITS + max(0, int(np.log10(abs(centre) / sd + 1)))
     if kind is Hypotheses:
         quantiles = np.clip(prior.distribution.quantiles(_HYPOTHESIS_SHARES), *support)
-        values = np.unique([_rounded(value, digits - 1) for value in quantiles])
+        values = np.unique([to_digits(value, digits - 1) for value in quantiles])
         return Hypotheses(values, np.ones(len(values)))
-    return kind(*(_rounded(number, digits) for number in kind.with_moments(centre, sd, support).numbers))
+    return kind(*(to_digits(number, digits) for number in kind.with_moments(centre, sd, support).numbers))
 
 
 def _prior_kind(setup: Setup[QuantityModel]) -> str:

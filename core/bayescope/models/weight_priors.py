@@ -11,6 +11,7 @@ from bayescope.models.model import KeptPrior, Model
 from bayescope.models.process_spec import tidy_spec
 from bayescope.models.scaled_prior import WEAK, units_of
 from bayescope.models.setting import Setup
+from bayescope.words import to_digits
 
 AUTOMATIC = "automatic"
 SCALED = "scaled"
@@ -55,7 +56,7 @@ def weak_rows(setup: Setup[Model]) -> tuple[Array, Array]:
     sizes, centre = units_of(basis, quantity, scales)
     with np.errstate(all="ignore"):
         sds = np.linalg.norm(basis.conversion()[:, : len(sizes)] * sizes, axis=1) * WEAK**-0.5
-        precision = np.array([float(f"{sd:.{_START_DIGITS}g}") for sd in sds]) ** -2
+        precision = np.array([to_digits(sd, _START_DIGITS) for sd in sds]) ** -2
     places = _START_DIGITS - 1 - (0 if quantity else int(np.floor(np.log10(scales.y_spread))))
     return basis.constant[: len(sizes)] * round(centre, places), precision
 
@@ -126,7 +127,7 @@ def _started(setup: Setup[Model], form: str) -> Setup[Model]:
     if form == BY_WEIGHT:
         return stating(setup, *weak_rows(setup)) if model.scaled else setup.having(by_weight=True)
     size = _LINK_SIZE if model.kind.quantity else setup.scales.y_size(False)
-    precision = WEAK if form == AUTOMATIC else float(f"{WEAK / size**2:.2g}")
+    precision = WEAK if form == AUTOMATIC else to_digits(WEAK / size**2, 2)
     return setup.having(scaled=form == AUTOMATIC, by_weight=False, prior_precision=(precision,), prior_mean=(0.0,))
 
 

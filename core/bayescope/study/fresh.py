@@ -19,6 +19,7 @@ from bayescope.study.stepping import go_to
 from bayescope.study.study import Study
 from bayescope.study.truth import for_family, set_generator
 from bayescope.study.view import View
+from bayescope.words import to_digits
 
 _HELD = 20
 _PLAIN_SPAN = (-1.0, 1.0)
@@ -112,7 +113,7 @@ def _generating_quantity(study: Study, outcomes: Outcomes) -> Study:
     family = engine.family
     prior = engine.posterior(engine.empty()).marginals(engine.conversion[:1])
     truths = _likely_truths(prior, example.truth_share, engine.basis.size)
-    usual_noise = float(f"{_NOISE_PER_PRIOR_SD * prior.sd.item():.1g}")
+    usual_noise = to_digits(_NOISE_PER_PRIOR_SD * prior.sd.item(), 1)
     generator = Generator(
         Drawn(Groups(engine.basis.names), truths),
         noise_sd=family.known_scatter(None) or usual_noise or 1.0,

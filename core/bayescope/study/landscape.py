@@ -16,6 +16,7 @@ from bayescope.progress import Progress
 from bayescope.study.fit import Fit
 from bayescope.study.settings import apply_setup, setup_of
 from bayescope.study.study import Study
+from bayescope.words import to_digits
 
 _CELLS = 28
 _SLOW_CELLS = 14
@@ -91,5 +92,5 @@ def moved_to(study: Study, length: float, height: float) -> Study:
     setup = setup_of(study)
     if not shares_noise(study):
         return apply_setup(study, stating_process(setup, length, height))
-    noise_sd = float(f"{height:.3g}")
+    noise_sd = to_digits(height, 3)
     return apply_setup(study, with_noise(stating_process(setup, length), noise_sd**-2))

@@ -13,6 +13,7 @@ from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.quantity_settings import as_drawn
 from bayescope.study.prior_edits import Spot, editable_prior
 from bayescope.study.study import Study
+from bayescope.words import to_digits
 
 _LEAST_ROWS = 50
 """A table with fewer is too coarse to draw on."""
@@ -58,7 +59,7 @@ def place_prior(study: Study, mean: float, sd: float) -> Study:
     wanted = exact.distribution
     for digits in _DIGITS:
         try:
-            prior = type(exact)(*(float(f"{number:.{digits}g}") for number in exact.numbers))
+            prior = type(exact)(*(to_digits(number, digits) for number in exact.numbers))
         except ValueError:
             continue  # the two ends of a range have become one
         near = prior.distribution

@@ -16,7 +16,7 @@ from bayescope.study.axes import set_axes
 from bayescope.study.edits import set_known_sd
 from bayescope.study.fit import Fit
 from bayescope.study.study import Study
-from bayescope.words import numbers_text
+from bayescope.words import numbers_text, to_digits
 
 _SPREADS_PER_NOISE_SD = 3
 """A guess, for as long as the points do not show the noise."""
@@ -59,7 +59,7 @@ def fitted_setup(fit: Fit) -> Setup[Any]:
     if not (posterior.noise and posterior.noise_learned and posterior.determined):
         return setup
     (median,) = posterior.noise.quantiles(np.array([0.5]))
-    return replace(setup, noise_sd=float(f"{median:.3g}"))
+    return replace(setup, noise_sd=to_digits(median, 3))
 
 
 def reads_points(study: Study, setup: Setup[Any]) -> bool:

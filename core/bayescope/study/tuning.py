@@ -9,6 +9,7 @@ from bayescope.progress import Progress, unwatched
 from bayescope.study.fit import Fit
 from bayescope.study.settings import apply_setup, setup_of
 from bayescope.study.study import Study
+from bayescope.words import to_digits
 
 _QUICK_WEIGHTS = 30
 _QUICK_SCORES = 300
@@ -31,7 +32,7 @@ def _tune_process(study: Study, model: Model, progress: Progress) -> Study:
     if best.no_maximum:
         raise ValueError(f"the evidence has no maximum: {best.no_maximum}")
     setup = stating_process(setup_of(study), best.length, best.sd)
-    return apply_setup(study, setup.having(noise=float(f"{best.noise_sd:.3g}") ** -2) if best.noise_sd else setup)
+    return apply_setup(study, setup.having(noise=to_digits(best.noise_sd, 3) ** -2) if best.noise_sd else setup)
 
 
 def tune(fit: Fit, progress: Progress = unwatched) -> Study:

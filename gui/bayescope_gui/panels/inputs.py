@@ -11,6 +11,7 @@ from bayescope.models.columns import Columns
 from bayescope.models.slices import round_step
 from bayescope.study import holding
 from bayescope.study.study import Study
+from bayescope.words import to_digits
 from bayescope_gui.state.session import Session
 from bayescope_gui.widgets.accessibility import described, focused_by_tab, set_tip
 from bayescope_gui.widgets.controls import Choice, TextBox
@@ -50,7 +51,7 @@ class _HeldNumber(QWidget):
 
     def _slid(self) -> float:
         """The slider's value, without the error of rounding that would show in its last digits."""
-        return float(f"{(round(self._first / self._step) + self._slider.value()) * self._step:.15g}")
+        return to_digits((round(self._first / self._step) + self._slider.value()) * self._step, 15)
 
     def display(self, study: Study) -> None:
         value = study.slice.values[self._number]

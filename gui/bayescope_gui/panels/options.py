@@ -12,7 +12,7 @@ from bayescope.scene.weight_space import chosen_weights, shown_weights
 from bayescope.study.batches import hands_over
 from bayescope.study.study import Study
 from bayescope.study.view import MAX_SAMPLES
-from bayescope.words import parse_number
+from bayescope.words import parse_number, to_digits
 from bayescope_gui.plots.viewport import Viewport
 from bayescope_gui.state.operations import clear_comparison, keep_model
 from bayescope_gui.state.session import Session
@@ -66,7 +66,7 @@ def _has_many_weights(study: Study) -> bool:
 def _parse_level(text: str) -> float:
     """From "89%", "89" or "0.89"."""
     number = parse_number(text.strip().removesuffix("%"))
-    level = number if number < 1 and "%" not in text else float(f"{number / 100:.15g}")
+    level = number if number < 1 and "%" not in text else to_digits(number / 100, 15)
     if not 0 < level < 1:
         raise ValueError(f"the level of an interval must lie between 0% and 100%, such as 95%, not {text.strip()}")
     return level

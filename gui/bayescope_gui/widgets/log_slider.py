@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
+from bayescope.words import to_digits
 from bayescope_gui.widgets.accessibility import described, focused_by_tab
 from bayescope_gui.widgets.controls import TextBox
 from bayescope_gui.widgets.labels import Ticker, plain_label
@@ -20,7 +21,7 @@ def _position_of(value: float) -> int:
 
 def _value_at(position: int) -> float:
     """Rounded to three digits, so that the box shows all of it."""
-    return float(f"{10 ** (position / _STEPS_PER_DECADE):.3g}")
+    return to_digits(10 ** (position / _STEPS_PER_DECADE), 3)
 
 
 class LogSlider(QWidget):

@@ -16,6 +16,7 @@ from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HEADROOM
 from bayescope.study.sides import sides_of
 from bayescope.ticks import count_ticks, number_ticks
+from bayescope.words import to_digits
 
 _NEXT_TRIALS = 10
 _TAIL = 0.01
@@ -33,7 +34,7 @@ def _size(context: SceneContext) -> float:
     study = context.study
     first = float(sizes_of(study, study.points.table(0, 1))[0]) if study.points.count else 1.0
     size = max(first, _NEXT_TRIALS) if is_share(context.shared(Unknown).family) else first
-    return float(f"{size:.2g}")
+    return to_digits(size, 2)
 
 
 def _title_and_label(context: SceneContext, size: float) -> tuple[str, str]:
