@@ -62,3 +62,8 @@ def union(spans: Iterable[Span | None]) -> Span:
     """The least range that holds all those that are not None."""
     lows, highs = zip(*filter(None, spans), strict=True)
     return float(min(lows)), float(max(highs))
+
+
+def every(stride: int, count: int) -> Array:
+    """Every `stride`-th of so many indices, and the last."""
+    return np.arange(0, count + stride - 1, stride).clip(max=count - 1)

@@ -148,13 +148,13 @@ def _steps(study: "Study", options: Namespace, form: str, slides: bool) -> tuple
 
 
 def _views(study: "Study", options: Namespace) -> tuple[str, ...]:
-    from bayescope.scene.views import VIEWS, can_show, page_of
+    from bayescope.scene.views import page_of, views_for
 
     if options.views is None:
         return page_of(study).views if options.page else ()
     names = [name.strip() for name in options.views.lower().split(",")]
     if names == ["all"]:
-        return tuple(name for name in VIEWS if can_show(study, name))
+        return tuple(views_for(study))
     return tuple(dict.fromkeys(names))
 
 

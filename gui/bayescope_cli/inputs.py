@@ -89,11 +89,7 @@ def with_slice_options(study: "Study", options: Namespace) -> "Study":
     for name, text in asked_holds(options).items():
         if (number := holding.input_number(study, name)) == study.slice.along:
             raise ValueError(f"the plots and the answers run along {study.x_name}, so it cannot be held")
-        if number == 0:  # only the first input can be a date
-            value = study.transform_for(number).parse(text, options.date_order)
-        else:
-            value = holding.parse_input(study, number, text)
-        study = holding.hold(study, number, value)
+        study = holding.hold(study, number, holding.parse_input(study, number, text, options.date_order))
     return study
 
 

@@ -108,7 +108,7 @@ def _has_default_prior(study: Study, model: Model) -> bool:
     """Whether `bayescope.fit` would choose this very prior for the absorbed points."""
     if not (study.step and model.weak) or study.columns.time_unit or study.columns.others:
         return False
-    return model.scales_of(study.observations(study.points.table(0, study.step))) == study.scales
+    return model.scales_of(study.absorbed()) == study.scales
 
 
 def _default_fit_lines(study: Study, model: Model) -> list[str]:

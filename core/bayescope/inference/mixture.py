@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, every
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.quadrature import log_sum_exp
 
@@ -103,10 +103,10 @@ class Mixture(Distribution):
         return self._interpolated_interval(mean, np.sqrt(variance) + 1e-150, stride, level)
 
     def _interpolated_interval(self, mean: Array, sd: Array, stride: int, level: float) -> tuple[Array, Array]:
-        every = np.arange(len(mean))
-        solved = np.arange(0, len(mean) + stride - 1, stride).clip(max=len(mean) - 1)
+        indices = np.arange(len(mean))
+        solved = every(stride, len(mean))
         ends = Mixture(self.weights, self.means[solved], self.variances[solved]).interval(level, rough_tolerance(level))
-        low, high = (mean + sd * np.interp(every, solved, (end - mean[solved]) / sd[solved]) for end in ends)
+        low, high = (mean + sd * np.interp(indices, solved, (end - mean[solved]) / sd[solved]) for end in ends)
         return low, high
 
     @property

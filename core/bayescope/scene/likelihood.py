@@ -45,7 +45,7 @@ _ROUND_TOP = 1.5
 
 
 def _title(context: SceneContext, points: range) -> str:
-    earlier = context.study.start.count if context.study.start else 0
+    earlier = context.study.earlier_count
     last = earlier + points.stop
     if len(points) == 1:
         return f"Likelihood of point {last:,}"

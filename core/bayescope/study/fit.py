@@ -96,7 +96,7 @@ class Fit:
     def solving(self, step: int, exact: bool = False) -> float:
         """Estimated seconds for a posterior at this step, from its statistics."""
         costs = self.engine.costs
-        count = step + (self.study.start.count if self.study.start else 0)
+        count = step + self.study.earlier_count
         return self._solving * (_EXACT_TIMES if exact else 1) + costs.reading * count if count else 0.0
 
     def _unsolved(self, wanted: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -252,7 +252,7 @@ class Fit:
         if not step:
             return record
         x = (points if step == points.count else points.spliced(step, points.count)).bounds[:, X]
-        return record.covering(float(x.min()), float(x.max()), self.study.start.count if self.study.start else 0)
+        return record.covering(float(x.min()), float(x.max()), self.study.earlier_count)
 
     def _absorbed(self) -> list[Absorbed]:
         """The study's own batches, as far as the step has reached."""

@@ -48,7 +48,7 @@ def cost(fit: Fit) -> float:
     """Estimated seconds that `history` takes."""
     count = fit.study.points.count
     costs = fit.engine.costs
-    reading = costs.reading * (count + (fit.study.start.count if fit.study.start else 0))
+    reading = costs.reading * (count + fit.study.earlier_count)
     if count <= MOST_STEPS:
         scoring = costs.scoring if fit.engine.sums_scores else 0.0
         return fit.backlog + count * (costs.tracing + reading + scoring)

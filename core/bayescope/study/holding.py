@@ -78,11 +78,11 @@ def input_text(study: Study, number: int, value: float, digits: int | None = Non
     return value_text(study.columns, number, value, digits)
 
 
-def parse_input(study: Study, number: int, text: str) -> float:
+def parse_input(study: Study, number: int, text: str, date_order: str | None = None) -> float:
     """The inverse of `input_text`."""
     if number and (other := study.columns.others[number - 1]).groups:
         return float(other.number_of(text))
-    return study.transform_for(number).parse(text)
+    return study.transform_for(number).parse(text, date_order)
 
 
 def held_texts(study: Study) -> dict[str, str]:

@@ -229,6 +229,11 @@ class Study:
         """Whether a generator makes more points when they are needed."""
         return self.source == "generator"
 
+    @property
+    def earlier_count(self) -> int:
+        """How many points lie behind the `start`."""
+        return self.start.count if self.start else 0
+
     @cached_property
     def ends(self) -> list[int]:
         """The step at which each batch is complete."""

@@ -12,7 +12,7 @@ from bayescope.export.request import FIGURES, MOST_DRAWS, TABLES, Request
 from bayescope.export.steps import parse_steps, storyboard_steps
 from bayescope.export.style import BACKGROUNDS, PRESETS, FigureStyle
 from bayescope.inference.engine import Capability
-from bayescope.scene.views import VIEWS, can_show, page_of
+from bayescope.scene.views import VIEWS, page_of, views_for
 from bayescope.study.study import Study
 from bayescope_gui.dialogs.export_controls import SizeControls, ViewList, choice, fill, select
 from bayescope_gui.widgets.accessibility import described
@@ -78,7 +78,7 @@ class ExportForm(QWidget):
         self.draws.setValue(Request.draws)
         self.format = choice({}, "Format", "The kind of file. Every step in PNG or SVG gives numbered files")
         views = {"usual": "", "all": "All views", "chosen": "Choose several…"}
-        titles = {name: view.title for name, view in VIEWS.items() if can_show(study, name)}
+        titles = {name: VIEWS[name].title for name in views_for(study)}
         self.views = choice(views | titles, "Views", "Which plots to draw")
         self.views.setMaxVisibleItems(self.views.count())
         self.view_list = ViewList(titles)

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, every
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution
 from bayescope.inference.quadrature import log_sum_exp
@@ -188,11 +188,6 @@ class Sampled(Distribution):
             return float(modes[self._log_density(humps, modes).argmax()])
 
         return np.asarray(self.centres + list(map(highest, self._humps)))
-
-
-def every(stride: int, count: int) -> Array:
-    """Every `stride`-th of so many indices, and the last."""
-    return np.arange(0, count + stride - 1, stride).clip(max=count - 1)
 
 
 def spread_out(offsets: Array, solved: Array, sds: Array) -> Array:

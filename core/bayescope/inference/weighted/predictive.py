@@ -7,13 +7,13 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, Span
+from bayescope.arrays import Array, Span, every
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import EXACT, LEVEL, Distribution, rough_tolerance
 from bayescope.inference.families.counts import CountFamily, least_count
 from bayescope.inference.families.student import Student
 from bayescope.inference.quadrature import log_sum_exp
-from bayescope.inference.weighted.marginal import Sampled, every, normal_steps, spread_out
+from bayescope.inference.weighted.marginal import Sampled, normal_steps, spread_out
 
 # The reach in sds, and the number, of the values that stand in for the function in a new count's distribution.
 _FINE_STEPS = (4.5, 129)
