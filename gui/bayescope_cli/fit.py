@@ -20,7 +20,7 @@ from bayescope.models.model import Model
 from bayescope.models.questions.held import columns_along
 from bayescope.progress import Progress, portion
 from bayescope.study.questions import NO_QUESTIONS, Questions
-from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings, report
+from bayescope.study.report import Report, cells, figures, report
 from bayescope.study.rows import Rows
 from bayescope.words import counted, parse_number
 from bayescope_cli.inputs import Tell, asked_at, names_study, new_rows, opened_study, start_belief, with_slice_options
@@ -128,8 +128,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 def as_text(result: Report) -> str:
     """The report as aligned columns, for a terminal."""
-    columns = result.columns
-    lines = [f"{columns.subject}: {counted(result.count, 'point')}"]
+    lines = [f"{result.columns.subject}: {counted(result.count, 'point')}"]
     if link := result.family.link:
         lines[0] += f"; the weights are those of the {link}"
     if result.edits:
@@ -144,8 +143,7 @@ def as_text(result: Report) -> str:
     if result.checks:
         lines += ["", *(f"Check failed. {check.worded('command')}" for check in result.checks)]
     if result.forecasts:
-        rows = (forecast_cells(forecast, columns) for forecast in result.forecasts)
-        lines += ["", *_aligned([[", ".join(columns.inputs), *forecast_headings(columns, result.level)], *rows])]
+        lines += ["", *_aligned(result.forecast_table)]
     if result.answers:
         lines += ["", *result.answers]
     return "\n".join(lines)

@@ -18,6 +18,7 @@ from bayescope.models.setting import Setup
 from bayescope.progress import Progress
 from bayescope.study import SUFFIX, family_change, holding, opening, overlap, sources, view
 from bayescope.study.places import At, parse_place
+from bayescope.study.questions import check_askable
 from bayescope.study.rows import Rows
 from bayescope_cli.model_options import asked_above, asked_level, check_agreement, chosen_model, table_model
 from bayescope_cli.question_options import asked_holds, asked_questions, check_has_inputs
@@ -95,10 +96,7 @@ def with_slice_options(study: "Study", options: Namespace) -> "Study":
 
 def with_view_options(study: "Study", options: Namespace) -> "Study":
     """The study with the slice, predictions, questions, level and thresholds that the options ask to show."""
-    if options.at and study.columns.outcomes:
-        raise ValueError("one quantity has no x to predict at")
-    if options.above and not study.columns.outcomes:
-        raise ValueError("--above is about one quantity, so it goes with --quantity")
+    check_askable(study.columns, options.at, options.above)
     if options.at and options.hold:
         raise ValueError("here --at holds the other inputs itself, for readings and limits too: leave out --hold")
     study = with_slice_options(study, options)

@@ -20,7 +20,7 @@ from bayescope.study.checks import checked_report
 from bayescope.study.equations import model_lines
 from bayescope.study.fit import Fit
 from bayescope.study.provenance import ADDED_WORD, EXCLUDED_WORD, MOVED_WORD, batches_begun, edited_points
-from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings
+from bayescope.study.report import Report, cells
 from bayescope.study.study import SOURCES, Study
 from bayescope.words import counted
 
@@ -66,13 +66,9 @@ def _source(study: Study) -> Iterator[str]:
 
 def _numbers(report: Report) -> Iterator[str]:
     yield element("h2", "Estimates")
-    if link := report.family.link:
-        yield element("p", f"The weights are those of the {link}.")
     yield table(["", *headings(report.level)], map(cells, report.estimates))
-    if report.log_evidence is not None:
-        yield element("p", f"Log evidence: {figures(report.log_evidence)}.")
-    if measures := str(report.goodness):
-        yield element("p", f"{measures}.")
+    for remark in report.remarks:
+        yield element("p", remark)
     yield listing(report.notes)
 
 
@@ -92,9 +88,8 @@ def _answers(report: Report) -> Iterator[str]:
     yield element("h2", "Answers")
     yield listing([*report.statements, *report.answers])
     if report.forecasts:
-        columns = report.columns
-        rows = (forecast_cells(forecast, columns) for forecast in report.forecasts)
-        yield table([", ".join(columns.inputs), *forecast_headings(columns, report.level)], rows)
+        head, *rows = report.forecast_table
+        yield table(head, rows)
 
 
 def _figures(fit: Fit, view_state: ViewState, progress: Progress) -> Iterator[str]:

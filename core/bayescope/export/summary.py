@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from bayescope.export.delimited import text_cell
 from bayescope.export.latex import latex_cell, latex_words
 from bayescope.inference.estimates import headings
-from bayescope.study.report import Report, cells, figures, forecast_cells, forecast_headings
+from bayescope.study.report import Report, cells
 from bayescope.words import counted
 
 Form = Literal["markdown", "latex", "text"]
@@ -37,27 +37,15 @@ def _tables(report: Report) -> list[_TextTable]:
     rows = [cells(estimate) for estimate in report.estimates]
     tables = [_TextTable(["weight", *headings(report.level)], rows, named_in_words=True)]
     if report.forecasts:
-        rows = [forecast_cells(forecast, report.columns) for forecast in report.forecasts]
-        tables.append(
-            _TextTable(
-                [", ".join(report.columns.inputs), *forecast_headings(report.columns, report.level)],
-                rows,
-                named_in_words=False,
-            )
-        )
+        head, *rows = report.forecast_table
+        tables.append(_TextTable(head, rows, named_in_words=False))
     return tables
 
 
 def _remarks(report: Report) -> list[str]:
     about = f"Posterior for {report.columns.subject}, after {counted(report.count, 'point')}."
-    if link := report.family.link:
-        about += f" The weights are those of the {link}."
-    if report.log_evidence is not None:
-        about += f" Log evidence: {figures(report.log_evidence)}."
-    if measures := str(report.goodness):
-        about += f" {measures}."
     failed = [f"Check failed. {check.worded('window')}" for check in report.checks]
-    return [about, *failed, *report.statements, *report.answers, *report.notes]
+    return [" ".join([about, *report.remarks]), *failed, *report.statements, *report.answers, *report.notes]
 
 
 def _markdown_words(text: str) -> str:

@@ -1,7 +1,9 @@
 """The questions about x that are saved with a study."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
+from bayescope.models.columns import Columns
 from bayescope.models.validation import checked_replicates
 
 MOST_QUESTIONS = 50
@@ -44,3 +46,11 @@ class Questions:
 
 
 NO_QUESTIONS = Questions()
+
+
+def check_askable(columns: Columns, at: Sized, above: Sized) -> None:
+    """Raise ValueError for places `at` which to predict one quantity, or values that a function is to be `above`."""
+    if len(at) and columns.outcomes:
+        raise ValueError("one quantity has no x to predict at")
+    if len(above) and not columns.outcomes:
+        raise ValueError("--above is about one quantity, so it goes with --quantity")

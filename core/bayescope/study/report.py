@@ -30,7 +30,7 @@ from bayescope.models.slices import slice_within
 from bayescope.models.warp import tidied
 from bayescope.models.weight_titles import weight_titles
 from bayescope.study.places import At, format_place, places_on
-from bayescope.study.questions import NO_QUESTIONS, Questions
+from bayescope.study.questions import NO_QUESTIONS, Questions, check_askable
 
 if TYPE_CHECKING:
     from bayescope.models.check_wording import Check
@@ -127,6 +127,24 @@ class Report:
         if self.process:
             lines.append(f"Gaussian process: {describe_process(self.process, self.columns)}")
         return lines
+
+    @property
+    def forecast_table(self) -> list[list[str]]:
+        """The row of headings, then a row for each forecast."""
+        head = [", ".join(self.columns.inputs), *forecast_headings(self.columns, self.level)]
+        return [head, *(forecast_cells(forecast, self.columns) for forecast in self.forecasts)]
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on the estimates: any link that they are under, the evidence, and how well they fit."""
+        sentences = []
+        if link := self.family.link:
+            sentences.append(f"The weights are those of the {link}.")
+        if self.log_evidence is not None:
+            sentences.append(f"Log evidence: {figures(self.log_evidence)}.")
+        if measures := str(self.goodness):
+            sentences.append(f"{measures}.")
+        return sentences
 
     def _row(self, estimate: Estimate) -> dict[str, float | None]:
         keys = list(STATISTICS) if self.level == LEVEL else [*STATISTICS, "lower", "upper"]
@@ -233,10 +251,7 @@ def report(
     along: Slice | None = None,
 ) -> Report:
     """The report of a belief, with predictions `at` some x, and the probability of a quantity `above` some values."""
-    if len(at) and Capability.FUNCTION not in belief.engine.capabilities:
-        raise ValueError("one quantity has no x to predict at")
-    if len(above) and Capability.QUANTITY not in belief.engine.capabilities:
-        raise ValueError("--above is about one quantity, so it goes with --quantity")
+    check_askable(belief.record.columns, at, above)
     posterior = belief.posterior
     record = belief.record
     size = len(belief.names)
