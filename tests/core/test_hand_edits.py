@@ -20,8 +20,7 @@ from bayescope.study.captions import write_caption
 from bayescope.study.fit import Fit
 from bayescope.study.lessons import lesson_names, load_lesson
 from bayescope.study.overlap import seen_by
-from bayescope.study.prior_edits import Spot
-from bayescope.study.prior_pen import pen_down, place_prior, stroke
+from bayescope.study.prior_pen import Spot, pen_down, place_prior, stroke
 from bayescope.study.report import report
 from bayescope.study.rows import Rows
 from bayescope.study.settings import set_basis

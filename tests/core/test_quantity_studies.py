@@ -19,8 +19,7 @@ from bayescope.study.batches import use_as_prior
 from bayescope.study.fit import Fit
 from bayescope.study.history import history
 from bayescope.study.lessons import load_lesson
-from bayescope.study.prior_edits import Spot, editable_prior
-from bayescope.study.prior_pen import pen_down, place_prior, stroke
+from bayescope.study.prior_pen import Spot, editable_prior, pen_down, place_prior, stroke
 from bayescope.study.settings import apply_setup, settings_of, setup_of
 from bayescope.study.stepping import go_to
 from bayescope.study.storage import load_study, save_study

@@ -11,7 +11,7 @@ from bayescope.inference.quantity_priors import GammaPrior
 from bayescope.models.columns import Outcomes
 from bayescope.scene.style import level_label
 from bayescope.study.fit import Fit
-from bayescope.study.prior_edits import editable_prior
+from bayescope.study.prior_pen import editable_prior
 from bayescope.study.study import Study
 
 _PLOTTED_SHARES = (0.0005, 0.9995)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.quantity_priors import MAX_ROWS, DensityTable, QuantityPrior
 from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.quantity_settings import as_drawn
-from bayescope.study.prior_edits import Spot, editable_prior
 from bayescope.study.study import Study
 from bayescope.words import to_digits
 
@@ -22,6 +21,19 @@ _SUREST = 0.999
 _DIGITS = range(2, 16)
 _UNSEEN = 0.01
 """A change of the mean or the sd by this share of the sd does not show."""
+
+
+class Spot(NamedTuple):
+    """A value of the quantity, and a height above it."""
+
+    value: float
+    height: float
+
+
+def editable_prior(study: Study) -> QuantityPrior | None:
+    """The prior of a study of one quantity; None for any other, and for one that starts from a saved belief."""
+    model = study.model
+    return model.prior_on(study.scales) if isinstance(model, QuantityModel) and not study.start else None
 
 
 def _rows_of(prior: QuantityPrior) -> Array:

@@ -10,7 +10,7 @@ from bayescope.scene.quantity.outcomes import ACROSS, outcome_under, sizes_of
 from bayescope.scene.quantity.unknown import family_of
 from bayescope.scene.thresholds import rounded_to_pixel, threshold_on
 from bayescope.study import edits, prior_pen
-from bayescope.study.prior_edits import Spot, editable_prior
+from bayescope.study.prior_pen import Spot, editable_prior
 from bayescope.study.study import Study
 from bayescope.study.view import QUANTITY_LINK
 from bayescope_gui.plots.handlers import Drag, Handler, SetThreshold, pointer_within

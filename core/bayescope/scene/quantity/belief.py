@@ -15,7 +15,7 @@ from bayescope.scene.quantity.wording import interval_text, precise, step_text
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import BOLD, MEDIUM, THIN, area_under, vertical_line
 from bayescope.scene.thresholds import part_between, statements, threshold_marks, threshold_on
-from bayescope.study.prior_edits import editable_prior
+from bayescope.study.prior_pen import editable_prior
 from bayescope.study.view import QUANTITY_LINK
 
 _BEFORE_OPACITY = 0.14

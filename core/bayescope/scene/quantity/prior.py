@@ -11,8 +11,7 @@ from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import AREA_OPACITY, BOLD, LEAST_PEAK, THIN, vertical_line
 from bayescope.study.cache import Recent
-from bayescope.study.prior_edits import editable_prior
-from bayescope.study.prior_pen import drawn_area
+from bayescope.study.prior_pen import drawn_area, editable_prior
 
 _ROWS = 5
 _PRIOR_HEIGHT = 0.28

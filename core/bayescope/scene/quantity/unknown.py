@@ -13,7 +13,7 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Gesture
 from bayescope.scene.thresholds import threshold_on
 from bayescope.study.fit import Fit
-from bayescope.study.prior_edits import editable_prior
+from bayescope.study.prior_pen import editable_prior
 from bayescope.study.sides import sides_of
 from bayescope.study.study import Study
 from bayescope.study.view import QUANTITY_LINK

@@ -6,7 +6,7 @@ from bayescope.inference.distribution import Distribution
 from bayescope.inference.families.outcomes import Tally
 from bayescope.scene.quantity.unknown import family_of, is_share
 from bayescope.scene.style import level_label
-from bayescope.study.prior_edits import editable_prior
+from bayescope.study.prior_pen import editable_prior
 from bayescope.study.sides import sides_of
 from bayescope.study.stepping import previous_step
 from bayescope.study.study import Study
