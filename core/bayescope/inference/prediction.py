@@ -21,7 +21,7 @@ _TINY = 1e-300
 NEEDS_SD = "each point of this belief has its own noise sd, so a new one needs it too: give sd="
 
 
-class Run(NamedTuple):
+class Predictives(NamedTuple):
     """The predictions at a run of consecutive inputs."""
 
     function: Distribution
@@ -67,12 +67,12 @@ class Prediction:
         self.sd: Array = (function_variance + noise_variance) ** 0.5
 
     @cached_property
-    def _runs(self) -> Iterable[Run]:
+    def _runs(self) -> Iterable[Predictives]:
         means = np.reshape(self.mean, (-1, 1))
         function, observation = (
             Mixture(np.ones(1), means, np.reshape(sd, (-1, 1)) ** 2) for sd in (self.function_sd, self.sd)
         )
-        return [Run(function, observation)]
+        return [Predictives(function, observation)]
 
     def _gather(self, pieces: Sequence[Array]) -> Array:
         gathered: Array = np.concatenate([piece.ravel() for piece in pieces]).reshape(np.shape(self.mean))[()]
@@ -169,7 +169,7 @@ class FunctionPrediction(Prediction):
 class MixedPrediction(Prediction):
     """Predictions that are mixtures over the noise."""
 
-    def __init__(self, runs: Sequence[Run], unbounded: Unbounded, shape: tuple[int, ...]) -> None:
+    def __init__(self, runs: Sequence[Predictives], unbounded: Unbounded, shape: tuple[int, ...]) -> None:
         self._runs = runs
         self.mean = np.empty(shape)
         self.mean = self._gather([run.function.mean for run in runs])

@@ -15,7 +15,7 @@ _NARROWINGS = 12
 _RESOLVED = 16  # probes across the mass, after which the range is narrow enough
 
 
-class Nodes(NamedTuple):
+class QuadratureRule(NamedTuple):
     """Where an integrand is evaluated, and the logarithm of what each value is multiplied by."""
 
     places: Array
@@ -81,7 +81,7 @@ def nodes_needed(low: Array, high: Array, curvature: Array, density: float) -> A
     return np.asarray(density * ((high - low) * np.sqrt(np.maximum(curvature, _LEAST_CURVATURE))))
 
 
-def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> Nodes:
+def quadrature(low: Array, high: Array, curvature: Array, density: float, most: int) -> QuadratureRule:
     """The Gauss–Legendre rule ∫ f(u) du ≈ Σₖ exp(log_weightsₖ) f(placesₖ), from `low` to `high`.
 
     It has about `density` nodes to a standard deviation of the sharpest peak, 1 / √curvature, and `most` at most.
@@ -90,4 +90,4 @@ def quadrature(low: Array, high: Array, curvature: Array, density: float, most: 
     count = next((count for count in _NODE_COUNTS if most > count >= needed), most)
     nodes, log_weights = _legendre(count)
     width = (high - low)[..., None]
-    return Nodes(low[..., None] + width * nodes, np.log(width) + log_weights)
+    return QuadratureRule(low[..., None] + width * nodes, np.log(width) + log_weights)

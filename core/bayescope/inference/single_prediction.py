@@ -14,7 +14,7 @@ from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.distribution import LEVEL, interval_shares
 from bayescope.inference.mixture import Mixture, beyond_nodes
-from bayescope.inference.prediction import Prediction, Run, one_y_each
+from bayescope.inference.prediction import Prediction, Predictives, one_y_each
 
 Shape = tuple[int, ...]
 """That of the results for one input: () or, if it came in an array or a table, all ones."""
@@ -122,10 +122,10 @@ class SingleMixedPrediction(SinglePrediction):
         self._exact = exact
 
     @cached_property
-    def _runs(self) -> Iterable[Run]:
+    def _runs(self) -> Iterable[Predictives]:
         means = self._mean + self._offsets[None]
         function = Mixture(self._weights, means, self._variances[None])
-        return [Run(function, Mixture(self._weights, means, function.variances + self._noise_variances))]
+        return [Predictives(function, Mixture(self._weights, means, function.variances + self._noise_variances))]
 
     def _quick_interval(self, variances: Array, variance: float, level: float) -> tuple[Array, Array] | None:
         """By Halley's method from the normal's interval; None if the mixture is too far from normal for that."""

@@ -11,7 +11,7 @@ from bayescope.scene.marks import Curve, Dots, Field, Intervals, Mark, Panel, Ro
 from bayescope.scene.regression.pointing import hovered_sample, previewed
 from bayescope.scene.shapes import density_curve
 from bayescope.scene.style import BOLD, MEDIUM, THIN, area_under, level_label
-from bayescope.scene.weight_axes import interval_dot_size, places_of, weight_axes, weight_panel
+from bayescope.scene.weight_axes import interval_dot_size, panel_coordinates, weight_axes, weight_panel
 from bayescope.scene.weight_space import WeightSpace
 from bayescope.study.cache import Lasting
 from bayescope.words import counted
@@ -88,7 +88,7 @@ def _sample_marks(space: WeightSpace) -> list[Mark]:
     context = space.context
     if not (space.chosen and context.view.samples):
         return []
-    x, y = places_of(space, space.weights.of(context.samples), context.shared(weight_axes).y)
+    x, y = panel_coordinates(space, space.weights.of(context.samples), context.shared(weight_axes).y)
     marks: list[Mark] = [Dots(x, y, role=Role.SERIES, label="samples", size=MEDIUM)]
     hovered = context.shared(hovered_sample)
     if hovered is not None:

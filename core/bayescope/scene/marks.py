@@ -241,7 +241,7 @@ def is_corner_note(mark: Mark) -> bool:
     return isinstance(mark, Text) and not mark.formula and mark.anchor == _UPPER_LEFT and mark.y > _NEAR_THE_TOP
 
 
-class Place(NamedTuple):
+class GridCell(NamedTuple):
     """Where a panel lies in a grid, counted from 0, and how many columns it takes."""
 
     row: int
@@ -254,7 +254,7 @@ class Arrangement(NamedTuple):
 
     rows: int
     columns: int
-    places: list[Place]
+    places: list[GridCell]
 
 
 def _square_columns(cells: int) -> int:
@@ -274,6 +274,6 @@ def arrange(panels: Sequence[Panel], columns: int | None = None) -> Arrangement:
         if column + width > columns:
             row += 1
             column = 0
-        places.append(Place(row, column, width))
+        places.append(GridCell(row, column, width))
         column += width
     return Arrangement(row + 1, columns, places)

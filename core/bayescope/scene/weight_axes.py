@@ -88,7 +88,7 @@ def weight_axes(context: SceneContext) -> WeightAxes:
     return WeightAxes(*space.axes)
 
 
-def places_of(space: WeightSpace, weights: Array, y_axis: Axis) -> tuple[Array, Array]:
+def panel_coordinates(space: WeightSpace, weights: Array, y_axis: Axis) -> tuple[Array, Array]:
     """The x and y at which (n, M) shown weights lie on a panel."""
     count, size = weights.shape
     if not space.chosen:
@@ -109,14 +109,16 @@ def _truth_marks(space: WeightSpace, y_axis: Axis) -> list[Mark]:
         return []
     if len(space.chosen) == 1:
         return [vertical_line(space.truth[space.chosen[0]], y_axis, Role.TRUTH, "truth")]
-    return [Dots(*places_of(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=BOLD)]
+    return [
+        Dots(*panel_coordinates(space, space.truth[None], y_axis), "cross", role=Role.TRUTH, label="truth", size=BOLD)
+    ]
 
 
 def _pointer_marks(space: WeightSpace, y_axis: Axis) -> list[Mark]:
     pointed = space.pointed_weights()
     if pointed is None:
         return []
-    x, y = places_of(space, space.weights.of(pointed)[None], y_axis)
+    x, y = panel_coordinates(space, space.weights.of(pointed)[None], y_axis)
     return [Dots(x, y, "ring", role=Role.POINTER, size=HEAVY)]
 
 

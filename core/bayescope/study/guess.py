@@ -10,7 +10,7 @@ KNOTS = 129
 """A guess has a height at up to so many x, evenly over the generator's range."""
 _LARGEST = 1e100
 
-Place = tuple[float, float]
+PenPosition = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Guess:
         """The height of a drawn curve. Beyond its ends it runs level."""
         return np.asarray(np.interp(x, self.x, self.y))
 
-    def with_stroke(self, span: Span, start: Place, end: Place) -> "Guess":
+    def with_stroke(self, span: Span, start: PenPosition, end: PenPosition) -> "Guess":
         """With the knots between two places of the pen on the line that joins them. Knots lie evenly over `span`."""
         (left, left_y), (right, right_y) = sorted((start, end))
         knots = np.linspace(*span, KNOTS)

@@ -21,9 +21,9 @@ from bayescope.models.fingerprint import HEAD, Fingerprint, Hashes, digest_of, o
 from bayescope.study.chance import repeat_chances, repeat_chances_at_x
 from bayescope.study.overlap import (
     HashedFile,
+    MatchedRun,
     MaybeAbsorbed,
     PartlyAbsorbed,
-    Run,
     Seen,
     cut_run,
     holds_copies,
@@ -92,7 +92,7 @@ def unseen_outcomes(batches: Sequence[Seen], name: str, rows: Observations, colu
     return _in_doubt(whole, batches, name)
 
 
-def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
+def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[MatchedRun]:
     """From either end of the file: each batch or the end of one, and then the later batches that follow on."""
 
     @cache
@@ -117,7 +117,7 @@ def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
             length += batches[number].rows
         return length
 
-    def with_later(run: Run) -> Run:
+    def with_later(run: MatchedRun) -> MatchedRun:
         length = run.length
         numbers = list(run.numbers)
         for number in range(numbers[0] + 1, len(batches)):
@@ -130,7 +130,7 @@ def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
         # Among thousands of short batches, many are alike.
         lengths = {number: length for number in range(len(batches)) if (length := in_a_row(number, at_top))}
         firsts = sorted(nlargest(_MOST_RUNS, lengths, key=lengths.__getitem__))
-        starts = [Run(file, at_top, batches[number].rows, (number,)) for number in firsts]
+        starts = [MatchedRun(file, at_top, batches[number].rows, (number,)) for number in firsts]
         latest = range(len(batches))[-_LATEST:]
         starts += [run for number in latest if (run := cut_run(file, at_top, number, batches[number]))]
         yield from map(with_later, starts)
@@ -143,7 +143,7 @@ def _chances(rows: Observations, columns: Columns) -> Array:
     return repeat_chances_at_x(rows, columns.counts.quantity)
 
 
-def _goes_on_in_time(run: Run, rows: Observations) -> bool:
+def _goes_on_in_time(run: MatchedRun, rows: Observations) -> bool:
     """Whether the file is a log that starts with the run, and goes on from there to later dates."""
     if not run.at_top or run.length == len(rows.y):
         return False
@@ -164,7 +164,7 @@ def _log_ways(numbers: Sequence[int]) -> float:
     return math.lgamma(span + 1) - math.lgamma(taken + 1) - math.lgamma(span - taken + 1)
 
 
-def _log_chance_of(run: Run, rows: Observations, columns: Columns) -> float:
+def _log_chance_of(run: MatchedRun, rows: Observations, columns: Columns) -> float:
     """ln of the chance that new outcomes agree with the batches wherever this run does."""
     offset = 0 if run.at_top else len(rows.y) - run.length
     with np.errstate(divide="ignore"):
@@ -226,7 +226,7 @@ def _is_edited(file: HashedFile, rows: Observations, batch: Fingerprint, columns
     return bool(_LATEST * tries * math.comb(len(places), edits) * chance < _BEYOND_CHANCE)
 
 
-def _in_doubt(runs: Sequence[Run], batches: Sequence[Seen], name: str) -> Unseen:
+def _in_doubt(runs: Sequence[MatchedRun], batches: Sequence[Seen], name: str) -> Unseen:
     """What to do about whole batches that a file holds, longest first, as it might by chance."""
     # A batch gets a number after its name if that is taken.
     namesakes = {at for at, batch in enumerate(batches) if re.sub(r" \(\d+\)$", "", batch.name) == name}
@@ -247,7 +247,7 @@ def _in_doubt(runs: Sequence[Run], batches: Sequence[Seen], name: str) -> Unseen
     return Unseen(slice(None))
 
 
-def _which_rows(run: Run) -> str:
+def _which_rows(run: MatchedRun) -> str:
     if run.length == len(run.file):
         return "the outcomes are"
     return f"the outcomes of the {'first' if run.at_top else 'last'} {counted(run.length, 'row')} are"

@@ -133,7 +133,7 @@ def _occurrences(ordered: Array, values: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class MatchedRun:
     """The first or last `length` rows of a file, which agree with the batches that have the given `numbers`."""
 
     file: HashedFile
@@ -151,7 +151,7 @@ class Run:
         leading = self.at_top != self.file.mirrored
         return slice(self.length, None) if leading else slice(len(self.file) - self.length)
 
-    def extended(self, batches: Sequence[Fingerprint]) -> "Run":
+    def extended(self, batches: Sequence[Fingerprint]) -> "MatchedRun":
         """With every whole batch that follows on."""
         length = self.length
         numbers = dict.fromkeys(self.numbers)
@@ -200,7 +200,7 @@ class Run:
         return not (self.file.count_probes(self.cut.hashes).x > inside.count_probes(self.cut.hashes).x).any()
 
 
-def cut_run(file: HashedFile, at_top: bool, number: int, batch: Fingerprint) -> Run | None:
+def cut_run(file: HashedFile, at_top: bool, number: int, batch: Fingerprint) -> MatchedRun | None:
     """The longest end of a batch that the file begins with, or the longest beginning that it ends with."""
     if not (batch.probes and batch.digest):
         return None
@@ -217,15 +217,15 @@ def cut_run(file: HashedFile, at_top: bool, number: int, batch: Fingerprint) -> 
         return None
     end = int(ends[-1])
     checked = end - depths[depths <= end]
-    return Run(file, at_top, end + 1, (number,), (checked if at_top else len(file) - 1 - checked,), batch)
+    return MatchedRun(file, at_top, end + 1, (number,), (checked if at_top else len(file) - 1 - checked,), batch)
 
 
-def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[Run]:
+def _runs(file: HashedFile, batches: Sequence[Fingerprint]) -> Iterator[MatchedRun]:
     for oriented in (file, file[::-1]):
         for at_top in (True, False):
             cuts = [run for number, batch in enumerate(batches) if (run := cut_run(oriented, at_top, number, batch))]
             cuts.sort(key=lambda run: run.length)
-            for run in (Run(oriented, at_top), *cuts[-_MOST_CUTS:]):
+            for run in (MatchedRun(oriented, at_top), *cuts[-_MOST_CUTS:]):
                 yield run.extended(batches)
 
 
@@ -289,7 +289,7 @@ def unseen_rows(batches: Sequence[Seen], x: Array, y: Array, dated: bool = False
     file = HashedFile(x, y, Hashes.of(x, y))
     runs = _runs(file, [batch.fingerprint for batch in batches])
     convincing = (run for run in runs if run.convincing(len(batches), dated))
-    best = max(convincing, key=lambda run: run.length, default=Run(file, at_top=True))
+    best = max(convincing, key=lambda run: run.length, default=MatchedRun(file, at_top=True))
     matched = set(best.numbers)
     others = [batch for number, batch in enumerate(batches) if number not in matched]
     if others and best.length < len(file):

@@ -10,7 +10,7 @@ from bayescope.arrays import Array
 from bayescope.data.generator import Drawn
 from bayescope.study.evaluation import centre_name, centre_of
 from bayescope.study.fit import Fit
-from bayescope.study.guess import Guess, Place
+from bayescope.study.guess import Guess, PenPosition
 from bayescope.study.study import Study
 from bayescope.words import counted, short
 
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     covered: float
 
 
-def draw_guess(study: Study, start: Place, end: Place) -> Study:
+def draw_guess(study: Study, start: PenPosition, end: PenPosition) -> Study:
     """The study after the pen has moved from one place to another. The guess keeps to what y can be."""
     if not (study.view.quiz and study.generator):
         return study

@@ -14,7 +14,7 @@ _PAUSE = 3
 _REMEMBERED_ROWS = 100
 
 
-class Clock(NamedTuple):
+class ClockState(NamedTuple):
     """The state of a column of clock times after the rows so far."""
 
     recent: Array = np.empty(0)
@@ -24,7 +24,7 @@ class Clock(NamedTuple):
     period: int = DAY
     """An hour for minutes and seconds that start again after 59:59."""
 
-    def unwrap(self, seconds: Array) -> "Clock":
+    def unwrap(self, seconds: Array) -> "ClockState":
         """Add whole periods to `seconds`, in place. Gives the clock for the rows that follow."""
         rows = np.flatnonzero(np.isfinite(seconds))
         if not len(rows):
@@ -37,7 +37,7 @@ class Clock(NamedTuple):
         turns_so_far = turns[max(len(self.recent) - 1, 0)]
         shifts = self.shift + period * (turns - turns_so_far)
         seconds[rows] += shifts[len(self.recent) :]
-        return Clock(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period)
+        return ClockState(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period)
 
     def _turns(self, times: Array, period: int) -> Array:
         """For each step, 1 if the clock starts again, -1 if it does so backwards, and otherwise 0."""

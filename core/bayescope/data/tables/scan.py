@@ -18,7 +18,7 @@ from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.groups import Groups, are_no_groups, groups_in_use, lone_group_notes, numbered_groups
 from bayescope.data.tables.kept import KeptRows, ParsedBlock
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.midnight import Clock
+from bayescope.data.tables.midnight import ClockState
 from bayescope.data.tables.options import ReadOptions, family_of
 from bayescope.data.tables.outcomes.labels import without_blanks
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
@@ -63,7 +63,7 @@ class Scan:
         self._options = options
         self._response = response_for(layout, self.columns, options)
         self._last_offset: float | None = None
-        self._clock = Clock()
+        self._clock = ClockState()
         self._groups: dict[int, Groups] = {
             place: () for place, column in enumerate(self.columns) if column.holds_groups
         }
@@ -171,7 +171,7 @@ class Scan:
                 if self.sieve.next_table:
                     break
 
-    def _keep_clock(self, clock: Clock, x: Array) -> None:
+    def _keep_clock(self, clock: ClockState, x: Array) -> None:
         if clock.shift:
             self.columns[0].remark("the clock starts again on the way, as at midnight, and time is counted on")
         if clock.shift < 0 and not len(self._clock.recent):

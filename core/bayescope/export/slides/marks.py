@@ -38,7 +38,7 @@ SHAPES = """<svg class="shapes" aria-hidden="true"><defs>
 """The dots that are no discs, one em across. A page holds these once."""
 
 
-def percent(share: float) -> str:
+def css_percent(share: float) -> str:
     """Return a share of a plot's side as a length in SVG or CSS."""
     return f"{round(100 * share, 2):g}%"
 
@@ -102,7 +102,7 @@ def _dots(mark: Dots, plot: PlotBox, style: FigureStyle) -> str:
         return _specks(places[in_sight], diameter, theme.colour(mark), mark.opacity)
     dots = []
     for number in np.flatnonzero(in_sight).tolist():
-        x, y = map(percent, places[number] / _GRID)
+        x, y = map(css_percent, places[number] / _GRID)
         colour = f' color="{theme.colour(mark, number)}"' if mark.role is Role.SERIES else ""
         if shape == "disc":
             dots.append(f'<circle cx="{x}" cy="{y}" r="{_ems(diameter / 2)}"{colour}/>')
@@ -146,7 +146,7 @@ def text_html(mark: Text, style: FigureStyle) -> str:
     anchor_x, anchor_y = mark.anchor
     size = f"calc({FORMULA_EM * mark.size:.4g}*min(100cqw,200cqh))" if mark.formula else f"{mark.size:.3g}em"
     look = (
-        f"left:{percent(mark.x)};bottom:{percent(mark.y)};transform:translate({percent(-anchor_x)},{percent(anchor_y)});"
+        f"left:{css_percent(mark.x)};bottom:{css_percent(mark.y)};transform:translate({css_percent(-anchor_x)},{css_percent(anchor_y)});"
         f"font-size:{size};color:{theme_of(style).colour(mark)};opacity:{mark.opacity:.3g}"
     )
     return f'<span class="{"formula" if mark.formula else "note"}" style="{look}">{escape(mark.text)}</span>'

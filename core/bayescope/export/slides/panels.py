@@ -8,7 +8,7 @@ from bayescope.export.decorations import tick_shares
 from bayescope.export.marks import PlotBox
 from bayescope.export.page import element
 from bayescope.export.sheets import FigureSheet
-from bayescope.export.slides.marks import SURFACE, SVG_WRITERS, percent, text_html
+from bayescope.export.slides.marks import SURFACE, SVG_WRITERS, css_percent, text_html
 from bayescope.export.style import FigureStyle
 from bayescope.scene.legend import swatch
 from bayescope.scene.legend_seats import Seat
@@ -83,13 +83,13 @@ def _description(panel: Panel) -> str:
 
 def _grid(panel: Panel) -> Iterator[str]:
     for share, _ in tick_shares(panel.x):
-        yield f'<line x1="{percent(share)}" x2="{percent(share)}" y2="100%"/>'
+        yield f'<line x1="{css_percent(share)}" x2="{css_percent(share)}" y2="100%"/>'
     for share, _ in tick_shares(panel.y):
-        yield f'<line y1="{percent(1 - share)}" y2="{percent(1 - share)}" x2="100%"/>'
+        yield f'<line y1="{css_percent(1 - share)}" y2="{css_percent(1 - share)}" x2="100%"/>'
 
 
 def _axis(axis: Axis, name: str, edge: str) -> str:
-    ticks = "".join(f'<i style="{edge}:{percent(share)}">{escape(text)}</i>' for share, text in tick_shares(axis))
+    ticks = "".join(f'<i style="{edge}:{css_percent(share)}">{escape(text)}</i>' for share, text in tick_shares(axis))
     label = element("span", axis.label)
     return f'<div class="{name} axis" aria-hidden="true"><div class="ticks">{ticks}</div><p>{label}</p></div>'
 

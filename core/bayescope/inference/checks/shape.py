@@ -56,7 +56,7 @@ class _Round(NamedTuple):
     penalty: float
 
 
-class Shape(NamedTuple):
+class ShapeCheck(NamedTuple):
     """The first pattern that was found, if any, and the fit with the features of all that were."""
 
     finding: Finding | None
@@ -155,7 +155,7 @@ def _cost(fit: Residuals, pattern: _Pattern, tried: int) -> _Cost | None:
     return _Cost(fit.count * math.log(left / fit.squares) + penalty, penalty)
 
 
-def shape(fit: Residuals, degree: int) -> Shape:
+def shape(fit: Residuals, degree: int) -> ShapeCheck:
     """Add the best of the patterns that are significant, a few times over. `degree` is the basis's own.
 
     A random walk shows such patterns too. They count only if they explain the residuals better than wandering does.
@@ -176,7 +176,7 @@ def shape(fit: Residuals, degree: int) -> Shape:
         latest = _with(latest, patterns[index])
         rounds.append(_Round(patterns[index].finding, latest, penalty))
     if not rounds:
-        return Shape(None, fit)
+        return ShapeCheck(None, fit)
     wandering = wandering_cost(fit)
     independent = _misfit(fit) + gains if whole else _misfit(latest)
     independent += penalty if is_jagged(fit) else _OVERFIT * penalty
@@ -184,4 +184,4 @@ def shape(fit: Residuals, degree: int) -> Shape:
     if independent > wandering and not (latest.exact or down_to_chance):
         with_patterns = [wandering_cost(each.fit) + _OVERFIT**2 * each.penalty for each in rounds]
         rounds = rounds[: int(np.argmin([wandering - _CLEAR, *with_patterns]))]
-    return Shape(rounds[0].finding, rounds[-1].fit) if rounds else Shape(None, fit)
+    return ShapeCheck(rounds[0].finding, rounds[-1].fit) if rounds else ShapeCheck(None, fit)

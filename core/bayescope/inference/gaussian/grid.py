@@ -11,7 +11,7 @@ from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.mixture import Mixture
-from bayescope.inference.quadrature import Nodes, find_mass, log_sum_exp, nodes_needed, quadrature
+from bayescope.inference.quadrature import QuadratureRule, find_mass, log_sum_exp, nodes_needed, quadrature
 
 # How far below its peak the log density is followed, and how many nodes there are to an sd of that peak.
 FINE_DEPTH = 30.0
@@ -137,10 +137,10 @@ class NoiseGrid:
             return centre - reach, centre + reach
         return low, high
 
-    def rule(self, low: Array, high: Array, coarse_density: float = _COARSE_DENSITY) -> Nodes:
+    def rule(self, low: Array, high: Array, coarse_density: float = _COARSE_DENSITY) -> QuadratureRule:
         """Nodes u, and their log weights for an integral over u."""
         if not self.noise_prior:
-            return Nodes(self.conditional.reference[..., None], np.zeros(1))
+            return QuadratureRule(self.conditional.reference[..., None], np.zeros(1))
         if not self.coarse:
             return quadrature(low, high, self.curvature, _FINE_DENSITY, _MOST_FINE_NODES)
         most = _MOST_NODES_IN_SERIES if low.ndim else _MOST_COARSE_NODES
@@ -152,13 +152,13 @@ class NoiseGrid:
         needed = nodes_needed(*self.span, self.curvature, _COARSE_DENSITY)
         return np.asarray(self.coarse & (needed > self.weights.shape[-1]))
 
-    def nodes_over(self, low: Array, high: Array) -> Nodes:
+    def nodes_over(self, low: Array, high: Array) -> QuadratureRule:
         """Nodes u, and the share of p(y) at each as a logarithm."""
         u, log_weights = self.rule(low, high)
-        return Nodes(u, log_weights + self.conditional.log_joint(u))
+        return QuadratureRule(u, log_weights + self.conditional.log_joint(u))
 
     @cached_property
-    def _nodes(self) -> Nodes:
+    def _nodes(self) -> QuadratureRule:
         return self.nodes_over(*self.span)
 
     @cached_property

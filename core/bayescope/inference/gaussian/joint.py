@@ -11,7 +11,7 @@ from bayescope.inference.gaussian.conditional import Conditional
 from bayescope.inference.gaussian.factors import triangle_of
 from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.posterior import Joint, Likelihood
-from bayescope.inference.quadrature import Nodes
+from bayescope.inference.quadrature import QuadratureRule
 
 _LOG_2PI = math.log(2 * math.pi)
 _SHARED_DENSITY = 0.85  # nodes to an sd; fewer than a posterior needs, since errors cancel in a ratio
@@ -86,7 +86,7 @@ class GaussianJoint(Joint):
     def _own_terms(self) -> Array:
         return self._terms(self.grid.log_precisions, np.log(np.maximum(self.grid.weights, 1e-300)))
 
-    def standard_log_density(self, z: Array, nodes: Nodes | None = None) -> Array:
+    def standard_log_density(self, z: Array, nodes: QuadratureRule | None = None) -> Array:
         """ln p(z), for θ = centre + root @ z. `nodes` replaces the posterior's own nodes and log weights."""
         powers = np.concatenate([(z[:, None] * z).reshape(-1, z.shape[1]), z, np.ones((1, z.shape[1]))])
         exponents = (self._terms(*nodes) if nodes else self._own_terms) @ powers
@@ -130,7 +130,7 @@ class GaussianLikelihood(Likelihood):
             u, log_weights = self.after.grid.rule(
                 min(low for low, _ in spans), max(high for _, high in spans), _SHARED_DENSITY
             )
-            nodes = [Nodes(u, log_weights + side.grid.conditional.log_joint(u)) for side in sides]
+            nodes = [QuadratureRule(u, log_weights + side.grid.conditional.log_joint(u)) for side in sides]
         before, after = (
             side.standard_log_density(z, own) - np.log(side.root.diagonal()).sum()
             for side, z, own in zip(sides, points, nodes, strict=True)

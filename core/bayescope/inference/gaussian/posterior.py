@@ -15,7 +15,7 @@ from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.joint import GaussianJoint, GaussianLikelihood, anchored
 from bayescope.inference.mixture import Mixture
 from bayescope.inference.posterior import BeforeAndAfter, Joint, LikelihoodPeaks, NoisePosterior, Posterior, UpdateTerms
-from bayescope.inference.prediction import MixedPrediction, Run, Unbounded
+from bayescope.inference.prediction import MixedPrediction, Predictives, Unbounded
 from bayescope.words import counted
 
 _ROUNDING = 1e-12
@@ -148,7 +148,7 @@ class GaussianPosterior(Posterior):
         function = self.function(features)
         observation = observation_of(self.grid, function, weight, partial(pick, self.grid, features))
         unbounded = Unbounded(self.unbounded(features), np.full(len(features), self.grid.tail <= 2))
-        return MixedPrediction([Run(function, observation)], unbounded, shape)
+        return MixedPrediction([Predictives(function, observation)], unbounded, shape)
 
     def information(self, features: Array, weight: Array | float = 1.0) -> Array:
         return self.grid.information(features, weight)

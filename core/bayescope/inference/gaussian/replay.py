@@ -16,7 +16,7 @@ from bayescope.inference.gaussian.products import product
 from bayescope.inference.gaussian.series import GaussianSeries
 from bayescope.inference.gaussian.statistics import GaussianStatistics, running
 from bayescope.inference.observations import Observations, first_input
-from bayescope.inference.prediction import MixedPrediction, Prediction, Run, Unbounded
+from bayescope.inference.prediction import MixedPrediction, Prediction, Predictives, Unbounded
 from bayescope.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ def replay(engine: "GaussianEngine", start: GaussianStatistics, points: Observat
         # Copies, so that the prediction holds neither every posterior nor the caller's arrays.
         first, part = deepcopy((grid.conditional.statistics[0], part))
         weight = 1.0 if part.weight is None else part.weight[:, None]
-        runs.append(Run(function, observation_of(grid, function, weight, partial(_before, engine, first, part))))
+        runs.append(
+            Predictives(function, observation_of(grid, function, weight, partial(_before, engine, first, part)))
+        )
         unbounded.append([missing | grid.unbounded(features)[:, 0], missing | (grid.tail <= 2)])
     return MixedPrediction(runs, Unbounded(*np.hstack(unbounded)), points.y.shape)
 

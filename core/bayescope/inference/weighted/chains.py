@@ -9,7 +9,7 @@ import numpy as np
 
 from bayescope.arrays import Array
 from bayescope.inference.quadrature import log_sum_exp
-from bayescope.inference.weighted.importance import Proposal, Sample
+from bayescope.inference.weighted.importance import Proposal, WeightedSample
 from bayescope.inference.weighted.nodes import resampled
 from bayescope.inference.weighted.target import Target
 
@@ -27,7 +27,7 @@ _BRIDGE_ROUNDS = 30
 class _Chains:
     """Where each chain is, and the coordinates in which they move."""
 
-    def __init__(self, target: Target, proposal: Proposal, start: Sample, count: int) -> None:
+    def __init__(self, target: Target, proposal: Proposal, start: WeightedSample, count: int) -> None:
         self._target = target
         self._rng = np.random.default_rng(0)
         self._step = _FIRST_STEP
@@ -64,8 +64,8 @@ class _Chains:
         self.proposal = self.proposal.matched(_evenly(points))
 
 
-def _evenly(points: Array, log_evidence: float = 0.0, effective: float = 0.0) -> Sample:
-    return Sample(points, np.full(len(points), 1 / len(points)), log_evidence, effective)
+def _evenly(points: Array, log_evidence: float = 0.0, effective: float = 0.0) -> WeightedSample:
+    return WeightedSample(points, np.full(len(points), 1 / len(points)), log_evidence, effective)
 
 
 def _bridged(from_target: Array, from_proposal: Array) -> float:
@@ -88,7 +88,9 @@ def _effective(history: Array) -> float:
     return float(min(if_independent, len(np.unique(history[..., 0]))))
 
 
-def run_chains(target: Target, proposal: Proposal, start: Sample, count: int, wanted: int, most_moves: int) -> Sample:
+def run_chains(
+    target: Target, proposal: Proposal, start: WeightedSample, count: int, wanted: int, most_moves: int
+) -> WeightedSample:
     """Draws from `count` chains, until they are worth `wanted` independent ones.
 
     The chains warm up for a third of `most_moves` at most, and then make no more than that many moves.

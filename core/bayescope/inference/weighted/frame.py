@@ -18,7 +18,7 @@ _FARTHEST_LOGIT = 300.0
 _EDGE = 1e-15
 
 
-class Placed(NamedTuple):
+class Parameters(NamedTuple):
     """K points of a frame, as the model has them.
 
     Attributes
@@ -111,7 +111,7 @@ class Frame:
         from_prior = ((self.prior.rows[:, :-1] @ self.directions) ** 2).sum(axis=0)
         return np.asarray((self._efficiency + (1 - self._efficiency) * from_prior) ** -0.5)
 
-    def place(self, points: Array) -> Placed:
+    def place(self, points: Array) -> Parameters:
         """The weights and the noise at (K, dimensions) points."""
         u = np.full(len(points), self.peak.u)
         log_volume = np.full(len(points), self._log_det)
@@ -126,7 +126,7 @@ class Frame:
         moves += shifts
         offsets = self.directions @ moves
         offsets += self._given.centre[:, None]
-        return Placed(offsets.T, u, log_volume + np.log(spreads).sum(axis=0), spreads.T)
+        return Parameters(offsets.T, u, log_volume + np.log(spreads).sum(axis=0), spreads.T)
 
     @cached_property
     def inverse(self) -> Array:

@@ -20,7 +20,7 @@ _JITTER = 1e-12  # of each variance, so that rounding cannot make a thin covaria
 _SOFTENING = 0.7
 
 
-class Sample(NamedTuple):
+class WeightedSample(NamedTuple):
     """(K, D) points of a frame that stand for its target.
 
     Attributes
@@ -81,15 +81,15 @@ class Proposal(NamedTuple):
         points = self.centre + draws.points @ self.root.T
         return points, target.log_density(points) - draws.log_density + self._log_volume
 
-    def sample(self, target: Target, count: int, far: bool = False) -> Sample:
+    def sample(self, target: Target, count: int, far: bool = False) -> WeightedSample:
         """So many weighted nodes. See `log_ratios`."""
         points, logs = self.log_ratios(target, count, far)
         total = float(log_sum_exp(logs))
         masses = np.exp(np.maximum(logs - logs.max(), -300.0))
         masses /= masses.sum()
-        return Sample(points, masses, total - math.log(count), effective_count(masses))
+        return WeightedSample(points, masses, total - math.log(count), effective_count(masses))
 
-    def matched(self, sample: Sample) -> "Proposal":
+    def matched(self, sample: WeightedSample) -> "Proposal":
         """Moved towards the mean and the covariance of a sample, as far as that is to be trusted."""
         dimensions = len(self.centre)
         masses = sample.masses
@@ -105,7 +105,7 @@ class Proposal(NamedTuple):
         return Proposal(centre, np.linalg.cholesky(covariance))
 
 
-def adapted(target: Target, count: int, rounds: int) -> tuple[Proposal, Sample]:
+def adapted(target: Target, count: int, rounds: int) -> tuple[Proposal, WeightedSample]:
     """A proposal that is matched to the target in at most so many rounds of `count` nodes, and its sample."""
     proposal = Proposal.standard(target.frame.dimensions)
     sample = proposal.sample(target, count)

@@ -15,7 +15,7 @@ from bayescope.inference.gaussian.grid import NoiseGrid
 from bayescope.inference.gaussian.posterior import GaussianPosterior
 from bayescope.inference.observations import Observations
 from bayescope.inference.posterior import Joint, Likelihood, NoisePosterior, Posterior
-from bayescope.inference.prediction import Prediction, Run, Unbounded
+from bayescope.inference.prediction import Prediction, Predictives, Unbounded
 from bayescope.inference.weighted.design import Block, Design, block_of
 from bayescope.inference.weighted.lattice import normal_draws
 from bayescope.inference.weighted.marginal import Sampled
@@ -153,9 +153,9 @@ class LinkedPosterior(Posterior):
         nodes = self.nodes if len(features) <= _MANY_INPUTS else self.nodes.thinned(_COARSE_NODES)
         weights = np.broadcast_to(weight, len(features))
 
-        def run_at(inputs: slice) -> Run:
+        def run_at(inputs: slice) -> Predictives:
             function = self._function(features[inputs], nodes)
-            return Run(function, self._observation(function, weights[inputs], nodes))
+            return Predictives(function, self._observation(function, weights[inputs], nodes))
 
         unbounded = Unbounded(self.unbounded(features), np.full(len(features), self.gaussian.grid.tail <= 2))
         return SampledPrediction(run_at, unbounded, shape)

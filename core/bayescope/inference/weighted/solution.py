@@ -9,7 +9,7 @@ from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.chains import run_chains
 from bayescope.inference.weighted.design import Design
 from bayescope.inference.weighted.frame import Frame
-from bayescope.inference.weighted.importance import Sample, adapted
+from bayescope.inference.weighted.importance import WeightedSample, adapted
 from bayescope.inference.weighted.nodes import Nodes
 from bayescope.inference.weighted.peaks import Problem, find_peaks
 from bayescope.inference.weighted.target import Target
@@ -99,7 +99,7 @@ def _power_of_two(count: float) -> int:
     return int(2 ** math.ceil(math.log2(max(count, _LEAST_NODES))))
 
 
-def _sample(target: Target, effort: Effort, part: float) -> Sample:
+def _sample(target: Target, effort: Effort, part: float) -> WeightedSample:
     """Nodes for a peak that gets this part of the effort."""
     pilot = _power_of_two(effort.pilot * part * (1 + target.frame.dimensions // 32))
     proposal, sample = adapted(target, pilot, effort.rounds)

@@ -10,7 +10,7 @@ from bayescope.caching import cached_property
 from bayescope.inference.families.noise import NoisePrior
 from bayescope.inference.quadrature import log_sum_exp
 from bayescope.inference.weighted.design import Design
-from bayescope.inference.weighted.frame import Frame, Placed
+from bayescope.inference.weighted.frame import Frame, Parameters
 from bayescope.inference.weighted.lattice import student_log_density
 from bayescope.inference.weighted.peaks import Problem
 from bayescope.inference.weighted.thinning import Expansion, thinned
@@ -80,7 +80,7 @@ class Target:
         few = frame.learned and block.share.sum() < frame.dimensions + _FEW_SPARE_POINTS
         return np.vstack([axes, np.eye(frame.dimensions)[-1]]) if few else axes
 
-    def _in_runs(self, placed: Placed) -> list[tuple[Array, Array]]:
+    def _in_runs(self, placed: Parameters) -> list[tuple[Array, Array]]:
         """Each run of nodes' offsets with a 1 beside them, and their u as a column."""
         checkpoint()
         offsets = np.vstack([placed.offsets.T, np.ones(len(placed.u))]).T
@@ -88,14 +88,14 @@ class Target:
         runs = (slice(start, start + length) for start in range(0, len(offsets), length))
         return [(offsets[run], placed.u[run, None]) for run in runs]
 
-    def _moves(self, placed: Placed) -> Array:
+    def _moves(self, placed: Parameters) -> Array:
         return np.column_stack([placed.offsets @ self.frame.inverse.T, placed.u - self.frame.peak.u])
 
-    def _prior_misfits(self, placed: Placed) -> Array:
+    def _prior_misfits(self, placed: Parameters) -> Array:
         rows = self.frame.prior.rows
         return np.asarray((rows[:, :-1] @ placed.offsets.T - rows[:, -1:]).T)
 
-    def _log_share(self, placed: Placed) -> Array:
+    def _log_share(self, placed: Parameters) -> Array:
         claims = []
         for frame in self._frames:
             points, log_volume = frame.locate(placed.offsets + (self.frame.peak.weights - frame.peak.weights), placed.u)

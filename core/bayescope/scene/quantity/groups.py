@@ -12,7 +12,15 @@ from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Axis, Curve, Mark, Panel, Role, note
 from bayescope.scene.quantity.outlines import bar_room, bars, chances, outline, percent, written
 from bayescope.scene.quantity.overlay import Layer, overlay
-from bayescope.scene.quantity.ranges import BAR_MARGIN, MARGIN, MOST_NUMBERED, bulk, chance_axis, density_axis, own_span
+from bayescope.scene.quantity.ranges import (
+    BAR_MARGIN,
+    MARGIN,
+    MOST_NUMBERED,
+    chance_axis,
+    density_axis,
+    mass_span,
+    own_span,
+)
 from bayescope.scene.quantity.unknown import Unknown
 from bayescope.scene.quantity.wording import interval_text
 from bayescope.scene.style import THIN, area_under, vertical_line
@@ -135,7 +143,7 @@ def difference_panel(context: SceneContext) -> Panel:
     marginals = context.shared(_marginals)
     key = ("difference", context.after, first, second)
     gap = context.fit.cache.for_model(key, lambda: difference(marginals[first], marginals[second]))
-    reach = round_up(max(map(abs, bulk(gap))) or 1.0)
+    reach = round_up(max(map(abs, mass_span(gap))) or 1.0)
     span = padded(-reach, reach, BAR_MARGIN if gap.discrete else MARGIN)
     x_axis = context.axis("difference", x_label, span)
     y_axis, marks = _difference_marks(context, gap, x_axis, (first, second))

@@ -5,7 +5,7 @@ import numpy as np
 from bayescope.arrays import Array, Span
 from bayescope.inference.distribution import Distribution
 from bayescope.scene.marks import Axis, Band, Curve, Mark, Role, Text
-from bayescope.scene.quantity.ranges import MOST_NUMBERED, bulk
+from bayescope.scene.quantity.ranges import MOST_NUMBERED, mass_span
 from bayescope.scene.shapes import Profile, density_curve
 from bayescope.scene.style import AREA_OPACITY
 from bayescope.scene.thresholds import percentage
@@ -54,7 +54,7 @@ def outline(density: Distribution, span: Span, corners: Array) -> Profile:
     """
     if not density.knots.size:
         return density_curve(density, span)
-    x = places(span, bulk(density), corners)
+    x = places(span, mass_span(density), corners)
     return Profile(x, np.exp(density.log_density(x)).ravel())
 
 

@@ -50,7 +50,7 @@ class Layer(NamedTuple):
     vague: bool
 
 
-class Overlay(NamedTuple):
+class PanelParts(NamedTuple):
     """The axes and the marks of a panel."""
 
     x_axis: Axis
@@ -83,7 +83,7 @@ def _bar_marks(context: SceneContext, layers: dict[int, Layer], x_axis: Axis, y_
     return marks
 
 
-def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors: bool) -> Overlay:
+def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors: bool) -> PanelParts:
     """Curves for continuous beliefs and bars for hypotheses, with any threshold.
 
     Parameters
@@ -123,4 +123,4 @@ def overlay(context: SceneContext, layers: Sequence[Layer], whole: Span, priors:
         marks += _bar_marks(context, discrete, x_axis, y_axis, alone)
     if (value := threshold_on(context.view, QUANTITY_LINK)) is not None:
         marks.append(threshold_line(value, y_axis))
-    return Overlay(x_axis, y_axis, marks)
+    return PanelParts(x_axis, y_axis, marks)

@@ -43,7 +43,7 @@ _ABOVE_CERTAINTY = 1.15
 """Leaves room for the number over a full bar."""
 
 
-def bulk(distribution: Distribution) -> Span:
+def mass_span(distribution: Distribution) -> Span:
     """The range that holds nearly all of a single distribution, or every one of its hypotheses."""
     if distribution.discrete:
         return distribution.support
@@ -74,11 +74,11 @@ def _places_of(unknown: Unknown, fit: Fit) -> list[Span]:
             reach = _DATA_SPREADS * study.scales.y_spread
         spans = [(centre - reach, centre + reach)]
     else:
-        spans = [prior.support if prior.knots.size and not study.start else bulk(prior)]
+        spans = [prior.support if prior.knots.size and not study.start else mass_span(prior)]
     for group in unknown.groups:
         tally = last.tally(group)
         if tally.size and last.usable and not prior.discrete:
-            spans += [bulk(unknown.marginal(last, group)), (float(tally.mean), float(tally.mean))]
+            spans += [mass_span(unknown.marginal(last, group)), (float(tally.mean), float(tally.mean))]
     return spans
 
 
@@ -155,7 +155,7 @@ def quantity_axis(
     context: SceneContext, whole: Span, shown: Sequence[Distribution], last: Sequence[Distribution]
 ) -> Axis:
     """The axis on which the `shown` beliefs can be read, on their way to the `last` ones."""
-    needed = union(map(bulk, shown)) if shown else whole
+    needed = union(map(mass_span, shown)) if shown else whole
     anchor = float(np.mean([each.mean for each in last]))
     span = whole if all(each.discrete for each in shown) else closed_in(whole, needed, anchor)
     return value_axis(context, QUANTITY_LINK, span, last)

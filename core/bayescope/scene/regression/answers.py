@@ -9,7 +9,7 @@ from bayescope.models.columns import Columns
 from bayescope.models.questions.answer import CdfTable, Problem
 from bayescope.scene.context import SceneContext
 from bayescope.scene.marks import Band, Curve, Dots, Intervals, Mark, Role
-from bayescope.scene.regression.levels import height_of, places_of
+from bayescope.scene.regression.levels import height_of, plotted_x
 from bayescope.scene.shapes import Profile
 from bayescope.scene.style import HAIRLINE, LEAST_PEAK, MEDIUM, THIN, horizontal_line, vertical_line
 from bayescope.study.answers import Answered
@@ -81,10 +81,10 @@ def _interval_marks(context: SceneContext, one: Answered, height: float, role: R
         return []
     study = context.study
     first, last = np.sort(plotted_columns(study).own_x(np.array(context.x_axis.span)))
-    ends = np.array(list(places_of(study, np.clip([low, high], first, last).tolist())))
+    ends = np.array(list(plotted_x(study, np.clip([low, high], first, last).tolist())))
     marks: list[Mark] = [Curve(ends, np.full(len(ends), height), role=role, size=_BAR_SIZE)]
     bottom, _ = context.y_axis.span
-    x = np.array(list(places_of(study, [median])))
+    x = np.array(list(plotted_x(study, [median])))
     if x.size:
         y = np.array([height])
         marks += [Intervals(x, y, x, np.array([bottom]), role=role, size=HAIRLINE), Dots(x, y, role=role)]
@@ -110,7 +110,7 @@ def answer_marks(context: SceneContext) -> list[Mark]:
     marks: list[Mark] = []
     for number, one in enumerate(answers_at(context.fit, context.step)):
         marks += _marks_of(context, one, labelled=number in (0, len(questions.readings)))
-    deadlines = places_of(context.study, list(questions.deadlines if questions.limits else ()))
+    deadlines = plotted_x(context.study, list(questions.deadlines if questions.limits else ()))
     return marks + [vertical_line(x, context.y_axis, Role.LIKELIHOOD, size=HAIRLINE) for x in deadlines]
 
 

@@ -15,8 +15,8 @@ _FAINTEST = 0.22
 """The opacity of a point that no longer counts. It can still be seen, and picked."""
 
 
-class Layer(NamedTuple):
-    """Some of a table's points, which are equally opaque. One layer has the label."""
+class Shade(NamedTuple):
+    """Some of a table's points, which are equally opaque. One shade has the label."""
 
     rows: Array | slice = slice(None)
     opacity: float = 1.0
@@ -35,16 +35,16 @@ class Layer(NamedTuple):
         return replace(every, x0=x0, y0=y0, x1=x1, y1=y1, opacity=self.opacity)
 
 
-_WHOLE = Layer()
+_WHOLE = Shade()
 
 
-def layers_of(context: SceneContext, table: Array, role: Role) -> list[Layer]:
+def shades_of(context: SceneContext, table: Array, role: Role) -> list[Shade]:
     """The faintest first. Points that wait, and one newest point, are drawn in full."""
     fading = context.engine.fading
     if not fading.half_life or role is Role.GUIDE or (role is Role.NEWEST and table.shape[1] == 1):
         return [_WHOLE]
     grades = np.round(_GRADES * fading.left_at(table[X], context.fit.statistics(context.step).latest))
     return [
-        Layer(grades == grade, _FAINTEST + (1 - _FAINTEST) * grade / _GRADES, grade == grades.max())
+        Shade(grades == grade, _FAINTEST + (1 - _FAINTEST) * grade / _GRADES, grade == grades.max())
         for grade in np.unique(grades).tolist()
     ]

@@ -34,7 +34,7 @@ def height_of(study: Study, y: float) -> float | None:
     return None if study.columns.log_y and y <= 0 else float(study.columns.model_y(y))
 
 
-def places_of(study: Study, own: list[float]) -> Iterator[float]:
+def plotted_x(study: Study, own: list[float]) -> Iterator[float]:
     """Where these x of the data's own lie on the plots, without those that lie nowhere."""
     for x in filter(math.isfinite, own):
         with suppress(ValueError):
@@ -72,7 +72,7 @@ def with_room(fit: Fit, spans: DataSpans) -> DataSpans:
         [one for one in asking.rough_answers(fit, study.points.count) if one.is_limit] if questions.limits else []
     )
     own = [x for one in crossings for x in (*one.places, *questions.deadlines)]
-    shares = (np.array(list(places_of(study, own))) - left) / (right - left)
+    shares = (np.array(list(plotted_x(study, own))) - left) / (right - left)
     shares = shares[np.abs(shares) < _FURTHEST]
     before, after = map(_extension, (-shares.min(initial=0.0), shares.max(initial=1.0) - 1))
     heights = [level.height for level in levels(study)]

@@ -11,7 +11,7 @@ from bayescope.data.points import EXTRA, X, Y
 from bayescope.scene.context import CROWD, SceneContext
 from bayescope.scene.marks import Curve, Dots, Intervals, Mark, Role, Shape
 from bayescope.scene.regression.crowd import crowd
-from bayescope.scene.regression.faded import layers_of
+from bayescope.scene.regression.faded import shades_of
 from bayescope.scene.regression.response import on_rails
 from bayescope.scene.style import BOLD, HAIRLINE
 from bayescope.study.adjusted import placed
@@ -103,19 +103,19 @@ def dots(
         size *= _dot_size(context)
     family = context.engine.family
     marks: list[Mark] = []
-    layers = layers_of(context, table, role)
+    shades = shades_of(context, table, role)
     sd = family.error_bars(table[EXTRA])
     if sd is not None:
-        marks += [layer.bars(Intervals(x, y - sd, x, y + sd, role=role, size=HAIRLINE)) for layer in layers]
+        marks += [shade.bars(Intervals(x, y - sd, x, y + sd, role=role, size=HAIRLINE)) for shade in shades]
         label += " ± sd"
     plain = Dots(x, y, "ring" if role is Role.GUIDE else "disc", role=role, label=label, size=size)
     if (graded := _diameters(context, table, absorbed=role is not Role.GUIDE)) is None:
-        return [*marks, *(layer.dots(plain) for layer in layers)]
+        return [*marks, *(shade.dots(plain) for shade in shades)]
     diameters, meaning = graded
     if role is Role.DATA and (np.ptp(diameters) or not family.whole):
         plain = replace(plain, label=f"{label}, {meaning}", brief=meaning)
-    for layer in layers:
-        marks += _graded(layer.dots(plain), diameters[layer.rows], ringed=not family.whole)
+    for shade in shades:
+        marks += _graded(shade.dots(plain), diameters[shade.rows], ringed=not family.whole)
     return marks
 
 

@@ -41,7 +41,7 @@ class GaussianTracker(Tracker):
         return last[1]
 
 
-class Frame:
+class WhitenedFrame:
     """Coordinates v in which an exact posterior is standard normal, given one noise `precision`.
 
     The weights are `centre + factor @ v`. Near that posterior all matrices are well conditioned in v, so that they

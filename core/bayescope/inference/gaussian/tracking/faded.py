@@ -11,7 +11,7 @@ from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.fading import Fading
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.tracking.base import Frame, GaussianTracker
+from bayescope.inference.gaussian.tracking.base import GaussianTracker, WhitenedFrame
 from bayescope.inference.single_prediction import Shape, SinglePrediction, normal_log_density
 from bayescope.inference.tracker import Exact
 
@@ -43,7 +43,7 @@ class Faded(NamedTuple):
     growth: float = 1.0
 
 
-class FadingFrame(Frame):
+class FadingFrame(WhitenedFrame):
     """A frame with the prior and the `first` points in it. `scores` is whether the engine sums scores."""
 
     def __init__(self, basis: Basis, given: Conditional, precision: float, fading: Fading, scores: bool) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from bayescope.arrays import Array
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.gaussian.conditional import Conditional
-from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, Frame, GaussianTracker
+from bayescope.inference.gaussian.tracking.base import MOST_GROWTH, MOST_STEPS, GaussianTracker, WhitenedFrame
 from bayescope.inference.gaussian.tracking.nodes import Ends, NoiseNodes, scatter
 from bayescope.inference.single_prediction import Shape, SingleMixedPrediction
 from bayescope.inference.tracker import Exact
@@ -17,7 +17,7 @@ _MINUS_HALF = np.array(-0.5)  # NumPy multiplies by an array sooner than by a fl
 _FARTHEST = 1e50  # of y from the centre, in noise sds, so that its square cannot overflow
 
 
-class _NodeFrame(Frame):
+class _NodeFrame(WhitenedFrame):
     """The frame of the highest node, with all else that stays the same from one point to the next."""
 
     def __init__(self, basis: Basis, given: Conditional, nodes: NoiseNodes) -> None:
