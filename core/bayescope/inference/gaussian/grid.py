@@ -63,12 +63,12 @@ class NoiseGrid:
 
     def fine_at(self, steps: Array) -> "NoiseGrid":
         """A fine grid for these steps of a series. A single posterior is the same at every step."""
-        given = self.conditional
-        if given.reference.ndim:
-            given = Conditional(given.statistics[steps], given.prior, given.noise)
+        conditional = self.conditional
+        if conditional.reference.ndim:
+            conditional = Conditional(conditional.statistics[steps], conditional.prior, conditional.noise)
         elif not self.coarse:
             return self
-        return NoiseGrid(given, unexplained=self.unexplained)
+        return NoiseGrid(conditional, unexplained=self.unexplained)
 
     @cached_property
     def tail(self) -> Array:
@@ -79,13 +79,13 @@ class NoiseGrid:
     @cached_property
     def noise_learned(self) -> Array:
         """False while a vague prior's noise posterior reflects only the ends of its range."""
-        given = self.conditional
+        conditional = self.conditional
         if not (self.noise_prior and self.noise_prior.vague):
-            return np.ones(given.determined.shape, bool)
-        learned = (given.statistics.count > (given.from_data > _UNTOUCHED).sum(axis=-1)) & (self.tail > 0)
-        if given.statistics.latest is not None:
+            return np.ones(conditional.determined.shape, bool)
+        learned = (conditional.statistics.count > (conditional.from_data > _UNTOUCHED).sum(axis=-1)) & (self.tail > 0)
+        if conditional.statistics.latest is not None:
             # After a gap of many half-lives, the points before it are still counted but say nothing.
-            learned &= given.statistics.mass > given.from_data.sum(axis=-1) + _LEAST_SPARE_MASS
+            learned &= conditional.statistics.mass > conditional.from_data.sum(axis=-1) + _LEAST_SPARE_MASS
         return np.asarray(learned)
 
     @cached_property
@@ -124,15 +124,15 @@ class NoiseGrid:
 
     def _likely(self, low: Array, high: Array) -> tuple[Array, Array]:
         """A closer range to search, where a vague prior leaves the noise to the residuals alone."""
-        given = self.conditional
-        free = given.statistics.mass - given.size
-        if low.ndim or not (self.noise_prior and self.noise_prior.vague and free > 4 and given.residual > 0):
+        conditional = self.conditional
+        free = conditional.statistics.mass - conditional.size
+        if low.ndim or not (self.noise_prior and self.noise_prior.vague and free > 4 and conditional.residual > 0):
             return low, high
         # The precision then has nearly a Gamma posterior, unless the weights' prior is strong or at odds with the data.
-        centre = given.reference + math.log(free / given.residual)
+        centre = conditional.reference + math.log(free / conditional.residual)
         reach = _LIKELY_SDS / math.sqrt(free / 2)
-        weak = given.from_prior.max() < 0.5 * math.exp(min(float(centre - given.reference), 0.0))
-        agrees = given.misfit - given.residual < free
+        weak = conditional.from_prior.max() < 0.5 * math.exp(min(float(centre - conditional.reference), 0.0))
+        agrees = conditional.misfit - conditional.residual < free
         if weak and agrees and low < centre - reach and centre + reach < high:
             return centre - reach, centre + reach
         return low, high
@@ -261,7 +261,9 @@ class NoiseGrid:
 
         The map is smooth in the data and the prior, so that fixed draws glide as those change.
         """
-        given = self.conditional
+        conditional = self.conditional
         noise_sd = self.noise_sd_at(uniforms)
-        shifts, variances = given.shifts_and_variances(-2 * np.log(noise_sd))
-        return given.centre + (shifts + np.sqrt(variances) * (normals @ given.rotation.T)) @ given.factor.T, noise_sd
+        shifts, variances = conditional.shifts_and_variances(-2 * np.log(noise_sd))
+        return conditional.centre + (
+            shifts + np.sqrt(variances) * (normals @ conditional.rotation.T)
+        ) @ conditional.factor.T, noise_sd

@@ -32,12 +32,12 @@ class GaussianJoint(Joint):
     def __init__(self, grid: NoiseGrid, axes: Array) -> None:
         self.grid = grid
         self.normal = grid.noise_prior is None
-        given = grid.conditional
+        conditional = grid.conditional
         # `centre` and the lower-triangular `root` describe the Gaussian at a typical noise level.
         self.typical = grid.typical
-        shift, variances = given.shifts_and_variances(self.typical)
-        along = axes @ given.factor
-        self.centre: Array = axes @ given.centre + along @ shift[0]
+        shift, variances = conditional.shifts_and_variances(self.typical)
+        along = axes @ conditional.factor
+        self.centre: Array = axes @ conditional.centre + along @ shift[0]
         self.root = lower_root(along * np.sqrt(variances))
         self._inverse = np.linalg.inv(self.root)
         self._whitened = self._inverse @ along
@@ -97,9 +97,9 @@ class GaussianJoint(Joint):
 
     def weights_at(self, theta: Array) -> Array:
         """The most probable weights that have the given θ."""
-        given = self.grid.conditional
+        conditional = self.grid.conditional
         z = self.standardise(theta[:, None])[:, 0]
-        weights: Array = given.centre + given.factor @ (
+        weights: Array = conditional.centre + conditional.factor @ (
             self._typical_shift[0] + self._typical_variances[0] * (z @ self._whitened)
         )
         return weights
@@ -164,9 +164,9 @@ def rows_over(rows: Array, spans: Array) -> Array:
 
 def anchored(grid: NoiseGrid, rows: Array, spans: Array) -> NoiseGrid:
     """Times a factor that depends on θ alone. That cancels in a likelihood, and can make both its sides proper."""
-    given = grid.conditional
-    prior = replace(given.prior, rows=np.vstack([given.prior.rows, rows_over(rows, spans)]))
-    return NoiseGrid(Conditional(given.statistics, prior, given.noise), grid.coarse)
+    conditional = grid.conditional
+    prior = replace(conditional.prior, rows=np.vstack([conditional.prior.rows, rows_over(rows, spans)]))
+    return NoiseGrid(Conditional(conditional.statistics, prior, conditional.noise), grid.coarse)
 
 
 def _widened(grid: NoiseGrid, z: Array) -> tuple[Array, Array]:

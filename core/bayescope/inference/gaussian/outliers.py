@@ -39,17 +39,17 @@ def _log_cdf(scores: Array, _: Array) -> Array:
 
 def _log_average(grid: NoiseGrid, features: Array, y: Array, weight: Array, kernel: _LogKernel) -> Array:
     """ln of a kernel's mean over the posterior of the noise, for each of P points."""
-    given = grid.conditional
-    along = (features[:, None] @ given.factor).swapaxes(-2, -1)
-    errors = y - (features * given.centre).sum(axis=-1)
+    conditional = grid.conditional
+    along = (features[:, None] @ conditional.factor).swapaxes(-2, -1)
+    errors = y - (features * conditional.centre).sum(axis=-1)
     rest = grid.unexplained(features)
 
     def log_integrand(u: Array) -> Array:
-        shifts, variances = given.shifts_and_variances(u)
+        shifts, variances = conditional.shifts_and_variances(u)
         total = (variances @ along**2)[..., 0] + np.exp(-u) / weight[:, None]
         sds = np.sqrt(total if rest is None else total + rest[:, None])
         scores = np.clip((errors[:, None] - (shifts @ along)[..., 0]) / sds, -_FARTHEST, _FARTHEST)
-        return np.asarray(given.log_joint(u) + kernel(scores, sds))
+        return np.asarray(conditional.log_joint(u) + kernel(scores, sds))
 
     low, high = grid.sought
     implied = -2 * np.log(np.abs(errors) + 1 / _FARTHEST) - np.log(weight)
@@ -123,7 +123,7 @@ def observation_of(grid: NoiseGrid, function: Mixture, weight: Array | float, so
     mixture = grid.with_noise(function, weight)
     if not grid.noise_prior:
         return mixture
-    given = grid.conditional
+    conditional = grid.conditional
     # Nodes that reach the end of the prior's range leave nothing out, whatever comes from the last.
     negligible = np.where(grid.span[0] > grid.support[0], _COARSE_SHARE if grid.coarse else NEGLIGIBLE_SHARE, 1.0)
     return ObservationMixture(
@@ -131,11 +131,11 @@ def observation_of(grid: NoiseGrid, function: Mixture, weight: Array | float, so
         mixture.means,
         mixture.variances,
         source,
-        given.size,
+        conditional.size,
         np.asarray(weight),
         negligible[..., None],
         grid.sparse[..., None],
-        given.determined[..., None],
+        conditional.determined[..., None],
     )
 
 

@@ -70,16 +70,16 @@ class GaussianPosterior(Posterior):
     def __init__(self, grid: NoiseGrid, shared_noise: bool, noise_name: str = NOISE_SD) -> None:
         self._noise_name = noise_name
         self.grid = grid
-        self._given = grid.conditional
+        self._conditional = grid.conditional
         self._shared_noise = shared_noise
 
     @property
     def count(self) -> int:
-        return int(self._given.statistics.count)
+        return int(self._conditional.statistics.count)
 
     @property
     def determined(self) -> bool:
-        return bool(self._given.determined)
+        return bool(self._conditional.determined)
 
     @property
     def noise_learned(self) -> bool:
@@ -88,19 +88,19 @@ class GaussianPosterior(Posterior):
     @property
     def shortfall(self) -> str | None:
         if not self.determined:
-            missing = self._given.prior.flat - self.count
+            missing = self._conditional.prior.flat - self.count
             needed = counted(missing, "more point") if missing > 0 else "points at more values of x"
             return f"a flat prior needs {needed}"
         if self.noise_learned:
             return None
-        if self._given.statistics.latest is not None and self.count > self._given.size:
+        if self._conditional.statistics.latest is not None and self.count > self._conditional.size:
             return "learning the noise needs more recent points, or a longer half-life"
-        return f"learning the noise needs {counted(max(1, self._given.size + 1 - self.count), 'more point')}"
+        return f"learning the noise needs {counted(max(1, self._conditional.size + 1 - self.count), 'more point')}"
 
     @property
     def rests_on_prior(self) -> bool:
-        unit_columns = self._given.statistics.unit_columns()
-        return bool(np.linalg.matrix_rank(unit_columns, tol=_ROUNDING) < self._given.size)
+        unit_columns = self._conditional.statistics.unit_columns()
+        return bool(np.linalg.matrix_rank(unit_columns, tol=_ROUNDING) < self._conditional.size)
 
     @property
     def predicts_observations(self) -> bool:
@@ -116,12 +116,12 @@ class GaussianPosterior(Posterior):
 
     @property
     def central_weights(self) -> Array:
-        return self._given.centre
+        return self._conditional.centre
 
     @property
     def band_stride(self) -> int:
         # Where the data outweighs the prior in every direction, the shape is the same Student's t at every x.
-        steady = self.noise_learned and self._given.from_prior.max() < 0.5
+        steady = self.noise_learned and self._conditional.from_prior.max() < 0.5
         return _STEADY_STRIDE if steady else _CHANGING_STRIDE
 
     def marginals(self, rows: Array) -> Mixture:
@@ -157,7 +157,7 @@ class GaussianPosterior(Posterior):
         return self.grid.transform(normals, uniforms)
 
     def rms_residual(self, weights: Array) -> float:
-        statistics = self._given.statistics
+        statistics = self._conditional.statistics
         return float(np.linalg.norm(statistics.triangle @ np.append(weights, -1)) / np.sqrt(statistics.mass))
 
     def likelihood(
@@ -191,20 +191,20 @@ class GaussianPosterior(Posterior):
             means = BeforeAndAfter(mean[:, None], later_mean[:, None])
             if len(rows) == 1 and later_root.any():
                 precisions = BeforeAndAfter(1 / (root @ root.T), 1 / (later_root @ later_root.T))
-        if len(rows) == self._given.size:
+        if len(rows) == self._conditional.size:
             precisions = BeforeAndAfter(earlier._precision(rows, noise), self._precision(rows, noise))
         return UpdateTerms(means, precisions)
 
     def _moments(self, rows: Array, log_precision: Array) -> tuple[Array, Array]:
         """The mean of `rows @ weights` at one noise precision, and a square root of their covariance."""
-        (shift,), (variances,) = self._given.shifts_and_variances(log_precision)
-        along = rows @ self._given.factor
-        return rows @ self._given.centre + along @ shift, along * np.sqrt(variances)
+        (shift,), (variances,) = self._conditional.shifts_and_variances(log_precision)
+        along = rows @ self._conditional.factor
+        return rows @ self._conditional.centre + along @ shift, along * np.sqrt(variances)
 
     def _precision(self, rows: Array, log_precision: Array) -> Array:
         """For display only: the arithmetic never forms this matrix. It exists under a flat prior too."""
-        data = self._given.statistics.triangle[:, :-1] * np.exp(log_precision / 2)
-        root = np.vstack([data, self._given.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
+        data = self._conditional.statistics.triangle[:, :-1] * np.exp(log_precision / 2)
+        root = np.vstack([data, self._conditional.prior.rows[:, :-1]]) @ np.linalg.inv(rows)
         precision = root.T @ root
         scale = np.sqrt(precision.diagonal())
         return np.where(np.abs(precision) < _ROUNDING * np.outer(scale, scale), 0.0, precision)

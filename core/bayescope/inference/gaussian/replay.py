@@ -169,10 +169,11 @@ def _by_blocks(engine: "GaussianEngine", statistics: GaussianStatistics, points:
     return Prediction(y - errors * np.sqrt(variance), gains * variance + unexplained, variance)
 
 
-def _whitening(given: Conditional, noise_variance: float) -> Array | None:
+def _whitening(conditional: Conditional, noise_variance: float) -> Array | None:
     """What turns [Φ y] into rows whose weights and noise are standard normal, once the weights are determined."""
-    if not given.determined:
+    if not conditional.determined:
         return None
     return np.asarray(
-        np.block([[given.factor, -given.centre[:, None]], [np.zeros(given.size), 1.0]]) / noise_variance**0.5
+        np.block([[conditional.factor, -conditional.centre[:, None]], [np.zeros(conditional.size), 1.0]])
+        / noise_variance**0.5
     )

@@ -26,19 +26,21 @@ class GaussianSeries(PosteriorSeries):
     def __init__(self, basis: Basis, grid: NoiseGrid) -> None:
         self._basis = basis
         self._grid = grid
-        self._given = grid.conditional
+        self._conditional = grid.conditional
 
     @cached_property
     def _usable(self) -> Array:
-        return np.asarray(self._given.determined & (self._grid.noise_learned | (self._given.statistics.count == 0)))
+        return np.asarray(
+            self._conditional.determined & (self._grid.noise_learned | (self._conditional.statistics.count == 0))
+        )
 
     @property
     def log_evidence(self) -> Array:
-        return np.where(self._given.statistics.count > 0, self._grid.log_evidence, 0.0)
+        return np.where(self._conditional.statistics.count > 0, self._grid.log_evidence, 0.0)
 
     @property
     def predicts(self) -> Array:
-        return np.asarray(self._given.determined & self._grid.noise_learned)
+        return np.asarray(self._conditional.determined & self._grid.noise_learned)
 
     def trace(self, rows: Array, level: float = LEVEL) -> Trace:
         usable = self._usable[:, None]
@@ -57,8 +59,8 @@ class GaussianSeries(PosteriorSeries):
     def _least_squares(self, rows: Array) -> Array:
         if self._basis.latent:
             return np.full((len(self._usable), len(rows)), np.nan)  # a process is nothing without its prior
-        flat = Prior(np.zeros_like(self._given.prior.rows), self._basis.size, 0.0)
-        fits = Conditional(self._given.statistics, flat, 1.0)
+        flat = Prior(np.zeros_like(self._conditional.prior.rows), self._basis.size, 0.0)
+        fits = Conditional(self._conditional.statistics, flat, 1.0)
         return np.where(fits.determined[:, None], fits.centre @ rows.T, np.nan)
 
     def log_scores(self, points: Observations) -> Array:

@@ -83,9 +83,9 @@ def best_scales(engine: "GaussianEngine", statistics: GaussianStatistics) -> Tun
     """
     own_sds = engine.family.needs_sd
     free = statistics.count - engine.prior.flat
-    given = Conditional(statistics, engine.prior, LogUniform(1e-140, 1e140))
-    all_flat = engine.prior.flat == given.size
-    if not given.determined or free < (1 if own_sds or all_flat else 2):
+    conditional = Conditional(statistics, engine.prior, LogUniform(1e-140, 1e140))
+    all_flat = engine.prior.flat == conditional.size
+    if not conditional.determined or free < (1 if own_sds or all_flat else 2):
         raise ValueError(_TOO_FEW)
     rounding = _ROUNDING * float((statistics.triangle[:, -1] ** 2).sum())
     squares = float(statistics.triangle[-1, -1] ** 2)
@@ -95,15 +95,15 @@ def best_scales(engine: "GaussianEngine", statistics: GaussianStatistics) -> Tun
         if squares <= rounding:
             raise ValueError(_NO_NOISE)
         return Tuning(1.0, free / squares)
-    if given.misfit <= rounding * np.exp(given.reference):
+    if conditional.misfit <= rounding * np.exp(conditional.reference):
         raise ValueError(NO_SIGNAL)
 
     def profile(ratios: Array) -> _Profile:
-        misfit, volume = given.misfit_and_volume(ratios)
+        misfit, volume = conditional.misfit_and_volume(ratios)
         factor = np.exp(-ratios) if own_sds else free / np.maximum(misfit, 1e-300)
         return _Profile(statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor)
 
-    ratios = _ratios_to_search(given, noisy=squares > rounding and statistics.count > given.size)
+    ratios = _ratios_to_search(conditional, noisy=squares > rounding and statistics.count > conditional.size)
     at_ceiling = np.argmax(profile(ratios).height) == len(ratios) - 1
     for _ in range(_REFINEMENTS):
         best = ratios[np.argmax(profile(ratios).height)]
@@ -125,16 +125,16 @@ def best_scales(engine: "GaussianEngine", statistics: GaussianStatistics) -> Tun
     return Tuning(factor, None if own_sds else precision)
 
 
-def _ratios_to_search(given: Conditional, noisy: bool) -> Array:
+def _ratios_to_search(conditional: Conditional, noisy: bool) -> Array:
     """Evenly spaced values of ln(β / a). They reach higher for `noisy` points, which no weights fit exactly."""
     # Beyond these ratios, the prior or the data holds all but e⁻²⁰ of the precision in every direction.
-    mixed = (given.from_data > 1e-24) & (given.from_prior > 1e-28)
+    mixed = (conditional.from_data > 1e-24) & (conditional.from_prior > 1e-28)
     if not mixed.any():
         raise ValueError(_NO_SCALE)
-    balance = given.reference + np.log(given.from_prior[mixed] / given.from_data[mixed])
+    balance = conditional.reference + np.log(conditional.from_prior[mixed] / conditional.from_data[mixed])
     highest = balance.max() + _OUTWEIGHED
     if noisy:
-        excess = math.log(max(float(given.misfit), 1e-300) / max(float(given.residual), 1e-300))
+        excess = math.log(max(float(conditional.misfit), 1e-300) / max(float(conditional.residual), 1e-300))
         highest += max(0.0, excess) + _NOISY_REACH
     return np.linspace(balance.min() - _OUTWEIGHED, highest, _RATIOS)
 
@@ -146,10 +146,10 @@ def _best_prior_scale(
     from scipy.optimize import minimize_scalar
 
     posterior = engine.grid(statistics)
-    given = posterior.conditional
-    if engine.prior.flat == given.size:
+    conditional = posterior.conditional
+    if engine.prior.flat == conditional.size:
         raise ValueError("there is nothing to tune: the prior is flat, and the noise is learned")
-    if not (given.determined and posterior.noise_learned and statistics.count > engine.prior.flat):
+    if not (conditional.determined and posterior.noise_learned and statistics.count > engine.prior.flat):
         raise ValueError(_TOO_FEW)
 
     def loss(log_factor: float) -> float:

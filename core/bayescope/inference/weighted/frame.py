@@ -60,20 +60,20 @@ class Frame:
         self.grid = NoiseGrid(Conditional(statistics, self.prior, problem.noise), coarse=True)
         self.learned = problem.learns_noise
         self.dimensions = design.basis.size + self.learned
-        self._given = self.grid.conditional
+        self._conditional = self.grid.conditional
         self._efficiency, self._noise_efficiency = problem.family.efficiencies
         self._low, self._high = problem.noise_range
-        self._log_det = float(np.linalg.slogdet(self._given.factor)[1])
+        self._log_det = float(np.linalg.slogdet(self._conditional.factor)[1])
 
     @property
     def directions(self) -> Array:
         """(M, M) columns along which the weights are uncorrelated, whatever the noise."""
-        return self._given.factor
+        return self._conditional.factor
 
     @property
     def rotation(self) -> Array:
         """Leads from the coordinates to the `directions`, whose order may jump as the data changes."""
-        return self._given.rotation
+        return self._conditional.rotation
 
     def _logit(self, u: Array) -> Array:
         margin = _EDGE * (self._high - self._low)
@@ -96,11 +96,11 @@ class Frame:
         """As `Conditional.shifts_and_variances`, but with a column for each u, which is much quicker."""
         if not self.learned:
             return np.zeros((1, 1)), self._known_spreads[:, None]
-        given = self._given
-        ratios = np.exp(u - given.reference)
-        from_data = np.outer(given.from_data, ratios)
-        from_prior = given.from_prior[:, None] + 1e-200
-        shifts = np.outer(np.sqrt(given.from_data) * given.tension, ratios - 1)
+        conditional = self._conditional
+        ratios = np.exp(u - conditional.reference)
+        from_data = np.outer(conditional.from_data, ratios)
+        from_prior = conditional.from_prior[:, None] + 1e-200
+        shifts = np.outer(np.sqrt(conditional.from_data) * conditional.tension, ratios - 1)
         shifts /= from_data + from_prior
         from_data *= self._efficiency
         from_data += from_prior
@@ -125,7 +125,7 @@ class Frame:
         moves *= spreads
         moves += shifts
         offsets = self.directions @ moves
-        offsets += self._given.centre[:, None]
+        offsets += self._conditional.centre[:, None]
         return Parameters(offsets.T, u, log_volume + np.log(spreads).sum(axis=0), spreads.T)
 
     @cached_property
@@ -136,7 +136,7 @@ class Frame:
     def locate(self, offsets: Array, u: Array) -> tuple[Array, Array]:
         """The inverse of `place`: the points, and the logarithm of the Jacobian there."""
         shifts, spreads = self._shifts_and_spreads(u)
-        points = ((self.inverse @ (offsets - self._given.centre).T - shifts) / spreads).T @ self.rotation
+        points = ((self.inverse @ (offsets - self._conditional.centre).T - shifts) / spreads).T @ self.rotation
         log_volume = np.full(len(u), self._log_det) + np.log(spreads).sum(axis=0)
         if not self.learned:
             return points, log_volume

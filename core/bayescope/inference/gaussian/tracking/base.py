@@ -48,14 +48,14 @@ class WhitenedFrame:
     can be added and inverted safely.
     """
 
-    def __init__(self, basis: Basis, given: Conditional, precision: float) -> None:
-        (shift,), (variances,) = given.shifts_and_variances(np.log([precision]))
+    def __init__(self, basis: Basis, conditional: Conditional, precision: float) -> None:
+        (shift,), (variances,) = conditional.shifts_and_variances(np.log([precision]))
         self._basis = basis
         self._process = basis.process
         self.precision = precision
-        self.size = given.size
-        self.factor = given.factor * np.sqrt(variances)
-        self.centre = given.centre + given.factor @ shift
+        self.size = conditional.size
+        self.factor = conditional.factor * np.sqrt(variances)
+        self.centre = conditional.centre + conditional.factor @ shift
         self._both = np.column_stack([self.factor, self.centre])
 
     def features(self, x: Any) -> tuple[Array, float, float]:

@@ -12,18 +12,18 @@ from bayescope.inference.tracker import Tracker
 
 def tracker_for(basis: Basis, grid: NoiseGrid, fading: Fading, scores: bool) -> Tracker | None:
     """One that starts from a determined posterior; None if none would be exact. `scores` is whether to find those."""
-    given = grid.conditional
-    noise = NoiseNodes.around(grid, bool(fading)) if isinstance(given.noise, NoisePrior) else given.noise
+    conditional = grid.conditional
+    noise = NoiseNodes.around(grid, bool(fading)) if isinstance(conditional.noise, NoisePrior) else conditional.noise
     if noise is None:
         return None
     if not fading:
         if isinstance(noise, NoiseNodes):
-            return KalmanTracker.start(basis, given, noise)
-        return PotterTracker.start(basis, given, noise)
+            return KalmanTracker.start(basis, conditional, noise)
+        return PotterTracker.start(basis, conditional, noise)
     # These two need SciPy.
     from bayescope.inference.gaussian.tracking.faded import CholeskyTracker
     from bayescope.inference.gaussian.tracking.faded_learned import EigenTracker
 
     if isinstance(noise, NoiseNodes):
-        return EigenTracker.start(basis, given, noise, fading, scores)
-    return CholeskyTracker.start(basis, given, noise, fading, scores)
+        return EigenTracker.start(basis, conditional, noise, fading, scores)
+    return CholeskyTracker.start(basis, conditional, noise, fading, scores)

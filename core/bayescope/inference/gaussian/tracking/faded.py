@@ -46,12 +46,12 @@ class Faded(NamedTuple):
 class FadingFrame(WhitenedFrame):
     """A frame with the prior and the `first` points in it. `scores` is whether the engine sums scores."""
 
-    def __init__(self, basis: Basis, given: Conditional, precision: float, fading: Fading, scores: bool) -> None:
-        super().__init__(basis, given, precision)
-        statistics = given.statistics
+    def __init__(self, basis: Basis, conditional: Conditional, precision: float, fading: Fading, scores: bool) -> None:
+        super().__init__(basis, conditional, precision)
+        statistics = conditional.statistics
         self.fading = fading
         self.scores = scores
-        self.prior = np.asfortranarray(self.gram(given.prior.rows))
+        self.prior = np.asfortranarray(self.gram(conditional.prior.rows))
         gram = self.gram(statistics.triangle * math.sqrt(precision))
         self.first = Faded(gram, float(statistics.mass), statistics.latest)
         self.cornered_prior = self.prior.copy("F")
@@ -94,10 +94,10 @@ class CholeskyTracker(GaussianTracker):
 
     @classmethod
     def start(
-        cls, basis: Basis, given: Conditional, precision: float, fading: Fading, scores: bool
+        cls, basis: Basis, conditional: Conditional, precision: float, fading: Fading, scores: bool
     ) -> "CholeskyTracker | None":
         """From an exact posterior, if the frame holds it."""
-        frame = FadingFrame(basis, given, precision, fading, scores)
+        frame = FadingFrame(basis, conditional, precision, fading, scores)
         return cls(frame, frame.first) if frame.sound else None
 
     def _work_out(self, x: Any) -> tuple[Array, float, float, float]:

@@ -33,8 +33,8 @@ class _Solution(NamedTuple):
 class _NodeFrame(FadingFrame):
     """The frame of the highest node. Where τ is t times that node's, the precision is t · points + prior."""
 
-    def __init__(self, basis: Basis, given: Conditional, nodes: NoiseNodes, fading: Fading, scores: bool) -> None:
-        super().__init__(basis, given, nodes.highest, fading, scores)
+    def __init__(self, basis: Basis, conditional: Conditional, nodes: NoiseNodes, fading: Fading, scores: bool) -> None:
+        super().__init__(basis, conditional, nodes.highest, fading, scores)
         log_ratios = nodes.log_precisions - nodes.log_precisions[-1]
         ratios = np.exp(log_ratios)
         ones = np.ones(len(ratios))
@@ -84,10 +84,10 @@ class EigenTracker(GaussianTracker):
 
     @classmethod
     def start(
-        cls, basis: Basis, given: Conditional, nodes: NoiseNodes, fading: Fading, scores: bool
+        cls, basis: Basis, conditional: Conditional, nodes: NoiseNodes, fading: Fading, scores: bool
     ) -> "EigenTracker | None":
         """From an exact posterior, if the frame and the nodes hold it."""
-        frame = _NodeFrame(basis, given, nodes, fading, scores)
+        frame = _NodeFrame(basis, conditional, nodes, fading, scores)
         solution = frame.solved(frame.first) if frame.sound else None
         return cls(frame, frame.first, solution) if solution else None
 

@@ -34,9 +34,9 @@ class PotterTracker(GaussianTracker):
         self.log_score = 0.0
 
     @classmethod
-    def start(cls, basis: Basis, given: Conditional, noise_precision: float) -> "PotterTracker":
+    def start(cls, basis: Basis, conditional: Conditional, noise_precision: float) -> "PotterTracker":
         """From an exact posterior."""
-        state = np.vstack([given.factor.T, given.centre])
+        state = np.vstack([conditional.factor.T, conditional.centre])
         return cls(basis, state, state, 1 / noise_precision, 0.0)
 
     def _work_out(self, x: Any) -> tuple[Array, Array, Array, float, float, float]:

@@ -20,11 +20,11 @@ _FARTHEST = 1e50  # of y from the centre, in noise sds, so that its square canno
 class _NodeFrame(WhitenedFrame):
     """The frame of the highest node, with all else that stays the same from one point to the next."""
 
-    def __init__(self, basis: Basis, given: Conditional, nodes: NoiseNodes) -> None:
-        super().__init__(basis, given, nodes.highest)
+    def __init__(self, basis: Basis, conditional: Conditional, nodes: NoiseNodes) -> None:
+        super().__init__(basis, conditional, nodes.highest)
         self.nodes = nodes
         self.farthest = _FARTHEST / nodes.highest**0.5
-        self.last_mass = float(given.statistics.mass) + MOST_STEPS
+        self.last_mass = float(conditional.statistics.mass) + MOST_STEPS
         self.flat_shape = (self.size, -1)
         self.shape = (self.size + 1, len(nodes.log_precisions))
         self.rows, self.columns = np.indices((self.size, self.size + 1))
@@ -52,21 +52,21 @@ class KalmanTracker(GaussianTracker):
         self.log_score = 0.0
 
     @classmethod
-    def start(cls, basis: Basis, given: Conditional, nodes: NoiseNodes) -> "KalmanTracker | None":
+    def start(cls, basis: Basis, conditional: Conditional, nodes: NoiseNodes) -> "KalmanTracker | None":
         """From an exact posterior, if the nodes hold it."""
         u = nodes.log_precisions
-        mass = float(given.statistics.mass)
-        misfits, _ = given.misfit_and_volume(u)
+        mass = float(conditional.statistics.mass)
+        misfits, _ = conditional.misfit_and_volume(u)
         ends = (misfits.item(0), misfits.item(-1))
         weights = nodes.normalised(nodes.first_weights)
         if weights is None or not nodes.suffice(mass, ends):
             return None
-        shifts, variances = given.shifts_and_variances(u)
-        state = np.zeros((given.size, given.size + 1, len(u)))
-        diagonal = np.arange(given.size)
+        shifts, variances = conditional.shifts_and_variances(u)
+        state = np.zeros((conditional.size, conditional.size + 1, len(u)))
+        diagonal = np.arange(conditional.size)
         state[diagonal, diagonal] = (variances / variances[-1]).T
         state[:, -1] = ((shifts - shifts[-1]) / np.sqrt(variances[-1])).T
-        return cls(_NodeFrame(basis, given, nodes), state, weights, mass, ends, 0.0)
+        return cls(_NodeFrame(basis, conditional, nodes), state, weights, mass, ends, 0.0)
 
     def _work_out(self, x: Any) -> tuple[Array, float, float, Array, Array]:
         frame = self._frame

@@ -34,23 +34,23 @@ class NoiseNodes:
         The highest τ.
     """
 
-    def __init__(self, given: Conditional, prior: NoisePrior, log_precisions: Array, most_mass: float) -> None:
+    def __init__(self, conditional: Conditional, prior: NoisePrior, log_precisions: Array, most_mass: float) -> None:
         self.log_precisions = log_precisions
         self.log_prior = prior.log_density(log_precisions)
         self.highest = math.exp(log_precisions[-1])
         self._variances = np.exp(-log_precisions)
         self._ones = np.ones(len(log_precisions))
         self._lowest_ratio = math.exp(log_precisions[0] - log_precisions[-1])
-        _, variances = given.shifts_and_variances(log_precisions[:1])
-        self._prior_share = max(float((variances * given.from_prior).max()), _TINY)
-        self._size = given.size
+        _, variances = conditional.shifts_and_variances(log_precisions[:1])
+        self._prior_share = max(float((variances * conditional.from_prior).max()), _TINY)
+        self._size = conditional.size
         self._most_mass = most_mass
-        self._least_mass = _LEAST_TAIL + given.prior.flat - prior.tail
+        self._least_mass = _LEAST_TAIL + conditional.prior.flat - prior.tail
         self._pseudo_points, squares = prior.pseudo_data
         self._prior_misfit = math.exp(log_precisions[0]) * squares
         self._prior_residual = self.highest * squares
-        self._residual = math.exp(log_precisions[-1] - given.reference) * float(given.residual)
-        logs = given.log_joint(log_precisions)
+        self._residual = math.exp(log_precisions[-1] - conditional.reference) * float(conditional.residual)
+        logs = conditional.log_joint(log_precisions)
         self.first_weights = np.exp(logs - logs.max())
         # Variances weigh each node by 1 / τ, which makes the lowest count for more.
         self._low_end = math.exp(log_precisions[logs.argmax()] - log_precisions[0])
