@@ -146,7 +146,8 @@ def text_html(mark: Text, style: FigureStyle) -> str:
     anchor_x, anchor_y = mark.anchor
     size = f"calc({FORMULA_EM * mark.size:.4g}*min(100cqw,200cqh))" if mark.formula else f"{mark.size:.3g}em"
     look = (
-        f"left:{css_percent(mark.x)};bottom:{css_percent(mark.y)};transform:translate({css_percent(-anchor_x)},{css_percent(anchor_y)});"
+        f"left:{css_percent(mark.x)};bottom:{css_percent(mark.y)};"
+        f"transform:translate({css_percent(-anchor_x)},{css_percent(anchor_y)});"
         f"font-size:{size};color:{theme_of(style).colour(mark)};opacity:{mark.opacity:.3g}"
     )
     return f'<span class="{"formula" if mark.formula else "note"}" style="{look}">{escape(mark.text)}</span>'
