@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -71,16 +71,24 @@ class Canvas(_Layer):
     """The grid and the marks. The notes in its corner are left out if it has them `beside` it."""
 
     beside = False
+    _ruled_for: object = None
+
+    def _grid(self, brush: Brush, area: QRectF) -> list[QRect]:
+        """Its lines as thin rectangles, which are quicker to paint. They last as long as the axes do."""
+        panel = self.panel
+        if (wanted := (panel.x, panel.y, area)) != self._ruled_for:
+            self._ruled_for = wanted
+            columns = [QRect(round(brush.pixel_x(x)), 0, 1, self.height()) for x, _ in panel.x.ticks]
+            rows = [QRect(0, round(brush.pixel_y(y)), self.width(), 1) for y, _ in panel.y.ticks]
+            self._lines = columns + rows
+        return self._lines
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         panel = self.panel
         brush = Brush(painter, area, (panel.x.span, panel.y.span), self.look)
-        columns = (round(brush.pixel_x(x)) for x, _ in panel.x.ticks)
-        rows = (round(brush.pixel_y(y)) for y, _ in panel.y.ticks)
-        grid = [QLineF(column, 0, column, area.height()) for column in columns]
-        grid += [QLineF(0, row, area.width(), row) for row in rows]
-        painter.setPen(colour_of(self.look.theme.grid))
-        painter.drawLines(grid)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour_of(self.look.theme.grid))
+        painter.drawRects(self._grid(brush, area))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in panel.marks:
             if not (self.beside and is_corner_note(mark)):
