@@ -76,13 +76,16 @@ class ProcessSpec(NamedTuple):
     def placed(self, scales: Scales, columns: Columns, found: LengthAndSd, most: int) -> GaussianProcess:
         """The process over all the x that the scales reach, with at most so many weights."""
         length, sd = found
+        domain = scales.wide_domain
         if self.length != AUTO:
             length = parse_length(self.length, "length", columns)
+            if scales.only_x is not None:  # the range is then a guess, which may be far too many lengths wide
+                domain = scales.only_x - length, scales.only_x + length
         elif most > 0:
-            length = max(length, shortest_length(self.kernel, scales.wide_domain, most))
+            length = max(length, shortest_length(self.kernel, domain, most))
         if self.sd != AUTO:
             sd = parse_number(self.sd)
-        return GaussianProcess(length, sd, scales.wide_domain, self.kernel, most=most)
+        return GaussianProcess(length, sd, domain, self.kernel, most=most)
 
 
 def _with_part(spec: str, place: int, text: str) -> str:

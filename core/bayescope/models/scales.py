@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +16,39 @@ _WILD = 100
 """In spreads. Under heavy tails, a y that lies further out, such as an overload code, says no more of the scale."""
 
 
+class InputRange(NamedTuple):
+    """The range of one input. While it has had `only` one value, its `span` is a guess."""
+
+    span: Span
+    only: float | None = None
+
+    @classmethod
+    def of(cls, values: Array) -> "InputRange":
+        """Values that do not vary lend their own size as its width."""
+        low = float(values.min())
+        high = float(values.max())
+        if low < high:
+            return cls((low, high))
+        margin = (abs(low) or 1.0) / 2
+        return cls((low - margin, low + margin), low)
+
+    @property
+    def seen(self) -> Span:
+        """From the least value so far to the greatest."""
+        return self.span if self.only is None else (self.only, self.only)
+
+    def stretched_over(self, values: Array) -> "InputRange":
+        """The range with these values too. The first that differs replaces a guess."""
+        low, high = union([self.seen, (values.min(), values.max())])
+        return self if low == high else InputRange((low, high))
+
+
 @dataclass(frozen=True)
 class Scales:
     """The range of x on which a basis is placed, and the centre and spread of y.
 
     While every x is `only_x`, or with `constant_y`, that scale is a guess which the first other value replaces.
-    `others` are the ranges of any further inputs.
+    `others` are the ranges of any further inputs, and `only_others` is to them what `only_x` is to x, or else empty.
     """
 
     x_low: float = -1.0
@@ -29,10 +58,13 @@ class Scales:
     only_x: float | None = None
     constant_y: bool = False
     others: tuple[Span, ...] = ()
+    only_others: tuple[float | None, ...] = ()
 
     def __post_init__(self) -> None:
         largest = max(map(abs, (self.x_low, self.x_high, self.y_centre, self.y_spread, self.only_x or 0.0)))
         largest = max([largest, *(abs(end) for span in self.others for end in span)])
+        if len(self.only_others) not in (0, len(self.others)):
+            raise ValueError("the scales disagree on the number of inputs")
         if not (largest < 1e100 and min(self.x_high - self.x_low, self.y_spread) > 1e-100):
             raise ValueError("x and y must be below 1e100 in size, and vary by more than 1e-100")
 
@@ -42,15 +74,12 @@ class Scales:
 
         Points may happen to lie closer together than a known `noise_sd`, which is then the spread.
         """
-        first = first_input(x)
-        low, high = _span_of(first)
-        others = tuple(map(_span_of, x.T[1:])) if x.ndim > 1 else ()
-        only_x = None if others or first.min() < first.max() else float(first[0])
         constant_y = bool(y.min() == y.max())
         with np.errstate(over="ignore"):
             centre = y[0] if constant_y else y.mean()
             spread = (abs(centre) or 1.0) if constant_y else y.std()
-        return cls(low, high, float(centre), max(float(spread), noise_sd), only_x, constant_y, others)
+        of_y = cls(y_centre=float(centre), y_spread=max(float(spread), noise_sd), constant_y=constant_y)
+        return of_y._with_ranges([InputRange.of(values) for values in _by_input(x)])
 
     @classmethod
     def of_counts(cls, points: Observations) -> "Scales":
@@ -66,6 +95,19 @@ class Scales:
     def domain(self) -> Span:
         """The range of x."""
         return self.x_low, self.x_high
+
+    @property
+    def ranges(self) -> list[InputRange]:
+        """That of x, and then of each further input."""
+        others = map(InputRange._make, zip_longest(self.others, self.only_others))
+        return [InputRange(self.domain, self.only_x), *others]
+
+    def _with_ranges(self, ranges: list[InputRange]) -> "Scales":
+        ((low, high), only_x), *others = ranges
+        spans = tuple(other.span for other in others)
+        any_guessed = any(other.only is not None for other in others)
+        only_others = tuple(other.only for other in others) if any_guessed else ()
+        return replace(self, x_low=low, x_high=high, only_x=only_x, others=spans, only_others=only_others)
 
     @property
     def wide_domain(self) -> Span:
@@ -90,7 +132,8 @@ class Scales:
 
     def covers(self, x: Array) -> bool:
         """Whether these x lie within `reach`, and any further inputs within their ranges."""
-        return self.reaches(x) and (x.ndim == 1 or all(map(_within, x.T[1:], self.others)))
+        seen = (other.seen for other in self.ranges[1:])
+        return self.reaches(x) and (x.ndim == 1 or all(map(_within, x.T[1:], seen)))
 
     def holds(self, y: Array) -> bool:
         """Whether all these y lie within `hold`."""
@@ -107,16 +150,15 @@ class Scales:
         margin = _WILD * self.y_spread
         return y if self.constant_y else np.clip(y, self.y_centre - margin, self.y_centre + margin)
 
-    def stretched_over(self, x: Array) -> "Scales":
-        """With ranges that hold these x too."""
+    def stretched_over(self, x: Array, only_guesses: bool = False) -> "Scales":
+        """With ranges that hold these x too. With `only_guesses`, the range of an input that has varied stays."""
         if not len(x):
             return self
-        first = first_input(x)
-        low, high = union([self.domain if self.only_x is None else self.reach, (first.min(), first.max())])
-        others = self.others
-        if x.ndim > 1:
-            others = tuple(union([span, (own.min(), own.max())]) for span, own in zip(others, x.T[1:], strict=False))
-        return self if low == high else replace(self, x_low=low, x_high=high, only_x=None, others=others)
+        ranges = self.ranges
+        for number, (own, values) in enumerate(zip(ranges, _by_input(x), strict=False)):
+            if own.only is not None or not only_guesses:
+                ranges[number] = own.stretched_over(values)
+        return self if ranges == self.ranges else self._with_ranges(ranges)
 
     def y_size(self, centred: bool) -> float:
         """The unit of y: its spread or, for a basis with no constant to centre it, its root mean square."""
@@ -130,12 +172,9 @@ def tamed(y: Array) -> Array:
     return np.clip(y, median - margin, median + margin) if margin else y
 
 
-def _span_of(values: Array) -> Span:
-    """Values that do not vary lend their own size as its width."""
-    low = float(values.min())
-    high = float(values.max())
-    margin = 0.0 if low < high else (abs(low) or 1.0) / 2
-    return low - margin, high + margin
+def _by_input(x: Array) -> Array:
+    """(N,) or (N, inputs) values, with a row for each input."""
+    return x[None] if x.ndim == 1 else x.T
 
 
 def _within(values: Array, span: Span) -> bool:

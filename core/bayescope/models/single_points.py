@@ -54,6 +54,9 @@ class SinglePoints:
         self._largest = basis.largest_input
         narrow = scales and (basis.local or scales.only_x is not None)
         self._low, self._high = scales.reach if scales and narrow else (-self._largest, self._largest)
+        others = enumerate(scales.only_others if scales else (), 1)
+        self._unvaried = [(number, only) for number, only in others if only is not None]
+        """Another value of one of these inputs sets its range."""
         weak = scales and record.model and record.model.weak
         self._least, self._most = scales.hold if scales and weak else (-_LARGEST_Y, _LARGEST_Y)
         self._rules_out = engine.rules_out
@@ -99,6 +102,8 @@ class SinglePoints:
                 values = [*map(float, x)]
             except OverflowError:
                 return None
+        if self._unvaried and any(values[number] != only for number, only in self._unvaried):
+            return None
         if self._low <= values[0] <= self._high and math.hypot(*values) < self._largest:
             return values if self._width else values[0], shape or ()
         return None

@@ -212,7 +212,7 @@ class Study:
         if not self.slice.along:
             return self.scales
         low, high = self.span_of(self.slice.along)
-        return replace(self.scales, x_low=low, x_high=high)
+        return replace(self.scales, x_low=low, x_high=high, only_x=None)
 
     @cached_property
     def y_transform(self) -> Transform:

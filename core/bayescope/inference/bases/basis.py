@@ -99,6 +99,11 @@ class Basis(ABC):
         """As `powers`, but of any input."""
         return self.powers
 
+    @property
+    def input_numbers(self) -> Array:
+        """For each feature, the column of x that it is a function of."""
+        return np.zeros(self.size, int)
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         """A name for each weight."""

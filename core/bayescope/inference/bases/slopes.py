@@ -135,6 +135,10 @@ class WithSlopes(Basis):
         return np.append(self.first.orders, np.ones(len(self._terms)))
 
     @property
+    def input_numbers(self) -> Array:
+        return np.insert(self.first.input_numbers, len(self.first.names), [term.column for term in self._terms])
+
+    @property
     def constant(self) -> Array:
         return self._padded(self.first.constant)
 

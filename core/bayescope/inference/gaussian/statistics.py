@@ -66,10 +66,11 @@ class GaussianStatistics(Statistics):
         features = self.triangle[:, :-1]
         return np.asarray(features / np.maximum(np.linalg.norm(features, axis=0), 1e-300))
 
-    def with_row_replaced(self, old: Array, new: Array) -> "GaussianStatistics":
-        """The statistics of points that all had the features `old`, had those been `new`."""
-        amounts = self.triangle[:, :-1] @ old / (old @ old or 1.0)
-        return replace(self, triangle=triangle_of(np.column_stack([np.outer(amounts, new), self.triangle[:, -1]])))
+    def transformed(self, matrix: Array) -> "GaussianStatistics":
+        """The statistics of the same points, had their features been `features @ matrix`."""
+        rows = np.column_stack([self.triangle[:, :-1] @ matrix, self.triangle[:, -1]])
+        lacking = max(rows.shape[1] - len(rows), 0)
+        return replace(self, triangle=triangle_of(np.pad(rows, ((0, lacking), (0, 0)))))
 
     def faded(self, share: float) -> "GaussianStatistics":
         """The same points, each counting `share` times as much."""
