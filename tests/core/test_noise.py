@@ -166,3 +166,20 @@ def test_a_prior_in_single_precision_gives_the_evidence_of_the_same_numbers_in_d
 def test_a_prior_refuses_several_numbers_in_place_of_one(kind):
     with pytest.raises(ValueError, match="must be one number"):
         kind([1, 2], [3, 4])
+
+
+@pytest.mark.parametrize("start", [1e-12, 1e-2, 1.0, 1e3])
+@pytest.mark.parametrize("seed", range(5))
+def test_tuning_finds_the_greatest_evidence_from_any_prior_in_the_data_s_own_units(seed, start):
+    x = np.arange(0, 200, 10.0)
+    y = 1 + 0.01 * x + np.random.default_rng(seed).normal(0, 0.2, len(x))
+    design = np.vander(x, 2)
+
+    def loss(logs):
+        prior, noise = np.exp(logs)
+        return -stats.multivariate_normal(cov=design @ design.T / prior + np.eye(len(x)) / noise).logpdf(y)
+
+    best = optimize.minimize(loss, [0.0, 3.0], method="Nelder-Mead")
+    tuned = bs.Belief(bs.Polynomial(1), start, noise_precision=25.0).update(x, y).tuned()
+    assert_allclose(tuned.log_evidence, -best.fun, atol=1e-6)
+    assert_allclose([tuned.prior_precision[0, 0], tuned.noise_precision], np.exp(best.x), rtol=1e-2)

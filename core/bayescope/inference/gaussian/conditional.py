@@ -158,10 +158,15 @@ class Conditional:
         joint: Array = self._constant + (np.asarray(self.statistics.mass)[..., None] * u + volume - misfit) / 2
         return joint + self.noise.log_density(u) if isinstance(self.noise, NoisePrior) else joint
 
+    @property
+    def volume(self) -> Array:
+        """ln det of the covariance at τ₀."""
+        return np.asarray(-2 * np.log(self._root.diagonal(0, -2, -1)).sum(axis=-1))
+
     @cached_property
     def _constant(self) -> Array:
         data = (self.statistics.log_weights - self.statistics.mass * _LOG_2PI) / 2
-        constant: Array = data + self.prior.log_det - np.log(self._root.diagonal(0, -2, -1)).sum(axis=-1)
+        constant: Array = data + self.prior.log_det + self.volume / 2
         return constant[..., None]
 
 

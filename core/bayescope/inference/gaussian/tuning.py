@@ -12,6 +12,7 @@ from bayescope.arrays import Array
 from bayescope.inference.engine import NO_SIGNAL, Tuning
 from bayescope.inference.families.noise import LogUniform, NoisePrior
 from bayescope.inference.gaussian.conditional import Conditional
+from bayescope.inference.gaussian.ladder import Ladder
 from bayescope.inference.gaussian.statistics import GaussianStatistics
 from bayescope.inference.observations import Observations
 from bayescope.progress import Progress
@@ -97,9 +98,10 @@ def best_scales(engine: "GaussianEngine", statistics: GaussianStatistics) -> Tun
         return Tuning(1.0, free / squares)
     if conditional.misfit <= rounding * np.exp(conditional.reference):
         raise ValueError(NO_SIGNAL)
+    ladder = Ladder(conditional)
 
     def profile(ratios: Array) -> _Profile:
-        misfit, volume = conditional.misfit_and_volume(ratios)
+        misfit, volume = ladder.misfit_and_volume(ratios)
         factor = np.exp(-ratios) if own_sds else free / np.maximum(misfit, 1e-300)
         return _Profile(statistics.count * ratios + free * np.log(factor) + volume - factor * misfit, factor)
 
