@@ -66,3 +66,41 @@ def test_dates_in_different_zones_are_the_moments_that_they_name():
 def test_a_doubtful_date_among_others_is_refused(second):
     with pytest.raises(ValueError, match="cannot be read as dates"):
         bs.fit(DAYS, Y).predict(["2024-03-01", second])
+
+
+def test_a_table_of_one_other_column_is_refused():
+    for belief in (bs.fit(FRAME[["load"]], Y), bs.fit(FRAME["load"].to_numpy(), Y).update(FRAME["load"], Y)):
+        with pytest.raises(ValueError, match="no column 'load'"):
+            belief.update(FRAME[["heat"]], Y)
+        with pytest.raises(ValueError, match="no column 'load'"):
+            belief.predict(FRAME[["heat"]])
+        assert belief.predict(FRAME["heat"]).mean == pytest.approx(belief.predict(FRAME["heat"].to_numpy()).mean)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [linear().update(FRAME.to_numpy(), Y), bs.fit(FRAME.to_numpy(), Y), bs.fit(FRAME.to_numpy(), Y, family="student")],
+)
+@pytest.mark.parametrize("later", [FRAME[:1], FRAME.iloc[0], dict(FRAME.iloc[0])], ids=["table", "series", "dict"])
+def test_the_first_names_after_arrays_are_learned(first, later):
+    assert first.predict(FRAME).mean == pytest.approx(first.predict(FRAME.to_numpy()).mean)
+    belief = bs.Belief.from_json(first.update(later, Y[0]).to_json())
+    assert belief.names == ("1", "load", "heat", "age")
+    assert belief.predict(REORDERED).mean == pytest.approx(belief.predict(FRAME.to_numpy()).mean)
+    assert belief.update(REORDERED.iloc[1], Y[1]).mean == pytest.approx(belief.update(FRAME[1:2], Y[1]).mean)
+
+
+def test_a_misspelt_column_is_refused_among_names_like_those_of_arrays():
+    belief = bs.fit(FRAME.set_axis(["x1", "x2", "x3"], axis=1), Y)
+    with pytest.raises(ValueError, match="no column 'x1'"):
+        belief.predict(FRAME.set_axis(["x2", "x_1", "x3"], axis=1))
+
+
+def test_dates_in_text_are_never_taken_for_groups():
+    table = pd.DataFrame({"line": ["EU", "NA"] * 15, "day": DAYS.strftime("%Y-%m-%d"), "load": FRAME["load"]})
+    belief = bs.fit(table, Y)
+    assert belief.names == ("1", "day per day", "line: NA", "load")
+    assert belief.mean == pytest.approx(bs.fit(table.assign(day=DAYS), Y).mean)
+    with pytest.raises(ValueError, match="put 'day' first"):
+        bs.fit(table[["load", "day"]], Y)
+    assert len(bs.fit(table[["load", "day"]].astype({"day": "category"}), Y).names) == 31

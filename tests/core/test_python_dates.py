@@ -60,3 +60,58 @@ def test_a_suggestion_from_a_table_has_its_date():
     assert bs.fit(TABLE[:12], y).suggest(candidates) == (HOURS[-1], 3.0)
     grouped = TABLE.assign(load=["low", "high"] * 12)
     assert bs.fit(grouped[:12], y).suggest(grouped[1::2]) == (HOURS[-1], "high")
+
+
+@pytest.mark.parametrize("date", ["2024-03-01", HOURS[3], np.datetime64("2024-03-01")])
+def test_a_lone_date_is_its_own_suggestion(date):
+    assert bs.fit(HOURS, np.arange(24.0) % 5).suggest(date) == date
+
+
+@pytest.mark.parametrize("step", ["h", "D", "YS"])
+@pytest.mark.parametrize("x", ["2025", "20240301", ["2025"], 2025, 2025.5, [2025], np.arange(2025, 2026)])
+def test_a_year_or_digits_are_not_taken_for_the_time_since_1970(x, step):
+    y = np.arange(24.0) + np.arange(24) % 2
+    table = TABLE.assign(time=pd.date_range("2000-01-01", periods=24, freq=step))
+    belief = bs.fit(table["time"], y)
+    first = np.ravel(x).tolist()[0]
+    for use in (
+        lambda: belief.predict(x),
+        lambda: belief.update(x, 3.0),
+        lambda: belief.crossing(40).cdf(x),
+        lambda: bs.fit(table, y).predict((first, 1.0)),
+        lambda: bs.fit(table, y).update({"time": first, "load": 1.0}, 3.0),
+    ):
+        with pytest.raises(ValueError, match=r"x holds dates, .*\d{4}-\d\d-\d\d"):
+            use()
+
+
+def test_other_numbers_count_from_1970_and_any_date_is_taken():
+    y = np.arange(24.0) % 5
+    recent = bs.fit(pd.date_range("2024-01-01", periods=24), y)
+    assert recent.predict(19723).mean == pytest.approx(recent.predict("2024-01-01").mean)
+    assert np.isnan(recent.crossing(9).cdf(np.nan))
+    assert recent.update("1975-07-19", 1.0).count == 25
+    old = bs.fit(pd.date_range("1975-01-01", periods=24), y)
+    assert old.predict(2025).mean == pytest.approx(old.predict("1975-07-19").mean)
+
+
+SPRING = pd.date_range("2024-03-30", periods=60, freq="h", tz="Europe/Berlin")
+
+
+@pytest.mark.parametrize("form", [pd.Series, list, lambda stamps: [str(stamp) for stamp in stamps]])
+@pytest.mark.parametrize("way", ["fit", "batch", "points", "rows"])
+def test_summer_time_is_learned_however_the_dates_come(form, way):
+    y = np.arange(60.0)
+    if way == "fit":
+        belief = bs.fit(form(SPRING), y, noise_sd=0.01)
+    elif way == "rows":
+        belief = bs.fit(pd.DataFrame({"time": form(SPRING[:20]), "load": y[:20] % 3}), y[:20], noise_sd=0.01)
+    else:
+        belief = bs.fit(form(SPRING[:20]), y[:20], noise_sd=0.01)
+    if way == "batch":
+        belief = belief.update(form(SPRING[20:]), y[20:])
+    elif way != "fit":
+        for stamp, value in zip(form(SPRING[20:]), y[20:], strict=True):
+            belief = belief.update((stamp, 0.0) if way == "rows" else stamp, value)
+    for text, hours in (("2024-03-30 10:00", 10), ("2024-04-01 10:00", 57)):
+        assert belief.predict((text, 0.0) if way == "rows" else text).mean == pytest.approx(hours, abs=1e-3)

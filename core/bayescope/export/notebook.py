@@ -52,14 +52,19 @@ def plot(
 
     from bayescope.export.axes import draw_panel
     from bayescope.export.belief_scene import panels_of
+    from bayescope.models.questions.held import held_by_name
     from bayescope.scene.marks import arrange
 
+    if not isinstance(belief, Belief):
+        raise ValueError(f"plot takes a belief first, as fit gives it, and not a {type(belief).__name__}")
+    if ax is not None and not all(hasattr(axes, "plot") for axes in np.ravel(ax)):
+        raise ValueError("ax must be matplotlib's axes, such as figure.gca(), or a sequence of them")
     if (x is None) != (y is None):
         raise ValueError("give both x and y, or neither")
     points = None
     if x is not None:
         belief, points = belief.read(x, y, sd=sd, trials=trials, exposure=exposure)
-    study, panels = panels_of(belief, points, view, along, held or {})
+    study, panels = panels_of(belief, points, view, None if along is None else str(along), held_by_name(held))
     if ax is None:
         import matplotlib.pyplot as plt
 

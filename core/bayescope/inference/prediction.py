@@ -181,6 +181,16 @@ class MixedPrediction(Prediction):
         return np.where(unbounded.reshape(np.shape(self.mean)), np.inf, sds)[()]
 
 
+class JoinedPrediction(Prediction):
+    """Predictions at rows of inputs, one after another."""
+
+    def __init__(self, parts: Sequence[Prediction]) -> None:
+        self._runs = [run for part in parts if part.mean.size for run in part._runs]
+        self.mean = np.concatenate([part.mean for part in parts])
+        self.function_sd = np.concatenate([part.function_sd for part in parts])
+        self.sd = np.concatenate([part.sd for part in parts])
+
+
 class PartialPrediction(Prediction):
     """A prediction that holds only at the inputs that are `known`. Elsewhere its sds are infinite, and the rest NaN."""
 

@@ -12,6 +12,7 @@ from bayescope.arrays import Array
 from bayescope.atomic import replacing
 from bayescope.caching import cached_property
 from bayescope.inference.bases.basis import Basis
+from bayescope.inference.bases.slopes import WithSlopes
 from bayescope.inference.engine import Engine, Statistics
 from bayescope.inference.families.gaussian import shared_noise
 from bayescope.inference.families.noise import Noise
@@ -19,7 +20,7 @@ from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.gaussian.engine import GaussianEngine
 from bayescope.inference.observations import Observations, first_input
 from bayescope.inference.posterior import Posterior
-from bayescope.inference.prediction import ExponentialPrediction, FunctionPrediction, Prediction
+from bayescope.inference.prediction import FunctionPrediction, Prediction
 from bayescope.inference.prior import Prior
 from bayescope.inference.stream import Point, Stream
 from bayescope.inference.tracker import Tracker
@@ -29,7 +30,7 @@ from bayescope.models import kinds, new_groups, rescaling, stored
 from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for, engine_for, family_of
 from bayescope.models.marginal import Marginal, determined, marginal_of, summary_of
-from bayescope.models.predicting import Predictor, in_own_units, inputs_for
+from bayescope.models.predicting import Predictor, columns_named_by, in_own_units, inputs_for
 from bayescope.models.reading import Stated, check_reach, read_points
 from bayescope.models.record import Record
 from bayescope.models.scales import Scales
@@ -98,6 +99,8 @@ class Belief:
         forgetting: float = 1.0,
         half_life: float | None = None,
     ) -> None:
+        if not isinstance(basis, Basis):
+            raise ValueError(f"the basis must be one such as Polynomial(1), not {basis!r}. Text is for fit")
         prior = Prior.of(prior_precision, prior_mean, basis.conversion())
         columns = columns_for(family, Columns())
         if columns.counts and noise_precision is not None:
@@ -161,8 +164,8 @@ class Belief:
             Each point's own noise sd, in place of a known noise. A belief fitted with `sd` needs this or `weight`.
         trials, exposure : float or (N,) array_like, optional
             y counts successes in so many trials, or events in so much exposure.
-        success : str, optional
-            Which of two words counts. By default it is yes, true, pass and the like.
+        success : str or number, optional
+            Which of two words or numbers counts, here and later. By default it is yes, true, pass and the like.
 
         Returns
         -------
@@ -170,7 +173,7 @@ class Belief:
         """
         single = self._single
         plain = single.open and trials is None and exposure is None and success is None
-        if plain and (point := single.point(single.input(x), y, single.weight(weight, sd))):
+        if plain and (point := single.point(single.input(x, True), y, single.weight(weight, sd))):
             return self._after_point(point)
         belief, points = self.read(x, y, weight, sd=sd, trials=trials, exposure=exposure, success=success)
         return belief.after(points)
@@ -190,14 +193,16 @@ class Belief:
 
         The parameters are those of `update`.
         """
-        own = self.record.columns
-        columns, points = read_points(self.engine, own, x, y, Stated(weight, sd, trials, exposure, success))
-        if columns is own:
-            return self, points
-        if columns.others and not own.others:
-            named = replace(own, x=columns.x, others=columns.others)
-            return self.with_record(replace(self.record, columns=named)).in_columns(columns), points
-        return self.in_columns(columns), points
+        named = columns_named_by(self.engine, self.record, x)
+        belief = self if named is self.record.columns else self._renamed(named)
+        columns, points = read_points(self.engine, belief.record, x, y, Stated(weight, sd, trials, exposure, success))
+        return belief if columns is named else belief.in_columns(columns), points
+
+    def _renamed(self, columns: Columns) -> "Belief":
+        engine = self.engine
+        if isinstance(self.basis, WithSlopes):
+            engine = replace(self._regression(), basis=replace(self.basis, inputs=tuple(columns.inputs[1:])))
+        return Belief.of(engine, self.statistics, self.score, replace(self.record, columns=columns))
 
     def after(self, points: Observations) -> "Belief":
         """The belief after points that are already finite arrays, as the engines take them."""
@@ -234,7 +239,7 @@ class Belief:
     def ready_for(self, points: Observations) -> "Belief":
         """This belief, on scales that suit these points too. It refuses x that its bumps or splines do not reach."""
         ready = self.on_scales(rescaling.scales_with_room(self.engine, self.record, points, self.count))
-        check_reach(ready.basis, ready.record.scales, points.x)
+        check_reach(ready.basis, ready.record, points.x)
         return ready
 
     def on_scales(self, scales: Scales | None) -> "Belief":
@@ -395,9 +400,11 @@ class Belief:
 
     def _curve(self, held: "Held | None") -> "Curve":
         from bayescope.models.questions.curve import curve_of
-        from bayescope.models.questions.held import slice_holding
+        from bayescope.models.questions.held import held_by_name, slice_holding
 
-        return curve_of(self.engine, self.posterior, self.record, slice_holding(self.record.columns, held or {}))
+        return curve_of(
+            self.engine, self.posterior, self.record, slice_holding(self.record.columns, held_by_name(held))
+        )
 
     def invert(self, y: float, replicates: int = 1, *, sd: float | None = None, held: "Held | None" = None) -> "Answer":
         """The x behind a new reading, for an x that is uniform over the data's range beforehand.
@@ -468,12 +475,12 @@ class Belief:
 
         A point that a flat prior cannot yet predict gets a mean of NaN and an infinite sd.
         """
+        from bayescope.models.replaying import replay
+
         if self.engine.keeps_points:
             raise ValueError("replay needs Gaussian noise: for this family, call predict and update in turn")
         belief, points = self.read(x, y, weight, sd=sd)
-        ready = belief.ready_for(points)
-        prediction = ready.engine.replay(ready.statistics, points)
-        return ExponentialPrediction(prediction) if self.record.columns.log_y else prediction
+        return replay(belief, points, sd)
 
     def sample(self, n: int, rng: "np.random.Generator | int") -> Array:
         """An (n, M) array of weights drawn from the posterior. `rng` is a NumPy generator, or a seed for one."""

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from bayescope.arrays import Array
+from bayescope.arrays import Array, finite
 from bayescope.models.columns import SECONDS
 from bayescope.models.zone import Zone, offset_text
 
@@ -36,20 +36,24 @@ def _checked_date(value: Any) -> Any:
     return str(value) if isinstance(value, str) else value
 
 
+def begins_with_date(values: Any) -> bool:
+    """Whether a list, or a column of objects or of text, has a date or ISO 8601 text in its first place."""
+    kind = getattr(getattr(values, "dtype", None), "kind", None)
+    holds_objects = isinstance(values, list | tuple) or kind in ("O", "U", "T")
+    return holds_objects and getattr(values, "ndim", 1) == 1 and _is_date(next(iter(values), None))
+
+
 def as_dates(values: Any) -> Any:
     """A list or a column of Python's dates or of ISO 8601 text as pandas's dates. Anything else stays as it is."""
     if isinstance(values, str):
         return as_dates([values])[0]
-    kind = getattr(getattr(values, "dtype", None), "kind", None)
-    holds_objects = isinstance(values, list | tuple) or kind in ("O", "U", "T")
-    first = next(iter(values), None) if holds_objects and getattr(values, "ndim", 1) == 1 else None
-    if not _is_date(first):
+    if not begins_with_date(values):
         return values
     import pandas as pd
 
     try:
         stamps: list[Any] = [pd.Timestamp(_checked_date(value)) for value in values]
-        zones = {stamp.tz for stamp in stamps}
+        zones = {stamp.tz for stamp in stamps if stamp is not pd.NaT}
         if None in zones and len(zones) > 1:
             raise ValueError("some name a time zone, and some do not")
         return pd.DatetimeIndex(pd.to_datetime(stamps, utc=len(zones) > 1))
@@ -64,7 +68,7 @@ def seconds_of(values: Any) -> Array | None:
     if type(values) is datetime:
         return np.asarray((values - _EPOCH).total_seconds())
     if isinstance(values, date):
-        values = np.datetime64(values)
+        values = np.datetime64(values if values == values else "NaT")  # NumPy cannot read pandas's NaT
     if getattr(getattr(values, "dtype", None), "kind", "") != "M":
         return None
     return np.asarray((np.asarray(values, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
@@ -75,14 +79,26 @@ def names_zone(values: Any) -> bool:
     return getattr(getattr(values, "dt", values), "tz", None) is not None or bool(getattr(values, "tzinfo", None))
 
 
-def zone_of(values: Any) -> Zone | None:
-    """The zone of a pandas column or index of dates, if it has one."""
-    stamps = getattr(values, "dt", values)
-    if getattr(stamps, "tz", None) is None:
+def zone_of(given: Any, dates: Any) -> Zone | None:
+    """The zone that one date or several name, if they do. `dates` is `as_dates(given)`."""
+    if not names_zone(dates):
         return None
-    seconds = np.ravel(cast(Array, seconds_of(values)))
-    on_the_clock = np.ravel(cast(Array, seconds_of(stamps.tz_localize(None))))
+    seconds = np.ravel(finite(cast(Array, seconds_of(dates)), "x"))
+    if not seconds.size:
+        return None
+    if isinstance(dates, datetime):
+        return Zone.of(seconds, [offset_of(dates)])
+    if dates is not given:  # pandas holds dates with several offsets in UTC
+        import pandas as pd
+
+        return Zone.of(seconds, [offset_of(pd.Timestamp(_checked_date(value))) for value in given])
+    on_the_clock = np.ravel(cast(Array, seconds_of(getattr(dates, "dt", dates).tz_localize(None))))
     return Zone.of(seconds, np.round(on_the_clock - seconds))
+
+
+def offset_of(moment: datetime) -> float:
+    """The seconds by which a date that names its zone is ahead of UTC."""
+    return cast(timedelta, moment.utcoffset()).total_seconds()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bayescope.inference.observations import Observations
 from bayescope.models.columns import Outcomes
 from bayescope.models.families import FEWEST_FOR_YES_NO
 from bayescope.models.input_arrays import name_of
-from bayescope.models.outcome_arrays import are_words, numbered_words, numbers_of
+from bayescope.models.outcome_arrays import are_words, numbered_words, numbers_are_labels, numbers_of
 
 _FAMILIES: dict[str, OutcomeFamily] = {"proportion": Trials(), "rate": Events()}
 
@@ -87,7 +87,8 @@ def _check(family: OutcomeFamily, counts: Array, sizes: Array | None) -> None:
 def read_counts(y: Any, outcomes: Outcomes, size: ArrayLike | None, success: object = None) -> Counts:
     """y as the engines take it. Raises ValueError, with its position, for a count that cannot occur."""
     family = _FAMILIES[outcomes.quantity]
-    if outcomes.quantity == "proportion" and (success is not None or are_words(y)):
+    labelled = size is None and numbers_are_labels(outcomes)
+    if outcomes.quantity == "proportion" and (success is not None or labelled or are_words(y)):
         if size is not None:
             raise ValueError("with trials, y must be the numbers of successes")
         y, outcomes = numbered_words(y, outcomes, success)

@@ -60,7 +60,10 @@ def _as_option(keyword: str, value: Any) -> Value:
     if isinstance(value, date | np.datetime64):
         return str(value)
     if isinstance(value, timedelta | np.timedelta64):
-        return f"{np.timedelta64(value) / np.timedelta64(1, 's')}s"
+        length = np.timedelta64(value)
+        if np.datetime_data(length.dtype)[0] in ("Y", "M"):
+            length = length.astype("timedelta64[s]")  # an average one, of the same year as SECONDS has
+        return f"{length / np.timedelta64(1, 's')}s"
     if np.ndim(value) > 1:
         raise ValueError(f"{keyword} takes one number or a list of them. For a precision matrix, use Belief")
     return ",".join(map(str, np.ravel(value).tolist()))
@@ -106,6 +109,8 @@ def _fit_curve(model: Model, x: Any, y: Any, keywords: Mapping[str, Any]) -> Bel
     inputs, columns = new_inputs(x, np.size(y))
     sd = keywords["sd"]
     columns = columns_for(model.family, replace(columns, y=name_of(y, "y"), known_sd=sd is not None))
+    if not isinstance(keywords["x_as"], str | None):
+        raise ValueError('write x_as as text, such as "log(x)"')
     x_as = Warp.over(keywords["x_as"], first_input(inputs)) if keywords["x_as"] else None
     columns = replace(columns, x_as=x_as, log_y=bool(keywords["log_y"]))
     inputs = np.asarray(through_formula(inputs, columns))
@@ -157,7 +162,7 @@ def fit(
     trials: ArrayLike | None = None,
     exposure: ArrayLike | None = None,
     by: Any = None,
-    success: str | None = None,
+    success: object = None,
 ) -> Belief:
     """The posterior as the command line gives it. Each keyword is the option of the same name.
 
@@ -204,8 +209,8 @@ def fit(
         y counts successes in so many trials, or events in so much exposure.
     by : (N,) array_like, optional
         The group of each outcome.
-    success : str, optional
-        Which of two words counts, for yes/no or a proportion.
+    success : str or number, optional
+        Which of two words or numbers counts, for yes/no or a proportion.
 
     Returns
     -------

@@ -65,6 +65,16 @@ def are_words(y: Any) -> bool:
     return values.dtype.kind == "U" or (values.dtype.kind == "O" and any(isinstance(one, str) for one in values.flat))
 
 
+def numbers_are_labels(outcomes: Outcomes) -> bool:
+    """Whether earlier outcomes were numbers or truth values that meant something else than 1 for yes and 0 for no."""
+    if not outcomes.success:
+        return False
+    success = key_of(outcomes.success)
+    if success == "1":
+        return key_of(outcomes.failure or "") != "0"
+    return success == "false" or success.lstrip("-").replace(".", "", 1).isdecimal()
+
+
 def numbered_words(y: Any, outcomes: Outcomes, success: object = None) -> tuple[Array, Outcomes]:
     """1 for each success and 0 for each failure, and `outcomes` with the two words as far as they are known."""
     places, found = _few_labels(y, "y", 2)

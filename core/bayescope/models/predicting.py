@@ -21,7 +21,7 @@ from bayescope.inference.prediction import (
     Prediction,
 )
 from bayescope.models.clock import Clock, as_dates, seconds_of
-from bayescope.models.columns import Input
+from bayescope.models.columns import Columns, Input
 from bayescope.models.input_arrays import gives_dates, model_inputs, own_inputs, with_names_in
 from bayescope.models.point_weights import new_weight
 from bayescope.models.reach import predictable
@@ -29,15 +29,19 @@ from bayescope.models.record import Record
 from bayescope.models.validation import one_each
 
 
+def columns_named_by(engine: Engine, record: Record, x: ArrayLike) -> Columns:
+    """Until the inputs have names, those of a table or a row are taken in their order."""
+    if not hasattr(x, "keys"):
+        return record.columns
+    return with_names_in(x, record.columns, math.prod(engine.basis.input_shape))
+
+
 def inputs_for(engine: Engine, record: Record, x: ArrayLike) -> ArrayLike:
-    """x as the model sees it. Until the inputs have names, a dict's are taken in their order."""
-    columns = record.columns
-    if isinstance(x, dict):
-        columns = with_names_in(x, columns, math.prod(engine.basis.input_shape))
-    return model_inputs(x, columns)
+    """x as the model sees it."""
+    return model_inputs(x, columns_named_by(engine, record, x), record.data_range)
 
 
-def _relative(sd: ArrayLike, logs: Prediction) -> Array:
+def relative_sd(sd: ArrayLike, logs: Prediction) -> Array:
     """A known sd of y as that of ln y, about the predicted median."""
     return np.asarray(one_each(checked_sd(sd), np.shape(logs.mean)) / np.exp(np.nan_to_num(logs.mean)))
 
@@ -45,7 +49,7 @@ def _relative(sd: ArrayLike, logs: Prediction) -> Array:
 def in_own_units(predict_logs: Callable[[ArrayLike | None], Prediction], sd: ArrayLike | None) -> Prediction:
     """The prediction of y, from a function that gives that of ln y for an sd of ln y."""
     logs = predict_logs(None)
-    return ExponentialPrediction(logs if sd is None else predict_logs(_relative(sd, logs)))
+    return ExponentialPrediction(logs if sd is None else predict_logs(relative_sd(sd, logs)))
 
 
 @dataclass(frozen=True)
@@ -111,20 +115,20 @@ class Predictor:
         if sd is None and self.engine.family.needs_sd:
             raise ValueError(NEEDS_SD)
         if sd is not None and self.record.columns.log_y:
-            sd = _relative(sd, self.predict(inputs))
+            sd = relative_sd(sd, self.predict(inputs))
         return self.posterior.information(features, self._weights(shape, sd, trials, exposure))
 
     def most_telling(self, candidates: ArrayLike, sd: ArrayLike | None) -> Any:
         """See `Belief.suggest`."""
-        columns = self.record.columns
+        columns = columns_named_by(self.engine, self.record, candidates)
         inputs, _ = self.engine.basis.inputs_of(finite(own_inputs(candidates, columns), "candidates"))
         if not len(inputs):
             raise ValueError("there are no candidates")
         if sd is None and self.engine.family.needs_sd:
             sd = 1.0  # any sd that all the candidates share ranks them alike
         best = np.argmax(self.information(candidates, sd))
-        if not columns.others and seconds_of(as_dates(candidates)) is not None:
-            return list(cast(Any, candidates))[best]
+        if not columns.others and (seconds := seconds_of(as_dates(candidates))) is not None:
+            return list(cast(Any, candidates))[best] if seconds.ndim else candidates
         first, *rest = np.ravel(inputs[best]).tolist()
         if columns.time_unit and gives_dates(candidates, columns):
             first = Clock(columns.time_unit, columns.zone).to_moment(first)

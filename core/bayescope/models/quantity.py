@@ -165,10 +165,11 @@ class Proportion(Quantity):
         trials : int or (N,) array_like, optional
         by : label or (N,) array_like, optional
             The group of each outcome.
-        success : str, optional
-            Which of two words counts. By default it is yes, true, pass and the like.
+        success : str or number, optional
+            Which of two words or numbers counts, here and later. By default it is yes, true, pass and the like.
         """
-        if success is None and not are_words(y):
+        labelled = trials is None and self._single.labelled
+        if success is None and not labelled and not are_words(y):
             return self._absorb(y, trials, "trials", by)
         if trials is not None:
             raise ValueError("with trials, y must be the numbers of successes")

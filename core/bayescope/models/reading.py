@@ -1,22 +1,22 @@
 """Reading any number of points, as Python gives them, into what the engines take."""
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayescope.arrays import Array, finite
+from bayescope.arrays import Array, Span, finite
 from bayescope.inference.bases.basis import Basis
 from bayescope.inference.engine import Engine
 from bayescope.inference.families.noise import checked_sd
 from bayescope.inference.observations import Observations, first_input
+from bayescope.models.clock import Clock
 from bayescope.models.columns import Columns
 from bayescope.models.count_arrays import read_counts, stated_size
-from bayescope.models.input_arrays import later_inputs, with_names_in
+from bayescope.models.input_arrays import later_inputs
 from bayescope.models.point_weights import stated_weight
-from bayescope.models.scales import Scales
+from bayescope.models.record import Record
 from bayescope.models.validation import one_each
 
 
@@ -31,14 +31,14 @@ class Stated(NamedTuple):
 
 
 def read_points(
-    engine: Engine, columns: Columns, x: ArrayLike, y: ArrayLike, stated: Stated
+    engine: Engine, record: Record, x: ArrayLike, y: ArrayLike, stated: Stated
 ) -> tuple[Columns, Observations]:
-    """The columns with any names, groups or words that the points are the first to show, and the checked points.
+    """The columns with any groups, words or offsets that the points are the first to show, and the checked points.
 
     Raises ValueError, with the cause.
     """
     weight, sd, trials, exposure, success = stated
-    inputs, columns = later_inputs(x, with_names_in(x, columns, math.prod(engine.basis.input_shape)))
+    inputs, columns = later_inputs(x, record.columns, record.data_range)
     size = stated_size(columns.counts, trials, exposure, success)
     if columns.counts:
         stated_weight(engine.family, weight, sd)
@@ -70,11 +70,21 @@ def _checked(basis: Basis, x: ArrayLike, y: ArrayLike, weight: ArrayLike | None)
     return Observations(inputs, targets.reshape(-1), np.broadcast_to(weights, len(inputs)))
 
 
-def check_reach(basis: Basis, scales: Scales | None, inputs: Array) -> None:
+def _span_text(span: Span, columns: Columns) -> str:
+    """A range of x as the model sees it, in the data's own terms."""
+    if columns.time_unit:
+        return " to ".join(map(Clock(columns.time_unit, columns.zone).format, span))
+    if columns.x_as and not columns.x_as.invertible:
+        return "{} = {:g} to {:g}".format(columns.x_term, *span)
+    return "{:g} to {:g}".format(*np.sort(columns.own_x(span)))
+
+
+def check_reach(basis: Basis, record: Record, inputs: Array) -> None:
     """Raise ValueError if a basis that was placed for one range of x does not reach these."""
-    if basis.local and scales and not scales.reaches(inputs):
+    if basis.local and record.scales and not record.scales.reaches(inputs):
+        placed = _span_text(record.scales.domain, record.columns)
+        given = _span_text((first_input(inputs).min(), first_input(inputs).max()), record.columns)
         raise ValueError(
-            f"this belief's basis was placed for x from {scales.x_low:g} to {scales.x_high:g}, "
-            f"and does not reach data from {first_input(inputs).min():g} to {first_input(inputs).max():g}: "
+            f"this belief's basis was placed for x from {placed}, and does not reach data from {given}: "
             "fit all the points together instead"
         )

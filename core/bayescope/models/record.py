@@ -71,6 +71,11 @@ class Record:
         """`covered`, for a belief with so many points. Those saved by release 0.1.0 know only their scales."""
         return self.covered or (self.scales.domain if count and self.scales else None)
 
+    @property
+    def data_range(self) -> Span | None:
+        """`covered` or, without that, the range of x on which the model is placed."""
+        return self.covered_by(1)
+
     def check_room(self, count: int) -> None:
         """Raise ValueError unless so many more batches can be remembered."""
         if count and len(self.batches) + count > MAX_ABSORBED:

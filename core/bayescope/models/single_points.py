@@ -13,7 +13,8 @@ from bayescope.inference.engine import Engine
 from bayescope.inference.families.outcomes import OutcomeFamily
 from bayescope.inference.stream import Point
 from bayescope.models.columns import Outcomes
-from bayescope.models.input_arrays import model_inputs, one_row
+from bayescope.models.input_arrays import looks_like_year, model_inputs, one_date, one_row
+from bayescope.models.outcome_arrays import numbers_are_labels
 from bayescope.models.record import Record
 
 SingleInput = tuple[Any, tuple[int, ...]]
@@ -51,6 +52,7 @@ class SinglePoints:
         self._width = basis.input_shape[0] if basis.input_shape else 0
         self._shapes = {(self._width,): (), (1, self._width): (1,)} if self._width else _SCALAR_SHAPES
         self._as_given = not (columns.x_as or columns.grouped)
+        self._dated = bool(columns.time_unit)
         self._largest = basis.largest_input
         narrow = scales and (basis.local or scales.only_x is not None)
         self._low, self._high = scales.reach if scales and narrow else (-self._largest, self._largest)
@@ -63,14 +65,18 @@ class SinglePoints:
         self._usual_weight = None if engine.family.needs_sd else 1.0
         self.open = engine.tracks and not columns.log_y
         """Whether points can be taken as users give them, with no more to do for y."""
+        self.labelled = bool(columns.outcomes and numbers_are_labels(columns.outcomes))
+        """Whether a proportion's outcomes must be looked up, even if they are numbers."""
 
-    def input(self, x: Any) -> SingleInput | None:
-        """One input as users give it: also a date, or a row with names or groups."""
+    def input(self, x: Any, absorbed: bool = False) -> SingleInput | None:
+        """One input as users give it: also a date, or a row with names or groups. See `one_date` for `absorbed`."""
         if self._as_given and (single := self.model_input(x)):
-            return single
+            return None if self._dated and looks_like_year(single[0][0] if self._width else single[0]) else single
         if self._columns.others:
-            return self.model_input(one_row(x, self._columns))
-        if type(x) in _NUMBERS or isinstance(x, date | np.datetime64):
+            return self.model_input(one_row(x, self._columns, absorbed))
+        if isinstance(x, date | np.datetime64):
+            return self.model_input(one_date(x, self._columns, absorbed))
+        if type(x) in _NUMBERS:
             return self.model_input(model_inputs(x, self._columns))
         return None
 

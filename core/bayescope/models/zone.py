@@ -1,5 +1,6 @@
 """The time zone of a series, as far as its own stamps show it."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,10 @@ class Zone:
     def offset_at(self, seconds: ArrayLike) -> Array:
         """How far clocks are ahead at these moments in UTC."""
         return np.asarray(np.take(self.offsets, np.searchsorted(self.starts[1:], seconds, "right")))
+
+    def agrees(self, seconds: float, offset: float) -> bool:
+        """Whether this is the `offset_at` one moment, without NumPy's overhead."""
+        return self.offsets[bisect_right(self.starts, seconds, 1) - 1] == offset
 
     def to_utc(self, clock: ArrayLike) -> Array:
         """The moments at which clocks show these times. Of a time that comes twice, the first."""

@@ -17,6 +17,7 @@ from bayescope.models.clock import Clock
 from bayescope.models.columns import Columns
 from bayescope.models.input_arrays import own_inputs
 from bayescope.models.marginal import Marginal
+from bayescope.models.validation import one_number
 
 _TRIMMED = 1e-4
 """The mean and the sd leave out this share at each end. That of a ratio, such as a line's crossing, has neither."""
@@ -116,13 +117,15 @@ class Answer(Marginal):
 
     def cdf(self, value: Any) -> Any:
         """The probability that x is `value`, a number or a date, or less."""
-        return super().cdf(own_inputs(value, self._columns))
+        places = self.table.places
+        start = (places[0], places[0]) if places.size else None  # that of the data, or just after it
+        return super().cdf(own_inputs(value, self._columns, start))
 
     def date(self, p: float = 0.5) -> datetime | None:
         """The `quantile` as a date in the data's own zone, or None if it does not exist."""
         if not self._columns.time_unit:
             raise ValueError(f"{self.name} holds no dates: use quantile")
-        x = self.quantile(p)
+        x = self.quantile(one_number(p, "p"))
         return Clock(self._columns.time_unit, self._columns.zone).to_moment(x) if math.isfinite(x) else None
 
     def __repr__(self) -> str:

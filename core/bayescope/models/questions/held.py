@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from bayescope.inference.bases.sliced import Slice
 from bayescope.models.columns import Columns, Input
@@ -10,6 +11,13 @@ from bayescope.words import parse_number
 
 Held = Mapping[str, float | str]
 """Values of inputs, by their names. A group is given by its own name."""
+
+
+def held_by_name(held: Any) -> Held:
+    """`held` as a caller gives it, if at all. A table's columns may be named by numbers."""
+    if held is not None and not hasattr(held, "items"):
+        raise ValueError(f'held must give each value under its input\'s name, as in {{"load": 40}}, not {held!r}')
+    return {} if held is None else {str(name): value for name, value in held.items()}
 
 
 def needs_holding(names: list[str]) -> str:
