@@ -92,7 +92,8 @@ def _judge_batch(start: Belief, rows: Rows, options: Namespace, tell: Tell) -> f
     """The p of the rows under the earlier belief, or None if that predicts nothing yet."""
     verdict = start.engine.consistency(start.statistics, rows.observations)
     if verdict:
-        tell(f"Under the earlier belief, {rows.name} has {verdict}.")
+        verb = "is" if verdict.coverage is None else "has"
+        tell(f"Under the earlier belief, {rows.name} {verb} {verdict}.")
         return verdict.chance
     if options.reject_below is not None:
         tell(f"The earlier belief predicts nothing yet, so {rows.name} cannot be judged, and is accepted.")

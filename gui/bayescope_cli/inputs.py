@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bayescope.data import tables
-from bayescope.data.tables import MAX_BYTES
+from bayescope.data.tables import MAX_BYTES, Reading
 from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.models.kinds import for_tables, pinned
@@ -16,7 +16,7 @@ from bayescope.models.model import Model
 from bayescope.models.questions.held import columns_along
 from bayescope.models.setting import Setup
 from bayescope.progress import Progress
-from bayescope.study import SUFFIX, family_change, holding, opening, overlap, sources, view
+from bayescope.study import SUFFIX, clock_times, family_change, holding, opening, overlap, sources, view
 from bayescope.study.places import At, parse_place
 from bayescope.study.questions import check_askable
 from bayescope.study.rows import Rows
@@ -54,13 +54,31 @@ def start_belief(options: Namespace) -> Belief | None:
     return belief
 
 
+def _clock_shift(name: str, reading: Reading, start: Belief, options: Namespace, tell: Tell) -> float:
+    """The seconds to add to times alone. If in doubt, the same hours are the same x, where they have only one."""
+    past = clock_times.Past.of(start)
+    if options.again and options.count_on is not None:
+        past = past._replace(batches=())
+    try:
+        return clock_times.shift_for(name, reading, past, options.count_on)
+    except clock_times.UnclearDay as doubt:
+        if not doubt.repeatable:
+            raise ValueError(f"{doubt}. Give --count-on if they follow, or --no-count-on if not") from doubt
+        tell(f"{doubt}. They are taken to be among them: give --count-on if they follow, or --no-count-on if not.")
+        return clock_times.shift_for(name, reading, past, count_on=False)
+
+
 def new_rows(options: Namespace, start: Belief | None, progress: Progress, tell: Tell) -> NewRows:
     """Read the table, and leave out the rows that `start` has absorbed, unless --again is given."""
     piped = options.source == "-"
     source = sys.stdin.buffer.read(MAX_BYTES + 1) if piped else Path(options.source)
     name = "standard input" if piped else Path(options.source).name
     if start:
-        rows, reading = opening.read_batch(source, name, read_options(options), start.record.columns, progress)
+        named = opening.named_by_table(start)
+        rows, reading = opening.read_batch(source, name, read_options(options), start.record.columns, progress, named)
+        if reading.clock_period and (shift := _clock_shift(name, reading, start, options, tell)):
+            rows = Rows.of(name, clock_times.shifted(reading, shift), start.record.columns)
+            tell(clock_times.shift_note(name, shift))
     else:
         reading = tables.read_table(source, read_options(options), progress)
         rows = Rows.of(name, reading)

@@ -148,6 +148,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     terminal = Terminal()
     if options.again and not options.belief:
         terminal.tell("--again has no effect without --from.")
+    if options.count_on is not None and not options.belief:
+        terminal.tell("--count-on and --no-count-on have no effect without --from.")
     rejected = False
     try:
         if command == "fit":

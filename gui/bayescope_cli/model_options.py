@@ -1,6 +1,6 @@
 """The command-line options that choose a model, or a saved belief to go on from."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 from bayescope.inference.distribution import LEVEL, checked_level
@@ -25,6 +25,12 @@ def add_model_options(parser: ArgumentParser) -> None:
     section.add_argument("--from", dest="belief", metavar="BELIEF", help="start from a saved belief")
     section.add_argument(
         "--again", action="store_true", help="with --from: also absorb rows that the belief has absorbed"
+    )
+    section.add_argument(
+        "--count-on",
+        action=BooleanOptionalAction,
+        help="with --from, where x holds times but no dates: whether they follow the earlier times, past midnight, "
+        "or are among them (default: they follow where that is clear)",
     )
     section.add_argument(
         "--at",

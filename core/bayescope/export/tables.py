@@ -80,7 +80,7 @@ def _observed(study: Study, table: Array) -> list[_Column]:
         table = in_own_units(study, table)
         y = family.counted(table[Y], table[EXTRA])
         named = [*inputs, (columns.y, _in_words(y, columns.counts))]
-        return [*named, (columns.size_name or family.extra, table[EXTRA])] if family.extra else named
+        return [*named, (columns.size_name or columns.sd_name or family.extra, table[EXTRA])] if family.extra else named
     named = [(columns.x, np.array(outcomes.groups, object)[table[X].astype(int)])] if outcomes.groups else []
     if (table[EXTRA] == 1).all() or family.weight_of(table[EXTRA]) is None:
         return [*named, (columns.y, _in_words(table[Y], outcomes))]
@@ -90,7 +90,7 @@ def _observed(study: Study, table: Array) -> list[_Column]:
 def _in_words(y: Array, outcomes: Outcomes | None) -> Array:
     """Single trials in the data's own two words, if it has them."""
     words = (outcomes.failure, outcomes.success) if outcomes else (None,)
-    # A word such as + would be written after an apostrophe, and so be read back as another.
+    # A word such as + would be written after an apostrophe, which other programs take for a part of it.
     usable = all(word and not looks_like_formula(word) for word in words) and y.max(initial=0) <= 1
     return np.array(words, object)[y.astype(int)] if usable else y
 

@@ -5,6 +5,7 @@ from bayescope.late import late_modules
 late_modules(
     __name__,
     "asking",
+    "clock_times",
     "family_change",
     "fresh",
     "holding",

@@ -2,24 +2,35 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
 from bayescope.data.tables.options import family_of, size_option
+from bayescope.models.belief import Belief
 from bayescope.models.columns import Columns
 from bayescope.progress import Progress
 from bayescope.study.outcome_batches import check_same_family, check_same_kind
 from bayescope.study.rows import Rows, check_same_inputs, columns_of
 
+_NO_TABLE = ("data", "points", "batch 1")
+"""What a first batch is called if it came from Python, or from the window's hand or generator."""
+
+
+class StandIn(NamedTuple):
+    """A column of a batch that is read in place of an earlier one with another name."""
+
+    role: str
+    was: str
+    now: str
+
 
 def _names(earlier: Columns) -> dict[str, str]:
     """The names of the earlier columns but the other inputs, by the field of `ReadOptions` that chooses each."""
     known = earlier.outcomes or earlier.counts
-    if known is None:
-        return {"x": earlier.x, "y": earlier.y}
-    names = {"y": earlier.y, size_option(known.quantity): known.size_name, "by" if earlier.outcomes else "x": earlier.x}
-    return {role: name for role, name in names.items() if name}
+    names = {"by" if earlier.outcomes else "x": earlier.x, "y": earlier.y}
+    third = {size_option(known.quantity): known.size_name} if known else {"sd": earlier.sd_name}
+    return {role: name for role, name in (names | third).items() if name}
 
 
 def for_same_y(options: ReadOptions, earlier: Columns) -> ReadOptions:
@@ -65,10 +76,35 @@ def _with_same_groups(options: ReadOptions, earlier: Columns, x: str | None) -> 
     return replace(options, grouped=tuple(text for text, other in pairs if other.groups))
 
 
+def named_by_table(belief: Belief) -> bool:
+    """Whether all of a belief's data came from tables, so that even "x" and "y" are the names of columns."""
+    record = belief.record
+    if not (record.model and record.batches) or record.batches[0].name in _NO_TABLE:
+        return False
+    if record.columns.outcomes and not record.columns.x:
+        return False  # it may have begun as an empty `Proportion()`, which leaves no other trace
+    return belief.count <= record.edits.added + sum(batch.fingerprint.rows for batch in record.batches)
+
+
+def stand_ins(earlier: Columns, reading: Reading, named: bool = False) -> list[StandIn]:
+    """The columns whose names differ from the earlier ones, where both have any. For `named`, see `read_batch`."""
+    if not reading.options.header_row:
+        return []
+    names = _names(earlier)
+    own = columns_of(reading)
+    pairs = [StandIn(role, names[role], now) for role, now in _names(own).items() if role in names]
+    pairs += [StandIn("x", was.name, now.name) for was, now in zip(earlier.others, own.others, strict=True)]
+    renamed = (pair for pair in pairs if pair.was.casefold() != pair.now.casefold())
+    return [pair for pair in renamed if (named or pair.was != pair.role) and not pair.was.startswith("column ")]
+
+
 def read_batch(
-    source: Path | bytes, name: str, options: ReadOptions, earlier: Columns, progress: Progress
+    source: Path | bytes, name: str, options: ReadOptions, earlier: Columns, progress: Progress, named: bool = False
 ) -> tuple[Rows, Reading]:
-    """Columns with other names than before are taken only if they were asked for, and stand in for missing ones."""
+    """Columns with other names than before are taken only if they were asked for, and stand in for missing ones.
+
+    Unless the earlier columns were `named` by a table, "x" and "y" are mere defaults, and any column may follow them.
+    """
     if options.quantity:
         check_same_kind(earlier, name, options.quantity)
     elif not earlier.outcomes:
@@ -82,14 +118,7 @@ def read_batch(
             raise _lacking(names[role], role, name)
     reading = tables.read_table(source, matched, progress)
     rows = Rows.of(name, reading, earlier)
-    own = columns_of(reading)
-    pairs = [(role, names.get(role, role), now) for role, now in _names(own).items()]
-    pairs += [("x", was.name, now.name) for was, now in zip(earlier.others, own.others, strict=True)]
-    for role, was, now in pairs:
-        if was.casefold() == now.casefold() or not reading.options.header_row or was == role:
-            continue
-        if was.startswith("column "):
-            continue
+    for role, was, now in stand_ins(earlier, reading, named):
         if _has_column(source, reading.options, was):
             raise ValueError(f"the earlier data has “{was}” as {role}, and so has {name}, but “{now}” was chosen")
         if getattr(options, role) is None:

@@ -176,7 +176,7 @@ def _like(earlier: Columns, name: str, reading: "Reading") -> Columns:
         now, before = ("dates", "numbers") if reading.x_is_date else ("numbers", "dates")
         raise ValueError(f"x holds {now} in {name}, but {before} in the earlier data")
     if earlier.known_sd and not own.known_sd:
-        raise ValueError(f"the earlier points had their own sd, so {name} needs an sd column")
+        raise ValueError(f"the earlier points had their own sd, so {name} needs an sd column: name it with --sd")
     if not earlier.known_sd and own.known_sd:
         raise ValueError(f"the earlier points did not have their own sd, so {name} cannot have an sd column")
     own = replace(own, others=tuple(_joined(name, *pair) for pair in zip(earlier.others, own.others, strict=True)))

@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from bayescope.arrays import Array
-from bayescope.data.points import ORIGIN, Points, Y, inputs_of, table_of
+from bayescope.data.points import ORIGIN, Points, X, Y, inputs_of, table_of
 from bayescope.inference.engine import Capability
 from bayescope.models.belief import Belief
 from bayescope.models.fingerprint import Fingerprint
 from bayescope.models.kinds import AnyModel, model_for, pinned
 from bayescope.models.new_groups import model_with_groups, with_groups_of
+from bayescope.models.record import Record
 from bayescope.models.scales import Scales
+from bayescope.study import clock_times
 from bayescope.study.evaluation import centre_of
 from bayescope.study.extent import accommodate, frame_around, frame_of_points
 from bayescope.study.holding import holding_usual
@@ -88,6 +90,16 @@ def held_batches(study: Study) -> list[Seen]:
         for batch, end in zip(study.batches, study.ends, strict=True)
     ]
     return (seen_by(study.start) if study.start else []) + own
+
+
+def past_of(study: Study) -> "clock_times.Past":
+    """All the data that a new batch would follow, absorbed or waiting."""
+    record = study.start.record if study.start else Record()
+    covered = record.covered_by(study.earlier_count)
+    if study.points.count:
+        low, high = study.points.bounds[:, X].tolist()
+        covered = record.covering(low, high, study.earlier_count).covered
+    return clock_times.Past(study.columns, covered, study.earlier_count + study.points.count, held_batches(study))
 
 
 def _in_columns_of(study: Study, rows: Rows) -> Study:

@@ -12,7 +12,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from bayescope.data import tables
 from bayescope.data.tables import Reading, ReadOptions
 from bayescope.models.fingerprint import Fingerprint, Fingerprinter, digest_of
-from bayescope.study import opening, overlap, sources
+from bayescope.progress import Progress
+from bayescope.study import clock_times, opening, overlap, sources
 from bayescope.study.rows import Rows, runs_newest_first
 from bayescope.study.study import Study
 from bayescope.words import counted
@@ -85,6 +86,7 @@ class Following(QObject):
         self._hasher = Fingerprinter()
         self._follower: tables.Follower | None = None
         self._expected: Fingerprint | None = None
+        self._shift = 0.0
         self.notes: tuple[str, ...] = ()
         self._skipped = 0
         self._untold = 0
@@ -100,17 +102,21 @@ class Following(QObject):
         """Whether a file is being followed."""
         return self._follower is not None
 
-    def start(self, path: Path, options: ReadOptions) -> None:
-        """Follow the file that the last batch was read from with these options."""
+    def start(self, path: Path, options: ReadOptions, shift: float) -> None:
+        """Follow the file that the last batch was read from with these options, and with this shift of its times."""
+        self._shift = shift
         # The study's family counts, which may have been changed since.
         options = opening.for_same_y(replace(options, family=None), self._session.study.columns)
         follower = self._follower = tables.Follower(path, options)
         study = self._session.study
 
+        def compare(progress: Progress) -> _Found:
+            return _compared(study, path.name, clock_times.shifted(follower.start(progress), shift))
+
         def started(found: _Found) -> None:
             self._session.attempt(lambda: self._catch_up(study, found), self._give_up)
 
-        self._worker.run("Following", lambda progress: _compared(study, path.name, follower.start(progress)), started)
+        self._worker.run("Following", compare, started)
         self.changed.emit()
 
     def _forget_notes(self) -> None:
@@ -154,8 +160,9 @@ class Following(QObject):
         study = self._session.study
         last = study.batches[-1]
         if reading and last.fingerprint == self._expected:
+            shifted = clock_times.shifted(reading, self._shift)
             self._session.attempt(
-                lambda: self._append(Rows.in_file_order(last.name, reading, study.columns)), self._give_up
+                lambda: self._append(Rows.in_file_order(last.name, shifted, study.columns)), self._give_up
             )
             if self.active:  # or the notes would take the place of the reason why not
                 self._note(reading)

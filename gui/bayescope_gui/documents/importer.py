@@ -16,7 +16,7 @@ from bayescope.models.step_spec import places_of
 from bayescope.models.stored import holds_belief
 from bayescope.progress import Progress
 from bayescope.scene.views import on_result
-from bayescope.study import SUFFIX, opening, overlap, sources
+from bayescope.study import SUFFIX, clock_times, opening, overlap, sources
 from bayescope.study.rows import Rows
 from bayescope.study.study import Study, surveyed
 from bayescope_gui.dialogs.files import choose_to_read
@@ -31,12 +31,16 @@ _TABLES = "*.csv *.tsv *.txt *.dat *.log *.lvm *.gz *.xlsx *.xls *.ods"
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The table that the study's last batch came from, how it was read, and what there was to say about that."""
+    """The table that the study's last batch came from, how it was read, and what there was to say about that.
+
+    `shift` is the seconds that were added to its times, to count them on from the earlier data.
+    """
 
     source: Path | bytes
     name: str
     options: ReadOptions
     notes: tuple[str, ...]
+    shift: float = 0.0
 
 
 class _Batch(NamedTuple):
@@ -108,7 +112,7 @@ class Importer(QObject):
         """Begin or stop absorbing the rows that are appended to the last batch's file."""
         origin = self.origin
         if on and origin and isinstance(origin.source, Path):
-            self.following.start(origin.source, origin.options)
+            self.following.start(origin.source, origin.options, origin.shift)
         else:
             self.following.stop()
 
@@ -230,15 +234,29 @@ class Importer(QObject):
 
         self._documents.load("Reading", make, opened, unclear, unedited_and_read_again)
 
-    def add(self, source: Path | bytes, name: str, options: ReadOptions) -> None:
-        """Add the table's rows as the next batch, without those that the study already has."""
+    def add(self, source: Path | bytes, name: str, options: ReadOptions, count_on: bool | None = None) -> None:
+        """Add the table's rows as the next batch, without those that the study already has.
+
+        `count_on` is as for `clock_times.shift_for`. If it is needed, the user is asked.
+        """
         study = self._session.study
         earlier = study.columns if _has_data(study) else None
 
-        def read(progress: Progress) -> _Batch:
+        def read(progress: Progress) -> "_Batch | clock_times.UnclearDay":
             reading = tables.read_table(source, options, progress)
+            shift = 0.0
+            if earlier and reading.clock_period:
+                try:
+                    shift = clock_times.shift_for(name, reading, sources.past_of(study), count_on)
+                except clock_times.UnclearDay as doubt:
+                    return doubt
+                reading = clock_times.shifted(reading, shift)
             rows = Rows.of(name, reading, earlier)
-            origin = Origin(source, name, reading.options, reading.notes)
+            stand_ins = opening.stand_ins(earlier, reading, named=study.source == "file") if earlier else []
+            notes = [f"“{each.now}” stands in for the earlier “{each.was}”." for each in stand_ins]
+            if shift:
+                notes.append(clock_times.shift_note(name, shift))
+            origin = Origin(source, name, reading.options, (*notes, *reading.notes), shift)
             try:
                 return _Batch(origin, rows.unseen(sources.held_batches(study)))
             except overlap.PartlyAbsorbed as doubt:
@@ -258,7 +276,10 @@ class Importer(QObject):
                     self._came_from(origin)
                 self._session.say(" ".join([*rows.notes, *origin.notes]))
 
-        def done(batch: _Batch) -> None:
+        def done(batch: "_Batch | clock_times.UnclearDay") -> None:
+            if not isinstance(batch, _Batch):
+                self._ask_for_day(batch, lambda count_on: self.add(source, name, options, count_on))
+                return
             origin, rows, doubt = batch
             if self._session.study.columns != study.columns:
                 self._session.complain(f"{name} was not added, because the study changed meanwhile.")
@@ -275,3 +296,7 @@ class Importer(QObject):
                 commit(origin, rows)
 
         self._documents.loader.run("Reading", read, done)
+
+    def _ask_for_day(self, doubt: "clock_times.UnclearDay", add: Callable[[bool], None]) -> None:
+        answers = {"They follow": lambda: add(True), "They are among them": lambda: add(False)}
+        ask(self._documents.window, f"{doubt}.", answers)

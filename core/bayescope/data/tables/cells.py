@@ -62,6 +62,11 @@ class Extent(NamedTuple):
     end: int
 
 
+def unescaped(text: str) -> str:
+    """A name without the apostrophe that keeps a spreadsheet from taking it for a formula, as in '+ve."""
+    return re.sub(r"^'(?=[-+=@])", "", text)
+
+
 def kind_of(cell: str) -> Kind:
     """What a cell holds, going by its spelling alone."""
     if cell.startswith("#") and is_missing(cell):

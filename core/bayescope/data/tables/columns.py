@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayescope.data.tables.cells import Kind
+from bayescope.data.tables.cells import Kind, unescaped
 from bayescope.data.tables.date_parts import Parts
 from bayescope.data.tables.errors import MOST_CHOICES, AmbiguityError, TableError, listed, quoted
 from bayescope.data.tables.header import folded
@@ -96,7 +96,7 @@ class Column:
 def label(layout: Layout, index: int) -> str:
     """A column's name for the user: from any row of the header, or else "column 3"."""
     rows = [layout.names, *reversed(layout.other_names)]
-    return next((names[index] for names in rows if any(names[index : index + 1])), f"column {index + 1}")
+    return next((unescaped(names[index]) for names in rows if any(names[index : index + 1])), f"column {index + 1}")
 
 
 def option_for(layout: Layout, index: int) -> str:
@@ -143,11 +143,11 @@ def inventory(layout: Layout) -> str:
 
 def find_column(layout: Layout, role: str, text: str) -> int:
     """The index of the column that a name or a number stands for."""
-    wanted = folded(text)
+    wanted = folded(unescaped(text))
     width = layout.grid.width
 
     def named(names: Sequence[str]) -> list[int]:
-        return [index for index, name in enumerate(names[:width]) if wanted and folded(name) == wanted]
+        return [index for index, name in enumerate(names[:width]) if wanted and folded(unescaped(name)) == wanted]
 
     matches = named(layout.names)
     if exact := [index for index in matches if layout.names[index] == text.strip()]:

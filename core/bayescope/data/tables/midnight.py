@@ -9,9 +9,15 @@ from bayescope.data.tables.dates import DAY, HOUR
 
 _AGREEMENT = 0.9
 """The share of steps that must go one way, for the rows to be in order of time."""
-_PAUSE = 3
+PAUSE = 3
 """A step this many times the longest other one is a break in the record."""
 _REMEMBERED_ROWS = 100
+_DECIMALS = 7
+
+
+def counted_on(seconds: Array, shift: Array | float) -> Array:
+    """Times with a shift. They are rounded, so that a row has the same x whether it is shifted at once or in steps."""
+    return np.where(shift, np.round(seconds + shift, _DECIMALS), seconds)
 
 
 class ClockState(NamedTuple):
@@ -23,6 +29,8 @@ class ClockState(NamedTuple):
     """The seconds that were added to the last of them. Below 0 if the rows run newest first."""
     period: int = DAY
     """An hour for minutes and seconds that start again after 59:59."""
+    durations: bool = False
+    """Whether a time was written that no clock shows, such as 36:00:00."""
 
     def unwrap(self, seconds: Array) -> "ClockState":
         """Add whole periods to `seconds`, in place. Gives the clock for the rows that follow."""
@@ -36,8 +44,17 @@ class ClockState(NamedTuple):
         turns = np.append(0, np.cumsum(self._turns(times, period)))
         turns_so_far = turns[max(len(self.recent) - 1, 0)]
         shifts = self.shift + period * (turns - turns_so_far)
-        seconds[rows] += shifts[len(self.recent) :]
-        return ClockState(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period)
+        seconds[rows] = counted_on(seconds[rows], shifts[len(self.recent) :])
+        durations = self.durations or bool(times.min() < 0 or times.max() > DAY)
+        return ClockState(times[-_REMEMBERED_ROWS:], float(shifts[-1]), period, durations)
+
+    def cycle(self, in_minutes: bool) -> int | None:
+        """The seconds after which this clock starts again, if it is one. `in_minutes` if it is said to be mm:ss."""
+        if self.durations or not len(self.recent):
+            return None
+        if in_minutes:
+            return HOUR if self.period == HOUR else None
+        return DAY
 
     def _turns(self, times: Array, period: int) -> Array:
         """For each step, 1 if the clock starts again, -1 if it does so backwards, and otherwise 0."""
@@ -51,7 +68,7 @@ class ClockState(NamedTuple):
             return none
         direction = 1 if rising >= _AGREEMENT else -1
         turned = direction * steps < -period / 2
-        paused = period - np.abs(steps) > _PAUSE * np.abs(ordinary).max(initial=0)
+        paused = period - np.abs(steps) > PAUSE * np.abs(ordinary).max(initial=0)
         # After a break, a return to the first time is another run, and minutes say nothing of the hours between.
         turned &= ~(paused & ((times[1:] == times[0]) | (period == HOUR)))
         return np.where(turned, direction, none)

@@ -40,6 +40,8 @@ class Reading:
         The inputs after x.
     other_inputs : tuple of Input
         Their names, and the groups of those that hold text. `others` has the number of a row's group.
+    clock_period : int or None
+        If x holds times alone, the seconds after which their clock starts again.
     """
 
     x: Array
@@ -58,3 +60,4 @@ class Reading:
     counts: Outcomes | None = None
     others: Array | None = None
     other_inputs: tuple[Input, ...] = ()
+    clock_period: int | None = None

@@ -18,7 +18,7 @@ from bayescope.data.tables.errors import TableError, quoted
 from bayescope.data.tables.groups import Groups, are_no_groups, groups_in_use, lone_group_notes, numbered_groups
 from bayescope.data.tables.kept import KeptRows, ParsedBlock
 from bayescope.data.tables.layout import Layout
-from bayescope.data.tables.midnight import ClockState
+from bayescope.data.tables.midnight import ClockState, counted_on
 from bayescope.data.tables.options import ReadOptions, family_of
 from bayescope.data.tables.outcomes.labels import without_blanks
 from bayescope.data.tables.outcomes.sieve import OutcomeSieve
@@ -122,6 +122,7 @@ class Scan:
             counts=counts,
             others=np.column_stack(rest[-len(others) :]) if others else None,
             other_inputs=others,
+            clock_period=self._clock.cycle(in_minutes=self.columns[0].clock == "mm:ss"),
         )
 
     def _usable_rows(self, blocks: Sequence[Block], progress: Progress) -> tuple[KeptRows, list[Array]]:
@@ -176,7 +177,7 @@ class Scan:
             self.columns[0].remark("the clock starts again on the way, as at midnight, and time is counted on")
         if clock.shift < 0 and not len(self._clock.recent):
             # The rows run newest first, and the oldest keeps its time of day.
-            x -= clock.shift
+            x[:] = counted_on(x, -clock.shift)
             clock = clock._replace(shift=0.0)
         self._clock = clock
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayescope.arrays import Array
+from bayescope.data.tables.cells import unescaped
 from bayescope.data.tables.parser import Parsed
 from bayescope.models.labels import key_of
 
@@ -36,7 +37,7 @@ def labels_in_order(parsed: Parsed, keep: Array, first_line: int) -> Iterator[La
     places = parsed.values[rows].astype(np.intp)
     for place in pd.unique(places):
         line = first_line + int(rows[np.argmax(places == place)])
-        yield Label(int(place), parsed.labels[int(place)].strip(), line)
+        yield Label(int(place), unescaped(parsed.labels[int(place)].strip()), line)
 
 
 def renumbered(parsed: Parsed, numbers: dict[int, int], keep: Array) -> Parsed:
