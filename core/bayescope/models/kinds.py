@@ -11,7 +11,8 @@ from bayescope.models.quantity_model import QuantityModel
 from bayescope.models.scales import Scales
 
 AnyModel = Model | QuantityModel
-"""Each has `engine`, `scales_of`, `suits`, `title`, `traits`, `weak`, `scaled`, `noise` and `forgetting`."""
+"""Each has `engine`, `scales_of`, `widened`, `follows_y`, `suits`, `title`, `traits`, `scaled`, `noise` and
+`forgetting`."""
 
 
 def default_model(quantity: str | None) -> AnyModel:

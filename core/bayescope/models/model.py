@@ -119,6 +119,17 @@ class Model:
         return self.scaled and (self.prior_precision, self.prior_mean) == ((WEAK,), (0.0,))
 
     @property
+    def follows_y(self) -> bool:
+        """Whether a default rests on the scale of y: the weak prior or, beside a stated one, the range of the noise."""
+        return self.weak or not (self.scaled or self.noise or self.kind.quantity)
+
+    def widened(self, scales: Scales, points: Observations, noise_sd: float) -> Scales:
+        """Scales on which its defaults stay weak for these later points too. `noise_sd` is that which is known."""
+        if not (self.follows_y and points.y.size):
+            return scales
+        return scales.spread_over(scales.tamed(tamed(points.y)) if self.heavy_tailed else points.y, noise_sd)
+
+    @property
     def noise_sd(self) -> float:
         """The noise standard deviation if it is known, or else 0."""
         return 0.0 if self.noise is None or isinstance(self.noise, NoisePrior) else float(self.noise**-0.5)

@@ -16,6 +16,10 @@ from bayescope.models.record import Record
 from bayescope.models.scales import Scales
 from bayescope.models.setting import Setup
 from bayescope.models.weight_priors import weak_rows
+from bayescope.words import to_digits
+
+_NEW_GROUP_SIZES = 1000
+"""The prior sd of a new group's weight, in root mean squares of y. Their spread says little of how far off it lies."""
 
 
 def with_groups_of(columns: Columns, newer: Columns) -> Columns:
@@ -40,6 +44,8 @@ def model_with_groups(model: AnyModel, scales: Scales, earlier: Columns, columns
         return model
     places = np.array(_new_places(cast(WithSlopes, model.basis_on(scales, columns)), earlier, columns), int)
     means, precisions = weak_rows(Setup(model, scales, columns))
+    if not model.kind.quantity:
+        precisions = np.full(len(means), to_digits(_NEW_GROUP_SIZES * scales.y_size(centred=False), 1) ** -2)
 
     def grown(stated: tuple[float, ...], weak: np.ndarray) -> tuple[float, ...]:
         if len(stated) == 1:

@@ -1,5 +1,6 @@
 """One unknown quantity as the user specifies it, and its defaults."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -30,6 +31,15 @@ GROUP_SCALES = Scales(0.0, float(MAX_GROUPS))
 _WEAK_EVENTS = 0.5
 _WEAK_EXPOSURE = 0.005
 """The default prior on a rate is worth half an event, in this share of the exposure that one event takes."""
+_RATES_HELD = 10
+"""Up to so many times the rate that it was made for, that exposure is worth a twentieth of an event at most."""
+
+
+def _highest_rate(points: Observations) -> float:
+    """The events over the exposure, in the group where that is greatest."""
+    groups = points.x.astype(np.intp)
+    exposures = np.bincount(groups, points.weight)
+    return float((np.bincount(groups, points.y)[exposures > 0] / exposures[exposures > 0]).max(initial=0.0))
 
 
 @dataclass(frozen=True)
@@ -130,9 +140,23 @@ class QuantityModel:
         return self.prior is None and self.quantity != "proportion"
 
     @property
-    def weak(self) -> bool:
-        """Whether the prior must widen to stay weak, as y comes that lies far from the rest."""
-        return self.prior is None and self.quantity == "mean"
+    def follows_y(self) -> bool:
+        """Whether a default rests on the scale of y: a mean's prior, or the range of its noise."""
+        return self.quantity == "mean" and (self.prior is None or self.noise is None)
+
+    def greatest_rate(self, scales: Scales) -> float:
+        """That up to which the default prior on a rate is weak. It is infinite for any other prior."""
+        if self.quantity != "rate" or self.prior:
+            return math.inf
+        return _RATES_HELD * (scales.y_centre or 1.0)
+
+    def widened(self, scales: Scales, points: Observations, noise_sd: float) -> Scales:
+        """Scales on which its defaults stay weak for these later points too. `noise_sd` is that which is known."""
+        if self.follows_y:
+            return scales.spread_over(points.y, noise_sd)
+        if math.isfinite(greatest := self.greatest_rate(scales)) and (rate := _highest_rate(points)) > greatest:
+            return replace(scales, y_centre=rate)
+        return scales
 
     def prior_on(self, scales: Scales) -> QuantityPrior:
         """The prior as it was stated, or else the default on these scales."""
@@ -157,13 +181,14 @@ class QuantityModel:
         return quantity_engine.QuantityEngine(basis, self.prior_on(scales), self.family_on(scales), self.forgetting)
 
     def scales_of(self, points: Observations) -> Scales:
-        """The scales that this model takes from some points. For a rate, the centre is the rate of them all."""
+        """The scales that it takes from some points. A rate's centre is that of them all, or of a far higher group."""
         if self.quantity == "proportion":
             return GROUP_SCALES
         if self.quantity == "rate":
             exposure = len(points.y) if points.weight is None else float(points.weight.sum())
             rate = (float(points.y.sum()) + _WEAK_EVENTS) / exposure
-            return replace(GROUP_SCALES, y_centre=rate, y_spread=max(float(points.y.max()), rate, 1.0))
+            pooled = replace(GROUP_SCALES, y_centre=rate, y_spread=max(float(points.y.max()), rate, 1.0))
+            return self.widened(pooled, points, 0.0)
         noise_sd = self.family_on(GROUP_SCALES).known_scatter(None)
         return Scales.of(np.array(GROUP_SCALES.domain), points.y, noise_sd)
 

@@ -13,7 +13,7 @@ from bayescope.models.kinds import AnyModel, engine_of, pinned
 from bayescope.models.model import Model
 from bayescope.models.process_spec import AUTO, ProcessSpec
 from bayescope.models.record import Record
-from bayescope.models.scales import Scales, tamed
+from bayescope.models.scales import Scales
 
 
 def scales_with_room(engine: Engine, record: Record, points: Observations, count: int) -> Scales | None:
@@ -24,12 +24,8 @@ def scales_with_room(engine: Engine, record: Record, points: Observations, count
     scales = record.scales
     if not (scales and record.model):
         return scales
-    if record.model.weak:
-        y = points.y
-        if y.size and isinstance(record.model, Model) and record.model.heavy_tailed:
-            y = scales.tamed(tamed(y))
-        scales = scales.spread_over(y, engine.family.known_scatter(points.weight))
-    follows = engine.keeps_points and record.model.weak and count > 0
+    scales = record.model.widened(scales, points, engine.family.known_scatter(points.weight))
+    follows = engine.keeps_points and isinstance(record.model, Model) and record.model.weak and count > 0
     return scales.stretched_over(points.x, only_guesses=not follows)
 
 

@@ -5,7 +5,7 @@ Only what is plainly good passes. Anything else gives None, and is left to `read
 
 import math
 from datetime import date
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from bayescope.models.columns import Outcomes
 from bayescope.models.input_arrays import looks_like_year, model_inputs, one_date, one_row
 from bayescope.models.outcome_arrays import numbers_are_labels
 from bayescope.models.record import Record
+
+if TYPE_CHECKING:
+    from bayescope.models.quantity_model import QuantityModel
 
 SingleInput = tuple[Any, tuple[int, ...]]
 """A float or, for a basis over several inputs, a list of them; and the shape that results for it take."""
@@ -59,8 +62,10 @@ class SinglePoints:
         others = enumerate(scales.only_others if scales else (), 1)
         self._unvaried = [(number, only) for number, only in others if only is not None]
         """Another value of one of these inputs sets its range."""
-        weak = scales and record.model and record.model.weak
-        self._least, self._most = scales.hold if scales and weak else (-_LARGEST_Y, _LARGEST_Y)
+        model = record.model
+        self._least, self._most = scales.hold if scales and model and model.follows_y else (-_LARGEST_Y, _LARGEST_Y)
+        of_quantity = cast("QuantityModel", model) if columns.outcomes else None
+        self._greatest_rate = of_quantity.greatest_rate(scales) if scales and of_quantity else math.inf
         self._rules_out = engine.rules_out
         self._usual_weight = None if engine.family.needs_sd else 1.0
         self.open = engine.tracks and not columns.log_y
@@ -140,4 +145,6 @@ class SinglePoints:
             return None
         number = outcomes.groups.index(group) if outcomes.groups else 0
         point = self.point((float(number), ()), y, self.weight(size, None))
-        return point if point and cast(OutcomeFamily, self._family).allows(*point[1:]) else None
+        if not point or point[1] > self._greatest_rate * point[2]:
+            return None
+        return point if cast(OutcomeFamily, self._family).allows(*point[1:]) else None

@@ -152,9 +152,12 @@ def _scales_after(study: Study, new: Array) -> Scales:
     varied = x_varies and (y_varies or study.columns.counts)
     if study.source == "hand" and study.model.scaled and (study.columns.outcomes or varied):
         return _scales_of_points(study)
-    if study.scales.covers(inputs_of(new)) and study.scales.holds(new[Y]):
-        return study.scales
+    scales = study.scales
+    still_weak = study.model.widened(scales, study.observations(new), 0.0) == scales
+    if still_weak and scales.covers(inputs_of(new)) and scales.holds(new[Y]):
+        return scales
     if study.source == "file":
         return _scales_of_points(study)
-    x, y, weight = study.observations(_all_points(study))
-    return study.scales.stretched_over(x).spread_over(y, study.engine.family.known_scatter(weight))
+    points = study.observations(_all_points(study))
+    noise_sd = study.engine.family.known_scatter(points.weight)
+    return study.model.widened(scales.stretched_over(points.x).spread_over(points.y, noise_sd), points, noise_sd)

@@ -18,6 +18,8 @@ _LEAST_SHORTFALL = 1.5
 """Stated errors are often rounded up, and that does less harm."""
 _STUDENT_MARGIN = 0.7
 """A scale that is estimated from few points varies more than its efficiency says."""
+_LEAST_VARIANCE = 1e-60
+"""As a share of the posterior's noise. Points that are all 0 show neither scatter nor rounding."""
 
 
 def noise_conflict(fit: Residuals, noise: Noise, precision: float) -> Finding | None:
@@ -63,9 +65,10 @@ def prior_conflict(fit: Residuals, prior: Prior, known: bool) -> Finding | None:
     family = sample.family
     if isinstance(family, Student):  # as Gaussian points about the robust fit, which are worth as much
         variance = (1.0 if known else fit.scale**2) / family.efficiencies[0]
-        sample = replace(sample, family=Family(), y=fit.function, weight=sample.weight / variance)
+        sample = replace(sample, family=Family(), y=fit.function)
         free *= family.efficiencies[1]
-    elif not known:
-        sample = replace(sample, weight=sample.weight / max(fit.variance, fit.rounding / fit.count))
+    else:
+        variance = 1.0 if known else max(fit.variance, fit.rounding / fit.count)
+    sample = replace(sample, weight=sample.weight / max(variance, _LEAST_VARIANCE))
     misfit = fitted(replace(sample, penalty=prior.rows)).deviance - fitted(sample).deviance
     return Finding(Fault.PRIOR, math.sqrt(misfit)) if f_above(misfit / size, size, free) < ALARM else None

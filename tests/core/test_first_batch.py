@@ -1,4 +1,4 @@
-"""An input that has had only one value gets its range from the first batch in which it varies."""
+"""Defaults that were scaled to a first batch stay weak, however little it showed."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import bayescope as bs
 from bayescope.study.edits import remove_points
 from bayescope.study.fit import Fit
 from bayescope.study.rows import Rows
-from bayescope.study.sources import add_batch, from_belief
+from bayescope.study.sources import add_batch, from_belief, from_rows
 from bayescope.study.stepping import go_to
 
 FIRST = 6
@@ -101,3 +101,54 @@ def test_a_study_that_goes_on_from_a_belief_sets_the_range_and_gives_it_up_again
     emptied = remove_points(study, np.arange(len(later.y)))
     assert_allclose(Fit(emptied).belief().predict(x[:FIRST]).mean, first.predict(x[:FIRST]).mean, rtol=1e-8)
     assert emptied.scales == first.record.scales
+
+
+@pytest.mark.parametrize("single", [False, True])
+@pytest.mark.parametrize(("basis", "size"), [("gp:se,5,1", 1e-2), ("poly:1", 1e-5)])
+def test_beside_a_stated_prior_the_noise_may_grow_far_beyond_the_first_batch_s(basis, size, single):
+    x = np.array([0, 2, 4, 6, 8, 10, 1, 3, 5, 7, 9, 1.5, 5.5, 8.5])
+    y = np.array([size, -size, 0, size, -size, 0, 1.2, -0.9, 1.1, -1.3, 0.8, -1, -0.7, -1.1])
+    belief = bs.fit(x[:FIRST], y[:FIRST], basis, prior_sd=100)
+    for point in zip(x[FIRST:].tolist(), y[FIRST:].tolist(), strict=True) if single else [(x[FIRST:], y[FIRST:])]:
+        belief = belief.update(*point)
+    assert_allclose(belief.summary(), bs.fit(x, y, basis, prior_sd=100).summary(), rtol=1e-3, atol=1e-4)
+
+
+def test_a_new_group_far_from_the_rest_is_not_held_back_by_a_prior_for_each_weight():
+    x = pd.DataFrame({"t": np.arange(12.0), "lot": list("abababcacbca")})
+    y = np.array([10.1, 10.3, 9.9, 10.2, 10.0, 10.4, 50.1, 10, 49.9, 10.3, 50, 10.1])
+    parts = in_two_batches(x, y, prior_sd=[100, 100, 100])
+    assert_allclose(parts.mean, bs.fit(x, y, prior_sd=100).mean, atol=1e-3)
+
+
+RATES = {"y": [1, 50], "exposure": [1e6, 5], "by": ["rare", "common"]}
+
+
+def rate_in_one_batch():
+    return bs.Rate().update(**RATES)
+
+
+def rate_in_two_batches():
+    return bs.Rate().update(1, exposure=1e6, by="rare").update([50], exposure=[5], by=["common"])
+
+
+def rate_of_a_known_group():
+    first = bs.Rate().update([1, 0], exposure=[1e6, 1e-9], by=RATES["by"])
+    return first.update(50, exposure=5.0, by="common")
+
+
+def rate_in_a_study():
+    columns = rate_in_one_batch().record.columns
+    rare = Rows("rare", columns, np.zeros(2), np.array([1.0, 60.0]), np.array([1e6, 6e7]))
+    common = Rows("common", columns, np.ones(1), np.array([50.0]), np.array([5.0]))
+    return Fit(go_to(add_batch(from_rows(rare), common), 3)).belief()
+
+
+@pytest.mark.parametrize("make", [rate_in_one_batch, rate_in_two_batches, rate_of_a_known_group, rate_in_a_study])
+def test_a_rate_s_default_prior_is_weak_for_a_group_far_above_the_rest(make):
+    assert_allclose(make().marginal("common").mean, 50.5 / 5, rtol=1e-3)
+
+
+def test_points_that_are_all_zero_can_be_checked_against_a_stated_prior():
+    x = [1.0, 2.0, 3.0]
+    assert bs.fit(x, [0, 0, 0], family="student", prior_sd=2).diagnose(x, [0, 0, 0]) == []
