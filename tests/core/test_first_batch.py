@@ -152,3 +152,10 @@ def test_a_rate_s_default_prior_is_weak_for_a_group_far_above_the_rest(make):
 def test_points_that_are_all_zero_can_be_checked_against_a_stated_prior():
     x = [1.0, 2.0, 3.0]
     assert bs.fit(x, [0, 0, 0], family="student", prior_sd=2).diagnose(x, [0, 0, 0]) == []
+
+
+def test_under_heavy_tails_most_of_the_points_are_no_outliers_of_a_first_few():
+    x = np.linspace(0, 1, 60)
+    y = 100 + 5 * x + np.random.default_rng(0).normal(0, 0.3, 60)
+    y[:FIRST] = 100 + 1e-6 * np.arange(FIRST)
+    assert_allclose(in_two_batches(x, y, family="student").mean, bs.fit(x, y, family="student").mean, atol=0.01)

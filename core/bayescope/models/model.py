@@ -125,9 +125,7 @@ class Model:
 
     def widened(self, scales: Scales, points: Observations, noise_sd: float) -> Scales:
         """Scales on which its defaults stay weak for these later points too. `noise_sd` is that which is known."""
-        if not (self.follows_y and points.y.size):
-            return scales
-        return scales.spread_over(scales.tamed(tamed(points.y)) if self.heavy_tailed else points.y, noise_sd)
+        return scales.spread_over(points.y, noise_sd) if self.follows_y else scales
 
     @property
     def noise_sd(self) -> float:

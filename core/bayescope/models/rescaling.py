@@ -13,7 +13,7 @@ from bayescope.models.kinds import AnyModel, engine_of, pinned
 from bayescope.models.model import Model
 from bayescope.models.process_spec import AUTO, ProcessSpec
 from bayescope.models.record import Record
-from bayescope.models.scales import Scales
+from bayescope.models.scales import Scales, tamed
 
 
 def scales_with_room(engine: Engine, record: Record, points: Observations, count: int) -> Scales | None:
@@ -24,6 +24,8 @@ def scales_with_room(engine: Engine, record: Record, points: Observations, count
     scales = record.scales
     if not (scales and record.model):
         return scales
+    if points.y.size and isinstance(record.model, Model) and record.model.heavy_tailed:
+        points = points._replace(y=scales.tamed(tamed(points.y), count))
     scales = record.model.widened(scales, points, engine.family.known_scatter(points.weight))
     follows = engine.keeps_points and isinstance(record.model, Model) and record.model.weak and count > 0
     return scales.stretched_over(points.x, only_guesses=not follows)

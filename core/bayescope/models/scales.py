@@ -14,6 +14,8 @@ _REACH = 1 / 20  # of the range of x, on each side
 _SPREADS_HELD = 10
 _WILD = 100
 """In spreads. Under heavy tails, a y that lies further out, such as an overload code, says no more of the scale."""
+_WILD_SHARE = 0.1
+_FEW_WILD = 2
 
 
 class InputRange(NamedTuple):
@@ -145,10 +147,13 @@ class Scales:
             return self
         return replace(self, y_spread=max(float(np.abs(y - self.y_centre).max()), noise_sd), constant_y=False)
 
-    def tamed(self, y: Array) -> Array:
-        """Later y, with any wild ones moved in."""
+    def tamed(self, y: Array, earlier_count: int) -> Array:
+        """Later y, with any wild ones moved in, unless they are too many to be outliers among all the points."""
         margin = _WILD * self.y_spread
-        return y if self.constant_y else np.clip(y, self.y_centre - margin, self.y_centre + margin)
+        wild_count = np.count_nonzero(np.abs(y - self.y_centre) > margin)
+        if self.constant_y or wild_count > max(_WILD_SHARE * (earlier_count + len(y)), _FEW_WILD):
+            return y
+        return np.clip(y, self.y_centre - margin, self.y_centre + margin)
 
     def stretched_over(self, x: Array, only_guesses: bool = False) -> "Scales":
         """With ranges that hold these x too. With `only_guesses`, the range of an input that has varied stays."""
@@ -167,7 +172,7 @@ class Scales:
 
 def tamed(y: Array) -> Array:
     """With any y that are wild beside the middle 80% moved in."""
-    low, median, high = np.quantile(y, [0.1, 0.5, 0.9], method="nearest")
+    low, median, high = np.quantile(y, [_WILD_SHARE, 0.5, 1 - _WILD_SHARE], method="nearest")
     margin = _WILD * (high - low)
     return np.clip(y, median - margin, median + margin) if margin else y
 
