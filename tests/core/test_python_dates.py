@@ -115,3 +115,12 @@ def test_summer_time_is_learned_however_the_dates_come(form, way):
             belief = belief.update((stamp, 0.0) if way == "rows" else stamp, value)
     for text, hours in (("2024-03-30 10:00", 10), ("2024-04-01 10:00", 57)):
         assert belief.predict((text, 0.0) if way == "rows" else text).mean == pytest.approx(hours, abs=1e-3)
+
+
+def test_a_date_whose_number_looks_like_a_year_can_be_asked_for(tmp_path, capsys):
+    days = pd.date_range("2024-01-01", periods=20)
+    y = np.arange(20.0) + np.resize([0.1, -0.1], 20)
+    pd.DataFrame({"day": days, "y": y}).to_csv(tmp_path / "a.csv", index=False)
+    assert main(["fit", str(tmp_path / "a.csv"), "--at", "1975-06-01", "--json"]) == 0
+    (forecast,) = json.loads(capsys.readouterr().out)["predictions"]
+    assert forecast["mean"] == pytest.approx(bs.fit(days, y).predict("1975-06-01").mean)

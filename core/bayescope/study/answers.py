@@ -10,6 +10,7 @@ from bayescope.data.dates import transform_of
 from bayescope.inference.bases.sliced import Slice
 from bayescope.inference.distribution import LEVEL, interval_shares
 from bayescope.models.columns import Columns
+from bayescope.models.marginal import Marginal
 from bayescope.models.questions.answer import NOWHERE, Answer, Crossing, Problem
 from bayescope.models.questions.crossing import crossing
 from bayescope.models.questions.curve import Curve
@@ -46,7 +47,7 @@ class Answered:
     def chances(self) -> list[tuple[float, float]]:
         """Each deadline, with the probability that the limit is reached by then."""
         deadlines = self.questions.deadlines if isinstance(self.answer, Crossing) else ()
-        return [(x, self.answer.cdf(x)) for x in deadlines]
+        return [(x, Marginal.cdf(self.answer, x)) for x in deadlines]  # as numbers, which are never meant as years
 
     @property
     def _subject(self) -> str:

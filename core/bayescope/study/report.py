@@ -19,6 +19,7 @@ from bayescope.inference.families.family import Family
 from bayescope.inference.families.student import Student
 from bayescope.inference.posterior import Posterior
 from bayescope.models.belief import Belief
+from bayescope.models.clock import Clock
 from bayescope.models.columns import Columns
 from bayescope.models.goodness import Goodness, goodness_of
 from bayescope.models.input_arrays import model_inputs
@@ -196,11 +197,19 @@ def _existing(value: Any) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
+def _dated(place: At, columns: Columns) -> object:
+    """With a date in place of its number, which `predict` might take for a year."""
+    if not columns.time_unit:
+        return place
+    to_moment = Clock(columns.time_unit, columns.zone).to_moment
+    return (to_moment(float(place[0])), *place[1:]) if isinstance(place, tuple) else to_moment(place)
+
+
 def forecasts(belief: Belief, at: Sequence[At], level: float = LEVEL) -> list[Forecast]:
     """The prediction at each x."""
     if not (len(at) and belief.posterior.usable):
         return [Forecast(x) for x in at]
-    prediction = belief.predict(cast(Any, at))
+    prediction = belief.predict(cast(Any, [_dated(place, belief.record.columns) for place in at]))
     posterior = belief.posterior
     found = {"mean": prediction.mean, "function_sd": prediction.function_sd}
     if posterior.predicts_observations or posterior.noise_learned:
