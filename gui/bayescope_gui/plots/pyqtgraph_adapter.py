@@ -1,6 +1,6 @@
 """All that the plots take from pyqtgraph.
 
-Its private and undocumented names are used here and nowhere else, so this is the file to check on an upgrade:
+On an upgrade, check `pyqtgraph_import` and the private or undocumented names that are used here:
 `Qt.internals.PrimitiveArray`, `functions.create_qpolygonf`, `functions.ndarray_from_qpolygonf`, and an `AxisItem`'s
 `label` and `resizeEvent`.
 """
@@ -8,13 +8,16 @@ Its private and undocumented names are used here and nowhere else, so this is th
 from collections.abc import Callable, Sequence
 from html import escape
 
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPixmap, QPolygonF, QTextOption
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QWidget
 
 from bayescope.arrays import Array, Span
 from bayescope.ticks import Tick
+from bayescope_gui.plots.pyqtgraph_import import qt_on_demand
+
+with qt_on_demand():
+    import pyqtgraph as pg
 
 _BUFFER_ROWS = 2048
 _TICK_LENGTH = 4  # pixels
