@@ -12,13 +12,18 @@ import pandas as pd
 
 from tests.benchmarks.timing import as_long, faster, side_by_side
 
-# Both quit from the event loop's first idle context, by when the window has been painted.
+# Both quit once the window has been painted. Ours loads Qt where the command does, since the order of imports matters.
 OUR_WINDOW = """
 import os
-from PySide6 import QtCore, QtWidgets
 from bayescope_cli.entry import run
-QtCore.QStandardPaths.setTestModeEnabled(True)
-QtWidgets.QApplication.exec = lambda app: (app.processEvents(), app.processEvents(), os._exit(0))
+from bayescope_gui.app import launch
+def create_application(create=launch.create_application):
+    app = create()
+    from PySide6.QtCore import QStandardPaths
+    QStandardPaths.setTestModeEnabled(True)
+    app.exec = lambda: (app.processEvents(), app.processEvents(), os._exit(0))
+    return app
+launch.create_application = create_application
 run()
 """
 THEIR_WINDOW = """
