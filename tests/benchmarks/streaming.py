@@ -116,6 +116,7 @@ def many_weights(rng):
 
 def default_model(basis, rng):
     x = rng.uniform(0, 10, FITTED + POINTS)
+    x[:2] = 0, 10  # bumps refuse points beyond the range that they were placed for
     y = (np.sin(x) if basis.startswith("rbf") else 5 + 4 * x) + rng.normal(0, 0.3, len(x))
     belief = bs.fit(x[:FITTED], y[:FITTED], basis)
     targets = y[FITTED:].tolist()

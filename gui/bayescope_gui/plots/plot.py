@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from bayescope.scene.context import Pointer
 from bayescope.scene.marks import Panel
 from bayescope_gui.plots.enlarge import EnlargeButton
-from bayescope_gui.plots.frame import Frame, frame_of
 from bayescope_gui.plots.layers import Canvas, Legend, Title
 from bayescope_gui.plots.painting import Look
+from bayescope_gui.plots.parts import Parts, parts_of
 from bayescope_gui.plots.pyqtgraph_adapter import AxisView
 from bayescope_gui.plots.ruler import Ruler, label_room, width_of
 
@@ -140,53 +140,53 @@ class Plot(AxisView):
         if measured != self._measured:
             self._measured = measured
             self._measure()
-        frame = self._frame
-        self.area = frame.data
-        placed = (frame, panel.x, panel.y, look)
+        parts = self._parts
+        self.area = parts.data
+        placed = (parts, panel.x, panel.y, look)
         if placed != self._placed:
             self._placed = placed
-            self._place_parts(frame)
+            self._place_parts(parts)
 
     def _measure(self) -> None:
         panel = self.panel
         look = self._look
-        frame = frame_of(panel, self.size(), look.scale, self._y_axis_width, self._legend_rows)
-        if (width := width_of(panel.y, look, frame.data.height())) > self._y_axis_width:
+        parts = parts_of(panel, self.size(), look.scale, self._y_axis_width, self._legend_rows)
+        if (width := width_of(panel.y, look, parts.data.height())) > self._y_axis_width:
             self._y_axis_width = width
-            frame = frame_of(panel, self.size(), look.scale, width, self._legend_rows)
-        rows = self._legend.place(panel, look, frame.legend.width(), frame.stacked)
-        if rows > self._legend_rows and not frame.stacked:
+            parts = parts_of(panel, self.size(), look.scale, width, self._legend_rows)
+        rows = self._legend.place(panel, look, parts.legend.width(), parts.stacked)
+        if rows > self._legend_rows and not parts.stacked:
             self._legend_rows = rows
-            frame = frame_of(panel, self.size(), look.scale, self._y_axis_width, rows)
-        self._frame = frame
+            parts = parts_of(panel, self.size(), look.scale, self._y_axis_width, rows)
+        self._parts = parts
 
-    def _place_parts(self, frame: Frame) -> None:
+    def _place_parts(self, parts: Parts) -> None:
         panel = self.panel
-        title = frame.title.toRect()
+        title = parts.title.toRect()
         self._title.setGeometry(title.adjusted(0, 0, -title.height(), 0))
         self._enlarge.setGeometry(title.adjusted(title.width() - title.height(), 0, 0, 0))
-        self._legend.setGeometry(frame.legend.toRect())
-        self._canvas.setGeometry(frame.data.toRect())
-        self._canvas.beside = frame.stacked
+        self._legend.setGeometry(parts.legend.toRect())
+        self._canvas.setGeometry(parts.data.toRect())
+        self._canvas.beside = parts.stacked
         for part in (self._legend, self._x_ruler, self._y_ruler):
             part.setVisible(not panel.bare)
         if not panel.bare:
-            middle = frame.data.center()
-            self._x_ruler.present(panel.x, self._look, frame.x_axis, 2 * min(middle.x(), self.width() - middle.x()))
-            self._y_ruler.present(panel.y, self._look, frame.y_axis, label_room(frame.data.height(), self._look))
+            middle = parts.data.center()
+            self._x_ruler.present(panel.x, self._look, parts.x_axis, 2 * min(middle.x(), self.width() - middle.x()))
+            self._y_ruler.present(panel.y, self._look, parts.y_axis, label_room(parts.data.height(), self._look))
 
     def _words_at(self, position: QPointF) -> str:
         """In full, the words that may have been shortened or left out here."""
         panel = self.panel
-        frame = self._frame
+        parts = self._parts
         legend = "\n".join(mark.label for mark in panel.legend)
-        parts = (
-            (frame.title, panel.title),
-            (frame.legend, legend),
-            (frame.x_axis, panel.x.label),
-            (frame.y_axis, panel.y.label),
+        texts = (
+            (parts.title, panel.title),
+            (parts.legend, legend),
+            (parts.x_axis, panel.x.label),
+            (parts.y_axis, panel.y.label),
         )
-        return next((words for area, words in parts if area.contains(position)), "")
+        return next((words for area, words in texts if area.contains(position)), "")
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):

@@ -28,7 +28,7 @@ _BOTTOM_EDGE = 4
 _LEAST_SIDE = 10
 
 
-class Frame(NamedTuple):
+class Parts(NamedTuple):
     """The rectangles of a plot's parts, in its own pixels, and whether the legend is `stacked` beside the data."""
 
     title: QRectF
@@ -39,7 +39,7 @@ class Frame(NamedTuple):
     stacked: bool
 
 
-def frame_of(panel: Panel, size: QSize, scale: float, y_axis_width: float, legend_rows: int) -> Frame:
+def parts_of(panel: Panel, size: QSize, scale: float, y_axis_width: float, legend_rows: int) -> Parts:
     """Share out a widget of this size, with so many pixels for the y axis and rows for a legend above the data."""
     indent = _HEADER_INDENT * scale
     title = QRectF(indent, _TITLE_TOP * scale, size.width() - 2 * indent, _TITLE_HEIGHT * scale)
@@ -67,4 +67,4 @@ def frame_of(panel: Panel, size: QSize, scale: float, y_axis_width: float, legen
             width = height = min(width, height)
     data = QRectF(left, top, width, height)
     x_axis = QRectF(left, data.bottom(), width, axis_height - _BOTTOM_EDGE)
-    return Frame(title, legend, data, x_axis, QRectF(left - axis_width, top, axis_width, height), stacked)
+    return Parts(title, legend, data, x_axis, QRectF(left - axis_width, top, axis_width, height), stacked)
