@@ -1,7 +1,4 @@
-"""Frames of one quantity in the real window, with few outcomes and with many.
-
-Run it with OPENBLAS_NUM_THREADS=1, which the application sets for itself.
-"""
+"""Frames of one quantity in the real window, with few outcomes and with many."""
 
 import itertools
 import statistics
