@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import bayescope as bs
@@ -112,6 +112,22 @@ def test_the_table_edits_removes_and_batches_points(user):
     user.push("As batch")
     assert ([batch.count for batch in user.study.batches], user.study.step) == ([15, 4], 15)
     assert "inside the 95% band" in user.marks("prediction", kind=Text)[0].text
+
+
+@pytest.mark.parametrize(("before", "after"), [("", "7.5"), ("7", ".5")])
+def test_a_cell_keeps_what_is_being_typed_while_points_arrive(user, before, after):
+    user.push("Table of points")
+    table = user.window.points.table
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(2, 1)).center())
+    user.press("F2")
+    editor = table.findChild(QLineEdit)
+    QTest.keyClicks(editor, before)
+    refreshes = QSignalSpy(table.model().dataChanged)
+    user.menu("next")
+    wait_until(refreshes.count)
+    QTest.keyClicks(editor, after)
+    user.press("Return")
+    assert user.study.points[2][1] == 7.5
 
 
 def test_use_as_prior_goes_on_to_the_same_posterior(start):

@@ -1,4 +1,6 @@
-"""A table in which millions of rows can be selected at once."""
+"""A table in which millions of rows can be selected at once, and which can change while a cell is typed in."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -10,6 +12,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+_Index = QModelIndex | QPersistentModelIndex
 _Flag = QItemSelectionModel.SelectionFlag
 _MOST_ANNOUNCED = 1000
 """A screen reader is not told of a change to the selection of more rows than this."""
@@ -30,7 +33,7 @@ class LargeTable(QTableView):
             # On each paint, a header asks whether all the cells of each section are selected.
             header.setSelectionModel(QItemSelectionModel(model, header))
 
-    def selectionCommand(self, index: QModelIndex | QPersistentModelIndex, event: QEvent | None = None) -> _Flag:
+    def selectionCommand(self, index: _Index, event: QEvent | None = None) -> _Flag:
         """To toggle a section, which comes without an event, Qt would list all the selected ones."""
         command = super().selectionCommand(index, event)
         if event is None and command & _Flag.Toggle:
@@ -45,3 +48,10 @@ class LargeTable(QTableView):
             self.viewport().update()
         else:
             super().selectionChanged(selected, deselected)
+
+    def dataChanged(self, first: _Index, last: _Index, roles: Sequence[int] = ()) -> None:
+        """Qt would put the old value back into a cell that is being typed in."""
+        if self.state() == QTableView.State.EditingState:
+            self.viewport().update()
+        else:
+            super().dataChanged(first, last, roles)
