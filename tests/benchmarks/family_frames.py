@@ -1,11 +1,9 @@
 """Frames of the real window for yes or no, counts and Student-t noise, on every page."""
 
 import itertools
-import time
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
 from bayescope.models.columns import Columns
 from bayescope.models.families import columns_for
@@ -18,7 +16,7 @@ from tests.benchmarks.stage import begin, paint
 from tests.benchmarks.timing import duration, take_turns
 
 FAMILIES = ("binomial", "poisson", "student:4")
-BASES = {2: "poly:1", 10: "rbf:9", 200: "rbf:199"}
+BASES = {2: "poly:1", 10: "rbf:9"}
 RNG = np.random.default_rng(0)
 
 
@@ -73,28 +71,6 @@ def pages(user, family, count, size):
     return work, duration(np.median(times[worst])), "a frame: 16.7 ms", f"all pages: {usual}"
 
 
-def longest_pause(user, family, count, size):
-    """While the window follows a drag, a slider and a step on each page, with the summary in sight."""
-    begin(user, study_of(family, count, size))
-    pauses = []
-    for page in ("overview", "marginals", "residuals", "choice", "compare"):
-        user.session.view(page=page)
-        for change in (drag, slide, lambda user: user.session.go_to(user.study.step - 1)):
-            ticks = [time.perf_counter()]
-            change(user)
-            while not user.session.fit.ready:
-                ticks.append(time.perf_counter())
-                time.sleep(0.002)
-                QApplication.processEvents()
-            paint(user)
-            pauses.append(np.diff([*ticks, time.perf_counter()]).max())
-    user.session.background.close()
-    return f"{family}, {count:,} points, {size} weights: longest pause", duration(max(pauses)), "", ""
-
-
 def run(user):
     for arguments in itertools.product(FAMILIES, (20, 200), (2, 10)):
         yield pages(user, *arguments)
-    for family in FAMILIES:
-        yield longest_pause(user, family, 1_000_000, 2)
-    yield longest_pause(user, "poisson", 1000, 200)

@@ -16,9 +16,10 @@ from PySide6.QtTest import QTest
 
 from bayescope.data.tables import ReadOptions
 from bayescope.progress import unwatched
+from bayescope.scene.views import pages_for
 from bayescope.study import truth
 from bayescope.study.verdict import reveal
-from bayescope_gui.app.launch import favour_the_window, import_ahead
+from bayescope_gui.app.launch import import_ahead
 from bayescope_gui.documents.documents import prepared
 from tests.benchmarks.heartbeat import Heartbeat
 from tests.benchmarks.large_studies import KINDS, MILLION, curve, generated
@@ -118,6 +119,15 @@ def type_in_cell(user):
     model.setData(model.index(MILLION // 2, 1), "40")
 
 
+def step_on_every_page(user):
+    for page in pages_for(user.study):
+        user.session.view(page=page)
+        user.settle()
+        user.press("Left")
+        wait_until(lambda: user.session.fit.ready)
+        user.settle()
+
+
 def save(user):
     with tempfile.TemporaryDirectory() as folder:
         user.window.documents._save_to(Path(folder) / "large.bayescope", lambda: None)
@@ -175,10 +185,14 @@ DEEDS = {
     "The game's verdict": (judged, keys("R", "R")),
     "List of 500 captions": (on("500 captions"), keys("Ctrl+K", "Left", "Ctrl+Left")),
     "Step back, 200 weights": (on("200 weights"), keys("Left", "Left")),
-    "Every page, 200 weights": (
-        partial(curve, 2000, basis="rbf:199"),
-        keys(*(f"Ctrl+{number}" for number in range(1, 10))),
-    ),
+    **{
+        f"A step on every page, {family}, {count:,} points, {basis}": (
+            partial(curve, count, basis=basis, family=family),
+            step_on_every_page,
+        )
+        for family in ("gaussian", "binomial", "poisson", "student:4")
+        for count, basis in ((MILLION, "poly:1"), (1000, "rbf:199"))
+    },
 }
 """Each with what gives its study."""
 
@@ -219,7 +233,6 @@ def walk(user, heartbeat, name):
 
 def run():
     with stage(ImpatientUser) as user:
-        favour_the_window()
         heartbeat = Heartbeat()
         yield row("Importing SciPy", heartbeat.longest_during(lambda: (import_ahead(), idle(2))))
         for name in DEEDS:

@@ -12,6 +12,7 @@ from bayescope.models.model import Model
 from bayescope.progress import unwatched
 from bayescope.study.rows import Rows
 from bayescope.study.sources import from_rows
+from bayescope_gui.app.launch import favour_the_window
 from bayescope_gui.documents.documents import prepared
 from tests.gui.user import User
 
@@ -29,6 +30,7 @@ def stage(kind=User):
     user.window.resize(2800 - user.board.width(), 1800 - user.board.height())
     user.window.recovery.close()  # backups of edits would write to the disk during the timings
     user.settle()
+    favour_the_window()
     yield user
     user.leave()
     settings.cleanup()

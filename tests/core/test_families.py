@@ -10,6 +10,7 @@ from scipy import special, stats
 import bayescope as bs
 from bayescope.inference.observations import Observations
 from bayescope.inference.weighted import solution
+from bayescope.inference.weighted.nodes import Nodes
 
 LINE = bs.Polynomial(1)
 LOG_PMFS = {
@@ -199,6 +200,35 @@ def test_many_degrees_of_freedom_give_the_gaussian_answer_with_twelve_weights():
     assert_allclose(ours.mean / sd, exact.mean / sd, atol=0.03)
     assert_allclose(ours.covariance.diagonal() ** 0.5, sd, rtol=0.03)
     assert ours.log_evidence == pytest.approx(exact.log_evidence, abs=0.03)
+
+
+def test_a_picture_of_200_weights_rests_on_few_nodes_and_still_has_the_exact_band():
+    rng = np.random.default_rng(3)
+    x = rng.uniform(0, 1, 1000)
+    y = np.sin(6 * x) + 0.1 * rng.standard_normal(1000)
+    prior = {"prior_precision": 1.0, "noise_precision": 100.0}
+    basis = bs.Gaussian(np.linspace(0, 1, 199), 0.01)
+    ours, exact = (bs.Belief(basis, **prior, family=family).update(x, y) for family in ("student:1e6", "gaussian"))
+    picture = ours.engine.posterior(ours.statistics, coarse=True)
+    at = np.linspace(0, 1, 50)
+    band, wanted = picture.function(basis.features(at)), exact.predict(at)
+    assert picture.nodes.offsets.size <= solution.COARSE.kept
+    assert_allclose(band.mean / wanted.function_sd, wanted.mean / wanted.function_sd, atol=0.1)
+    assert_allclose(band.sd, wanted.function_sd, rtol=0.08)
+
+
+def test_thinned_nodes_keep_their_mean_and_the_mass_of_each_peak():
+    rng = np.random.default_rng(0)
+    offsets = rng.standard_normal((3000, 2)) + np.repeat([[0.0], [50.0], [99.0]], 1000, axis=0)
+    masses = rng.lognormal(size=3000) * np.repeat([3.0, 0.0, 1.0], 1000)
+    peaks = (slice(0, 1000), slice(1000, 2000), slice(2000, 3000))
+    nodes = Nodes(np.zeros(2), offsets, np.zeros(3000), masses / masses.sum(), peaks, 600.0)
+    few = nodes.thinned(500)
+    assert few.effective <= len(few.masses) <= 500
+    assert_allclose(few.mean_offset, nodes.mean_offset)
+    for before, after in zip(nodes.peaks, few.peaks, strict=True):
+        assert few.masses[after].sum() == pytest.approx(nodes.masses[before].sum(), abs=1 / 500)
+    assert few.offsets[few.peaks[0]].max() < 10 < 90 < few.offsets[few.peaks[2]].min()
 
 
 @pytest.mark.parametrize("case", ["separated", "exposures"])

@@ -1,6 +1,6 @@
 """Weighted nodes that stand for a posterior."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from bayescope.arrays import Array
 from bayescope.caching import cached_property
 from bayescope.inference.families.smooth import SmoothFamily
 from bayescope.inference.weighted.design import Block
+from bayescope.inference.weighted.importance import effective_count
 
 _SOFTNESS = 0.03
 """A gliding sample passes from one node to another while their log masses change by about this."""
@@ -78,14 +79,15 @@ class Nodes:
         return np.asarray(normals / np.sqrt(self.masses @ normals**2))
 
     def thinned(self, count: int) -> "Nodes":
-        """At most so many nodes, of equal mass, and with the same mean."""
+        """At most so many nodes, with the same mean."""
         if len(self.masses) <= count:
             return self
-        taken = resampled(self.masses, count)
+        taken, times = np.unique(resampled(self.masses, count), return_counts=True)
+        masses = times / count
         offsets = self.offsets[taken]
-        offsets += self.mean_offset - offsets.mean(axis=0)
-        masses = np.full(count, 1 / count)
-        return replace(self, offsets=offsets, u=self.u[taken], masses=masses, peaks=(slice(None),), effective=count)
+        offsets += self.mean_offset - masses @ offsets
+        peaks = tuple(slice(*taken.searchsorted(peak.indices(len(self.masses))[:2])) for peak in self.peaks)
+        return Nodes(self.centre, offsets, self.u[taken], masses, peaks, min(self.effective, effective_count(masses)))
 
     def drawn(self, uniforms: Array, gliding: bool) -> tuple[Array, Array]:
         """Weights and u from the posterior, for each uniform number.

@@ -24,6 +24,8 @@ class Effort(NamedTuple):
         Effective numbers of nodes: that which is aimed at, and that below which weighing gives way to chains.
     pilot, most_nodes : int
         The nodes in each round of matching, and the most in the end.
+    kept : int
+        The most nodes times weights that are kept. Whatever is read from the posterior takes time in step with that.
     rounds : int
         Of matching, at most.
     work : int
@@ -40,6 +42,7 @@ class Effort(NamedTuple):
     least: int
     pilot: int
     most_nodes: int
+    kept: int
     rounds: int
     work: int
     points: int
@@ -55,6 +58,7 @@ FINE = Effort(
     least=3000,
     pilot=1024,
     most_nodes=2**17,
+    kept=2**26,
     rounds=8,
     work=2**26,
     points=1024,
@@ -69,6 +73,7 @@ COARSE = Effort(
     least=60,
     pilot=1024,
     most_nodes=2048,
+    kept=2**18,
     rounds=3,
     work=2**18,
     points=256,
@@ -141,4 +146,4 @@ def solve(problem: Problem, design: Design, effort: Effort) -> Solution | None:
         tuple(map(slice, ends, ends[1:])),
         1 / float(shares**2 @ [1 / sample.effective for sample in samples]),
     )
-    return Solution(nodes, log_evidence, frames[0])
+    return Solution(nodes.thinned(effort.kept // size), log_evidence, frames[0])
