@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+import bayescope as bs
 from bayescope.data.points import table_of
 from bayescope.models.columns import Outcomes
 from bayescope.models.quantity_model import QuantityModel, parse_prior
@@ -11,6 +12,7 @@ from bayescope.study import edits, fresh
 from bayescope.study.stepping import go_to
 
 TOSSES = [1, 0, 1, 1, 1, 0, 1, 0, 1]
+TWO_HUMPS = bs.DensityTable([0, 0.2, 0.4, 0.6, 0.8, 1], [0, 2, 0, 0, 3, 0])
 
 
 def model_of(quantity, prior, **settings):

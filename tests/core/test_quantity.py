@@ -1,9 +1,8 @@
-"""One unknown quantity, against closed forms, SciPy's distributions and direct integration."""
+"""The posterior of one quantity, against closed forms, SciPy's distributions and direct integration."""
 
 import math
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +11,9 @@ from scipy import integrate, special, stats
 
 import bayescope as bs
 from bayescope.inference.observations import Observations
+from tests.core.quantity_studies import TWO_HUMPS
 
 SHARES = [0.001, 0.025, 0.5, 0.975]
-TWO_HUMPS = bs.DensityTable([0, 0.2, 0.4, 0.6, 0.8, 1], [0, 2, 0, 0, 3, 0])
 FLAT = bs.Uniform(0, 1)
 
 
@@ -250,93 +249,6 @@ def test_groups_that_tie_on_a_hypothesis_share_the_lead():
     assert belief.difference("a", "b").density([0, 0.5]) == pytest.approx([1 / 3, 2 / 3])
 
 
-def test_the_outlook_is_the_predictive_distribution():
-    counts = np.arange(11)
-    coin = bs.Proportion().update(6, 9).predict(trials=10)
-    assert_allclose(coin.density(counts), stats.betabinom(10, 7, 4).pmf(counts), atol=1e-6)
-    rate = bs.Rate(bs.Gamma(2, 1)).update(3, 2)
-    assert_allclose(rate.predict(exposure=2).cdf(counts), stats.nbinom(5, 3 / 5).cdf(counts), atol=1e-5)
-    assert rate.predict(3000).cdf(5000.5) == pytest.approx(stats.nbinom(5, 3 / 3003).cdf(5000), abs=5e-3)
-    y = np.array([3.0, 5.5, 4.1, 7.0, 6.2, 5.0, 4.4])
-    student = stats.t(6, y.mean(), y.std(ddof=1) * math.sqrt(8 / 7))
-    assert_allclose(bs.Mean().update(y).predict().cdf([3, 6]), student.cdf([3, 6]), atol=2e-3)
-
-
-@pytest.mark.parametrize("shape", [0.5, 1, 40])
-def test_a_wide_prediction_of_a_count_has_the_right_quantiles(shape):
-    exact = stats.nbinom(shape, 1 / 5001)
-    belief = bs.Rate(bs.Gamma(shape, 1))
-    predicted = belief.predict(5000)
-    shares = [0.025, 0.5, 0.975]
-    assert_allclose(predicted.quantile(shares), exact.ppf(shares), rtol=1e-5, atol=1)
-    assert (predicted.mean, predicted.sd) == pytest.approx((exact.mean(), exact.std()))
-    assert_allclose(predicted.cdf([-1, 0, 70.5]), exact.cdf([-1, 0, 70]), atol=1e-8)
-    drawn = belief.engine.posterior(belief.statistics, coarse=True).outlook(0, 5000)
-    assert_allclose(drawn.quantiles(shares), exact.ppf(shares), rtol=0.03, atol=1)
-
-
-def test_a_wide_prediction_of_successes_is_right_at_its_ends():
-    predicted = bs.Proportion("beta:0.5,0.5").predict(trials=1000)
-    counts = [0, 1, 500, 1000, 1001, 2.5]
-    assert_allclose(predicted.density(counts), stats.betabinom(1000, 0.5, 0.5).pmf(counts), rtol=1e-6)
-    assert (predicted.cdf(1000), *predicted.interval(0.999)) == pytest.approx((1, 0, 1000))
-
-
-def test_the_prediction_from_three_measurements_has_the_tails_of_students_t():
-    y = np.array([3.0, 5.5, 4.1])
-    predicted = bs.Mean(bs.Normal(4, 1e4)).update(y).predict()
-    assert predicted.interval() == pytest.approx(
-        stats.t(2, y.mean(), y.std(ddof=1) * math.sqrt(4 / 3)).interval(0.95), abs=0.03
-    )
-
-
-def test_the_next_toss_has_the_chance_of_the_mean_under_a_prior_with_a_gap():
-    belief = bs.Proportion(TWO_HUMPS).update(1, 3)
-    assert belief.predict().density(1) == pytest.approx(belief.marginal().mean, abs=1e-5)
-
-
-def chance_of(belief, y, size=None, x=0):
-    batch = Observations(np.zeros(len(y)) + x, np.array(y, float), size and np.full(len(y), float(size)))
-    return belief.engine.consistency(belief.statistics, batch).chance
-
-
-def test_a_batch_with_the_right_total_and_the_wrong_scatter_is_surprising():
-    assert chance_of(bs.Proportion().update(500, 1000), [0, 1000], 1000) < 1e-9
-    assert chance_of(bs.Mean(noise_sd=1).update([49, 51]), [48, 52]) == pytest.approx(2 * stats.chi2(1).sf(8))
-    learned = bs.Mean(bs.Normal(50, 1e4)).update([49, 51, 50, 52, 48])
-    assert chance_of(learned, [40, 60, 50]) == pytest.approx(2 * stats.f(2, 4).sf(100 / 2.5), rel=1e-3)
-
-
-@pytest.mark.parametrize("quantity", ["proportion", "rate", "mean"])
-def test_batches_that_do_fit_are_seldom_called_unusual(quantity):
-    rng = np.random.default_rng(0)
-    draw = {
-        "proportion": lambda: rng.random(12) < 0.3,
-        "rate": lambda: rng.poisson(4, 12),
-        "mean": lambda: rng.normal(size=12),
-    }
-    chances = [chance_of(bs.fit(draw[quantity](), quantity=quantity), draw[quantity]()) for _ in range(200)]
-    assert np.mean(np.less(chances, 0.05)) < 0.08
-
-
-def test_a_group_that_predicts_nothing_does_not_spare_the_others():
-    belief = bs.Mean().update([50.1, 49.2, 50.7, 49.9, 7.0], by=list("aaaab"))
-    assert chance_of(belief, [5000, 5010, 8], x=np.array([0, 0, 1])) < 1e-4
-
-
-def test_groups_that_are_numbers_or_differ_only_in_spelling_are_found_by_their_labels():
-    belief = bs.Proportion().update([90, 10], trials=100, by=[1, 0]).update(0, by=1.0)
-    assert belief.difference(1, 0).mean == pytest.approx(91 / 103 - 11 / 102, abs=1e-3)
-    assert bs.Proportion().update([1, 0], by=[False, True]).marginal(True).mean == pytest.approx(1 / 3)
-    assert bs.Proportion().update([1, 0, 1], by=["a", "b", "A "]).marginal("A").mean == pytest.approx(3 / 4)
-
-
-def test_words_count_as_they_do_in_tables():
-    assert bs.fit(["no", "Yes", "yes"], quantity="proportion").update("no").marginal().mean == pytest.approx(3 / 6)
-    globe = bs.fit(list("WLW"), quantity="proportion", success="W").update(["w", "W"])
-    assert globe.marginal().mean == pytest.approx(5 / 7)
-
-
 def test_the_noise_of_a_mean_has_a_marginal_and_samples():
     y = np.array([3.0, 5.5, 4.1, 7.0, 6.2, 5.0, 4.4])
     belief = bs.Mean(bs.Normal(5, 1e4)).update(y)
@@ -345,67 +257,3 @@ def test_the_noise_of_a_mean_has_a_marginal_and_samples():
     means, sds = belief.sample_with_noise(20_000, np.random.default_rng(0))
     assert_allclose(np.quantile(sds, [0.1, 0.5, 0.9]), quantiles, rtol=0.02)
     assert np.std((means[:, 0] - y.mean()) / sds) == pytest.approx(7**-0.5, rel=0.02)
-
-
-def test_a_batch_is_judged_by_the_tail_of_its_total():
-    belief = bs.Proportion().update(30, 100)
-    batch = Observations(np.zeros(2), np.array([30.0, 28.0]), np.array([50.0, 50.0]))
-    verdict = belief.engine.consistency(belief.statistics, batch)
-    assert verdict.chance == pytest.approx(4 * stats.betabinom(100, 31, 71).sf(57), rel=1e-3)
-    assert verdict.coverage == 0
-
-
-@pytest.mark.parametrize(
-    ("attempt", "words"),
-    [
-        (lambda: bs.Proportion().update(7, trials=5), "7 successes out of 5"),
-        (lambda: bs.Proportion().update(4), "give the number of trials"),
-        (lambda: bs.Proportion().update(0.5), "whole number"),
-        (lambda: bs.Proportion().update(1, trials=1e15), "whole number from 0 to 1e"),
-        (lambda: bs.Proportion().update([1, 0], trials=[1, 2, 3]), "differ in length"),
-        (lambda: bs.Rate().update(-1), "not -1"),
-        (lambda: bs.Rate().update(2, exposure=0), "impossible"),
-        (lambda: bs.Rate().update(2, exposure=-1), "negative"),
-        (lambda: bs.Mean().update([1, np.nan]), "NaN"),
-        (lambda: bs.Proportion("points:0,1,1,1").update([1, 0]), "rules these outcomes out"),
-        (lambda: bs.Rate("points:0,1").update(1), "rules these outcomes out"),
-        (lambda: bs.Proportion(bs.Uniform(0, 100)), "between 0 and 1"),
-        (lambda: bs.Proportion(bs.Normal(50, 1)), "next to no mass"),
-        (lambda: bs.Rate("points:-1,1"), "cannot be negative"),
-        (lambda: bs.Mean(bs.Gamma(0.5, 1)), "infinity"),
-        (lambda: bs.Proportion("table:0,0,1,0"), "above 0 somewhere"),
-        (lambda: bs.Proportion("points:0.5,1,0.5,2"), "twice"),
-        (lambda: bs.Proportion("beta:1"), "beta:A,B"),
-        (lambda: bs.Proportion().update(["W", "L"]), "success="),
-        (lambda: bs.Proportion().update(["yes", "no", "maybe"]), "two outcomes"),
-        (lambda: bs.Proportion().update(["yes", "no"]).update("no", success="no"), "did not count"),
-        (lambda: bs.Proportion().update([1, 0], by=[1, 2]).marginal(0), "no marginal '0'"),
-        (lambda: bs.Beta(0, 1), "a must be"),
-        (lambda: bs.Normal(0, -1), "sd must be"),
-        (lambda: bs.Proportion().update([1, 0], by=["a", None]), "missing"),
-        (lambda: bs.Proportion().update([1, 0], by=["a", " "]), "by is missing at position 1"),
-        (lambda: bs.Proportion().update(["yes", "", "no"]), "y is missing at position 1"),
-        (lambda: bs.fit(range(9), ["yes", "no", ""] * 3), "y is missing at position 2"),
-        (lambda: bs.Proportion().update(1, by="a").update(1), "give by="),
-        (lambda: bs.Proportion().update(np.ones(13), by=np.arange(13)), "limit is 12"),
-        (lambda: bs.Proportion().update([1, 0], by=["a", "b"]).marginal(), "which marginal"),
-        (lambda: bs.Proportion().update(1).predict(0.5), "whole number"),
-    ],
-)
-def test_what_cannot_be_is_refused_with_the_cause(attempt, words):
-    with pytest.raises(ValueError, match=words):
-        attempt()
-
-
-def test_hypotheses_take_their_names_from_an_array():
-    assert bs.Hypotheses([0.2, 0.1], [1, 1], np.array(["a", "b"])).named_values == {0.1: "b", 0.2: "a"}
-
-
-def test_hypotheses_from_the_columns_of_a_sorted_table_keep_their_names():
-    table = pd.DataFrame({"value": [0.9, 0.1], "chance": [1, 3], "name": ["ill", "healthy"]}).sort_values("value")
-    prior = bs.Hypotheses(table["value"], table["chance"], table["name"])
-    assert prior.named_values == {0.1: "healthy", 0.9: "ill"}
-
-
-def test_hypotheses_that_are_written_as_text_keep_their_names():
-    assert bs.Hypotheses(["10", "9"], [1, 1], ["ten", "nine"]).named_values == {9: "nine", 10: "ten"}
